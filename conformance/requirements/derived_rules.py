@@ -1,0 +1,82 @@
+"""The rules that follow from the format description alone: presence, type, value list and index."""
+
+from collections.abc import Iterable, Iterator
+
+from conformance.requirements.model import (
+    Anything,
+    Array,
+    Choice,
+    Either,
+    Index,
+    Kind,
+    Nested,
+    Null,
+    Number,
+    ObjectType,
+    Parameter,
+    Presence,
+    Rule,
+    Severity,
+    leaves,
+)
+
+_PRESENCE: dict[Presence, tuple[Severity, str]] = {
+    Presence.REQUIRED: ("error", "must be present"),
+    Presence.RECOMMENDED: ("warning", "should be present"),
+    Presence.MEANINGLESS: ("note", "has no meaning"),
+    Presence.DISCOURAGED: ("warning", "should not be present"),
+    Presence.FORBIDDEN: ("error", "must not be present"),
+}
+
+
+def listing(words: Iterable[str], conjunction: str = "or") -> str:
+    *head, last = words
+    return f"{', '.join(head)} {conjunction} {last}" if head else last
+
+
+def describe(kind: Kind) -> str:
+    match kind:
+        case Number():
+            return "a number that is not negative"
+        case Index(array):
+            return f"an index into {array}"
+        case Nested():
+            return "an object"
+        case Null():
+            return "null"
+        case Anything():
+            return "any JSON value"
+        case Array(item):
+            return f"an array (each entry {describe(item)})"
+        case Either(options):
+            return listing(map(describe, options))
+    return "a string"
+
+
+def derive_rules(objects: Iterable[ObjectType]) -> Iterator[Rule]:
+    for owner in objects:
+        for parameter in owner.parameters.values():
+            name = f"{owner.name}.{parameter.name}"
+            for check, severity, demand in (*_presence_demands(owner, parameter), *_value_demands(parameter.kind)):
+                yield Rule(f"{name}.{check}", parameter.section, severity, f"`{name}` {demand}.")
+
+
+def _presence_demands(owner: ObjectType, parameter: Parameter) -> Iterator[tuple[str, Severity, str]]:
+    for presence, (severity, demand) in _PRESENCE.items():
+        if parameter.presence is presence:
+            yield presence.value, severity, demand
+        elif variants := [variant for variant in owner.variants if parameter.presence_for(variant) is presence]:
+            yield presence.value, severity, f"{demand} when the type is {listing(variants)}"
+
+
+def _value_demands(kind: Kind) -> Iterator[tuple[str, Severity, str]]:
+    if not isinstance(kind, Anything):
+        yield "type", "error", f"must be {describe(kind)}"
+    for leaf in dict.fromkeys(leaves(kind)):
+        if isinstance(leaf, Choice):
+            values = listing(f'"{value}"' for value in leaf.values)
+            yield ("enum", "error", f"must be {values}") if leaf.closed else ("enum", "warning", f"should be {values}")
+        elif isinstance(leaf, Index):
+            yield "range", "error", f"must point at an existing element of {leaf.array}"
+            if leaf.types:
+                yield "target", "error", f"must point at an element of type {listing(leaf.types)}"

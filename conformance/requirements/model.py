@@ -1,0 +1,150 @@
+"""The vocabulary in which a draft's format is described."""
+
+from collections.abc import Iterator, Mapping
+from enum import StrEnum
+from typing import Literal
+
+from msgspec import Struct
+
+Severity = Literal["error", "warning", "note"]
+SEVERITIES: tuple[Severity, ...] = ("error", "warning", "note")
+
+
+class Presence(StrEnum):
+    """Whether a parameter belongs in its object. The value ends the id of the rule that says so."""
+
+    REQUIRED = "required"
+    RECOMMENDED = "recommended"
+    OPTIONAL = "optional"
+    MEANINGLESS = "meaningless"
+    DISCOURAGED = "discouraged"
+    FORBIDDEN = "forbidden"
+
+
+class Text(Struct, frozen=True):
+    """A string, free or in a named syntax such as `date`."""
+
+    syntax: str | None = None
+
+
+class Choice(Struct, frozen=True):
+    """A string from a list. Off a closed list is an error, off an open one a warning."""
+
+    values: tuple[str, ...]
+    closed: bool = True
+    extensible: bool = False
+    syntax: str | None = None
+
+
+class Number(Struct, frozen=True):
+    """A number that is not negative."""
+
+
+class Index(Struct, frozen=True):
+    """A position in a top-level array, at an element of one of `types` if any are given."""
+
+    array: str
+    types: tuple[str, ...] = ()
+
+
+class Anything(Struct, frozen=True):
+    """Any JSON value, opaque to the format."""
+
+
+class Null(Struct, frozen=True):
+    """`null` as a value with a meaning of its own."""
+
+
+class Nested(Struct, frozen=True):
+    """An object of the named type."""
+
+    name: str
+
+
+class Array(Struct, frozen=True):
+    item: "Kind"
+
+
+class Either(Struct, frozen=True):
+    """One of several kinds, each of a different JSON type."""
+
+    options: tuple["Kind", ...]
+
+
+Kind = Text | Choice | Number | Index | Anything | Null | Nested | Array | Either
+
+
+def one_or_many(kind: Kind) -> Either:
+    return Either((kind, Array(kind)))
+
+
+def leaves(kind: Kind) -> Iterator[Kind]:
+    """The kinds that are left when arrays and alternatives are opened."""
+    if isinstance(kind, Array):
+        yield from leaves(kind.item)
+    elif isinstance(kind, Either):
+        for option in kind.options:
+            yield from leaves(option)
+    else:
+        yield kind
+
+
+_JSON_TYPES: dict[type, tuple[type, ...]] = {
+    Text: (str,),
+    Choice: (str,),
+    Number: (int, float),
+    Index: (int, float),
+    Null: (type(None),),
+    Nested: (dict,),
+    Array: (list,),
+    Anything: (str, int, float, bool, type(None), dict, list),
+}
+
+
+def by_json_type(kind: Kind) -> dict[type, Kind]:
+    """For each Python type that a parsed value can have here, the kind that it then is."""
+    options = kind.options if isinstance(kind, Either) else (kind,)
+    return {json_type: option for option in options for json_type in _JSON_TYPES[type(option)]}
+
+
+class Parameter(Struct, frozen=True):
+    name: str
+    section: str
+    kind: Kind
+    # A mapping gives the presence for each value of the object's `type`.
+    presence: Presence | Mapping[str, Presence] = Presence.OPTIONAL
+
+    def presence_for(self, variant: str | None) -> Presence:
+        if isinstance(self.presence, Presence):
+            return self.presence
+        return self.presence.get(variant or "", Presence.OPTIONAL)
+
+
+class ObjectType(Struct, frozen=True):
+    name: str
+    section: str
+    parameters: Mapping[str, Parameter]
+    # The values of `type` that decide which parameters apply.
+    variants: tuple[str, ...] = ()
+    # Names from older syntaxes and library habits, with what to write instead.
+    legacy_names: Mapping[str, str] = {}
+
+    def variant_of(self, value: Mapping[str, object]) -> str | None:
+        variant = value.get("type")
+        return variant if isinstance(variant, str) and variant in self.variants else None
+
+
+def named(*parameters: Parameter) -> dict[str, Parameter]:
+    return {parameter.name: parameter for parameter in parameters}
+
+
+class Rule(Struct, frozen=True):
+    """One thing that the validator checks. A finding can be milder than `severity`, never harsher."""
+
+    id: str
+    section: str
+    severity: Severity
+    text: str
+    # How an ambiguity of the draft was settled.
+    ruling: str = ""
+    contested: bool = False

@@ -1,0 +1,1 @@
+"""Sets of test vectors: their manifest, loading, selection and export."""

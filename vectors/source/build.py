@@ -1,0 +1,68 @@
+"""Turn the cases of a draft into files and a manifest."""
+
+import pkgutil
+import re
+from collections.abc import Iterator
+from importlib import import_module
+
+import msgspec
+
+from conformance.requirements import get_draft
+from conformance.requirements.draft import Draft
+from conformance.vectors.manifest import FORMAT, VERSION, Manifest, Vector
+from vectors.source.case import Case
+
+_ID = re.compile(r"[a-z0-9_-]+(\.[a-z0-9_-]+)+")
+
+
+def build(draft_name: str) -> dict[str, bytes]:
+    """Every file of a draft's folder, by relative path."""
+    draft = get_draft(draft_name)
+    cases = sorted(_cases(draft), key=lambda case: case.id)
+    if problems := list(_problems(cases, draft)):
+        raise SystemExit("\n".join(problems))
+    vectors = tuple(_describe(case, draft) for case in cases)
+    files = {vector.file: case.data for vector, case in zip(vectors, cases, strict=True)}
+    # One vector a line keeps changes easy to review.
+    manifest = msgspec.json.encode(Manifest(FORMAT, VERSION, draft.name, vectors)).replace(b'{"id":', b'\n{"id":')
+    return files | {"manifest.json": manifest + b"\n"}
+
+
+def _cases(draft: Draft) -> Iterator[Case]:
+    package = import_module(f"{__package__}.{draft.name.replace('-', '')}")
+    for module in pkgutil.iter_modules(package.__path__):
+        import_module(f"{package.__name__}.{module.name}")
+    origin: Case = import_module(f"{package.__name__}.bases").MINIMAL
+    return origin.family()
+
+
+def _problems(cases: list[Case], draft: Draft) -> Iterator[str]:
+    ids: set[str] = set()
+    by_data: dict[bytes, Case] = {}
+    for case in cases:
+        if not _ID.fullmatch(case.id) or case.id in ids:
+            yield f"{case.id}: an id is unique and made of lower-case words and dots"
+        ids.add(case.id)
+        if (same := by_data.setdefault(case.data, case)) is not case:
+            yield f"{case.id}: the same bytes as {same.id}"
+        if case.twin and case.twin.expect != "accept" and case.expect in ("reject", "refuse"):
+            yield f"{case.id}: its twin {case.twin.id} is not clearly valid"
+        for finding in case.findings:
+            if finding.rule not in draft.rules:
+                yield f"{case.id}: {draft.name} has no rule {finding.rule}"
+
+
+def _describe(case: Case, draft: Draft) -> Vector:
+    rules = [finding.rule for finding in case.findings]
+    valid = None if "vcon.critical.unsupported" in rules else all(f.severity != "error" for f in case.findings)
+    return Vector(
+        id=case.id,
+        file=f"{'valid' if valid else 'invalid'}/{case.id}.vcon",
+        summary=case.summary,
+        section=case.section or (draft.rules[rules[0]] if rules else draft.locate(case.pointer)).section,
+        pointer=case.pointer,
+        valid=valid,
+        expect=case.expect,
+        twin=case.twin.id if case.twin else None,
+        findings=case.findings,
+    )

@@ -1,0 +1,103 @@
+"""A vector as its author writes it: a twin, a change, and what the draft says about the result."""
+
+import copy
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from conformance.requirements.model import Severity
+from conformance.vectors.manifest import Expectation, ExpectedFinding
+from vectors.source.edits import Edit, serialise
+
+# Further findings that one change cannot avoid: rule, severity, pointer.
+Also = Sequence[tuple[str, Severity, str]]
+
+
+@dataclass
+class Case:
+    """Each method makes a child vector. Its pointer is that of the first edit, unless `at` gives another."""
+
+    id: str
+    summary: str
+    document: Any
+    data: bytes
+    pointer: str = ""
+    expect: Expectation = "accept"
+    findings: tuple[ExpectedFinding, ...] = ()
+    # Overrides the section of the rule or of the parameter at `pointer`.
+    section: str | None = None
+    twin: "Case | None" = None
+    children: list["Case"] = field(default_factory=list)
+
+    def valid(
+        self,
+        id: str,
+        summary: str,
+        *edits: Edit,
+        at: str | None = None,
+        section: str | None = None,
+        expect: Expectation = "accept",
+    ) -> "Case":
+        """A document without any finding."""
+        document = copy.deepcopy(self.document)
+        for edit in edits:
+            if edit.on_document:
+                edit.on_document(document)
+        data = serialise(document)
+        for edit in edits:
+            if edit.on_bytes:
+                data = edit.on_bytes(data)
+        child = Case(id, summary, document, data, edits[0].pointer if at is None else at, expect, (), section, self)
+        self.children.append(child)
+        return child
+
+    def invalid(
+        self,
+        id: str,
+        rule: str,
+        summary: str,
+        *edits: Edit,
+        at: str | None = None,
+        also: Also = (),
+        expect: Expectation = "reject",
+    ) -> "Case":
+        return self.valid(id, summary, *edits, at=at, expect=expect)._finds(rule, "error", also)
+
+    def warning(
+        self,
+        id: str,
+        rule: str,
+        summary: str,
+        *edits: Edit,
+        at: str | None = None,
+        also: Also = (),
+        expect: Expectation = "either",
+    ) -> "Case":
+        return self.valid(id, summary, *edits, at=at, expect=expect)._finds(rule, "warning", also)
+
+    def note(
+        self,
+        id: str,
+        rule: str,
+        summary: str,
+        *edits: Edit,
+        at: str | None = None,
+        also: Also = (),
+        expect: Expectation = "accept",
+    ) -> "Case":
+        return self.valid(id, summary, *edits, at=at, expect=expect)._finds(rule, "note", also)
+
+    def family(self) -> Iterator["Case"]:
+        """This vector and all that were made from it, each after its twin."""
+        yield self
+        for child in self.children:
+            yield from child.family()
+
+    def _finds(self, rule: str, severity: Severity, also: Also) -> "Case":
+        self.findings = (ExpectedFinding(rule, severity, self.pointer), *(ExpectedFinding(*extra) for extra in also))
+        return self
+
+
+def origin(id: str, summary: str, document: object) -> Case:
+    """A valid vector that has no twin."""
+    return Case(id, summary, document, serialise(document))
