@@ -2,11 +2,12 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 from conformance import pointers
 from conformance.requirements.derived_rules import derive_rules
-from conformance.requirements.model import Array, Nested, ObjectType, Parameter, Rule, leaves
+from conformance.requirements.model import Array, Index, Nested, ObjectType, Parameter, Rule, leaves
 
 
 class Place(NamedTuple):
@@ -31,9 +32,15 @@ class Draft:
     objects: Mapping[str, ObjectType]
     rules: Mapping[str, Rule]
 
-    @property
+    @cached_property
     def root(self) -> ObjectType:
         return self.objects["vcon"]
+
+    @cached_property
+    def indexed_arrays(self) -> tuple[str, ...]:
+        """The top-level arrays that some parameter points into."""
+        kinds = (parameter.kind for owner in self.objects.values() for parameter in owner.parameters.values())
+        return tuple({leaf.array for kind in kinds for leaf in leaves(kind) if isinstance(leaf, Index)})
 
     def link(self, section: str) -> str:
         return f"{self.url}#section-{section}"

@@ -95,7 +95,7 @@ _TYPES = (
         "Only support for SHA-512 is demanded in so many words, but a reader need support nothing else.",
         contested=True,
     ),
-    Rule("url.https", "2.4.1", "error", "A `url` must be an HTTPS URL."),
+    Rule("url.https", "2.4.1", "error", "A `url` must be an HTTPS URL with a host."),
 )
 
 _CONTENT = (
@@ -192,6 +192,7 @@ _TOP_LEVEL = (
 
 _PRIOR_VERSIONS = (
     Rule("vcon.prior.exclusive", "4.1.8", "error", "`redacted` and `amended` must not appear together."),
+    Rule("redacted.uuid.recommended", "4.1.8", "warning", "`redacted` should have the `uuid` of the prior version."),
     Rule("amended.uuid.required", "4.1.9.1", "error", "`amended` must have a `uuid` unless it has a `url`."),
     Rule("amended.uuid.recommended", "4.1.9", "warning", "`amended` should have a `uuid` even with a `url`."),
     Rule(
@@ -218,6 +219,17 @@ _PRIOR_VERSIONS = (
             Rule(f"{name}.content_hash.required", section, "error", f"`{name}.url` must come with a `content_hash`."),
         )
     ),
+)
+
+_ATTACHMENT = tuple(
+    Rule(
+        f"attachment.dialog.{check}",
+        "4.4.4",
+        "error",
+        f"`attachment.dialog` must {demand}.",
+        "A vCon need not have dialogs. Without any, leaving it out or writing 0 is only a warning.",
+    )
+    for check, demand in (("required", "be present"), ("range", "point at an existing element of dialog"))
 )
 
 _PARTY = (
@@ -286,4 +298,15 @@ _SESSION_ID = (
     ),
 )
 
-RULES = (*_JSON, *_NAMES, *_TYPES, *_CONTENT, *_TOP_LEVEL, *_PRIOR_VERSIONS, *_PARTY, *_DIALOG, *_SESSION_ID)
+RULES = (
+    *_JSON,
+    *_NAMES,
+    *_TYPES,
+    *_CONTENT,
+    *_TOP_LEVEL,
+    *_PRIOR_VERSIONS,
+    *_PARTY,
+    *_DIALOG,
+    *_ATTACHMENT,
+    *_SESSION_ID,
+)

@@ -104,5 +104,11 @@ for name, summary, value in (
 ):
     pressed.valid(f"party_history.button.{name}", summary, put(BUTTON, value))
 dropped.valid("party_history.button.other-event", "A button on an event that needs none", put(BUTTON, "End call"))
-pressed.invalid("party_history.button.null", "party_history.button.required", "A null button", put(BUTTON, None))
+pressed.invalid(
+    "party_history.button.null",
+    "party_history.button.required",
+    "A null button",
+    put(BUTTON, None),
+    also=[("parameter.null", "warning", BUTTON)],
+)
 pressed.invalid("party_history.button.number", "party_history.button.type", "A digit as a number", put(BUTTON, 5))

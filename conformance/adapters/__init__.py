@@ -1,0 +1,1 @@
+"""Talking to implementations, each in a process of its own."""

@@ -1,0 +1,132 @@
+"""An implementation that is run as a command, once for each call."""
+
+import os
+import re
+import shutil
+import tempfile
+from contextlib import suppress
+from pathlib import Path
+from threading import Thread
+
+from conformance import limits
+from conformance.adapters.children import Child
+from conformance.adapters.environments import interpreter_for
+from conformance.adapters.interface import OPERATIONS, Adapter, Answer, Identity, Request
+from conformance.adapters.manifest import CliOperation, Manifest
+from conformance.adapters.redaction import as_message
+from conformance.errors import SetupError
+
+# An uncaught exception in Python, Go, Rust, Java, Node or .NET.
+_TRACEBACK = re.compile(
+    r"^(?:Traceback \(most recent call last\)|panic: |thread '.*' .*panicked at|Exception in thread \""
+    r"|\s+at .+:\d+:\d+\)?$|Unhandled exception\.)",
+    re.MULTILINE,
+)
+_PLACEHOLDER = re.compile(r"\{(\w+)\}")
+_COULD_NOT_RUN = (126, 127)
+
+
+class CliAdapter(Adapter):
+    transport = "cli"
+    concurrency = min(os.cpu_count() or 1, 8)
+
+    def __init__(self, manifest: Manifest, folder: Path, timeout: float) -> None:
+        self._manifest = manifest
+        self._operations = manifest.cli or {}
+        self._folder = folder
+        self._timeout = timeout
+        self._running: set[Child] = set()
+        self._closed = False
+        self._places: dict[str, str] = {}
+
+    def start(self) -> Identity:
+        python = interpreter_for(self._manifest, self._folder)
+        self._places = {"python": str(python), "bin": str(python.parent)}
+        for operation in self._operations.values():
+            program = _fill(operation.command[0], self._places)
+            if not shutil.which(self._folder / program if Path(program).name != program else program):
+                raise SetupError(f"{self._manifest.name}: the command {program} was not found")
+        return Identity(tuple(name for name in OPERATIONS if name in self._operations))
+
+    def call(self, request: Request) -> Answer:
+        operation = self._operations[request.operation]
+        named = {name for part in operation.command for name in _PLACEHOLDER.findall(part)}
+        with tempfile.TemporaryDirectory(prefix="vcon-conformance-", ignore_cleanup_errors=True) as scratch:
+            source, output = Path(scratch, "input.vcon"), Path(scratch, "output.vcon")
+            if "input" in named:
+                source.write_bytes(request.document)
+            places = self._places | {"input": str(source), "output": str(output)}
+            command = [_fill(part, places) for part in operation.command]
+            answer = self._run(operation, command, b"" if "input" in named else request.document)
+            if answer.outcome != "ok" or request.operation == "validate":
+                return Answer(answer.outcome, message=answer.message.replace(scratch + os.sep, ""))
+            return _read_output(output) if "output" in named else answer
+
+    def _run(self, operation: CliOperation, command: list[str], stdin: bytes) -> Answer:
+        child = Child(command, self._folder)
+        self._running.add(child)
+        printed: list[bytes] = []
+
+        def feed() -> None:
+            with suppress(OSError), child.stdin:
+                child.stdin.write(stdin)
+
+        def collect() -> None:
+            with child.stdout:
+                printed.append(child.stdout.read(limits.ADAPTER_OUTPUT_BYTES + 1))
+            if len(printed[0]) > limits.ADAPTER_OUTPUT_BYTES:
+                child.kill()
+
+        collector = Thread(target=collect, daemon=True)
+        try:
+            Thread(target=feed, daemon=True).start()
+            collector.start()
+            if not child.wait(0 if self._closed else self._timeout):
+                return Answer("timeout", message=f"no answer within {self._timeout:g} s")
+        finally:
+            child.kill()
+            self._running.discard(child)
+        collector.join(self._timeout)
+        return self._verdict(operation, child, b"".join(printed))
+
+    def _verdict(self, operation: CliOperation, child: Child, stdout: bytes) -> Answer:
+        if len(stdout) > limits.ADAPTER_OUTPUT_BYTES:
+            return Answer("crash", message=limits.FLOODED)
+        status = child.process.returncode
+        stderr = child.stderr_tail.decode(errors="replace")
+        said = f"{stdout.decode(errors='replace')}\n{stderr}"
+
+        def says(pattern: str | None) -> bool:
+            return pattern is not None and re.search(pattern, said, re.MULTILINE) is not None
+
+        if status in _COULD_NOT_RUN and status not in operation.refuse_exit:
+            raise SetupError(f"{self._manifest.name}: the command could not be run: {as_message(stderr)}")
+        # An explicit pattern wins, because some tools refuse by means of a traceback.
+        if status >= 0 and says(operation.refuse_pattern):
+            return Answer("refused", message=as_message(said))
+        crashed = says(operation.crash_pattern) or (status != 0 and _TRACEBACK.search(stderr))
+        if not crashed and status in operation.accept_exit:
+            if operation.accept_pattern is None or says(operation.accept_pattern):
+                return Answer("ok", stdout)
+            if operation.refuse_pattern is None:
+                return Answer("refused", message=as_message(said))
+        elif not crashed and status in operation.refuse_exit and operation.refuse_pattern is None:
+            return Answer("refused", message=as_message(said))
+        return Answer("crash", message=as_message(f"the command {child.ending()} without a verdict\n{said.strip()}"))
+
+    def close(self) -> None:
+        self._closed = True
+        for child in list(self._running):
+            child.kill()
+
+
+def _fill(part: str, places: dict[str, str]) -> str:
+    return _PLACEHOLDER.sub(lambda found: places.get(found[1], found[0]), part)
+
+
+def _read_output(path: Path) -> Answer:
+    if not path.is_file():
+        return Answer("crash", message="the command succeeded and wrote no output file")
+    if path.stat().st_size > limits.ADAPTER_OUTPUT_BYTES:
+        return Answer("crash", message=limits.FLOODED)
+    return Answer("ok", path.read_bytes())

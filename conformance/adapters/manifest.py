@@ -1,0 +1,99 @@
+"""An adapter's manifest. docs/adapters.md is its reference."""
+
+import re
+import tomllib
+from pathlib import Path
+from typing import Annotated
+
+import msgspec
+from msgspec import Meta, Struct, field
+
+from conformance import stored
+from conformance.adapters.interface import OPERATIONS
+from conformance.errors import SetupError
+from conformance.requirements import get_draft
+from conformance.text import did_you_mean, quote
+from conformance.validator.findings import Form
+
+FORMAT_VERSION = 1
+
+Command = Annotated[tuple[str, ...], Meta(min_length=1)]
+
+
+class Table(Struct, frozen=True, forbid_unknown_fields=True):
+    """A misspelt key is an error, never a silent default."""
+
+
+class PythonEnvironment(Table, frozen=True):
+    # Either an interpreter that has the implementation, or what to install on first use.
+    executable: str | None = None
+    version: str | None = None
+    packages: tuple[str, ...] = ()
+    # Whose installed version is reported.
+    distribution: str | None = None
+
+
+class ImportTransport(Table, frozen=True):
+    file: str
+
+
+class CliOperation(Table, frozen=True):
+    command: Command
+    accept_exit: tuple[int, ...] = (0,)
+    # Shells use the statuses above these for a command that could not run or was killed.
+    refuse_exit: tuple[int, ...] = tuple(range(1, 126))
+    accept_pattern: str | None = None
+    refuse_pattern: str | None = None
+    crash_pattern: str | None = None
+
+    def __post_init__(self) -> None:
+        for pattern in (self.accept_pattern, self.refuse_pattern, self.crash_pattern):
+            check_pattern(pattern)
+
+
+class Manifest(Table, frozen=True):
+    name: Annotated[str, Meta(min_length=1, max_length=100)]
+    drafts: Annotated[tuple[str, ...], Meta(min_length=1)]
+    format_version: int = FORMAT_VERSION
+    version: str = ""
+    description: str = ""
+    forms: tuple[Form, ...] = ("unsigned",)
+    extensions: tuple[str, ...] = ()
+    # The configuration under test, recorded with the results.
+    options: dict[str, str] = {}
+    python: PythonEnvironment = PythonEnvironment()
+    import_: ImportTransport | None = field(name="import", default=None)
+    cli: dict[str, CliOperation] | None = None
+
+    def __post_init__(self) -> None:
+        if sum(bool(transport) for transport in (self.import_, self.cli)) != 1:
+            raise ValueError("a manifest has exactly one of [import] and [cli.OPERATION]")
+        for operation in self.cli or ():
+            if operation not in OPERATIONS:
+                raise ValueError(f"there is no operation {quote(operation)}{did_you_mean(operation, OPERATIONS)}")
+
+
+def check_pattern(pattern: str | None) -> None:
+    try:
+        re.compile(pattern or "")
+    except re.error as error:
+        raise ValueError(f"{quote(pattern)} is no regular expression: {error}") from None
+
+
+def load_manifest(path: Path) -> Manifest:
+    try:
+        table = tomllib.loads(stored.read_bytes(path).decode("utf-8-sig"))
+        if isinstance(version := table.get("format_version"), int) and version > FORMAT_VERSION:
+            raise ValueError(f"format version {version} needs a later release of vcon-conformance")
+        manifest = msgspec.convert(table, Manifest)
+    except UnicodeDecodeError:
+        raise SetupError(f"{path}: the manifest is not UTF-8; save it as UTF-8") from None
+    except tomllib.TOMLDecodeError as error:
+        raise SetupError(f"{path}: not TOML: {error}") from None
+    except (ValueError, RecursionError) as error:
+        raise SetupError(f"{path}: {str(error).replace('`$.', '`')}") from None
+    try:
+        drafts = tuple(dict.fromkeys(get_draft(draft).name for draft in manifest.drafts))
+    except SetupError as error:
+        raise SetupError(f"{path}: {error}") from None
+    return msgspec.structs.replace(manifest, drafts=drafts)

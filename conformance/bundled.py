@@ -1,0 +1,11 @@
+"""The suite's version, and where its vectors and adapters are."""
+
+from pathlib import Path
+
+VERSION = "0.1.0"
+
+_PACKAGE = Path(__file__).parent
+# A wheel carries them inside the package, a checkout beside it.
+_ROOT = _PACKAGE / "data" if (_PACKAGE / "data").is_dir() else _PACKAGE.parent
+VECTORS = _ROOT / "vectors"
+ADAPTERS = _ROOT / "adapters"

@@ -1,0 +1,1 @@
+"""The `vcon-conformance` command, one module for each subcommand."""

@@ -1,0 +1,44 @@
+"""`explain`: the page of a rule or a requirement."""
+
+import sys
+from argparse import ArgumentParser, Namespace
+from collections.abc import Iterator
+
+from conformance.reports.rule_page import requirement_page, rule_page
+from conformance.reports.style import Style
+from conformance.requirements import DEFAULT_DRAFT, get_draft
+from conformance.requirements.catalogue import catalogue
+from conformance.requirements.draft import Draft, section_order
+from conformance.validator.document import matching_rules
+
+
+def configure(parser: ArgumentParser) -> None:
+    parser.add_argument("rule", nargs="?", default="*", metavar="RULE", help="a rule, a pattern or a requirement")
+    parser.add_argument("--draft", default=DEFAULT_DRAFT, help="default: %(default)s")
+    parser.add_argument("--requirements", action="store_true", help="list the draft's requirements instead")
+
+
+def main(arguments: Namespace) -> int:
+    draft, style = get_draft(arguments.draft), Style(sys.stdout)
+    lines = _requirements(draft, style) if arguments.requirements else _explain(draft, arguments.rule.lower(), style)
+    print(*lines, sep="\n")
+    return 0
+
+
+def _explain(draft: Draft, name: str, style: Style) -> Iterator[str]:
+    if requirement := next((requirement for requirement in catalogue(draft.name) if requirement.id == name), None):
+        return requirement_page(draft, requirement, style)
+    rules = [draft.rules[rule] for rule in matching_rules(draft, name)]
+    if len(rules) == 1:
+        return rule_page(draft, rules[0], style)
+    rules.sort(key=lambda rule: (section_order(rule.section), rule.id))
+    rows = [(rule.section, rule.id, (rule.severity, rule.severity), rule.text) for rule in rules]
+    return style.table("<<<<", [("section", "rule", "severity", ""), *rows])
+
+
+def _requirements(draft: Draft, style: Style) -> Iterator[str]:
+    rows = [
+        (each.sections[0], each.id, each.level, "untestable" if each.untestable else "", each.text)
+        for each in catalogue(draft.name)
+    ]
+    return style.table("<<<<<", [("section", "requirement", "level", "", ""), *rows])

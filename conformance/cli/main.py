@@ -1,0 +1,71 @@
+"""Picks the subcommand, and turns each way of ending into a message and an exit status."""
+
+import argparse
+import io
+import os
+import signal
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+
+from conformance.errors import SetupError
+from conformance.text import printable
+
+# Each is a module with `configure(parser)` and `main(arguments)`. Only the chosen one is imported.
+COMMANDS = {
+    "run": "test implementations and report their gaps by section",
+    "validate": "check documents against a draft",
+    "explain": "show a rule with a good and a bad example, or list the rules",
+    "vectors": "list or export the golden vectors",
+}
+_SETUP_FAULT = 2
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+    # Unwinding, as Ctrl-C does, is what stops the implementations' processes.
+    for name in ("SIGTERM", "SIGHUP"):
+        if hasattr(signal, name) and signal.getsignal(getattr(signal, name)) is signal.SIG_DFL:
+            signal.signal(getattr(signal, name), signal.default_int_handler)
+    try:
+        arguments = _parse(list(sys.argv[1:] if argv is None else argv))
+        status: int = arguments.main(arguments)
+        sys.stdout.flush()
+    except BrokenPipeError:
+        # The reader has gone, as `head` does. This keeps Python from complaining again at exit.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return _SETUP_FAULT
+    except SetupError as error:
+        return complain(str(error))
+    except OSError as error:
+        return complain(f"{error.filename}: {error.strerror}" if error.filename else error.strerror or str(error))
+    except KeyboardInterrupt:
+        complain("interrupted, so there is no verdict")
+        return 128 + signal.SIGINT
+    return status
+
+
+def complain(message: str) -> int:
+    print("vcon-conformance:", "\n  ".join(map(printable, message.splitlines())), file=sys.stderr)
+    return _SETUP_FAULT
+
+
+def _parse(argv: list[str]) -> argparse.Namespace:
+    from conformance.bundled import VERSION
+
+    parser = argparse.ArgumentParser(
+        prog="vcon-conformance",
+        description="A neutral conformance suite for vCon.",
+        epilog="Exit status: 0 conforms, 1 does not, 2 usage or set-up fault.",
+    )
+    parser.add_argument("--version", action="version", version=f"%(prog)s {VERSION}")
+    commands = parser.add_subparsers(required=True, metavar="COMMAND")
+    for name, purpose in COMMANDS.items():
+        command = commands.add_parser(name, help=purpose, description=f"{purpose[0].upper()}{purpose[1:]}.")
+        if argv[:1] == [name]:
+            module = import_module(f"{__package__}.{name}")
+            module.configure(command)
+            command.set_defaults(main=module.main)
+    return parser.parse_args(argv)

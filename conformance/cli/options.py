@@ -1,0 +1,31 @@
+"""Options that several subcommands share."""
+
+import math
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
+
+from conformance.vectors.selection import Selection
+
+
+def seconds(text: str) -> float:
+    try:
+        value = float(text)
+    except ValueError:
+        value = math.nan
+    if not 0 < value <= 86400:
+        raise ArgumentTypeError(f"{text!r} is not a number of seconds above 0 and up to a day")
+    return value
+
+
+def add_selection(parser: ArgumentParser) -> None:
+    group = parser.add_argument_group(
+        "selection", "Each can be repeated. Rules and vectors take patterns like 'party.*'."
+    )
+    group.add_argument("--section", action="append", default=[], help="a section and its subsections, such as 4.3")
+    group.add_argument("--rule", action="append", default=[], help="the vectors that break a rule, and their twins")
+    group.add_argument("--vector", action="append", default=[], help="a vector's id")
+
+
+def selection_of(arguments: Namespace) -> Selection:
+    sections = tuple(section.strip("§. ") for section in arguments.section)
+    operations = tuple(getattr(arguments, "operation", ()))
+    return Selection(sections, tuple(arguments.rule), tuple(arguments.vector), operations)

@@ -1,0 +1,36 @@
+"""`vectors`: the golden set, for use with or without the runner."""
+
+import sys
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+
+from conformance.cli.options import add_selection, selection_of
+from conformance.errors import SetupError
+from conformance.reports.style import Style
+from conformance.requirements import DEFAULT_DRAFT, DRAFT_NAMES
+from conformance.text import counted, printable
+from conformance.vectors.sets import export, golden_set
+
+
+def configure(parser: ArgumentParser) -> None:
+    actions = parser.add_subparsers(dest="action", required=True, metavar="ACTION")
+    listing = actions.add_parser("list", help="print each vector's id, section and expected result")
+    listing.add_argument("--draft", default=DEFAULT_DRAFT, help="default: %(default)s")
+    add_selection(listing)
+    exporting = actions.add_parser("export", help="write the files and manifests to a folder")
+    exporting.add_argument("folder", nargs="?", type=Path, metavar="DIR")
+    exporting.add_argument("--out", type=Path, metavar="DIR", help="the same as DIR")
+    exporting.add_argument("--draft", action="append", default=[], help="default: every draft")
+
+
+def main(arguments: Namespace) -> int:
+    if arguments.action == "export":
+        if (folder := arguments.folder or arguments.out) is None:
+            raise SetupError("name the folder to export to")
+        count = export(arguments.draft or list(DRAFT_NAMES), folder)
+        print(printable(f"Wrote {counted(count, 'vector')} to {folder}"))
+        return 0
+    vectors = selection_of(arguments).pick(list(golden_set(arguments.draft).vectors.values()))
+    rows = [(vector.id, vector.section, vector.expect, vector.summary) for vector in vectors]
+    print(*Style(sys.stdout).table("<<<<", [("vector", "section", "expect", ""), *rows]), sep="\n")
+    return 0

@@ -1,0 +1,64 @@
+"""The validator's reports, for reading in a terminal."""
+
+from collections import Counter
+from collections.abc import Iterator
+
+from conformance.reports.style import Cell, Style
+from conformance.requirements.model import SEVERITIES
+from conformance.text import counted
+from conformance.validator.findings import Report
+
+_VERDICTS = {True: ("valid", "good"), False: ("invalid", "error"), None: ("no verdict", "warning")}
+
+
+def render_report(report: Report, style: Style) -> str:
+    lines = [f"{style(report.source, 'bold')}: {style(*_VERDICTS[report.valid])}\n"]
+    for finding in report.findings:
+        label = style("waived ", "dim") if finding.waived else style(f"{finding.severity:7}", finding.severity)
+        source = style(f"[{finding.rule}, §{finding.section}]", "dim")
+        lines.append(f"  {label} {style(finding.pointer or '(document)')}: {style(finding.message)} {source}\n")
+    return "".join(lines)
+
+
+class Tally:
+    """Counts over many reports, in memory that does not grow with their number."""
+
+    def __init__(self) -> None:
+        self.verdicts: Counter[bool | None] = Counter()
+        self.unreadable = 0
+        # By severity, rule, section and whether it was waived.
+        self.findings: Counter[tuple[str, str, str, bool]] = Counter()
+        self.documents: Counter[tuple[str, str, str, bool]] = Counter()
+
+    def add(self, report: Report) -> None:
+        if report.error:
+            self.unreadable += 1
+            return
+        self.verdicts[report.valid] += 1
+        if report.findings:
+            keys = [(finding.severity, finding.rule, finding.section, finding.waived) for finding in report.findings]
+            self.findings.update(keys)
+            self.documents.update(set(keys))
+
+    def merge(self, other: "Tally") -> None:
+        self.verdicts += other.verdicts
+        self.unreadable += other.unreadable
+        self.findings += other.findings
+        self.documents += other.documents
+
+    def by_rule(self, style: Style) -> Iterator[str]:
+        rows: list[list[str | Cell]] = [["severity", "rule", "section", "findings", "documents"]]
+        for key in sorted(self.findings, key=lambda key: (key[3], SEVERITIES.index(key[0]), -self.findings[key], key)):
+            severity, rule, section, waived = key
+            label = ("waived", "dim") if waived else (severity, severity)
+            rows.append([label, rule, section, f"{self.findings[key]:,}", f"{self.documents[key]:,}"])
+        return style.table("<<<>>", rows)
+
+    def total(self) -> str:
+        parts = [f"{self.verdicts[True]:,} valid", f"{self.verdicts[False]:,} invalid"]
+        if self.verdicts[None]:
+            parts.append(f"{self.verdicts[None]:,} without a verdict")
+        if waived := sum(count for key, count in self.findings.items() if key[3]):
+            parts.append(f"{counted(waived, 'finding')} waived")
+        unread = f"; {counted(self.unreadable, 'input')} could not be read" if self.unreadable else ""
+        return f"{counted(self.verdicts.total(), 'document')}: {', '.join(parts)}{unread}"

@@ -1,0 +1,98 @@
+"""A run, for reading in a terminal."""
+
+from collections import Counter
+from collections.abc import Iterator
+from pathlib import Path
+
+from conformance.reports.style import Cell, Style
+from conformance.results.gaps import Gap
+from conformance.results.log import Run
+from conformance.results.summary import FILE_NAME, Counts, ImplementationSummary, Summary
+from conformance.text import counted, shorten
+from conformance.vectors.excerpt import excerpt
+
+_VERDICT_COLOURS = {"conforms": "good", "does not conform": "error", "inconclusive": "warning", "not claimed": "dim"}
+_COUNT_HEADINGS = ("passed", "failed", "inconclusive", "not claimed")
+
+
+def render(run: Run, summary: Summary, folder: Path, style: Style) -> Iterator[str]:
+    """The gaps come first, so that the table and the verdicts are what stays on the screen."""
+    for implementation in summary.implementations:
+        claims = implementation.claims
+        title = f"{implementation.name} {implementation.version}".strip()
+        yield style(title, "bold") + style(f" ({', '.join(filter(None, (claims.transport, claims.runtime)))})")
+        for gap in implementation.gaps:
+            yield ""
+            yield from _gap(run, gap, folder, style)
+        yield ""
+        yield from _sections(implementation, style)
+        yield ""
+        yield from _operations(implementation, style)
+        yield ""
+        yield _verdict(title, implementation, bool(summary.selection), style)
+        yield ""
+    yield style(f"Results: {folder / FILE_NAME}")
+
+
+def _gap(run: Run, gap: Gap, folder: Path, style: Style) -> Iterator[str]:
+    place = style(f"{gap.draft} §{gap.section}", "bold")
+    yield f"{place} {style(gap.severity, gap.severity)} {style(f'{gap.kind} in {gap.operation}: {gap.message}')}"
+    evidence = run.inputs[gap.draft, gap.vectors[0]]
+    if gap.difference:
+        for sign, value, colour in (("-", gap.difference.sent, "error"), ("+", gap.difference.returned, "good")):
+            yield style(f"  {sign} {gap.difference.pointer}: {'(absent)' if value is None else value}", colour)
+    elif shown := excerpt(evidence.data, evidence.vector.pointer if gap.rules else gap.pointer):
+        yield style(f"  at      {shown}")
+    if gap.rules:
+        yield style(f"  rule    {shorten(', '.join(gap.rules), 110)}")
+    if gap.answer:
+        yield style(f"  said    {shorten(' '.join(gap.answer.split()), 300)}")
+    more = f", and {counted(len(gap.vectors) - 1, 'more vector')}" if len(gap.vectors) > 1 else ""
+    yield style(f"  input   {folder / gap.input} ({len(evidence.data):,} bytes{more})")
+    yield style(f"  repeat  {gap.command}", "dim")
+
+
+def _count_cells(counts: Counts) -> list[Cell]:
+    numbers = (
+        (counts.passed, ""),
+        (counts.failed, "error"),
+        (counts.inconclusive, "warning"),
+        (counts.not_claimed, ""),
+    )
+    return [(str(number), colour) if number else ("-", "dim") for number, colour in numbers]
+
+
+def _sections(implementation: ImplementationSummary, style: Style) -> Iterator[str]:
+    for draft in dict.fromkeys(row.draft for row in implementation.sections):
+        rows: list[list[str | Cell]] = [[draft, "", *_COUNT_HEADINGS, "untestable"]]
+        for row in implementation.sections:
+            if row.draft == draft:
+                untestable = str(row.untestable) if row.untestable else ("-", "dim")
+                rows.append([(row.section, "error" if row.failed else ""), row.title, *_count_cells(row), untestable])
+        yield from style.table("<<>>>>>", rows)
+
+
+def _operations(implementation: ImplementationSummary, style: Style) -> Iterator[str]:
+    rows: list[list[str | Cell]] = [["draft", "operation", "verdict", *_COUNT_HEADINGS]]
+    rows += (
+        [row.draft, row.operation, (row.verdict, _VERDICT_COLOURS[row.verdict]), *_count_cells(row)]
+        for row in implementation.operations
+    )
+    yield from style.table("<<<>>>>", rows)
+    if contested := dict.fromkeys(case.vector for case in implementation.contested):
+        yield ""
+        yield style(f"  Contested and not scored, where it reads the draft otherwise: {', '.join(contested)}", "dim")
+
+
+def _verdict(title: str, implementation: ImplementationSummary, filtered: bool, style: Style) -> str:
+    severities = Counter(gap.severity for gap in implementation.gaps)
+    scope = " on the selected vectors" if filtered else ""
+    if implementation.conforms:
+        verdict = style(f"{title} conforms{scope}", "good")
+    elif severities["error"]:
+        verdict = style(f"{title} does not conform{scope}", "error")
+    else:
+        verdict = style(f"{title} has no verdict{scope}, as nothing was shown to pass", "warning")
+    sections = len({(gap.draft, gap.section) for gap in implementation.gaps if gap.severity == "error"})
+    errors = counted(severities["error"], "error") + (f" in {counted(sections, 'section')}" if sections else "")
+    return f"{verdict}: {errors}, {counted(severities['warning'], 'warning')}."

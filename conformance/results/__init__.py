@@ -1,0 +1,1 @@
+"""The result log, and all that is computed from it."""

@@ -1,0 +1,113 @@
+"""Putting refusals of valid vectors down to the feature that they share and that the accepted ones lack."""
+
+from collections.abc import Callable, Iterator
+from functools import lru_cache
+from typing import NamedTuple
+
+from conformance import pointers
+from conformance.requirements import get_draft
+from conformance.results.features import Feature, Rank, features_of
+from conformance.results.log import Input, Result
+
+
+class Cause(NamedTuple):
+    key: str
+    section: str
+    pattern: str
+    # Completes "refuses ...".
+    label: str
+
+
+@lru_cache(maxsize=4096)
+def _features(draft: str, data: bytes) -> dict[Feature, list[str]]:
+    return features_of(get_draft(draft), data)
+
+
+class Attribution:
+    """The causes of the failures on clearly valid vectors, from all answers to one operation on one draft."""
+
+    def __init__(self, results: list[Result], input_of: Callable[[Result], Input]) -> None:
+        self._input_of = input_of
+        self._by_id = {result.vector: result for result in results if result.outcome}
+        self._cleared: set[Feature] = set()
+        # A doubtful or invalid document may be let through for reasons of its own, so it only breaks ties.
+        self._doubted: set[Feature] = set()
+        for result in results:
+            if result.outcome == "ok":
+                is_clear = input_of(result).vector.expect == "accept"
+                (self._cleared if is_clear else self._doubted).update(self._features(result))
+
+    def causes(self, failures: list[Result]) -> Iterator[tuple[Cause, list[Result]]]:
+        """Each cause with the results that it explains. The one that explains most is taken first."""
+        remaining = {result.vector: result for result in failures}
+        suspects = self._suspects(failures)
+        while suspects:
+            most = max(len(vectors) for vectors in suspects.values())
+            best = min((f for f, vectors in suspects.items() if len(vectors) == most), key=self._tie_break(suspects))
+            explained = suspects[best]
+            yield self._cause_of(best), [remaining.pop(vector) for vector in sorted(explained)]
+            suspects = {feature: left for feature, vectors in suspects.items() if (left := vectors - explained)}
+        for result in remaining.values():
+            yield self._cause_by_vector(result, remaining), [result]
+
+    def _features(self, result: Result) -> dict[Feature, list[str]]:
+        return _features(result.draft, self._input_of(result).data)
+
+    def _twin(self, result: Result) -> Result | None:
+        return self._by_id.get(self._input_of(result).vector.twin or "")
+
+    def _suspects(self, failures: list[Result]) -> dict[Feature, set[str]]:
+        """The features that no accepted vector has and that are new in a vector made to show one thing."""
+        witnessed: set[Feature] = set()
+        for result in failures:
+            twin, focus = self._twin(result), self._input_of(result).vector.pointer
+            if twin is None or (twin.outcome == "ok" and focus):
+                witnessed.update(
+                    feature
+                    for feature, places in self._features(result).items()
+                    if feature.rank is not Rank.EXACT_VALUE or (twin and _touches(focus, places))
+                )
+        witnessed -= self._cleared
+        suspects: dict[Feature, set[str]] = {}
+        for result in failures:
+            for feature in witnessed & self._features(result).keys():
+                suspects.setdefault(feature, set()).add(result.vector)
+        return suspects
+
+    def _tie_break(self, suspects: dict[Feature, set[str]]) -> Callable[[Feature], tuple[object, ...]]:
+        def likelihood(feature: Feature) -> tuple[object, ...]:
+            results = [self._by_id[vector] for vector in suspects[feature]]
+            first = [result for result in results if (twin := self._twin(result)) is None or twin.outcome == "ok"]
+            in_focus = any(self._input_of(r).vector.pointer in self._features(r)[feature] for r in first)
+            named = all(feature.pattern.rpartition("/")[2] in result.message for result in first)
+            doubted = feature in self._doubted and feature.rank is not Rank.ABSENCE
+            return (
+                doubted,
+                not in_focus,
+                not named,
+                bool(feature.variant),
+                feature.rank,
+                len(feature.pattern + feature.label),
+                feature,
+            )
+
+        return likelihood
+
+    def _cause_of(self, feature: Feature) -> Cause:
+        if not self._cleared and not self._doubted:
+            return Cause("everything", "4", "", "every valid document that it was sent")
+        label = f"{feature.label} when the type is {feature.variant}" if feature.variant else feature.label
+        key = f"values of {feature.pattern}" if feature.rank is Rank.EXACT_VALUE else f"{feature.pattern} {label}"
+        return Cause(key, feature.section, feature.pattern, label)
+
+    def _cause_by_vector(self, result: Result, unexplained: dict[str, Result]) -> Cause:
+        """With no feature to blame, the cause is what the first failing vector of the line was made to show."""
+        while (twin := self._twin(result)) and twin.vector in unexplained and twin is not result:
+            result = twin
+        vector = self._input_of(result).vector
+        pattern = get_draft(result.draft).locate(vector.pointer).pattern
+        return Cause(f"{vector.section} {pattern}", vector.section, pattern, f"a valid document ({vector.summary})")
+
+
+def _touches(focus: str, places: list[str]) -> bool:
+    return any(pointers.contains(focus, place) for place in places)

@@ -1,0 +1,93 @@
+"""The output folder of a run. Nothing in it is ever overwritten."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import UTC, datetime
+from itertools import count
+from pathlib import Path
+from typing import BinaryIO
+
+import msgspec
+
+from conformance.errors import SetupError
+from conformance.results import log, summary
+from conformance.results.log import Run
+from conformance.results.summary import Summary
+
+_DEFAULT_PARENT = Path("reports")
+_GAPS = "gaps"
+_EARLIER = "earlier"
+_PARTIAL = f"{log.FILE_NAME}.partial"
+_OURS = (log.FILE_NAME, _PARTIAL, summary.FILE_NAME, _GAPS)
+
+
+def prepare(folder: Path | None) -> Path:
+    """A new folder, or the given one with an earlier run moved out of the way."""
+    if folder is None:
+        return _new_folder(_DEFAULT_PARENT)
+    if folder.exists() and not folder.is_dir():
+        raise SetupError(f"{folder} is not a folder")
+    folder.mkdir(parents=True, exist_ok=True)
+    present = [folder / name for name in _OURS if (folder / name).exists() or (folder / name).is_symlink()]
+    for path in present:
+        if not _is_ours(folder / log.FILE_NAME if path.name == _GAPS else path):
+            raise SetupError(f"{path} is not from a run of this suite and would be overwritten; choose another folder")
+    if present:
+        earlier = _new_folder(folder / _EARLIER)
+        for path in present:
+            path.rename(earlier / path.name)
+    return folder
+
+
+def _is_ours(path: Path) -> bool:
+    if not path.is_file():
+        return False
+    with path.open("rb") as file:
+        return b"".join(file.read(64).split()).startswith(b'{"format":"vcon-conformance-')
+
+
+def _new_folder(parent: Path) -> Path:
+    stamp = datetime.now(UTC).strftime("%Y%m%d-%H%M%S")
+    parent.mkdir(parents=True, exist_ok=True)
+    for attempt in count(1):
+        folder = parent / (stamp if attempt == 1 else f"{stamp}-{attempt}")
+        try:
+            folder.mkdir()
+        except FileExistsError:
+            continue
+        break
+    return folder
+
+
+class LogWriter:
+    def __init__(self, file: BinaryIO) -> None:
+        self._file = file
+        self._encoder = msgspec.json.Encoder()
+
+    def write(self, record: log.Header | log.Record) -> None:
+        self._file.write(self._encoder.encode(record) + b"\n")
+        self._file.flush()
+
+
+@contextmanager
+def open_log(folder: Path) -> Iterator[LogWriter]:
+    """The log keeps the ending `.partial` unless the block runs to its end."""
+    with (folder / _PARTIAL).open("xb") as file:
+        yield LogWriter(file)
+    (folder / _PARTIAL).rename(folder / log.FILE_NAME)
+
+
+def write_summary(folder: Path, run: Run, result: Summary) -> None:
+    """Write the evidence of each gap and then summary.json."""
+    outputs = {
+        (r.implementation, r.draft, r.operation, r.vector): r.output for r in run.results if r.output is not None
+    }
+    for implementation in result.implementations:
+        for gap in implementation.gaps:
+            (folder / _GAPS).mkdir(exist_ok=True)
+            (folder / gap.input).write_bytes(run.inputs[gap.draft, gap.vectors[0]].data)
+            if gap.output:
+                (folder / gap.output).write_bytes(
+                    outputs[implementation.name, gap.draft, gap.operation, gap.vectors[0]]
+                )
+    (folder / summary.FILE_NAME).write_bytes(msgspec.json.format(msgspec.json.encode(result)) + b"\n")

@@ -1,0 +1,1 @@
+"""Sends vectors through adapters and logs the graded answers."""

@@ -1,0 +1,44 @@
+"""Reading the versioned JSON formats that users keep."""
+
+from pathlib import Path
+from typing import TypeVar
+
+import msgspec
+
+from conformance.errors import SetupError
+
+T = TypeVar("T")
+
+
+class Stamp(msgspec.Struct):
+    format: str = ""
+    version: int = 0
+
+
+def read_bytes(path: Path) -> bytes:
+    try:
+        return path.read_bytes()
+    except OSError as error:
+        raise SetupError(f"{path}: {(error.strerror or 'cannot be read').lower()}") from None
+
+
+def decode(data: bytes, shape: type[T], where: object) -> T:
+    try:
+        return msgspec.json.decode(data.decode("utf-8-sig"), type=shape)
+    except (ValueError, RecursionError) as error:
+        raise SetupError(f"{where}: {error}") from None
+
+
+def check_stamp(data: bytes, format: str, version: int, where: object) -> None:
+    """Refuse another kind of file, or one from a later release, before its content is looked at."""
+    stamp = decode(data, Stamp, where)
+    if stamp.format != format:
+        raise SetupError(f"{where}: this is not a {format} file")
+    if stamp.version > version:
+        raise SetupError(f"{where}: format version {stamp.version} needs a later release of vcon-conformance")
+
+
+def load(path: Path, shape: type[T], format: str, version: int) -> T:
+    data = read_bytes(path)
+    check_stamp(data, format, version, path)
+    return decode(data, shape, path)

@@ -1,0 +1,43 @@
+"""Showing text that comes from documents and implementations."""
+
+import json
+from collections.abc import Iterable
+
+
+def shorten(text: str, limit: int) -> str:
+    return text if len(text) <= limit else text[: limit - 1] + "…"
+
+
+def quote(value: object, limit: int = 60) -> str:
+    """A value as short JSON."""
+    if isinstance(value, str):
+        value = value[: limit + 1]
+    return printable(shorten(json.dumps(value, ensure_ascii=False), limit))
+
+
+def printable(text: str) -> str:
+    """One line without control characters, direction overrides or lone surrogates: each becomes an escape."""
+    if text.isprintable():
+        return text
+    return "".join(char if char.isprintable() else char.encode("unicode_escape").decode() for char in text)
+
+
+def counted(count: int, noun: str, plural: str | None = None) -> str:
+    return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
+
+
+def closest(word: str, candidates: Iterable[str]) -> str | None:
+    """The candidate that `word` is most likely a misspelling of."""
+    from difflib import get_close_matches
+
+    def squash(name: str) -> str:
+        return name.lower().replace("_", "").replace("-", "").replace(" ", "")
+
+    by_squashed = {squash(candidate): candidate for candidate in candidates}
+    matches = get_close_matches(squash(word[:100]), by_squashed, n=1, cutoff=0.8)
+    return by_squashed[matches[0]] if matches else None
+
+
+def did_you_mean(word: str, candidates: Iterable[str]) -> str:
+    match = closest(word, candidates)
+    return f"; did you mean {match}?" if match else ""

@@ -1,0 +1,1 @@
+"""Checks documents against a draft and reports every finding."""

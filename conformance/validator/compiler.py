@@ -1,0 +1,152 @@
+"""Compiles the format description into plain Python checks.
+
+A good value then costs a few inline comparisons and no call, which is several times quicker than walking the
+description for each document. Only names from the description enter the source, never text from a document.
+"""
+
+import textwrap
+from collections.abc import Callable, Iterator
+from functools import cache
+from typing import Any
+
+from conformance.requirements.draft import Draft
+from conformance.requirements.model import (
+    Anything,
+    Array,
+    Choice,
+    Index,
+    Kind,
+    Nested,
+    Number,
+    ObjectType,
+    Parameter,
+    Presence,
+    Text,
+    by_json_type,
+)
+from conformance.validator.faults import Faults, check_other_members, is_null_body
+from conformance.validator.inspection import Inspection, JsonObject
+from conformance.validator.relations import relations_of
+from conformance.validator.syntaxes import SYNTAXES
+
+Check = Callable[[Inspection, str, JsonObject], None]
+
+
+@cache
+def compile_checks(draft: Draft) -> Check:
+    """The check of a whole document."""
+    compiler = _Compiler(draft)
+    return compiler.compile(draft.root, None)
+
+
+def _block(header: str, body: str) -> str:
+    return f"{header}:\n{textwrap.indent(body or 'pass', '    ')}\n"
+
+
+def _function_name(owner: ObjectType, variant: str | None) -> str:
+    return f"check_{owner.name}_{(variant or '').replace('-', '_')}"
+
+
+class _Compiler:
+    def __init__(self, draft: Draft) -> None:
+        self.draft = draft
+        self.scope: dict[str, Any] = {
+            "check_other_members": check_other_members,
+            "is_null_body": is_null_body,
+            "NoneType": type(None),
+        }
+
+    def constant(self, value: object) -> str:
+        name = f"constant_{len(self.scope)}"
+        self.scope[name] = value
+        return name
+
+    def compile(self, owner: ObjectType, variant: str | None) -> Check:
+        name = _function_name(owner, variant)
+        source = _block(f"def {name}(doc, at, value)", "".join(self._object(owner, variant)))
+        exec(compile(source, f"<{self.draft.name} {name}>", "exec"), self.scope)
+        check: Check = self.scope[name]
+        return check
+
+    def _deferred(self, owner: ObjectType, variant: str | None) -> str:
+        """The name of a check that replaces itself by the compiled one when first called, to keep start-up short."""
+        name = _function_name(owner, variant)
+        self.scope.setdefault(name, lambda *arguments: self.compile(owner, variant)(*arguments))
+        return name
+
+    def _object(self, owner: ObjectType, variant: str | None) -> Iterator[str]:
+        allowed = {
+            name: parameter
+            for name, parameter in owner.parameters.items()
+            if parameter.presence_for(variant) is not Presence.FORBIDDEN
+        }
+        yield "seen = 0\n"
+        for parameter in allowed.values():
+            yield from self._parameter(owner, parameter, variant)
+        others = f"check_other_members(doc, at, value, {self.constant(owner)}, {variant!r})"
+        yield _block("if seen != len(value)", others)
+        for relation in relations_of(owner, variant):
+            if allowed.keys() >= set(relation.has):
+                conditions = [f"member_{name} is not None" for name in relation.has]
+                conditions += [f"member_{name} is None" for name in relation.lacks if name in allowed]
+                call = f"{self.constant(relation.check)}(doc, at, value, {self.constant(owner)})"
+                yield _block(f"if {' and '.join(conditions) or True}", call)
+
+    def _parameter(self, owner: ObjectType, parameter: Parameter, variant: str | None) -> Iterator[str]:
+        name, member = parameter.name, f"member_{parameter.name}"
+        faults = self.constant(Faults(owner, parameter))
+        presence = parameter.presence_for(variant)
+        body = "seen += 1\n"
+        if presence in (Presence.DISCOURAGED, Presence.MEANINGLESS):
+            rule, message = f"{owner.name}.{name}.{presence}", f"{name} means nothing on the type {variant}; remove it"
+            body += f"doc.report({rule!r}, f'{{at}}/{name}', {message!r})\n"
+        yield f"{member} = value.get({name!r})\n"
+        if isinstance(parameter.kind, Anything):
+            yield _block(f"if {member} is None and is_null_body(value, {name!r})", f"{member} = True")
+        else:
+            body += self._value(parameter.kind, member, f"{{at}}/{name}", faults)
+        yield _block(f"if {member} is not None", body)
+        if presence in (Presence.REQUIRED, Presence.RECOMMENDED):
+            yield _block("else", f"{faults}.missing(doc, at, value, {self.constant(presence)})")
+
+    def _value(self, kind: Kind, item: str, pointer: str, faults: str) -> str:
+        """Checks of the variable `item`. `pointer` is the inside of an f-string, evaluated only for a finding."""
+        source = ""
+        for json_type, option in by_json_type(kind).items():
+            test = f"{'elif' if source else 'if'} type({item}) is {json_type.__name__}"
+            source += _block(test, self._typed_value(option, json_type, item, pointer, faults))
+        return source + _block("else", f"{faults}.wrong_type(doc, f'{pointer}', {item}, {self.constant(kind)})")
+
+    def _typed_value(self, kind: Kind, json_type: type, item: str, pointer: str, faults: str) -> str:
+        def fault(method: str, detail: object = kind) -> str:
+            return f"{faults}.{method}(doc, f'{pointer}', {item}, {self.constant(detail)})"
+
+        match kind:
+            case Text(syntax) if syntax:
+                return _block(f"if not {self.constant(SYNTAXES[syntax].accepts)}({item})", fault("bad_syntax", syntax))
+            case Choice(values):
+                return _block(f"if {item} not in {self.constant(frozenset(values))}", fault("off_list"))
+            case Number():
+                return _block(f"if {item} < 0", fault("wrong_type"))
+            case Index() if json_type is float:
+                return fault("bad_index")
+            case Index(array, types):
+                source = _block(f"if not 0 <= {item} < doc.sizes[{array!r}]", fault("bad_index"))
+                return source + (_block("else", fault("check_target")) if types else "")
+            case Array(element):
+                entry, index = f"{item}_entry", f"{item}_index"
+                checks = self._value(element, entry, f"{pointer}/{{{index}}}", faults)
+                # Counting by hand is quicker than enumerate on short arrays.
+                return f"{index} = 0\n" + _block(f"for {entry} in {item}", f"{checks}{index} += 1")
+            case Nested(name):
+                return self._nested(self.draft.objects[name], kind, item, pointer, faults)
+        return ""
+
+    def _nested(self, owner: ObjectType, kind: Nested, item: str, pointer: str, faults: str) -> str:
+        def call(variant: str | None) -> str:
+            return f"{self._deferred(owner, variant)}(doc, f'{pointer}', {item})"
+
+        source = f"variant = {item}.get('type')\n" if owner.variants else ""
+        source += _block(f"if not {item} and {faults}.empty_object(doc, f'{pointer}', {self.constant(kind)})", "")
+        source += "".join(_block(f"elif variant == {variant!r}", call(variant)) for variant in owner.variants)
+        return source + _block("else", call(None))

@@ -1,0 +1,174 @@
+"""Findings about one parameter: how severe each is in its context, and what to write instead."""
+
+from functools import lru_cache
+from typing import Any
+
+from conformance import pointers
+from conformance.requirements.derived_rules import describe, listing
+from conformance.requirements.draft import Draft
+from conformance.requirements.model import Array, Choice, Index, Kind, Nested, ObjectType, Parameter, Presence, Text
+from conformance.text import closest, quote
+from conformance.validator.inspection import Inspection, JsonObject
+from conformance.validator.syntaxes import SYNTAXES
+
+MAX_INTEGER = 2**53 - 1
+_JSON_TYPES: dict[type, str] = {str: "a string", list: "an array", dict: "an object"}
+
+
+def is_placeholder(owner: ObjectType, value: JsonObject) -> bool:
+    """Whether a dialog only says that something took place."""
+    bare = ("type", "disposition") if value.get("type") == "incomplete" else ("type",)
+    return bool(owner.variants) and all(name in bare or member is None for name, member in value.items())
+
+
+class Faults:
+    """The findings of one parameter of one object type. The compiled checks call these."""
+
+    def __init__(self, owner: ObjectType, parameter: Parameter) -> None:
+        self.owner = owner
+        self.name = parameter.name
+        self.parameter = parameter
+        self.rule = f"{owner.name}.{parameter.name}"
+
+    def missing(self, doc: Inspection, at: str, value: JsonObject, presence: Presence) -> None:
+        if presence is Presence.RECOMMENDED and is_placeholder(self.owner, value):
+            return
+        verb = "must" if presence is Presence.REQUIRED else "should"
+        message = f"{self.name} {verb} be present{missing_hint(doc.draft, self.owner, value, self.name)}"
+        lenient = self._has_no_dialog_to_name(doc)
+        doc.report(f"{self.rule}.{presence}", f"{at}/{self.name}", message, "warning" if lenient else None)
+
+    def wrong_type(self, doc: Inspection, at: str, value: object, kind: Kind) -> None:
+        if value is None and self._holds_placeholders(doc, kind):
+            doc.report("redacted.placeholder.null", at, "write an object in place of the removed element, not null")
+            return
+        found = _JSON_TYPES.get(type(value)) or quote(value)
+        doc.report(f"{self.rule}.type", at, f"expected {describe(kind)}, found {found}{self._type_hint(value, kind)}")
+
+    def bad_syntax(self, doc: Inspection, at: str, value: str, syntax: str) -> None:
+        if problem := SYNTAXES[syntax].diagnose(value):
+            doc.report(problem[0], at, problem[1])
+
+    def off_list(self, doc: Inspection, at: str, value: str, kind: Choice) -> None:
+        if kind.syntax:
+            if not SYNTAXES[kind.syntax].accepts(value):
+                self.bad_syntax(doc, at, value, kind.syntax)
+                return
+            if value.partition(";")[0].strip().lower() in kind.values:
+                return
+        lenient = kind.extensible and doc.extended
+        doc.report(f"{self.rule}.enum", at, _off_list_message(value[:100], kind), "warning" if lenient else None)
+
+    def bad_index(self, doc: Inspection, at: str, value: float, kind: Index) -> None:
+        if not 0 <= value <= MAX_INTEGER or value != int(value):
+            self.wrong_type(doc, at, value, kind)
+            return
+        if type(value) is float:
+            doc.report("index.float", at, f"write the index as {int(value)}")
+        if value >= (size := doc.sizes[kind.array]):
+            extent = f"its last index is {size - 1}" if size else "it is empty or absent"
+            lenient = doc.redacted or (value == 0 and self._has_no_dialog_to_name(doc))
+            message = f"{kind.array} has no element {int(value)}: {extent}"
+            doc.report(f"{self.rule}.range", at, message, "warning" if lenient else None)
+        elif kind.types:
+            self.check_target(doc, at, int(value), kind)
+
+    def check_target(self, doc: Inspection, at: str, index: int, kind: Index) -> None:
+        target = doc.draft.object_in(doc.draft.root.parameters[kind.array])
+        variant = target and target.variant_of(doc.element(kind.array, index))
+        if variant and variant not in kind.types:
+            message = f"{kind.array} {index} has the type {variant}; point at a {listing(kind.types)}"
+            doc.report(f"{self.rule}.target", at, message)
+
+    def empty_object(self, doc: Inspection, at: str, kind: Nested) -> bool:
+        """Deal with `{}` where it stands for nothing. False means that it is checked like any object."""
+        if f"{kind.name}.empty" in doc.draft.rules:
+            doc.report(f"{kind.name}.empty", at, f"leave the empty {self.name} out")
+            return True
+        if self._holds_placeholders(doc, kind) and kind.name != "party":
+            doc.report("redacted.placeholder.empty", at, f"this keeps the place of a removed {kind.name}")
+            return True
+        return False
+
+    def _holds_placeholders(self, doc: Inspection, kind: Kind) -> bool:
+        return doc.redacted and self.owner is doc.draft.root and isinstance(kind, Nested)
+
+    def _has_no_dialog_to_name(self, doc: Inspection) -> bool:
+        # An attachment must name a dialog, yet a vCon need not have any.
+        return self.rule == "attachment.dialog" and not doc.sizes["dialog"]
+
+    def _type_hint(self, value: Any, kind: Kind) -> str:
+        if isinstance(kind, Array) and not isinstance(value, list):
+            return "; put it in an array"
+        if isinstance(kind, Index) and isinstance(value, list):
+            return "; write one index"
+        if isinstance(kind, Text) and kind.syntax == "date":
+            return '; write a Date like "2025-03-04T10:30:00Z"'
+        if isinstance(value, str) and self.name == "session_id":
+            return '; write {"local": ..., "remote": ...}, as the string form belongs to syntax 0.3.0'
+        if isinstance(value, str) and value.replace(".", "", 1).isdecimal():
+            return "; drop the quotes"
+        return ""
+
+
+@lru_cache(maxsize=1024)
+def _off_list_message(value: str, kind: Choice) -> str:
+    if len(kind.values) == 1:
+        return f'{quote(value)} is not this draft\'s syntax; upgrade the document and write "{kind.values[0]}"'
+    if not kind.syntax and (match := closest(value, kind.values)):
+        return f'{quote(value)} is not on the list; write "{match}"'
+    return f"{quote(value)} is not on the list: {listing(kind.values)}"
+
+
+@lru_cache(maxsize=4096)
+def _intended_name(draft: Draft, owner_name: str, name: str) -> str | None:
+    owner = draft.objects[owner_name]
+    return owner.legacy_names.get(name) or closest(name, owner.parameters)
+
+
+def missing_hint(draft: Draft, owner: ObjectType, value: JsonObject, name: str) -> str:
+    """Points out a member that was probably meant as the missing parameter."""
+    if name in value:
+        return " and not null"
+    for other in value:
+        if other not in owner.parameters and _intended_name(draft, owner.name, other) == name:
+            return f"; it replaces {quote(other)}"
+    return ""
+
+
+def check_other_members(doc: Inspection, at: str, value: JsonObject, owner: ObjectType, variant: str | None) -> None:
+    """Report the members that the compiled checks pass over: null, forbidden and unknown ones."""
+    for name, member in value.items():
+        parameter = owner.parameters.get(name)
+        if parameter is None:
+            rule, step, message = _describe_unknown(doc.draft, owner.name, name)
+            if member is None and rule != "parameter.unknown":
+                rule, message = "parameter.null", f"leave {quote(name)} out"
+            doc.report(rule, at + step, message, "note" if rule == "parameter.unknown" and doc.extended else None)
+        elif member is None:
+            if parameter.presence_for(variant) is not Presence.REQUIRED and not is_null_body(value, name):
+                doc.report("parameter.null", f"{at}/{name}", f"leave {name} out instead of writing null")
+        elif variant and parameter.presence_for(variant) is Presence.FORBIDDEN:
+            message = f"the type {variant} must not have {name}; remove it"
+            doc.report(f"{owner.name}.{name}.forbidden", f"{at}/{name}", message)
+
+
+def is_null_body(value: JsonObject, name: str) -> bool:
+    """Whether `null` is the content itself, and not a parameter without a value."""
+    return name == "body" and name in value and value.get("encoding") is not None
+
+
+@lru_cache(maxsize=4096)
+def _describe_unknown(draft: Draft, owner_name: str, name: str) -> tuple[str, str, str]:
+    """The rule, the pointer step and the message for a name that the object does not define."""
+    owner = draft.objects[owner_name]
+    step = f"/{pointers.escape(name)}"
+    intended = _intended_name(draft, owner_name, name)
+    if name in owner.legacy_names:
+        return "parameter.legacy", step, f"{name} is not a name of {draft.name}; write {intended}"
+    if (reserved := f"{owner_name}.{name}.reserved") in draft.rules:
+        return reserved, step, f"{name} is reserved; leave it out"
+    if name.lower() in owner.parameters and (wrong_case := f"{owner_name}.name.case") in draft.rules:
+        return wrong_case, step, f"write {name.lower()} in lower case"
+    advice = f"did you mean {intended}?" if intended else "name its extension in extensions, or remove it"
+    return "parameter.unknown", step, f"{quote(name)} is not a core parameter; {advice}"

@@ -1,0 +1,51 @@
+"""The state of checking one document."""
+
+import sys
+from typing import Any
+
+from conformance.requirements.draft import Draft
+from conformance.requirements.model import Severity
+from conformance.validator.findings import Finding
+
+JsonObject = dict[str, Any]
+
+
+class Inspection:
+    __slots__ = ("draft", "findings", "memo", "root", "sizes")
+
+    def __init__(self, draft: Draft, root: JsonObject) -> None:
+        self.draft = draft
+        self.root = root
+        self.findings: list[Finding] = []
+        # For checks that would otherwise repeat their work for each element.
+        self.memo: dict[object, Any] = {}
+        self.sizes: dict[str, int] = {}
+        for array in draft.indexed_arrays:
+            elements = root.get(array)
+            # An array of the wrong type has its own finding, so any index is let into it.
+            self.sizes[array] = 0 if elements is None else len(elements) if type(elements) is list else sys.maxsize
+
+    def report(self, rule_id: str, pointer: str, message: str, severity: Severity | None = None) -> None:
+        """Add a finding, if this draft has the rule."""
+        if rule := self.draft.rules.get(rule_id):
+            self.findings.append(
+                Finding(rule_id, severity or rule.severity, self.draft.name, rule.section, pointer, message)
+            )
+
+    @property
+    def redacted(self) -> bool:
+        return bool(self.root.get("redacted"))
+
+    @property
+    def extended(self) -> bool:
+        """Whether the document declares an extension, which may define more names and values."""
+        return bool(self.root.get("extensions"))
+
+    def element(self, array: str, index: object) -> JsonObject:
+        """The object at `index` of a top-level array, or `{}` if there is none."""
+        elements = self.root.get(array)
+        if type(elements) is list and type(index) is int and 0 <= index < len(elements):
+            element = elements[index]
+            if type(element) is dict:
+                return element
+        return {}

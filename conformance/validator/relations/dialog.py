@@ -1,0 +1,46 @@
+"""A dialog's parties, and the calls of a transfer."""
+
+from conformance.requirements.model import ObjectType
+from conformance.validator.faults import is_placeholder
+from conformance.validator.inspection import Inspection, JsonObject
+from conformance.validator.relations.registry import relation
+
+
+def party_indices(dialog: JsonObject) -> list[int]:
+    """Every index in a dialog's `parties`, in order, whatever its shape."""
+    parties = dialog.get("parties")
+    channels = parties if type(parties) is list else [parties]
+    mixes = (channel if type(channel) is list else [channel] for channel in channels)
+    return [index for mix in mixes for index in mix if type(index) is int]
+
+
+@relation("dialog", has="parties", on="recording-set text incomplete")
+def only_recordings_have_channels(doc: Inspection, at: str, value: JsonObject, owner: ObjectType) -> None:
+    parties = value["parties"]
+    if type(parties) is list and None in parties:
+        for index, party in enumerate(parties):
+            if party is None:
+                doc.report("dialog.parties.null", f"{at}/parties/{index}", "only a recording has unused channels")
+
+
+@relation("dialog", has="originator parties")
+def originator_adds_something(doc: Inspection, at: str, value: JsonObject, owner: ObjectType) -> None:
+    if type(value["originator"]) is int and party_indices(value)[:1] == [value["originator"]]:
+        doc.report("dialog.originator.redundant", f"{at}/originator", "the first party is the originator already")
+
+
+@relation("dialog", on="transfer")
+def calls_are_distinct(doc: Inspection, at: str, value: JsonObject, owner: ObjectType) -> None:
+    roles: dict[int, str] = {}
+    for role in ("original", "consultation", "target_dialog"):
+        if type(index := value.get(role)) is int and (first := roles.setdefault(index, role)) != role:
+            message = f"this is the same dialog as {first}; use a placeholder for a call that is not known"
+            doc.report("dialog.transfer.distinct", f"{at}/{role}", message)
+
+
+@relation("dialog", has="consultation", on="transfer")
+def consultation_placeholder_is_a_call(doc: Inspection, at: str, value: JsonObject, owner: ObjectType) -> None:
+    call = doc.element("dialog", value["consultation"])
+    if call.get("type") == "text" and is_placeholder(owner, call):
+        message = "the placeholder has the type text; make it a recording, or incomplete if the call was not set up"
+        doc.report("dialog.consultation.placeholder", f"{at}/consultation", message)

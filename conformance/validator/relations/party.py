@@ -1,0 +1,18 @@
+"""Parties and their history in a dialog."""
+
+from conformance.requirements.model import ObjectType
+from conformance.validator.inspection import Inspection, JsonObject
+from conformance.validator.relations.registry import relation
+
+
+@relation("party", has="name", lacks="validation")
+def name_is_validated(doc: Inspection, at: str, value: JsonObject, owner: ObjectType) -> None:
+    if value["name"] != "anonymous":
+        message = 'say how the name was checked; write "none" if it was not'
+        doc.report("party.validation.recommended", f"{at}/validation", message)
+
+
+@relation("party_history", has="event", lacks="button")
+def key_event_has_button(doc: Inspection, at: str, value: JsonObject, owner: ObjectType) -> None:
+    if value["event"] in ("keydown", "keyup"):
+        doc.report("party_history.button.required", f"{at}/button", f"add the button of this {value['event']} event")

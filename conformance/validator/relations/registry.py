@@ -1,0 +1,42 @@
+"""How a check that spans several parameters declares where it applies."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from conformance.requirements.model import ObjectType
+from conformance.validator.inspection import Inspection, JsonObject
+
+RelationCheck = Callable[[Inspection, str, JsonObject, ObjectType], None]
+
+
+class Relation(NamedTuple):
+    owners: tuple[str, ...]
+    has: tuple[str, ...]
+    lacks: tuple[str, ...]
+    variants: tuple[str, ...]
+    check: RelationCheck
+
+
+_RELATIONS: list[Relation] = []
+
+
+def relation(*owners: str, has: str = "", lacks: str = "", on: str = "") -> Callable[[RelationCheck], RelationCheck]:
+    """Run a check on the named objects when they have and lack the given parameters, which null counts as lacking.
+
+    `on` limits it to some values of the object's `type`. A value can be of any JSON type when the check sees it.
+    """
+
+    def register(check: RelationCheck) -> RelationCheck:
+        _RELATIONS.append(Relation(owners, tuple(has.split()), tuple(lacks.split()), tuple(on.split()), check))
+        return check
+
+    return register
+
+
+def relations_of(owner: ObjectType, variant: str | None) -> list[Relation]:
+    return [
+        relation
+        for relation in _RELATIONS
+        if owner.name in relation.owners
+        and not (relation.variants and owner.variants and variant not in relation.variants)
+    ]

@@ -1,0 +1,146 @@
+"""Finding the documents in files, folders and streams."""
+
+import codecs
+import gzip
+import os
+import sys
+import zlib
+from collections.abc import Iterable, Iterator
+from io import BufferedReader
+from itertools import chain, islice
+from typing import IO, NamedTuple, cast
+
+import msgspec
+
+from conformance import limits
+from conformance.errors import LimitError
+from conformance.validator.parsing import NotJson, is_wide, parse
+
+STDIN = "-"
+GZIP_MAGIC = b"\x1f\x8b"
+_LINE_SUFFIXES = (".jsonl", ".ndjson")
+_SUFFIXES = (".vcon", ".json", *_LINE_SUFFIXES)
+_OWN_FILE = b'{"format":"vcon-conformance'
+
+
+class Document(NamedTuple):
+    source: str
+    data: bytes
+
+
+class Unreadable(NamedTuple):
+    source: str
+    reason: str
+    # Set when the fault lies in the bytes, and so is a finding.
+    rule: str | None = None
+
+
+def find_files(paths: Iterable[str | os.PathLike[str]]) -> Iterator[str | Unreadable]:
+    """Each named file, and the vCon and JSON files below each named folder, leaving out hidden ones."""
+    for path in (os.fspath(path) for path in paths):
+        if path == STDIN or not os.path.isdir(path):
+            yield path
+            continue
+        found = _walk(path)
+        if first := next(found, None):
+            yield from chain((first,), found)
+        else:
+            yield Unreadable(path, f"the folder holds no file ending in {', '.join(_SUFFIXES)}, gzipped or not")
+
+
+def _walk(top: str) -> Iterator[str | Unreadable]:
+    failures: list[OSError] = []
+    for folder, subfolders, names in os.walk(top, onerror=failures.append):
+        subfolders[:] = sorted(name for name in subfolders if not name.startswith("."))
+        prefix = os.path.join(folder, "")
+        for name in sorted(names):
+            if not name.startswith(".") and name.lower().removesuffix(".gz").endswith(_SUFFIXES):
+                yield prefix + name
+    yield from (Unreadable(failure.filename, _reason(failure)) for failure in failures)
+
+
+def read_documents(path: str) -> Iterator[Document | Unreadable]:
+    """The documents of one file: a single one, JSON Lines or an array, each of which may be gzipped."""
+    # A name that is not UTF-8 could not be written to a report.
+    source = path if path.isascii() else os.fsencode(path).decode(errors="backslashreplace")
+    try:
+        with open(sys.stdin.fileno() if path == STDIN else path, "rb", closefd=path != STDIN) as stream:
+            yield from _split(source, _inflated(stream))
+    except (gzip.BadGzipFile, zlib.error, EOFError) as error:
+        yield Unreadable(source, f"the gzip data is corrupt: {error}", "gzip.corrupt")
+    except OSError as error:
+        yield Unreadable(source, _reason(error))
+    except LimitError as error:
+        yield Unreadable(source, str(error))
+
+
+def _reason(error: OSError) -> str:
+    return (error.strerror or str(error)).lower()
+
+
+def _inflated(stream: BufferedReader) -> IO[bytes]:
+    return cast(IO[bytes], gzip.GzipFile(fileobj=stream)) if stream.peek(2).startswith(GZIP_MAGIC) else stream
+
+
+def _split(source: str, stream: IO[bytes]) -> Iterator[Document]:
+    first = _within_limit(stream.readline(limits.DOCUMENT_BYTES + 1))
+    second = _within_limit(stream.readline(limits.DOCUMENT_BYTES + 1))
+    if first.startswith(_OWN_FILE):
+        return
+    if second and _starts_json_lines(source, first):
+        rest = iter(lambda: _within_limit(stream.readline(limits.DOCUMENT_BYTES + 1)), b"")
+        lines = ((number, line) for number, line in enumerate(chain((first, second), rest), 1) if not line.isspace())
+        head = list(islice(lines, 2))
+        if len(head) < 2:
+            yield Document(source, head[0][1] if head else b"")
+            return
+        yield from (Document(f"{source}:{number}", line) for number, line in chain(head, lines))
+        return
+    data = read_limited(stream, first, second) if second else first
+    if elements := _array_elements(data):
+        yield from (Document(f"{source}#/{index}", element) for index, element in enumerate(elements))
+    else:
+        yield Document(source, data)
+
+
+def read_limited(stream: IO[bytes], *start: bytes) -> bytes:
+    """The rest of a stream, after what was read of it already."""
+    pieces, size = list(start), sum(map(len, start))
+    while piece := stream.read(1 << 16):
+        pieces.append(piece)
+        size += len(piece)
+        _check_size(size)
+    return b"".join(pieces)
+
+
+def _within_limit(line: bytes) -> bytes:
+    _check_size(len(line))
+    return line
+
+
+def _check_size(size: int) -> None:
+    if size > limits.DOCUMENT_BYTES:
+        raise LimitError(f"larger than the limit of {limits.DOCUMENT_BYTES // limits.MIB} MiB for one document")
+
+
+def _starts_json_lines(source: str, line: bytes) -> bool:
+    if is_wide(line):
+        return False
+    if source.lower().removesuffix(".gz").endswith(_LINE_SUFFIXES):
+        return True
+    try:
+        return line.rstrip().endswith(b"}") and bool(parse(line))
+    except NotJson:
+        return False
+
+
+def _array_elements(data: bytes) -> list[bytes]:
+    """The elements of a top-level array, each as it was written. Empty for anything else."""
+    mark = codecs.BOM_UTF8 if data.startswith(codecs.BOM_UTF8) else b""
+    if not data[len(mark) : 1024].lstrip().startswith(b"["):
+        return []
+    try:
+        elements = [bytes(raw) for raw in msgspec.json.decode(memoryview(data)[len(mark) :], type=list[msgspec.Raw])]
+    except (msgspec.DecodeError, RecursionError):
+        return []
+    return [mark + element for element in elements[:1]] + elements[1:]

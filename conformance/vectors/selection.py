@@ -1,0 +1,54 @@
+"""Choosing some of a set's vectors."""
+
+from collections.abc import Callable, Iterable, Sequence
+from fnmatch import fnmatchcase
+
+from msgspec import Struct
+
+from conformance.errors import SetupError
+from conformance.requirements.draft import within
+from conformance.text import did_you_mean, quote
+from conformance.vectors.manifest import Vector
+
+
+class Selection(Struct, frozen=True, omit_defaults=True):
+    """Values of one kind widen the selection, and different kinds narrow it."""
+
+    sections: tuple[str, ...] = ()
+    rules: tuple[str, ...] = ()
+    vectors: tuple[str, ...] = ()
+    operations: tuple[str, ...] = ()
+
+    def __bool__(self) -> bool:
+        return bool(self.sections or self.rules or self.vectors or self.operations)
+
+    def pick(self, vectors: Sequence[Vector]) -> list[Vector]:
+        """Raises SetupError for a value that matches nothing, so that a typing slip never looks like a pass."""
+        chosen = {vector.id for vector in vectors}
+        if self.sections:
+            chosen &= _matching("section", self.sections, vectors, lambda vector: vector.section, within)
+        if self.vectors:
+            chosen &= _matching("vector", self.vectors, vectors, lambda vector: vector.id, fnmatchcase)
+        if self.rules:
+            failing = _matching("rule", self.rules, vectors, lambda vector: vector.rule or "", fnmatchcase)
+            chosen &= failing | {vector.twin for vector in vectors if vector.id in failing}
+        if not chosen:
+            raise SetupError("no vector matches all of the selection")
+        return [vector for vector in vectors if vector.id in chosen]
+
+
+def _matching(
+    kind: str,
+    patterns: Iterable[str],
+    vectors: Sequence[Vector],
+    key: Callable[[Vector], str],
+    matches: Callable[[str, str], bool],
+) -> set[str]:
+    chosen: set[str] = set()
+    for pattern in patterns:
+        found = {vector.id for vector in vectors if key(vector) and matches(key(vector), pattern.lower())}
+        if not found:
+            hint = "" if kind == "section" else did_you_mean(pattern, map(key, vectors))
+            raise SetupError(f"no vector matches the {kind} {quote(pattern)}{hint}")
+        chosen |= found
+    return chosen

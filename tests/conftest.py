@@ -1,0 +1,43 @@
+import subprocess
+import sys
+import textwrap
+
+import pytest
+
+
+@pytest.fixture
+def cli(tmp_path):
+    """Runs the command as a user does, in a folder of its own."""
+
+    def run(*arguments, stdin=b"", **options):
+        command = [sys.executable, "-m", "conformance", *map(str, arguments)]
+        done = subprocess.run(command, cwd=tmp_path, input=stdin, capture_output=True, timeout=300, **options)
+        done.stdout, done.stderr = done.stdout.decode(), done.stderr.decode()
+        assert "Traceback" not in done.stderr, done.stderr
+        return done
+
+    return run
+
+
+@pytest.fixture
+def write(tmp_path):
+    def write_file(name, content):
+        path = tmp_path / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(content if isinstance(content, bytes) else textwrap.dedent(content).encode())
+        return path
+
+    return write_file
+
+
+@pytest.fixture
+def shim(write):
+    """Makes an import adapter from Python source, and returns its manifest."""
+
+    def make(source, name="mine", claims=""):
+        write(f"{name}/shim.py", source)
+        return write(
+            f"{name}/adapter.toml", f'name = "{name}"\ndrafts = ["core-04"]\n{claims}\n[import]\nfile = "shim.py"\n'
+        )
+
+    return make
