@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import base64
 import importlib.util
+import inspect
 import json
 import os
 import platform
@@ -15,6 +16,9 @@ import traceback
 from pathlib import Path
 from types import ModuleType
 from typing import Any, BinaryIO
+
+# An API can lack the means for one scenario or one kind of change and still offer the rest.
+_PARTLY_OFFERED = ("build", "amend", "redact", "migrate")
 
 
 def take_pipes() -> tuple[BinaryIO, BinaryIO]:
@@ -63,13 +67,22 @@ def identify(shim: ModuleType, distribution: str) -> dict[str, Any]:
 
 def answer(shim: ModuleType, call: dict[str, Any]) -> dict[str, Any]:
     operation = call["operation"]
+    function = getattr(shim, operation)
+    # A shim names only the arguments that its library has a use for.
+    arguments = call["arguments"] and {
+        name: call["arguments"][name]
+        for name in list(inspect.signature(function).parameters)[1:]
+        if name in call["arguments"]
+    }
     try:
-        result = getattr(shim, operation)(base64.b64decode(call["document"]), **call["arguments"])
+        result = function(base64.b64decode(call["document"]), **arguments)
     except ValueError as error:
         return {"outcome": "refused", "message": str(error)}
     except (Exception, SystemExit) as error:
         if error.__traceback__ and not error.__traceback__.tb_next and isinstance(error, TypeError):
             return {"outcome": "adapter-error", "message": str(error)}
+        if operation in _PARTLY_OFFERED and isinstance(error, NotImplementedError):
+            return {"outcome": "unsupported", "message": str(error)}
         return {"outcome": "crash", "message": describe(error)}
     if operation == "validate":
         if result is False or isinstance(result, tuple):

@@ -7,9 +7,13 @@ from typing import Any, Literal, Self
 
 from msgspec import Struct
 
-OPERATIONS = ("validate", "roundtrip")
+OPERATIONS = (
+    *("validate", "roundtrip", "build", "sign", "verify", "encrypt", "decrypt"),
+    *("hash", "fetch", "amend", "redact"),
+)
 
-Outcome = Literal["ok", "refused", "crash", "timeout"]
+# unsupported: the implementation says that it has no way to be asked this.
+Outcome = Literal["ok", "refused", "unsupported", "crash", "timeout"]
 
 
 class Request(Struct, frozen=True):

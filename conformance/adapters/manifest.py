@@ -3,7 +3,7 @@
 import re
 import tomllib
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 import msgspec
 from msgspec import Meta, Struct, field
@@ -13,7 +13,6 @@ from conformance.adapters.interface import OPERATIONS
 from conformance.errors import SetupError
 from conformance.requirements import get_draft
 from conformance.text import did_you_mean, quote
-from conformance.validator.findings import Form
 
 FORMAT_VERSION = 1
 
@@ -57,7 +56,7 @@ class Manifest(Table, frozen=True):
     format_version: int = FORMAT_VERSION
     version: str = ""
     description: str = ""
-    forms: tuple[Form, ...] = ("unsigned",)
+    forms: tuple[Literal["unsigned", "signed", "encrypted", "gzip"], ...] = ("unsigned",)
     extensions: tuple[str, ...] = ()
     # The configuration under test, recorded with the results.
     options: dict[str, str] = {}

@@ -38,6 +38,6 @@ class Reply(Struct):
     """The worker's answer to a Call."""
 
     id: int
-    outcome: Literal["ok", "refused", "crash", "adapter-error"]
+    outcome: Literal["ok", "refused", "unsupported", "crash", "adapter-error"]
     document: bytes | None = None
     message: str = ""

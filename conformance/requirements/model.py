@@ -148,3 +148,5 @@ class Rule(Struct, frozen=True):
     # How an ambiguity of the draft was settled.
     ruling: str = ""
     contested: bool = False
+    # A finding says that the document cannot be judged, not that it is wrong.
+    withholds_verdict: bool = False

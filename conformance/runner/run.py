@@ -43,8 +43,8 @@ class Plan:
             golden_set(draft)
             for draft in dict.fromkeys(get_draft(d).name for d in self.drafts or target.manifest.drafts)
         ]
-        chosen = set(self.selection.pick([vector for each in sets for vector in each.vectors.values()]))
-        return [(each, [vector for vector in each.vectors.values() if vector in chosen]) for each in sets]
+        chosen = {v.id for v in self.selection.pick([vector for each in sets for vector in each.vectors.values()])}
+        return [(each, [vector for vector in each.vectors.values() if vector.id in chosen]) for each in sets]
 
 
 def execute(plan: Plan, out: Path | None, progress: Progress | None = None) -> tuple[Path, Run, Summary]:

@@ -1,6 +1,6 @@
 """The manifest that describes a folder of vectors. docs/vectors.md is its reference."""
 
-from typing import Literal
+from typing import Any, Literal
 
 from msgspec import Struct
 
@@ -8,6 +8,8 @@ from conformance.requirements.model import Severity
 
 FORMAT = "vcon-conformance-vectors"
 VERSION = 1
+
+READING = ("validate", "roundtrip")
 
 # accept: clearly valid. either: valid, but a refusal is no fault. reject: a validator refuses it.
 # refuse: every reader refuses it. contested: shown and not scored.
@@ -18,6 +20,15 @@ class ExpectedFinding(Struct, frozen=True):
     rule: str
     severity: Severity
     pointer: str
+
+
+class Fact(Struct, frozen=True, omit_defaults=True):
+    """Something that must hold of a document that an implementation makes."""
+
+    pointer: str
+    # The values that are right. None among them allows the parameter to be absent.
+    one_of: tuple[Any, ...]
+    severity: Severity = "error"
 
 
 class Vector(Struct, frozen=True, kw_only=True, omit_defaults=True):
@@ -34,6 +45,21 @@ class Vector(Struct, frozen=True, kw_only=True, omit_defaults=True):
     twin: str | None = None
     # Every finding that the draft calls for. The first is the point of the vector.
     findings: tuple[ExpectedFinding, ...] = ()
+    # Empty for a vector that asks more than any implementation is bound to check.
+    operations: tuple[str, ...] = READING
+    # What an implementation has to claim to be sent this vector in `validate` and `roundtrip`.
+    forms: tuple[str, ...] = ("unsigned",)
+    # How much a wrong verdict weighs. Below error where the draft only says SHOULD.
+    severity: Severity = "error"
+    # The name of the test identity whose key and certificates go with the call.
+    identity: str | None = None
+    arguments: dict[str, Any] = {}
+    # The ids of other vectors: the one that this form protects, and the version that this one was derived from.
+    inner: str | None = None
+    prior: str | None = None
+    # Whether the findings take the external files and the media itself into account.
+    with_content: bool = False
+    facts: tuple[Fact, ...] = ()
 
     @property
     def rule(self) -> str | None:

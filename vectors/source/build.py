@@ -13,6 +13,8 @@ from conformance.vectors.manifest import FORMAT, VERSION, Manifest, Vector
 from vectors.source.case import Case
 
 _ID = re.compile(r"[a-z0-9_-]+(\.[a-z0-9_-]+)+")
+# The input of these operations is no vCon.
+_TASK_SUFFIXES: dict[tuple[str, ...], str] = {("build",): ".scenario", ("hash",): ".bin"}
 
 
 def build(draft_name: str) -> dict[str, bytes]:
@@ -32,18 +34,18 @@ def _cases(draft: Draft) -> Iterator[Case]:
     package = import_module(f"{__package__}.{draft.name.replace('-', '')}")
     for module in pkgutil.iter_modules(package.__path__):
         import_module(f"{package.__name__}.{module.name}")
-    origin: Case = import_module(f"{package.__name__}.bases").MINIMAL
-    return origin.family()
+    origins: list[Case] = import_module(f"{package.__name__}.bases").ORIGINS
+    return (case for origin in origins for case in origin.family())
 
 
 def _problems(cases: list[Case], draft: Draft) -> Iterator[str]:
     ids: set[str] = set()
-    by_data: dict[bytes, Case] = {}
+    by_data: dict[tuple[bytes, str], Case] = {}
     for case in cases:
         if not _ID.fullmatch(case.id) or case.id in ids:
             yield f"{case.id}: an id is unique and made of lower-case words and dots"
         ids.add(case.id)
-        if (same := by_data.setdefault(case.data, case)) is not case:
+        if (same := by_data.setdefault((case.data, repr(case.fields)), case)) is not case:
             yield f"{case.id}: the same bytes as {same.id}"
         if case.twin and case.twin.expect != "accept" and case.expect in ("reject", "refuse"):
             yield f"{case.id}: its twin {case.twin.id} is not clearly valid"
@@ -54,10 +56,15 @@ def _problems(cases: list[Case], draft: Draft) -> Iterator[str]:
 
 def _describe(case: Case, draft: Draft) -> Vector:
     rules = [finding.rule for finding in case.findings]
-    valid = None if "vcon.critical.unsupported" in rules else all(f.severity != "error" for f in case.findings)
+    withheld = any(draft.rules[rule].withholds_verdict for rule in rules)
+    broken = any(f.severity == "error" and not draft.rules[f.rule].withholds_verdict for f in case.findings)
+    valid = False if broken else None if withheld else True
+    folder = "valid" if valid else "invalid"
+    suffix = _TASK_SUFFIXES.get(case.fields.get("operations", ()))
+    file = f"tasks/{case.id}{suffix}" if suffix else f"{folder}/{case.id}.vcon"
     return Vector(
         id=case.id,
-        file=f"{'valid' if valid else 'invalid'}/{case.id}.vcon",
+        file=file,
         summary=case.summary,
         section=case.section or (draft.rules[rules[0]] if rules else draft.locate(case.pointer)).section,
         pointer=case.pointer,
@@ -65,4 +72,5 @@ def _describe(case: Case, draft: Draft) -> Vector:
         expect=case.expect,
         twin=case.twin.id if case.twin else None,
         findings=case.findings,
+        **case.fields,
     )

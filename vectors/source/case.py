@@ -27,7 +27,14 @@ class Case:
     # Overrides the section of the rule or of the parameter at `pointer`.
     section: str | None = None
     twin: "Case | None" = None
+    # Further fields of the manifest entry.
+    fields: dict[str, Any] = field(default_factory=dict)
     children: list["Case"] = field(default_factory=list)
+
+    def using(self, **fields: Any) -> "Case":
+        """Set fields of the manifest entry, such as `operations`. Vectors made from this one afterwards inherit them."""
+        self.fields = self.fields | fields
+        return self
 
     def valid(
         self,
@@ -42,12 +49,13 @@ class Case:
         document = copy.deepcopy(self.document)
         for edit in edits:
             if edit.on_document:
-                edit.on_document(document)
+                document = edit.on_document(document)
         data = serialise(document)
         for edit in edits:
             if edit.on_bytes:
                 data = edit.on_bytes(data)
-        child = Case(id, summary, document, data, edits[0].pointer if at is None else at, expect, (), section, self)
+        pointer = edits[0].pointer if at is None else at
+        child = Case(id, summary, document, data, pointer, expect, (), section, self, self.fields)
         self.children.append(child)
         return child
 
@@ -98,6 +106,8 @@ class Case:
         return self
 
 
-def origin(id: str, summary: str, document: object) -> Case:
-    """A valid vector that has no twin."""
-    return Case(id, summary, document, serialise(document))
+def origin(origins: list[Case], id: str, summary: str, document: object, section: str | None = None) -> Case:
+    """A valid vector that has no twin, added to a draft's `origins`. Bytes are taken as they are."""
+    data = document if isinstance(document, bytes) else serialise(document)
+    origins.append(Case(id, summary, document, data, section=section))
+    return origins[-1]

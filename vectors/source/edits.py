@@ -26,19 +26,21 @@ class Edit:
 def put(pointer: str, value: object) -> Edit:
     """Set a member or an element. The index one past the end appends."""
 
-    def apply(document: Any) -> None:
+    def apply(document: Any) -> Any:
         parent, key = _parent(document, pointer)
         if isinstance(parent, list) and key == len(parent):
             parent.append(None)
         parent[key] = copy.deepcopy(value)
+        return document
 
     return Edit(pointer, apply)
 
 
 def drop(pointer: str) -> Edit:
-    def apply(document: Any) -> None:
+    def apply(document: Any) -> Any:
         parent, key = _parent(document, pointer)
         del parent[key]
+        return document
 
     return Edit(pointer, apply)
 
@@ -46,11 +48,17 @@ def drop(pointer: str) -> Edit:
 def rename(pointer: str, name: str) -> Edit:
     """Give a member another name. The edit points at the new one."""
 
-    def apply(document: Any) -> None:
+    def apply(document: Any) -> Any:
         parent, key = _parent(document, pointer)
         parent[name] = parent.pop(key)
+        return document
 
     return Edit(pointers.join([*pointers.split(pointer)[:-1], name]), apply)
+
+
+def become(document: object, pointer: str = "") -> Edit:
+    """Replace the whole document, as signing does."""
+    return Edit(pointer, lambda _: copy.deepcopy(document))
 
 
 def rewrite(change: Callable[[bytes], bytes], pointer: str = "") -> Edit:

@@ -186,6 +186,7 @@ _TOP_LEVEL = (
         "error",
         "A vCon whose `critical` names an unsupported extension must only be refused or reported.",
         "Such an extension can redefine any rule, so the validator reports it and gives no verdict.",
+        withholds_verdict=True,
     ),
     Rule("vcon.critical.undeclared", "4.1.3", "warning", "A name in `critical` should also be in `extensions`."),
 )

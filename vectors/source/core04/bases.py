@@ -8,7 +8,7 @@ import hashlib
 import io
 import wave
 
-from vectors.source.case import origin
+from vectors.source.case import Case, origin
 from vectors.source.edits import put
 
 
@@ -78,7 +78,9 @@ ANALYSIS_OBJECT = {
     "body": "A greeting.",
 }
 
+ORIGINS: list[Case] = []
 MINIMAL = origin(
+    ORIGINS,
     "base.minimal",
     "One party and no dialog",
     {"vcon": "0.4.0", "uuid": UUID, "created_at": CREATED, "parties": [CALLER]},
