@@ -8,4 +8,6 @@ _PACKAGE = Path(__file__).parent
 # A wheel carries them inside the package, a checkout beside it.
 _ROOT = _PACKAGE / "data" if (_PACKAGE / "data").is_dir() else _PACKAGE.parent
 VECTORS = _ROOT / "vectors"
+PKI = VECTORS / "pki"
+CONTENT = VECTORS / "content"
 ADAPTERS = _ROOT / "adapters"

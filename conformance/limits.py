@@ -3,7 +3,17 @@
 MIB = 1024 * 1024
 
 # One document, after inflation.
-DOCUMENT_BYTES = 512 * MIB
+DOCUMENT_BYTES = 256 * MIB
+BLANK_LINES = 100_000
+# Signatures and encryptions around one vCon, and the signers or recipients of each.
+LAYERS = 16
+SIGNATURES = 32
+RECIPIENTS = 256
+CERTIFICATES = 16
+# One external file fetched over HTTPS.
+FETCH_BYTES = 2048 * MIB
+FETCH_SECONDS = 60.0
+FETCH_REDIRECTS = 5
 # Fixed by the JSON parser.
 NESTING = 200
 INTEGER_DIGITS = 4300

@@ -1,6 +1,7 @@
 """JSON Pointers (RFC 6901)."""
 
 from collections.abc import Iterable
+from typing import Any
 
 Steps = tuple[str | int, ...]
 
@@ -15,6 +16,22 @@ def join(steps: Iterable[str | int]) -> str:
 
 def split(pointer: str) -> list[str]:
     return [step.replace("~1", "/").replace("~0", "~") for step in pointer.split("/")[1:]]
+
+
+def generalise(pointer: str) -> str:
+    """With `*` for each index."""
+    return "/".join("*" if step.isdecimal() else step for step in pointer.split("/"))
+
+
+def resolve(document: Any, pointer: str, default: Any = None) -> Any:
+    for step in split(pointer):
+        if isinstance(document, dict) and step in document:
+            document = document[step]
+        elif isinstance(document, list) and step.isdecimal() and int(step) < len(document):
+            document = document[int(step)]
+        else:
+            return default
+    return document
 
 
 def contains(outer: str, inner: str) -> bool:

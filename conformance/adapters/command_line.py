@@ -1,5 +1,6 @@
 """An implementation that is run as a command, once for each call."""
 
+import json
 import os
 import re
 import shutil
@@ -23,6 +24,7 @@ _TRACEBACK = re.compile(
     re.MULTILINE,
 )
 _PLACEHOLDER = re.compile(r"\{(\w+)\}")
+_PEM_ARGUMENTS = ("key", "chain", "certificate", "anchor")
 _COULD_NOT_RUN = (126, 127)
 
 
@@ -56,7 +58,16 @@ class CliAdapter(Adapter):
             if "input" in named:
                 source.write_bytes(request.document)
             places = self._places | {"input": str(source), "output": str(output)}
-            command = [_fill(part, places) for part in operation.command]
+            places |= {name: _as_argument(Path(scratch, name), value) for name, value in request.arguments.items()}
+            links = [
+                _as_file(Path(scratch, f"chain-{n}.pem"), pem)
+                for n, pem in enumerate(request.arguments.get("chain", ()))
+            ]
+            command = [
+                filled
+                for part in operation.command
+                for filled in (links if part == "{chain...}" else [_fill(part, places)])
+            ]
             answer = self._run(operation, command, b"" if "input" in named else request.document)
             if answer.outcome != "ok" or request.operation == "validate":
                 return Answer(answer.outcome, message=answer.message.replace(scratch + os.sep, ""))
@@ -122,6 +133,18 @@ class CliAdapter(Adapter):
 
 def _fill(part: str, places: dict[str, str]) -> str:
     return _PLACEHOLDER.sub(lambda found: places.get(found[1], found[0]), part)
+
+
+def _as_argument(path: Path, value: object) -> str:
+    """Keys, certificates and JSON go in files, so that no key shows in a list of processes."""
+    if path.name in _PEM_ARGUMENTS:
+        return _as_file(path.with_suffix(".pem"), "".join(value) if isinstance(value, list) else str(value))
+    return value if isinstance(value, str) else _as_file(path.with_suffix(".json"), json.dumps(value))
+
+
+def _as_file(path: Path, text: str) -> str:
+    path.write_bytes(text.encode())
+    return str(path)
 
 
 def _read_output(path: Path) -> Answer:

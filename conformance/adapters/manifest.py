@@ -1,26 +1,20 @@
 """An adapter's manifest. docs/adapters.md is its reference."""
 
-import re
 import tomllib
 from pathlib import Path
 from typing import Annotated, Literal
 
 import msgspec
-from msgspec import Meta, Struct, field
+from msgspec import Meta, field
 
 from conformance import stored
 from conformance.adapters.interface import OPERATIONS
+from conformance.adapters.tables import Command, Table, check_pattern
 from conformance.errors import SetupError
 from conformance.requirements import get_draft
 from conformance.text import did_you_mean, quote
 
 FORMAT_VERSION = 1
-
-Command = Annotated[tuple[str, ...], Meta(min_length=1)]
-
-
-class Table(Struct, frozen=True, forbid_unknown_fields=True):
-    """A misspelt key is an error, never a silent default."""
 
 
 class PythonEnvironment(Table, frozen=True):
@@ -34,6 +28,10 @@ class PythonEnvironment(Table, frozen=True):
 
 class ImportTransport(Table, frozen=True):
     file: str
+
+
+class ProcessTransport(Table, frozen=True):
+    command: Command
 
 
 class CliOperation(Table, frozen=True):
@@ -62,21 +60,15 @@ class Manifest(Table, frozen=True):
     options: dict[str, str] = {}
     python: PythonEnvironment = PythonEnvironment()
     import_: ImportTransport | None = field(name="import", default=None)
+    process: ProcessTransport | None = None
     cli: dict[str, CliOperation] | None = None
 
     def __post_init__(self) -> None:
-        if sum(bool(transport) for transport in (self.import_, self.cli)) != 1:
-            raise ValueError("a manifest has exactly one of [import] and [cli.OPERATION]")
+        if sum(bool(transport) for transport in (self.import_, self.process, self.cli)) != 1:
+            raise ValueError("a manifest has exactly one of [import], [process] and [cli.OPERATION]")
         for operation in self.cli or ():
             if operation not in OPERATIONS:
                 raise ValueError(f"there is no operation {quote(operation)}{did_you_mean(operation, OPERATIONS)}")
-
-
-def check_pattern(pattern: str | None) -> None:
-    try:
-        re.compile(pattern or "")
-    except re.error as error:
-        raise ValueError(f"{quote(pattern)} is no regular expression: {error}") from None
 
 
 def load_manifest(path: Path) -> Manifest:

@@ -15,6 +15,10 @@ from conformance.text import printable
 COMMANDS = {
     "run": "test implementations and report their gaps by section",
     "validate": "check documents against a draft",
+    "report": "render a stored run as HTML, JUnit, Markdown, Allure results, a badge or a statement",
+    "compare": "show the regressions and fixes between two runs",
+    "adapter": "scaffold, check or list adapters",
+    "spec": "check a draft against itself and against the field",
     "explain": "show a rule with a good and a bad example, or list the rules",
     "vectors": "list or export the golden vectors",
 }

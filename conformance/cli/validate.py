@@ -2,6 +2,7 @@
 
 import sys
 from argparse import ArgumentParser, Namespace
+from pathlib import Path
 
 import msgspec
 
@@ -10,8 +11,8 @@ from conformance.cli.progress import progress_bar
 from conformance.errors import SetupError
 from conformance.reports.findings import Tally, render_report
 from conformance.reports.style import Style
-from conformance.validator.api import validate_file
-from conformance.validator.document import Validator
+from conformance.stored import read_bytes
+from conformance.validator.api import Options, make_validator, validate_file
 from conformance.validator.sources import STDIN, find_files
 
 
@@ -28,12 +29,40 @@ def configure(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--waive", action="append", default=[], metavar="RULE", help="report a rule's findings without failing on them"
     )
+    forms = parser.add_argument_group("signed and encrypted forms", "Each takes a PEM file and can be repeated.")
+    for option, purpose in (
+        ("--key", "a private key that decrypts"),
+        ("--anchor", "a trusted root; trust is reported apart from validity"),
+        ("--certificate", "the signer's chain, for a signature that has only x5u"),
+    ):
+        forms.add_argument(option, action="append", default=[], type=Path, metavar="FILE", help=purpose)
+    context = parser.add_argument_group("beyond the document")
+    context.add_argument("--prior", type=Path, metavar="FILE", help="the version that was amended or redacted")
+    context.add_argument("--content", type=Path, metavar="DIR", help="check hashes against the files in a folder")
+    context.add_argument("--fetch", action="store_true", help="check hashes by fetching each url over HTTPS")
+    context.add_argument("--ca-file", type=Path, metavar="FILE", help="the roots that --fetch trusts")
+
+
+def _options(arguments: Namespace) -> Options:
+    if arguments.ca_file:
+        read_bytes(arguments.ca_file)
+    return Options(
+        draft=arguments.draft,
+        waive=[rule.strip() for rules in arguments.waive for rule in rules.split(",")],
+        keys=[read_bytes(path) for path in arguments.key],
+        certificates=[read_bytes(path) for path in arguments.certificate],
+        anchors=[read_bytes(path) for path in arguments.anchor],
+        prior=read_bytes(arguments.prior) if arguments.prior else None,
+        content=arguments.content,
+        fetch=arguments.fetch,
+        ca_file=arguments.ca_file,
+    )
 
 
 def main(arguments: Namespace) -> int:
     if not arguments.paths and sys.stdin.isatty():
         raise SetupError("name a file or a folder to validate, or pipe a document in")
-    validator = Validator(arguments.draft, [rule.strip() for rules in arguments.waive for rule in rules.split(",")])
+    validator = make_validator(**_options(arguments))
     style, tally, encoder = Style(sys.stdout), Tally(), msgspec.json.Encoder()
     with progress_bar() as progress:
         reports = (
@@ -45,7 +74,7 @@ def main(arguments: Namespace) -> int:
                 complain(f"{report.source}: {report.error}")
             if arguments.format == "jsonl":
                 sys.stdout.buffer.write(encoder.encode(report) + b"\n")
-            elif arguments.format == "text" and report.findings:
+            elif arguments.format == "text" and (report.findings or report.signatures):
                 sys.stdout.write(render_report(report, style))
             progress("documents", done, None)
     if not tally.verdicts:

@@ -34,6 +34,8 @@ class Fault(Struct, frozen=True, omit_defaults=True):
     difference: Difference | None = None
     # What was done to the value, where that is recognisable.
     habit: str | None = None
+    # Whether the vector's summary completes the message.
+    about_vector: bool = False
 
 
 class Grade(Struct, frozen=True):

@@ -2,11 +2,10 @@
 
 from msgspec.structs import replace
 
-from conformance.adapters.interface import Answer
+from conformance.judge.exchange import Exchange
 from conformance.judge.faults import Fault, Grade, Kind, graded
-from conformance.judge.output import round_trip_faults
+from conformance.judge.operations import OUTPUT_CHECKS
 from conformance.requirements.model import Severity
-from conformance.validator.document import Validator
 from conformance.vectors.manifest import Vector
 
 _FAILURES: dict[str, tuple[Kind, str]] = {
@@ -18,49 +17,59 @@ _FAILURES: dict[str, tuple[Kind, str]] = {
 
 def is_scored(operation: str, vector: Vector) -> bool:
     """A reader that takes invalid input is not at fault, so it is not asked."""
-    return operation == "validate" or vector.valid is True or vector.expect == "refuse"
+    return operation in vector.operations and (
+        operation != "roundtrip" or vector.valid is True or vector.expect == "refuse"
+    )
 
 
-def grade(
-    validator: Validator, operation: str, vector: Vector, sent: bytes, answer: Answer, twin_accepted: bool
-) -> Grade:
-    if vector.valid:
-        result = _grade_valid(validator, operation, vector, sent, answer, twin_accepted)
-    else:
-        result = _grade_invalid(validator, vector, answer, twin_accepted)
+def grade(exchange: Exchange) -> Grade:
+    vector = exchange.vector
+    if exchange.answer.outcome == "unsupported":
+        return Grade("not-claimed")
+    must_refuse = vector.expect in ("reject", "refuse") or (vector.expect == "contested" and not vector.valid)
+    result = _grade_invalid(exchange) if must_refuse else _grade_valid(exchange)
     return Grade("unscored", result.faults) if vector.expect == "contested" else result
 
 
-def _grade_valid(
-    validator: Validator, operation: str, vector: Vector, sent: bytes, answer: Answer, twin_accepted: bool
-) -> Grade:
-    lenient = vector.expect == "either"
-    if answer.outcome == "ok":
-        faults = [] if operation == "validate" else round_trip_faults(validator, sent, answer.document or b"")
-        return graded([replace(fault, severity="warning") for fault in faults] if lenient else faults)
-    if lenient and not twin_accepted:
+def _twin_accepted(exchange: Exchange) -> bool:
+    return exchange.twin is not None and exchange.twin.outcome == "ok"
+
+
+def _grade_valid(exchange: Exchange) -> Grade:
+    outcome, severity = exchange.answer.outcome, exchange.vector.severity
+    if outcome == "ok":
+        return graded(OUTPUT_CHECKS[exchange.operation](exchange))
+    kind, verb = _FAILURES[outcome]
+    if exchange.vector.expect != "either" and severity == "error":
+        return Grade("failed", (replace(_fault(exchange, kind, "error", verb), cause=None),))
+    if not _twin_accepted(exchange):
         return Grade("inconclusive")
-    if lenient and answer.outcome == "refused":
+    if exchange.vector.expect != "either":
+        return Grade("inconclusive", (_fault(exchange, kind, severity, f"{verb} what it should accept"),))
+    if outcome == "refused":
         return Grade("passed")
-    kind, verb = _FAILURES[answer.outcome]
-    if lenient:
-        return Grade("inconclusive", (_fault(validator, vector, kind, "warning", f"{verb} a document with a warning"),))
-    return Grade("failed", (replace(_fault(validator, vector, kind, "error", verb), cause=None),))
+    return Grade("inconclusive", (_fault(exchange, kind, "warning", f"{verb} a document that it could have refused"),))
 
 
-def _grade_invalid(validator: Validator, vector: Vector, answer: Answer, twin_accepted: bool) -> Grade:
-    if answer.outcome == "ok":
-        return Grade("failed", (_fault(validator, vector, "accepts-invalid", "error", "accepts an invalid document"),))
-    if not twin_accepted:
+def _grade_invalid(exchange: Exchange) -> Grade:
+    outcome, severity = exchange.answer.outcome, exchange.vector.severity
+    if outcome == "ok":
+        what = "an invalid document" if severity == "error" else "what it should refuse"
+        fault = _fault(exchange, "accepts-invalid", severity, f"accepts {what}")
+    elif not _twin_accepted(exchange):
         return Grade("inconclusive")
-    if answer.outcome == "refused":
+    elif outcome == "refused":
         return Grade("passed")
-    kind, verb = _FAILURES[answer.outcome]
-    return Grade("failed", (_fault(validator, vector, kind, "error", f"{verb} an invalid document"),))
+    else:
+        kind, verb = _FAILURES[outcome]
+        fault = _fault(exchange, kind, severity, f"{verb} an invalid document")
+    return Grade("failed" if severity == "error" else "inconclusive", (fault,))
 
 
-def _fault(validator: Validator, vector: Vector, kind: Kind, severity: Severity, message: str) -> Fault:
+def _fault(exchange: Exchange, kind: Kind, severity: Severity, message: str) -> Fault:
+    vector = exchange.vector
     # The same check on sibling parameters of one section, such as the parts of an address, is one cause.
     owner, *_, check = (vector.rule or vector.id).split(".")
-    pattern = validator.draft.locate(vector.pointer).pattern
-    return Fault(kind, severity, vector.section, pattern, message, f"{vector.section} {owner} {check}", vector.rule)
+    cause = f"{vector.section} {owner} {check}" if vector.rule else vector.section
+    pattern = exchange.draft.pattern(vector.pointer)
+    return Fault(kind, severity, vector.section, pattern, message, cause, vector.rule, about_vector=True)

@@ -5,17 +5,17 @@ from collections.abc import Iterable, Iterator
 from msgspec.structs import replace
 
 from conformance import pointers
+from conformance.compare.diff import Change, diff
+from conformance.compare.opaque import ABSENT
 from conformance.errors import LimitError
-from conformance.judge.diff import Change, diff
+from conformance.forms.model import Flaw, Opened
 from conformance.judge.faults import Difference, Fault, Kind
 from conformance.judge.habits import habit_of
-from conformance.judge.opaque import ABSENT
 from conformance.requirements.draft import Draft
-from conformance.requirements.model import Severity
+from conformance.requirements.model import JsonObject
 from conformance.text import quote
 from conformance.validator.document import Validator
 from conformance.validator.findings import Finding
-from conformance.validator.parsing import NotJson, parse
 
 _KINDS: dict[str, tuple[Kind, str]] = {
     "lost": ("data-lost", "loses {}"),
@@ -28,29 +28,31 @@ _KINDS: dict[str, tuple[Kind, str]] = {
 _CARELESS_WRITING = ("parameter.null", "json.bom", "json.duplicate", "index.float")
 
 
-def round_trip_faults(validator: Validator, sent: bytes, returned: bytes) -> list[Fault]:
-    """What was lost, changed or invented, and what the output breaks that the input did not."""
-    if sent == returned:
-        return []
-    draft = validator.draft
+def open_output(validator: Validator, data: bytes) -> Opened:
+    """What an implementation wrote, where passing a limit is its fault and not the run's."""
     try:
-        after, problems = parse(returned)
-    except NotJson as error:
-        return [written_fault(draft, validator.unreadable(error.rule, str(error), "").findings[0])]
+        return validator.open(data)
     except LimitError as error:
-        return [written_fault(draft, validator.unreadable("json.syntax", str(error), "").findings[0])]
-    findings = validator.validate_value(after, problems=problems).findings
-    if not isinstance(after, dict):
+        return Opened(flaws=[Flaw("json.syntax", "", str(error), "")])
+
+
+def carried_faults(validator: Validator, before: Opened, after: Opened) -> list[Fault]:
+    """What was lost, changed or invented in the vCon, and what it now breaks that it did not before."""
+    draft = validator.draft
+    findings = [f for f in validator.judge(after).findings if f.severity == "error" or f.rule in _CARELESS_WRITING]
+    if before.document is None or after.document is None:
         return [written_fault(draft, finding) for finding in findings]
-    before, problems = parse(sent)
-    changes = diff(draft, before, after)
+    changes = diff(draft, before.document, after.document)
     faults = [change_fault(draft, change) for change in changes]
-    findings = [finding for finding in findings if finding.severity == "error" or finding.rule in _CARELESS_WRITING]
     if findings:
-        known = {(f.rule, f.pointer) for f in validator.validate_value(before, problems=problems).findings}
+        known = {(finding.rule, finding.pointer) for finding in validator.judge(before).findings}
         new = (finding for finding in findings if (finding.rule, finding.pointer) not in known)
-        faults += (written_fault(draft, finding) for finding in _not_caused_by(changes, faults, new))
+        faults += [written_fault(draft, finding) for finding in _not_caused_by(changes, faults, new)]
     return faults
+
+
+def document_faults(draft: Draft, expected: JsonObject, found: JsonObject) -> list[Fault]:
+    return [change_fault(draft, change) for change in diff(draft, expected, found)]
 
 
 def _not_caused_by(changes: list[Change], faults: list[Fault], findings: Iterable[Finding]) -> Iterator[Finding]:
@@ -64,42 +66,37 @@ def _not_caused_by(changes: list[Change], faults: list[Fault], findings: Iterabl
 
 
 def written_fault(draft: Draft, finding: Finding) -> Fault:
-    return Fault(
-        "writes-invalid",
-        finding.severity,
-        finding.section,
-        draft.locate(finding.pointer).pattern,
-        f"writes a document that breaks {finding.rule}: {finding.message}",
-        cause=finding.rule,
-        rule=finding.rule,
-    )
+    pattern = draft.pattern(finding.pointer)
+    message = f"writes a document that breaks {finding.rule}: {finding.message}"
+    cause = f"{finding.rule} {pattern}" if finding.rule in ("parameter.unknown", "parameter.legacy") else finding.rule
+    return Fault("writes-invalid", finding.severity, finding.section, pattern, message, cause, finding.rule)
 
 
 def change_fault(draft: Draft, change: Change) -> Fault:
     pointer = pointers.join(change.steps)
     place = draft.locate(pointer)
     kind, template = _KINDS[change.what]
-    is_element = isinstance(change.steps[-1], int)
-    subject = (
-        f"{place.owner.name}.{place.parameter.name}" if place.parameter else f"the unknown {quote(change.steps[-1])}"
-    )
+    name = change.steps[-1]
+    subject = f"{place.owner.name}.{place.parameter.name}" if place.parameter else f"the unknown {quote(name)}"
     subject = subject.removeprefix("vcon.")
-    message = template.format(f"an element of {subject}" if is_element else subject)
+    message = template.format(f"an element of {subject}" if isinstance(name, int) else subject)
     if change.what == "renamed":
         message += f" to {quote(change.inner[0])}"
     else:
         pointer += pointers.join(change.inner)
-    sent, returned = (None if value is ABSENT else quote(value, 200) for value in (change.sent, change.returned))
+    difference = difference_of(pointer, change.sent, change.returned)
     if change.what == "reordered":
-        sent, returned = f"elements {sent}", f"elements {returned}"
-    difference = Difference(pointer, sent, returned)
+        difference = Difference(pointer, f"elements {difference.sent}", f"elements {difference.returned}")
     fault = Fault(
         kind, "error", place.section, place.pattern, message, place.pattern, None, difference, habit_of(change)
     )
     if place.parameter:
         return fault
-    # Nothing obliges a reader to keep what it does not know, and it is one policy whatever the name.
-    severity: Severity = "warning"
     if change.what == "added":
-        return replace(fault, severity=severity)
-    return replace(fault, severity=severity, section="2.5", cause="unknown parameters", habit=None)
+        return replace(fault, severity="warning")
+    # Nothing obliges a reader to keep what it does not know, and it is one policy whatever the name.
+    return replace(fault, severity="warning", section="2.5", cause="unknown parameters", habit=None)
+
+
+def difference_of(pointer: str, sent: object, returned: object) -> Difference:
+    return Difference(pointer, *(None if value is ABSENT else quote(value, 200) for value in (sent, returned)))

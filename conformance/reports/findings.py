@@ -3,21 +3,35 @@
 from collections import Counter
 from collections.abc import Iterator
 
+from conformance.forms.model import Signature
 from conformance.reports.style import Cell, Style
 from conformance.requirements.model import SEVERITIES
 from conformance.text import counted
 from conformance.validator.findings import Report
 
+_UNKNOWN_SIGNER = "an unknown signer"
 _VERDICTS = {True: ("valid", "good"), False: ("invalid", "error"), None: ("no verdict", "warning")}
 
 
 def render_report(report: Report, style: Style) -> str:
     lines = [f"{style(report.source, 'bold')}: {style(*_VERDICTS[report.valid])}\n"]
+    lines += (f"  {_signature(signature, style)}\n" for signature in report.signatures)
     for finding in report.findings:
         label = style("waived ", "dim") if finding.waived else style(f"{finding.severity:7}", finding.severity)
         source = style(f"[{finding.rule}, §{finding.section}]", "dim")
-        lines.append(f"  {label} {style(finding.pointer or '(document)')}: {style(finding.message)} {source}\n")
+        place = (finding.pointer or "(document)") + (f" in {finding.within}" if finding.within else "")
+        lines.append(f"  {label} {style(place)}: {style(finding.message)} {source}\n")
     return "".join(lines)
+
+
+def _signature(signature: Signature, style: Style) -> str:
+    state = {True: "verifies", False: "does not verify", None: "was not checked"}[signature.verified]
+    trust = {
+        True: style("trusted", "good"),
+        False: style(f"NOT trusted: {signature.distrust}", "error"),
+        None: style("trust not checked", "dim"),
+    }[signature.trusted]
+    return f"{style(f'signature of {signature.signer or _UNKNOWN_SIGNER} {state}')}; {trust}"
 
 
 class Tally:

@@ -2,12 +2,15 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from fnmatch import fnmatchcase
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
+
+from msgspec.structs import replace
 
 from conformance import pointers
 from conformance.requirements.derived_rules import derive_rules
-from conformance.requirements.model import Array, Index, Nested, ObjectType, Parameter, Rule, leaves
+from conformance.requirements.model import Array, Index, Nested, ObjectType, Parameter, Rule, leaves, named
 
 
 class Place(NamedTuple):
@@ -31,6 +34,8 @@ class Draft:
     outline: Mapping[str, str]
     objects: Mapping[str, ObjectType]
     rules: Mapping[str, Rule]
+    # Those that the objects do not imply.
+    written_rules: tuple[Rule, ...]
 
     @cached_property
     def root(self) -> ObjectType:
@@ -41,6 +46,10 @@ class Draft:
         """The top-level arrays that some parameter points into."""
         kinds = (parameter.kind for owner in self.objects.values() for parameter in owner.parameters.values())
         return tuple({leaf.array for kind in kinds for leaf in leaves(kind) if isinstance(leaf, Index)})
+
+    @cached_property
+    def withholding_rules(self) -> frozenset[str]:
+        return frozenset(rule.id for rule in self.rules.values() if rule.withholds_verdict)
 
     def link(self, section: str) -> str:
         return f"{self.url}#section-{section}"
@@ -66,6 +75,11 @@ class Draft:
             owner = self.object_in(parameter)
         return place
 
+    def pattern(self, pointer: str) -> str:
+        """The same for every element and for all parts of one parameter."""
+        place = self.locate(pointer)
+        return place.pattern if place.parameter else pointers.generalise(pointer)
+
     def object_in(self, parameter: Parameter) -> ObjectType | None:
         """The type of the objects that a parameter holds, if it holds any."""
         return next((self.objects[leaf.name] for leaf in leaves(parameter.kind) if isinstance(leaf, Nested)), None)
@@ -76,8 +90,52 @@ def assemble(
 ) -> Draft:
     """A draft with the rules that its objects imply. A written rule replaces a derived one of the same id."""
     by_name = {owner.name: owner for owner in objects}
-    every_rule = {rule.id: rule for rule in (*derive_rules(by_name.values()), *rules)}
-    return Draft(name, syntax, url, outline, by_name, every_rule)
+    written = {rule.id: rule for rule in rules}
+    derived = {rule.id: rule for rule in derive_rules(by_name.values())}
+    return Draft(name, syntax, url, outline, by_name, derived | written, tuple(written.values()))
+
+
+def revise(
+    base: Draft,
+    name: str,
+    syntax: str,
+    url: str,
+    outline: Mapping[str, str],
+    sections: Mapping[str, str],
+    objects: Iterable[ObjectType] = (),
+    rules: Iterable[Rule] = (),
+    without: Iterable[str] = (),
+) -> Draft:
+    """A neighbour of `base`.
+
+    `sections` renumbers what is taken over: a key stands for its subsections too, and the longest one wins.
+    `objects` and `rules` are in the new numbering, and add to or replace those of the same name.
+    `without` has the names of objects and patterns for the ids of written rules that do not exist in this revision.
+    """
+    gone = tuple(without)
+    kept_objects = (renumbered(owner, sections) for owner in base.objects.values() if owner.name not in gone)
+    kept_rules = (
+        replace(rule, section=renumber(rule.section, sections))
+        for rule in base.written_rules
+        if not any(fnmatchcase(rule.id, pattern) for pattern in gone)
+    )
+    return assemble(name, syntax, url, outline, (*kept_objects, *objects), (*kept_rules, *rules))
+
+
+def renumber(section: str, sections: Mapping[str, str]) -> str:
+    old = max((key for key in sections if within(section, key)), key=len, default=None)
+    return section if old is None else sections[old] + section[len(old) :]
+
+
+def renumbered(owner: ObjectType, sections: Mapping[str, str]) -> ObjectType:
+    parameters = {name: replace(p, section=renumber(p.section, sections)) for name, p in owner.parameters.items()}
+    return replace(owner, section=renumber(owner.section, sections), parameters=parameters)
+
+
+def amended(owner: ObjectType, *parameters: Parameter, without: Iterable[str] = (), **fields: Any) -> ObjectType:
+    """An object type with parameters added, replaced or left out."""
+    kept = {name: parameter for name, parameter in owner.parameters.items() if name not in without}
+    return replace(owner, parameters=kept | named(*parameters), **fields)
 
 
 def section_order(section: str) -> tuple[tuple[int, str], ...]:

@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator, Mapping
 from enum import StrEnum
-from typing import Literal
+from typing import Any, Literal
 
 from msgspec import Struct
 
+JsonObject = dict[str, Any]
 Severity = Literal["error", "warning", "note"]
 SEVERITIES: tuple[Severity, ...] = ("error", "warning", "note")
 
@@ -150,3 +151,8 @@ class Rule(Struct, frozen=True):
     contested: bool = False
     # A finding says that the document cannot be judged, not that it is wrong.
     withholds_verdict: bool = False
+
+
+def is_null_body(value: JsonObject, name: str) -> bool:
+    """Whether `null` is the content itself, and not a parameter without a value."""
+    return name == "body" and name in value and value.get("encoding") is not None

@@ -8,6 +8,7 @@ from conformance import pointers
 from conformance.requirements import get_draft
 from conformance.results.features import Feature, Rank, features_of
 from conformance.results.log import Input, Result
+from conformance.vectors.manifest import READING
 
 
 class Cause(NamedTuple):
@@ -51,7 +52,10 @@ class Attribution:
             yield self._cause_by_vector(result, remaining), [result]
 
     def _features(self, result: Result) -> dict[Feature, list[str]]:
-        return _features(result.draft, self._input_of(result).data)
+        sent = self._input_of(result)
+        # The other operations and forms have too few vectors to clear the innocent features.
+        is_plain = result.operation in READING and sent.vector.forms == ("unsigned",)
+        return _features(result.draft, sent.data) if is_plain else {}
 
     def _twin(self, result: Result) -> Result | None:
         return self._by_id.get(self._input_of(result).vector.twin or "")
@@ -105,8 +109,8 @@ class Attribution:
         while (twin := self._twin(result)) and twin.vector in unexplained and twin is not result:
             result = twin
         vector = self._input_of(result).vector
-        pattern = get_draft(result.draft).locate(vector.pointer).pattern
-        return Cause(f"{vector.section} {pattern}", vector.section, pattern, f"a valid document ({vector.summary})")
+        pattern = get_draft(result.draft).pattern(vector.pointer)
+        return Cause(f"{vector.section} {pattern}", vector.section, pattern, f"valid input: {vector.summary}")
 
 
 def _touches(focus: str, places: list[str]) -> bool:

@@ -5,6 +5,7 @@ from enum import IntEnum
 from typing import Any, NamedTuple
 
 from conformance.errors import LimitError
+from conformance.parsing import NotJson, parse
 from conformance.requirements.draft import Draft
 from conformance.requirements.model import (
     Anything,
@@ -20,7 +21,6 @@ from conformance.requirements.model import (
     by_json_type,
 )
 from conformance.text import quote
-from conformance.validator.parsing import NotJson, parse
 
 _NOTATION = "2.2"
 _JSON_TYPES = {

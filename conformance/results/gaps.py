@@ -73,7 +73,13 @@ def _by_cause(run: Run, results: list[Result]) -> list[list[_Sighting]]:
             for cause, explained in attribution.causes([result for _, result in sightings]):
                 message = f"{fault.message} {cause.label}"
                 placed = replace(
-                    fault, section=cause.section, pointer=cause.pattern, message=message, cause=cause.key, rule=None
+                    fault,
+                    section=cause.section,
+                    pointer=cause.pattern,
+                    message=message,
+                    cause=cause.key,
+                    rule=None,
+                    about_vector=False,
                 )
                 groups[fault.kind, cause.key] += (_Sighting(placed, result) for result in explained)
     return list(groups.values())
@@ -108,7 +114,6 @@ def _gap(run: Run, implementation: Implementation, sightings: list[_Sighting]) -
     vector = run.input_of(result).vector
     identity = "\n".join((result.draft, result.operation, fault.kind, fault.cause or ""))
     gap_id = hashlib.sha256(identity.encode()).hexdigest()[:10]
-    about_vector = fault.kind != "writes-invalid" and fault.rule
     command = ["vcon-conformance", "run", implementation.adapter, "--draft", result.draft]
     command += ["--operation", result.operation, "--vector", vector.id]
     if fault.kind == "timeout":
@@ -122,7 +127,7 @@ def _gap(run: Run, implementation: Implementation, sightings: list[_Sighting]) -
         draft=result.draft,
         section=fault.section,
         pointer=fault.pointer,
-        message=f"{fault.message}: {vector.summary}" if about_vector else fault.message,
+        message=f"{fault.message}: {vector.summary}" if fault.about_vector else fault.message,
         rules=tuple(dict.fromkeys(fault.rule for fault, _ in sightings if fault.rule)),
         vectors=tuple(dict.fromkeys(result.vector for _, result in sightings)),
         difference=fault.difference,

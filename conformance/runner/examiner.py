@@ -3,12 +3,13 @@
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 
-from conformance.adapters.interface import Adapter, Answer, Request
+from conformance.adapters.interface import Adapter, Answer
+from conformance.judge.exchange import Exchange
 from conformance.judge.faults import Grade
 from conformance.judge.grading import grade, is_scored
 from conformance.results.log import Implementation, Result
-from conformance.validator.document import Validator
-from conformance.vectors.manifest import Vector
+from conformance.runner.calls import MakeRequest, requests_for
+from conformance.vectors.manifest import READING, Vector
 from conformance.vectors.sets import VectorSet
 
 # An implementation that hangs on this many calls and has answered none is not waited for again.
@@ -23,7 +24,6 @@ class Examiner:
         self._claims = claims
         self._set = vector_set
         self._operation = operation
-        self._validator = Validator(vector_set.draft)
         self._answers: dict[str, Answer] = {}
 
     def results(self, selected: Sequence[Vector]) -> Iterator[Result]:
@@ -31,18 +31,28 @@ class Examiner:
         scored = [vector for vector in selected if is_scored(self._operation, vector)]
         claimed = [vector for vector in scored if self._is_claimed(vector)]
         yield from (self._result(vector, Grade("not-claimed")) for vector in scored if not self._is_claimed(vector))
+        if not claimed:
+            return
         wanted = {vector.id for vector in claimed}
-        for generation in self._generations(claimed):
-            self._ask([vector for vector in generation if self._is_worth_sending(vector)])
-            for vector in generation:
-                yield self._graded(vector) if vector.id in wanted else self._control(vector)
-        # Which part of a refused twin is at fault often shows when the invalid vector lacks it and is let through.
-        probes = [vector for vector in selected if not is_scored(self._operation, vector) and self._is_probe(vector)]
-        self._ask(probes)
-        yield from map(self._control, probes)
+        with requests_for(self._operation) as make_request:
+            for generation in self._generations(claimed):
+                self._ask([vector for vector in generation if self._is_worth_sending(vector)], make_request)
+                for vector in generation:
+                    yield self._graded(vector) if vector.id in wanted else self._control(vector)
+            probes = [vector for vector in selected if vector.id not in self._answers and self._is_probe(vector)]
+            self._ask(probes, make_request)
+            yield from map(self._control, probes)
 
     def _is_claimed(self, vector: Vector) -> bool:
-        return self._operation in self._claims.operations and self._set.draft.name in self._claims.drafts
+        claims = self._claims
+        # Offering an operation such as `verify` claims the forms that it is about.
+        has_forms = self._operation not in READING or set(vector.forms) <= set(claims.forms)
+        return self._operation in claims.operations and self._set.draft.name in claims.drafts and has_forms
+
+    def _twin_of(self, vector: Vector) -> Vector | None:
+        """The twin, if it makes sense in this operation."""
+        twin = self._set.vectors.get(vector.twin or "")
+        return twin if twin and self._operation in twin.operations else None
 
     def _generations(self, vectors: Sequence[Vector]) -> Iterator[list[Vector]]:
         """The vectors and their twins in batches, each twin in an earlier one than what was made from it."""
@@ -50,7 +60,8 @@ class Examiner:
 
         def depth(vector: Vector) -> int:
             if vector.id not in depths:
-                depths[vector.id] = depth(self._set.vectors[vector.twin]) + 1 if vector.twin else 0
+                twin = self._twin_of(vector)
+                depths[vector.id] = depth(twin) + 1 if twin else 0
             return depths[vector.id]
 
         for vector in vectors:
@@ -65,16 +76,18 @@ class Examiner:
         return twin.outcome if twin else None
 
     def _is_worth_sending(self, vector: Vector) -> bool:
-        if vector.expect != "accept" and vector.twin and self._twin_outcome(vector) in ("timeout", None):
+        if vector.expect != "accept" and self._twin_of(vector) and self._twin_outcome(vector) in ("timeout", None):
             return False
         return len(self._answers) < _PATIENCE or any(answer.outcome != "timeout" for answer in self._answers.values())
 
     def _is_probe(self, vector: Vector) -> bool:
-        return self._twin_outcome(vector) in ("refused", "crash")
+        """Which part of a refused twin is at fault often shows when an invalid vector lacks it and is let through."""
+        is_unscored = self._operation in vector.operations and not is_scored(self._operation, vector)
+        return is_unscored and self._is_claimed(vector) and self._twin_outcome(vector) in ("refused", "crash")
 
-    def _ask(self, vectors: list[Vector]) -> None:
+    def _ask(self, vectors: list[Vector], make_request: MakeRequest) -> None:
         fresh = [vector.id for vector in vectors if vector.id not in self._answers]
-        requests = [Request(self._operation, self._set.data[name]) for name in fresh]
+        requests = [make_request(self._set.vectors[name], self._set.data[name]) for name in fresh]
         if len(requests) < 2 or self._adapter.concurrency == 1:
             self._answers.update(zip(fresh, map(self._adapter.call, requests), strict=True))
             return
@@ -89,9 +102,8 @@ class Examiner:
         answer = self._answers.get(vector.id)
         if answer is None:
             return self._result(vector, Grade("unscored" if vector.expect == "contested" else "inconclusive"))
-        twin_accepted = self._twin_outcome(vector) == "ok"
-        sent = self._set.data[vector.id]
-        return self._result(vector, grade(self._validator, self._operation, vector, sent, answer, twin_accepted))
+        twin = self._answers.get(vector.twin or "")
+        return self._result(vector, grade(Exchange(self._set, self._operation, vector, answer, twin)))
 
     def _control(self, vector: Vector) -> Result:
         return self._result(vector, Grade("unscored"), control=True)

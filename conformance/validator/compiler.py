@@ -15,6 +15,7 @@ from conformance.requirements.model import (
     Array,
     Choice,
     Index,
+    JsonObject,
     Kind,
     Nested,
     Number,
@@ -23,9 +24,10 @@ from conformance.requirements.model import (
     Presence,
     Text,
     by_json_type,
+    is_null_body,
 )
-from conformance.validator.faults import Faults, check_other_members, is_null_body
-from conformance.validator.inspection import Inspection, JsonObject
+from conformance.validator.faults import Faults, check_other_members
+from conformance.validator.inspection import Inspection
 from conformance.validator.relations import relations_of
 from conformance.validator.syntaxes import SYNTAXES
 

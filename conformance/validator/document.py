@@ -1,16 +1,22 @@
-"""Validating one document."""
+"""Validating one document in any form."""
 
 from collections.abc import Iterable
 from fnmatch import filter as matching
 
 from conformance.errors import SetupError
+from conformance.forms.layers import open_layers
+from conformance.forms.model import Flaw, Form, Keyring, Opened, Signature
+from conformance.parsing import parse_plain
 from conformance.requirements import DEFAULT_DRAFT, get_draft
 from conformance.requirements.draft import Draft
+from conformance.requirements.model import JsonObject
+from conformance.streams import check_size
 from conformance.text import did_you_mean, quote
 from conformance.validator.compiler import compile_checks
-from conformance.validator.findings import Form, Report
+from conformance.validator.external import ContentSource, check_content
+from conformance.validator.findings import Finding, Report
 from conformance.validator.inspection import Inspection
-from conformance.validator.parsing import NotJson, Problem, parse
+from conformance.validator.pairs import Prior, check_pair, read_prior
 from conformance.validator.relations.top_level import names_in
 
 _UNSUPPORTED = "vcon.critical.unsupported"
@@ -19,39 +25,60 @@ _UNSUPPORTED = "vcon.critical.unsupported"
 class Validator:
     """Validates any number of documents with the same options."""
 
-    def __init__(self, draft: str | Draft | None = None, waive: Iterable[str] = ()) -> None:
+    def __init__(
+        self,
+        draft: str | Draft | None = None,
+        waive: Iterable[str] = (),
+        keyring: Keyring | None = None,
+        prior: bytes | None = None,
+        content: ContentSource | None = None,
+    ) -> None:
         self.draft = draft if isinstance(draft, Draft) else get_draft(draft or DEFAULT_DRAFT)
-        self.waived = frozenset(rule for pattern in waive for rule in matching_rules(self.draft, pattern))
-        self._check = compile_checks(self.draft)
+        self._waived = frozenset(rule for pattern in waive for rule in matching_rules(self.draft, pattern))
+        self._keyring = keyring or Keyring()
+        self._prior: Prior | None = None if prior is None else read_prior(prior, self._keyring)
+        self._content = content
 
     def validate(self, data: bytes, source: str = "") -> Report:
         """Raises LimitError for input past a stated limit."""
-        try:
-            value, problems = parse(data)
-        except NotJson as error:
-            return self.unreadable(error.rule, str(error), source)
-        return self.validate_value(value, source, problems)
+        check_size(len(data))
+        value = parse_plain(data)
+        # Nearly every document is plain JSON with a uuid and no mark of another form.
+        if type(value) is dict and "uuid" in value and "payload" not in value and "ciphertext" not in value:
+            doc = self._inspect(value)
+            return self._conclude(source, doc.draft, "unsigned", doc.findings)
+        return self.judge(self.open(data), source)
 
-    def validate_value(self, value: object, source: str = "", problems: Iterable[Problem] = ()) -> Report:
-        """Validate what a JSON parser returned."""
-        if type(value) is not dict:
-            found = "an array" if type(value) is list else "a string" if type(value) is str else quote(value)
-            return self.unreadable("json.object", f"a vCon is a JSON object, and this is {found}", source)
-        doc = Inspection(self.draft, value)
-        for rule, message in problems:
-            doc.report(rule, "", message)
-        self._check(doc, "", value)
-        if "critical" in value and not self._supports_critical(doc):
-            return Report(source, self.draft.name, "unsigned", None, doc.findings)
-        return self._conclude(doc, source, "unsigned")
+    def open(self, data: bytes) -> Opened:
+        return open_layers(data, self._keyring)
 
-    def unreadable(self, rule: str, message: str, source: str) -> Report:
-        doc = Inspection(self.draft, {})
-        doc.report(rule, "", message)
-        report = self._conclude(doc, source, None)
-        # Waiving the fault does not make the rest readable.
-        report.valid = report.valid and None
+    def judge(self, opened: Opened, source: str = "") -> Report:
+        doc = self._inspect(opened.document) if opened.document is not None else Inspection(self.draft, {})
+        for finding in doc.findings:
+            finding.within = opened.within
+        findings = [_finding(doc.draft, flaw) for flaw in dict.fromkeys(opened.flaws) if flaw.rule in doc.draft.rules]
+        findings += doc.findings
+        for finding in findings:
+            # A message can quote the document, and what was decrypted must not end up in a log.
+            if "/ciphertext" in finding.within:
+                finding.message = doc.draft.rules[finding.rule].text
+        form = opened.forms[0] if opened.forms else None
+        report = self._conclude(source, doc.draft, form, findings, tuple(opened.signatures))
+        if opened.document is None:
+            # Waiving a fault does not make the rest readable.
+            report.valid = report.valid and None
         return report
+
+    def _inspect(self, document: JsonObject) -> Inspection:
+        doc = Inspection(self.draft, document)
+        compile_checks(doc.draft)(doc, "", document)
+        if "critical" in document and not self._supports_critical(doc):
+            return doc
+        if self._prior:
+            check_pair(doc, self._prior)
+        if self._content:
+            check_content(doc, self._content)
+        return doc
 
     def _supports_critical(self, doc: Inspection) -> bool:
         """If not, only the findings about `critical` are kept, since the extension may redefine any other rule."""
@@ -59,19 +86,33 @@ class Validator:
         for index, name in names_in(doc.root, "critical").items():
             message = f"the critical extension {quote(name)} is not supported, so no verdict is possible"
             doc.report(_UNSUPPORTED, f"/critical/{index}", message)
-        if len(doc.findings) == before or _UNSUPPORTED in self.waived:
+        if len(doc.findings) == before or _UNSUPPORTED in self._waived:
             return True
         doc.findings = [finding for finding in doc.findings if finding.rule.startswith("vcon.critical.")]
         return False
 
-    def _conclude(self, doc: Inspection, source: str, form: Form | None) -> Report:
-        valid = True
-        for finding in doc.findings:
-            if finding.rule in self.waived:
+    def _conclude(
+        self,
+        source: str,
+        draft: Draft,
+        form: Form | None,
+        findings: list[Finding],
+        signatures: tuple[Signature, ...] = (),
+    ) -> Report:
+        valid: bool | None = True
+        for finding in findings:
+            if finding.rule in self._waived:
                 finding.waived = True
+            elif finding.rule in draft.withholding_rules:
+                valid = valid and None
             elif finding.severity == "error":
                 valid = False
-        return Report(source, self.draft.name, form, valid, doc.findings)
+        return Report(source, draft.name, form, valid, findings, None, signatures)
+
+
+def _finding(draft: Draft, flaw: Flaw) -> Finding:
+    rule = draft.rules[flaw.rule]
+    return Finding(rule.id, rule.severity, draft.name, rule.section, flaw.pointer, flaw.message, within=flaw.within)
 
 
 def matching_rules(draft: Draft, pattern: str) -> list[str]:

@@ -6,9 +6,21 @@ from typing import Any
 from conformance import pointers
 from conformance.requirements.derived_rules import describe, listing
 from conformance.requirements.draft import Draft
-from conformance.requirements.model import Array, Choice, Index, Kind, Nested, ObjectType, Parameter, Presence, Text
+from conformance.requirements.model import (
+    Array,
+    Choice,
+    Index,
+    JsonObject,
+    Kind,
+    Nested,
+    ObjectType,
+    Parameter,
+    Presence,
+    Text,
+    is_null_body,
+)
 from conformance.text import closest, quote
-from conformance.validator.inspection import Inspection, JsonObject
+from conformance.validator.inspection import Inspection
 from conformance.validator.syntaxes import SYNTAXES
 
 MAX_INTEGER = 2**53 - 1
@@ -151,11 +163,6 @@ def check_other_members(doc: Inspection, at: str, value: JsonObject, owner: Obje
         elif variant and parameter.presence_for(variant) is Presence.FORBIDDEN:
             message = f"the type {variant} must not have {name}; remove it"
             doc.report(f"{owner.name}.{name}.forbidden", f"{at}/{name}", message)
-
-
-def is_null_body(value: JsonObject, name: str) -> bool:
-    """Whether `null` is the content itself, and not a parameter without a value."""
-    return name == "body" and name in value and value.get("encoding") is not None
 
 
 @lru_cache(maxsize=4096)

@@ -1,12 +1,9 @@
 """What the validator says about a document."""
 
-from typing import Literal
-
 from msgspec import Struct
 
+from conformance.forms.model import Form, Signature
 from conformance.requirements.model import Severity
-
-Form = Literal["unsigned", "signed", "encrypted"]
 
 
 class Finding(Struct, omit_defaults=True, gc=False):
@@ -18,6 +15,8 @@ class Finding(Struct, omit_defaults=True, gc=False):
     message: str
     # A waived finding is still reported, but does not make the document invalid.
     waived: bool = False
+    # The members that were opened to reach the JSON that `pointer` is in, such as "/ciphertext/payload".
+    within: str = ""
 
 
 class Report(Struct, omit_defaults=True):
@@ -30,6 +29,8 @@ class Report(Struct, omit_defaults=True):
     findings: list[Finding]
     # Why the source could not be read: a missing path, or input past a limit.
     error: str | None = None
+    # Outermost first. Trust is told here and never decides `valid`.
+    signatures: tuple[Signature, ...] = ()
 
     @property
     def errors(self) -> list[Finding]:

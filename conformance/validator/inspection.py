@@ -4,10 +4,8 @@ import sys
 from typing import Any
 
 from conformance.requirements.draft import Draft
-from conformance.requirements.model import Severity
+from conformance.requirements.model import JsonObject, Severity
 from conformance.validator.findings import Finding
-
-JsonObject = dict[str, Any]
 
 
 class Inspection:

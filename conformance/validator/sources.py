@@ -4,7 +4,6 @@ import codecs
 import gzip
 import os
 import sys
-import zlib
 from collections.abc import Iterable, Iterator
 from io import BufferedReader
 from itertools import chain, islice
@@ -14,10 +13,10 @@ import msgspec
 
 from conformance import limits
 from conformance.errors import LimitError
-from conformance.validator.parsing import NotJson, is_wide, parse
+from conformance.parsing import NotJson, is_wide, parse
+from conformance.streams import GZIP_ERRORS, GZIP_MAGIC, read_limited, read_line
 
 STDIN = "-"
-GZIP_MAGIC = b"\x1f\x8b"
 _LINE_SUFFIXES = (".jsonl", ".ndjson")
 _SUFFIXES = (".vcon", ".json", *_LINE_SUFFIXES)
 _OWN_FILE = b'{"format":"vcon-conformance'
@@ -66,7 +65,7 @@ def read_documents(path: str) -> Iterator[Document | Unreadable]:
     try:
         with open(sys.stdin.fileno() if path == STDIN else path, "rb", closefd=path != STDIN) as stream:
             yield from _split(source, _inflated(stream))
-    except (gzip.BadGzipFile, zlib.error, EOFError) as error:
+    except GZIP_ERRORS as error:
         yield Unreadable(source, f"the gzip data is corrupt: {error}", "gzip.corrupt")
     except OSError as error:
         yield Unreadable(source, _reason(error))
@@ -83,13 +82,12 @@ def _inflated(stream: BufferedReader) -> IO[bytes]:
 
 
 def _split(source: str, stream: IO[bytes]) -> Iterator[Document]:
-    first = _within_limit(stream.readline(limits.DOCUMENT_BYTES + 1))
-    second = _within_limit(stream.readline(limits.DOCUMENT_BYTES + 1))
+    first = read_line(stream)
+    second = read_line(stream)
     if first.startswith(_OWN_FILE):
         return
     if second and _starts_json_lines(source, first):
-        rest = iter(lambda: _within_limit(stream.readline(limits.DOCUMENT_BYTES + 1)), b"")
-        lines = ((number, line) for number, line in enumerate(chain((first, second), rest), 1) if not line.isspace())
+        lines = _numbered(chain((first, second), iter(lambda: read_line(stream), b"")))
         head = list(islice(lines, 2))
         if len(head) < 2:
             yield Document(source, head[0][1] if head else b"")
@@ -103,24 +101,15 @@ def _split(source: str, stream: IO[bytes]) -> Iterator[Document]:
         yield Document(source, data)
 
 
-def read_limited(stream: IO[bytes], *start: bytes) -> bytes:
-    """The rest of a stream, after what was read of it already."""
-    pieces, size = list(start), sum(map(len, start))
-    while piece := stream.read(1 << 16):
-        pieces.append(piece)
-        size += len(piece)
-        _check_size(size)
-    return b"".join(pieces)
-
-
-def _within_limit(line: bytes) -> bytes:
-    _check_size(len(line))
-    return line
-
-
-def _check_size(size: int) -> None:
-    if size > limits.DOCUMENT_BYTES:
-        raise LimitError(f"larger than the limit of {limits.DOCUMENT_BYTES // limits.MIB} MiB for one document")
+def _numbered(lines: Iterable[bytes]) -> Iterator[tuple[int, bytes]]:
+    """The lines that are not blank."""
+    last = 0
+    for number, line in enumerate(lines, 1):
+        if not line.isspace():
+            last = number
+            yield number, line
+        elif number - last > limits.BLANK_LINES:
+            raise LimitError(f"more blank lines in a row than the limit of {limits.BLANK_LINES:,}")
 
 
 def _starts_json_lines(source: str, line: bytes) -> bool:

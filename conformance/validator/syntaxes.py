@@ -1,12 +1,12 @@
 """The syntax of constrained strings: a quick test for a good value, and a diagnosis for any other."""
 
-import base64
 import re
 from collections.abc import Callable
 from typing import NamedTuple
 
+from conformance import base64url
+from conformance.parsing import Problem
 from conformance.text import quote
-from conformance.validator.parsing import Problem
 
 
 class Syntax(NamedTuple):
@@ -21,35 +21,6 @@ def _matcher(pattern: str) -> Callable[[str], re.Match[str] | None]:
 
 def _plain(pattern: str, rule: str, message: str) -> Syntax:
     return Syntax(_matcher(pattern), lambda _: (rule, message))
-
-
-_BASE64URL = b"ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789-_"
-# Checked a piece at a time, so that a large body is never copied whole.
-_PIECE = 1 << 18
-
-
-def base64url_fault(text: str) -> str | None:
-    """What keeps `text` from being unpadded base64url."""
-    if not text.isascii():
-        return "it has characters outside the alphabet"
-    stray = b""
-    for start in range(0, len(text), _PIECE):
-        if stray := text[start : start + _PIECE].encode().translate(None, _BASE64URL):
-            break
-    if not stray:
-        return "its length is impossible" if len(text) % 4 == 1 else None
-    if stray.translate(None, b"+/= \t\r\n"):
-        return "it has characters outside the alphabet"
-    fixes = {b"+/": "write - for + and _ for /", b"=": "drop the = padding", b" \t\r\n": "remove the white space"}
-    return " and ".join(fix for characters, fix in fixes.items() if any(byte in stray for byte in characters))
-
-
-def decode_base64url(text: str) -> bytes:
-    return base64.urlsafe_b64decode(text + "==")
-
-
-def encode_base64url(data: bytes) -> str:
-    return base64.urlsafe_b64encode(data).decode().rstrip("=")
 
 
 _LEAP_YEAR = r"(?:\d\d(?:0[48]|[2468][048]|[13579][26])|(?:[02468][048]|[13579][26])00)"
@@ -143,9 +114,9 @@ def _diagnose_hash(value: str) -> Problem | None:
         return "hash.algorithm", f"{quote(algorithm)} is not lower-case letters and digits, as in sha512"
     size = _DIGEST_BYTES.get(algorithm)
     if size and len(digest) == 2 * size and _is_hex(digest):
-        mended = f"{algorithm}-{encode_base64url(bytes.fromhex(digest))}"
+        mended = f"{algorithm}-{base64url.encode(bytes.fromhex(digest))}"
         return "hash.digest", f"the digest is in hex, not base64url; write {quote(mended, 100)}"
-    if fault := base64url_fault(digest) if digest else "it is empty":
+    if fault := base64url.fault(digest) if digest else "it is empty":
         return "hash.digest", f"the digest is not base64url: {fault}"
     if size and len(digest) != (length := -(-size * 4 // 3)):
         return "hash.digest", f"the digest has {len(digest)} characters; that of {algorithm} has {length}"

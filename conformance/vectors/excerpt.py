@@ -5,8 +5,8 @@ from typing import Any
 
 from conformance import pointers
 from conformance.errors import LimitError
+from conformance.parsing import NotJson, parse
 from conformance.text import quote, shorten
-from conformance.validator.parsing import NotJson, parse
 
 
 def excerpt(data: bytes, pointer: str) -> str:

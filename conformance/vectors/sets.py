@@ -49,7 +49,8 @@ def write_new_files(folder: Path, files: Mapping[str, bytes]) -> None:
 def export(drafts: list[str], folder: Path) -> int:
     """Copy the golden vectors of the drafts, with the page that explains them. Returns how many there are."""
     names = [get_draft(draft).name for draft in drafts]
-    paths = [bundled.VECTORS / "README.md", *(path for name in names for path in (bundled.VECTORS / name).rglob("*"))]
+    folders = [bundled.PKI, bundled.CONTENT, *(bundled.VECTORS / name for name in names)]
+    paths = [bundled.VECTORS / "README.md", *(path for each in folders for path in each.rglob("*"))]
     write_new_files(
         folder, {str(path.relative_to(bundled.VECTORS)): path.read_bytes() for path in paths if path.is_file()}
     )

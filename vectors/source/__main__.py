@@ -1,16 +1,17 @@
-"""Write the golden vectors and their manifests from the sources."""
+"""Write the golden vectors and their manifests from the sources, for the named drafts or for all."""
 
 import shutil
+import sys
 from pathlib import Path
 
 from conformance.requirements import DRAFT_NAMES
 from vectors.source.build import build
+from vectors.source.content import FILES
 
-for draft in DRAFT_NAMES:
-    folder = Path(__file__).parent.parent / draft
-    files = build(draft)
+for name, files in {"content": FILES, **{draft: build(draft) for draft in sys.argv[1:] or DRAFT_NAMES}}.items():
+    folder = Path(__file__).parent.parent / name
     shutil.rmtree(folder, ignore_errors=True)
-    for name, data in files.items():
-        (folder / name).parent.mkdir(parents=True, exist_ok=True)
-        (folder / name).write_bytes(data)
-    print(f"{draft}: {len(files) - 1} vectors")
+    for path, data in files.items():
+        (folder / path).parent.mkdir(parents=True, exist_ok=True)
+        (folder / path).write_bytes(data)
+    print(f"{name}: {len(files)} files")

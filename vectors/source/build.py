@@ -7,7 +7,7 @@ from importlib import import_module
 
 import msgspec
 
-from conformance.requirements import get_draft
+from conformance.requirements import MODULES, get_draft
 from conformance.requirements.draft import Draft
 from conformance.vectors.manifest import FORMAT, VERSION, Manifest, Vector
 from vectors.source.case import Case
@@ -20,7 +20,7 @@ _TASK_SUFFIXES: dict[tuple[str, ...], str] = {("build",): ".scenario", ("hash",)
 def build(draft_name: str) -> dict[str, bytes]:
     """Every file of a draft's folder, by relative path."""
     draft = get_draft(draft_name)
-    cases = sorted(_cases(draft), key=lambda case: case.id)
+    cases = sorted(cases_of(draft.name), key=lambda case: case.id)
     if problems := list(_problems(cases, draft)):
         raise SystemExit("\n".join(problems))
     vectors = tuple(_describe(case, draft) for case in cases)
@@ -30,8 +30,9 @@ def build(draft_name: str) -> dict[str, bytes]:
     return files | {"manifest.json": manifest + b"\n"}
 
 
-def _cases(draft: Draft) -> Iterator[Case]:
-    package = import_module(f"{__package__}.{draft.name.replace('-', '')}")
+def cases_of(draft_name: str) -> Iterator[Case]:
+    """Every case of a draft, each after its twin."""
+    package = import_module(f"{__package__}.{MODULES[draft_name]}")
     for module in pkgutil.iter_modules(package.__path__):
         import_module(f"{package.__name__}.{module.name}")
     origins: list[Case] = import_module(f"{package.__name__}.bases").ORIGINS

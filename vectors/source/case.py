@@ -1,7 +1,7 @@
 """A vector as its author writes it: a twin, a change, and what the draft says about the result."""
 
 import copy
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -29,6 +29,8 @@ class Case:
     twin: "Case | None" = None
     # Further fields of the manifest entry.
     fields: dict[str, Any] = field(default_factory=dict)
+    # The changes to the bytes, which a vector shared with another revision needs again.
+    rewrites: tuple[Callable[[bytes], bytes], ...] = ()
     children: list["Case"] = field(default_factory=list)
 
     def using(self, **fields: Any) -> "Case":
@@ -50,12 +52,10 @@ class Case:
         for edit in edits:
             if edit.on_document:
                 document = edit.on_document(document)
-        data = serialise(document)
-        for edit in edits:
-            if edit.on_bytes:
-                data = edit.on_bytes(data)
+        rewrites = tuple(edit.on_bytes for edit in edits if edit.on_bytes)
+        data = serialise(document, rewrites)
         pointer = edits[0].pointer if at is None else at
-        child = Case(id, summary, document, data, pointer, expect, (), section, self, self.fields)
+        child = Case(id, summary, document, data, pointer, expect, (), section, self, self.fields, rewrites)
         self.children.append(child)
         return child
 

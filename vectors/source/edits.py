@@ -2,7 +2,7 @@
 
 import copy
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import Any
 
@@ -66,7 +66,7 @@ def rewrite(change: Callable[[bytes], bytes], pointer: str = "") -> Edit:
     return Edit(pointer, on_bytes=change)
 
 
-def serialise(document: object) -> bytes:
+def serialise(document: object, rewrites: Iterable[Callable[[bytes], bytes]] = ()) -> bytes:
     """One line of UTF-8 with the separators `, ` and `: `, and a final newline."""
     literals: list[str] = []
 
@@ -77,7 +77,10 @@ def serialise(document: object) -> bytes:
     text = json.dumps(document, ensure_ascii=False, allow_nan=False, default=mark)
     for number, literal in enumerate(literals):
         text = text.replace(f'"@literal-{number}@"', literal)
-    return f"{text}\n".encode()
+    data = f"{text}\n".encode()
+    for change in rewrites:
+        data = change(data)
+    return data
 
 
 def _parent(document: Any, pointer: str) -> tuple[Any, Any]:

@@ -9,6 +9,7 @@ _PAIRS = (
         "4.1.9",
         "error",
         "A vCon that was signed or encrypted must not be changed under the same `uuid`.",
+        "The draft demands a new version, which is told from the old by its `uuid`. Only `updated_at` can change.",
     ),
     Rule("prior.created_at.changed", "4.1.5", "note", "Under the same `uuid`, `created_at` stays as it was."),
     Rule("prior.updated_at.stale", "4.1.6", "warning", "A change under the same `uuid` should refresh `updated_at`."),

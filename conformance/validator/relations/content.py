@@ -1,12 +1,13 @@
 """Inline and external content."""
 
+from conformance import base64url
 from conformance.errors import LimitError
-from conformance.requirements.model import ObjectType, Severity
+from conformance.parsing import parse
+from conformance.requirements.model import JsonObject, ObjectType, Severity
 from conformance.validator.faults import is_placeholder, missing_hint
-from conformance.validator.inspection import Inspection, JsonObject
-from conformance.validator.parsing import parse
+from conformance.validator.inspection import Inspection
 from conformance.validator.relations.registry import relation
-from conformance.validator.syntaxes import SYNTAXES, base64url_fault
+from conformance.validator.syntaxes import SYNTAXES
 
 HOLDERS = ("dialog", "attachment", "analysis")
 _WITH_CONTENT = "recording text"
@@ -44,7 +45,7 @@ def body_fits_encoding(doc: Inspection, at: str, value: JsonObject, owner: Objec
         if encoding in ("none", "base64url"):
             doc.report("content.body.string", f"{at}/body", 'the body is not a string; set encoding to "json"')
     elif encoding == "base64url":
-        if fault := base64url_fault(body):
+        if fault := base64url.fault(body):
             doc.report("content.body.base64url", f"{at}/body", f"the body is not base64url: {fault}")
     elif encoding == "json" and holds_serialised_json(body):
         message = "the body is a string that holds JSON; write the value itself if that is what is meant"

@@ -1,8 +1,8 @@
 """A dialog's parties, and the calls of a transfer."""
 
-from conformance.requirements.model import ObjectType
+from conformance.requirements.model import JsonObject, ObjectType
 from conformance.validator.faults import is_placeholder
-from conformance.validator.inspection import Inspection, JsonObject
+from conformance.validator.inspection import Inspection
 from conformance.validator.relations.registry import relation
 
 

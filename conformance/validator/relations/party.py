@@ -1,7 +1,7 @@
 """Parties and their history in a dialog."""
 
-from conformance.requirements.model import ObjectType
-from conformance.validator.inspection import Inspection, JsonObject
+from conformance.requirements.model import JsonObject, ObjectType
+from conformance.validator.inspection import Inspection
 from conformance.validator.relations.registry import relation
 
 

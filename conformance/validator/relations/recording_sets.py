@@ -4,9 +4,9 @@ from decimal import Decimal
 from typing import NamedTuple
 
 from conformance.dates import instant
-from conformance.requirements.model import ObjectType
+from conformance.requirements.model import JsonObject, ObjectType
 from conformance.validator.faults import MAX_INTEGER, is_placeholder
-from conformance.validator.inspection import Inspection, JsonObject
+from conformance.validator.inspection import Inspection
 from conformance.validator.relations.dialog import party_indices
 from conformance.validator.relations.registry import relation
 

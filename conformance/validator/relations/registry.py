@@ -3,8 +3,8 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-from conformance.requirements.model import ObjectType
-from conformance.validator.inspection import Inspection, JsonObject
+from conformance.requirements.model import JsonObject, ObjectType
+from conformance.validator.inspection import Inspection
 
 RelationCheck = Callable[[Inspection, str, JsonObject, ObjectType], None]
 

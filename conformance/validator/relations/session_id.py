@@ -1,7 +1,7 @@
 """Session IDs and how they line up with a dialog's parties."""
 
-from conformance.requirements.model import ObjectType
-from conformance.validator.inspection import Inspection, JsonObject
+from conformance.requirements.model import JsonObject, ObjectType
+from conformance.validator.inspection import Inspection
 from conformance.validator.relations.registry import relation
 
 _NIL = "0" * 32

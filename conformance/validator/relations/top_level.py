@@ -1,8 +1,8 @@
 """The top-level object and its references to a prior version."""
 
-from conformance.requirements.model import ObjectType
+from conformance.requirements.model import JsonObject, ObjectType
 from conformance.text import quote
-from conformance.validator.inspection import Inspection, JsonObject
+from conformance.validator.inspection import Inspection
 from conformance.validator.relations.registry import relation
 from conformance.validator.syntaxes import uuid_groups
 

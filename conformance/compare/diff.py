@@ -3,13 +3,22 @@
 from collections.abc import Callable, Collection, Iterator
 from typing import Any, Literal, NamedTuple
 
+from conformance.compare.opaque import ABSENT, first_difference, identical
 from conformance.dates import instant
-from conformance.judge.opaque import ABSENT, first_difference, identical
 from conformance.pointers import Steps
 from conformance.requirements.draft import Draft
-from conformance.requirements.model import Anything, Array, Choice, Kind, Nested, ObjectType, Text, by_json_type
-from conformance.validator.faults import is_null_body
-from conformance.validator.inspection import JsonObject
+from conformance.requirements.model import (
+    Anything,
+    Array,
+    Choice,
+    JsonObject,
+    Kind,
+    Nested,
+    ObjectType,
+    Text,
+    by_json_type,
+    is_null_body,
+)
 
 # Matching up elements that moved takes quadratic time, so more than this are compared by position.
 _MOST_REMATCHED = 40

@@ -25,12 +25,18 @@ class NotJson(ValueError):
         self.rule = rule
 
 
+def parse_plain(data: bytes) -> Any:
+    """The value of flawless JSON, and None for anything else."""
+    try:
+        return from_json(data, allow_inf_nan=False, catch_duplicate_keys=True, cache_mode="keys")
+    except ValueError:
+        return None
+
+
 def parse(data: bytes) -> tuple[Any, tuple[Problem, ...]]:
     """The value, and the faults that did not stop it from being read."""
-    try:
-        return from_json(data, allow_inf_nan=False, catch_duplicate_keys=True, cache_mode="keys"), ()
-    except ValueError:
-        return _parse_flawed(data)
+    value = parse_plain(data)
+    return _parse_flawed(data) if value is None else (value, ())
 
 
 def is_wide(data: bytes) -> bool:

@@ -1,0 +1,1 @@
+"""The signed, encrypted and gzipped forms: telling them apart, checking them and opening them."""

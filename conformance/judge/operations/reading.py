@@ -1,0 +1,22 @@
+"""`roundtrip`: what comes back means what was sent."""
+
+from msgspec.structs import replace
+
+from conformance.judge.exchange import Exchange
+from conformance.judge.faults import Fault
+from conformance.judge.operations.jose import envelope_faults
+from conformance.judge.output import carried_faults, open_output
+from conformance.validator.document import Validator
+
+
+def check_round_trip(exchange: Exchange) -> list[Fault]:
+    if exchange.sent == exchange.returned:
+        return []
+    validator = Validator(exchange.draft)
+    before, after = validator.open(exchange.sent), open_output(validator, exchange.returned)
+    if before.forms[0] == "unsigned":
+        faults = carried_faults(validator, before, after)
+    else:
+        faults = envelope_faults(exchange.draft, before, after)
+    # A document that could have been refused may as well be mended.
+    return [replace(fault, severity="warning") for fault in faults] if exchange.vector.expect == "either" else faults

@@ -1,0 +1,25 @@
+"""What an implementation is handed for a vector: never the expected result."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+from conformance.adapters.interface import Request
+from conformance.vectors import identities
+from conformance.vectors.manifest import Vector
+
+MakeRequest = Callable[[Vector, bytes], Request]
+
+
+@contextmanager
+def requests_for(operation: str) -> Iterator[MakeRequest]:
+    if operation != "fetch":
+        yield lambda vector, data: Request(operation, data, _arguments(operation, vector))
+        return
+    from conformance.runner.content_server import VECTOR_ORIGIN, serve_content
+
+    with serve_content() as origin:
+        yield lambda _, data: Request(operation, data.replace(VECTOR_ORIGIN, origin), {"anchor": identities.anchor()})
+
+
+def _arguments(operation: str, vector: Vector) -> dict[str, object]:
+    return vector.arguments | (identities.arguments_of(vector.identity, operation) if vector.identity else {})

@@ -1,0 +1,107 @@
+"""Checking what a vCon says about its content against the content itself."""
+
+import io
+import wave
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager, suppress
+from itertools import chain
+from pathlib import Path
+from typing import NamedTuple
+from urllib.parse import unquote, urlsplit
+
+from conformance import base64url
+from conformance.errors import SetupError
+from conformance.requirements.model import JsonObject
+from conformance.validator.hashes import Digests, tokens_of
+from conformance.validator.inspection import Inspection
+from conformance.validator.syntaxes import SYNTAXES
+
+PIECE_BYTES = 1 << 16
+_HOLDERS = {"dialog": "dialog", "attachments": "attachment", "analysis": "analysis"}
+
+
+class Unavailable(Exception):
+    """The message says why, and never repeats the URL, which can hold credentials."""
+
+
+class Content(NamedTuple):
+    pieces: Iterator[bytes]
+    # Whether a server sent it without saying what it is.
+    lacks_type: bool = False
+
+
+# Given a URL and the object's `filename`.
+ContentSource = Callable[[str, str | None], AbstractContextManager[Content]]
+
+
+def folder_source(folder: Path) -> ContentSource:
+    """Files found by the URL's path, by its last segment or by `filename`, and never outside the folder."""
+    if not folder.is_dir():
+        raise SetupError(f"{folder} is not a folder")
+    folder = folder.resolve()
+
+    @contextmanager
+    def find(url: str, filename: str | None) -> Iterator[Content]:
+        try:
+            path = unquote(urlsplit(url).path).lstrip("/")
+            candidates = ((folder / name).resolve() for name in (path, path.rpartition("/")[2], filename) if name)
+            found = next((each for each in candidates if each.is_relative_to(folder) and each.is_file()), None)
+            file = found.open("rb") if found else None
+        except (OSError, ValueError):
+            file = None
+        if file is None:
+            raise Unavailable("the folder has no readable file of that name")
+        with file:
+            yield Content(iter(lambda: file.read(PIECE_BYTES), b""))
+
+    return find
+
+
+def check_content(doc: Inspection, source: ContentSource) -> None:
+    for array, owner in _HOLDERS.items():
+        elements = doc.root.get(array)
+        for index, value in enumerate(elements if isinstance(elements, list) else ()):
+            if isinstance(value, dict):
+                at = f"/{array}/{index}"
+                start = _check_external(doc, at, value, owner, source) or _inline_start(value)
+                if owner == "dialog" and value.get("type") == "recording":
+                    _check_recording(doc, at, value, start)
+
+
+def _check_external(doc: Inspection, at: str, value: JsonObject, owner: str, source: ContentSource) -> bytes:
+    """Returns the start of the content, if it is what the hashes say."""
+    url, filename = value.get("url"), value.get("filename")
+    tokens = tokens_of(value.get("content_hash"), f"{at}/content_hash")
+    if not tokens or not isinstance(url, str) or not SYNTAXES["url"].accepts(url):
+        return b""
+    try:
+        with source(url, filename if isinstance(filename, str) else None) as content:
+            start = next(content.pieces, b"")
+            digests = Digests(tokens.values(), chain((start,), content.pieces))
+    except Unavailable as reason:
+        doc.report("content.unavailable", f"{at}/url", f"the hash was not checked: {reason}")
+        return b""
+    if content.lacks_type and value.get("mediatype") is None:
+        rule = "analysis.mediatype.recommended" if owner == "analysis" else f"{owner}.mediatype.required"
+        doc.report(rule, f"{at}/mediatype", "the server sends no Content-Type; add a mediatype")
+    wrong = [pointer for pointer, token in tokens.items() if digests.contradicts(token)]
+    for pointer in wrong:
+        doc.report("content.hash.mismatch", pointer, "this is not the hash of the content; one of the two was altered")
+    return b"" if wrong else start
+
+
+def _inline_start(value: JsonObject) -> bytes:
+    body = value.get("body")
+    is_binary = isinstance(body, str) and value.get("encoding") == "base64url"
+    return (base64url.decode_strictly(value["body"][:PIECE_BYTES]) or b"") if is_binary else b""
+
+
+def _check_recording(doc: Inspection, at: str, value: JsonObject, start: bytes) -> None:
+    with suppress(wave.Error, EOFError, ZeroDivisionError, RuntimeError), wave.open(io.BytesIO(start)) as recording:
+        channels, parties = recording.getnchannels(), value.get("parties")
+        if channels > 1 and not (isinstance(parties, list) and len(parties) == channels):
+            message = f"the recording has {channels} channels; write an entry for each, null if it is unused"
+            doc.report("media.channels", f"{at}/parties", message)
+        seconds, duration = recording.getnframes() / recording.getframerate(), value.get("duration")
+        if type(duration) in (int, float) and not seconds - 1 <= value["duration"] <= seconds + 1:
+            doc.report("media.duration", f"{at}/duration", f"the recording lasts {seconds:g} seconds")

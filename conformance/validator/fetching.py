@@ -1,0 +1,87 @@
+"""Fetching external content over HTTPS, within limits on size, time and redirects."""
+
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from queue import Empty, SimpleQueue
+from threading import Thread
+from typing import TypeVar
+from urllib.parse import urljoin
+
+import requests
+import urllib3
+
+from conformance import limits
+from conformance.validator.external import PIECE_BYTES, Content, ContentSource, Unavailable
+
+T = TypeVar("T")
+
+
+def https_source(ca_file: Path | None = None) -> ContentSource:
+    @contextmanager
+    def fetch(url: str, filename: str | None) -> Iterator[Content]:
+        deadline = time.monotonic() + limits.FETCH_SECONDS
+        with requests.Session() as session:
+            # An explicit no-op keeps requests from sending what ~/.netrc holds to a host that a document names.
+            session.auth = lambda request: request
+            # requests would read the body of a redirect whole.
+            session.get_redirect_target = lambda resp: None  # type: ignore[method-assign]
+            response = _before(deadline, lambda: _follow(session, url, ca_file))
+            yield Content(_pieces(response, deadline), "Content-Type" not in response.headers)
+
+    return fetch
+
+
+def _follow(session: requests.Session, url: str, ca_file: Path | None) -> requests.Response:
+    for _ in range(limits.FETCH_REDIRECTS + 1):
+        if not url.lower().startswith("https://"):
+            raise Unavailable("it redirects to a URL that is not HTTPS")
+        response = session.get(
+            url,
+            headers={"Accept-Encoding": "identity"},
+            stream=True,
+            allow_redirects=False,
+            timeout=limits.FETCH_SECONDS,
+            verify=str(ca_file) if ca_file else True,
+        )
+        if response.status_code == requests.codes.ok:
+            return response
+        response.close()
+        if not response.is_redirect:
+            raise Unavailable(f"the server answered {response.status_code}")
+        url = urljoin(url, response.headers["Location"])
+    raise Unavailable(f"it redirects more often than the limit of {limits.FETCH_REDIRECTS}")
+
+
+def _pieces(response: requests.Response, deadline: float) -> Iterator[bytes]:
+    pieces, size = response.iter_content(16 * PIECE_BYTES), 0
+    while piece := _before(deadline, lambda: next(pieces, b"")):
+        size += len(piece)
+        if size > limits.FETCH_BYTES:
+            raise Unavailable(f"it is larger than the limit of {limits.FETCH_BYTES // limits.MIB} MiB")
+        yield piece
+
+
+def _before(deadline: float, step: Callable[[], T]) -> T:
+    """The time-out of requests is for each read, which a server that drips bytes never reaches."""
+    outcomes: SimpleQueue[T | Unavailable] = SimpleQueue()
+
+    def work() -> None:
+        try:
+            outcomes.put(step())
+        except Unavailable as reason:
+            outcomes.put(reason)
+        except requests.exceptions.SSLError:
+            outcomes.put(Unavailable("the server's certificate is not trusted; name its issuer with --ca-file"))
+        except (OSError, ValueError, urllib3.exceptions.HTTPError) as error:
+            outcomes.put(Unavailable(f"the request failed ({type(error).__name__})"))
+
+    Thread(target=work, daemon=True).start()
+    try:
+        outcome = outcomes.get(timeout=max(0, deadline - time.monotonic()))
+    except Empty:
+        raise Unavailable(f"it took longer than the limit of {limits.FETCH_SECONDS:g} s") from None
+    if isinstance(outcome, Unavailable):
+        raise outcome
+    return outcome

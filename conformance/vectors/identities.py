@@ -1,0 +1,45 @@
+"""The keys and certificates of the test PKI. They are public and prove nothing."""
+
+import re
+from functools import cache
+
+from conformance import bundled
+from conformance.errors import SetupError
+from conformance.forms.model import Keyring
+
+# Which of an identity's parts each operation is handed.
+_GIVEN = {
+    "sign": ("key", "chain", "certificate", "anchor"),
+    "verify": ("certificate", "anchor"),
+    "encrypt": ("certificate",),
+    "decrypt": ("key", "certificate", "anchor"),
+    "amend": ("key", "chain", "certificate", "anchor"),
+    "redact": ("key", "chain", "certificate", "anchor"),
+}
+_CERTIFICATE = re.compile(r"-----BEGIN CERTIFICATE-----.*?-----END CERTIFICATE-----\n", re.DOTALL)
+
+
+def anchor() -> str:
+    return (bundled.PKI / "root.pem").read_text()
+
+
+@cache
+def _parts(name: str) -> dict[str, str | list[str]]:
+    if not re.fullmatch(r"[a-z-]+", name) or not (bundled.PKI / f"{name}.key.pem").exists():
+        raise SetupError(f"the test PKI has no identity {name!r}")
+    chain = _CERTIFICATE.findall((bundled.PKI / f"{name}.chain.pem").read_text())
+    key = (bundled.PKI / f"{name}.key.pem").read_text()
+    return {"key": key, "chain": chain, "certificate": chain[0], "anchor": anchor()}
+
+
+def arguments_of(name: str, operation: str) -> dict[str, str | list[str]]:
+    """PEM text, and a list of it for the chain."""
+    return {part: _parts(name)[part] for part in _GIVEN.get(operation, ())}
+
+
+@cache
+def keyring_of(name: str) -> Keyring:
+    from conformance.forms.keys import load_keyring
+
+    parts = _parts(name)
+    return load_keyring([str(parts["key"]).encode()], [pem.encode() for pem in parts["chain"]], ())
