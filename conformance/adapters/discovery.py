@@ -4,10 +4,10 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from conformance import bundled
+from conformance.adapters import worker
 from conformance.adapters.command_line import CliAdapter
 from conformance.adapters.interface import Adapter
 from conformance.adapters.manifest import Manifest, load_manifest
-from conformance.adapters.worker import import_adapter
 from conformance.errors import SetupError
 from conformance.text import did_you_mean, quote
 
@@ -26,9 +26,23 @@ class Target:
     folder: Path
 
     def adapter(self, timeout: float) -> Adapter:
-        if self.manifest.cli:
-            return CliAdapter(self.manifest, self.folder, timeout)
-        return import_adapter(self.manifest, self.folder, timeout)
+        manifest = self.manifest
+        if unset := manifest.unset_variables():
+            what = f"the environment variable{'s' * (len(unset) > 1)} {', '.join(unset)}"
+            raise SetupError(f"{manifest.name} needs {what}; its manifest in {self.folder} says what for")
+        if manifest.cli:
+            return CliAdapter(manifest, self.folder, timeout)
+        if manifest.process:
+            return worker.process_adapter(manifest, self.folder, timeout)
+        if manifest.http:
+            from conformance.adapters.http.adapter import HttpAdapter
+
+            return HttpAdapter(manifest, self.folder, timeout)
+        if manifest.mcp:
+            from conformance.adapters.mcp.adapter import McpAdapter
+
+            return McpAdapter(manifest, self.folder, timeout)
+        return worker.import_adapter(manifest, self.folder, timeout)
 
 
 def built_in() -> dict[str, Path]:

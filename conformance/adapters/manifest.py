@@ -1,5 +1,6 @@
 """An adapter's manifest. docs/adapters.md is its reference."""
 
+import os
 import tomllib
 from pathlib import Path
 from typing import Annotated, Literal
@@ -8,7 +9,9 @@ import msgspec
 from msgspec import Meta, field
 
 from conformance import stored
+from conformance.adapters.http.tables import HttpTransport
 from conformance.adapters.interface import OPERATIONS
+from conformance.adapters.mcp.tables import McpTransport
 from conformance.adapters.tables import Command, Table, check_pattern
 from conformance.errors import SetupError
 from conformance.requirements import get_draft
@@ -22,6 +25,10 @@ class PythonEnvironment(Table, frozen=True):
     executable: str | None = None
     version: str | None = None
     packages: tuple[str, ...] = ()
+    # Install the packages alone, without what they declare that they need.
+    no_deps: bool = False
+    # Modules that empty ones stand in for.
+    stand_ins: tuple[str, ...] = ()
     # Whose installed version is reported.
     distribution: str | None = None
 
@@ -56,19 +63,28 @@ class Manifest(Table, frozen=True):
     description: str = ""
     forms: tuple[Literal["unsigned", "signed", "encrypted", "gzip"], ...] = ("unsigned",)
     extensions: tuple[str, ...] = ()
+    # The draft that it upgrades every document to when it reads one.
+    migrates_on_load: str | None = None
+    # Environment variables that have to be set.
+    requires: tuple[str, ...] = ()
     # The configuration under test, recorded with the results.
     options: dict[str, str] = {}
     python: PythonEnvironment = PythonEnvironment()
     import_: ImportTransport | None = field(name="import", default=None)
     process: ProcessTransport | None = None
     cli: dict[str, CliOperation] | None = None
+    http: HttpTransport | None = None
+    mcp: McpTransport | None = None
 
     def __post_init__(self) -> None:
-        if sum(bool(transport) for transport in (self.import_, self.process, self.cli)) != 1:
-            raise ValueError("a manifest has exactly one of [import], [process] and [cli.OPERATION]")
+        if sum(bool(transport) for transport in (self.import_, self.process, self.cli, self.http, self.mcp)) != 1:
+            raise ValueError("a manifest has exactly one of [import], [process], [cli.OPERATION], [http] and [mcp]")
         for operation in self.cli or ():
             if operation not in OPERATIONS:
                 raise ValueError(f"there is no operation {quote(operation)}{did_you_mean(operation, OPERATIONS)}")
+
+    def unset_variables(self) -> list[str]:
+        return [name for name in self.requires if not os.environ.get(name)]
 
 
 def load_manifest(path: Path) -> Manifest:
@@ -85,6 +101,7 @@ def load_manifest(path: Path) -> Manifest:
         raise SetupError(f"{path}: {str(error).replace('`$.', '`')}") from None
     try:
         drafts = tuple(dict.fromkeys(get_draft(draft).name for draft in manifest.drafts))
+        upgraded = manifest.migrates_on_load and get_draft(manifest.migrates_on_load).name
     except SetupError as error:
         raise SetupError(f"{path}: {error}") from None
-    return msgspec.structs.replace(manifest, drafts=drafts)
+    return msgspec.structs.replace(manifest, drafts=drafts, migrates_on_load=upgraded)

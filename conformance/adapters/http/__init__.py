@@ -1,0 +1,1 @@
+"""Servers that are driven over HTTP, as their manifest describes."""

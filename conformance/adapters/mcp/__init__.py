@@ -1,0 +1,1 @@
+"""Stores that offer their tools through the Model Context Protocol."""

@@ -1,0 +1,1 @@
+"""What every implementation that keeps vCons has in common, however it is reached."""
