@@ -1,0 +1,61 @@
+"""draft-ietf-vcon-vcon-core-03, as a delta on core-04. It has the same section numbers, and no table of dialog types."""
+
+from msgspec.structs import replace
+
+from conformance.requirements.core04 import DRAFT as LATER
+from conformance.requirements.core04.objects import DIALOG, RECOMMENDED, REQUIRED, VCON, by_dialog_type
+from conformance.requirements.draft import amended
+from conformance.requirements.earlier import earlier, forbidding
+from conformance.requirements.model import Presence, Rule, one_or_many
+
+_OF_DIALOG = DIALOG.parameters
+_DIALOG = amended(
+    DIALOG,
+    replace(_OF_DIALOG["start"], presence=REQUIRED),
+    replace(_OF_DIALOG["parties"], presence=by_dialog_type("MMMXM")),
+    *(replace(_OF_DIALOG[name], presence=by_dialog_type("OOOXO")) for name in ("mediatype", "filename")),
+    *(
+        replace(_OF_DIALOG[name], presence=Presence.OPTIONAL)
+        for name in ("duration", "session_id", "party_history", "message_id")
+    ),
+    *(
+        replace(_OF_DIALOG[name], kind=one_or_many(_OF_DIALOG[name].kind), presence=by_dialog_type(cells))
+        for name, cells in (
+            ("transfer_target", "XXXSX"),
+            ("original", "XXXSX"),
+            ("consultation", "XXXOX"),
+            ("target_dialog", "XXXSX"),
+        )
+    ),
+)
+
+DRAFT = earlier(
+    LATER,
+    "core-03",
+    LATER.syntax,
+    "core-03",
+    sections={},
+    dropped="4.3.1.6",
+    titles={},
+    objects=(amended(VCON, replace(VCON.parameters["parties"], presence=RECOMMENDED)), _DIALOG),
+    rules=(
+        Rule(
+            "vcon.parties.recommended",
+            "4.1.10",
+            "warning",
+            "A vCon should have `parties`.",
+            "It is not marked optional, but an empty array can be left out and the schema does not ask for it.",
+        ),
+        Rule(
+            "dialog.empty",
+            "4.3",
+            "note",
+            "`{}` stands for a dialog of which nothing is known.",
+            "The prose allows it, though the schema does not.",
+        ),
+        *forbidding(_DIALOG, "4.3.14", "parties", "originator", "mediatype", "filename"),
+        replace(LATER.rules["gzip.corrupt"], section="6.2"),
+    ),
+    without=("vcon.content.recommended", "dialog.consultation.placeholder"),
+    words={" that is no placeholder": ""},
+)

@@ -1,0 +1,128 @@
+"""Relations that only revisions before core-04 have."""
+
+import re
+
+from conformance import base64url
+from conformance.errors import LimitError
+from conformance.parsing import parse
+from conformance.requirements.model import JsonObject, ObjectType, Severity
+from conformance.text import quote
+from conformance.validator.faults import missing_hint
+from conformance.validator.inspection import Inspection
+from conformance.validator.relations import content
+from conformance.validator.relations.content import HOLDERS
+from conformance.validator.relations.registry import relation
+from conformance.validator.relations.top_level import names_in
+
+_PRIORS = ("redacted", "amended")
+_REFERENCES = (*_PRIORS, "group")
+_DIGEST = re.compile(r"[A-Za-z0-9_-]{86}(==)?")
+
+# A reference to another vCon holds content as a dialog does.
+relation(*_REFERENCES, has="body", lacks="encoding")(content.body_has_encoding)
+relation(*_PRIORS, has="body encoding")(content.body_fits_encoding)
+relation("group", has="url", lacks="content_hash")(content.url_has_hash)
+relation("group", has="url content_hash")(content.one_hash_is_sha512)
+
+
+@relation(*HOLDERS, *_PRIORS, has="body encoding")
+def json_body_is_text(doc: Inspection, at: str, value: JsonObject, owner: ObjectType) -> None:
+    if value["encoding"] != "json" or "content.body.json" not in doc.draft.rules:
+        return
+    if type(value["body"]) is not str:
+        doc.report("content.body.value", f"{at}/body", "the body is not a string; write its JSON text as one")
+    elif value["body"] and _parsed(value["body"].encode(errors="replace")) is _NOT_JSON:
+        doc.report("content.body.json", f"{at}/body", 'the body holds no JSON text; set encoding to "none"')
+
+
+_NOT_JSON = object()
+
+
+def _parsed(data: bytes) -> object:
+    """None also for JSON that is past a limit, of which nothing can be said."""
+    try:
+        return parse(data)[0]
+    except LimitError:
+        return None
+    except ValueError:
+        return _NOT_JSON
+
+
+@relation("vcon", has="must_support")
+def must_support_is_met(doc: Inspection, at: str, value: JsonObject, owner: ObjectType) -> None:
+    declared = set(names_in(value, "extensions").values())
+    for index, name in names_in(value, "must_support").items():
+        pointer = f"/must_support/{index}"
+        if name not in declared:
+            doc.report("vcon.must_support.undeclared", pointer, f"add {quote(name)} to extensions")
+        message = f"the extension {quote(name)} is not supported, so no verdict is possible"
+        doc.report("vcon.must_support.unsupported", pointer, message)
+
+
+@relation("vcon", has="group")
+def group_has_no_prior(doc: Inspection, at: str, value: JsonObject, owner: ObjectType) -> None:
+    if value["group"] and (value.get("redacted") or value.get("appended")):
+        doc.report("vcon.prior.exclusive", "/group", "a group of vCons is not a version of one; make two vCons")
+
+
+@relation("vcon", has="redacted appended")
+def is_redacted_or_appended(doc: Inspection, at: str, value: JsonObject, owner: ObjectType) -> None:
+    if value["redacted"] and value["appended"]:
+        message = "a version is either redacted or appended; make two versions, one from the other"
+        doc.report("vcon.prior.exclusive", "/appended", message)
+
+
+@relation("vcon", has="appended")
+def additions_can_point_into_the_prior(doc: Inspection, at: str, value: JsonObject, owner: ObjectType) -> None:
+    # Before 0.3.0 the new version holds no copy of the prior one. The arrays have been checked by now.
+    if value["appended"] and "amended.data.lost" not in doc.draft.rules:
+        for finding in doc.findings:
+            if finding.rule.endswith((".range", ".target")):
+                finding.severity = "warning"
+
+
+@relation("amended", lacks="uuid url body")
+def appended_has_a_reference(doc: Inspection, at: str, value: JsonObject, owner: ObjectType) -> None:
+    doc.report("amended.reference.required", f"{at}/uuid", "add the uuid of the prior version")
+
+
+@relation("amended", has="body", lacks="uuid url")
+def inline_prior_is_named(doc: Inspection, at: str, value: JsonObject, owner: ObjectType) -> None:
+    doc.report("amended.uuid.recommended", f"{at}/uuid", "add the uuid of the prior version")
+
+
+@relation("redacted", has="body")
+def inline_prior_is_encrypted(doc: Inspection, at: str, value: JsonObject, owner: ObjectType) -> None:
+    prior = value["body"]
+    if type(prior) is str:
+        is_binary = value.get("encoding") == "base64url"
+        prior = _parsed((base64url.decode_strictly(prior) or b"") if is_binary else prior.encode(errors="replace"))
+    if type(prior) is dict and "ciphertext" not in prior:
+        doc.report("redacted.body.encrypted", f"{at}/body", "the unredacted version is readable here; encrypt it")
+
+
+@relation(*HOLDERS, has="body", lacks="mimetype mediatype", on="recording text")
+def body_has_mimetype(doc: Inspection, at: str, value: JsonObject, owner: ObjectType) -> None:
+    if "mimetype" in owner.parameters and not (owner.name == "analysis" and value.get("schema") is not None):
+        check = "recommended" if owner.name == "analysis" else "required"
+        severity: Severity | None = "warning" if value["body"] == "" else None
+        hint = missing_hint(doc.draft, owner, value, "mimetype")
+        doc.report(f"{owner.name}.mimetype.{check}", f"{at}/mimetype", f"say what type the body has{hint}", severity)
+
+
+@relation(*HOLDERS, *_REFERENCES, has="url", lacks="content_hash")
+def url_has_signature(doc: Inspection, at: str, value: JsonObject, owner: ObjectType) -> None:
+    for name, fitting in (("alg", '"SHA-512"'), ("signature", "the base64url digest")):
+        if value.get(name) is None:
+            doc.report(f"content.{name}.required", f"{at}/{name}", f"a url needs {name}; add {fitting}")
+
+
+@relation(*HOLDERS, *_REFERENCES, has="alg signature")
+def signature_is_a_digest(doc: Inspection, at: str, value: JsonObject, owner: ObjectType) -> None:
+    if value["alg"] != "SHA-512" or type(value["signature"]) is not str:
+        return
+    pointer, digest = f"{at}/signature", _DIGEST.fullmatch(value["signature"])
+    if digest is None:
+        doc.report("content.signature.digest", pointer, "write the SHA-512 digest as 86 characters of base64url")
+    elif digest[1]:
+        doc.report("content.signature.digest", pointer, "leave the padding out", "warning")
