@@ -1,0 +1,1 @@
+"""The reference upgrade of an unsigned vCon to a later syntax."""

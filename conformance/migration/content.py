@@ -1,0 +1,81 @@
+"""Hashes, encodings and media types. A body is looked at, and never changed."""
+
+import re
+
+from conformance import base64url
+from conformance.migration.editor import Node, flattened
+from conformance.migration.exact import plain
+
+HOLDERS = ("dialog", "attachments", "analysis")
+REFERENCES = ("redacted", "appended", "amended", "redacted_from", "amended_from", "group")
+
+_HASH = re.compile(r"(?i:sha)[-_]?(256|384|512)[-:]([\w+/-]+)=*", re.ASCII)
+_BINARY = ("audio/", "video/", "image/", "application/pdf", "application/octet-stream")
+
+
+def upgrade_content_names(root: Node) -> None:
+    """0.0.1 to 0.0.2."""
+    for holder in root.children(*HOLDERS):
+        holder.rename("mimetype", "mediatype")
+    for holder in root.children(*HOLDERS, *REFERENCES):
+        _combine_hash(holder)
+        if token := _token(holder.get("content_hash")):
+            holder.put("content_hash", token, "the same digest, spelt as a ContentHash", "renamed")
+
+
+def _token(text: object) -> str | None:
+    """The ContentHash for a SHA-2 digest of the right length, in hex or either base64."""
+    if not isinstance(text, str) or not (parts := _HASH.fullmatch(text)):
+        return None
+    size, digest = int(parts[1]) // 8, parts[2].replace("+", "-").replace("/", "_")
+    if re.fullmatch(f"[0-9a-fA-F]{{{2 * size}}}", digest):
+        digest = base64url.encode(bytes.fromhex(digest))
+    return f"sha{parts[1]}-{digest}" if len(base64url.decode_strictly(digest) or b"") == size else None
+
+
+def _combine_hash(holder: Node) -> None:
+    algorithm, signature = holder.get("alg"), holder.get("signature")
+    token = _token(f"{algorithm}-{signature}")
+    if holder.get("content_hash"):
+        verdict = "says the same" if token in flattened(holder.get("content_hash")) else "stands"
+        for name in ("alg", "signature"):
+            holder.drop(name, f"content_hash is there too and {verdict}")
+    elif token:
+        holder.drop("content_hash", "empty, and signature has a value")
+        holder.put("signature", token, "alg and signature combined", "renamed")
+        holder.rename("signature", "content_hash")
+        holder.drop("alg", "content_hash names the algorithm")
+    elif algorithm or signature:
+        message = "alg and signature are not a SHA-2 digest, so they are kept; hash the content to replace them"
+        holder.note("unresolved", "signature" if signature else "alg", message)
+    else:
+        for name in ("alg", "signature"):
+            holder.drop(name, "an older name without a value")
+
+
+def describe_bodies(root: Node) -> None:
+    for holder in root.children(*HOLDERS):
+        if plain(holder.get("body")) in (None, ""):
+            continue
+        _mend_encoding(holder)
+        is_required = not holder.at.startswith("/analysis") and holder.get("type") != "incomplete"
+        if is_required and holder.get("encoding") == "json" and holder.get("mediatype") is None:
+            holder.put("mediatype", "application/json", "application/json, because the encoding is json")
+
+
+def _mend_encoding(holder: Node) -> None:
+    body, encoding = plain(holder.get("body")), holder.get("encoding")
+    if not isinstance(body, str):
+        if encoding in (None, "none", "base64url"):
+            holder.put("encoding", "json", "json, because the body is not a string")
+    elif encoding == "base64" and not base64url.fault(body):
+        holder.put("encoding", "base64url", "base64url, which the body already is", "renamed")
+    elif encoding is None:
+        mediatype = str(holder.get("mediatype")).lower()
+        if mediatype.startswith(_BINARY):
+            if not base64url.fault(body):
+                holder.put("encoding", "base64url", "base64url, because the body is that and the media is binary")
+        elif mediatype.startswith("text/"):
+            holder.put("encoding", "none", "none, because the media type is text")
+        elif not re.fullmatch(r"[\w+/=\r\n-]*", body, re.ASCII):
+            holder.put("encoding", "none", "none, because the body cannot be base64")

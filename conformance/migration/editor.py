@@ -1,0 +1,114 @@
+"""Changing a document so that each change leaves a note."""
+
+from collections.abc import Iterator
+from typing import Any, Literal, NamedTuple
+
+from msgspec import Struct
+
+from conformance import pointers
+from conformance.migration.exact import plain, write
+from conformance.requirements.model import JsonObject
+
+Action = Literal["renamed", "inferred", "dropped", "unresolved"]
+
+
+class Note(Struct, frozen=True, omit_defaults=True):
+    action: Action
+    # In the document as the notes before this one left it.
+    pointer: str
+    message: str
+    # Where the value went.
+    to: str | None = None
+    # The JSON text of what was dropped or replaced.
+    value: str | None = None
+    # The validator's rule, if the note explains an error that remains.
+    rule: str | None = None
+
+
+class Node(NamedTuple):
+    """One object of the document."""
+
+    at: str
+    members: JsonObject
+    notes: list[Note]
+
+    def get(self, name: str) -> Any:
+        return self.members.get(name)
+
+    def pointer(self, name: str) -> str:
+        return f"{self.at}/{pointers.escape(name)}"
+
+    def array(self, name: str) -> list[Any]:
+        """Empty if the member is not an array."""
+        value = self.get(name)
+        return value if isinstance(value, list) else []
+
+    def children(self, *names: str) -> Iterator["Node"]:
+        """The objects that these members are or hold."""
+        for name in names:
+            if isinstance(self.get(name), dict):
+                yield Node(self.pointer(name), self.members[name], self.notes)
+            yield from self.elements(name).values()
+
+    def elements(self, name: str) -> dict[int, "Node"]:
+        listed = enumerate(self.array(name))
+        return {i: Node(f"{self.pointer(name)}/{i}", each, self.notes) for i, each in listed if isinstance(each, dict)}
+
+    def append(self, name: str, element: JsonObject, message: str) -> int:
+        """Adds a new object to an array, and returns its index."""
+        if not isinstance(self.members.setdefault(name, []), list):
+            self.note("dropped", name, "an array is needed here", self.members[name])
+            self.members[name] = []
+        self.members[name].append(element)
+        index = len(self.members[name]) - 1
+        self.notes.append(Note("inferred", f"{self.pointer(name)}/{index}", message))
+        return index
+
+    def note(self, action: Action, name: str, message: str, *former: Any) -> None:
+        self.notes.append(Note(action, self.pointer(name), message, value=write(former[0]) if former else None))
+
+    def put(self, name: str, value: Any, message: str, action: Action = "inferred") -> None:
+        if name not in self.members:
+            self.note("inferred", name, message)
+        elif self.members[name] != value:
+            self.note(action, name, message, self.members[name])
+        self.members[name] = value
+
+    def drop(self, name: str, message: str) -> None:
+        if name in self.members:
+            self.note("dropped", name, message, self.members.pop(name))
+
+    def rename(self, old: str, new: str) -> None:
+        """Keeps the member's position. Where both names have a value, that of the new one stands."""
+        if old not in self.members:
+            return
+        if self.get(new) not in (None, [], {}):
+            verdict = "says the same" if self.get(new) == self.get(old) else "has another value, which stands"
+            return self.drop(old, f"{new} is there too and {verdict}")
+        if self.get(old) is None:
+            return self.drop(old, "an older name without a value")
+        self.drop(new, f"empty, and {old} has a value")
+        renamed = {new if name == old else name: member for name, member in self.members.items()}
+        self.members.clear()
+        self.members.update(renamed)
+        self.notes.append(Note("renamed", self.pointer(old), f"now {new}", self.pointer(new)))
+        return None
+
+    def move(self, name: str, target: "Node", new: str) -> None:
+        if name in self.members:
+            target.members[new] = self.members.pop(name)
+            self.notes.append(Note("renamed", self.pointer(name), f"now {target.pointer(new)}", target.pointer(new)))
+
+
+def as_index(value: Any) -> int | None:
+    number = plain(value)
+    return int(number) if type(number) in (int, float) and number >= 0 and number % 1 == 0 else None
+
+
+def flattened(value: Any) -> list[Any]:
+    return [leaf for element in value for leaf in flattened(element)] if isinstance(value, list) else [value]
+
+
+def indices(value: Any) -> list[int]:
+    """The distinct indices in a value of any shape, in order."""
+    return list(dict.fromkeys(index for leaf in flattened(value) if (index := as_index(leaf)) is not None))
