@@ -1,4 +1,4 @@
-"""draft-ietf-vcon-vcon-core-03, as a delta on core-04. It has the same section numbers, and no table of dialog types."""
+"""draft-ietf-vcon-vcon-core-03, as a delta on core-04: the same section numbers, but no table of dialog types."""
 
 from msgspec.structs import replace
 
@@ -27,6 +27,7 @@ _DIALOG = amended(
             ("target_dialog", "XXXSX"),
         )
     ),
+    may_be_empty=True,
 )
 
 DRAFT = earlier(
@@ -46,12 +47,18 @@ DRAFT = earlier(
             "A vCon should have `parties`.",
             "It is not marked optional, but an empty array can be left out and the schema does not ask for it.",
         ),
+        replace(
+            LATER.rules["vcon.created_at.required"],
+            ruling="The text demands it in so many words, but most of the draft's examples lack it.",
+            contested=True,
+        ),
         Rule(
-            "dialog.empty",
-            "4.3",
-            "note",
-            "`{}` stands for a dialog of which nothing is known.",
-            "The prose allows it, though the schema does not.",
+            "dialog.parties.required",
+            "4.3.4",
+            "error",
+            "`dialog.parties` must be present unless the type is transfer.",
+            "It is not marked optional, but an empty array can be left out and the schema does not ask for it.",
+            contested=True,
         ),
         *forbidding(_DIALOG, "4.3.14", "parties", "originator", "mediatype", "filename"),
         replace(LATER.rules["gzip.corrupt"], section="6.2"),

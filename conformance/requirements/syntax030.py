@@ -60,6 +60,7 @@ DRAFT = earlier(
         amended(
             _OBJECTS["dialog"],
             *(replace(_OBJECTS["dialog"].parameters[name], kind=kind) for name, kind in _DIALOG_KINDS.items()),
+            may_be_empty=False,
         ),
         amended(
             _OBJECTS["party_history"],
@@ -102,7 +103,7 @@ DRAFT = earlier(
     ),
     without=(
         *("session_id", "session_id.*", "dialog.session_id.*", "vcon.critical.*", "vcon.group.reserved"),
-        *("dialog.empty", "dialog.transfer.distinct", "party_history.button.required"),
+        *("dialog.transfer.distinct", "party_history.button.required"),
     ),
     # This revision and those before it have no schema.
     words={"`amended": "`appended", "An amended": "An appended", "he schema": "he schema of later drafts"},

@@ -17,6 +17,7 @@ from conformance.validator.relations.top_level import names_in
 _PRIORS = ("redacted", "amended")
 _REFERENCES = (*_PRIORS, "group")
 _DIGEST = re.compile(r"[A-Za-z0-9_-]{86}(==)?")
+_NOT_JSON = object()
 
 # A reference to another vCon holds content as a dialog does.
 relation(*_REFERENCES, has="body", lacks="encoding")(content.body_has_encoding)
@@ -25,17 +26,14 @@ relation("group", has="url", lacks="content_hash")(content.url_has_hash)
 relation("group", has="url content_hash")(content.one_hash_is_sha512)
 
 
-@relation(*HOLDERS, *_PRIORS, has="body encoding")
+@relation(*HOLDERS, *_PRIORS, has="body encoding", rule="content.body.json")
 def json_body_is_text(doc: Inspection, at: str, value: JsonObject, owner: ObjectType) -> None:
-    if value["encoding"] != "json" or "content.body.json" not in doc.draft.rules:
+    if value["encoding"] != "json":
         return
     if type(value["body"]) is not str:
         doc.report("content.body.value", f"{at}/body", "the body is not a string; write its JSON text as one")
     elif value["body"] and _parsed(value["body"].encode(errors="replace")) is _NOT_JSON:
         doc.report("content.body.json", f"{at}/body", 'the body holds no JSON text; set encoding to "none"')
-
-
-_NOT_JSON = object()
 
 
 def _parsed(data: bytes) -> object:
@@ -65,23 +63,16 @@ def group_has_no_prior(doc: Inspection, at: str, value: JsonObject, owner: Objec
         doc.report("vcon.prior.exclusive", "/group", "a group of vCons is not a version of one; make two vCons")
 
 
-@relation("vcon", has="redacted appended")
-def is_redacted_or_appended(doc: Inspection, at: str, value: JsonObject, owner: ObjectType) -> None:
-    if value["redacted"] and value["appended"]:
-        message = "a version is either redacted or appended; make two versions, one from the other"
-        doc.report("vcon.prior.exclusive", "/appended", message)
-
-
-@relation("vcon", has="appended")
+@relation("vcon", has="appended", rule="amended.reference.required")
 def additions_can_point_into_the_prior(doc: Inspection, at: str, value: JsonObject, owner: ObjectType) -> None:
     # Before 0.3.0 the new version holds no copy of the prior one. The arrays have been checked by now.
-    if value["appended"] and "amended.data.lost" not in doc.draft.rules:
+    if value["appended"]:
         for finding in doc.findings:
             if finding.rule.endswith((".range", ".target")):
                 finding.severity = "warning"
 
 
-@relation("amended", lacks="uuid url body")
+@relation("amended", lacks="uuid url body", rule="amended.reference.required")
 def appended_has_a_reference(doc: Inspection, at: str, value: JsonObject, owner: ObjectType) -> None:
     doc.report("amended.reference.required", f"{at}/uuid", "add the uuid of the prior version")
 
@@ -101,16 +92,16 @@ def inline_prior_is_encrypted(doc: Inspection, at: str, value: JsonObject, owner
         doc.report("redacted.body.encrypted", f"{at}/body", "the unredacted version is readable here; encrypt it")
 
 
-@relation(*HOLDERS, has="body", lacks="mimetype mediatype", on="recording text")
+@relation(*HOLDERS, has="body", lacks="mimetype", on="recording text", rule="dialog.mimetype.required")
 def body_has_mimetype(doc: Inspection, at: str, value: JsonObject, owner: ObjectType) -> None:
-    if "mimetype" in owner.parameters and not (owner.name == "analysis" and value.get("schema") is not None):
+    if owner.name != "analysis" or value.get("schema") is None:
         check = "recommended" if owner.name == "analysis" else "required"
         severity: Severity | None = "warning" if value["body"] == "" else None
         hint = missing_hint(doc.draft, owner, value, "mimetype")
         doc.report(f"{owner.name}.mimetype.{check}", f"{at}/mimetype", f"say what type the body has{hint}", severity)
 
 
-@relation(*HOLDERS, *_REFERENCES, has="url", lacks="content_hash")
+@relation(*HOLDERS, *_REFERENCES, has="url", rule="content.signature.required")
 def url_has_signature(doc: Inspection, at: str, value: JsonObject, owner: ObjectType) -> None:
     for name, fitting in (("alg", '"SHA-512"'), ("signature", "the base64url digest")):
         if value.get(name) is None:
