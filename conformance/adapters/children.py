@@ -1,19 +1,42 @@
 """Child processes that cannot block the run or outlive it."""
 
+import atexit
 import os
-import signal
 import subprocess
 import sys
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
+from functools import cache
 from io import BufferedReader
+from itertools import count
 from pathlib import Path
-from threading import Thread
+from threading import Event, Lock, Thread
 from typing import IO, cast
 
+from conformance.adapters import warden
 from conformance.errors import SetupError
 
 _TAIL_BYTES = 16 * 1024
+# Every descendant of ours inherits this variable, and no other process has it.
+_MARK = f"VCON_CONFORMANCE_CHILD_{os.urandom(8).hex().upper()}"
+_serials = count()
+_warden_lock = Lock()
+
+
+@cache
+def _warden() -> IO[bytes]:
+    command = [sys.executable, "-I", "-S", warden.__file__, f"{_MARK}="]
+    quiet = subprocess.DEVNULL
+    process = subprocess.Popen(command, 0, stdin=subprocess.PIPE, stdout=quiet, stderr=quiet, start_new_session=True)
+    atexit.register(process.communicate)
+    return cast(IO[bytes], process.stdin)
+
+
+def _tell_warden(line: str) -> None:
+    if sys.platform != "win32":
+        # ValueError: a thread outlived the warden at exit.
+        with _warden_lock, suppress(OSError, ValueError):
+            _warden().write(line.encode())
 
 
 class Child:
@@ -23,11 +46,14 @@ class Child:
         self, command: Sequence[str], folder: Path, environment: Mapping[str, str] | None = None, merged: bool = False
     ) -> None:
         """With `merged`, standard output is treated as part of standard error."""
+        self._serial = str(next(_serials))
+        # The warden has to be there before the first child is.
+        _tell_warden("")
         try:
             self.process = subprocess.Popen(
                 command,
                 cwd=folder,
-                env=os.environ | dict(environment) if environment else None,
+                env={**os.environ, **(environment or {}), _MARK: self._serial},
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
                 stderr=subprocess.STDOUT if merged else subprocess.PIPE,
@@ -35,37 +61,50 @@ class Child:
             )
         except (OSError, ValueError) as error:
             raise SetupError(f"cannot run {command[0]}: {getattr(error, 'strerror', None) or error}") from None
+        _tell_warden(f"+{self.process.pid}\n")
         self.stdin = cast(IO[bytes], self.process.stdin)
         self.stdout = cast(BufferedReader, self.process.stdout)
         self.stderr_tail = b""
+        self._ended = Event()
+        self._killing = Lock()
         self._killed = False
         self._drain = Thread(target=self._keep_tail, args=(self.process.stderr or self.stdout,), daemon=True)
         self._drain.start()
+        Thread(target=self._watch, daemon=True).start()
 
     def _keep_tail(self, stream: BufferedReader) -> None:
         with stream:
             while piece := stream.read1(1 << 16):
                 self.stderr_tail = (self.stderr_tail + piece)[-_TAIL_BYTES:]
 
-    def wait(self, timeout: float) -> bool:
+    def _watch(self) -> None:
+        self.process.wait()
+        self._ended.set()
+
+    def wait(self, timeout: float | None) -> bool:
         """Whether the process ended in time. Popen.wait with a time-out polls, which delays each short command."""
-        waiter = Thread(target=self.process.wait, daemon=True)
-        waiter.start()
-        waiter.join(timeout)
-        return not waiter.is_alive()
+        return self._ended.wait(timeout)
 
     def kill(self) -> None:
         """End the process and all that it started, and collect what it last said."""
-        if self._killed:
-            return
-        if sys.platform == "win32":
-            subprocess.run(["taskkill", "/T", "/F", "/PID", str(self.process.pid)], capture_output=True)
-        else:
-            with suppress(ProcessLookupError, PermissionError):
-                os.killpg(self.process.pid, signal.SIGKILL)
-        self.process.wait()
-        self._killed = True
-        self._drain.join(1)
+        with self._killing:
+            if self._killed:
+                return
+            if sys.platform == "win32":
+                subprocess.run(["taskkill", "/T", "/F", "/PID", str(self.process.pid)], capture_output=True)
+            else:
+                warden.kill_group(self.process.pid)
+            self.wait(None)
+            _tell_warden(f"-{self.process.pid}\n")
+            self.await_reader(self._drain)
+            self._killed = True
+
+    def await_reader(self, reader: Thread) -> None:
+        """Let a thread reach the end of a dead process's pipe, which a daemon that it started may be holding open."""
+        reader.join(0.05)
+        if reader.is_alive():
+            warden.kill_marked(f"{_MARK}={self._serial}\0")
+            reader.join(2)
 
     def close_pipes(self) -> None:
         for pipe in (self.stdin, self.stdout):

@@ -3,7 +3,6 @@
 import json
 import os
 import re
-import shutil
 import tempfile
 from contextlib import suppress
 from pathlib import Path
@@ -11,19 +10,22 @@ from threading import Thread
 
 from conformance import limits
 from conformance.adapters.children import Child
-from conformance.adapters.environments import interpreter_for
-from conformance.adapters.interface import OPERATIONS, Adapter, Answer, Identity, Request
+from conformance.adapters.environments import installed_versions, places_for
+from conformance.adapters.interface import OPERATIONS, Adapter, Answer, Identity, Request, timed_out
 from conformance.adapters.manifest import CliOperation, Manifest
+from conformance.adapters.placeholders import check_command, fill, named_in
 from conformance.adapters.redaction import as_message
 from conformance.errors import SetupError
 
+NO_VERDICT = "without a verdict"
+NO_OUTPUT_FILE = "the command succeeded and wrote no output file"
+
 # An uncaught exception in Python, Go, Rust, Java, Node or .NET.
 _TRACEBACK = re.compile(
-    r"^(?:Traceback \(most recent call last\)|panic: |thread '.*' .*panicked at|Exception in thread \""
-    r"|\s+at .+:\d+:\d+\)?$|Unhandled exception\.)",
+    r"^(?:Traceback \(most recent call last\)|panic: |goroutine \d+ \[|thread '.*' .*panicked at|"
+    r"Exception in thread \"|    at (?:.+ \()?[^\s()]+:\d+:\d+\)?$|Unhandled exception\.)",
     re.MULTILINE,
 )
-_PLACEHOLDER = re.compile(r"\{(\w+)\}")
 _PEM_ARGUMENTS = ("key", "chain", "certificate", "anchor")
 _COULD_NOT_RUN = (126, 127)
 
@@ -42,17 +44,16 @@ class CliAdapter(Adapter):
         self._places: dict[str, str] = {}
 
     def start(self) -> Identity:
-        python = interpreter_for(self._manifest, self._folder)
-        self._places = {"python": str(python), "bin": str(python.parent)}
+        self._closed = False
+        self._places = places_for(self._manifest, self._folder)
         for operation in self._operations.values():
-            program = _fill(operation.command[0], self._places)
-            if not shutil.which(self._folder / program if Path(program).name != program else program):
-                raise SetupError(f"{self._manifest.name}: the command {program} was not found")
-        return Identity(tuple(name for name in OPERATIONS if name in self._operations))
+            check_command(self._manifest.name, operation.command, self._places, self._folder)
+        operations = tuple(name for name in OPERATIONS if name in self._operations)
+        return Identity(operations, *installed_versions(self._manifest, self._folder))
 
     def call(self, request: Request) -> Answer:
         operation = self._operations[request.operation]
-        named = {name for part in operation.command for name in _PLACEHOLDER.findall(part)}
+        named = named_in(operation.command, "place")
         with tempfile.TemporaryDirectory(prefix="vcon-conformance-", ignore_cleanup_errors=True) as scratch:
             source, output = Path(scratch, "input.vcon"), Path(scratch, "output.vcon")
             if "input" in named:
@@ -66,7 +67,7 @@ class CliAdapter(Adapter):
             command = [
                 filled
                 for part in operation.command
-                for filled in (links if part == "{chain...}" else [_fill(part, places)])
+                for filled in (links if part == "{chain...}" else [fill(part, places)])
             ]
             answer = self._run(operation, command, b"" if "input" in named else request.document)
             if answer.outcome != "ok" or request.operation == "validate":
@@ -76,7 +77,7 @@ class CliAdapter(Adapter):
     def _run(self, operation: CliOperation, command: list[str], stdin: bytes) -> Answer:
         child = Child(command, self._folder)
         self._running.add(child)
-        printed: list[bytes] = []
+        printed = bytearray()
 
         def feed() -> None:
             with suppress(OSError), child.stdin:
@@ -84,8 +85,9 @@ class CliAdapter(Adapter):
 
         def collect() -> None:
             with child.stdout:
-                printed.append(child.stdout.read(limits.ADAPTER_OUTPUT_BYTES + 1))
-            if len(printed[0]) > limits.ADAPTER_OUTPUT_BYTES:
+                while len(printed) <= limits.ADAPTER_OUTPUT_BYTES and (piece := child.stdout.read1(1 << 16)):
+                    printed.extend(piece)
+            if len(printed) > limits.ADAPTER_OUTPUT_BYTES:
                 child.kill()
 
         collector = Thread(target=collect, daemon=True)
@@ -93,19 +95,19 @@ class CliAdapter(Adapter):
             Thread(target=feed, daemon=True).start()
             collector.start()
             if not child.wait(0 if self._closed else self._timeout):
-                return Answer("timeout", message=f"no answer within {self._timeout:g} s")
+                return timed_out(self._timeout)
         finally:
             child.kill()
             self._running.discard(child)
-        collector.join(self._timeout)
-        return self._verdict(operation, child, b"".join(printed))
+        child.await_reader(collector)
+        return self._verdict(operation, child, bytes(printed))
 
     def _verdict(self, operation: CliOperation, child: Child, stdout: bytes) -> Answer:
         if len(stdout) > limits.ADAPTER_OUTPUT_BYTES:
             return Answer("crash", message=limits.FLOODED)
         status = child.process.returncode
         stderr = child.stderr_tail.decode(errors="replace")
-        said = f"{stdout.decode(errors='replace')}\n{stderr}"
+        said = f"{stdout.decode(errors='replace')}\n{stderr}".replace("\r\n", "\n")
 
         def says(pattern: str | None) -> bool:
             return pattern is not None and re.search(pattern, said, re.MULTILINE) is not None
@@ -115,7 +117,9 @@ class CliAdapter(Adapter):
         # An explicit pattern wins, because some tools refuse by means of a traceback.
         if status >= 0 and says(operation.refuse_pattern):
             return Answer("refused", message=as_message(said))
-        crashed = says(operation.crash_pattern) or (status != 0 and _TRACEBACK.search(stderr))
+        # A tool that exits with 0 may have logged an exception that it handled, unless it was to print a verdict.
+        has_verdict = status == 0 and (operation.accept_pattern is None or says(operation.accept_pattern))
+        crashed = says(operation.crash_pattern) or (not has_verdict and _TRACEBACK.search(said))
         if not crashed and status in operation.accept_exit:
             if operation.accept_pattern is None or says(operation.accept_pattern):
                 return Answer("ok", stdout)
@@ -123,16 +127,13 @@ class CliAdapter(Adapter):
                 return Answer("refused", message=as_message(said))
         elif not crashed and status in operation.refuse_exit and operation.refuse_pattern is None:
             return Answer("refused", message=as_message(said))
-        return Answer("crash", message=as_message(f"the command {child.ending()} without a verdict\n{said.strip()}"))
+        how = "" if crashed or status < 0 else f" {NO_VERDICT}"
+        return Answer("crash", message=as_message(f"the command {child.ending()}{how}\n{said.strip()}"))
 
     def close(self) -> None:
         self._closed = True
         for child in list(self._running):
             child.kill()
-
-
-def _fill(part: str, places: dict[str, str]) -> str:
-    return _PLACEHOLDER.sub(lambda found: places.get(found[1], found[0]), part)
 
 
 def _as_argument(path: Path, value: object) -> str:
@@ -149,7 +150,7 @@ def _as_file(path: Path, text: str) -> str:
 
 def _read_output(path: Path) -> Answer:
     if not path.is_file():
-        return Answer("crash", message="the command succeeded and wrote no output file")
+        return Answer("crash", message=NO_OUTPUT_FILE)
     if path.stat().st_size > limits.ADAPTER_OUTPUT_BYTES:
         return Answer("crash", message=limits.FLOODED)
     return Answer("ok", path.read_bytes())

@@ -17,6 +17,7 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any, BinaryIO
 
+_HERE = Path(__file__).resolve().parent
 # An API can lack the means for one scenario or one kind of change and still offer the rest.
 _PARTLY_OFFERED = ("build", "amend", "redact", "migrate")
 
@@ -30,7 +31,8 @@ def take_pipes() -> tuple[BinaryIO, BinaryIO]:
 
 
 def load(path: Path) -> ModuleType:
-    sys.path[0] = str(path.parent)
+    # The modules beside this file must not hide the library's.
+    sys.path[:] = [str(path.parent), *(entry for entry in sys.path if Path(entry).resolve() != _HERE)]
     specification = importlib.util.spec_from_file_location("vcon_conformance_shim", path)
     if specification is None or specification.loader is None:
         sys.exit(f"{path} is not a Python file")
@@ -48,7 +50,12 @@ def describe(error: BaseException) -> str:
     return f"{type(error).__name__}: {error}{place}"
 
 
-def identify(shim: ModuleType, distribution: str) -> dict[str, Any]:
+def identify(shim: ModuleType, distribution: str, options: dict[str, str]) -> dict[str, Any]:
+    if hasattr(shim, "configure"):
+        try:
+            shim.configure(options)
+        except Exception as error:
+            sys.exit(f"configure failed: {describe(error)}")
     version = getattr(shim, "VERSION", "")
     if distribution:
         from importlib import metadata
@@ -65,17 +72,24 @@ def identify(shim: ModuleType, distribution: str) -> dict[str, Any]:
     }
 
 
+def wanted_by(function: Any, arguments: dict[str, Any]) -> dict[str, Any]:
+    """A shim names only the arguments that its library has a use for."""
+    parameters = list(inspect.signature(function).parameters.values())[1:]
+    if any(parameter.kind is parameter.VAR_KEYWORD for parameter in parameters):
+        return arguments
+    return {parameter.name: arguments[parameter.name] for parameter in parameters if parameter.name in arguments}
+
+
 def answer(shim: ModuleType, call: dict[str, Any]) -> dict[str, Any]:
     operation = call["operation"]
     function = getattr(shim, operation)
-    # A shim names only the arguments that its library has a use for.
-    arguments = call["arguments"] and {
-        name: call["arguments"][name]
-        for name in list(inspect.signature(function).parameters)[1:]
-        if name in call["arguments"]
-    }
+    arguments = call["arguments"] and wanted_by(function, call["arguments"])
     try:
         result = function(base64.b64decode(call["document"]), **arguments)
+        if inspect.iscoroutine(result):
+            import asyncio
+
+            result = asyncio.run(result)
     except ValueError as error:
         return {"outcome": "refused", "message": str(error)}
     except (Exception, SystemExit) as error:
@@ -90,7 +104,7 @@ def answer(shim: ModuleType, call: dict[str, Any]) -> dict[str, Any]:
         return {"outcome": "ok"}
     if isinstance(result, str):
         result = result.encode(errors="surrogatepass")
-    if not isinstance(result, bytes):
+    if not isinstance(result, (bytes, bytearray)):
         return {"outcome": "adapter-error", "message": f"{operation} returned {type(result).__name__}, not bytes"}
     return {"outcome": "ok", "document": base64.b64encode(result).decode()}
 
@@ -101,7 +115,7 @@ def main() -> None:
     for line in requests:
         call = json.loads(line)
         if call["operation"] == "start":
-            reply = identify(shim, sys.argv[2])
+            reply = identify(shim, sys.argv[2], call["options"])
         else:
             reply = {"id": call["id"], **answer(shim, call)}
         replies.write(json.dumps(reply, ensure_ascii=False).encode(errors="replace") + b"\n")

@@ -28,6 +28,10 @@ class Answer(Struct, frozen=True, omit_defaults=True):
     message: str = ""
 
 
+def timed_out(timeout: float, detail: str = "") -> Answer:
+    return Answer("timeout", message=f"no answer within {timeout:g} s{detail}")
+
+
 class Identity(Struct, frozen=True):
     """What a started adapter reports about itself."""
 

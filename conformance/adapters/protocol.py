@@ -1,9 +1,10 @@
-"""The JSON lines between the suite and a worker. Bytes travel as base64."""
+"""The JSON lines between the suite and a worker. Bytes travel as base64. docs/protocol.md is the reference."""
 
 from collections.abc import Mapping
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
 
-from msgspec import Struct
+import msgspec
+from msgspec import Meta, Struct
 
 PROTOCOL = 1
 
@@ -11,18 +12,18 @@ PROTOCOL = 1
 class Start(Struct):
     """The first line that a worker is sent."""
 
-    operation: Literal["start"] = "start"
-    protocol: int = PROTOCOL
-    options: Mapping[str, str] = {}
+    operation: Literal["start"]
+    protocol: int
+    options: Annotated[Mapping[str, str], Meta(description="The manifest's [options].")]
 
 
 class Ready(Struct):
     """The worker's answer to Start."""
 
     protocol: int
-    operations: list[str]
-    version: str = ""
-    runtime: str = ""
+    operations: Annotated[list[str], Meta(description="What the worker offers. Unknown names are ignored.")]
+    version: Annotated[str, Meta(description="The implementation's version.")] = ""
+    runtime: Annotated[str, Meta(description="The language's version.")] = ""
 
 
 class Call(Struct):
@@ -37,7 +38,18 @@ class Call(Struct):
 class Reply(Struct):
     """The worker's answer to a Call."""
 
-    id: int
+    id: Annotated[int, Meta(description="That of the call.")]
     outcome: Literal["ok", "refused", "unsupported", "crash", "adapter-error"]
-    document: bytes | None = None
+    document: Annotated[bytes | None, Meta(description="The result of any operation but validate.")] = None
     message: str = ""
+
+
+def schema() -> dict[str, Any]:
+    """A JSON Schema that each line of the protocol meets."""
+    messages, definitions = msgspec.json.schema_components([Start, Ready, Call, Reply])
+    return {
+        "$schema": "https://json-schema.org/draft/2020-12/schema",
+        "title": f"vcon-conformance worker protocol, version {PROTOCOL}",
+        "anyOf": list(messages),
+        "$defs": definitions,
+    }

@@ -5,21 +5,28 @@ from contextlib import suppress
 from pathlib import Path
 from queue import Empty, SimpleQueue
 from threading import Thread
+from typing import TypeVar
 
 import msgspec
 
 from conformance import limits
 from conformance.adapters.children import Child
-from conformance.adapters.environments import interpreter_for
-from conformance.adapters.interface import OPERATIONS, Adapter, Answer, Identity, Request
+from conformance.adapters.environments import interpreter_for, places_for, with_stand_ins
+from conformance.adapters.interface import OPERATIONS, Adapter, Answer, Identity, Request, timed_out
 from conformance.adapters.manifest import Manifest
+from conformance.adapters.placeholders import check_command, fill
 from conformance.adapters.protocol import PROTOCOL, Call, Ready, Reply, Start
 from conformance.adapters.redaction import as_message
 from conformance.errors import SetupError
 from conformance.text import quote
 
-# Importing a large library can take far longer than any one call.
-_START_SECONDS = 60.0
+NO_REPLY = "which is no reply"
+
+# Importing or compiling a library can take far longer than any one call.
+_START_TIMEOUTS = 6
+_LEAST_START_SECONDS = 20.0
+
+T = TypeVar("T", Ready, Reply)
 
 
 class _Lost(Exception):
@@ -29,40 +36,80 @@ class _Lost(Exception):
         self.answer = answer
 
 
+class _Marks(msgspec.Struct):
+    """What tells an answer, however malformed, from a line of a library's JSON log."""
+
+    outcome: msgspec.Raw = msgspec.Raw()
+    operations: msgspec.Raw = msgspec.Raw()
+
+
 class _Connection:
     """The pipes are used from a thread, so that a full or silent one cannot outlast the time-out."""
 
     def __init__(self, command: Sequence[str], folder: Path) -> None:
         self.child = Child(command, folder)
         self._requests: SimpleQueue[bytes | None] = SimpleQueue()
-        self._replies: SimpleQueue[bytes] = SimpleQueue()
+        # None stands for a flood.
+        self._replies: SimpleQueue[bytes | None] = SimpleQueue()
+        self._stray = b""
+        self._closed = False
         Thread(target=self._relay, daemon=True).start()
+        Thread(target=self._bury, daemon=True).start()
 
     def _relay(self) -> None:
         while request := self._requests.get():
             with suppress(OSError):
                 self.child.stdin.write(request)
                 self.child.stdin.flush()
-            self._replies.put(self.child.stdout.readline(limits.ADAPTER_OUTPUT_BYTES + 1))
+            self._replies.put(self._next_answer())
         self.child.close_pipes()
 
-    def exchange(self, message: Start | Call, timeout: float) -> bytes:
-        self.child.stderr_tail = b""
+    def _bury(self) -> None:
+        """A dead worker's children may hold its pipes open, which would look like a hang."""
+        self.child.wait(None)
+        self.child.kill()
+
+    def _next_answer(self) -> bytes | None:
+        """Passes over what a library prints, which is no fault."""
+        room = limits.ADAPTER_OUTPUT_BYTES
+        while not self._closed and (line := self.child.stdout.readline(room + 1)):
+            if (room := room - len(line)) < 0:
+                return None
+            with suppress(ValueError, RecursionError):
+                candidate = line[line.index(b"{") :]
+                marks = msgspec.json.decode(candidate, type=_Marks)
+                if marks.outcome or marks.operations:
+                    return candidate
+            self._stray = line[:1000].strip() or self._stray
+        return b""
+
+    def exchange(self, message: Start | Call, shape: type[T], timeout: float) -> T:
+        self.child.stderr_tail = self._stray = b""
         self._requests.put(msgspec.json.encode(message) + b"\n")
         try:
             line = self._replies.get(timeout=timeout)
         except Empty:
-            raise _Lost(Answer("timeout", message=f"no answer within {timeout:g} s")) from None
-        if len(line) > limits.ADAPTER_OUTPUT_BYTES:
+            raise _Lost(timed_out(timeout, self._last_printed())) from None
+        if line is None:
             raise _Lost(Answer("crash", message=limits.FLOODED))
         if not line:
             self.child.wait(1)
             self.child.kill()
             said = as_message(self.child.stderr_tail)
             raise _Lost(Answer("crash", message=f"the process {self.child.ending()}\n{said}".strip()))
-        return line
+        try:
+            answer = msgspec.json.decode(line, type=shape)
+            if isinstance(answer, Reply) and isinstance(message, Call) and answer.id != message.id:
+                raise ValueError("it has the id of another call")
+        except (ValueError, RecursionError) as error:
+            raise _Lost(Answer("crash", message=f"it answered {_excerpt(line)}, {NO_REPLY}: {error}")) from None
+        return answer
+
+    def _last_printed(self) -> str:
+        return f"; it last printed {_excerpt(self._stray)}, {NO_REPLY}" if self._stray else ""
 
     def close(self) -> None:
+        self._closed = True
         self.child.kill()
         self._requests.put(None)
 
@@ -83,42 +130,39 @@ class WorkerAdapter(Adapter):
 
     def start(self) -> Identity:
         name = self._manifest.name
+        self.close()
         self._connection = _Connection(self._command, self._folder)
+        patience = max(self._timeout * _START_TIMEOUTS, _LEAST_START_SECONDS)
         try:
-            line = self._connection.exchange(Start(options=self._manifest.options), max(self._timeout, _START_SECONDS))
-            ready = msgspec.json.decode(line, type=Ready)
+            ready = self._connection.exchange(Start("start", PROTOCOL, self._manifest.options), Ready, patience)
         except _Lost as lost:
+            self.close()
             raise SetupError(f"{name} did not start: {lost.answer.message}") from None
-        except (ValueError, RecursionError) as error:
-            raise SetupError(f"{name} did not start: it answered {_garbage(line)} ({error})") from None
         if ready.protocol != PROTOCOL:
             raise SetupError(f"{name} speaks protocol {ready.protocol}, and this release speaks {PROTOCOL}")
         operations = tuple(operation for operation in OPERATIONS if operation in ready.operations)
         if not operations:
             raise SetupError(f"{name} offers none of the operations {', '.join(OPERATIONS)}")
-        return Identity(operations, ready.version, ready.runtime)
+        return Identity(operations, ready.version, with_stand_ins(ready.runtime, self._manifest))
 
     def call(self, request: Request) -> Answer:
-        if self._connection is None:
+        # A death between two calls is not the fault of the next document.
+        if self._connection is None or self._connection.child.wait(0):
             self.start()
-        try:
-            reply = self._ask(request)
-        except _Lost as lost:
-            self.close()
-            return lost.answer
-        if reply.outcome == "adapter-error":
-            raise SetupError(f"the adapter of {self._manifest.name} is broken: {as_message(reply.message)}")
-        return Answer(reply.outcome, reply.document, as_message(reply.message))
-
-    def _ask(self, request: Request) -> Reply:
         assert self._connection
         self._calls += 1
         call = Call(self._calls, request.operation, request.document, request.arguments)
-        line = self._connection.exchange(call, self._timeout)
-        with suppress(ValueError, RecursionError):
-            if (reply := msgspec.json.decode(line, type=Reply)).id == call.id:
-                return reply
-        raise _Lost(Answer("crash", message=f"it answered {_garbage(line)}, which is no reply to the call"))
+        try:
+            reply = self._connection.exchange(call, Reply, self._timeout)
+        except _Lost as lost:
+            self.close()
+            return lost.answer
+        broken = f"the adapter of {self._manifest.name} is broken"
+        if reply.outcome == "adapter-error":
+            raise SetupError(f"{broken}: {as_message(reply.message)}")
+        if reply.outcome == "ok" and reply.document is None and request.operation != "validate":
+            raise SetupError(f"{broken}: its reply to {request.operation} has no document")
+        return Answer(reply.outcome, reply.document, as_message(reply.message))
 
     def close(self) -> None:
         if self._connection:
@@ -126,7 +170,7 @@ class WorkerAdapter(Adapter):
             self._connection = None
 
 
-def _garbage(line: bytes) -> str:
+def _excerpt(line: bytes) -> str:
     return quote(as_message(line[:1000]), 200)
 
 
@@ -139,3 +183,12 @@ def import_adapter(manifest: Manifest, folder: Path, timeout: float) -> WorkerAd
     host = Path(__file__).with_name("host.py")
     command = [str(interpreter_for(manifest, folder)), str(host), str(shim), manifest.python.distribution or ""]
     return WorkerAdapter("import", manifest, command, folder, timeout)
+
+
+def process_adapter(manifest: Manifest, folder: Path, timeout: float) -> WorkerAdapter:
+    """A program in any language that speaks the protocol itself."""
+    assert manifest.process
+    places = places_for(manifest, folder)
+    check_command(manifest.name, manifest.process.command, places, folder)
+    command = [fill(part, places) for part in manifest.process.command]
+    return WorkerAdapter("process", manifest, command, folder, timeout)
