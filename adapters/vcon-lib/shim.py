@@ -1,6 +1,30 @@
-"""vcon-lib (PyPI `vcon`) through its public calls."""
+"""vcon-lib (PyPI `vcon` 0.10.0 and 0.9.6) through its public calls, chosen as its README chooses them."""
 
-from vcon import Vcon
+import base64
+import json
+import os
+import tempfile
+from pathlib import Path
+from typing import Any
+
+import vcon.dialog
+from cryptography import x509
+from cryptography.hazmat.primitives.serialization import Encoding, PublicFormat
+from vcon import Vcon, compute_content_hash
+from vcon.civic_address import CivicAddress
+from vcon.dialog import Dialog
+from vcon.party import Party, PartyHistory
+
+# The library's name for each word of a scenario that it calls otherwise.
+TYPES = {"message": "text", "call": "recording", "failed-call": "incomplete", "segmented-call": "recording-set"}
+PARTY = {"phone": "tel", "email": "mailto", "passport": "stir", "checked_by": "validation", "position": "gmlpos"}
+PARTY |= {"id": "uuid", "nature": "type", "organization": "org", "department": "dept"}
+DIALOG = {"at": "start", "seconds": "duration", "among": "parties", "channels": "parties", "reason": "disposition"}
+DIALOG |= {"started_by": "originator", "session": "session_id", "sessions": "session_id", "part_of": "recording_set"}
+DIALOG |= {"moved": "transferee", "by": "transferor", "to": "transfer_target", "segments": "recordings"}
+DIALOG |= {"from_call": "original", "to_call": "target_dialog"}
+ATTACHMENT = {"at": "start", "from": "party", "during": "dialog"}
+ANALYSIS = {"kind": "type", "of_exchanges": "dialog", "of_files": "attachment"}
 
 
 def validate(document: bytes) -> None:
@@ -11,3 +35,96 @@ def validate(document: bytes) -> None:
 
 def roundtrip(document: bytes) -> str:
     return Vcon.build_from_json(document.decode()).to_json()
+
+
+def sign(document: bytes, key: str) -> str:
+    loaded = Vcon.build_from_json(document.decode())
+    loaded.sign(key.encode())
+    return loaded.to_json()
+
+
+def verify(document: bytes, certificate: str) -> str:
+    public_key = x509.load_pem_x509_certificate(certificate.encode()).public_key()
+    loaded = Vcon.build_from_json(document.decode())
+    if not loaded.verify(public_key.public_bytes(Encoding.PEM, PublicFormat.SubjectPublicKeyInfo)):
+        raise ValueError("verify returned False")
+    return loaded.to_json()
+
+
+def hash(document: bytes) -> str:
+    return compute_content_hash(document)
+
+
+def fetch(document: bytes, anchor: str) -> bytes:
+    dialog = Dialog(**Vcon.build_from_json(document.decode()).dialog[0])
+    with tempfile.TemporaryDirectory() as folder:
+        bundle = Path(folder, "anchor.pem")
+        bundle.write_text(anchor)
+        os.environ.update(REQUESTS_CA_BUNDLE=str(bundle), no_proxy="127.0.0.1")
+        if dialog.is_external_data_changed():
+            raise ValueError("is_external_data_changed returned True")
+        dialog.to_inline_data()
+    return base64.urlsafe_b64decode(dialog.body + "==")
+
+
+def build(document: bytes) -> str:
+    story = json.loads(document)
+    _need("subject" not in story and "host" not in story, "build_new takes no subject or host, and they have no setter")
+    built = Vcon.build_new(story.get("created"))
+    for person in story["people"]:
+        address = person.pop("address", None)
+        built.add_party(Party(**_arguments(person, PARTY), civicaddress=address and CivicAddress(**address)))
+    if "saved" in story:
+        built.set_updated_at(story["saved"])
+        built = Vcon.build_from_json(built.to_json())
+    for exchange in story["exchanges"]:
+        _add_dialog(built, _arguments(exchange, DIALOG))
+    for file in story["files"]:
+        built.add_attachment(**_arguments(file, ATTACHMENT))
+    for analysis in story["analyses"]:
+        fields = _arguments(analysis, ANALYSIS)
+        _need("dialog" in fields and "body" in fields, "add_analysis needs a dialog and a body")
+        try:
+            built.add_analysis(**fields)
+        except Exception as error:
+            # This call refuses with a bare Exception.
+            raise ValueError(error) if type(error) is Exception else error from None
+    return built.to_json()
+
+
+def _add_dialog(built: Vcon, fields: dict[str, Any]) -> None:
+    kind, events = fields.pop("kind"), fields.pop("events", [])
+    kind = TYPES.get(kind, kind)
+    _need(kind in Dialog.VALID_TYPES, f"Dialog has no type {kind}")
+    _need("start" in fields, "Dialog needs a start")
+    _need(kind != "incomplete" or "disposition" in fields, "an incomplete Dialog needs a disposition")
+    _need(not any("key" in event for event in events), "PartyHistory takes no key")
+    if kind == "transfer":
+        parties = [fields[role] for role in ("transferee", "transferor", "transfer_target")]
+        built.add_transfer_dialog(fields.pop("start"), fields, parties)
+    else:
+        history = [PartyHistory(event["who"], event["action"], event["at"]) for event in events]
+        built.add_dialog(Dialog(kind, **fields, party_history=history or None))
+
+
+def _arguments(told: dict[str, Any], names: dict[str, str]) -> dict[str, Any]:
+    content = told.pop("content", None)
+    fields = {names.get(word, word): value for word, value in told.items()}
+    if content is None:
+        return fields
+    fields |= {"mediatype": content["media_type"], "filename": content.get("name")}
+    if "json" in content:
+        return fields | {"body": content["json"], "encoding": "json"}
+    data = bytes.fromhex(content["hex"]) if "hex" in content else content["text"].encode()
+    if "stored_at" in content:
+        return fields | {"url": content["stored_at"], "content_hash": compute_content_hash(data)}
+    if "text" in content:
+        return fields | {"body": content["text"], "encoding": "none"}
+    # 0.9.6 has no encoder, and leaves that to its caller.
+    encode = getattr(vcon.dialog, "b64url_encode", lambda raw: base64.urlsafe_b64encode(raw).decode().rstrip("="))
+    return fields | {"body": encode(data), "encoding": "base64url"}
+
+
+def _need(condition: bool, otherwise: str) -> None:
+    if not condition:
+        raise NotImplementedError(otherwise)

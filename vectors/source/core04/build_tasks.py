@@ -1,0 +1,126 @@
+"""The facts that a core-04 vCon has to state about each scenario."""
+
+import hashlib
+from collections.abc import Iterator
+from typing import Any
+
+from conformance import pointers
+from conformance.vectors.manifest import Fact
+from vectors.source.case import Case, origin
+from vectors.source.core04.bases import ORIGINS, content_hash
+from vectors.source.edits import become
+from vectors.source.scenarios import SCENARIOS, Scenario
+
+# The parameter for each word of a scenario, by the list that the word is in.
+_CONTENT = {"media_type": "mediatype", "name": "filename", "stored_at": "url"}
+_CONTENT |= dict.fromkeys(("text", "hex", "json"), "body")
+NAMES = {
+    "": {"people": "parties", "exchanges": "dialog", "files": "attachments", "analyses": "analysis"}
+    | {"host": "uuid", "created": "created_at", "saved": "updated_at"},
+    "people": {"phone": "tel", "email": "mailto", "checked_by": "validation", "passport": "stir", "id": "uuid"}
+    | {"position": "gmlpos", "address": "civicaddress", "nature": "type", "organization": "org", "department": "dept"},
+    "exchanges": {"kind": "type", "at": "start", "seconds": "duration", "among": "parties", "channels": "parties"}
+    | {"started_by": "originator", "reason": "disposition", "session": "session_id", "sessions": "session_id"}
+    | {"events": "party_history", "segments": "recordings", "part_of": "recording_set"}
+    | {"moved": "transferee", "by": "transferor", "to": "transfer_target"}
+    | {"from_call": "original", "to_call": "target_dialog"},
+    "events": {"who": "party", "at": "time", "action": "event", "key": "button"},
+    "files": {"at": "start", "from": "party", "during": "dialog"},
+    "analyses": {"kind": "type", "of_exchanges": "dialog", "of_files": "attachment"},
+    "content": _CONTENT,
+}
+TYPES = {"message": "text", "call": "recording", "failed-call": "incomplete", "segmented-call": "recording-set"}
+
+
+def _pointer(in_story: str) -> str:
+    """Where a vCon has what a story has at this pointer."""
+    steps, names = [], NAMES[""]
+    for step in pointers.split(in_story):
+        if step != "content":
+            steps.append(names.get(step, step))
+        names = NAMES.get(step, names)
+    return pointers.join(steps)
+
+
+def _host_endings(host: str) -> tuple[str, ...]:
+    """The draft can be read to shift the top of the hash under the variant, or to let the variant overwrite it."""
+    top = int.from_bytes(hashlib.sha1(host.encode()).digest()[:8])
+    endings = (f"{2 << 62 | bits:016x}" for bits in (top >> 2, top % (1 << 62)))
+    return tuple(f"{ending[:4]}-{ending[4:]}" for ending in endings)
+
+
+def _content_facts(at: str, content: dict[str, Any]) -> Iterator[Fact]:
+    yield from (
+        Fact(f"{at}/{_CONTENT[word]}", (content[word],))
+        for word in ("media_type", "name", "stored_at")
+        if word in content
+    )
+    token = content_hash(bytes.fromhex(content["hex"]) if "hex" in content else content.get("text", "").encode())
+    if "stored_at" in content:
+        yield Fact(f"{at}/content_hash", (token,))
+    else:
+        payload: dict[str, Any] = {word: content[word] for word in ("text", "json") if word in content}
+        yield Fact(f"{at}/body", (payload or {"hash": token},))
+
+
+def _element_facts(in_story: str, listed_in: str, element: dict[str, Any]) -> Iterator[Fact]:
+    at = _pointer(in_story)
+    if not element:
+        yield Fact(at, ({},))
+    for word, value in element.items():
+        pointer = _pointer(f"{in_story}/{word}")
+        if word == "content":
+            yield from _content_facts(at, value)
+        elif word == "events":
+            for index, event in enumerate(value):
+                yield from _element_facts(f"{in_story}/events/{index}", word, event)
+        elif word == "kind" and listed_in == "exchanges":
+            yield Fact(pointer, (TYPES.get(value, value),))
+        elif word == "among" and element["kind"] == "call":
+            # One channel that holds everybody says the same.
+            yield Fact(pointer, (value, [value]))
+        else:
+            yield Fact(pointer, (value,))
+    if (people := element.get("among") or element.get("channels")) and "started_by" not in element:
+        yield Fact(f"{at}/originator", (None, people[0]))
+    if element.get("kind") == "failed-call" and "reason" not in element:
+        yield Fact(f"{at}/disposition", ("failed",), "warning")
+    if listed_in == "people" and "name" in element and "checked_by" not in element:
+        yield Fact(f"{at}/validation", (None, "none"), "warning")
+    if listed_in == "analyses":
+        yield from (
+            Fact(_pointer(f"{in_story}/{word}"), (None,))
+            for word in ("of_exchanges", "of_files")
+            if word not in element
+        )
+
+
+def _facts(scenario: Scenario) -> Iterator[Fact]:
+    story = scenario.story
+    yield from (Fact(_pointer(f"/{word}"), (story[word],)) for word in ("subject", "created") if word in story)
+    if scenario.parent is None:
+        yield Fact("/created_at", ("now",), "warning")
+    if "host" in story:
+        yield Fact("/uuid", _host_endings(story["host"]), "warning")
+    if "saved" in story:
+        yield Fact("/updated_at", ("now", None), "warning")
+    for word in ("people", "exchanges", "files", "analyses"):
+        for index, element in enumerate(story[word]):
+            yield from _element_facts(f"/{word}/{index}", word, element)
+
+
+def _focus(scenario: Scenario) -> str:
+    pointer = _pointer(scenario.about)
+    return f"{pointer}/type" if pointers.generalise(pointer) == "/dialog/*" else pointer
+
+
+_cases: dict[str, Case] = {}
+for each in SCENARIOS.values():
+    if each.parent is None:
+        case = origin(ORIGINS, each.id, each.summary, each.story)
+    else:
+        case = _cases[each.parent].valid(each.id, each.summary, become(each.story, _focus(each)))
+    _cases[each.id] = case.using(operations=("build",), arguments={"draft": "core-04"}, facts=tuple(_facts(each)))
+
+# What to write for an unknown reason is only a SHOULD, and a library may as well leave it to its caller.
+_cases["build.failed.no-reason"].using(severity="warning")
