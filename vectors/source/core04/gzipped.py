@@ -14,11 +14,20 @@ from vectors.source.edits import Edit, become, put, rewrite
 
 _HEADER_CRC, _EXTRA, _NAME, _COMMENT = 2, 4, 8, 16
 # Kept as bytes, since what a compressor writes depends on its version.
-_COMPRESSED = base64.b64decode(
-    "H4sIAAAAAAACA22OQW4CMQxF9z3FyFsm4CSTapgTcABWRQhlEreKFJIRBFSE5u7EVRdIsLT9/vu+w9XlBEMDuOyWCG0Dl0vwfwu5"
-    "NlaOSjjtO9GT+Ra9VlaMbq2s++w1Os+8O5Et5A+2cEqhMgK1wG4rcdA4IH4xNdlTCXSuyO4OhSKzC8m0MSgRYW6bdwcJ877GfbAx"
-    "//ynbxMxVei3sPpcqvu1G991Y9tI9h2pGp9FqynakJim5LIPicsg5US8G7O/8byhGHP9aP54AE/3ktA5AQAA"
-)
+_COMPRESSED_BY_SYNTAX = {
+    "0.4.0": (
+        "H4sIAAAAAAACA22OQW4CMQxF9z3FyFsm4CSTapgTcABWRQhlEreKFJIRBFSE5u7EVRdIsLT9/vu+w9XlBEMDuOyWCG0Dl0vwfwu5"
+        "NlaOSjjtO9GT+Ra9VlaMbq2s++w1Os+8O5Et5A+2cEqhMgK1wG4rcdA4IH4xNdlTCXSuyO4OhSKzC8m0MSgRYW6bdwcJ877GfbAx"
+        "//ynbxMxVei3sPpcqvu1G991Y9tI9h2pGp9FqynakJim5LIPicsg5US8G7O/8byhGHP9aP54AE/3ktA5AQAA"
+    ),
+    "0.5.0": (
+        "H4sIAAAAAAACA5WPQW7DIBBF9z2FNduadIBQOT5BD9BVoyjCMK2QKFiBVI0i3z1MlEWrZtMln/ff15zhy+UEYwe4MiuEvoPjMfhr"
+        "IDfGykkJp/1aDGTexaCVFZPbKOueB43OM+8OZCv5va3cUqiMQC1w/Spx1DgivjE120MNVBqyPUOlyOyjZNoYlIiw9N29DwnLrtUL"
+        "lRJyuvVLbba/a3hvDftOssEHG/PHNdktv4O2e5qJfZW+K/f/NcCyT2q6n5anOdqQGKXksg+JlyDlRJxN2Z/4/UIx5nbh8nAB3mW7"
+        "YYkBAAA="
+    ),
+}
+_COMPRESSED = base64.b64decode(_COMPRESSED_BY_SYNTAX[TEXT.document["vcon"]])
 assert gzip.decompress(_COMPRESSED) == TEXT.data
 
 
