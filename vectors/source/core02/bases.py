@@ -1,0 +1,36 @@
+"""The vectors of core-03 as core-02 judges them: no recording sets, no null channel, and a body is a string."""
+
+from vectors.source.case import Case
+from vectors.source.earlier import CONTENT_HOLDERS, except_for, excuse, holders, inherit, ruled, unless, without
+from vectors.source.edits import serialise
+
+
+def _serialised_bodies(case: Case) -> bool:
+    """The text speaks of an object in the string, so a reader is not held to other values."""
+    if any(finding.rule == "content.body.serialised" for finding in case.findings):
+        excuse(case, "content.body.serialised", "either" if case.id.endswith("array") else "accept")
+        return True
+    for holder in holders(case, *CONTENT_HOLDERS):
+        body = holder.get("body", "")
+        if holder.get("encoding", None if isinstance(body, str) else "json") == "json" and "body" in holder:
+            holder["body"] = serialise(body).decode().removesuffix("\n")
+            if case.expect == "accept" and not isinstance(body, dict):
+                case.expect = "either"
+    return True
+
+
+ORIGINS: list[Case] = []
+SHARED = inherit(
+    "core-03",
+    "core-02",
+    ORIGINS,
+    unless("/dialog/*", lambda dialog: dialog.get("type") == "recording-set"),
+    unless("/dialog/*", lambda dialog: isinstance(dialog.get("parties"), list) and None in dialog["parties"]),
+    without("/dialog/*", "recordings", "recording_set"),
+    without("/parties/*", "type", "org", "dept"),
+    without("/analysis/*", "attachment"),
+    ruled("vcon.parties.recommended", "vcon.parties.required", "error"),
+    _serialised_bodies,
+    # Inside a string these test nothing, and an address in any other form than a URL came with core-03.
+    except_for("analysis.body.json.beyond-64-bits", "analysis.body.json.beyond-double", "party.mailto.display-name"),
+)

@@ -1,0 +1,77 @@
+"""The vectors of core-04 as core-03 judges them: no table of dialog types, and no typed placeholders."""
+
+from conformance import pointers
+from conformance.vectors.manifest import ExpectedFinding
+from vectors.source.case import Case
+from vectors.source.core04.gzipped import stored
+from vectors.source.earlier import except_for, excuse, holders, inherit, unless
+
+SEVERAL = ("transfer_target", "original", "consultation", "target_dialog")
+_ANY_TYPE = ("session_id.forbidden", "party_history.forbidden", "message_id.forbidden", "duration.meaningless")
+
+
+def _complete(case: Case) -> bool:
+    """A dialog may lack a parameter that is asked for here only where that is the vector's point."""
+    lacks = [
+        name
+        for dialog in holders(case, "/dialog/*")
+        for name in ("start", "transfer_target" if "transferee" in dialog else "parties")
+        if name not in dialog
+    ]
+    if not lacks:
+        return True
+    if not case.id.startswith("table.") or not case.id.endswith(f".{lacks[0]}.absent"):
+        return False
+    if lacks == ["transfer_target"]:
+        case.findings = (ExpectedFinding("dialog.transfer_target.recommended", "warning", case.pointer),)
+        case.expect = "either"
+    else:
+        case.findings = (ExpectedFinding(f"dialog.{lacks[0]}.required", "error", case.pointer),)
+        case.expect = "reject"
+    return True
+
+
+def _without_table(case: Case) -> bool:
+    """What only the table bars is allowed here, though it makes too little sense to demand that a reader take it."""
+    for rule in _ANY_TYPE:
+        excuse(case, f"dialog.{rule}", "either")
+    for finding in case.findings:
+        if finding.rule in ("dialog.mediatype.forbidden", "dialog.filename.forbidden"):
+            dialog = pointers.resolve(case.document, finding.pointer.rpartition("/")[0])
+            if dialog["type"] != "transfer":
+                excuse(case, finding.rule, "either")
+    return True
+
+
+def _set_as_call(case: Case) -> bool:
+    """A set can stand for a call, but is not among the types listed for a transfer's calls."""
+    if case.id in (f"dialog.{name}.recording-set" for name in SEVERAL):
+        case.expect = "contested"
+    return True
+
+
+def _gzip(case: Case) -> bool:
+    """Compress whatever the document is, so that the revisions before this one can change it."""
+    if case.id == "gzip.unsigned":
+        case.rewrites, case.section = (stored,), "6.2"
+    elif case.id == "gzip.corrupt.truncated":
+        case.rewrites = (stored, lambda data: data[:100])
+    return True
+
+
+def _lacks_parties(document: dict[str, object]) -> bool:
+    return "created_at" in document and "parties" not in document
+
+
+ORIGINS: list[Case] = []
+SHARED = inherit(
+    "core-04",
+    "core-03",
+    ORIGINS,
+    _complete,
+    _without_table,
+    _set_as_call,
+    _gzip,
+    unless("", _lacks_parties),
+    except_for(*(f"dialog.{name}.array" for name in SEVERAL)),
+)

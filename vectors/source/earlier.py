@@ -1,0 +1,144 @@
+"""The steps by which a revision before core-04 takes over the vectors of the one that followed it.
+
+Parameters are named by JSON Pointers with `*` for each index.
+"""
+
+import re
+from collections.abc import Callable, Iterator, Mapping
+from typing import Any
+
+from msgspec.structs import replace
+
+from conformance import pointers
+from conformance.requirements import get_draft
+from conformance.requirements.draft import renumber
+from conformance.requirements.model import Severity
+from conformance.vectors.manifest import Expectation
+from vectors.source.case import Case
+from vectors.source.earlier_forms import KEPT, protect_again
+from vectors.source.edits import serialise
+from vectors.source.former_names import Members
+from vectors.source.sharing import share
+
+# Adjusts a vector in place, and says whether it carries over.
+Step = Callable[[Case], bool]
+
+CONTENT_HOLDERS = ("/dialog/*", "/attachments/*", "/analysis/*")
+_EXPECTATIONS: dict[Severity, Expectation] = {"error": "reject", "warning": "either", "note": "accept"}
+
+
+def inherit(
+    later: str, name: str, origins: list[Case], *steps: Step, sections: Mapping[str, str] | None = None
+) -> dict[str, Case]:
+    """Share through `steps`. Left out too: a vector of a rule that is gone, and one that has become another's equal."""
+    draft, later_syntax = get_draft(name), get_draft(later).syntax
+    seen: set[tuple[bytes, str]] = set()
+
+    def translate(case: Case) -> bool:
+        if case.fields and case.id not in KEPT:
+            return False
+        for document in holders(case, "", "/group/*/body"):
+            if document.get("vcon") == later_syntax:
+                document["vcon"] = draft.syntax
+        if not all(step(case) for step in steps) or any(f.rule not in draft.rules for f in case.findings):
+            return False
+        if case.findings and draft.rules[case.findings[0].rule].contested:
+            case.expect = "contested"
+        if case.twin and case.twin.expect != "accept" and case.expect in ("reject", "refuse"):
+            return False
+        case.section = case.section and renumber(case.section, sections or {})
+        identity = (serialise(case.document, case.rewrites), repr(case.fields))
+        is_new = identity not in seen
+        seen.add(identity)
+        return is_new
+
+    shared = share(later, origins, translate)
+    protect_again(later, shared)
+    return shared
+
+
+def holders(case: Case, *patterns: str) -> Iterator[Members]:
+    """The objects at these places, as far as the document has any."""
+    for pattern in patterns:
+        found = [case.document]
+        for step in pointers.split(pattern):
+            if step == "*":
+                found = [element for value in found if isinstance(value, list) for element in value]
+            else:
+                found = [value.get(step) for value in found if isinstance(value, dict)]
+        yield from (value for value in found if isinstance(value, dict))
+
+
+def is_about(case: Case, pattern: str) -> bool:
+    places = (case.pointer, *(finding.pointer for finding in case.findings))
+    return any(pointers.contains(pattern, pointers.generalise(place)) for place in places)
+
+
+def unless(pattern: str, test: Callable[[Any], object]) -> Step:
+    """Leave out a vector with an object at `pattern` that passes `test`."""
+    return lambda case: not any(map(test, holders(case, pattern)))
+
+
+def except_for(*ids: str) -> Step:
+    return lambda case: case.id not in ids
+
+
+def without(parent: str, *names: str) -> Step:
+    """For parameters that are not defined: leave out the vectors about them, and take them out of the others."""
+
+    def step(case: Case) -> bool:
+        for holder in holders(case, parent):
+            for name in names:
+                holder.pop(name, None)
+        return not any(is_about(case, f"{parent}/{name}") for name in names)
+
+    return step
+
+
+def renamed(old: str, new: str, *parents: str) -> Step:
+    """A vector that has the new name already was about a legacy name, and is left out."""
+
+    def respell(pointer: str) -> str:
+        is_inside = any(pointers.contains(f"{parent}/{old}", pointers.generalise(pointer)) for parent in parents)
+        return pointer.replace(f"/{old}", f"/{new}", 1) if is_inside else pointer
+
+    def step(case: Case) -> bool:
+        for holder in holders(case, *parents):
+            if new in holder:
+                return False
+            substitute(holder, old, {new: holder.get(old)})
+        case.pointer = respell(case.pointer)
+        case.summary = re.sub(rf"\b{old}\b", new, case.summary)
+        case.findings = tuple(
+            replace(f, rule=f.rule.replace(f".{old}.", f".{new}."), pointer=respell(f.pointer)) for f in case.findings
+        )
+        return True
+
+    return step
+
+
+def substitute(holder: Members, name: str, members: Members) -> None:
+    """Put `members` in the place of `name`, if it is there."""
+    entries = [entry for old in holder.items() for entry in (members.items() if old[0] == name else [old])]
+    holder.clear()
+    holder.update(entries)
+
+
+def ruled(old: str, new: str, severity: Severity) -> Step:
+    """The same fault falls under another rule, or weighs otherwise."""
+
+    def step(case: Case) -> bool:
+        if case.findings and case.findings[0].rule == old:
+            case.expect = _EXPECTATIONS[severity]
+        case.findings = tuple(replace(f, rule=new, severity=severity) if f.rule == old else f for f in case.findings)
+        return True
+
+    return step
+
+
+def excuse(case: Case, rule: str, expect: Expectation) -> None:
+    """Take a finding away. `expect` applies if it was the only one."""
+    remaining = tuple(finding for finding in case.findings if finding.rule != rule)
+    if case.findings and not remaining:
+        case.expect = expect
+    case.findings = remaining

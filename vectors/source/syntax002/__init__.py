@@ -1,0 +1,1 @@
+"""Vectors for syntax 0.0.2 (draft-ietf-vcon-vcon-container-03)."""

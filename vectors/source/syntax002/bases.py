@@ -1,0 +1,27 @@
+"""The vectors of 0.3.0 in syntax 0.0.2: no extensions, and hyphens in two names of a transfer."""
+
+from vectors.source.case import Case
+from vectors.source.earlier import holders, inherit, renamed, ruled, unless, without
+
+_DANGLING = ruled("dialog.parties.range", "dialog.parties.range", "warning")
+
+
+def _partial_copy(case: Case) -> bool:
+    """An appended vCon need not repeat its prior version, so an index can point into that."""
+    return _DANGLING(case) if any(holders(case, "/appended")) else True
+
+
+ORIGINS: list[Case] = []
+SHARED = inherit(
+    "0.3.0",
+    "0.0.2",
+    ORIGINS,
+    unless("", lambda document: "extensions" in document or "must_support" in document),
+    without("/parties/*", "sip", "did"),
+    without("/dialog/*", "session_id"),
+    renamed("transfer_target", "transfer-target", "/dialog/*"),
+    renamed("target_dialog", "target-dialog", "/dialog/*"),
+    ruled("amended.uuid.required", "amended.reference.required", "error"),
+    _partial_copy,
+    sections={"4.1.6": "4.1.4", "4.1.8": "4.1.6", "4.1.9": "4.1.7"},
+)

@@ -1,0 +1,32 @@
+"""The vectors of core-02 in syntax 0.3.0: `appended`, `must_support`, single transfer indices and no key presses."""
+
+from vectors.source.case import Case
+from vectors.source.core03.bases import SEVERAL
+from vectors.source.earlier import except_for, holders, inherit, renamed, unless, without
+
+
+def _without_reports(case: Case) -> bool:
+    """The type `report` is not listed yet."""
+    for analysis in holders(case, "/analysis/*"):
+        if analysis.get("type") == "report":
+            analysis["type"] = "translation"
+    return case.id != "analysis.type.report"
+
+
+ORIGINS: list[Case] = []
+SHARED = inherit(
+    "core-02",
+    "0.3.0",
+    ORIGINS,
+    unless("", lambda document: "created_at" in document and document.get("vcon") is None),
+    renamed("amended", "appended", ""),
+    renamed("critical", "must_support", ""),
+    unless("/dialog/*", lambda dialog: not dialog or any(isinstance(dialog.get(name), list) for name in SEVERAL)),
+    unless("/dialog/*/party_history/*", lambda entry: entry.get("event") in ("keydown", "keyup")),
+    without("/dialog/*", "session_id"),
+    without("/dialog/*/party_history/*", "button"),
+    without("/attachments/*", "purpose"),
+    _without_reports,
+    # No revision defined these, and this one does not define their successors either.
+    except_for(*(f"parameter.legacy.{name}" for name in ("must_understand", "schema_version", "attachment-type"))),
+)
