@@ -1,0 +1,104 @@
+"""How one implementation stands on each requirement of a draft. docs/reports.md gives the rules."""
+
+import fnmatch
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from functools import cache
+from typing import Literal, NamedTuple, get_args
+
+from conformance.errors import SetupError
+from conformance.judge.faults import Status
+from conformance.requirements import get_draft
+from conformance.requirements.catalogue import Requirement, catalogue
+from conformance.requirements.draft import Draft
+from conformance.results.gaps import Gap
+from conformance.results.log import Implementation, Result, Run
+from conformance.results.summary import section_statuses
+
+Standing = Literal["met", "failed", "inconclusive", "not claimed", "not run", "untestable"]
+STANDINGS: tuple[Standing, ...] = get_args(Standing)
+
+
+class Coverage(NamedTuple):
+    requirement: Requirement
+    standing: Standing
+    # Of the results on the requirement's vectors. One that failed for another reason is not counted as failed.
+    counts: Counter[Status]
+    # Of any severity.
+    gaps: list[Gap]
+
+
+def known_draft(name: str) -> Draft | None:
+    """None for a name in a log that this release does not know."""
+    try:
+        draft = get_draft(name)
+    except SetupError:
+        return None
+    return draft if draft.name == name else None
+
+
+def coverage(run: Run, implementation: Implementation, gaps: list[Gap], draft: str) -> list[Coverage]:
+    """In the catalogue's order, given the implementation's gaps. Empty for a draft without a catalogue."""
+    if known_draft(draft) is None:
+        return []
+    results = [r for r in run.results if r.implementation == implementation.name and r.draft == draft and not r.control]
+    gaps = [gap for gap in gaps if gap.draft == draft]
+    evidence: dict[str, list[tuple[Result, Status]]] = defaultdict(list)
+    for result, section, status in section_statuses(run, results, gaps):
+        vector = run.input_of(result).vector
+        if section == vector.section:
+            for requirement_id in _tested_by(draft, vector.id, vector.rule):
+                evidence[requirement_id].append((result, status))
+    without_results = unrun(implementation, draft) if not results else "not run"
+    return [_coverage(each, evidence[each.id], gaps, without_results) for each in catalogue(draft)]
+
+
+def unrun(implementation: Implementation, draft: str) -> Standing:
+    """The standing on a draft for which the log has no result."""
+    return "not run" if draft in (*implementation.drafts, *implementation.extensions) else "not claimed"
+
+
+def standing_of(counts: Counter[Status], otherwise: Standing) -> Standing:
+    """Short of a failure. One vector without a clear answer is enough to withhold "met"."""
+    if counts["inconclusive"] or (counts["unscored"] and not counts["passed"]):
+        return "inconclusive"
+    return "met" if counts["passed"] else "not claimed" if counts["not-claimed"] else otherwise
+
+
+def _coverage(
+    requirement: Requirement, evidence: list[tuple[Result, Status]], gaps: list[Gap], without_results: Standing
+) -> Coverage:
+    if requirement.untestable:
+        return Coverage(requirement, "untestable", Counter(), [])
+    tested = {(result.operation, result.vector) for result, _ in evidence}
+    own = [gap for gap in gaps if _is_against(gap, requirement, tested)]
+    failing = ("error", "warning") if requirement.level == "SHOULD" else ("error",)
+    broken = {(gap.operation, vector) for gap in own if gap.severity in failing for vector in gap.vectors}
+    counts: Counter[Status] = Counter()
+    for result, status in evidence:
+        is_broken = (result.operation, result.vector) in broken
+        counts["failed" if is_broken else "inconclusive" if status == "failed" else status] += 1
+    return Coverage(requirement, "failed" if broken else standing_of(counts, without_results), counts, own)
+
+
+def _is_against(gap: Gap, requirement: Requirement, tested: set[tuple[str, str]]) -> bool:
+    """A vector that fails for a cause in another section says nothing about the requirement that it was made for."""
+    if _matches(requirement.rules, gap.rules):
+        return True
+    return gap.section in requirement.sections and any((gap.operation, vector) in tested for vector in gap.vectors)
+
+
+@cache
+def _tested_by(draft: str, vector: str, rule: str | None) -> list[str]:
+    rules = [rule] if rule else []
+    return [each.id for each in catalogue(draft) if _matches(each.vectors, [vector]) or _matches(each.rules, rules)]
+
+
+def _matches(patterns: tuple[str, ...], names: Iterable[str]) -> bool:
+    return bool(patterns) and any(map(_compiled(patterns).match, names))
+
+
+@cache
+def _compiled(patterns: tuple[str, ...]) -> re.Pattern[str]:
+    return re.compile("|".join(map(fnmatch.translate, patterns)))
