@@ -1,0 +1,122 @@
+"""Allure results, by draft, section and rule."""
+
+import hashlib
+import json
+import uuid
+from collections.abc import Sequence
+from datetime import datetime
+from typing import NamedTuple
+
+from conformance.reports.cases import details, diff_lines, headline, line
+from conformance.reports.matrix import Column, lasting_name, section_link, section_title
+from conformance.results.gaps import Gap
+from conformance.results.log import Input, Result
+
+_SEVERITIES = {"error": "critical", "warning": "minor", "note": "trivial"}
+
+
+class Attachment(NamedTuple):
+    name: str
+    body: bytes
+    media_type: str
+    extension: str
+
+    @property
+    def source(self) -> str:
+        return f"{_digest(self.body)}-attachment.{self.extension}"
+
+
+class Annotations(NamedTuple):
+    # Names with values.
+    labels: list[tuple[str, str]]
+    # Names with addresses.
+    links: list[tuple[str, str]]
+    attachments: list[Attachment]
+
+
+def annotations(result: Result, sent: Input, gaps: Sequence[Gap] = ()) -> Annotations:
+    """What Allure is told of one result. Given its gaps, a failure is filed under the section of its cause."""
+    vector = sent.vector
+    causes = [gap.section for gap in gaps if gap.severity == "error" and result.status == "failed"]
+    section = vector.section if vector.section in causes or not causes else causes[0]
+    heading = f"§{section} {section_title(result.draft, section)}".strip()
+    rule = next((fault.rule for fault in result.faults if fault.rule and fault.section == section), None)
+    labels = {
+        "epic": result.draft,
+        "feature": heading,
+        "story": rule or (section == vector.section and vector.rule) or "valid documents",
+        "parentSuite": result.implementation,
+        "suite": result.draft,
+        "subSuite": result.operation,
+        "severity": _SEVERITIES[vector.severity],
+    }
+    link = section_link(result.draft, section)
+    attachments = [_document("input", sent.data)] if result.outcome else []
+    if result.output is not None:
+        attachments.append(_document("output", result.output))
+    if diff := [each for fault in result.faults if fault.difference for each in diff_lines(fault.difference)]:
+        attachments.append(Attachment("diff", "\n".join(diff).encode(), "text/plain", "txt"))
+    return Annotations(
+        [(name, line(value)) for name, value in labels.items()],
+        [(f"{result.draft} §{section}", link)] if link else [],
+        attachments,
+    )
+
+
+def _document(name: str, data: bytes) -> Attachment:
+    """As plain text, because Allure would parse JSON and so hide a repeated name or round a number."""
+    try:
+        data.decode()
+    except UnicodeDecodeError:
+        return Attachment(name, data, "application/octet-stream", "bin")
+    return Attachment(name, data, "text/plain", "txt")
+
+
+def render(columns: Sequence[Column]) -> dict[str, bytes]:
+    """The files of a results folder. Each is named by a digest, never by text from a log."""
+    files: dict[str, bytes] = {}
+    for column in columns:
+        name = lasting_name(column, columns)
+        for result, gaps in column.cases():
+            files |= _files(column, name, result, gaps)
+    return files
+
+
+def _files(column: Column, implementation: str, result: Result, gaps: list[Gap]) -> dict[str, bytes]:
+    sent = column.run.input_of(result)
+    labels, links, attachments = annotations(result, sent, gaps)
+    name = line(f"{implementation}.{result.draft}.{result.operation}#{result.vector}")
+    parameters = {"implementation": implementation, "operation": result.operation, "about": sent.vector.summary}
+    started = _milliseconds(column.run.header.started)
+    record = {
+        "historyId": _digest(json.dumps([implementation, *result.key[1:]]).encode()),
+        "name": line(result.vector),
+        "fullName": name,
+        "status": result.status if result.status in ("passed", "failed") else "skipped",
+        "statusDetails": {
+            "message": headline(result, gaps) or None,
+            "trace": "\n".join(details(result, gaps, column.waivers)) or None,
+            "known": any(gap.id in column.waivers for gap in gaps),
+        },
+        "stage": "finished",
+        "start": started,
+        "stop": started,
+        "labels": [{"name": label, "value": value} for label, value in labels],
+        "links": [{"type": "link", "name": text, "url": url} for text, url in links],
+        "parameters": [{"name": key, "value": line(value)} for key, value in parameters.items()],
+        "attachments": [{"name": each.name, "source": each.source, "type": each.media_type} for each in attachments],
+    }
+    identity = str(uuid.UUID(_digest(json.dumps(record).encode())))
+    files = {each.source: each.body for each in attachments}
+    return files | {f"{identity}-result.json": json.dumps({"uuid": identity, **record}).encode()}
+
+
+def _digest(data: bytes) -> str:
+    return hashlib.sha256(data).hexdigest()[:32]
+
+
+def _milliseconds(started: str) -> int | None:
+    try:
+        return int(datetime.fromisoformat(started).timestamp() * 1000)
+    except (ValueError, OverflowError):
+        return None

@@ -1,0 +1,121 @@
+"""Markdown for job summaries: a matrix, and then the gaps as far as there is room."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+
+from conformance.reports.cases import line
+from conformance.reports.matrix import SELF_ASSESSED, Column, drafts_of, operations_of, section_link
+from conformance.requirements.model import SEVERITIES
+from conformance.results.coverage import STANDINGS
+from conformance.results.gaps import Gap
+from conformance.results.summary import OperationSummary
+from conformance.text import counted, shorten
+
+# GitHub takes 1 MiB for a step's summary. The rest is left to whatever else the step writes.
+LIMIT = 1_000_000
+_CUT = "\n\nCut short to fit a job summary. The HTML report has everything.\n"
+_MARKS = {"conforms": "✅", "does not conform": "❌", "inconclusive": "❔", "not claimed": "–"}
+_LEGEND = (
+    "Each cell counts the vectors passed, of those passed or failed. ✅ conforms, ❌ does not, ❔ inconclusive, "
+    "– not claimed. Implementations are judged on their own claims, so the counts do not rank them."
+)
+# GitHub makes links, mentions and emoji of these even where they are escaped.
+_LINKED = re.compile(r"://|www\.|@|#\d|:[\w+-]+:", re.IGNORECASE)
+
+
+def text(value: str) -> str:
+    """Untrusted text as it is, for use anywhere but at the start of a line."""
+    return code(value) if _LINKED.search(value) else re.sub(r"[\\`*_\[\]<>&~$#]", r"\\\g<0>", line(value))
+
+
+def code(value: str) -> str:
+    value = line(value)
+    fence = "`" * (max(map(len, re.findall("`+", value)), default=0) + 1)
+    return f"{fence} {value} {fence}" if value != value.strip("` ") or not value else f"{fence}{value}{fence}"
+
+
+def table(headings: Sequence[str], rows: Iterable[Sequence[str]]) -> Iterator[str]:
+    for cells in (headings, ["---"] * len(headings), *rows):
+        yield "| " + " | ".join(cell.replace("|", r"\|") for cell in cells) + " |"
+
+
+def render(columns: Sequence[Column]) -> str:
+    lines = ["# vCon conformance", ""]
+    for draft in drafts_of(columns):
+        lines += _matrix([column for column in columns if draft in column.drafts], draft)
+    lines += [_LEGEND, "", SELF_ASSESSED]
+    page = "\n".join(lines) + "\n"
+    for done, column in enumerate(columns):
+        room = (LIMIT - len(page.encode())) // (len(columns) - done)
+        page += _implementation(column, room, is_folded=len(columns) > 1)
+    data = page.encode()
+    return page if len(data) <= LIMIT else data[: LIMIT - len(_CUT)].rpartition(b"\n")[0].decode() + _CUT
+
+
+def _matrix(columns: Sequence[Column], draft: str) -> Iterator[str]:
+    operations = operations_of(columns, draft)
+    yield from (f"## Draft {text(draft)}", "")
+    rows = (
+        [text(each.label), _verdict(each, draft), *(_cell(each.row(draft, name)) for name in operations)]
+        for each in columns
+    )
+    yield from table(["Implementation", "Verdict", *operations], rows)
+    yield ""
+    tallies = [(each, Counter(row.standing for row in each.coverage[draft])) for each in columns]
+    if any(tally for _, tally in tallies):
+        counts = (
+            [text(each.label), *(str(tally[standing]) for standing in STANDINGS), each.gap_counts(draft)]
+            for each, tally in tallies
+        )
+        yield from table(["Requirements", *STANDINGS, "Gaps"], counts)
+        yield ""
+
+
+def _verdict(column: Column, draft: str | None = None) -> str:
+    return column.verdict(draft) + (" on the selected vectors" if column.is_partial else "")
+
+
+def _cell(row: OperationSummary | None) -> str:
+    if row is None:
+        return "not run"
+    judged = row.passed + row.failed
+    return f"{_MARKS[row.verdict]}\N{NO-BREAK SPACE}{row.passed}/{judged}" if judged else _MARKS[row.verdict]
+
+
+def _implementation(column: Column, room: int, is_folded: bool) -> str:
+    claims, header = column.claims, column.run.header
+    claimed = ", ".join((*claims.drafts, *claims.operations, *claims.forms, *claims.extensions))
+    lines = [
+        *("", f"## {text(column.label)}: {_verdict(column)}", ""),
+        f"Claims {text(claimed)}. Run at {text(header.started)} with suite {text(header.suite_version)}.",
+    ]
+    gaps = sorted(column.gaps, key=lambda gap: SEVERITIES.index(gap.severity))
+    rows = [_gap(column, gap) for gap in gaps]
+    shown = {gap.id for gap in gaps}
+    rows += (
+        [text(each.section), "waived, not seen", "", text(f"{each.message} ({each.reason})"), "", ""]
+        for each in column.waivers.values()
+        if each.id not in shown
+    )
+    if rows:
+        lines += ["", f"<details{'' if is_folded else ' open'}><summary>{column.gap_counts()}</summary>", ""]
+        # Something is kept back for the closing lines.
+        room -= len("\n".join(lines).encode()) + 200
+        heading, rule, *body = table(["Section", "Severity", "Operation", "Gap", "Vectors", "Repeat"], rows)
+        lines += [heading, rule]
+        kept = [row for row in body if (room := room - len(row.encode()) - 1) > len(heading + rule)]
+        lines += kept
+        if left := len(body) - len(kept):
+            lines += ["", f"No room for {counted(left, 'more gap')}. The HTML report has them all."]
+        lines += ["", "</details>"]
+    return "\n".join(lines) + "\n"
+
+
+def _gap(column: Column, gap: Gap) -> list[str]:
+    place, link = text(f"{gap.draft} §{gap.section}"), section_link(gap.draft, gap.section)
+    message = text(shorten(gap.message, 400))
+    if waiver := column.waivers.get(gap.id):
+        message += f" **Waived:** {text(shorten(waiver.reason, 400)) or 'no reason given'}"
+    cells = [gap.severity, gap.operation, message, str(len(gap.vectors)), code(gap.command)]
+    return [f"[{place}]({link})" if link else place, *cells]
