@@ -1,15 +1,14 @@
-"""`run`: golden vectors through implementations."""
+"""`run`: vectors through implementations."""
 
-import sys
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from conformance.adapters.discovery import find_target
 from conformance.adapters.interface import OPERATIONS
-from conformance.cli.options import add_selection, seconds, selection_of
+from conformance.cli.options import add_selection, seconds, selection_of, shard
 from conformance.cli.progress import progress_bar
-from conformance.reports import terminal
-from conformance.reports.style import Style
+from conformance.cli.verdict import add_baseline, conclude
+from conformance.results.baseline import load_baseline
 from conformance.runner.run import DEFAULT_TIMEOUT, Plan, execute
 
 
@@ -30,14 +29,26 @@ def configure(parser: ArgumentParser) -> None:
         metavar="SECONDS",
         help="for each call (default: %(default)g)",
     )
+    parser.add_argument(
+        "--vectors",
+        action="append",
+        default=[],
+        type=Path,
+        metavar="DIR",
+        help="add a generated set, or your own vCons",
+    )
+    parser.add_argument("--resume", action="store_true", help="go on with the run that was cut short in --out")
     parser.add_argument("--operation", action="append", default=[], type=str.lower, choices=OPERATIONS)
+    parser.add_argument("--profile", type=str.lower, choices=("storage",), help="run a checklist of known faults")
+    parser.add_argument("--shard", type=shard, metavar="I/N", help="run one of N parts, to be merged later")
+    add_baseline(parser)
     add_selection(parser)
 
 
 def main(arguments: Namespace) -> int:
+    baseline = load_baseline(arguments.baseline) if arguments.baseline else None
     targets = [find_target(reference) for reference in arguments.adapters]
-    plan = Plan(targets, arguments.draft, selection_of(arguments), arguments.timeout)
+    plan = Plan(targets, arguments.draft, selection_of(arguments), arguments.timeout, arguments.vectors)
     with progress_bar() as progress:
-        folder, run, summary = execute(plan, arguments.out, progress)
-    print(*terminal.render(run, summary, folder, Style(sys.stdout)), sep="\n")
-    return 0 if all(implementation.conforms for implementation in summary.implementations) else 1
+        folder, run, summary = execute(plan, arguments.out, progress, arguments.resume)
+    return conclude(folder, run, summary, baseline)

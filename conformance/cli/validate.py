@@ -2,33 +2,38 @@
 
 import sys
 from argparse import ArgumentParser, Namespace
+from functools import partial
 from pathlib import Path
 
 import msgspec
 
+from conformance.cli.batches import Render, usable_cores, validate_all
 from conformance.cli.main import complain
+from conformance.cli.options import count
 from conformance.cli.progress import progress_bar
 from conformance.errors import SetupError
 from conformance.reports.findings import Tally, render_report
 from conformance.reports.style import Style
 from conformance.stored import read_bytes
-from conformance.validator.api import Options, make_validator, validate_file
+from conformance.validator.api import Options
+from conformance.validator.findings import Report
 from conformance.validator.sources import STDIN, find_files
 
 
 def configure(parser: ArgumentParser) -> None:
     parser.add_argument("paths", nargs="*", metavar="PATH", help="files and folders; - is standard input")
-    parser.add_argument("--draft", help="default: core-04")
+    parser.add_argument("--draft", help="default: core-05 for a 0.5.0 document and core-04 for any other")
     parser.add_argument(
         "--format",
         type=str.lower,
-        choices=("text", "summary", "jsonl"),
+        choices=("text", "summary", "jsonl", "sarif"),
         default="text",
-        help="every finding, only the counts by rule, or a JSON line for each document",
+        help="every finding, only the counts by rule, a JSON line for each document, or SARIF 2.1.0",
     )
     parser.add_argument(
         "--waive", action="append", default=[], metavar="RULE", help="report a rule's findings without failing on them"
     )
+    parser.add_argument("--jobs", type=count, default=usable_cores(), metavar="N", help="default: one for each core")
     forms = parser.add_argument_group("signed and encrypted forms", "Each takes a PEM file and can be repeated.")
     for option, purpose in (
         ("--key", "a private key that decrypts"),
@@ -59,27 +64,50 @@ def _options(arguments: Namespace) -> Options:
     )
 
 
+def _as_json_line(report: Report) -> bytes:
+    return msgspec.json.encode(report) + b"\n"
+
+
+def _as_text(style: Style, report: Report) -> bytes:
+    return render_report(report, style).encode() if report.findings or report.signatures else b""
+
+
+def _as_nothing(report: Report) -> bytes:
+    return b""
+
+
+def _write(output: bytes | bytearray) -> None:
+    if sys.stdout.isatty():
+        # As text, so that it appears above the progress bar and in the terminal's own encoding.
+        sys.stdout.write(output.decode())
+    else:
+        sys.stdout.buffer.write(output)
+    sys.stdout.flush()
+
+
 def main(arguments: Namespace) -> int:
     if not arguments.paths and sys.stdin.isatty():
         raise SetupError("name a file or a folder to validate, or pipe a document in")
-    validator = make_validator(**_options(arguments))
-    style, tally, encoder = Style(sys.stdout), Tally(), msgspec.json.Encoder()
+    style, tally = Style(sys.stdout), Tally()
+    renderers: dict[str, Render] = {"jsonl": _as_json_line, "text": partial(_as_text, style), "summary": _as_nothing}
+    log = None
+    if arguments.format == "sarif":
+        from conformance.reports import sarif
+
+        log, renderers["sarif"] = sarif.Log(), sarif.results
+    render = renderers[arguments.format]
     with progress_bar() as progress:
-        reports = (
-            report for file in find_files(arguments.paths or [STDIN]) for report in validate_file(validator, file)
-        )
-        for done, report in enumerate(reports, 1):
-            tally.add(report)
-            if report.error:
-                complain(f"{report.source}: {report.error}")
-            if arguments.format == "jsonl":
-                sys.stdout.buffer.write(encoder.encode(report) + b"\n")
-            elif arguments.format == "text" and (report.findings or report.signatures):
-                sys.stdout.write(render_report(report, style))
-            progress("documents", done, None)
+        for piece in validate_all(find_files(arguments.paths or [STDIN]), _options(arguments), render, arguments.jobs):
+            tally.merge(piece.tally)
+            for complaint in piece.complaints:
+                complain(complaint)
+            _write(log.add(piece.output, piece.complaints) if log else piece.output)
+            progress("documents", tally.count, None)
+    if log:
+        _write(log.close(tally, arguments.draft))
     if not tally.verdicts:
         return 2 if tally.unreadable else complain("no document was found")
-    if arguments.format != "jsonl":
+    if arguments.format in ("text", "summary"):
         if tally.findings and (arguments.format == "summary" or tally.verdicts.total() > 1):
             print("", *tally.by_rule(style), "", sep="\n")
         print(tally.total())

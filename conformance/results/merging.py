@@ -1,0 +1,97 @@
+"""Joining the shards of a run, and the runs of different implementations, into one."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from msgspec import Struct
+from msgspec.structs import asdict, replace
+
+from conformance.adapters.interface import OPERATIONS
+from conformance.errors import SetupError
+from conformance.results.log import Footer, Implementation, Result, Run
+from conformance.text import quote
+
+# More missing shards than this are not listed.
+_LISTED = 10
+
+
+class Part(NamedTuple):
+    # How messages refer to it.
+    name: str
+    run: Run
+
+    @property
+    def shard(self) -> tuple[int, int]:
+        return self.run.header.selection.shard or (1, 1)
+
+
+def merge(parts: Sequence[Part]) -> Run:
+    """Raises SetupError unless the parts hold each shard of each implementation once, all made in the same way."""
+    headers = [(part.name, replace(part.run.header, started="", selection=None)) for part in parts]
+    _check_alike("were not run in the same way", headers)
+    selections = [(part.name, replace(part.run.header.selection, shard=None)) for part in parts]
+    _check_alike("select different vectors", selections)
+    started = min(part.run.header.started for part in parts)
+    merged = Run(replace(parts[0].run.header, started=started, selection=selections[0][1]), _implementations(parts))
+    for part in parts:
+        for (draft, vector), sent in part.run.inputs.items():
+            if merged.inputs.setdefault((draft, vector), sent) != sent:
+                raise SetupError(f"{part.name} has another version of the {draft} vector {vector} than an earlier part")
+    seconds = sum(part.run.footer.seconds for part in parts if part.run.footer)
+    return finished(merged, (result for part in parts for result in part.run.results), seconds)
+
+
+def finished(run: Run, results: Iterable[Result], seconds: float) -> Run:
+    """The run with each result once, in a fixed order. A twin that was also sent as a control keeps its grade."""
+    kept: dict[tuple[str, ...], Result] = {}
+    for result in results:
+        earlier = kept.get(result.key)
+        if earlier is None or (earlier.control and not result.control):
+            kept[result.key] = result
+        elif not result.control:
+            raise SetupError(f"{result.implementation} has two results for {result.vector} in {result.operation}")
+    if all(result.control or result.status == "not-claimed" for result in kept.values()):
+        raise SetupError("nothing was tested: no result falls within what the adapters claim")
+    run.results = sorted(
+        kept.values(), key=lambda r: (r.implementation, r.draft, OPERATIONS.index(r.operation), r.vector)
+    )
+    run.footer = Footer(len(run.results), round(seconds, 3))
+    return run
+
+
+def _implementations(parts: Sequence[Part]) -> list[Implementation]:
+    by_name: dict[str, list[tuple[Part, Implementation]]] = defaultdict(list)
+    for part in parts:
+        for claims in part.run.implementations:
+            by_name[claims.name].append((part, claims))
+    for name, found in by_name.items():
+        _check_shards(name, [part for part, _ in found])
+        # The manifest can be at another path on each machine.
+        _check_alike(f"did not test the same {name}", [(part.name, replace(each, adapter="")) for part, each in found])
+    return [found[0][1] for found in by_name.values()]
+
+
+def _check_shards(name: str, parts: Sequence[Part]) -> None:
+    total = parts[0].shard[1]
+    seen: dict[int, Part] = {}
+    for part in parts:
+        number, of = part.shard
+        if of != total:
+            raise SetupError(f"{name} is split in {total} in {parts[0].name} and in {of} in {part.name}")
+        if number in seen:
+            what = f"shard {number}/{total}" if total > 1 else "a whole run"
+            raise SetupError(f"{seen[number].name} and {part.name} both hold {what} of {name}")
+        seen[number] = part
+    if missing := [f"{n}/{total}" for n in range(1, min(total, len(seen) + _LISTED) + 1) if n not in seen]:
+        more = " and more" * (len(seen) + len(missing) < total)
+        raise SetupError(f"{name} lacks the shard{'s' * (len(missing) > 1)} {', '.join(missing)}{more}")
+
+
+def _check_alike(complaint: str, records: Sequence[tuple[str, Struct]]) -> None:
+    first_name, first = records[0]
+    for name, record in records[1:]:
+        for field, value in asdict(record).items():
+            if value != (expected := getattr(first, field)):
+                values = f"{quote(expected, 100)} and {quote(value, 100)}"
+                raise SetupError(f"{first_name} and {name} {complaint}; {field.replace('_', ' ')}: {values}")
