@@ -35,22 +35,25 @@ def _token(text: object) -> str | None:
 
 def _combine_hash(holder: Node) -> None:
     algorithm, signature = holder.get("alg"), holder.get("signature")
-    token = _token(f"{algorithm}-{signature}")
+    token = _token(f"{algorithm or 'SHA-512'}-{signature}")
     if holder.get("content_hash"):
         verdict = "says the same" if token in flattened(holder.get("content_hash")) else "stands"
         for name in ("alg", "signature"):
             holder.drop(name, f"content_hash is there too and {verdict}")
     elif token:
         holder.drop("content_hash", "empty, and signature has a value")
-        holder.put("signature", token, "alg and signature combined", "renamed")
+        if algorithm:
+            holder.put("signature", token, "alg and signature combined", "renamed")
+        else:
+            holder.put("signature", token, "SHA-512, the algorithm of 0.0.1, as the digest has its length")
         holder.rename("signature", "content_hash")
         holder.drop("alg", "content_hash names the algorithm")
-    elif algorithm or signature:
+    elif signature:
         message = "alg and signature are not a SHA-2 digest, so they are kept; hash the content to replace them"
-        holder.note("unresolved", "signature" if signature else "alg", message)
+        holder.note("unresolved", "signature", message)
     else:
         for name in ("alg", "signature"):
-            holder.drop(name, "an older name without a value")
+            holder.drop(name, "there is no digest")
 
 
 def describe_bodies(root: Node) -> None:
@@ -58,7 +61,9 @@ def describe_bodies(root: Node) -> None:
         if plain(holder.get("body")) in (None, ""):
             continue
         _mend_encoding(holder)
-        is_required = not holder.at.startswith("/analysis") and holder.get("type") != "incomplete"
+        is_required = holder.at.startswith("/attachments") or (
+            holder.at.startswith("/dialog") and holder.get("type") in ("recording", "text")
+        )
         if is_required and holder.get("encoding") == "json" and holder.get("mediatype") is None:
             holder.put("mediatype", "application/json", "application/json, because the encoding is json")
 

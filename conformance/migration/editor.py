@@ -84,15 +84,15 @@ class Node(NamedTuple):
             return
         if self.get(new) not in (None, [], {}):
             verdict = "says the same" if self.get(new) == self.get(old) else "has another value, which stands"
-            return self.drop(old, f"{new} is there too and {verdict}")
-        if self.get(old) is None:
-            return self.drop(old, "an older name without a value")
-        self.drop(new, f"empty, and {old} has a value")
-        renamed = {new if name == old else name: member for name, member in self.members.items()}
-        self.members.clear()
-        self.members.update(renamed)
-        self.notes.append(Note("renamed", self.pointer(old), f"now {new}", self.pointer(new)))
-        return None
+            self.drop(old, f"{new} is there too and {verdict}")
+        elif self.get(old) is None:
+            self.drop(old, "an older name without a value")
+        else:
+            self.drop(new, f"empty, and {old} has a value")
+            renamed = {new if name == old else name: member for name, member in self.members.items()}
+            self.members.clear()
+            self.members.update(renamed)
+            self.notes.append(Note("renamed", self.pointer(old), f"now {new}", self.pointer(new)))
 
     def move(self, name: str, target: "Node", new: str) -> None:
         if name in self.members:

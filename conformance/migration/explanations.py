@@ -19,6 +19,7 @@ _REASONS = {
     "attachment.start.required": "nothing in the document says when the attachment was sent or added",
     "attachment.party.required": "nothing in the document says who contributed the attachment",
     "attachment.dialog.required": "the vCon does not have exactly one dialog that the attachment could belong to",
+    "attachment.scope.required": "nothing says which of the vCon's own sessions the attachment belongs to",
     "dialog.type.required": "nothing says what kind of dialog this slot held",
     "dialog.session_id.type": "only an RFC 7989 header can be read as a session ID",
     "*hash.required": _NEEDS_CONTENT,

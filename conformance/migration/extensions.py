@@ -11,6 +11,7 @@ _CONTACT_CENTER = {
     "parties": ("role", "contact_list"),
     "dialog": ("campaign", "interaction_type", "interaction_id", "skill"),
 }
+_SIP = ("sip_contact", "sip_user_agent", "sip_display_name", "sip_call_id", "sip_from_tag", "sip_to_tag", "sip_cseq")
 _MARKS = {
     "lawful_basis": ("attachments", "purpose", "lawful_basis"),
     "wtf_transcription": ("analysis", "type", "wtf_transcription"),
@@ -32,8 +33,9 @@ def upgrade_extension_names(root: Node) -> None:
     for parameter in ("extensions", "critical"):
         names = root.array(parameter)
         if any(isinstance(name, str) and name in _SPELLINGS for name in names):
-            respelt = [_SPELLINGS.get(name, name) if isinstance(name, str) else name for name in names]
-            root.put(parameter, respelt, "each token as its draft spells it", "renamed")
+            repeats = [old for old, new in _SPELLINGS.items() if new in names]
+            respelt = [_SPELLINGS.get(str(name), name) for name in names if name not in repeats]
+            root.put(parameter, respelt, "each token once, as its draft spells it", "renamed")
     for array, names_in_use in _CONTACT_CENTER.items():
         if any(node.get(name) is not None for node in root.children(array) for name in names_in_use):
             _include(root, "extensions", ["CC"], "whose parameters the document has")
@@ -44,6 +46,8 @@ def declare_extensions_in_use(root: Node) -> None:
     for token, (array, name, value) in _MARKS.items():
         if any(node.get(name) == value for node in root.children(array)):
             _include(root, "extensions", [token], "whose data the document has")
+    if any(node.get(name) is not None for node in root.children("parties", "dialog") for name in _SIP):
+        _include(root, "extensions", ["sip-signaling"], "whose parameters the document has")
     _include(root, "extensions", root.array("critical"), "which critical names")
 
 

@@ -47,15 +47,15 @@ class Sessions:
     def place(self, index: int, alone: bool) -> None:
         """Dialogs between the same parties share a session, unless an event has to tell them apart."""
         dialog = self.dialogs[index]
-        parties, originator = indices(dialog.get("parties")), _originator(dialog)
+        parties, originator = dialog.get("parties"), _originator(dialog)
         is_text = dialog.get("type") == "text"
-        if is_text:
-            parties = indices([parties, originator])
+        known = len(self.root.array("parties"))
+        parties = [party for party in indices([parties, originator if is_text else None]) if party < known]
         # A text keeps its own sender, so replies can share the session.
         key = index if alone else (frozenset(parties), "text" if is_text else originator)
         if key not in self._shared:
             members: JsonObject = {"parties": parties} if parties else {}
-            if originator is not None and parties[:1] != [originator]:
+            if originator is not None and originator < known and parties[:1] != [originator]:
                 members["originator"] = originator
             message = f"a session for {dialog.at}, with its parties taken as the receivers"
             self._shared[key] = self.add(members | {"dialog": []}, message)
@@ -63,19 +63,19 @@ class Sessions:
         self._made[home].members["dialog"].append(index)
         if dialog.get("type") in _ONE_CONTRIBUTOR and originator is not None:
             _keep_only(dialog, originator, home)
-        if as_index(dialog.get("originator")) is None:
-            dialog.drop("originator", "not a party index, and a dialog no longer has an originator")
+        if (named := as_index(dialog.get("originator"))) is None or named >= known:
+            dialog.drop("originator", "it names no party, and a dialog no longer has an originator")
         else:
             holder = "parties" if is_text else f"/sessions/{home}"
             dialog.note("renamed", "originator", f"now told by {holder}", dialog.members.pop("originator"))
 
-    def close(self) -> int | None:
+    def close(self, is_needed: bool) -> int | None:
         """Dates the new sessions, and returns the one that lists every dialog if there is to be one."""
         for index in self._shared.values():
             self._date(self._made[index])
         surviving = [index for index, dialog in self.dialogs.items() if dialog.members]
         made = list(self._made.values())
-        if len(made) < len(self.root.array("sessions")) or not (self.root.array("dialog") or made):
+        if len(made) < len(self.root.array("sessions")) or not (self.root.array("dialog") or is_needed):
             return None
         if len(made) == 1 and sorted(indices(made[0].get("dialog"))) == surviving:
             return 0
@@ -102,7 +102,7 @@ def _keep_only(dialog: Node, originator: int, home: int) -> None:
     if not _holds_only_indices(parties):
         dialog.note("unresolved", "parties", "kept whole, as it holds something other than party indices")
     elif [as_index(leaf) for leaf in flattened(parties)] != [originator]:
-        dialog.put("parties", [originator], f"only the originator; /sessions/{home} has every party", "renamed")
+        dialog.put("parties", [originator], f"only the originator; the others are in /sessions/{home}", "renamed")
         if isinstance(ids, list):
             own = _id_of(originator, parties, ids)
             if own is None:

@@ -5,7 +5,7 @@ from typing import Any
 
 from conformance.migration.content import describe_bodies
 from conformance.migration.editor import Node, as_index, flattened, indices
-from conformance.migration.exact import write
+from conformance.migration.exact import plain, write
 from conformance.migration.extensions import has_unknown_extension, upgrade_extension_names
 from conformance.validator.syntaxes import is_date, uuid_groups
 
@@ -27,10 +27,12 @@ def upgrade_to_core04(root: Node) -> None:
     _upgrade_references(root)
     for attachment in root.children("attachments"):
         attachment.rename("type", "purpose")
-        if len(root.array("dialog")) == 1 and attachment.get("dialog") is attachment.get("session") is None:
+        if len(root.array("dialog")) == 1 and is_unattached(attachment):
             attachment.put("dialog", 0, "0, the only dialog")
         _respell_date(attachment, "start")
     for analysis in root.children("analysis"):
+        if type(plain(version := analysis.get("schema_version"))) in (int, float):
+            analysis.put("schema_version", write(version), "as a string, which schema is", "renamed")
         analysis.rename("schema_version", "schema")
     upgrade_extension_names(root)
     is_extended, dialogs = has_unknown_extension(root), root.elements("dialog")
@@ -56,6 +58,11 @@ def fill_unknown_calls(root: Node) -> None:
         for index in indices(transfer.get("original")):
             if index in dialogs and not dialogs[index].members:
                 dialogs[index].put("type", "recording", "recording, the placeholder for a call that was set up")
+
+
+def is_unattached(attachment: Node) -> bool:
+    """An empty one only holds the slot of what was redacted."""
+    return bool(attachment.members) and attachment.get("dialog") is None and attachment.get("session") is None
 
 
 def _upgrade_references(root: Node) -> None:

@@ -4,7 +4,7 @@ from conformance.migration.editor import Node, indices
 from conformance.migration.events import convert_histories, convert_transfer
 from conformance.migration.extensions import declare_extensions_in_use
 from conformance.migration.sessions import REMOVED_TYPES, Sessions
-from conformance.migration.to_core04 import CALLS
+from conformance.migration.to_core04 import CALLS, is_unattached
 
 
 def upgrade_to_core05(root: Node, is_labelled: bool) -> None:
@@ -20,7 +20,8 @@ def upgrade_to_core05(root: Node, is_labelled: bool) -> None:
     dialogs = sessions.dialogs
     starts = {index: dialog.get("start") for index, dialog in dialogs.items()}
     removed = {index: dialog.get("type") for index, dialog in dialogs.items() if dialog.get("type") in REMOVED_TYPES}
-    transfers = [index for index, kind in removed.items() if kind == "transfer"]
+    # A bare placeholder has no time, party or call to make an event of.
+    transfers = [index for index, kind in removed.items() if kind == "transfer" and len(dialogs[index].members) > 1]
     calls = set(indices([dialogs[index].get(role) for index in transfers for role in CALLS]))
     is_complete = is_labelled and bool(root.array("sessions"))
     for index, kind in removed.items():
@@ -42,7 +43,8 @@ def upgrade_to_core05(root: Node, is_labelled: bool) -> None:
         dialog.drop("type", f"a {kind} is no longer a dialog; the empty object keeps the other indices")
         for name in list(dialog.members):
             dialog.drop(name, f"0.5.0 has no place for this parameter of a {kind}")
-    _repoint(root, {index: sessions.homes[index] for index in removed}, sessions.close())
+    whole = sessions.close(is_needed=any(map(is_unattached, root.children("attachments"))))
+    _repoint(root, {index: home for index, home in sessions.homes.items() if index in removed}, whole)
 
 
 def _repoint(root: Node, replaced: dict[int, int], whole: int | None) -> None:
@@ -54,5 +56,5 @@ def _repoint(root: Node, replaced: dict[int, int], whole: int | None) -> None:
                 continue
             if homes:
                 node.put(name, homes if len(homes) > 1 else homes[0], "the session that took its dialog's place")
-            elif array == "attachments" and node.get("dialog") is None and whole is not None:
+            elif array == "attachments" and is_unattached(node) and whole is not None:
                 node.put(name, whole, "the session for the whole vCon, as the attachment names no dialog")

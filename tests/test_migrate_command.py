@@ -1,0 +1,66 @@
+import gzip
+import json
+
+import pytest
+
+from tests.legacy_documents import OLDEST, OLDEST_UPGRADED, call, dumped, vcon
+
+OLD = dumped(OLDEST)
+UNDATED = dumped(vcon("0.0.1", dialog=[call(start="2025-03-04T10:00:00")]))
+SIGNED = dumped({"payload": "e30", "signatures": []})
+
+
+def test_one_file_goes_to_stdout_and_its_report_to_stderr(cli, write):
+    path = write("old.vcon", OLD)
+    done = cli("migrate", path, "--to", "CORE-04")
+    assert (done.returncode, json.loads(done.stdout), path.read_bytes()) == (0, OLDEST_UPGRADED, OLD)
+    assert "/dialog/0/mimetype: now mediatype" in done.stderr
+
+
+def test_errors_that_remain_give_status_1_and_text_stays_text(cli):
+    done = cli("migrate", "-", stdin=UNDATED.replace(b"0.0.1", "\x9b31m".encode()))
+    assert (done.returncode, json.loads(done.stdout)["vcon"]) == (1, "0.4.0")
+    assert "time zone" in done.stderr
+    assert "\x9b" not in done.stderr
+
+
+def test_a_folder_keeps_its_paths_and_containers(cli, write, tmp_path):
+    write("in/a/old.vcon.gz", gzip.compress(OLD))
+    write("in/lines.jsonl", OLD + b"\n" + dumped(vcon()) + b"\n" + UNDATED)
+    write("in/list.json", b"[" + OLD + b"]")
+    assert cli("migrate", "in", "--out", "out").returncode == 1
+    out = tmp_path / "out"
+    assert json.loads(gzip.decompress((out / "a/old.vcon.gz").read_bytes())) == OLDEST_UPGRADED
+    assert [json.loads(line)["vcon"] for line in (out / "lines.jsonl").read_text().splitlines()] == ["0.4.0"] * 3
+    assert json.loads((out / "list.json").read_text()) == [OLDEST_UPGRADED]
+    report = json.loads((out / "migration-report.json").read_text())
+    assert list(report.items())[:2] == [("format", "vcon-conformance-migration"), ("version", 1)]
+    assert [document["valid"] for document in report["documents"]] == [True, True, False, True, True]
+
+    assert cli("migrate", "out", "--out", "again").returncode == 1
+    for name in ("a/old.vcon.gz", "lines.jsonl", "list.json"):
+        assert (tmp_path / "again" / name).read_bytes() == (out / name).read_bytes()
+
+
+def test_a_refused_file_does_not_stop_the_others(cli, write, tmp_path):
+    done = cli("migrate", write("signed.vcon", SIGNED), write("old.vcon", OLD), "--out", "out")
+    assert (done.returncode, "signed.vcon: the document is signed" in done.stderr) == (2, True)
+    assert {path.name for path in (tmp_path / "out").iterdir()} == {"old.vcon", "migration-report.json"}
+
+
+@pytest.mark.parametrize(
+    ("arguments", "words"),
+    [
+        (["a"], "need --out"),
+        (["a/old.vcon", "--out", "a"], "exists"),
+        (["a", "--out", "a/new"], "inside the input"),
+        (["a", "b", "--out", "out"], "would both be"),
+        (["a/old.vcon", "--to", "core-02"], "the targets are"),
+        (["missing.vcon"], "no such file"),
+    ],
+)
+def test_usage_faults_write_nothing(cli, write, tmp_path, arguments, words):
+    inputs = {write("a/old.vcon", OLD): OLD, write("b/old.vcon", OLD): OLD}
+    done = cli("migrate", *arguments)
+    assert (done.returncode, done.stdout, words in done.stderr) == (2, "", True)
+    assert {path: path.read_bytes() for path in tmp_path.rglob("*") if path.is_file()} == inputs
