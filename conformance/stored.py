@@ -1,5 +1,6 @@
 """Reading the versioned JSON formats that users keep."""
 
+import codecs
 from pathlib import Path
 from typing import TypeVar
 
@@ -8,6 +9,8 @@ import msgspec
 from conformance.errors import SetupError
 
 T = TypeVar("T")
+
+MARK = b'{"format":"vcon-conformance-'
 
 
 class Stamp(msgspec.Struct):
@@ -42,3 +45,11 @@ def load(path: Path, shape: type[T], format: str, version: int) -> T:
     data = read_bytes(path)
     check_stamp(data, format, version, path)
     return decode(data, shape, path)
+
+
+def is_ours(path: Path) -> bool:
+    """Whether a file is in one of this suite's formats, each of which names itself first."""
+    if not path.is_file():
+        return False
+    with path.open("rb") as file:
+        return b"".join(file.read(64).split()).removeprefix(codecs.BOM_UTF8).startswith(MARK)

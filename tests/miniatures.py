@@ -1,5 +1,6 @@
 """Implementations that live in the test's own process, so that hundreds can be graded quickly."""
 
+import inspect
 import json
 
 from conformance.adapters.interface import Adapter, Answer, Identity
@@ -9,6 +10,15 @@ from conformance.results.summary import summarise
 from conformance.runner.examiner import Examiner
 from conformance.vectors.selection import Selection
 from conformance.vectors.sets import golden_set
+
+
+def call(function, data, arguments):
+    """As the import host does, pass only the arguments that the function names."""
+    code = function.__code__
+    if not code.co_flags & inspect.CO_VARKEYWORDS:
+        arguments = {name: arguments[name] for name in code.co_varnames[1 : code.co_argcount] if name in arguments}
+    output = function(data, **arguments)
+    return output.encode() if isinstance(output, str) else output
 
 
 class Miniature(Adapter):
@@ -22,7 +32,7 @@ class Miniature(Adapter):
 
     def call(self, request):
         try:
-            return Answer("ok", self.operations[request.operation](request.document, **request.arguments))
+            return Answer("ok", call(self.operations[request.operation], request.document, request.arguments))
         except ValueError as error:
             return Answer("refused", message=str(error))
         except TimeoutError:

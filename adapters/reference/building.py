@@ -26,13 +26,13 @@ _ANALYSIS = {"kind": "type", "of_exchanges": "dialog", "of_files": "attachment"}
 
 
 def build(scenario: bytes, draft: str) -> bytes:
-    if draft != "core-04":
+    if draft not in ("core-04", "core-05"):
         raise NotImplementedError(f"the reference builder does not write {draft}")
     story = json.loads(scenario)
     now = datetime.now(UTC).isoformat(timespec="seconds")
     document = {
         "vcon": get_draft(draft).syntax,
-        "uuid": _new_uuid(story.get("host", _DEFAULT_HOST)),
+        "uuid": new_uuid(story.get("host", _DEFAULT_HOST)),
         "created_at": story.get("created", now),
         "updated_at": now if "saved" in story else None,
         "subject": story.get("subject"),
@@ -41,10 +41,12 @@ def build(scenario: bytes, draft: str) -> bytes:
         "attachments": [_object(file, _ATTACHMENT) for file in story["files"]],
         "analysis": [_object(analysis, _ANALYSIS) for analysis in story["analyses"]],
     }
+    if draft == "core-05":
+        document |= _with_sessions([_dialog(exchange) for exchange in story["exchanges"]])
     return json.dumps({name: value for name, value in document.items() if value}, ensure_ascii=False).encode()
 
 
-def _new_uuid(host: str) -> str:
+def new_uuid(host: str) -> str:
     milliseconds, nanoseconds = divmod(time.time_ns(), 10**6)
     host_bits = int.from_bytes(hashlib.sha1(host.encode()).digest()[:8]) >> 2
     fraction = nanoseconds * 4096 // 10**6
@@ -64,6 +66,63 @@ def _dialog(exchange: JsonObject) -> JsonObject:
     if "events" in exchange:
         dialog["party_history"] = [_object(event, _EVENT) for event in exchange["events"]]
     return dialog
+
+
+def _with_sessions(exchanges: list[JsonObject]) -> JsonObject:
+    """The sessions, events and dialogs of core-05, from exchanges written as dialogs of core-04."""
+    sessions: list[JsonObject] = []
+    events: list[JsonObject] = []
+    dialogs = [exchange for exchange in exchanges if exchange["type"] not in ("recording-set", "transfer")]
+    if dialogs != exchanges[: len(dialogs)]:
+        raise NotImplementedError("the reference builder wants transfers and segmented calls after the other exchanges")
+    session_of: dict[int, int] = {}
+    thread: list[int] = []
+    for index, exchange in enumerate(exchanges):
+        if exchange["type"] == "transfer" or "recording_set" in exchange:
+            continue
+        session, is_text = _session(exchange, index), exchange["type"] == "text"
+        # Messages share a session for as long as their receivers stay the same.
+        if is_text and thread and set(sessions[thread[-1]]["parties"]) == set(session["parties"]):
+            sessions[thread[-1]]["dialog"].append(index)
+            continue
+        session_of |= dict.fromkeys([index, *session["dialog"]], len(sessions))
+        thread += [len(sessions)] * is_text
+        sessions.append(session)
+    if len(thread) > 1:
+        everyone = dict.fromkeys(party for child in thread for party in sessions[child]["parties"])
+        children = [{"session": child, "type": "child"} for child in thread]
+        sessions.append({"start": sessions[thread[0]]["start"], "parties": list(everyone), "sessions": children})
+    for index, exchange in enumerate(exchanges):
+        for entry in exchange.pop("party_history", ()):
+            events.append({"type": entry.pop("event"), "sessions": session_of[index]} | entry)
+        if exchange["type"] == "transfer":
+            events += _transfer_events(exchange, sessions, session_of)
+        elif exchange["type"] in ("text", "incomplete"):
+            exchange["parties"] = exchange["parties"][:1]
+        exchange.pop("originator", None)
+        exchange.pop("recording_set", None)
+    return {"sessions": sessions, "events": events, "dialog": dialogs}
+
+
+def _session(exchange: JsonObject, index: int) -> JsonObject:
+    channels = (entry if isinstance(entry, list) else [entry] for entry in exchange.get("parties", ()))
+    people = [party for channel in channels for party in channel if party is not None]
+    kept = ("start", "originator", "duration") if "recordings" in exchange else ("start", "originator")
+    session = {name: exchange[name] for name in kept if name in exchange}
+    return session | ({"parties": people} if people else {}) | {"dialog": exchange.get("recordings", [index])}
+
+
+def _transfer_events(transfer: JsonObject, sessions: list[JsonObject], session_of: dict[int, int]) -> list[JsonObject]:
+    event = {"time": transfer["start"], "sessions": session_of[transfer["original"]], "party": transfer["transferor"]}
+    event |= {name: transfer[name] for name in ("transferee", "transfer_target")}
+    target = {"target_session": session_of[transfer["target_dialog"]]}
+    if "consultation" not in transfer:
+        return [{"type": "blind-transfer"} | event | target]
+    event["consultation"] = session_of[transfer["consultation"]]
+    done = {"type": "consultative-transfer"} | event | target
+    # An event needs its time, so a consultation that began at no known time gets none.
+    began = sessions[event["consultation"]].get("start")
+    return [{"type": "consultation-start"} | event | {"time": began}, done] if began else [done]
 
 
 def _content(content: JsonObject) -> JsonObject:

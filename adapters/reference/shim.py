@@ -1,16 +1,23 @@
 """The suite's own implementation, driven like any other."""
 
-import json
+from building import build
+from content import fetch, hash
+from protecting import decrypt, encrypt, sign, verify
+from reading import roundtrip, validate
+from upgrading import migrate
+from versions import amend, redact
 
-import conformance
-
-
-def validate(document: bytes) -> None:
-    report = conformance.validate(document)
-    if not report.valid:
-        raise ValueError("; ".join(f"{finding.pointer}: {finding.message}" for finding in report.errors))
-
-
-def roundtrip(document: bytes) -> bytes:
-    validate(document)
-    return json.dumps(json.loads(document)).encode()
+__all__ = [
+    "amend",
+    "build",
+    "decrypt",
+    "encrypt",
+    "fetch",
+    "hash",
+    "migrate",
+    "redact",
+    "roundtrip",
+    "sign",
+    "validate",
+    "verify",
+]

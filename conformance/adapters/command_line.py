@@ -11,7 +11,7 @@ from threading import Thread
 from conformance import limits
 from conformance.adapters.children import Child
 from conformance.adapters.environments import installed_versions, places_for
-from conformance.adapters.interface import OPERATIONS, Adapter, Answer, Identity, Request, timed_out
+from conformance.adapters.interface import OPERATIONS, VERDICT_OPERATIONS, Adapter, Answer, Identity, Request, timed_out
 from conformance.adapters.manifest import CliOperation, Manifest
 from conformance.adapters.placeholders import check_command, fill, named_in
 from conformance.adapters.redaction import as_message
@@ -70,7 +70,7 @@ class CliAdapter(Adapter):
                 for filled in (links if part == "{chain...}" else [fill(part, places)])
             ]
             answer = self._run(operation, command, b"" if "input" in named else request.document)
-            if answer.outcome != "ok" or request.operation == "validate":
+            if answer.outcome != "ok" or request.operation in VERDICT_OPERATIONS:
                 return Answer(answer.outcome, message=answer.message.replace(scratch + os.sep, ""))
             return _read_output(output) if "output" in named else answer
 

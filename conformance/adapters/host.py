@@ -19,7 +19,7 @@ from typing import Any, BinaryIO
 
 _HERE = Path(__file__).resolve().parent
 # An API can lack the means for one scenario or one kind of change and still offer the rest.
-_PARTLY_OFFERED = ("build", "amend", "redact", "migrate")
+_PARTLY_OFFERED = ("build", "amend", "redact", "migrate", "extend")
 
 
 def take_pipes() -> tuple[BinaryIO, BinaryIO]:
@@ -98,7 +98,7 @@ def answer(shim: ModuleType, call: dict[str, Any]) -> dict[str, Any]:
         if operation in _PARTLY_OFFERED and isinstance(error, NotImplementedError):
             return {"outcome": "unsupported", "message": str(error)}
         return {"outcome": "crash", "message": describe(error)}
-    if operation == "validate":
+    if operation in ("validate", "permit"):
         if result is False or isinstance(result, tuple):
             return {"outcome": "adapter-error", "message": "validate returned a verdict; raise ValueError to refuse"}
         return {"outcome": "ok"}

@@ -8,9 +8,11 @@ from typing import Any, Literal, Self
 from msgspec import Struct
 
 OPERATIONS = (
-    *("validate", "roundtrip", "build", "sign", "verify", "encrypt", "decrypt"),
-    *("hash", "fetch", "amend", "redact"),
+    *("validate", "roundtrip", "build", "migrate", "sign", "verify", "encrypt", "decrypt"),
+    *("hash", "fetch", "amend", "redact", "extend", "permit"),
 )
+# These answer yes or no, and hand back no document.
+VERDICT_OPERATIONS = ("validate", "permit")
 
 # unsupported: the implementation says that it has no way to be asked this.
 Outcome = Literal["ok", "refused", "unsupported", "crash", "timeout"]

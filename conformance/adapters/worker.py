@@ -12,7 +12,7 @@ import msgspec
 from conformance import limits
 from conformance.adapters.children import Child
 from conformance.adapters.environments import interpreter_for, places_for, with_stand_ins
-from conformance.adapters.interface import OPERATIONS, Adapter, Answer, Identity, Request, timed_out
+from conformance.adapters.interface import OPERATIONS, VERDICT_OPERATIONS, Adapter, Answer, Identity, Request, timed_out
 from conformance.adapters.manifest import Manifest
 from conformance.adapters.placeholders import check_command, fill
 from conformance.adapters.protocol import PROTOCOL, Call, Ready, Reply, Start
@@ -160,7 +160,7 @@ class WorkerAdapter(Adapter):
         broken = f"the adapter of {self._manifest.name} is broken"
         if reply.outcome == "adapter-error":
             raise SetupError(f"{broken}: {as_message(reply.message)}")
-        if reply.outcome == "ok" and reply.document is None and request.operation != "validate":
+        if reply.outcome == "ok" and reply.document is None and request.operation not in VERDICT_OPERATIONS:
             raise SetupError(f"{broken}: its reply to {request.operation} has no document")
         return Answer(reply.outcome, reply.document, as_message(reply.message))
 

@@ -1,34 +1,46 @@
 """`explain`: the page of a rule or a requirement."""
 
+import fnmatch
 import sys
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
 
 from conformance.reports.rule_page import requirement_page, rule_page
 from conformance.reports.style import Style
-from conformance.requirements import DEFAULT_DRAFT, get_draft
+from conformance.requirements import DEFAULT_DRAFT, DRAFT_NAMES, get_draft
 from conformance.requirements.catalogue import catalogue
 from conformance.requirements.draft import Draft, section_order
+from conformance.requirements.plug_ins import extension_drafts
 from conformance.validator.document import matching_rules
 
 
 def configure(parser: ArgumentParser) -> None:
     parser.add_argument("rule", nargs="?", default="*", metavar="RULE", help="a rule, a pattern or a requirement")
-    parser.add_argument("--draft", default=DEFAULT_DRAFT, help="default: %(default)s")
+    parser.add_argument("--draft", help="default: core-04, or the first draft that has the rule")
     parser.add_argument("--requirements", action="store_true", help="list the draft's requirements instead")
 
 
 def main(arguments: Namespace) -> int:
-    draft, style = get_draft(arguments.draft), Style(sys.stdout)
+    draft, style = get_draft(arguments.draft or _draft_with(arguments.rule.lower())), Style(sys.stdout)
     lines = _requirements(draft, style) if arguments.requirements else _explain(draft, arguments.rule.lower(), style)
     print(*lines, sep="\n")
     return 0
 
 
+def _draft_with(name: str) -> str:
+    drafts = (DEFAULT_DRAFT, *DRAFT_NAMES, *(draft.name for draft in extension_drafts()))
+    defining = (
+        draft
+        for draft in drafts
+        if fnmatch.filter(get_draft(draft).rules, name) or any(each.id == name for each in catalogue(draft))
+    )
+    return next(defining, DEFAULT_DRAFT)
+
+
 def _explain(draft: Draft, name: str, style: Style) -> Iterator[str]:
     if requirement := next((requirement for requirement in catalogue(draft.name) if requirement.id == name), None):
         return requirement_page(draft, requirement, style)
-    rules = [draft.rules[rule] for rule in matching_rules(draft, name)]
+    rules = [draft.rules[rule] for rule in matching_rules(name, draft)]
     if len(rules) == 1:
         return rule_page(draft, rules[0], style)
     rules.sort(key=lambda rule: (section_order(rule.section), rule.id))

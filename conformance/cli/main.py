@@ -9,6 +9,7 @@ from collections.abc import Sequence
 from importlib import import_module
 
 from conformance.errors import SetupError
+from conformance.requirements.plug_ins import add_folders
 from conformance.text import printable
 
 # Each is a module with `configure(parser)` and `main(arguments)`. Only the chosen one is imported.
@@ -17,8 +18,14 @@ COMMANDS = {
     "validate": "check documents against a draft",
     "report": "render a stored run as HTML, JUnit, Markdown, Allure results, a badge or a statement",
     "compare": "show the regressions and fixes between two runs",
+    "merge": "join the shards of a run, or the runs of a CI matrix",
+    "baseline": "write the known gaps of a run to a file",
+    "generate": "write a reproducible set of generated vectors",
+    "fuzz": "drive implementations with generated vectors and shrink what fails",
+    "interop": "run every writer against every reader",
     "adapter": "scaffold, check or list adapters",
     "spec": "check a draft against itself and against the field",
+    "migrate": "upgrade older documents to core-04 or core-05",
     "explain": "show a rule with a good and a bad example, or list the rules",
     "vectors": "list or export the golden vectors",
 }
@@ -71,5 +78,10 @@ def _parse(argv: list[str]) -> argparse.Namespace:
         if argv[:1] == [name]:
             module = import_module(f"{__package__}.{name}")
             module.configure(command)
+            command.add_argument(
+                "--extension", action="append", default=[], metavar="DIR", help="the folder of an extension of your own"
+            )
             command.set_defaults(main=module.main)
-    return parser.parse_args(argv)
+    arguments = parser.parse_args(argv)
+    add_folders(arguments.extension)
+    return arguments

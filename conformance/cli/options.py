@@ -16,6 +16,19 @@ def seconds(text: str) -> float:
     return value
 
 
+def count(text: str) -> int:
+    if not text.isdecimal() or int(text) < 1:
+        raise ArgumentTypeError(f"{text!r} is not a whole number above 0")
+    return int(text)
+
+
+def shard(text: str) -> tuple[int, int]:
+    part, _, parts = text.partition("/")
+    if not (part.isdecimal() and parts.isdecimal() and 1 <= int(part) <= int(parts)):
+        raise ArgumentTypeError(f"{text!r} is not a part such as 2/4, counted from 1")
+    return int(part), int(parts)
+
+
 def add_selection(parser: ArgumentParser) -> None:
     group = parser.add_argument_group(
         "selection", "Each can be repeated. Rules and vectors take patterns like 'party.*'."
@@ -28,4 +41,5 @@ def add_selection(parser: ArgumentParser) -> None:
 def selection_of(arguments: Namespace) -> Selection:
     sections = tuple(section.strip("§. ") for section in arguments.section)
     operations = tuple(getattr(arguments, "operation", ()))
-    return Selection(sections, tuple(arguments.rule), tuple(arguments.vector), operations)
+    extra = {name: getattr(arguments, name, None) for name in ("profile", "shard")}
+    return Selection(sections, tuple(arguments.rule), tuple(arguments.vector), operations, **extra)

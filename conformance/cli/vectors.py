@@ -8,6 +8,7 @@ from conformance.cli.options import add_selection, selection_of
 from conformance.errors import SetupError
 from conformance.reports.style import Style
 from conformance.requirements import DEFAULT_DRAFT, DRAFT_NAMES
+from conformance.requirements.plug_ins import extension_drafts
 from conformance.text import counted, printable
 from conformance.vectors.sets import export, golden_set
 
@@ -27,7 +28,7 @@ def main(arguments: Namespace) -> int:
     if arguments.action == "export":
         if (folder := arguments.folder or arguments.out) is None:
             raise SetupError("name the folder to export to")
-        count = export(arguments.draft or list(DRAFT_NAMES), folder)
+        count = export(arguments.draft or [*DRAFT_NAMES, *(draft.name for draft in extension_drafts())], folder)
         print(printable(f"Wrote {counted(count, 'vector')} to {folder}"))
         return 0
     vectors = selection_of(arguments).pick(list(golden_set(arguments.draft).vectors.values()))

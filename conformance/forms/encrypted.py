@@ -2,13 +2,13 @@
 
 import zlib
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from cryptography.exceptions import InvalidSignature, InvalidTag
 from jwcrypto.common import JWException
 from jwcrypto.jwa import JWA
 
-from conformance import base64url, limits
+from conformance import base64url, limits, pointers
 from conformance.errors import LimitError
 from conformance.forms import headers
 from conformance.forms.headers import Header
@@ -20,7 +20,6 @@ from conformance.text import quote
 # Those that work with a recipient's private key. A password-based one could ask for any amount of work.
 _KEY_ALGORITHMS = {"RSA-OAEP", "RSA-OAEP-256", "RSA1_5", *(f"ECDH-ES+A{bits}KW" for bits in (128, 192, 256))}
 _CIPHERS = {"A128CBC-HS256", "A192CBC-HS384", "A256CBC-HS512", "A128GCM", "A192GCM", "A256GCM"}
-_CONTENT_TYPES = ("application/vcon", "application/vcon+gzip")
 _CRYPTO_ERRORS = (JWException, InvalidSignature, InvalidTag, ValueError, TypeError, KeyError, RuntimeError)
 
 
@@ -58,13 +57,13 @@ def _shared_header(opened: Opened, form: JsonObject) -> Header | None:
     shared = headers.merge(opened, "jwe", {}, protected, "/protected")
     shared = headers.merge(opened, "jwe", shared, unprotected, "/unprotected")
     headers.claim_uuid(opened, "jwe", shared, "/unprotected")
+    if "uuid" in shared and "uuid" not in unprotected:
+        opened.flaw("jwe.uuid.recommended", "/unprotected/uuid", "move uuid here from the protected header")
     content_type, pointer = shared.get("cty", (None, "/unprotected/cty"))
     if content_type is None:
         opened.flaw("jwe.cty.required", pointer, 'add cty: "application/vcon"')
     # RFC 7515 lets a writer leave "application/" out.
-    if not (
-        isinstance(content_type, str) and f"application/{content_type.lower().split('/', 1)[-1]}" in _CONTENT_TYPES
-    ):
+    elif str(content_type).lower().removeprefix("application/") not in ("vcon", "vcon+gzip"):
         opened.flaw("jwe.cty.recommended", pointer, 'write cty: "application/vcon"')
     return shared
 
@@ -83,7 +82,9 @@ def _recipients(opened: Opened, form: JsonObject, shared: Header | None) -> Iter
             opened.flaw("jwe.recipients.type", at, "a recipient must be an object")
             continue
         key = base64url.decode_strictly(recipient.get("encrypted_key"))
-        if key is None:
+        if _is_direct(shared, recipient):
+            key = b""
+        elif key is None:
             opened.flaw("jwe.encrypted_key.required", f"{at}/encrypted_key", "add encrypted_key, in unpadded base64url")
         own = recipient.get("header", {})
         if not isinstance(own, dict):
@@ -94,6 +95,12 @@ def _recipients(opened: Opened, form: JsonObject, shared: Header | None) -> Iter
             alg = _read_algorithm(opened, header, "alg", "RSA-OAEP", f"{at}/header", own)
             if enc and alg and key is not None:
                 yield _Recipient(header, key)
+
+
+def _is_direct(shared: Header | None, recipient: JsonObject) -> bool:
+    """Whether the content key is agreed on, so that there is none to encrypt."""
+    algorithm = shared["alg"].value if shared and "alg" in shared else pointers.resolve(recipient, "/header/alg")
+    return algorithm in ("dir", "ECDH-ES") and "encrypted_key" not in recipient
 
 
 def _read_algorithm(
@@ -116,10 +123,11 @@ def _decrypt(
         if values["alg"] not in _KEY_ALGORITHMS or values["enc"] not in _CIPHERS or "crit" in values:
             reason = "a recipient uses an algorithm or a crit extension that is not supported"
             continue
-        cipher = JWA.encryption_alg(values["enc"])
+        cipher: Any = JWA.encryption_alg(values["enc"])
+        wrapping: Any = JWA.keymgmt_alg(values["alg"])
         for key in keyring.keys:
             try:
-                content_key = JWA.keymgmt_alg(values["alg"]).unwrap(key, cipher.wrap_key_size, encrypted_key, values)
+                content_key = wrapping.unwrap(key, cipher.wrap_key_size, encrypted_key, values)
             except _CRYPTO_ERRORS:
                 continue
             try:

@@ -1,6 +1,7 @@
 """Loading keys and certificates that the user gives. No message repeats their content."""
 
 from collections.abc import Iterable
+from typing import Any, cast
 
 from cryptography import x509
 from cryptography.exceptions import UnsupportedAlgorithm
@@ -23,7 +24,7 @@ def load_keyring(keys: Iterable[bytes], certificates: Iterable[bytes], anchors: 
 
 def _private_key(pem: bytes) -> JWK:
     try:
-        return JWK.from_pyca(load_pem_private_key(pem, password=None))
+        return JWK.from_pyca(cast(Any, load_pem_private_key(pem, password=None)))
     except TypeError:
         raise SetupError("the key is protected by a password; give it without one") from None
     except (ValueError, UnsupportedAlgorithm, JWException):

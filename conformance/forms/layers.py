@@ -10,7 +10,9 @@ from conformance.requirements.model import JsonObject
 from conformance.streams import GZIP_ERRORS, inflated
 from conformance.text import quote
 
-_VCON_NAMES = frozenset(("vcon", "uuid", "created_at", "subject", "parties", "dialog", "analysis", "attachments"))
+_VCON_NAMES = frozenset(
+    ("vcon", "uuid", "created_at", "subject", "parties", "dialog", "analysis", "attachments", "sessions", "events")
+)
 JOSE_MEMBERS = frozenset(
     ("payload", "signatures", "protected", "unprotected", "recipients", "iv", "ciphertext", "tag", "aad")
 )
@@ -36,16 +38,18 @@ def open_layers(data: bytes, keyring: Keyring) -> Opened:
     inner: bytes | None = data
     while inner is not None and (value := _read_layer(opened, inner)) is not None:
         form = form_of(value)
-        _check_order(opened, form)
+        in_order = _check_order(opened, form)
         opened.forms.append(form)
+        if not in_order and form != "unsigned":
+            break
         if form == "unsigned":
             opened.document = value
             _check_claims(opened, value.get("uuid"))
             break
         if len(opened.forms) > limits.LAYERS:
             raise LimitError(f"signed or encrypted more often than the limit of {limits.LAYERS} times")
-        if not _VCON_NAMES.isdisjoint(value):
-            opened.flaw("form.mixed", "", f"the vCon parameters beside the {form} form are not protected; remove them")
+        if not _VCON_NAMES.isdisjoint(value) or (form == "encrypted" and "payload" in value):
+            opened.flaw("form.mixed", "", f"the members beside the {form} form are not protected; remove them")
         inner = _open(opened, form, value, keyring)
     return opened
 
@@ -82,27 +86,22 @@ def _read_layer(opened: Opened, data: bytes) -> JsonObject | None:
         if type(value) is not dict:
             found = "an array" if type(value) is list else "a string" if type(value) is str else quote(value)
             value, problems = None, (("json.object", f"a vCon is a JSON object, and this is {found}"),)
-    if value is None and opened.forms:
-        _check_order(opened, None)
-        return None
     for rule, message in problems:
         opened.flaw(rule, "", message)
     document: JsonObject | None = value
     return document
 
 
-def _check_order(opened: Opened, inner: Form | None) -> None:
-    if not opened.forms or inner == "signed":
-        return
+def _check_order(opened: Opened, inner: Form) -> bool:
     outer, _, member = opened.within.rpartition("/")
-    found = f"an {inner} vCon" if inner else "no JSON object"
-    if opened.forms[-1] == "encrypted":
-        rule, message = "jwe.plaintext.signed", f"the plaintext is {found}; sign first and encrypt the signed form"
-    elif inner != "unsigned":
-        rule, message = "jws.payload.form", f"the payload is {found}; sign the unsigned form"
+    if member == "ciphertext" and inner != "signed":
+        rule, advice = "jwe.plaintext.signed", "sign first and encrypt the signed form"
+    elif member == "payload" and inner == "encrypted":
+        rule, advice = "jws.payload.form", "sign the unsigned form"
     else:
-        return
-    opened.flaws.append(Flaw(rule, f"/{member}", message, outer))
+        return True
+    opened.flaws.append(Flaw(rule, f"/{member}", f"this holds an {inner} vCon; {advice}", outer))
+    return False
 
 
 def _check_claims(opened: Opened, uuid: object) -> None:

@@ -2,6 +2,7 @@
 
 import base64
 import re
+from typing import Any, cast
 
 from cryptography import x509
 from cryptography.exceptions import InvalidSignature, UnsupportedAlgorithm
@@ -19,7 +20,7 @@ from conformance.requirements.model import JsonObject
 from conformance.text import quote
 
 _ALGORITHMS = {f"{family}{bits}" for family in ("RS", "PS", "ES") for bits in (256, 384, 512)} | {"EdDSA"}
-_UNSAFE = re.compile(r"(?i)none|HS\d+")
+_UNSAFE = re.compile(r"none|HS\d+")
 
 
 def open_signed(opened: Opened, form: JsonObject, keyring: Keyring) -> bytes | None:
@@ -78,6 +79,8 @@ def _read_headers(opened: Opened, at: str, signature: JsonObject) -> Header | No
         opened.flaw("jws.protected.required", f"{at}/protected", "add a protected header, with alg in it")
     elif (protected := headers.decode_protected(signature["protected"])) is None:
         opened.flaw("jws.protected.syntax", f"{at}/protected", "this is not the unpadded base64url of a JSON object")
+    elif not protected:
+        opened.flaw("jws.protected.empty", f"{at}/protected", "leave an empty protected header out")
     unprotected = signature.get("header")
     if not isinstance(unprotected, dict):
         opened.flaw("jws.header.required", f"{at}/header", "add header, an object with x5c and uuid")
@@ -87,7 +90,9 @@ def _read_headers(opened: Opened, at: str, signature: JsonObject) -> Header | No
     if protected is None or not isinstance(unprotected, dict):
         return None
     merged = headers.merge(opened, "jws", {}, protected, f"{at}/protected")
-    return headers.merge(opened, "jws", merged, unprotected, f"{at}/header")
+    merged = headers.merge(opened, "jws", merged, unprotected, f"{at}/header")
+    # With two algorithms named, it is unclear what there is to verify.
+    return merged if "alg" not in unprotected or unprotected["alg"] == merged["alg"].value else None
 
 
 def _read_algorithm(opened: Opened, at: str, header: Header) -> str | None:
@@ -130,12 +135,11 @@ def _read_chain(opened: Opened, at: str, header: Header, keyring: Keyring) -> li
     if len(entries) > limits.CERTIFICATES:
         raise LimitError(f"more certificates in one chain than the limit of {limits.CERTIFICATES}")
     chain = []
-    for index, entry in enumerate(entries):
+    for number, entry in enumerate(entries, 1):
         try:
             chain.append(x509.load_der_x509_certificate(base64.b64decode(entry, validate=True)))
         except (ValueError, TypeError, x509.InvalidVersion):
-            place = pointer if pointer.endswith("/protected") else f"{pointer}/{index}"
-            opened.flaw("jws.x5c.syntax", place, "this is not a DER certificate in ordinary, padded base64")
+            opened.flaw("jws.x5c.syntax", pointer, f"certificate {number} is not DER in ordinary, padded base64")
             return []
     if not all(map(is_issued_by, chain, chain[1:])):
         opened.flaw("jws.x5c.order", pointer, "list the signer's certificate first and then each issuer in turn")
@@ -144,7 +148,8 @@ def _read_chain(opened: Opened, at: str, header: Header, keyring: Keyring) -> li
 
 def _verifies(algorithm: str, certificate: x509.Certificate, signed: bytes, signature: bytes) -> bool:
     try:
-        JWA.signing_alg(algorithm).verify(JWK.from_pyca(certificate.public_key()), signed, signature)
+        key = JWK.from_pyca(cast(Any, certificate.public_key()))
+        cast(Any, JWA.signing_alg(algorithm)).verify(key, signed, signature)
     # A key of another family than the algorithm's fails in one of the last three ways.
     except (InvalidSignature, UnsupportedAlgorithm, JWException, ValueError, TypeError, NotImplementedError):
         return False

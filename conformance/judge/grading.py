@@ -55,6 +55,7 @@ def _grade_invalid(exchange: Exchange) -> Grade:
     outcome, severity = exchange.answer.outcome, exchange.vector.severity
     if outcome == "ok":
         what = "an invalid document" if severity == "error" else "what it should refuse"
+        what = "processing that has no lawful basis" if exchange.operation == "permit" else what
         fault = _fault(exchange, "accepts-invalid", severity, f"accepts {what}")
     elif not _twin_accepted(exchange):
         return Grade("inconclusive")

@@ -18,9 +18,14 @@ def render_report(report: Report, style: Style) -> str:
     lines += (f"  {_signature(signature, style)}\n" for signature in report.signatures)
     for finding in report.findings:
         label = style("waived ", "dim") if finding.waived else style(f"{finding.severity:7}", finding.severity)
-        source = style(f"[{finding.rule}, §{finding.section}]", "dim")
+        draft = "" if finding.draft == report.draft else f"{finding.draft} "
+        source = style(f"[{finding.rule}, {draft}§{finding.section}]", "dim")
         place = (finding.pointer or "(document)") + (f" in {finding.within}" if finding.within else "")
         lines.append(f"  {label} {style(place)}: {style(finding.message)} {source}\n")
+    if report.resembles:
+        lines.append(f"  Its parameter names are those of {report.resembles}, whatever its label says.\n")
+    if report.valid_under:
+        lines.append(f"  It is valid under {', '.join(report.valid_under)}; the migrate command upgrades it.\n")
     return "".join(lines)
 
 
@@ -39,12 +44,14 @@ class Tally:
 
     def __init__(self) -> None:
         self.verdicts: Counter[bool | None] = Counter()
+        self.count = 0
         self.unreadable = 0
         # By severity, rule, section and whether it was waived.
         self.findings: Counter[tuple[str, str, str, bool]] = Counter()
         self.documents: Counter[tuple[str, str, str, bool]] = Counter()
 
     def add(self, report: Report) -> None:
+        self.count += 1
         if report.error:
             self.unreadable += 1
             return
@@ -55,10 +62,11 @@ class Tally:
             self.documents.update(set(keys))
 
     def merge(self, other: "Tally") -> None:
-        self.verdicts += other.verdicts
+        self.count += other.count
         self.unreadable += other.unreadable
-        self.findings += other.findings
-        self.documents += other.documents
+        self.verdicts.update(other.verdicts)
+        self.findings.update(other.findings)
+        self.documents.update(other.documents)
 
     def by_rule(self, style: Style) -> Iterator[str]:
         rows: list[list[str | Cell]] = [["severity", "rule", "section", "findings", "documents"]]

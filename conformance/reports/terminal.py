@@ -6,7 +6,7 @@ from pathlib import Path
 
 from conformance.reports.style import Cell, Style
 from conformance.results.gaps import Gap
-from conformance.results.log import Run
+from conformance.results.log import Input, Run
 from conformance.results.summary import FILE_NAME, Counts, ImplementationSummary, Summary
 from conformance.text import counted, shorten
 from conformance.vectors.excerpt import excerpt
@@ -41,7 +41,7 @@ def _gap(run: Run, gap: Gap, folder: Path, style: Style) -> Iterator[str]:
     if gap.difference:
         for sign, value, colour in (("-", gap.difference.sent, "error"), ("+", gap.difference.returned, "good")):
             yield style(f"  {sign} {gap.difference.pointer}: {'(absent)' if value is None else value}", colour)
-    elif shown := excerpt(evidence.data, evidence.vector.pointer if gap.rules else gap.pointer):
+    elif shown := _excerpt(gap, evidence):
         yield style(f"  at      {shown}")
     if gap.rules:
         yield style(f"  rule    {shorten(', '.join(gap.rules), 110)}")
@@ -49,7 +49,15 @@ def _gap(run: Run, gap: Gap, folder: Path, style: Style) -> Iterator[str]:
         yield style(f"  said    {shorten(' '.join(gap.answer.split()), 300)}")
     more = f", and {counted(len(gap.vectors) - 1, 'more vector')}" if len(gap.vectors) > 1 else ""
     yield style(f"  input   {folder / gap.input} ({len(evidence.data):,} bytes{more})")
+    if gap.output:
+        yield style(f"  output  {folder / gap.output}")
     yield style(f"  repeat  {gap.command}", "dim")
+
+
+def _excerpt(gap: Gap, evidence: Input) -> str:
+    if gap.operation == "build" or gap.kind == "writes-invalid":
+        return gap.pointer
+    return excerpt(evidence.data, evidence.vector.pointer if gap.rules else gap.pointer)
 
 
 def _count_cells(counts: Counts) -> list[Cell]:

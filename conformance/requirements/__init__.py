@@ -5,17 +5,33 @@ from importlib import import_module
 
 from conformance.errors import SetupError
 from conformance.requirements.draft import Draft
+from conformance.requirements.plug_ins import extension_drafts
+from conformance.text import quote
 
 DEFAULT_DRAFT = "core-04"
+# Without a choice of draft, a document with this label is judged by this one.
+NEWER_SYNTAX, NEWER_DRAFT = "0.5.0", "core-05"
 # Imported on first use, so that one revision does not pay for the others at start-up.
-MODULES = {"core-04": "core04"}
+MODULES = {
+    "core-05": "core05",
+    "core-04": "core04",
+    "core-03": "core03",
+    "core-02": "core02",
+    "0.3.0": "syntax030",
+    "0.0.2": "syntax002",
+    "0.0.1": "syntax001",
+}
 DRAFT_NAMES = tuple(MODULES)
 
 
 @cache
 def get_draft(name: str = DEFAULT_DRAFT) -> Draft:
-    module = MODULES.get(name.lower())
-    if module is None:
-        raise SetupError(f"unknown draft {name!r}; the drafts are {', '.join(DRAFT_NAMES)}")
-    draft: Draft = import_module(f"{__name__}.{module}").DRAFT
-    return draft
+    """A revision, or an extension by the name of its draft or by its token."""
+    if module := MODULES.get(name.lower()):
+        draft: Draft = import_module(f"{__name__}.{module}").DRAFT
+        return draft
+    for draft in extension_drafts():
+        if draft.extension and name.lower() in (draft.name, (draft.extension.token or draft.name).lower()):
+            return draft
+    names = (*DRAFT_NAMES, *(draft.name for draft in extension_drafts()))
+    raise SetupError(f"unknown draft {quote(name)}; the drafts are {', '.join(names)}")

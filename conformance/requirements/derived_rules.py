@@ -1,14 +1,18 @@
 """The rules that follow from the format description alone: presence, type, value list and index."""
 
+import math
 from collections.abc import Iterable, Iterator
 
 from conformance.requirements.model import (
+    MAX_INTEGER,
     Anything,
     Array,
+    Boolean,
     Choice,
     Either,
     Index,
     Kind,
+    Map,
     Nested,
     Null,
     Number,
@@ -17,6 +21,7 @@ from conformance.requirements.model import (
     Presence,
     Rule,
     Severity,
+    Text,
     leaves,
 )
 
@@ -36,6 +41,14 @@ def listing(words: Iterable[str], conjunction: str = "or") -> str:
 
 def describe(kind: Kind) -> str:
     match kind:
+        case Number((least, most)):
+            return f"a whole number from {least}" + (f" to {most}" if most < MAX_INTEGER else "")
+        case Number(None, (least, most)):
+            return "a number" if least == -most == -math.inf else f"a number from {least:g} to {most:g}"
+        case Boolean():
+            return "true or false"
+        case Map(item):
+            return "an object" if isinstance(item, Anything) else f"an object (each member {describe(item)})"
         case Number():
             return "a number that is not negative"
         case Index(array):
@@ -76,6 +89,11 @@ def _value_demands(kind: Kind) -> Iterator[tuple[str, Severity, str]]:
         if isinstance(leaf, Choice):
             values = listing(f'"{value}"' for value in leaf.values)
             yield ("enum", "error", f"must be {values}") if leaf.closed else ("enum", "warning", f"should be {values}")
+        elif isinstance(leaf, Text):
+            if leaf.pattern:
+                yield "syntax", "error", f"must be {leaf.pattern.means}"
+            if leaf.preferred:
+                yield "form", "warning", f"should be {leaf.preferred.means}"
         elif isinstance(leaf, Index):
             yield "range", "error", f"must point at an existing element of {leaf.array}"
             if leaf.types:

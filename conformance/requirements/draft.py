@@ -4,13 +4,16 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from msgspec.structs import replace
 
 from conformance import pointers
 from conformance.requirements.derived_rules import derive_rules
 from conformance.requirements.model import Array, Index, Nested, ObjectType, Parameter, Rule, leaves, named
+
+if TYPE_CHECKING:
+    from conformance.requirements.extension import Extension
 
 
 class Place(NamedTuple):
@@ -36,6 +39,14 @@ class Draft:
     rules: Mapping[str, Rule]
     # Those that the objects do not imply.
     written_rules: tuple[Rule, ...]
+    # Whether an index has to resolve even after redaction, or where there is nothing to point at.
+    strict_indices: bool = False
+    # Set where this is an extension's draft. Its rules are then only its own.
+    extension: "Extension | None" = None
+
+    @property
+    def core(self) -> "Draft":
+        return self.extension.core if self.extension else self
 
     @cached_property
     def root(self) -> ObjectType:
@@ -50,6 +61,17 @@ class Draft:
     @cached_property
     def withholding_rules(self) -> frozenset[str]:
         return frozenset(rule.id for rule in self.rules.values() if rule.withholds_verdict)
+
+    @cached_property
+    def references(self) -> dict[str, str]:
+        """What this revision calls its "redacted" and "amended" parameters."""
+        held = ((self.object_in(parameter), name) for name, parameter in self.root.parameters.items())
+        return {owner.name: name for owner, name in held if owner and owner.name in ("redacted", "amended")}
+
+    @cached_property
+    def critical(self) -> str:
+        """What this revision calls the list of extensions that a reader has to support."""
+        return "must_support" if "must_support" in self.root.parameters else "critical"
 
     def link(self, section: str) -> str:
         return f"{self.url}#section-{section}"
@@ -70,7 +92,7 @@ class Draft:
             pattern += f"/{pointers.escape(step)}"
             parameter = owner.parameters.get(step)
             if parameter is None:
-                return Place(self.rules["parameter.unknown"].section, pattern, owner, None)
+                return Place(self.core.rules["parameter.unknown"].section, pattern, owner, None)
             place = Place(parameter.section, pattern, owner, parameter)
             owner = self.object_in(parameter)
         return place

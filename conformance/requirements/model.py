@@ -6,6 +6,8 @@ from typing import Any, Literal
 
 from msgspec import Struct
 
+MAX_INTEGER = 2**53 - 1
+
 JsonObject = dict[str, Any]
 Severity = Literal["error", "warning", "note"]
 SEVERITIES: tuple[Severity, ...] = ("error", "warning", "note")
@@ -23,9 +25,23 @@ class Presence(StrEnum):
 
 
 class Text(Struct, frozen=True):
-    """A string, free or in a named syntax such as `date`."""
+    """A string: free, in one of core's syntaxes such as `date`, or matching a pattern of an extension's."""
 
     syntax: str | None = None
+    pattern: "Pattern | None" = None
+    # Narrower than `pattern`. A string that misses only this gets a warning.
+    preferred: "Pattern | None" = None
+
+
+class Pattern(Struct, frozen=True):
+    """A regular expression for a whole string, and the words for it, such as "a language tag"."""
+
+    expression: str
+    means: str
+
+
+class Boolean(Struct, frozen=True):
+    pass
 
 
 class Choice(Struct, frozen=True):
@@ -35,10 +51,15 @@ class Choice(Struct, frozen=True):
     closed: bool = True
     extensible: bool = False
     syntax: str | None = None
+    # What a value off an extensible list weighs when an unknown extension is declared.
+    if_extended: Severity = "warning"
 
 
 class Number(Struct, frozen=True):
-    """A number that is not negative."""
+    """A number that is not negative. With `bounds` a whole number between them, with `span` any number in it."""
+
+    bounds: tuple[int, int] | None = None
+    span: tuple[float, float] | None = None
 
 
 class Index(Struct, frozen=True):
@@ -66,13 +87,19 @@ class Array(Struct, frozen=True):
     item: "Kind"
 
 
+class Map(Struct, frozen=True):
+    """An object whose names are free."""
+
+    item: "Kind"
+
+
 class Either(Struct, frozen=True):
     """One of several kinds, each of a different JSON type."""
 
     options: tuple["Kind", ...]
 
 
-Kind = Text | Choice | Number | Index | Anything | Null | Nested | Array | Either
+Kind = Text | Choice | Boolean | Number | Index | Anything | Null | Nested | Array | Map | Either
 
 
 def one_or_many(kind: Kind) -> Either:
@@ -81,7 +108,7 @@ def one_or_many(kind: Kind) -> Either:
 
 def leaves(kind: Kind) -> Iterator[Kind]:
     """The kinds that are left when arrays and alternatives are opened."""
-    if isinstance(kind, Array):
+    if isinstance(kind, Array | Map):
         yield from leaves(kind.item)
     elif isinstance(kind, Either):
         for option in kind.options:
@@ -98,6 +125,8 @@ _JSON_TYPES: dict[type, tuple[type, ...]] = {
     Null: (type(None),),
     Nested: (dict,),
     Array: (list,),
+    Map: (dict,),
+    Boolean: (bool,),
     Anything: (str, int, float, bool, type(None), dict, list),
 }
 
@@ -115,6 +144,11 @@ class Parameter(Struct, frozen=True):
     # A mapping gives the presence for each value of the object's `type`.
     presence: Presence | Mapping[str, Presence] = Presence.OPTIONAL
 
+    @property
+    def takes_null(self) -> bool:
+        """Whether `null` is a value of its own, and not just the lack of one."""
+        return isinstance(by_json_type(self.kind).get(type(None)), Null)
+
     def presence_for(self, variant: str | None) -> Presence:
         if isinstance(self.presence, Presence):
             return self.presence
@@ -129,6 +163,10 @@ class ObjectType(Struct, frozen=True):
     variants: tuple[str, ...] = ()
     # Names from older syntaxes and library habits, with what to write instead.
     legacy_names: Mapping[str, str] = {}
+    # Whether `{}` is such an object, whatever parameters it would otherwise need.
+    may_be_empty: bool = False
+    # Whether a `type` that an extension defines can give the parameters that depend on it another shape.
+    open_variants: bool = False
 
     def variant_of(self, value: Mapping[str, object]) -> str | None:
         variant = value.get("type")

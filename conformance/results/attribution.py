@@ -5,7 +5,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from conformance import pointers
-from conformance.requirements import get_draft
+from conformance.requirements import DRAFT_NAMES, get_draft
 from conformance.results.features import Feature, Rank, features_of
 from conformance.results.log import Input, Result
 from conformance.vectors.manifest import READING
@@ -54,7 +54,7 @@ class Attribution:
     def _features(self, result: Result) -> dict[Feature, list[str]]:
         sent = self._input_of(result)
         # The other operations and forms have too few vectors to clear the innocent features.
-        is_plain = result.operation in READING and sent.vector.forms == ("unsigned",)
+        is_plain = result.operation in READING and sent.vector.forms == ("unsigned",) and result.draft in DRAFT_NAMES
         return _features(result.draft, sent.data) if is_plain else {}
 
     def _twin(self, result: Result) -> Result | None:

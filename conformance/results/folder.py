@@ -1,5 +1,6 @@
 """The output folder of a run. Nothing in it is ever overwritten."""
 
+import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import UTC, datetime
@@ -9,6 +10,7 @@ from typing import BinaryIO
 
 import msgspec
 
+from conformance import stored
 from conformance.errors import SetupError
 from conformance.results import log, summary
 from conformance.results.log import Run
@@ -17,8 +19,7 @@ from conformance.results.summary import Summary
 _DEFAULT_PARENT = Path("reports")
 _GAPS = "gaps"
 _EARLIER = "earlier"
-_PARTIAL = f"{log.FILE_NAME}.partial"
-_OURS = (log.FILE_NAME, _PARTIAL, summary.FILE_NAME, _GAPS)
+_OURS = (log.FILE_NAME, log.PARTIAL_NAME, summary.FILE_NAME, _GAPS)
 
 
 def prepare(folder: Path | None) -> Path:
@@ -30,20 +31,13 @@ def prepare(folder: Path | None) -> Path:
     folder.mkdir(parents=True, exist_ok=True)
     present = [folder / name for name in _OURS if (folder / name).exists() or (folder / name).is_symlink()]
     for path in present:
-        if not _is_ours(folder / log.FILE_NAME if path.name == _GAPS else path):
+        if not stored.is_ours(folder / log.FILE_NAME if path.name == _GAPS else path):
             raise SetupError(f"{path} is not from a run of this suite and would be overwritten; choose another folder")
     if present:
         earlier = _new_folder(folder / _EARLIER)
         for path in present:
             path.rename(earlier / path.name)
     return folder
-
-
-def _is_ours(path: Path) -> bool:
-    if not path.is_file():
-        return False
-    with path.open("rb") as file:
-        return b"".join(file.read(64).split()).startswith(b'{"format":"vcon-conformance-')
 
 
 def _new_folder(parent: Path) -> Path:
@@ -72,16 +66,14 @@ class LogWriter:
 @contextmanager
 def open_log(folder: Path) -> Iterator[LogWriter]:
     """The log keeps the ending `.partial` unless the block runs to its end."""
-    with (folder / _PARTIAL).open("xb") as file:
+    with (folder / log.PARTIAL_NAME).open("xb") as file:
         yield LogWriter(file)
-    (folder / _PARTIAL).rename(folder / log.FILE_NAME)
+    (folder / log.PARTIAL_NAME).rename(folder / log.FILE_NAME)
 
 
 def write_summary(folder: Path, run: Run, result: Summary) -> None:
     """Write the evidence of each gap and then summary.json."""
-    outputs = {
-        (r.implementation, r.draft, r.operation, r.vector): r.output for r in run.results if r.output is not None
-    }
+    outputs = {each.key: each.output for each in run.results if each.output is not None}
     for implementation in result.implementations:
         for gap in implementation.gaps:
             (folder / _GAPS).mkdir(exist_ok=True)
@@ -90,4 +82,18 @@ def write_summary(folder: Path, run: Run, result: Summary) -> None:
                 (folder / gap.output).write_bytes(
                     outputs[implementation.name, gap.draft, gap.operation, gap.vectors[0]]
                 )
-    (folder / summary.FILE_NAME).write_bytes(msgspec.json.format(msgspec.json.encode(result)) + b"\n")
+    # Renamed into place, so that a full disk never leaves half a verdict.
+    unfinished = folder / f"{summary.FILE_NAME}.{os.getpid()}.partial"
+    unfinished.write_bytes(msgspec.json.format(msgspec.json.encode(result)) + b"\n")
+    unfinished.rename(folder / summary.FILE_NAME)
+
+
+def save(run: Run, out: Path | None) -> tuple[Path, Summary]:
+    """Write a run that is whole in memory."""
+    folder = prepare(out)
+    with open_log(folder) as writer:
+        for record in run.records():
+            writer.write(record)
+    result = summary.summarise(run)
+    write_summary(folder, run, result)
+    return folder, result

@@ -18,6 +18,7 @@ from conformance.text import counted
 
 # A habit that shows on this many different parameters is one gap, not one for each.
 _PERVASIVE = 3
+_INPUT_SUFFIXES = {"build": ".scenario", "hash": ".bin"}
 
 
 class Gap(Struct, frozen=True, kw_only=True):
@@ -116,6 +117,10 @@ def _gap(run: Run, implementation: Implementation, sightings: list[_Sighting]) -
     gap_id = hashlib.sha256(identity.encode()).hexdigest()[:10]
     command = ["vcon-conformance", "run", implementation.adapter, "--draft", result.draft]
     command += ["--operation", result.operation, "--vector", vector.id]
+    for folder in run.header.vector_folders:
+        command += ["--vectors", folder]
+    for folder in run.header.extension_folders:
+        command += ["--extension", folder]
     if fault.kind == "timeout":
         command += ["--timeout", f"{run.header.timeout:g}"]
     folder = f"gaps/{run.implementations.index(implementation) + 1}-{gap_id}"
@@ -132,7 +137,7 @@ def _gap(run: Run, implementation: Implementation, sightings: list[_Sighting]) -
         vectors=tuple(dict.fromkeys(result.vector for _, result in sightings)),
         difference=fault.difference,
         answer=result.message,
-        input=f"{folder}.input.vcon",
+        input=f"{folder}.input{_INPUT_SUFFIXES.get(result.operation, '.vcon')}",
         output=None if result.output is None else f"{folder}.output.vcon",
         command=shlex.join(command),
     )

@@ -7,15 +7,16 @@ from pathlib import Path
 from msgspec import Struct
 
 from conformance import stored
-from conformance.adapters.interface import Outcome
+from conformance.adapters.interface import OPERATIONS, Outcome
 from conformance.errors import SetupError
 from conformance.judge.faults import Fault, Status
-from conformance.vectors.manifest import Vector
+from conformance.vectors.manifest import Vector, find_loop
 from conformance.vectors.selection import Selection
 
 FORMAT = "vcon-conformance-results"
 VERSION = 1
 FILE_NAME = "results.jsonl"
+PARTIAL_NAME = f"{FILE_NAME}.partial"
 
 
 class Header(Struct, frozen=True):
@@ -25,6 +26,10 @@ class Header(Struct, frozen=True):
     started: str
     timeout: float
     selection: Selection
+    # As given with --draft, --vectors and --extension.
+    drafts: tuple[str, ...] = ()
+    vector_folders: tuple[str, ...] = ()
+    extension_folders: tuple[str, ...] = ()
 
 
 class _Record(Struct, frozen=True, tag_field="record", tag=str.lower, omit_defaults=True):
@@ -43,6 +48,8 @@ class Implementation(_Record, frozen=True):
     extensions: tuple[str, ...]
     operations: tuple[str, ...]
     options: dict[str, str]
+    # The draft that it upgrades older documents to as it loads them.
+    migrates_on_load: str | None = None
 
 
 class Input(_Record, frozen=True):
@@ -67,6 +74,10 @@ class Result(_Record, frozen=True):
     output: bytes | None = None
     # Sent only to make sense of another vector, and in no count.
     control: bool = False
+
+    @property
+    def key(self) -> tuple[str, str, str, str]:
+        return self.implementation, self.draft, self.operation, self.vector
 
 
 class Footer(_Record, frozen=True):
@@ -112,23 +123,42 @@ class Run:
 def read_run(path: Path) -> Run:
     """Read a log, or the one in a folder. One that was cut short or does not hang together is refused."""
     if path.is_dir():
-        path /= FILE_NAME
-    first, *lines = stored.read_bytes(path).splitlines() or [b""]
-    stored.check_stamp(first, FORMAT, VERSION, path)
-    run = Run(stored.decode(first, Header, path))
-    if not lines or b'"record":"footer"' not in lines[-1].replace(b" ", b""):
-        raise SetupError(f"{path}: the run was cut short, so it gives no verdict")
-    for number, line in enumerate(lines, 2):
-        run.add(stored.decode(line, Record, f"{path}, line {number}"))  # type: ignore[arg-type]
+        path /= FILE_NAME if (path / FILE_NAME).exists() or not (path / PARTIAL_NAME).exists() else PARTIAL_NAME
+    run = read_partial_run(path)
     if problem := next(_inconsistencies(run), None):
         raise SetupError(f"{path}: {problem}")
     return run
 
 
+def read_partial_run(path: Path) -> Run:
+    """The records up to where the run stopped, which can be in the middle of a line."""
+    first, *lines = stored.read_bytes(path).splitlines(keepends=True) or [b""]
+    stored.check_stamp(first, FORMAT, VERSION, path)
+    run = Run(stored.decode(first, Header, path))
+    for number, line in enumerate(lines, 2):
+        if line.isspace():
+            continue
+        try:
+            run.add(stored.decode(line, Record, f"{path}, line {number}"))  # type: ignore[arg-type]
+        except SetupError:
+            if line.endswith(b"\n"):
+                raise
+    return run
+
+
 def _inconsistencies(run: Run) -> Iterator[str]:
-    if run.footer is None or run.footer.results != len(run.results):
+    if run.footer is None:
+        yield "the run was cut short, so it gives no verdict"
+    elif run.footer.results != len(run.results):
         yield "results are missing or were added"
     names = {implementation.name for implementation in run.implementations}
     for result in run.results:
         if result.implementation not in names or (result.draft, result.vector) not in run.inputs:
             yield f"the result for {result.vector} names an implementation or a vector that the log lacks"
+        elif result.operation not in OPERATIONS:
+            yield f"the operation {result.operation} needs a later release of vcon-conformance"
+    if len(names) != len(run.implementations):
+        yield "two implementations have the same name"
+    for draft in {draft for draft, _ in run.inputs}:
+        if looped := find_loop({name: each.vector for (own, name), each in run.inputs.items() if own == draft}):
+            yield f"the vector {looped} is made from itself"

@@ -11,9 +11,9 @@ MakeRequest = Callable[[Vector, bytes], Request]
 
 
 @contextmanager
-def requests_for(operation: str) -> Iterator[MakeRequest]:
+def requests_for(operation: str, draft: str) -> Iterator[MakeRequest]:
     if operation != "fetch":
-        yield lambda vector, data: Request(operation, data, _arguments(operation, vector))
+        yield lambda vector, data: Request(operation, data, {"draft": draft} | _arguments(operation, vector))
         return
     from conformance.runner.content_server import VECTOR_ORIGIN, serve_content
 

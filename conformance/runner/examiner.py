@@ -7,8 +7,10 @@ from conformance.adapters.interface import Adapter, Answer
 from conformance.judge.exchange import Exchange
 from conformance.judge.faults import Grade
 from conformance.judge.grading import grade, is_scored
+from conformance.requirements import get_draft
 from conformance.results.log import Implementation, Result
 from conformance.runner.calls import MakeRequest, requests_for
+from conformance.validator.document import Validator
 from conformance.vectors.manifest import READING, Vector
 from conformance.vectors.sets import VectorSet
 
@@ -24,17 +26,25 @@ class Examiner:
         self._claims = claims
         self._set = vector_set
         self._operation = operation
+        # Loading and saving is how an implementation that migrates on load is asked to migrate.
+        by_loading = operation == "migrate" and operation not in claims.operations
+        self._call = "roundtrip" if by_loading and claims.migrates_on_load == vector_set.draft.name else operation
         self._answers: dict[str, Answer] = {}
+
+    def remember(self, result: Result) -> None:
+        """Take an answer from the part of the run that is being resumed."""
+        if result.outcome and self._operation in READING:
+            self._answers[result.vector] = Answer(result.outcome, result.output, result.message)
 
     def results(self, selected: Sequence[Vector]) -> Iterator[Result]:
         """The result of each selected vector that the operation is scored on, and of the controls that they need."""
         scored = [vector for vector in selected if is_scored(self._operation, vector)]
         claimed = [vector for vector in scored if self._is_claimed(vector)]
         yield from (self._result(vector, Grade("not-claimed")) for vector in scored if not self._is_claimed(vector))
-        if not claimed:
+        if not any(self._operation in vector.operations and self._is_claimed(vector) for vector in selected):
             return
         wanted = {vector.id for vector in claimed}
-        with requests_for(self._operation) as make_request:
+        with requests_for(self._call, self._set.draft.core.name) as make_request:
             for generation in self._generations(claimed):
                 self._ask([vector for vector in generation if self._is_worth_sending(vector)], make_request)
                 for vector in generation:
@@ -47,7 +57,11 @@ class Examiner:
         claims = self._claims
         # Offering an operation such as `verify` claims the forms that it is about.
         has_forms = self._operation not in READING or set(vector.forms) <= set(claims.forms)
-        return self._operation in claims.operations and self._set.draft.name in claims.drafts and has_forms
+        if self._operation == "roundtrip" and claims.migrates_on_load:
+            syntax, target = self._set.draft.syntax, get_draft(claims.migrates_on_load).syntax
+            if syntax < target:
+                return False
+        return self._call in claims.operations and self._set.draft.name in claims.drafts and has_forms
 
     def _twin_of(self, vector: Vector) -> Vector | None:
         """The twin, if it makes sense in this operation."""
@@ -102,8 +116,25 @@ class Examiner:
         answer = self._answers.get(vector.id)
         if answer is None:
             return self._result(vector, Grade("unscored" if vector.expect == "contested" else "inconclusive"))
+        if self._set.draft.extension and not self._is_plain_origin_accepted(vector):
+            return self._result(vector, Grade("inconclusive"))
         twin = self._answers.get(vector.twin or "")
+        if answer.outcome == "ok" and vector.expect == "reject" and self._is_valid_in_another_claim(vector):
+            return self._result(vector, Grade("unscored"))
         return self._result(vector, grade(Exchange(self._set, self._operation, vector, answer, twin)))
+
+    def _is_plain_origin_accepted(self, vector: Vector) -> bool:
+        """An extension's vectors start from a document without its data. Refusing that is a gap in core, not here."""
+        while twin := self._twin_of(vector):
+            vector = twin
+        answer = self._answers.get(vector.id)
+        return self._operation not in READING or (answer is not None and answer.outcome == "ok")
+
+    def _is_valid_in_another_claim(self, vector: Vector) -> bool:
+        """An implementation of several revisions is right to take what any of them allows."""
+        others = (draft for draft in self._claims.drafts if get_draft(draft).core is not self._set.draft.core)
+        data = self._set.data[vector.id]
+        return self._operation == "validate" and any(Validator(draft).validate(data).valid for draft in others)
 
     def _control(self, vector: Vector) -> Result:
         return self._result(vector, Grade("unscored"), control=True)

@@ -4,20 +4,26 @@ import time
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
+from functools import cached_property, reduce
 from pathlib import Path
+
+from msgspec.structs import replace
 
 from conformance import bundled
 from conformance.adapters.discovery import Target
 from conformance.adapters.interface import OPERATIONS, Adapter
+from conformance.adapters.manifest import Manifest
 from conformance.errors import SetupError
 from conformance.judge.grading import is_scored
 from conformance.requirements import get_draft
+from conformance.requirements.plug_ins import added_folders, extension_drafts
 from conformance.results import folder as output
 from conformance.results import log
 from conformance.results.log import Footer, Header, Implementation, Input, Record, Result, Run
 from conformance.results.summary import Summary, summarise
 from conformance.runner.examiner import Examiner
 from conformance.vectors.manifest import Vector
+from conformance.vectors.own import load_sets
 from conformance.vectors.selection import Selection
 from conformance.vectors.sets import VectorSet, golden_set
 
@@ -25,6 +31,8 @@ DEFAULT_TIMEOUT = 10.0
 
 # Told the implementation's name, how many results are in and how many there will be.
 Progress = Callable[[str, int, int], None]
+# Each set with the vectors chosen from it.
+Work = list[tuple[VectorSet, list[Vector]]]
 
 
 @dataclass(frozen=True)
@@ -34,31 +42,56 @@ class Plan:
     drafts: Sequence[str] = ()
     selection: Selection = field(default_factory=Selection)
     timeout: float = DEFAULT_TIMEOUT
+    # Further vectors, beside the golden ones.
+    vector_folders: Sequence[Path] = ()
+
+    @cached_property
+    def _further_sets(self) -> list[VectorSet]:
+        return [each for folder in self.vector_folders for each in load_sets(folder)]
 
     def operations(self) -> tuple[str, ...]:
         return tuple(name for name in OPERATIONS if name in (self.selection.operations or OPERATIONS))
 
-    def vectors_for(self, target: Target) -> list[tuple[VectorSet, list[Vector]]]:
+    def vectors_for(self, target: Target) -> Work:
         sets = [
-            golden_set(draft)
-            for draft in dict.fromkeys(get_draft(d).name for d in self.drafts or target.manifest.drafts)
+            reduce(
+                VectorSet.joined, (each for each in self._further_sets if each.draft is draft), golden_set(draft.name)
+            )
+            for draft in dict.fromkeys(map(get_draft, self.drafts or claimed_drafts(target.manifest)))
         ]
-        chosen = {v.id for v in self.selection.pick([vector for each in sets for vector in each.vectors.values()])}
-        return [(each, [vector for vector in each.vectors.values() if vector.id in chosen]) for each in sets]
+        chosen = set(map(id, self.selection.pick([vector for each in sets for vector in each.vectors.values()])))
+        return [(each, [vector for vector in each.vectors.values() if id(vector) in chosen]) for each in sets]
+
+    def header(self) -> Header:
+        started = datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
+        drafts, folders = tuple(get_draft(name).name for name in self.drafts), tuple(map(str, self.vector_folders))
+        return Header(
+            log.FORMAT,
+            log.VERSION,
+            bundled.VERSION,
+            started,
+            self.timeout,
+            self.selection,
+            drafts,
+            folders,
+            added_folders(),
+        )
 
 
-def execute(plan: Plan, out: Path | None, progress: Progress | None = None) -> tuple[Path, Run, Summary]:
+def execute(
+    plan: Plan, out: Path | None, progress: Progress | None = None, resume: bool = False
+) -> tuple[Path, Run, Summary]:
     """Run the plan and write its log, evidence and summary. Returns the folder that holds them."""
     names = [target.manifest.name for target in plan.targets]
     if repeated := next((name for name in names if names.count(name) > 1), None):
         raise SetupError(f"two adapters have the name {repeated}")
     work = [plan.vectors_for(target) for target in plan.targets]
     began = time.monotonic()
-    started = datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
-    run = Run(Header(log.FORMAT, log.VERSION, bundled.VERSION, started, plan.timeout, plan.selection))
+    run = _interrupted_run(plan, out) if resume else Run(plan.header())
     folder = output.prepare(out)
     with output.open_log(folder) as writer:
-        writer.write(run.header)
+        for earlier in run.records():
+            writer.write(earlier)
 
         def keep(record: Record) -> None:
             run.add(record)
@@ -66,15 +99,41 @@ def execute(plan: Plan, out: Path | None, progress: Progress | None = None) -> t
 
         for target, sets in zip(plan.targets, work, strict=True):
             with target.adapter(plan.timeout) as adapter:
-                for record in _records(plan, target, adapter, sets, progress):
-                    if not isinstance(record, Input) or (record.draft, record.vector.id) not in run.inputs:
-                        keep(record)
-        if all(result.status == "not-claimed" or result.control for result in run.results):
+                for record in _new_records(run, plan, claims_of(target, adapter), adapter, sets, progress):
+                    keep(record)
+        if all(result.status == "not-claimed" or result.control for result in run.results) and not plan.selection.shard:
             raise SetupError("nothing was tested: no selected vector falls within what the adapters claim")
         keep(Footer(len(run.results), round(time.monotonic() - began, 3)))
     summary = summarise(run)
     output.write_summary(folder, run, summary)
     return folder, run, summary
+
+
+def _interrupted_run(plan: Plan, out: Path | None) -> Run:
+    if out is None or not (out / log.PARTIAL_NAME).exists():
+        raise SetupError(f"to resume, name with --out a folder that holds a {log.PARTIAL_NAME}")
+    run = log.read_partial_run(out / log.PARTIAL_NAME)
+    names = {target.manifest.name for target in plan.targets}
+    if run.header != replace(plan.header(), started=run.header.started) or not names >= {
+        implementation.name for implementation in run.implementations
+    }:
+        raise SetupError("the interrupted run had other adapters, options or another suite version; give the same")
+    run.footer = None
+    return run
+
+
+def claimed_drafts(manifest: Manifest) -> tuple[str, ...]:
+    """The revisions, and the drafts of those claimed extensions that are known and defined for one of them."""
+    if not manifest.extensions:
+        return manifest.drafts
+    claimed = {name.lower() for name in manifest.extensions}
+    extensions = (
+        draft.name
+        for draft in extension_drafts()
+        if draft.extension and not claimed.isdisjoint((draft.name, (draft.extension.token or "").lower()))
+        if draft.core.name in manifest.drafts
+    )
+    return tuple(dict.fromkeys((*manifest.drafts, *extensions)))
 
 
 def claims_of(target: Target, adapter: Adapter) -> Implementation:
@@ -85,25 +144,38 @@ def claims_of(target: Target, adapter: Adapter) -> Implementation:
         target.reference,
         adapter.transport,
         identity.runtime,
-        manifest.drafts,
+        claimed_drafts(manifest),
         manifest.forms,
         manifest.extensions,
         identity.operations,
         manifest.options,
+        manifest.migrates_on_load and get_draft(manifest.migrates_on_load).name,
     )
 
 
-def _records(
-    plan: Plan, target: Target, adapter: Adapter, sets: list[tuple[VectorSet, list[Vector]]], progress: Progress | None
+def _new_records(
+    run: Run, plan: Plan, claims: Implementation, adapter: Adapter, sets: Work, progress: Progress | None
 ) -> Iterator[Implementation | Input | Result]:
-    claims = claims_of(target, adapter)
-    yield claims
+    """The records of one implementation that the run does not hold yet."""
+    if claims not in run.implementations:
+        if any(earlier.name == claims.name for earlier in run.implementations):
+            raise SetupError(f"{claims.name} has changed since the run was interrupted; start a new one")
+        yield claims
+    logged = {result.key: result for result in run.results if result.implementation == claims.name}
     total = sum(is_scored(operation, v) for _, vectors in sets for v in vectors for operation in plan.operations())
-    done = 0
+    done = sum(not result.control for result in logged.values())
     for vector_set, vectors in sets:
         for operation in plan.operations():
-            for result in Examiner(adapter, claims, vector_set, operation).results(vectors):
-                yield Input(result.draft, vector_set.vectors[result.vector], vector_set.data[result.vector])
+            task = claims.name, vector_set.draft.name, operation
+            examiner = Examiner(adapter, claims, vector_set, operation)
+            for key, result in logged.items():
+                if key[:3] == task:
+                    examiner.remember(result)
+            for result in examiner.results([vector for vector in vectors if (*task, vector.id) not in logged]):
+                if result.key in logged:
+                    continue
+                if (result.draft, result.vector) not in run.inputs:
+                    yield Input(result.draft, vector_set.vectors[result.vector], vector_set.data[result.vector])
                 yield result
                 done += not result.control
                 if progress:

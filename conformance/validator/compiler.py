@@ -4,11 +4,13 @@ A good value then costs a few inline comparisons and no call, which is several t
 description for each document. Only names from the description enter the source, never text from a document.
 """
 
+import re
 import textwrap
 from collections.abc import Callable, Iterator
 from functools import cache
 from typing import Any
 
+from conformance import pointers
 from conformance.requirements.draft import Draft
 from conformance.requirements.model import (
     Anything,
@@ -17,6 +19,7 @@ from conformance.requirements.model import (
     Index,
     JsonObject,
     Kind,
+    Map,
     Nested,
     Number,
     ObjectType,
@@ -35,18 +38,29 @@ Check = Callable[[Inspection, str, JsonObject], None]
 
 
 @cache
-def compile_checks(draft: Draft) -> Check:
-    """The check of a whole document."""
-    compiler = _Compiler(draft)
-    return compiler.compile(draft.root, None)
+def compile_checks(draft: Draft, object_name: str = "vcon") -> Check:
+    """The check of a whole document, or of one type of object."""
+    compiler, owner = _Compiler(draft), draft.objects[object_name]
+    if not owner.variants:
+        return compiler.compile(owner, None)
+    checks = {variant: compiler.compile(owner, variant) for variant in (None, *owner.variants)}
+    return lambda doc, at, value: checks[owner.variant_of(value)](doc, at, value)
 
 
 def _block(header: str, body: str) -> str:
     return f"{header}:\n{textwrap.indent(body or 'pass', '    ')}\n"
 
 
+def _variable(parameter: str) -> str:
+    return _identifier(f"member_{parameter}")
+
+
 def _function_name(owner: ObjectType, variant: str | None) -> str:
-    return f"check_{owner.name}_{(variant or '').replace('-', '_')}"
+    return _identifier(f"check_{owner.name} {variant or ''}")
+
+
+def _identifier(name: str) -> str:
+    return re.sub(r"[^A-Za-z0-9_]", lambda other: f"_{ord(other[0])}_", name)
 
 
 class _Compiler:
@@ -55,6 +69,7 @@ class _Compiler:
         self.scope: dict[str, Any] = {
             "check_other_members": check_other_members,
             "is_null_body": is_null_body,
+            "escape": pointers.escape,
             "NoneType": type(None),
         }
 
@@ -86,16 +101,17 @@ class _Compiler:
         for parameter in allowed.values():
             yield from self._parameter(owner, parameter, variant)
         others = f"check_other_members(doc, at, value, {self.constant(owner)}, {variant!r})"
-        yield _block("if seen != len(value)", others)
+        # An extension describes only its own members, and allows any others.
+        yield _block("if seen != len(value)", others) if self.draft.extension is None else ""
         for relation in relations_of(owner, variant):
-            if allowed.keys() >= set(relation.has):
-                conditions = [f"member_{name} is not None" for name in relation.has]
-                conditions += [f"member_{name} is None" for name in relation.lacks if name in allowed]
+            if allowed.keys() >= set(relation.has) and (relation.rule is None or relation.rule in self.draft.rules):
+                conditions = [f"{_variable(name)} is not None" for name in relation.has]
+                conditions += [f"{_variable(name)} is None" for name in relation.lacks if name in allowed]
                 call = f"{self.constant(relation.check)}(doc, at, value, {self.constant(owner)})"
                 yield _block(f"if {' and '.join(conditions) or True}", call)
 
     def _parameter(self, owner: ObjectType, parameter: Parameter, variant: str | None) -> Iterator[str]:
-        name, member = parameter.name, f"member_{parameter.name}"
+        name, member = parameter.name, _variable(parameter.name)
         faults = self.constant(Faults(owner, parameter))
         presence = parameter.presence_for(variant)
         body = "seen += 1\n"
@@ -105,7 +121,7 @@ class _Compiler:
         yield f"{member} = value.get({name!r})\n"
         if isinstance(parameter.kind, Anything):
             yield _block(f"if {member} is None and is_null_body(value, {name!r})", f"{member} = True")
-        else:
+        elif variant or not owner.open_variants or isinstance(parameter.presence, Presence):
             body += self._value(parameter.kind, member, f"{{at}}/{name}", faults)
         yield _block(f"if {member} is not None", body)
         if presence in (Presence.REQUIRED, Presence.RECOMMENDED):
@@ -126,8 +142,25 @@ class _Compiler:
         match kind:
             case Text(syntax) if syntax:
                 return _block(f"if not {self.constant(SYNTAXES[syntax].accepts)}({item})", fault("bad_syntax", syntax))
+            case Text(None, pattern, preferred):
+                patterns = [(rule, each) for rule, each in (("syntax", pattern), ("form", preferred)) if each]
+                return "el".join(
+                    _block(
+                        f"if not {self.constant(re.compile(each.expression, re.ASCII).fullmatch)}({item})",
+                        fault("off_pattern", (rule, each.means)),
+                    )
+                    for rule, each in patterns
+                )
+            case Map(member) if not isinstance(member, Anything):
+                entry, name = f"{item}_entry", f"{item}_name"
+                checks = self._value(member, entry, f"{pointer}/{{escape({name})}}", faults)
+                return _block(f"for {name}, {entry} in {item}.items()", checks)
+            case Number(None, (least, most)):
+                return _block(f"if not {self.constant(least)} <= {item} <= {self.constant(most)}", fault("wrong_type"))
             case Choice(values):
                 return _block(f"if {item} not in {self.constant(frozenset(values))}", fault("off_list"))
+            case Number((least, most)):
+                return _block(f"if not {least} <= {item} <= {most} or {item} % 1", fault("wrong_type"))
             case Number():
                 return _block(f"if {item} < 0", fault("wrong_type"))
             case Index() if json_type is float:

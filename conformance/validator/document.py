@@ -7,19 +7,20 @@ from conformance.errors import SetupError
 from conformance.forms.layers import open_layers
 from conformance.forms.model import Flaw, Form, Keyring, Opened, Signature
 from conformance.parsing import parse_plain
-from conformance.requirements import DEFAULT_DRAFT, get_draft
+from conformance.requirements import DEFAULT_DRAFT, NEWER_DRAFT, NEWER_SYNTAX, get_draft
 from conformance.requirements.draft import Draft
 from conformance.requirements.model import JsonObject
+from conformance.requirements.plug_ins import extension_drafts, supported_tokens
 from conformance.streams import check_size
 from conformance.text import did_you_mean, quote
 from conformance.validator.compiler import compile_checks
+from conformance.validator.extensions import check_extensions
 from conformance.validator.external import ContentSource, check_content
 from conformance.validator.findings import Finding, Report
 from conformance.validator.inspection import Inspection
 from conformance.validator.pairs import Prior, check_pair, read_prior
 from conformance.validator.relations.top_level import names_in
-
-_UNSUPPORTED = "vcon.critical.unsupported"
+from conformance.validator.revisions import compare_revisions
 
 
 class Validator:
@@ -33,8 +34,13 @@ class Validator:
         prior: bytes | None = None,
         content: ContentSource | None = None,
     ) -> None:
-        self.draft = draft if isinstance(draft, Draft) else get_draft(draft or DEFAULT_DRAFT)
-        self._waived = frozenset(rule for pattern in waive for rule in matching_rules(self.draft, pattern))
+        chosen = draft if isinstance(draft, Draft) else get_draft(draft or DEFAULT_DRAFT)
+        self.draft = chosen.core
+        # A draft that is given as an object takes the place of the registered one of its name.
+        self._override = chosen if chosen.extension else None
+        self._goes_by_label = draft is None
+        drafts = (self.draft, get_draft(NEWER_DRAFT), *extension_drafts()) if waive else ()
+        self._waived = frozenset(rule for pattern in waive for rule in matching_rules(pattern, *drafts))
         self._keyring = keyring or Keyring()
         self._prior: Prior | None = None if prior is None else read_prior(prior, self._keyring)
         self._content = content
@@ -46,8 +52,15 @@ class Validator:
         # Nearly every document is plain JSON with a uuid and no mark of another form.
         if type(value) is dict and "uuid" in value and "payload" not in value and "ciphertext" not in value:
             doc = self._inspect(value)
-            return self._conclude(source, doc.draft, "unsigned", doc.findings)
-        return self.judge(self.open(data), source)
+            report = self._conclude(source, doc.draft, "unsigned", doc.findings)
+        else:
+            opened = self.open(data)
+            report, value = self.judge(opened, source), opened.document
+            if any(finding.within != opened.within for finding in report.errors):
+                return report
+        if report.findings and value is not None:
+            compare_revisions(report, value)
+        return report
 
     def open(self, data: bytes) -> Opened:
         return open_layers(data, self._keyring)
@@ -61,7 +74,7 @@ class Validator:
         for finding in findings:
             # A message can quote the document, and what was decrypted must not end up in a log.
             if "/ciphertext" in finding.within:
-                finding.message = doc.draft.rules[finding.rule].text
+                finding.message = get_draft(finding.draft).rules[finding.rule].text
         form = opened.forms[0] if opened.forms else None
         report = self._conclude(source, doc.draft, form, findings, tuple(opened.signatures))
         if opened.document is None:
@@ -70,10 +83,14 @@ class Validator:
         return report
 
     def _inspect(self, document: JsonObject) -> Inspection:
-        doc = Inspection(self.draft, document)
+        is_newer = self._goes_by_label and document.get("vcon") == NEWER_SYNTAX
+        doc = Inspection(get_draft(NEWER_DRAFT) if is_newer else self.draft, document)
         compile_checks(doc.draft)(doc, "", document)
-        if "critical" in document and not self._supports_critical(doc):
+        if doc.draft.critical in document and not self._supports_critical(doc):
             return doc
+        # Data of an extension is either declared, in an attachment, or unknown to core and so a finding already.
+        if doc.findings or "extensions" in document or "attachments" in document:
+            check_extensions(doc, self._override)
         if self._prior:
             check_pair(doc, self._prior)
         if self._content:
@@ -82,13 +99,15 @@ class Validator:
 
     def _supports_critical(self, doc: Inspection) -> bool:
         """If not, only the findings about `critical` are kept, since the extension may redefine any other rule."""
-        before = len(doc.findings)
-        for index, name in names_in(doc.root, "critical").items():
-            message = f"the critical extension {quote(name)} is not supported, so no verdict is possible"
-            doc.report(_UNSUPPORTED, f"/critical/{index}", message)
-        if len(doc.findings) == before or _UNSUPPORTED in self._waived:
+        critical, before = doc.draft.critical, len(doc.findings)
+        rule = f"vcon.{critical}.unsupported"
+        for index, name in names_in(doc.root, critical).items():
+            if name not in supported_tokens(doc.draft):
+                message = f"the critical extension {quote(name)} is not supported, so no verdict is possible"
+                doc.report(rule, f"/{critical}/{index}", message)
+        if len(doc.findings) == before or rule in self._waived:
             return True
-        doc.findings = [finding for finding in doc.findings if finding.rule.startswith("vcon.critical.")]
+        doc.findings = [finding for finding in doc.findings if finding.rule.startswith(f"vcon.{critical}.")]
         return False
 
     def _conclude(
@@ -115,9 +134,10 @@ def _finding(draft: Draft, flaw: Flaw) -> Finding:
     return Finding(rule.id, rule.severity, draft.name, rule.section, flaw.pointer, flaw.message, within=flaw.within)
 
 
-def matching_rules(draft: Draft, pattern: str) -> list[str]:
+def matching_rules(pattern: str, *drafts: Draft) -> list[str]:
     """The ids of the rules that a name or a pattern such as `party.*` stands for."""
-    rules = matching(draft.rules, pattern.lower())
+    known = {rule: None for draft in drafts for rule in draft.rules}
+    rules = matching(known, pattern.lower())
     if not rules:
-        raise SetupError(f"{draft.name} has no rule {quote(pattern)}{did_you_mean(pattern, draft.rules)}")
+        raise SetupError(f"{drafts[0].name} has no rule {quote(pattern)}{did_you_mean(pattern, known)}")
     return rules

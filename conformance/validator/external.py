@@ -66,6 +66,12 @@ def check_content(doc: Inspection, source: ContentSource) -> None:
                 start = _check_external(doc, at, value, owner, source) or _inline_start(value)
                 if owner == "dialog" and value.get("type") == "recording":
                     _check_recording(doc, at, value, start)
+    events = doc.root.get("events")
+    for index, event in enumerate(events if isinstance(events, list) else ()):
+        if isinstance(event, dict) and type(event.get("channel")) is int:
+            channels = doc.memo.get(("channels", f"/dialog/{event.get('dialog')}"))
+            if channels and event["channel"] >= channels:
+                doc.report("media.channel.range", f"/events/{index}/channel", f"the last channel is {channels - 1}")
 
 
 def _check_external(doc: Inspection, at: str, value: JsonObject, owner: str, source: ContentSource) -> bytes:
@@ -102,6 +108,7 @@ def _check_recording(doc: Inspection, at: str, value: JsonObject, start: bytes) 
         if channels > 1 and not (isinstance(parties, list) and len(parties) == channels):
             message = f"the recording has {channels} channels; write an entry for each, null if it is unused"
             doc.report("media.channels", f"{at}/parties", message)
+        doc.memo["channels", at] = channels
         seconds, duration = recording.getnframes() / recording.getframerate(), value.get("duration")
         if type(duration) in (int, float) and not seconds - 1 <= value["duration"] <= seconds + 1:
             doc.report("media.duration", f"{at}/duration", f"the recording lasts {seconds:g} seconds")

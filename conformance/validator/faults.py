@@ -7,6 +7,7 @@ from conformance import pointers
 from conformance.requirements.derived_rules import describe, listing
 from conformance.requirements.draft import Draft
 from conformance.requirements.model import (
+    MAX_INTEGER,
     Array,
     Choice,
     Index,
@@ -23,7 +24,6 @@ from conformance.text import closest, quote
 from conformance.validator.inspection import Inspection
 from conformance.validator.syntaxes import SYNTAXES
 
-MAX_INTEGER = 2**53 - 1
 _JSON_TYPES: dict[type, str] = {str: "a string", list: "an array", dict: "an object"}
 
 
@@ -45,6 +45,8 @@ class Faults:
     def missing(self, doc: Inspection, at: str, value: JsonObject, presence: Presence) -> None:
         if presence is Presence.RECOMMENDED and is_placeholder(self.owner, value):
             return
+        if self.name in value and self.parameter.takes_null:
+            return
         verb = "must" if presence is Presence.REQUIRED else "should"
         message = f"{self.name} {verb} be present{missing_hint(doc.draft, self.owner, value, self.name)}"
         lenient = self._has_no_dialog_to_name(doc)
@@ -58,8 +60,11 @@ class Faults:
         doc.report(f"{self.rule}.type", at, f"expected {describe(kind)}, found {found}{self._type_hint(value, kind)}")
 
     def bad_syntax(self, doc: Inspection, at: str, value: str, syntax: str) -> None:
-        if problem := SYNTAXES[syntax].diagnose(value):
+        if (problem := SYNTAXES[syntax].diagnose(value)) and not doc.is_masked(value):
             doc.report(problem[0], at, problem[1])
+
+    def off_pattern(self, doc: Inspection, at: str, value: str, missed: tuple[str, str]) -> None:
+        doc.report(f"{self.rule}.{missed[0]}", at, f"write {missed[1]}")
 
     def off_list(self, doc: Inspection, at: str, value: str, kind: Choice) -> None:
         if kind.syntax:
@@ -69,7 +74,9 @@ class Faults:
             if value.partition(";")[0].strip().lower() in kind.values:
                 return
         lenient = kind.extensible and doc.extended
-        doc.report(f"{self.rule}.enum", at, _off_list_message(value[:100], kind), "warning" if lenient else None)
+        if not doc.is_masked(value):
+            message = _off_list_message(value[:100], kind)
+            doc.report(f"{self.rule}.enum", at, message, kind.if_extended if lenient else None)
 
     def bad_index(self, doc: Inspection, at: str, value: float, kind: Index) -> None:
         if not 0 <= value <= MAX_INTEGER or value != int(value):
@@ -79,7 +86,8 @@ class Faults:
             doc.report("index.float", at, f"write the index as {int(value)}")
         if value >= (size := doc.sizes[kind.array]):
             extent = f"its last index is {size - 1}" if size else "it is empty or absent"
-            lenient = doc.redacted or (value == 0 and self._has_no_dialog_to_name(doc))
+            excused = doc.redacted or (value == 0 and self._has_no_dialog_to_name(doc))
+            lenient = excused and not doc.draft.strict_indices
             message = f"{kind.array} has no element {int(value)}: {extent}"
             doc.report(f"{self.rule}.range", at, message, "warning" if lenient else None)
         elif kind.types:
@@ -97,7 +105,9 @@ class Faults:
         if f"{kind.name}.empty" in doc.draft.rules:
             doc.report(f"{kind.name}.empty", at, f"leave the empty {self.name} out")
             return True
-        if self._holds_placeholders(doc, kind) and kind.name != "party":
+        if doc.draft.objects[kind.name].may_be_empty:
+            return True
+        if self._holds_placeholders(doc, kind):
             doc.report("redacted.placeholder.empty", at, f"this keeps the place of a removed {kind.name}")
             return True
         return False
@@ -125,8 +135,8 @@ class Faults:
 
 @lru_cache(maxsize=1024)
 def _off_list_message(value: str, kind: Choice) -> str:
-    if len(kind.values) == 1:
-        return f'{quote(value)} is not this draft\'s syntax; upgrade the document and write "{kind.values[0]}"'
+    if len(kind.values) == 1 and kind.values[0][0].isdigit():
+        return f'{quote(value)} is not this draft\'s syntax; upgrade it to "{kind.values[0]}" with the migrate command'
     if not kind.syntax and (match := closest(value, kind.values)):
         return f'{quote(value)} is not on the list; write "{match}"'
     return f"{quote(value)} is not on the list: {listing(kind.values)}"
@@ -158,7 +168,8 @@ def check_other_members(doc: Inspection, at: str, value: JsonObject, owner: Obje
                 rule, message = "parameter.null", f"leave {quote(name)} out"
             doc.report(rule, at + step, message, "note" if rule == "parameter.unknown" and doc.extended else None)
         elif member is None:
-            if parameter.presence_for(variant) is not Presence.REQUIRED and not is_null_body(value, name):
+            has_meaning = is_null_body(value, name) or parameter.takes_null
+            if parameter.presence_for(variant) is not Presence.REQUIRED and not has_meaning:
                 doc.report("parameter.null", f"{at}/{name}", f"leave {name} out instead of writing null")
         elif variant and parameter.presence_for(variant) is Presence.FORBIDDEN:
             message = f"the type {variant} must not have {name}; remove it"

@@ -31,6 +31,10 @@ class Report(Struct, omit_defaults=True):
     error: str | None = None
     # Outermost first. Trust is told here and never decides `valid`.
     signatures: tuple[Signature, ...] = ()
+    # The revision whose parameter names the document uses, where that is not the one on its label.
+    resembles: str | None = None
+    # For an invalid document, the other revisions that it is valid under.
+    valid_under: tuple[str, ...] = ()
 
     @property
     def errors(self) -> list[Finding]:

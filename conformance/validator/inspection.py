@@ -5,7 +5,9 @@ from typing import Any
 
 from conformance.requirements.draft import Draft
 from conformance.requirements.model import JsonObject, Severity
+from conformance.requirements.plug_ins import supported_tokens
 from conformance.validator.findings import Finding
+from conformance.validator.markers import listed_references, markers_in
 
 
 class Inspection:
@@ -32,12 +34,26 @@ class Inspection:
 
     @property
     def redacted(self) -> bool:
-        return bool(self.root.get("redacted"))
+        return bool(self.root.get(self.draft.references["redacted"]))
 
     @property
     def extended(self) -> bool:
-        """Whether the document declares an extension, which may define more names and values."""
-        return bool(self.root.get("extensions"))
+        """Whether the document declares an extension unknown to us, which may define more names and values."""
+        if "extended" not in self.memo:
+            declared = self.root.get("extensions")
+            known = supported_tokens(self.draft.core) if declared else ()
+            self.memo["extended"] = bool(declared) and not (
+                type(declared) is list and all(type(name) is str and name in known for name in declared)
+            )
+        return bool(self.memo["extended"])
+
+    def is_masked(self, text: str) -> bool:
+        """Whether a string holds the marker of a listed redaction, which no syntax can be asked of."""
+        if "redacted_strings" not in self.root or "redacted_strings" not in self.draft.root.parameters:
+            return False
+        if "references" not in self.memo:
+            self.memo["references"] = listed_references(self.root)
+        return not self.memo["references"].isdisjoint(markers_in(text))
 
     def element(self, array: str, index: object) -> JsonObject:
         """The object at `index` of a top-level array, or `{}` if there is none."""

@@ -1,5 +1,6 @@
 """Checking a vCon against the version that it was derived from."""
 
+import re
 from typing import Any, NamedTuple
 
 from msgspec.json import encode
@@ -13,6 +14,7 @@ from conformance.forms.model import Form, Keyring
 from conformance.requirements.model import JsonObject
 from conformance.validator.hashes import Digests, tokens_of
 from conformance.validator.inspection import Inspection
+from conformance.validator.markers import listed_references, markers_in_document
 
 # What belongs to one version and is not carried over to the next.
 VERSION_PARAMETERS = (
@@ -22,9 +24,12 @@ VERSION_PARAMETERS = (
     "updated_at",
     "redacted",
     "amended",
+    "appended",
     "redacted_from",
     "amended_from",
 )
+_NAME_LISTS = ("extensions", "critical", "must_support")
+_MASK = re.compile(r"XXX|xxx|\*\*\*|###")
 
 
 class Prior(NamedTuple):
@@ -42,10 +47,9 @@ def read_prior(data: bytes, keyring: Keyring) -> Prior:
 
 def check_pair(doc: Inspection, prior: Prior) -> None:
     references = [
-        (owner.name, name)
-        for name, parameter in doc.draft.root.parameters.items()
-        if (owner := doc.draft.object_in(parameter)) and owner.name in ("redacted", "amended")
-        if isinstance(doc.root.get(name), dict) and doc.root[name]
+        (kind, name)
+        for kind, name in doc.draft.references.items()
+        if type(doc.root.get(name)) is dict and doc.root[name]
     ]
     changes = [
         change for change in diff(doc.draft, prior.document, doc.root) if change.steps[0] not in VERSION_PARAMETERS
@@ -58,6 +62,8 @@ def check_pair(doc: Inspection, prior: Prior) -> None:
         kind, name = references[0]
         _check_reference(doc, prior, kind, name)
         _check_carried_over(doc, prior, kind, changes)
+        if kind == "redacted":
+            _check_technique(doc, prior, changes)
 
 
 def _same_uuid(one: object, other: object) -> bool:
@@ -92,7 +98,7 @@ def _check_carried_over(doc: Inspection, prior: Prior, kind: str, changes: list[
     shifted = {
         name
         for name, before in prior.document.items()
-        if name not in ("extensions", "critical") and _has_shifted(before, doc.root.get(name))
+        if name not in _NAME_LISTS and _has_shifted(before, doc.root.get(name))
     }
     # A gap that closed shows as a loss before the end, even when what moved up was changed too.
     shifted.update(
@@ -107,8 +113,21 @@ def _check_carried_over(doc: Inspection, prior: Prior, kind: str, changes: list[
             doc.report("amended.data.lost", pointers.join(change.steps), "the prior version has this; copy it")
 
 
+def _check_technique(doc: Inspection, prior: Prior, changes: list[Change]) -> None:
+    unlisted = markers_in_document(doc.root) - markers_in_document(prior.document) - listed_references(doc.root)
+    if unlisted:
+        doc.report("redacted.string.listed", "/redacted_strings", f"add an entry with the ref {min(unlisted)}")
+    for change in changes:
+        if change.steps[0] == "dialog" and change.steps[2:] == ("type",) and not doc.element("dialog", change.steps[1]):
+            pointer = pointers.join(change.steps[:2])
+            doc.report("redacted.dialog.kept", pointer, "keep the dialog and remove only its content")
+        if isinstance(change.returned, str) and _MASK.search(change.returned) and not _MASK.search(str(change.sent)):
+            message = "replace the text with a __REDACTED_REF_ marker instead of masking it"
+            doc.report("redacted.string.masked", pointers.join(change.steps), message)
+
+
 def _is_before_end(document: JsonObject, name: Any, index: str | int) -> bool:
-    return isinstance(index, int) and name not in ("extensions", "critical") and index < len(document[name])
+    return isinstance(index, int) and name not in _NAME_LISTS and index < len(document[name])
 
 
 def _has_shifted(before: object, after: object) -> bool:

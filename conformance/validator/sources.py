@@ -14,12 +14,12 @@ import msgspec
 from conformance import limits
 from conformance.errors import LimitError
 from conformance.parsing import NotJson, is_wide, parse
+from conformance.stored import MARK
 from conformance.streams import GZIP_ERRORS, GZIP_MAGIC, read_limited, read_line
 
 STDIN = "-"
 _LINE_SUFFIXES = (".jsonl", ".ndjson")
 _SUFFIXES = (".vcon", ".json", *_LINE_SUFFIXES)
-_OWN_FILE = b'{"format":"vcon-conformance'
 
 
 class Document(NamedTuple):
@@ -84,7 +84,7 @@ def _inflated(stream: BufferedReader) -> IO[bytes]:
 def _split(source: str, stream: IO[bytes]) -> Iterator[Document]:
     first = read_line(stream)
     second = read_line(stream)
-    if first.startswith(_OWN_FILE):
+    if (first[:64] + second[:64]).translate(None, b" \t\r\n").startswith(MARK):
         return
     if second and _starts_json_lines(source, first):
         lines = _numbered(chain((first, second), iter(lambda: read_line(stream), b"")))

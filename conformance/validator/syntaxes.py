@@ -40,6 +40,8 @@ _DATE_LIKE = _matcher(
 def _diagnose_date(value: str) -> Problem:
     if is_date(whole := _ZERO_FRACTION.sub("", value, count=1)):
         return "date.zero-fraction", f"the fraction is zero; write {quote(whole)}"
+    if is_date(_ZERO_FRACTION.sub("", value.upper(), count=1)):
+        return "date.case", f"T and Z are upper case; write {quote(value.upper())}"
     parts = _DATE_LIKE(value)
     if not parts:
         return "date.syntax", f'{quote(value)} is not a Date; write one like "2025-03-04T10:30:00Z"'

@@ -1,5 +1,6 @@
-"""The manifest that describes a folder of vectors. docs/vectors.md is its reference."""
+"""The manifest that describes a folder of vectors. vectors/README.md is its reference."""
 
+from collections.abc import Mapping
 from typing import Any, Literal
 
 from msgspec import Struct
@@ -57,6 +58,8 @@ class Vector(Struct, frozen=True, kw_only=True, omit_defaults=True):
     # The ids of other vectors: the one that this form protects, and the version that this one was derived from.
     inner: str | None = None
     prior: str | None = None
+    # For a legacy vector with one right upgrade, the id of that.
+    upgrade: str | None = None
     # Whether the findings take the external files and the media itself into account.
     with_content: bool = False
     facts: tuple[Fact, ...] = ()
@@ -71,3 +74,18 @@ class Manifest(Struct, frozen=True):
     version: int
     draft: str
     vectors: tuple[Vector, ...]
+
+
+def find_loop(vectors: Mapping[str, Vector]) -> str | None:
+    """The id of a vector that is among its own twins, which only a damaged file can have."""
+    settled: set[str] = set()
+    for start in vectors:
+        line: set[str] = set()
+        name: str | None = start
+        while name and name in vectors and name not in settled:
+            if name in line:
+                return name
+            line.add(name)
+            name = vectors[name].twin
+        settled |= line
+    return None

@@ -1,5 +1,6 @@
 """Choosing some of a set's vectors."""
 
+import zlib
 from collections.abc import Callable, Iterable, Sequence
 from fnmatch import fnmatchcase
 
@@ -18,9 +19,12 @@ class Selection(Struct, frozen=True, omit_defaults=True):
     rules: tuple[str, ...] = ()
     vectors: tuple[str, ...] = ()
     operations: tuple[str, ...] = ()
+    profile: str | None = None
+    # Which part of how many, counted from 1.
+    shard: tuple[int, int] | None = None
 
     def __bool__(self) -> bool:
-        return bool(self.sections or self.rules or self.vectors or self.operations)
+        return bool(self.sections or self.rules or self.vectors or self.operations or self.profile or self.shard)
 
     def pick(self, vectors: Sequence[Vector]) -> list[Vector]:
         """Raises SetupError for a value that matches nothing, so that a typing slip never looks like a pass."""
@@ -32,9 +36,19 @@ class Selection(Struct, frozen=True, omit_defaults=True):
         if self.rules:
             failing = _matching("rule", self.rules, vectors, lambda vector: vector.rule or "", fnmatchcase)
             chosen &= failing | {vector.twin for vector in vectors if vector.id in failing}
+        if self.profile:
+            from conformance.vectors.profiles import PROFILES
+
+            patterns = PROFILES[self.profile].vector_patterns
+            chosen &= {vector.id for vector in vectors if any(fnmatchcase(vector.id, each) for each in patterns)}
         if not chosen:
             raise SetupError("no vector matches all of the selection")
-        return [vector for vector in vectors if vector.id in chosen]
+        return [vector for vector in vectors if vector.id in chosen and self._is_in_shard(vector)]
+
+    def _is_in_shard(self, vector: Vector) -> bool:
+        # A vector that is judged against its twin goes where the twin goes.
+        family = vector.twin if vector.twin and vector.expect != "accept" else vector.id
+        return self.shard is None or zlib.crc32(family.encode()) % self.shard[1] + 1 == self.shard[0]
 
 
 def _matching(

@@ -1,6 +1,7 @@
 """Loading and exporting a folder of vectors."""
 
-from collections.abc import Mapping
+from collections import ChainMap
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -9,7 +10,7 @@ from conformance import bundled, stored
 from conformance.errors import SetupError
 from conformance.requirements import get_draft
 from conformance.requirements.draft import Draft
-from conformance.vectors.manifest import FORMAT, VERSION, Manifest, Vector
+from conformance.vectors.manifest import FORMAT, VERSION, Manifest, Vector, find_loop
 
 MANIFEST = "manifest.json"
 
@@ -21,19 +22,58 @@ class VectorSet:
     # The exact bytes of each vector, by id.
     data: Mapping[str, bytes]
 
+    def joined(self, other: "VectorSet") -> "VectorSet":
+        for name in self.vectors.keys() & other.vectors.keys():
+            if self.data[name] != other.data[name]:
+                raise SetupError(f"two sets have different vectors with the id {name}")
+        return VectorSet(self.draft, {**self.vectors, **other.vectors}, ChainMap(self.data, other.data))  # type: ignore[arg-type]
+
 
 def load_set(folder: Path) -> VectorSet:
     manifest = stored.load(folder / MANIFEST, Manifest, FORMAT, VERSION)
-    return VectorSet(
-        get_draft(manifest.draft),
-        {vector.id: vector for vector in manifest.vectors},
-        {vector.id: stored.read_bytes(folder / vector.file) for vector in manifest.vectors},
-    )
+    vectors = {vector.id: vector for vector in manifest.vectors}
+    if problem := next(_problems(manifest, vectors), None):
+        raise SetupError(f"{folder / MANIFEST}: {problem}")
+    return VectorSet(get_draft(manifest.draft), vectors, _Files(folder, vectors))
+
+
+def _problems(manifest: Manifest, vectors: Mapping[str, Vector]) -> Iterator[str]:
+    if len(vectors) != len(manifest.vectors):
+        yield "two vectors have the same id"
+    for vector in manifest.vectors:
+        if ".." in vector.file or ":" in vector.file or vector.file.startswith(("/", "\\")):
+            yield f"the file of {vector.id} is outside the folder"
+    if looped := find_loop(vectors):
+        yield f"the vector {looped} is made from itself"
+
+
+class _Files(Mapping[str, bytes]):
+    """Read when first needed, since most commands use only a few."""
+
+    def __init__(self, folder: Path, vectors: Mapping[str, Vector]) -> None:
+        self._vectors = vectors
+        self._read = cache(lambda name: stored.read_bytes(folder / vectors[name].file))
+
+    def __getitem__(self, name: str) -> bytes:
+        return self._read(name)
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._vectors)
+
+    def __len__(self) -> int:
+        return len(self._vectors)
 
 
 @cache
 def golden_set(draft: str) -> VectorSet:
-    return load_set(bundled.VECTORS / get_draft(draft).name)
+    described, folder = get_draft(draft), _folder_of(draft)
+    # An extension can be all outside the vCon, and so have no vectors.
+    return VectorSet(described, {}, {}) if described.extension and not folder.exists() else load_set(folder)
+
+
+def _folder_of(draft: str) -> Path:
+    described = get_draft(draft)
+    return (described.extension and described.extension.vectors) or bundled.VECTORS / described.name
 
 
 def write_new_files(folder: Path, files: Mapping[str, bytes]) -> None:
@@ -48,10 +88,13 @@ def write_new_files(folder: Path, files: Mapping[str, bytes]) -> None:
 
 def export(drafts: list[str], folder: Path) -> int:
     """Copy the golden vectors of the drafts, with the page that explains them. Returns how many there are."""
-    names = [get_draft(draft).name for draft in drafts]
-    folders = [bundled.PKI, bundled.CONTENT, *(bundled.VECTORS / name for name in names)]
-    paths = [bundled.VECTORS / "README.md", *(path for each in folders for path in each.rglob("*"))]
-    write_new_files(
-        folder, {str(path.relative_to(bundled.VECTORS)): path.read_bytes() for path in paths if path.is_file()}
-    )
+    names = list(dict.fromkeys(get_draft(draft).name for draft in drafts))
+    sources = {"pki": bundled.PKI, "content": bundled.CONTENT} | {name: _folder_of(name) for name in names}
+    files = {
+        f"{name}/{path.relative_to(source).as_posix()}": path.read_bytes()
+        for name, source in sources.items()
+        for path in source.rglob("*")
+        if path.is_file()
+    }
+    write_new_files(folder, files | {"README.md": (bundled.VECTORS / "README.md").read_bytes()})
     return sum(len(golden_set(name).vectors) for name in names)

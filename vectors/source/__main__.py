@@ -5,10 +5,13 @@ import sys
 from pathlib import Path
 
 from conformance.requirements import DRAFT_NAMES
-from vectors.source.build import build
+from vectors.source.build import WITH_VECTORS, build
 from vectors.source.content import FILES
 
-for name, files in {"content": FILES, **{draft: build(draft) for draft in sys.argv[1:] or DRAFT_NAMES}}.items():
+for name, files in {
+    "content": FILES,
+    **{draft: build(draft) for draft in sys.argv[1:] or (*DRAFT_NAMES, *WITH_VECTORS)},
+}.items():
     folder = Path(__file__).parent.parent / name
     shutil.rmtree(folder, ignore_errors=True)
     for path, data in files.items():

@@ -4,17 +4,21 @@ import pkgutil
 import re
 from collections.abc import Iterator
 from importlib import import_module
+from pathlib import Path
 
 import msgspec
 
 from conformance.requirements import MODULES, get_draft
 from conformance.requirements.draft import Draft
+from conformance.requirements.extension import locate_in_extension
+from conformance.requirements.plug_ins import BUILT_IN
 from conformance.vectors.manifest import FORMAT, VERSION, Manifest, Vector
 from vectors.source.case import Case
 
 _ID = re.compile(r"[a-z0-9_-]+(\.[a-z0-9_-]+)+")
 # The input of these operations is no vCon.
 _TASK_SUFFIXES: dict[tuple[str, ...], str] = {("build",): ".scenario", ("hash",): ".bin"}
+WITH_VECTORS = tuple(name for name, module in BUILT_IN.items() if (Path(__file__).parent / module).is_dir())
 
 
 def build(draft_name: str) -> dict[str, bytes]:
@@ -32,7 +36,7 @@ def build(draft_name: str) -> dict[str, bytes]:
 
 def cases_of(draft_name: str) -> Iterator[Case]:
     """Every case of a draft, each after its twin."""
-    package = import_module(f"{__package__}.{MODULES[draft_name]}")
+    package = import_module(f"{__package__}.{(MODULES | BUILT_IN)[draft_name]}")
     for module in pkgutil.iter_modules(package.__path__):
         import_module(f"{package.__name__}.{module.name}")
     origins: list[Case] = import_module(f"{package.__name__}.bases").ORIGINS
@@ -51,23 +55,24 @@ def _problems(cases: list[Case], draft: Draft) -> Iterator[str]:
         if case.twin and case.twin.expect != "accept" and case.expect in ("reject", "refuse"):
             yield f"{case.id}: its twin {case.twin.id} is not clearly valid"
         for finding in case.findings:
-            if finding.rule not in draft.rules:
+            if finding.rule not in draft.rules and finding.rule not in draft.core.rules:
                 yield f"{case.id}: {draft.name} has no rule {finding.rule}"
 
 
 def _describe(case: Case, draft: Draft) -> Vector:
     rules = [finding.rule for finding in case.findings]
-    withheld = any(draft.rules[rule].withholds_verdict for rule in rules)
-    broken = any(f.severity == "error" and not draft.rules[f.rule].withholds_verdict for f in case.findings)
-    valid = False if broken else None if withheld else True
-    folder = "valid" if valid else "invalid"
+    withheld = not draft.core.withholding_rules.isdisjoint(rules)
+    broken = any(f.severity == "error" and f.rule not in draft.core.withholding_rules for f in case.findings)
+    is_legacy = case.id.startswith("legacy.")
+    valid = False if broken else None if withheld or is_legacy else True
+    folder = "legacy" if is_legacy else "valid" if valid else "invalid"
     suffix = _TASK_SUFFIXES.get(case.fields.get("operations", ()))
     file = f"tasks/{case.id}{suffix}" if suffix else f"{folder}/{case.id}.vcon"
     return Vector(
         id=case.id,
         file=file,
         summary=case.summary,
-        section=case.section or (draft.rules[rules[0]] if rules else draft.locate(case.pointer)).section,
+        section=case.section or _section(case, draft),
         pointer=case.pointer,
         valid=valid,
         expect=case.expect,
@@ -75,3 +80,12 @@ def _describe(case: Case, draft: Draft) -> Vector:
         findings=case.findings,
         **case.fields,
     )
+
+
+def _section(case: Case, draft: Draft) -> str:
+    if case.findings and case.findings[0].rule in draft.rules:
+        return draft.rules[case.findings[0].rule].section
+    if draft.extension is None:
+        return draft.locate(case.pointer).section
+    place = locate_in_extension(draft, case.document, case.pointer)
+    return place.section if place else draft.extension.section

@@ -4,12 +4,13 @@ from collections.abc import Callable
 
 from conformance.judge.exchange import Exchange
 from conformance.judge.faults import Fault
-from conformance.judge.operations import building, content, jose, reading, versions
+from conformance.judge.operations import building, content, extending, jose, migrating, reading, versions
 
 OUTPUT_CHECKS: dict[str, Callable[[Exchange], list[Fault]]] = {
     "validate": lambda _: [],
     "roundtrip": reading.check_round_trip,
     "build": building.check_build,
+    "migrate": migrating.check_migrate,
     "sign": jose.check_sign,
     "verify": jose.check_verify,
     "encrypt": jose.check_encrypt,
@@ -18,4 +19,6 @@ OUTPUT_CHECKS: dict[str, Callable[[Exchange], list[Fault]]] = {
     "fetch": content.check_fetch,
     "amend": versions.check_amend,
     "redact": versions.check_redact,
+    "extend": extending.check_extend,
+    "permit": lambda _: [],
 }

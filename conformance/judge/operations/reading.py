@@ -3,6 +3,7 @@
 from msgspec.structs import replace
 
 from conformance.judge.exchange import Exchange
+from conformance.judge.extensions import extension_faults
 from conformance.judge.faults import Fault
 from conformance.judge.operations.jose import envelope_faults
 from conformance.judge.output import carried_faults, open_output
@@ -14,7 +15,9 @@ def check_round_trip(exchange: Exchange) -> list[Fault]:
         return []
     validator = Validator(exchange.draft)
     before, after = validator.open(exchange.sent), open_output(validator, exchange.returned)
-    if before.forms[0] == "unsigned":
+    if exchange.draft.extension:
+        faults = extension_faults(exchange.draft, before, after)
+    elif before.forms[0] == "unsigned":
         faults = carried_faults(validator, before, after)
     else:
         faults = envelope_faults(exchange.draft, before, after)

@@ -59,9 +59,15 @@ def _check_version(exchange: Exchange, kind: str) -> tuple[JsonObject, JsonObjec
     faults = [written_fault(draft, finding) for finding in findings if finding.rule != "amended.data.lost"]
     if after.document is None:
         return before.document, None, faults
-    name = next(name for name in draft.root.parameters if name.startswith(kind))
+    name = draft.references[kind]
     section = draft.root.parameters[name].section
-    if after.document.get("uuid") == before.document["uuid"]:
+    # An unsigned vCon can be changed in place, so keeping the uuid is wrong only for what claims to be a new version.
+    is_new_version = before.forms[0] != "unsigned" or after.document.get(name) not in (
+        None,
+        {},
+        before.document.get(name),
+    )
+    if is_new_version and after.document.get("uuid") == before.document["uuid"]:
         message = f"gives the {kind} version the uuid of its source"
         faults = [fault for fault in faults if not (fault.rule or "").startswith(("prior.", f"{kind}.uuid.self"))]
         faults.append(

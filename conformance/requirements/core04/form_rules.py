@@ -95,6 +95,13 @@ _ENCRYPTED = (
     Rule("jwe.header.conflict", "5.3", "error", "A name must not have different values in two headers."),
     Rule("jwe.enc.recommended", "5.3.1", "warning", '`enc` should be "A256CBC-HS512".'),
     Rule("jwe.alg.recommended", "5.3.3", "warning", '`alg` should be "RSA-OAEP".'),
+    Rule(
+        "jwe.cty.required",
+        "5.3.1",
+        "warning",
+        "One of the shared headers should have `cty`.",
+        "It is mandatory only by default, and the content can be told without it.",
+    ),
     Rule("jwe.cty.recommended", "5.3.1", "warning", '`cty` should be "application/vcon" or "application/vcon+gzip".'),
     Rule("jwe.uuid.recommended", "5.3.1", "warning", "`unprotected` should have the vCon's `uuid`."),
     Rule("jwe.uuid.mismatch", "5.3.1", "warning", "The header's `uuid` should be that of the vCon inside."),

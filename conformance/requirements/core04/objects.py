@@ -46,7 +46,7 @@ _ADDRESS_PARTS = (
 _OLD_HASH = dict.fromkeys(("alg", "signature"), "content_hash")
 _OLD_CONTENT = {"mimetype": "mediatype", **_OLD_HASH}
 
-_CELLS = {
+CELLS = {
     "M": Presence.REQUIRED,
     "S": Presence.RECOMMENDED,
     "O": Presence.OPTIONAL,
@@ -58,7 +58,7 @@ _CELLS = {
 
 def by_dialog_type(cells: str) -> dict[str, Presence]:
     """A row of the dialog table, one letter for each of DIALOG_TYPES."""
-    return {name: _CELLS[cell] for name, cell in zip(DIALOG_TYPES, cells, strict=True)}
+    return {name: CELLS[cell] for name, cell in zip(DIALOG_TYPES, cells, strict=True)}
 
 
 def _content(section: str, presence: Presence | dict[str, Presence] = Presence.OPTIONAL) -> tuple[Parameter, ...]:
@@ -137,6 +137,7 @@ PARTY = ObjectType(
         Parameter("org", "4.2.12", STRING),
         Parameter("dept", "4.2.13", STRING),
     ),
+    may_be_empty=True,
 )
 
 CIVICADDRESS = ObjectType(

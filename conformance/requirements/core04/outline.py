@@ -1,31 +1,31 @@
 """The section numbers of core-04, each with a short label."""
 
 
-def _numbered(section: str, label: str, *subsections: str) -> dict[str, str]:
+def numbered(section: str, label: str, *subsections: str) -> dict[str, str]:
     return {section: label} | {f"{section}.{number}": name for number, name in enumerate(subsections, 1)}
 
 
-def _object(section: str, name: str, subsections: str) -> dict[str, str]:
-    return _numbered(section, f"{name} object", *(f"{name} {part}" for part in subsections.split()))
+def object_sections(section: str, name: str, subsections: str) -> dict[str, str]:
+    return numbered(section, f"{name} object", *(f"{name} {part}" for part in subsections.split()))
 
 
 OUTLINE = {
     "2": "conventions",
     "2.2": "notation and types",
-    **_numbered("2.3", "inline files", "body", "encoding"),
-    **_numbered("2.4", "external files", "url", "content_hash"),
+    **numbered("2.3", "inline files", "body", "encoding"),
+    **numbered("2.4", "external files", "url", "content_hash"),
     "2.5": "extending vCon",
     "3": "JSON object",
     "4": "unsigned form",
-    **_numbered("4.1", "top level", "vcon", "uuid", "extensions", "critical", "created_at", "updated_at", "subject"),
-    **_numbered("4.1.8", "redacted", "redacted object"),
-    **_numbered("4.1.9", "amended", "amended object"),
+    **numbered("4.1", "top level", "vcon", "uuid", "extensions", "critical", "created_at", "updated_at", "subject"),
+    **numbered("4.1.8", "redacted", "redacted object"),
+    **numbered("4.1.9", "amended", "amended object"),
     "4.1.10": "parties array",
     "4.1.11": "dialog array",
     "4.1.12": "analysis array",
     "4.1.13": "attachments array",
-    **_object("4.2", "party", "tel sip stir mailto name did validation gmlpos civicaddress uuid type org dept"),
-    **_object(
+    **object_sections("4.2", "party", "tel sip stir mailto name did validation gmlpos civicaddress uuid type org dept"),
+    **object_sections(
         "4.3",
         "dialog",
         "type start duration parties originator recordings recording_set mediatype filename content disposition "
@@ -33,14 +33,14 @@ OUTLINE = {
     ),
     "4.3.1.6": "parameters by dialog type",
     "4.3.13.1": "party_history object",
-    **_object("4.4", "attachment", "purpose start party dialog mediatype filename content"),
-    **_object("4.5", "analysis", "type dialog attachment mediatype filename vendor product schema content"),
+    **object_sections("4.4", "attachment", "purpose start party dialog mediatype filename content"),
+    **object_sections("4.5", "analysis", "type dialog attachment mediatype filename vendor product schema content"),
     "5": "security",
     "5.1": "hashes of external files",
-    **_numbered("5.2", "signed form", "signature object", "signature header", "long-term archiving"),
-    **_numbered("5.3", "encrypted form", "unprotected object", "recipient object", "recipient header"),
+    **numbered("5.2", "signed form", "signature object", "signature header", "long-term archiving"),
+    **numbered("5.3", "encrypted form", "unprotected object", "recipient object", "recipient header"),
     "5.4": "telling forms apart",
-    **_numbered("6", "IANA", "JSON media type", "gzip media type"),
-    **_numbered("6.3", "registries", "registry template", "top-level names"),
+    **numbered("6", "IANA", "JSON media type", "gzip media type"),
+    **numbered("6.3", "registries", "registry template", "top-level names"),
     "7": "older syntaxes",
 }

@@ -53,8 +53,9 @@ _TYPES = (
         "date.syntax",
         "2.2",
         "error",
-        "A Date must be a real RFC 3339 date and time with seconds, an offset, and upper-case T and Z.",
+        "A Date must be a real RFC 3339 date and time with seconds and an offset.",
     ),
+    Rule("date.case", "2.2", "error", "The T and Z of a Date must be upper case."),
     Rule(
         "date.zero-fraction",
         "2.2",

@@ -23,19 +23,30 @@ def only_recordings_have_channels(doc: Inspection, at: str, value: JsonObject, o
                 doc.report("dialog.parties.null", f"{at}/parties/{index}", "only a recording has unused channels")
 
 
-@relation("dialog", has="originator parties")
+@relation("dialog", has="parties", on="text incomplete", rule="dialog.parties.single")
+def has_one_sender(doc: Inspection, at: str, value: JsonObject, owner: ObjectType) -> None:
+    if len(party_indices(value)) > 1:
+        doc.report("dialog.parties.single", f"{at}/parties", "list only the sender here, and receivers on the session")
+
+
+@relation("dialog", "session", has="originator parties")
 def originator_adds_something(doc: Inspection, at: str, value: JsonObject, owner: ObjectType) -> None:
     if type(value["originator"]) is int and party_indices(value)[:1] == [value["originator"]]:
-        doc.report("dialog.originator.redundant", f"{at}/originator", "the first party is the originator already")
+        message = "the first party is the originator already"
+        doc.report(f"{owner.name}.originator.redundant", f"{at}/originator", message)
 
 
 @relation("dialog", on="transfer")
 def calls_are_distinct(doc: Inspection, at: str, value: JsonObject, owner: ObjectType) -> None:
-    roles: dict[int, str] = {}
-    for role in ("original", "consultation", "target_dialog"):
-        if type(index := value.get(role)) is int and (first := roles.setdefault(index, role)) != role:
-            message = f"this is the same dialog as {first}; use a placeholder for a call that is not known"
-            doc.report("dialog.transfer.distinct", f"{at}/{role}", message)
+    report_shared_calls(doc, at, value, "dialog", ("original", "consultation", "target_dialog"))
+
+
+def report_shared_calls(doc: Inspection, at: str, transfer: JsonObject, owner: str, roles: tuple[str, ...]) -> None:
+    firsts: dict[int, str] = {}
+    for role in roles:
+        if type(index := transfer.get(role)) is int and (first := firsts.setdefault(index, role)) != role:
+            message = f"this is the same call as {first}; use a placeholder for one that is not known"
+            doc.report(f"{owner}.transfer.distinct", f"{at}/{role}", message)
 
 
 @relation("dialog", has="consultation", on="transfer")

@@ -6,13 +6,11 @@ from conformance import base64url
 from conformance.errors import LimitError
 from conformance.parsing import parse
 from conformance.requirements.model import JsonObject, ObjectType, Severity
-from conformance.text import quote
 from conformance.validator.faults import missing_hint
 from conformance.validator.inspection import Inspection
 from conformance.validator.relations import content
 from conformance.validator.relations.content import HOLDERS
 from conformance.validator.relations.registry import relation
-from conformance.validator.relations.top_level import names_in
 
 _PRIORS = ("redacted", "amended")
 _REFERENCES = (*_PRIORS, "group")
@@ -44,17 +42,6 @@ def _parsed(data: bytes) -> object:
         return None
     except ValueError:
         return _NOT_JSON
-
-
-@relation("vcon", has="must_support")
-def must_support_is_met(doc: Inspection, at: str, value: JsonObject, owner: ObjectType) -> None:
-    declared = set(names_in(value, "extensions").values())
-    for index, name in names_in(value, "must_support").items():
-        pointer = f"/must_support/{index}"
-        if name not in declared:
-            doc.report("vcon.must_support.undeclared", pointer, f"add {quote(name)} to extensions")
-        message = f"the extension {quote(name)} is not supported, so no verdict is possible"
-        doc.report("vcon.must_support.unsupported", pointer, message)
 
 
 @relation("vcon", has="group")

@@ -4,33 +4,33 @@ from decimal import Decimal
 from typing import NamedTuple
 
 from conformance.dates import instant
-from conformance.requirements.model import JsonObject, ObjectType
-from conformance.validator.faults import MAX_INTEGER, is_placeholder
+from conformance.requirements.model import MAX_INTEGER, JsonObject, ObjectType
+from conformance.validator.faults import is_placeholder
 from conformance.validator.inspection import Inspection
 from conformance.validator.relations.dialog import party_indices
 from conformance.validator.relations.registry import relation
 
 # Durations are often rounded, and the draft gives no tolerance.
-_SLACK_SECONDS = Decimal("0.001")
+SLACK_SECONDS = Decimal("0.001")
 
 
-class _Extent(NamedTuple):
+class Extent(NamedTuple):
     start: Decimal | None
     end: Decimal | None
     parties: frozenset[int]
 
 
-def _extent(dialog: JsonObject) -> _Extent:
+def _extent(dialog: JsonObject) -> Extent:
     start, duration = instant(dialog.get("start")), dialog.get("duration")
     known = start is not None and type(duration) in (int, float) and 0 <= dialog["duration"] <= MAX_INTEGER
     end = start + Decimal(repr(duration)) if known and start is not None else None
-    return _Extent(start, end, frozenset(party_indices(dialog)))
+    return Extent(start, end, frozenset(party_indices(dialog)))
 
 
-def _member_extent(doc: Inspection, index: int) -> _Extent:
+def extent_of(doc: Inspection, index: int) -> Extent:
     if ("extent", index) not in doc.memo:
         doc.memo["extent", index] = _extent(doc.element("dialog", index))
-    extent: _Extent = doc.memo["extent", index]
+    extent: Extent = doc.memo["extent", index]
     return extent
 
 
@@ -57,11 +57,11 @@ def lists_each_recording_once(doc: Inspection, at: str, value: JsonObject, owner
 @relation("dialog", has="recordings", on="recording-set")
 def covers_its_recordings(doc: Inspection, at: str, value: JsonObject, owner: ObjectType) -> None:
     whole = _extent(value)
-    parts = [_member_extent(doc, index) for index in _members(doc, value)]
+    parts = [extent_of(doc, index) for index in _members(doc, value)]
     moments = [moment for part in parts for moment in (part.start, part.end) if moment is not None]
-    if moments and whole.start is not None and min(moments) < whole.start - _SLACK_SECONDS:
+    if moments and whole.start is not None and min(moments) < whole.start - SLACK_SECONDS:
         doc.report("dialog.recordings.interval", f"{at}/start", "a recording begins before its set; start earlier")
-    elif moments and whole.end is not None and max(moments) > whole.end + _SLACK_SECONDS:
+    elif moments and whole.end is not None and max(moments) > whole.end + SLACK_SECONDS:
         doc.report("dialog.recordings.interval", f"{at}/duration", "a recording ends after its set; lengthen the set")
     if type(value.get("parties")) in (int, list):
         unlisted = next((part.parties - whole.parties for part in parts if not part.parties <= whole.parties), None)

@@ -14,20 +14,24 @@ class Relation(NamedTuple):
     has: tuple[str, ...]
     lacks: tuple[str, ...]
     variants: tuple[str, ...]
+    rule: str | None
     check: RelationCheck
 
 
 _RELATIONS: list[Relation] = []
 
 
-def relation(*owners: str, has: str = "", lacks: str = "", on: str = "") -> Callable[[RelationCheck], RelationCheck]:
+def relation(
+    *owners: str, has: str = "", lacks: str = "", on: str = "", rule: str | None = None
+) -> Callable[[RelationCheck], RelationCheck]:
     """Run a check on the named objects when they have and lack the given parameters, which null counts as lacking.
 
-    `on` limits it to some values of the object's `type`. A value can be of any JSON type when the check sees it.
+    `on` limits it to some values of the object's `type`, and `rule` to the drafts that have that rule.
+    A value can be of any JSON type when the check sees it.
     """
 
     def register(check: RelationCheck) -> RelationCheck:
-        _RELATIONS.append(Relation(owners, tuple(has.split()), tuple(lacks.split()), tuple(on.split()), check))
+        _RELATIONS.append(Relation(owners, tuple(has.split()), tuple(lacks.split()), tuple(on.split()), rule, check))
         return check
 
     return register

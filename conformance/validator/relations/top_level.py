@@ -12,19 +12,21 @@ def has_content(doc: Inspection, at: str, value: JsonObject, owner: ObjectType) 
     doc.report("vcon.content.recommended", at, "add at least one of parties, dialog, analysis and attachments")
 
 
-@relation("vcon", has="redacted amended")
+@relation("amended")
 def has_one_prior(doc: Inspection, at: str, value: JsonObject, owner: ObjectType) -> None:
-    if value["redacted"] and value["amended"]:
+    if doc.redacted:
         message = "a version is either redacted or amended; make two versions, one from the other"
-        doc.report("vcon.prior.exclusive", "/amended", message)
+        doc.report("vcon.prior.exclusive", at, message)
 
 
 @relation("vcon", has="critical")
+@relation("vcon", has="must_support")
 def critical_is_declared(doc: Inspection, at: str, value: JsonObject, owner: ObjectType) -> None:
     declared = set(names_in(value, "extensions").values())
-    for index, name in names_in(value, "critical").items():
+    critical = doc.draft.critical
+    for index, name in names_in(value, critical).items():
         if name not in declared:
-            doc.report("vcon.critical.undeclared", f"/critical/{index}", f"add {quote(name)} to extensions")
+            doc.report(f"vcon.{critical}.undeclared", f"/{critical}/{index}", f"add {quote(name)} to extensions")
 
 
 def names_in(document: JsonObject, parameter: str) -> dict[int, str]:

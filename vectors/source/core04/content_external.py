@@ -135,6 +135,7 @@ lists["dialog"].invalid(
     "hash.digest",
     "A good hash followed by a padded one",
     IN_DIALOG.put("content_hash/1", f"{SHA256}="),
+    expect="contested",
 )
 lists["dialog"].invalid(
     "dialog.content_hash.array.no-sha512",

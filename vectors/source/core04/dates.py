@@ -38,8 +38,6 @@ for name, summary, date in (
     ("no-offset", "No offset", "2025-03-04T10:30:00"),
     ("no-seconds", "No seconds", "2025-03-04T10:30Z"),
     ("space", "A space for the T", "2025-03-04 10:30:00Z"),
-    ("lower-case-t", "A lower-case t", "2025-03-04t10:30:00Z"),
-    ("lower-case-z", "A lower-case z", "2025-03-04T10:30:00z"),
     ("offset-no-colon", "An offset without its colon", "2025-03-04T11:30:00+0100"),
     ("offset-hours-only", "An offset without minutes", "2025-03-04T11:30:00+01"),
     ("offset-and-z", "Both an offset and Z", "2025-03-04T10:30:00+00:00Z"),
@@ -96,4 +94,9 @@ for twin, prefix, pointer, day in (
         "A fraction of three zeros",
         put(pointer, f"{day}T10:00:00.000+00:00"),
         expect="accept",
+    )
+
+for letter, value in (("t", "2025-03-04t10:30:00Z"), ("z", "2025-03-04T10:30:00z")):
+    MINIMAL.invalid(
+        f"vcon.created_at.lower-case-{letter}", "date.case", f"A lower-case {letter}", put("/created_at", value)
     )

@@ -111,7 +111,9 @@ for twin, name, summary, first in (
     (second, "first", "The originator is the first party anyway", 0),
     (BARE, "only", "The originator is the only party anyway", 1),
 ):
-    twin.note(f"dialog.originator.{name}", "dialog.originator.redundant", summary, put(ORIGINATOR, first))
+    twin.note(
+        f"dialog.originator.{name}", "dialog.originator.redundant", summary, put(ORIGINATOR, first), expect="either"
+    )
 for name, rule, summary, value in (
     ("string", "type", "A telephone number in place of the index", "+12025550101"),
     ("boolean", "type", "A boolean for the originator", True),

@@ -38,7 +38,7 @@ ENCRYPTED = origin(
 
 ENCRYPTED.note(
     "jwe.key.absent", "jwe.sealed", "An encrypted form read without a key", become(jwe(), "/ciphertext")
-).using(operations=READ, identity=None, inner=None)
+).using(operations=READ, identity=None, inner=None, severity="warning")
 
 # What the plaintext holds.
 for name, summary, plaintext, inner in (
@@ -142,7 +142,7 @@ ENCRYPTED.warning(
     _protect_enc,
     drop("/unprotected"),
     at=ENC,
-    also=[("jwe.cty.recommended", "warning", CTY), ("jwe.uuid.recommended", "warning", "/unprotected/uuid")],
+    also=[("jwe.cty.required", "warning", CTY), ("jwe.uuid.recommended", "warning", "/unprotected/uuid")],
 )
 ENCRYPTED.warning("jwe.enc.repeated", "jwe.header.repeated", "The same `enc` in two headers", _protect_enc, at=ENC)
 ENCRYPTED.warning(
@@ -181,7 +181,7 @@ TWO_RECIPIENTS.warning(
     at="/recipients/1/header/alg",
 )
 for name, rule, summary, edit in (
-    ("cty.absent", "jwe.cty.recommended", "No content type", drop(CTY)),
+    ("cty.absent", "jwe.cty.required", "No content type", drop(CTY)),
     ("cty.json-suffix", "jwe.cty.recommended", "An unregistered content type", put(CTY, "application/vcon+json")),
     ("uuid.absent", "jwe.uuid.recommended", "No `uuid` in any header", drop("/unprotected/uuid")),
 ):

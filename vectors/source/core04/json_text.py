@@ -107,12 +107,13 @@ for word in ("NaN", "Infinity"):
     )
 
 for name, summary, edit in (
-    ("array", "An empty array", rewrite(lambda _: b"[]\n")),
     ("string", "A string that holds a serialised vCon", rewrite(lambda data: serialise(data.decode().rstrip()))),
     ("number", "A number", rewrite(lambda _: b"4\n")),
     ("null", "The literal null", rewrite(lambda _: b"null\n")),
 ):
     MINIMAL.invalid(f"json.object.{name}", "json.object", summary, edit)
+# To a tool that reads arrays of vCons, this is an empty batch.
+MINIMAL.invalid("json.object.array", "json.object", "An empty array", rewrite(lambda _: b"[]\n"), expect="contested")
 
 for name, summary, edit in (
     ("equal", "A top-level name twice with one value", swap(b'"vcon": ', b'"vcon": "0.4.0", "vcon": ')),

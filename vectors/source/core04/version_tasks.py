@@ -16,7 +16,11 @@ REDACTS = {"uuid": PRIOR_UUID, "type": "PCI"}
 def further_sources(twin: Case, task: str, section: str) -> None:
     """The same task on a source that already has a prior version, and on a signed one."""
     for name, reference in (("amended", AMENDS), ("redacted", REDACTS)):
-        twin.valid(f"{task}.{name}", f"A source that is itself {name}", put(f"/{name}", reference), section=section)
+        source = twin.valid(
+            f"{task}.{name}", f"A source that is itself {name}", put(f"/{name}", reference), section=section
+        )
+        # A copy would have both references, which exclude each other, so refusing is reasonable.
+        source.expect = "accept" if name.startswith(task) else "either"
     signed = twin.valid(
         f"{task}.signed", "A source in the signed form", become(sign(twin.document)), section=section, expect="either"
     )

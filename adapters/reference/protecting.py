@@ -1,0 +1,71 @@
+"""Signing, verifying, encrypting and decrypting, in the draft's header layout."""
+
+import json
+from functools import cache
+from typing import Any
+
+from reading import now, refuse_unless_valid
+
+from conformance import base64url
+from conformance.forms.model import Keyring, Opened
+from conformance.validator.document import Validator
+
+_UUID_MISMATCH = ("jws.uuid.mismatch", "jwe.uuid.mismatch")
+
+
+@cache
+def _keyring(key: str = "", certificate: str = "") -> Keyring:
+    from conformance.forms.keys import load_keyring
+
+    return load_keyring([key.encode()] if key else (), [certificate.encode()] if certificate else (), ())
+
+
+def open_as(form: str | None, document: bytes, draft: str | None, keyring: Keyring | None = None) -> Opened:
+    validator = Validator(draft, keyring=keyring)
+    opened = validator.open(document)
+    report = validator.judge(opened)
+    refuse_unless_valid(report)
+    if form and report.form != form:
+        raise ValueError(f"this is the {report.form} form, not the {form} one")
+    if any(finding.rule in _UUID_MISMATCH for finding in report.findings):
+        raise ValueError("a header names another uuid than the vCon inside")
+    return opened
+
+
+def sign(document: bytes, key: str, chain: list[str], draft: str | None = None) -> bytes:
+    from jwcrypto.jws import JWS
+
+    opened = open_as(None, document, draft)
+    assert opened.document is not None
+    is_first = opened.forms[0] == "unsigned"
+    signed = JWS(opened.texts[-1] if is_first else json.dumps(opened.document | {"updated_at": now()}).encode())
+    header = {"x5c": ["".join(pem.splitlines()[1:-1]) for pem in chain], "uuid": opened.document["uuid"]}
+    signed.add_signature(_keyring(key).keys[0], protected=json.dumps({"alg": "RS256"}), header=header)
+    signature = json.loads(signed.serialize())
+    return json.dumps({"payload": signature.pop("payload"), "signatures": [signature]}).encode()
+
+
+def verify(document: bytes, certificate: str, draft: str | None = None) -> bytes:
+    return open_as("signed", document, draft, _keyring(certificate=certificate)).texts[-1]
+
+
+def encrypt(document: bytes, certificate: str, draft: str | None = None) -> bytes:
+    from jwcrypto.jwa import JWA
+    from jwcrypto.jwk import JWK
+
+    opened = open_as("signed", document, draft)
+    assert opened.document is not None
+    # The library's own JWE class cannot write a form without a protected header.
+    cipher: Any = JWA.encryption_alg("A256CBC-HS512")
+    wrapping: Any = JWA.keymgmt_alg("RSA-OAEP")
+    wrapped = wrapping.wrap(JWK.from_pem(certificate.encode()), cipher.wrap_key_size, None, {})
+    parts = zip(("iv", "ciphertext", "tag"), cipher.encrypt(wrapped["cek"], b"", document), strict=True)
+    form = {
+        "unprotected": {"cty": "application/vcon", "enc": "A256CBC-HS512", "uuid": opened.document["uuid"]},
+        "recipients": [{"header": {"alg": "RSA-OAEP"}, "encrypted_key": base64url.encode(wrapped["ek"])}],
+    }
+    return json.dumps(form | {name: base64url.encode(part) for name, part in parts}).encode()
+
+
+def decrypt(document: bytes, key: str, draft: str | None = None) -> bytes:
+    return open_as("encrypted", document, draft, _keyring(key)).texts[1]

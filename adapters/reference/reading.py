@@ -1,0 +1,31 @@
+"""Validating, loading and saving."""
+
+import json
+from datetime import UTC, datetime
+
+import conformance
+from conformance.streams import inflated
+
+# A form can be stored and passed on without the means to open it.
+_UNOPENED = ("jwe.sealed", "jws.x5u.unresolved")
+
+
+def now() -> str:
+    return datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
+
+
+def refuse_unless_valid(report: conformance.Report) -> None:
+    if not report.valid:
+        reasons = report.errors or report.findings
+        raise ValueError("; ".join(f"{finding.pointer}: {finding.message}" for finding in reasons))
+
+
+def validate(document: bytes, draft: str | None = None) -> None:
+    report = conformance.validate(document, draft=draft)
+    if report.errors or not any(finding.rule in _UNOPENED for finding in report.findings):
+        refuse_unless_valid(report)
+
+
+def roundtrip(document: bytes, draft: str | None = None) -> bytes:
+    validate(document, draft)
+    return json.dumps(json.loads(inflated(document))).encode()

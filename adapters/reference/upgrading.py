@@ -1,0 +1,13 @@
+"""Migrating."""
+
+from conformance.errors import SetupError
+from conformance.migration import api
+
+
+def migrate(document: bytes, to: str) -> bytes:
+    if to not in ("core-04", "core-05"):
+        raise NotImplementedError(f"the reference does not upgrade to {to}")
+    try:
+        return api.migrate(document, to).document
+    except SetupError as error:
+        raise ValueError(str(error)) from None

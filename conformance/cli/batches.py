@@ -1,0 +1,109 @@
+"""Validating many files on all cores, with the output in the order of the files."""
+
+import os
+import signal
+from collections import deque
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from functools import cache
+from itertools import chain, islice
+
+from conformance.errors import SetupError
+from conformance.reports.findings import Tally
+from conformance.validator.api import Options, make_validator, validate_file
+from conformance.validator.document import Validator
+from conformance.validator.findings import Report
+from conformance.validator.sources import STDIN, Unreadable
+
+File = str | Unreadable
+# Has to be picklable.
+Render = Callable[[Report], bytes]
+
+_BATCH = 500
+# A file with more documents than this is streamed by the main process, so that memory stays flat.
+_DOCUMENTS_IN_A_FILE = 100
+
+
+@dataclass
+class Piece:
+    """The outcome of some documents."""
+
+    output: bytearray = field(default_factory=bytearray)
+    complaints: list[str] = field(default_factory=list)
+    tally: Tally = field(default_factory=Tally)
+
+    def add(self, report: Report, render: Render) -> None:
+        self.output += render(report)
+        self.tally.add(report)
+        if report.error:
+            self.complaints.append(f"{report.source}: {report.error}")
+
+
+def validate_all(files: Iterator[File], options: Options, render: Render, jobs: int) -> Iterator[Piece]:
+    validator = make_validator(**options)
+    first = list(islice(files, 2 * _BATCH))
+    if jobs == 1 or len(first) < 2 * _BATCH:
+        return _streamed(chain(first, files), validator, render)
+    return _spread(chain(first, files), options, validator, render, jobs)
+
+
+def _streamed(files: Iterator[File], validator: Validator, render: Render) -> Iterator[Piece]:
+    piece = Piece()
+    for file in files:
+        for report in validate_file(validator, file):
+            piece.add(report, render)
+            # A pipe can be slow to fill, so its reader is not kept waiting.
+            if file == STDIN or piece.tally.count >= _DOCUMENTS_IN_A_FILE:
+                yield piece
+                piece = Piece()
+    yield piece
+
+
+def _spread(
+    files: Iterator[File], options: Options, validator: Validator, render: Render, jobs: int
+) -> Iterator[Piece]:
+    from concurrent.futures.process import BrokenProcessPool, ProcessPoolExecutor
+
+    pool = ProcessPoolExecutor(jobs, initializer=_start_worker, initargs=(options,))
+    try:
+        futures = (pool.submit(_work, batch, render) for batch in iter(lambda: list(islice(files, _BATCH)), []))
+        under_way = deque(islice(futures, 2 * jobs))
+        while under_way:
+            done = under_way.popleft().result()
+            under_way.extend(islice(futures, 1))
+            for item in done:
+                yield from _streamed(iter([item]), validator, render) if isinstance(item, str) else (item,)
+    except BrokenProcessPool:
+        raise SetupError("a worker process was killed, perhaps for lack of memory; try --jobs 1") from None
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+_validators: list[Validator] = []
+
+
+def _start_worker(options: Options) -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    _validators.append(make_validator(**options))
+
+
+def _work(files: list[File], render: Render) -> list[Piece | str]:
+    """The pieces, and between them the files that are left to the main process."""
+    piece = Piece()
+    done: list[Piece | str] = [piece]
+    for file in files:
+        # A pipe can be read only once.
+        is_stream = isinstance(file, str) and (file == STDIN or file.startswith("/dev/"))
+        reports = [] if is_stream else list(islice(validate_file(_validators[0], file), _DOCUMENTS_IN_A_FILE))
+        if isinstance(file, str) and (is_stream or len(reports) == _DOCUMENTS_IN_A_FILE):
+            piece = Piece()
+            done += (file, piece)
+        else:
+            for report in reports:
+                piece.add(report, render)
+    return done
+
+
+@cache
+def usable_cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

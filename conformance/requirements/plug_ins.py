@@ -1,0 +1,64 @@
+"""Finding the extensions: our own, those of installed packages, and folders that the user names."""
+
+import os
+import runpy
+from collections.abc import Callable, Iterable
+from functools import cache, partial
+from importlib import import_module
+from pathlib import Path
+
+from conformance.errors import SetupError
+from conformance.requirements.draft import Draft
+
+# The name of each draft, and its module in conformance.extensions.
+BUILT_IN = {
+    "cc-02": "contact_center",
+}
+ENTRY_POINTS = "vcon_conformance.extensions"
+# Read from the environment, so that worker processes see the same extensions.
+FOLDERS_VARIABLE = "VCON_CONFORMANCE_EXTENSIONS"
+
+
+def add_folders(folders: Iterable[str]) -> None:
+    """Has to come before the first document is validated."""
+    if absolute := [os.path.abspath(folder) for folder in folders]:
+        os.environ[FOLDERS_VARIABLE] = os.pathsep.join(dict.fromkeys((*added_folders(), *absolute)))
+        extension_drafts()
+
+
+def added_folders() -> tuple[str, ...]:
+    return tuple(filter(None, os.environ.get(FOLDERS_VARIABLE, "").split(os.pathsep)))
+
+
+@cache
+def extension_drafts() -> tuple[Draft, ...]:
+    from importlib.metadata import entry_points
+
+    drafts: list[Draft] = [import_module(f"conformance.extensions.{module}").DRAFT for module in BUILT_IN.values()]
+    drafts += (_load(each.name, each.load) for each in entry_points(group=ENTRY_POINTS))
+    drafts += (_load(folder, partial(_run_folder, Path(folder))) for folder in added_folders())
+    names = [name for draft in drafts for name in {draft.name, draft.extension and draft.extension.prefix}]
+    if repeated := next((name for name in names if names.count(name) > 1), None):
+        raise SetupError(f"two extensions have the name {repeated}")
+    return tuple(drafts)
+
+
+def _run_folder(folder: Path) -> object:
+    return runpy.run_path(str(folder / "extension.py")).get("DRAFT")
+
+
+def _load(source: str, load: Callable[[], object]) -> Draft:
+    try:
+        draft = load()
+    except Exception as error:
+        raise SetupError(f"the extension {source} cannot be loaded: {type(error).__name__}: {error}") from None
+    if not isinstance(draft, Draft) or draft.extension is None:
+        raise SetupError(f"the extension {source} has no DRAFT made by define_extension")
+    return draft
+
+
+@cache
+def supported_tokens(core: Draft) -> frozenset[str]:
+    """The tokens of the extensions that have a form for a revision."""
+    extensions = (draft.extension for draft in extension_drafts() if draft.syntax == core.syntax)
+    return frozenset(extension.token for extension in extensions if extension and extension.token)
