@@ -150,7 +150,7 @@ def test_each_clearly_valid_core04_vector_becomes_valid_core05_and_keeps_the_inv
         assert migrate(migration.document, "core-05").document == migration.document, name
 
 
-@pytest.mark.parametrize("draft", ["core-04"])
+@pytest.mark.parametrize("draft", ["0.0.2", "core-04"])
 def test_on_the_legacy_vectors_the_reference_passes_and_doing_nothing_fails(draft):
     golden = golden_set(draft)
     vectors = [vector for vector in golden.vectors.values() if "migrate" in vector.operations]

@@ -8,7 +8,7 @@ from msgspec import Struct
 from conformance import pointers
 from conformance.errors import SetupError
 from conformance.forms.layers import form_of
-from conformance.migration.content import upgrade_content_names
+from conformance.migration.content import upgrade_to_002
 from conformance.migration.editor import Node, Note
 from conformance.migration.exact import Reader, write
 from conformance.migration.explanations import explain
@@ -61,7 +61,7 @@ def migrate(document: bytes, to: str = DEFAULT_DRAFT) -> Migration:
         root = root._replace(members={"vcon": draft.syntax} | root.members)
         root.note("inferred", "vcon", f"{draft.syntax}, the syntax of the result")
     root.put("vcon", draft.syntax, f"now {draft.syntax}", "renamed")
-    upgrade_content_names(root)
+    upgrade_to_002(root)
     if draft.name != "0.0.2":
         upgrade_to_core04(root)
     if draft.name == "core-04":

@@ -13,7 +13,7 @@ _HASH = re.compile(r"(?i:sha)[-_]?(256|384|512)[-:]([\w+/-]+)=*", re.ASCII)
 _BINARY = ("audio/", "video/", "image/", "application/pdf", "application/octet-stream")
 
 
-def upgrade_content_names(root: Node) -> None:
+def upgrade_to_002(root: Node) -> None:
     """0.0.1 to 0.0.2."""
     for holder in root.children(*HOLDERS):
         holder.rename("mimetype", "mediatype")
@@ -21,6 +21,14 @@ def upgrade_content_names(root: Node) -> None:
         _combine_hash(holder)
         if token := _token(holder.get("content_hash")):
             holder.put("content_hash", token, "the same digest, spelt as a ContentHash", "renamed")
+    for attachment in root.children("attachments"):
+        if len(root.array("dialog")) == 1 and is_unattached(attachment):
+            attachment.put("dialog", 0, "0, the only dialog")
+
+
+def is_unattached(attachment: Node) -> bool:
+    """An empty one only holds the slot of what was redacted."""
+    return bool(attachment.members) and attachment.get("dialog") is None and attachment.get("session") is None
 
 
 def _token(text: object) -> str | None:

@@ -27,8 +27,6 @@ def upgrade_to_core04(root: Node) -> None:
     _upgrade_references(root)
     for attachment in root.children("attachments"):
         attachment.rename("type", "purpose")
-        if len(root.array("dialog")) == 1 and is_unattached(attachment):
-            attachment.put("dialog", 0, "0, the only dialog")
         _respell_date(attachment, "start")
     for analysis in root.children("analysis"):
         if type(plain(version := analysis.get("schema_version"))) in (int, float):
@@ -58,11 +56,6 @@ def fill_unknown_calls(root: Node) -> None:
         for index in indices(transfer.get("original")):
             if index in dialogs and not dialogs[index].members:
                 dialogs[index].put("type", "recording", "recording, the placeholder for a call that was set up")
-
-
-def is_unattached(attachment: Node) -> bool:
-    """An empty one only holds the slot of what was redacted."""
-    return bool(attachment.members) and attachment.get("dialog") is None and attachment.get("session") is None
 
 
 def _upgrade_references(root: Node) -> None:

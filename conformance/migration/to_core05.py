@@ -1,10 +1,11 @@
 """From core-04 to core-05, by the draft's appendix A.1."""
 
+from conformance.migration.content import is_unattached
 from conformance.migration.editor import Node, indices
 from conformance.migration.events import convert_histories, convert_transfer
 from conformance.migration.extensions import declare_extensions_in_use
 from conformance.migration.sessions import REMOVED_TYPES, Sessions
-from conformance.migration.to_core04 import CALLS, is_unattached
+from conformance.migration.to_core04 import CALLS
 
 
 def upgrade_to_core05(root: Node, is_labelled: bool) -> None:
