@@ -13,6 +13,7 @@ from conformance.adapters.http.tables import HttpTransport
 from conformance.adapters.interface import OPERATIONS
 from conformance.adapters.mcp.tables import McpTransport
 from conformance.adapters.tables import Command, Table, check_pattern
+from conformance.adapters.variables import Variables
 from conformance.errors import SetupError
 from conformance.requirements import get_draft
 from conformance.text import did_you_mean, quote
@@ -68,7 +69,7 @@ class Manifest(Table, frozen=True):
     # Environment variables that have to be set.
     requires: tuple[str, ...] = ()
     # The configuration under test, recorded with the results.
-    options: dict[str, str] = {}
+    options: dict[str, str] = field(default_factory=dict)
     python: PythonEnvironment = PythonEnvironment()
     import_: ImportTransport | None = field(name="import", default=None)
     process: ProcessTransport | None = None
@@ -104,4 +105,16 @@ def load_manifest(path: Path) -> Manifest:
         upgraded = manifest.migrates_on_load and get_draft(manifest.migrates_on_load).name
     except SetupError as error:
         raise SetupError(f"{path}: {error}") from None
-    return msgspec.structs.replace(manifest, drafts=drafts, migrates_on_load=upgraded)
+    manifest = msgspec.structs.replace(manifest, drafts=drafts, migrates_on_load=upgraded)
+    return _with_labels(manifest) if manifest.http or manifest.mcp else manifest
+
+
+def _with_labels(manifest: Manifest) -> Manifest:
+    """Only whoever runs a server knows its release and its backend, so these can come from the environment."""
+    variables = Variables(manifest.name)
+
+    def label(template: str) -> str:
+        return variables.secrets.message(variables.fill(template, {}))
+
+    options = {name: label(template) for name, template in manifest.options.items()}
+    return msgspec.structs.replace(manifest, version=label(manifest.version), options=options)

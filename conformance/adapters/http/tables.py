@@ -2,10 +2,10 @@
 
 from typing import Annotated, Literal
 
-from msgspec import Meta
+from msgspec import Meta, field
 
 from conformance.adapters.interface import OPERATIONS
-from conformance.adapters.stores.outcomes import OutcomeRule, Pointer
+from conformance.adapters.stores.tables import OutcomeRule, Pointer, StoreTable
 from conformance.adapters.tables import Command, Table
 from conformance.text import did_you_mean, quote
 
@@ -17,8 +17,10 @@ class Route(Table, frozen=True):
     path: Annotated[str, Meta(pattern="^/")]
     # The default is POST with a document, DELETE for `delete` and otherwise GET.
     method: Annotated[str, Meta(pattern="^[A-Za-z]+$")] | None = None
-    query: dict[str, str] = {}
-    headers: dict[str, str] = {}
+    query: dict[str, str] = field(default_factory=dict)
+    headers: dict[str, str] = field(default_factory=dict)
+    # Members of a JSON object to send in place of the bare document.
+    json: dict[str, str] = field(default_factory=dict)
     outcomes: tuple[OutcomeRule, ...] = ()
     # Where in a JSON answer the result is. Empty for the whole body.
     result: Pointer = ""
@@ -37,21 +39,16 @@ class WaitRoute(Route, frozen=True):
     interval: Seconds = 0.05
 
 
-class OperationRoute(Route, frozen=True):
-    # Members of a JSON object to send in place of the bare document.
-    json: dict[str, str] = {}
-
-
 class Server(Table, frozen=True):
     command: Command
-    environment: dict[str, str] = {}
+    environment: dict[str, str] = field(default_factory=dict)
     start_seconds: Seconds = 60.0
 
 
-class HttpTransport(Table, frozen=True):
+class HttpTransport(StoreTable, frozen=True):
     url: str = ""
     server: Server | None = None
-    headers: dict[str, str] = {}
+    headers: dict[str, str] = field(default_factory=dict)
     ca_file: str = ""
     content_type: str = "application/json"
     # How a gzipped document is labelled, and whether the others are gzipped for the journey.
@@ -60,15 +57,13 @@ class HttpTransport(Table, frozen=True):
     concurrency: Annotated[int, Meta(ge=1, le=32)] = 1
     # Where the reason is in a JSON answer that is no success.
     message: tuple[Pointer, ...] = ()
-    # A file to send as the control document, in place of the suite's own.
-    control: str | None = None
     ready: Route | None = None
     version: Route | None = None
     store: StoreRoute | None = None
     wait: WaitRoute | None = None
     fetch: Route | None = None
     delete: Route | None = None
-    operations: dict[str, OperationRoute] = {}
+    operations: dict[str, Route] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
         if not self.url and not self.server:

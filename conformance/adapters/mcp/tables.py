@@ -2,13 +2,15 @@
 
 from typing import Any
 
-from conformance.adapters.stores.outcomes import OutcomeRule, Pointer
+from msgspec import field
+
+from conformance.adapters.stores.tables import OutcomeRule, Pointer, StoreTable
 from conformance.adapters.tables import Command, Table
 
 
 class Tool(Table, frozen=True):
     tool: str
-    arguments: dict[str, Any] = {}
+    arguments: dict[str, Any] = field(default_factory=dict)
     outcomes: tuple[OutcomeRule, ...] = ()
     # Where in the JSON result the vCon is, or for `store` the uuid.
     result: Pointer = ""
@@ -20,13 +22,12 @@ class StoreTool(Tool, frozen=True):
     assigns: tuple[str, ...] = ()
 
 
-class McpTransport(Table, frozen=True):
+class McpTransport(StoreTable, frozen=True):
     command: Command
     store: StoreTool
     fetch: Tool
     delete: Tool | None = None
-    environment: dict[str, str] = {}
-    control: str | None = None
+    environment: dict[str, str] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
         if not self.store.members and not {"{document}", "{text}"} & set(map(str, self.store.arguments.values())):

@@ -1,4 +1,4 @@
-"""From a status and a text to what the store meant by them."""
+"""What the [http] and [mcp] tables have in common."""
 
 import re
 from collections.abc import Iterable
@@ -10,6 +10,13 @@ from conformance.adapters.tables import Table, check_pattern
 
 Meaning = Literal["accepted", "refused", "duplicate", "unsupported", "absent", "unauthorised", "error"]
 Pointer = Annotated[str, Meta(pattern=r"^(/|$)")]
+
+
+class StoreTable(Table, frozen=True, kw_only=True):
+    # A file to send as the control document, in place of the suite's own.
+    control: str | None = None
+    # The rules that it claims to check, as patterns. None of them: it does not claim `validate`.
+    checks: tuple[str, ...] = ("*",)
 
 
 class OutcomeRule(Table, frozen=True):
