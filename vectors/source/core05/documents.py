@@ -30,7 +30,8 @@ def rewrite_document(case: Case) -> None:
     for index, dialog in _dialogs(case.document).items():
         _keep_sender(case, f"/dialog/{index}/parties", dialog)
     members: dict[str, Any] = {}
-    for name, value in case.document.items():
+    document: dict[str, Any] = case.document
+    for name, value in document.items():
         if name == "dialog" and value:
             members["sessions"] = [session]
         members[_REFERENCES.get(name, name)] = _label(value) if name == "vcon" else value

@@ -76,7 +76,9 @@ for name, summary, pointer, text in (
     ("did", "A marker for a DID", "/parties/0/did", marker(1)),
     ("date", "A marker for a Date", "/dialog/0/start", marker(1)),
 ):
-    MARKED.valid(f"redacted_string.marker.{name}", summary, put(pointer, text), section="4.1.16", expect="either")
+    MARKED.valid(
+        f"redacted_string.marker.{name}", summary, put(pointer, text), section="4.1.16", expect="either"
+    ).using(operations=("validate",))
 TEXT.invalid(
     "redacted_string.marker.unlisted-date",
     "date.syntax",
@@ -130,7 +132,13 @@ kept = MARKED.note(
     "The text that was replaced",
     put(ORIG, "Sample Caller"),
 )
-kept.invalid("redacted_string.orig.number", "redacted_string.orig.type", "A JSON number", put(ORIG, 4111))
+kept.invalid(
+    "redacted_string.orig.number",
+    "redacted_string.orig.type",
+    "A JSON number",
+    put(ORIG, 4111),
+    also=[("redacted_string.orig.present", "note", ORIG)],
+)
 
 # Segments
 
@@ -246,26 +254,25 @@ REDACTED.invalid(
 # Pairs
 
 pair = SHARED["redacted.pair.parameter"]
-TEXT_AT = "/attachments/0/body"
 marked = pair.valid(
     "redacted.pair.marker",
     "A number replaced by a marker",
-    put(TEXT_AT, f"Order {marker(1)}"),
+    put("/attachments/0/body", f"Order {marker(1)}"),
     entries(1),
     section="5.4",
 )
 marked.invalid(
-    "redacted.pair.marker-unlisted",
-    "redacted.string.listed",
-    "A new marker without an entry",
-    drop(STRINGS),
-    at=TEXT_AT,
+    "redacted.pair.marker-unlisted", "redacted.string.listed", "A new marker without an entry", drop(STRINGS)
 )
 marked.invalid(
     "redacted.pair.second-marker-unlisted",
     "redacted.string.listed",
     "Two new markers and an entry for one",
     put("/dialog/1/body", marker(2)),
+    at=STRINGS,
+)
+pair.warning(
+    "redacted.pair.crossed-out", "redacted.string.masked", "A row of X for a word", put("/dialog/1/body", "XXXXXXX")
 )
 typed_in = SHARED["prior.version.unsigned"].valid(
     "prior.version.literal-marker",

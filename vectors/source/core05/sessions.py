@@ -117,6 +117,7 @@ bad_index(second, "session.originator", f"{AT}/originator", 2)
 # session_id
 
 identified = SESSION.valid("session.session_id.single", "One session ID", session("session_id", SESSION_ID))
+identified.valid("session.session_id.empty", "An empty object for no session ID", session("session_id", {}))
 TEXT.valid(
     "session.session_id.with-dialog-id",
     "One session ID for the session and another for its dialog",

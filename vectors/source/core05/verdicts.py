@@ -37,7 +37,8 @@ _PRIMARY = {
     "redacted.pair.masked": ExpectedFinding("redacted.string.masked", "warning", "/attachments/0/body"),
 }
 _FURTHER = {
-    **{f"jws.protected.{name}": _ALG_UNPROTECTED for name in ("empty", "not-json", "array", "padded", "object")},
+    "jws.protected.empty": _ALG_UNPROTECTED,
+    "amended.lost.element": ExpectedFinding("amended.data.lost", "warning", "/sessions/0/dialog/1"),
     "jws.payload.dangling-index": _SEVERAL_SENDERS,
 }
 _EXPECTATIONS: dict[str, Expectation] = {
@@ -69,10 +70,13 @@ def rejudge(case: Case) -> bool:
         case.expect, case.section = _LIFTED[before[0].rule], renumber(_OLD_RULES[before[0].rule].section, SECTIONS)
     elif case.expect not in ("refuse", "contested") and _worst(case.findings) != _worst(before):
         case.expect = "reject" if _worst(case.findings) == "error" else "either"
-        case.section = None
+        case.section, case.pointer = None, case.findings[0].pointer
         if case.expect == "reject" and "unsigned" not in case.fields.get("forms", ("unsigned",)):
             # The signature or tag is good, so only a validator has to object.
             case.using(operations=("validate",))
+    if any(finding.rule == "hash.empty" for finding in case.findings):
+        # A writer can drop an empty array, which would leave a URL without a hash.
+        case.using(operations=("validate",))
     case.expect = next(iter(_matching(case, _EXPECTATIONS)), case.expect)
     case.section = next(iter(_matching(case, _SECTIONS)), case.section)
     case.summary = case.summary.replace("the draft's example has", "the examples of earlier drafts have")
