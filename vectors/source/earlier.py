@@ -37,9 +37,7 @@ def inherit(
     def translate(case: Case) -> bool:
         if case.fields and case.id not in KEPT:
             return False
-        for document in holders(case, "", "/group/*/body"):
-            if document.get("vcon") == later_syntax:
-                document["vcon"] = draft.syntax
+        _relabel(case, later_syntax, draft.syntax)
         if not all(step(case) for step in steps) or any(f.rule not in draft.rules for f in case.findings):
             return False
         if case.findings and draft.rules[case.findings[0].rule].contested:
@@ -55,6 +53,15 @@ def inherit(
     shared = share(later, origins, translate)
     protect_again(later, shared)
     return shared
+
+
+def _relabel(case: Case, later: str, own: str) -> None:
+    near_misses = {"vcon.vcon.short": own[:-2], "vcon.vcon.patch": f"{own[:-1]}9"}
+    for document in holders(case, "", "/group/*/body"):
+        if later != own and (case.id in near_misses or document.get("vcon") == later):
+            document["vcon"] = near_misses.get(case.id, own)
+    if case.id == "json.duplicate.equal":
+        case.rewrites += (lambda data: data.replace(later.encode(), own.encode()),)
 
 
 def holders(case: Case, *patterns: str) -> Iterator[Members]:

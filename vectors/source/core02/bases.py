@@ -7,14 +7,13 @@ from vectors.source.edits import serialise
 
 def _serialised_bodies(case: Case) -> bool:
     """The text speaks of an object in the string, so a reader is not held to other values."""
-    if any(finding.rule == "content.body.serialised" for finding in case.findings):
-        excuse(case, "content.body.serialised", "either" if case.id.endswith("array") else "accept")
-        return True
+    excuse(case, "content.body.serialised", "accept")
     for holder in holders(case, *CONTENT_HOLDERS):
         body = holder.get("body", "")
         if holder.get("encoding", None if isinstance(body, str) else "json") == "json" and "body" in holder:
-            holder["body"] = serialise(body).decode().removesuffix("\n")
-            if case.expect == "accept" and not isinstance(body, dict):
+            if not (isinstance(body, str) and body.startswith(("{", "["))):
+                holder["body"] = serialise(body).decode().removesuffix("\n")
+            if case.expect == "accept" and not holder["body"].startswith("{"):
                 case.expect = "either"
     return True
 

@@ -10,12 +10,16 @@ SEVERAL = ("transfer_target", "original", "consultation", "target_dialog")
 _ANY_TYPE = ("session_id.forbidden", "party_history.forbidden", "message_id.forbidden", "duration.meaningless")
 
 
+def _is_transfer(dialog: dict[str, object]) -> bool:
+    return dialog["type"] == "transfer" if "type" in dialog else "transferee" in dialog
+
+
 def _complete(case: Case) -> bool:
     """A dialog may lack a parameter that is asked for here only where that is the vector's point."""
     lacks = [
         name
         for dialog in holders(case, "/dialog/*")
-        for name in ("start", "transfer_target" if "transferee" in dialog else "parties")
+        for name in ("start", "transfer_target" if _is_transfer(dialog) else "parties")
         if name not in dialog
     ]
     if not lacks:
@@ -50,12 +54,14 @@ def _set_as_call(case: Case) -> bool:
     return True
 
 
-def _gzip(case: Case) -> bool:
-    """Compress whatever the document is, so that the revisions before this one can change it."""
+def _around_twin(case: Case) -> bool:
+    """Wrap the twin's own document, so that the revisions before this one can change it."""
     if case.id == "gzip.unsigned":
         case.rewrites, case.section = (stored,), "6.2"
     elif case.id == "gzip.corrupt.truncated":
         case.rewrites = (stored, lambda data: data[:100])
+    elif case.id == "jws.forged.alg-none" and case.twin:
+        case.document["payload"] = case.twin.document["payload"]
     return True
 
 
@@ -71,7 +77,7 @@ SHARED = inherit(
     _complete,
     _without_table,
     _set_as_call,
-    _gzip,
+    _around_twin,
     unless("", _lacks_parties),
     except_for(*(f"dialog.{name}.array" for name in SEVERAL)),
 )

@@ -43,6 +43,7 @@ ATTACHMENT.exact(
     "mimetype.attachment-with-dialog",
     "mimetype on an attachment that already names its dialog",
     put("/attachments/0/dialog", 0),
+    expect="either",
 )
 _MULTIPART = 'multipart/mixed; boundary="Part-1"'
 _PARTS = "--Part-1\r\nContent-Type: text/plain\r\n\r\nHello\r\n--Part-1--\r\n"

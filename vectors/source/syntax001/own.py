@@ -56,6 +56,13 @@ EXTERNAL.invalid(
         ("parameter.unknown", "warning", "/dialog/0/content_hash"),
     ],
 )
+SHARED["base.amended"].invalid(
+    "amended.uuid.hash-only",
+    "amended.reference.required",
+    "alg and signature, and nothing that they are of",
+    put("/appended", GOOD),
+    at="/appended/uuid",
+)
 
 for dialog_type, index in (("incomplete", 0), ("transfer", 2)):
     for name, value in GOOD.items():
