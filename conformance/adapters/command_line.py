@@ -10,11 +10,11 @@ from threading import Thread
 
 from conformance import limits
 from conformance.adapters.children import Child
+from conformance.adapters.commands import check_command
 from conformance.adapters.environments import installed_versions, places_for
 from conformance.adapters.interface import OPERATIONS, VERDICT_OPERATIONS, Adapter, Answer, Identity, Request, timed_out
 from conformance.adapters.manifest import CliOperation, Manifest
-from conformance.adapters.placeholders import check_command, fill, named_in
-from conformance.adapters.redaction import as_message
+from conformance.adapters.variables import Variables
 from conformance.errors import SetupError
 
 NO_VERDICT = "without a verdict"
@@ -38,22 +38,23 @@ class CliAdapter(Adapter):
         self._manifest = manifest
         self._operations = manifest.cli or {}
         self._folder = folder
-        self._timeout = timeout
+        self.timeout = timeout
         self._running: set[Child] = set()
         self._closed = False
+        self._variables = Variables(manifest.name)
         self._places: dict[str, str] = {}
 
     def start(self) -> Identity:
         self._closed = False
         self._places = places_for(self._manifest, self._folder)
         for operation in self._operations.values():
-            check_command(self._manifest.name, operation.command, self._places, self._folder)
+            check_command(self._manifest.name, self._filled(operation, self._places, []), self._folder)
         operations = tuple(name for name in OPERATIONS if name in self._operations)
         return Identity(operations, *installed_versions(self._manifest, self._folder))
 
     def call(self, request: Request) -> Answer:
         operation = self._operations[request.operation]
-        named = named_in(operation.command, "place")
+        named = {name for name in ("input", "output") if any(f"{{{name}}}" in part for part in operation.command)}
         with tempfile.TemporaryDirectory(prefix="vcon-conformance-", ignore_cleanup_errors=True) as scratch:
             source, output = Path(scratch, "input.vcon"), Path(scratch, "output.vcon")
             if "input" in named:
@@ -64,15 +65,18 @@ class CliAdapter(Adapter):
                 _as_file(Path(scratch, f"chain-{n}.pem"), pem)
                 for n, pem in enumerate(request.arguments.get("chain", ()))
             ]
-            command = [
-                filled
-                for part in operation.command
-                for filled in (links if part == "{chain...}" else [fill(part, places)])
-            ]
+            command = self._filled(operation, places, links)
             answer = self._run(operation, command, b"" if "input" in named else request.document)
             if answer.outcome != "ok" or request.operation in VERDICT_OPERATIONS:
                 return Answer(answer.outcome, message=answer.message.replace(scratch + os.sep, ""))
             return _read_output(output) if "output" in named else answer
+
+    def _filled(self, operation: CliOperation, places: dict[str, str], links: list[str]) -> list[str]:
+        return [
+            filled
+            for part in operation.command
+            for filled in (links if part == "{chain...}" else [self._variables.fill(part, places)])
+        ]
 
     def _run(self, operation: CliOperation, command: list[str], stdin: bytes) -> Answer:
         child = Child(command, self._folder)
@@ -94,8 +98,8 @@ class CliAdapter(Adapter):
         try:
             Thread(target=feed, daemon=True).start()
             collector.start()
-            if not child.wait(0 if self._closed else self._timeout):
-                return timed_out(self._timeout)
+            if not child.wait(0 if self._closed else self.timeout):
+                return timed_out(self.timeout)
         finally:
             child.kill()
             self._running.discard(child)
@@ -105,7 +109,7 @@ class CliAdapter(Adapter):
     def _verdict(self, operation: CliOperation, child: Child, stdout: bytes) -> Answer:
         if len(stdout) > limits.ADAPTER_OUTPUT_BYTES:
             return Answer("crash", message=limits.FLOODED)
-        status = child.process.returncode
+        status, as_message = child.process.returncode, self._variables.secrets.message
         stderr = child.stderr_tail.decode(errors="replace")
         said = f"{stdout.decode(errors='replace')}\n{stderr}".replace("\r\n", "\n")
 

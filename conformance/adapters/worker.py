@@ -11,12 +11,13 @@ import msgspec
 
 from conformance import limits
 from conformance.adapters.children import Child
+from conformance.adapters.commands import check_command
 from conformance.adapters.environments import interpreter_for, places_for, with_stand_ins
 from conformance.adapters.interface import OPERATIONS, VERDICT_OPERATIONS, Adapter, Answer, Identity, Request, timed_out
 from conformance.adapters.manifest import Manifest
-from conformance.adapters.placeholders import check_command, fill
 from conformance.adapters.protocol import PROTOCOL, Call, Ready, Reply, Start
-from conformance.adapters.redaction import as_message
+from conformance.adapters.redaction import Secrets
+from conformance.adapters.variables import Variables
 from conformance.errors import SetupError
 from conformance.text import quote
 
@@ -46,8 +47,9 @@ class _Marks(msgspec.Struct):
 class _Connection:
     """The pipes are used from a thread, so that a full or silent one cannot outlast the time-out."""
 
-    def __init__(self, command: Sequence[str], folder: Path) -> None:
+    def __init__(self, command: Sequence[str], folder: Path, secrets: Secrets) -> None:
         self.child = Child(command, folder)
+        self._secrets = secrets
         self._requests: SimpleQueue[bytes | None] = SimpleQueue()
         # None stands for a flood.
         self._replies: SimpleQueue[bytes | None] = SimpleQueue()
@@ -95,18 +97,21 @@ class _Connection:
         if not line:
             self.child.wait(1)
             self.child.kill()
-            said = as_message(self.child.stderr_tail)
+            said = self._secrets.message(self.child.stderr_tail)
             raise _Lost(Answer("crash", message=f"the process {self.child.ending()}\n{said}".strip()))
         try:
             answer = msgspec.json.decode(line, type=shape)
             if isinstance(answer, Reply) and isinstance(message, Call) and answer.id != message.id:
                 raise ValueError("it has the id of another call")
         except (ValueError, RecursionError) as error:
-            raise _Lost(Answer("crash", message=f"it answered {_excerpt(line)}, {NO_REPLY}: {error}")) from None
+            raise _Lost(Answer("crash", message=f"it answered {self._excerpt(line)}, {NO_REPLY}: {error}")) from None
         return answer
 
+    def _excerpt(self, line: bytes) -> str:
+        return quote(self._secrets.message(line[:1000]), 200)
+
     def _last_printed(self) -> str:
-        return f"; it last printed {_excerpt(self._stray)}, {NO_REPLY}" if self._stray else ""
+        return f"; it last printed {self._excerpt(self._stray)}, {NO_REPLY}" if self._stray else ""
 
     def close(self) -> None:
         self._closed = True
@@ -118,21 +123,22 @@ class WorkerAdapter(Adapter):
     """A process that dies, hangs or answers garbage costs that one call, and is started again for the next."""
 
     def __init__(
-        self, transport: str, manifest: Manifest, command: Sequence[str], folder: Path, timeout: float
+        self, transport: str, manifest: Manifest, command: Sequence[str], folder: Path, timeout: float, secrets: Secrets
     ) -> None:
         self.transport = transport
         self._manifest = manifest
         self._command = command
         self._folder = folder
-        self._timeout = timeout
+        self.timeout = timeout
         self._connection: _Connection | None = None
+        self._secrets = secrets
         self._calls = 0
 
     def start(self) -> Identity:
         name = self._manifest.name
         self.close()
-        self._connection = _Connection(self._command, self._folder)
-        patience = max(self._timeout * _START_TIMEOUTS, _LEAST_START_SECONDS)
+        self._connection = _Connection(self._command, self._folder, self._secrets)
+        patience = max(self.timeout * _START_TIMEOUTS, _LEAST_START_SECONDS)
         try:
             ready = self._connection.exchange(Start("start", PROTOCOL, self._manifest.options), Ready, patience)
         except _Lost as lost:
@@ -153,25 +159,22 @@ class WorkerAdapter(Adapter):
         self._calls += 1
         call = Call(self._calls, request.operation, request.document, request.arguments)
         try:
-            reply = self._connection.exchange(call, Reply, self._timeout)
+            reply = self._connection.exchange(call, Reply, self.timeout)
         except _Lost as lost:
             self.close()
             return lost.answer
+        message = reply.message and self._secrets.message(reply.message)
         broken = f"the adapter of {self._manifest.name} is broken"
         if reply.outcome == "adapter-error":
-            raise SetupError(f"{broken}: {as_message(reply.message)}")
+            raise SetupError(f"{broken}: {message}")
         if reply.outcome == "ok" and reply.document is None and request.operation not in VERDICT_OPERATIONS:
             raise SetupError(f"{broken}: its reply to {request.operation} has no document")
-        return Answer(reply.outcome, reply.document, as_message(reply.message))
+        return Answer(reply.outcome, reply.document, message)
 
     def close(self) -> None:
         if self._connection:
             self._connection.close()
             self._connection = None
-
-
-def _excerpt(line: bytes) -> str:
-    return quote(as_message(line[:1000]), 200)
 
 
 def import_adapter(manifest: Manifest, folder: Path, timeout: float) -> WorkerAdapter:
@@ -182,13 +185,13 @@ def import_adapter(manifest: Manifest, folder: Path, timeout: float) -> WorkerAd
         raise SetupError(f"{manifest.name}: the shim {shim} does not exist")
     host = Path(__file__).with_name("host.py")
     command = [str(interpreter_for(manifest, folder)), str(host), str(shim), manifest.python.distribution or ""]
-    return WorkerAdapter("import", manifest, command, folder, timeout)
+    return WorkerAdapter("import", manifest, command, folder, timeout, Secrets())
 
 
 def process_adapter(manifest: Manifest, folder: Path, timeout: float) -> WorkerAdapter:
     """A program in any language that speaks the protocol itself."""
     assert manifest.process
-    places = places_for(manifest, folder)
-    check_command(manifest.name, manifest.process.command, places, folder)
-    command = [fill(part, places) for part in manifest.process.command]
-    return WorkerAdapter("process", manifest, command, folder, timeout)
+    places, variables = places_for(manifest, folder), Variables(manifest.name)
+    command = [variables.fill(part, places) for part in manifest.process.command]
+    check_command(manifest.name, command, folder)
+    return WorkerAdapter("process", manifest, command, folder, timeout, variables.secrets)

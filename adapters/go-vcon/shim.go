@@ -1,0 +1,287 @@
+// go-vcon through its public calls, served by the Go template's worker.go. Arguments: VERSION SCENARIO_WORDS.
+package main
+
+import (
+	"bytes"
+	"crypto"
+	"crypto/rsa"
+	"crypto/x509"
+	"encoding/base64"
+	"encoding/hex"
+	"encoding/json"
+	"encoding/pem"
+	"errors"
+	"fmt"
+	"os"
+	"reflect"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/go-jose/go-jose/v4"
+	"github.com/robjsliwa/go-vcon/pkg/vcon"
+)
+
+type object = map[string]any
+
+var words map[string]map[string]string
+
+func must[T any](value T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return value
+}
+
+func der(text string) []byte {
+	block, _ := pem.Decode([]byte(text))
+	return block.Bytes
+}
+
+func unsupported(reason any) error {
+	return fmt.Errorf("%w: %v", errors.ErrUnsupported, reason)
+}
+
+func saved(v *vcon.VCon, err error) ([]byte, error) {
+	if err != nil {
+		return nil, err
+	}
+	return []byte(v.ToJSON()), nil
+}
+
+func validate(document []byte, _ Arguments) ([]byte, error) {
+	v, err := vcon.BuildFromJSON(string(document))
+	if err != nil {
+		return nil, err
+	}
+	return nil, v.Validate()
+}
+
+func roundtrip(document []byte, _ Arguments) ([]byte, error) {
+	return saved(vcon.BuildFromJSON(string(document)))
+}
+
+func signed(v *vcon.VCon, given Arguments) ([]byte, error) {
+	var chain []*x509.Certificate
+	for _, link := range given.Chain {
+		chain = append(chain, must(x509.ParseCertificate(der(link))))
+	}
+	form, err := v.Sign(must(x509.ParsePKCS8PrivateKey(der(given.Key))).(crypto.Signer), chain)
+	if err != nil {
+		return nil, err
+	}
+	return json.Marshal(form.JSON)
+}
+
+func sign(document []byte, given Arguments) ([]byte, error) {
+	v, err := vcon.BuildFromJSON(string(document))
+	if err != nil {
+		return nil, err
+	}
+	return signed(v, given)
+}
+
+func verified(document []byte, given Arguments) (*vcon.VCon, error) {
+	var form vcon.SignedVCon
+	if err := json.Unmarshal(document, &form.JSON); err != nil {
+		return nil, err
+	}
+	roots := x509.NewCertPool()
+	roots.AppendCertsFromPEM([]byte(given.Anchor))
+	return form.Verify(roots)
+}
+
+func verify(document []byte, given Arguments) ([]byte, error) {
+	return saved(verified(document, given))
+}
+
+func encrypt(document []byte, given Arguments) ([]byte, error) {
+	var form vcon.SignedVCon
+	if err := json.Unmarshal(document, &form.JSON); err != nil {
+		return nil, err
+	}
+	key := must(x509.ParseCertificate(der(given.Certificate))).PublicKey
+	encrypted, err := form.Encrypt([]jose.Recipient{{Algorithm: jose.RSA_OAEP, Key: key}})
+	if err != nil {
+		return nil, err
+	}
+	return json.Marshal(encrypted.JSON)
+}
+
+func decrypt(document []byte, given Arguments) ([]byte, error) {
+	var form vcon.EncryptedVCon
+	if err := json.Unmarshal(document, &form.JSON); err != nil {
+		return nil, err
+	}
+	key, isRSA := must(x509.ParsePKCS8PrivateKey(der(given.Key))).(*rsa.PrivateKey)
+	if !isRSA {
+		return nil, unsupported("Decrypt takes an RSA key")
+	}
+	inner, err := form.Decrypt(key)
+	if err != nil {
+		return nil, err
+	}
+	return json.Marshal(inner)
+}
+
+func hash(document []byte, _ Arguments) ([]byte, error) {
+	return []byte(vcon.ComputeSHA512(document).String()), nil
+}
+
+// source is the vCon that a new version is made from.
+func source(document []byte, given Arguments) (*vcon.VCon, error) {
+	if form, _ := vcon.DetectForm(document); form == vcon.VConFormSigned {
+		return verified(document, given)
+	}
+	return vcon.BuildFromJSON(string(document))
+}
+
+// add fills one of the library's structs and adds it, unless the struct has no place for a value.
+func add[T any](to func(T) int, fields any) error {
+	var item T
+	decoder := json.NewDecoder(bytes.NewReader(must(json.Marshal(fields))))
+	decoder.DisallowUnknownFields()
+	if err := decoder.Decode(&item); err != nil {
+		return unsupported(err)
+	}
+	to(item)
+	return nil
+}
+
+func amend(document []byte, given Arguments) ([]byte, error) {
+	v, err := source(document, given)
+	if err != nil {
+		return nil, err
+	}
+	return saved(v.Amend(func(next *vcon.VCon) error { return add(next.AddAnalysis, given.Analysis) }))
+}
+
+// erase sets what a pointer names to its zero value, so an element keeps its place.
+func erase(v *vcon.VCon, pointer string) error {
+	place := reflect.ValueOf(v)
+	for _, step := range strings.Split(pointer, "/")[1:] {
+		if place = reflect.Indirect(place); place.Kind() == reflect.Slice {
+			place = place.Index(must(strconv.Atoi(step)))
+			continue
+		}
+		name := strings.ReplaceAll(step, "_", "")
+		if place = place.FieldByNameFunc(func(field string) bool { return strings.EqualFold(field, name) }); !place.IsValid() {
+			return unsupported("no field holds " + pointer)
+		}
+	}
+	place.SetZero()
+	return nil
+}
+
+func redact(document []byte, given Arguments) ([]byte, error) {
+	v, err := source(document, given)
+	if err != nil {
+		return nil, err
+	}
+	v, err = v.Redact(given.Type, func(next *vcon.VCon) (err error) {
+		for _, pointer := range given.Remove {
+			err = errors.Join(err, erase(next, pointer))
+		}
+		return err
+	})
+	if err == nil && given.Key != "" {
+		return signed(v, given)
+	}
+	return saved(v, err)
+}
+
+// fieldsOf puts a part of a scenario under the names of the library's fields.
+func fieldsOf(told object, part string) object {
+	fields := object{}
+	for word, value := range told {
+		if name, isRenamed := words[part][word]; isRenamed {
+			word = name
+		}
+		fields[word] = value
+	}
+	if events, has := fields["party_history"].([]any); has {
+		for index, event := range events {
+			events[index] = fieldsOf(event.(object), "events")
+		}
+	}
+	if part == "exchanges" {
+		fields["type"] = words["types"][told["kind"].(string)]
+	}
+	if content, has := fields["content"].(object); has {
+		delete(fields, "content")
+		for name, value := range withBody(fieldsOf(content, "content")) {
+			fields[name] = value
+		}
+	}
+	return fields
+}
+
+func withBody(content object) object {
+	text, _ := content["text"].(string)
+	data, body, encoding := []byte(text), any(text), "none"
+	if digits, has := content["hex"].(string); has {
+		data = must(hex.DecodeString(digits))
+		body, encoding = base64.RawURLEncoding.EncodeToString(data), "base64url"
+	} else if value, has := content["json"]; has {
+		body, encoding = value, "json"
+	}
+	for _, word := range []string{"text", "hex", "json"} {
+		delete(content, word)
+	}
+	if content["url"] != nil {
+		content["content_hash"] = vcon.ComputeSHA512(data).String()
+	} else {
+		content["body"], content["encoding"] = body, encoding
+	}
+	return content
+}
+
+func addAll[T any](to func(T) int, told []object, part string) (err error) {
+	for _, each := range told {
+		err = errors.Join(err, add(to, fieldsOf(each, part)))
+	}
+	return err
+}
+
+func build(document []byte, _ Arguments) ([]byte, error) {
+	story := struct {
+		Subject, Host                      string
+		Created, Saved                     *time.Time
+		People, Exchanges, Files, Analyses []object
+	}{Host: "example.com"}
+	decoder := json.NewDecoder(bytes.NewReader(document))
+	decoder.UseNumber()
+	if err := decoder.Decode(&story); err != nil {
+		return nil, unsupported(err)
+	}
+	v := vcon.New(story.Host)
+	v.Subject, v.UpdatedAt = story.Subject, story.Saved
+	if story.Created != nil {
+		v.CreatedAt = *story.Created
+	}
+	err := addAll(v.AddParty, story.People, "people")
+	if err == nil && story.Saved != nil {
+		v, err = vcon.BuildFromJSON(v.ToJSON())
+	}
+	if err != nil {
+		return nil, err
+	}
+	for _, exchange := range story.Exchanges {
+		if exchange["at"] == nil {
+			return nil, unsupported("Dialog demands a start")
+		}
+	}
+	return saved(v, errors.Join(
+		addAll(v.AddDialog, story.Exchanges, "exchanges"),
+		addAll(v.AddAttachment, story.Files, "files"),
+		addAll(v.AddAnalysis, story.Analyses, "analyses"),
+	))
+}
+
+func main() {
+	must(0, json.Unmarshal(must(os.ReadFile(os.Args[2])), &words))
+	Serve(os.Args[1], map[string]Operation{
+		"validate": validate, "roundtrip": roundtrip, "build": build, "sign": sign, "verify": verify,
+		"encrypt": encrypt, "decrypt": decrypt, "hash": hash, "amend": amend, "redact": redact,
+	})
+}

@@ -1,0 +1,180 @@
+"""py-vcon (PyPI `python-vcon` 0.6.0) through its public calls. It has no validator."""
+
+import asyncio
+import json
+import os
+import sys
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import vcon.security
+from vcon import Vcon
+
+sys.path.append(str(Path(__file__).parents[1] / "shared"))
+from scenario import Fields, fit, need, read
+
+# The library makes each uuid from its caller's host name.
+HOST = "example.com"
+
+
+@contextmanager
+def _refusals() -> Iterator[None]:
+    """Its refusals have no common base, and some are an Exception or AttributeError with a message of its own."""
+    try:
+        yield
+    except Exception as error:
+        kind = type(error)
+        is_worded = kind is Exception or (kind is AttributeError and error.name is None)
+        if is_worded or kind.__module__.startswith(("vcon", "jose", "cryptography")):
+            raise ValueError(f"{kind.__name__}: {error}") from None
+        raise
+
+
+def _load(document: bytes) -> Vcon:
+    loaded = Vcon()
+    loaded.loads(document.decode())
+    return loaded
+
+
+@_refusals()
+def roundtrip(document: bytes) -> str:
+    return _load(document).dumps()
+
+
+def migrate(document: bytes, to: str) -> str:
+    need(to == "0.0.2", "it migrates only to 0.0.2")
+    return roundtrip(document)
+
+
+@_refusals()
+def sign(document: bytes, key: str, chain: list[str]) -> str:
+    loaded = _load(document)
+    loaded.sign(key, chain)
+    return loaded.dumps()
+
+
+@_refusals()
+def verify(document: bytes, anchor: str) -> str:
+    loaded = _load(document)
+    loaded.verify([anchor])
+    return loaded.dumps(signed=False)
+
+
+@_refusals()
+def encrypt(document: bytes, certificate: str) -> str:
+    loaded = _load(document)
+    loaded.encrypt(certificate)
+    return loaded.dumps()
+
+
+@_refusals()
+def decrypt(document: bytes, key: str, certificate: str) -> str:
+    loaded = _load(document)
+    loaded.decrypt(key, certificate)
+    return loaded.dumps()
+
+
+def hash(document: bytes) -> str:
+    return vcon.security.build_content_hash_token("sha512", vcon.security.sha_512_hash(document))
+
+
+@_refusals()
+def fetch(document: bytes, anchor: str) -> bytes:
+    os.environ["no_proxy"] = "127.0.0.1"
+    with tempfile.TemporaryDirectory() as folder:
+        (bundle := Path(folder, "anchor.pem")).write_text(anchor)
+        return asyncio.run(_load(document).get_dialog_external_recording(0, {"verify": str(bundle)}))
+
+
+def _source(document: bytes, anchor: str | None) -> Vcon:
+    loaded = _load(document)
+    if "signatures" in json.loads(document):
+        loaded.verify([anchor])
+    return loaded
+
+
+@_refusals()
+def amend(document: bytes, analysis: Fields, anchor: str | None = None) -> str:
+    amended = asyncio.run(_source(document, anchor).create_amended({}))
+    _add_analysis(amended, analysis)
+    return amended.dumps()
+
+
+@_refusals()
+def redact(
+    document: bytes,
+    type: str,
+    remove: list[str],
+    key: str | None = None,
+    chain: list[str] | None = None,
+    anchor: str | None = None,
+) -> str:
+    paths = [[int(step) if step.isdigit() else step for step in pointer.split("/")[1:]] for pointer in remove]
+    # What to leave is the caller's choice. An empty element keeps the indexes of the others.
+    edits = [
+        ("setpath(%s; {})" if isinstance(path[-1], int) else "delpaths([%s])") % json.dumps(path) for path in paths
+    ]
+    options = {"jq_redaction_query": " | ".join(edits), "redaction_type_label": type, "uuid_domain": HOST}
+    redacted = asyncio.run(_source(document, anchor).jq_redaction(options))
+    if key:
+        redacted.sign(key, chain)
+    return redacted.dumps()
+
+
+@_refusals()
+def build(document: bytes) -> str:
+    story = read(document)
+    need("saved" not in story, "there is no way to set updated_at")
+    built = Vcon()
+    built.set_uuid(story.get("host", HOST))
+    if "created" in story:
+        built.set_created_at(story["created"])
+    if "subject" in story:
+        built.set_subject(story["subject"])
+    for person in story["people"]:
+        built.add_party(fit(person, "add_party", Vcon.PARTIES_OBJECT_STRING_PARAMETERS))
+    for exchange in story["exchanges"]:
+        _add_dialog(built, exchange)
+    for file in story["files"]:
+        fit(
+            file,
+            "add_attachment_inline",
+            ("text", "data", "start", "party", "mediatype", "filename"),
+            ("start", "party"),
+        )
+        built.add_attachment_inline(
+            _bytes_of(file), file["start"], file["party"], file["mediatype"], file.get("filename")
+        )
+    for analysis in story["analyses"]:
+        need(analysis.keys() & {"text", "json"} and "url" not in analysis, "add_analysis takes inline text or JSON")
+        name, encoding = ("text", "none") if "text" in analysis else ("json", "json")
+        _add_analysis(built, {"body": analysis.pop(name), "encoding": encoding, **analysis})
+    return built.dumps()
+
+
+def _add_analysis(built: Vcon, fields: Fields) -> None:
+    fit(fields, "add_analysis", demands=["dialog"])
+    built.add_analysis(fields.pop("dialog"), fields.pop("type"), **fields)
+
+
+def _add_dialog(built: Vcon, fields: Fields) -> None:
+    kind = fields.pop("type")
+    need(fields.keys() & {"text", "data"}, "each call that adds a dialog demands content")
+    fit(fields, "each call that adds a dialog", demands=("start", "duration", "parties"))
+    when_and_who = [fields.pop(name) for name in ("start", "duration", "parties")]
+    media = fields.pop("mediatype"), fields.pop("filename", None)
+    if kind == "text":
+        need("text" in fields and "url" not in fields, "a text dialog is inline text")
+        built.add_dialog_inline_text(fields.pop("text"), *when_and_who, *media)
+    elif "url" in fields:
+        built.add_dialog_external_recording(_bytes_of(fields), *when_and_who, fields.pop("url"), *media)
+    else:
+        built.add_dialog_inline_recording(_bytes_of(fields), *when_and_who, *media)
+    for name, value in fields.items():
+        built.set_dialog_parameter(name, value, len(built.dialog) - 1)
+
+
+def _bytes_of(fields: Fields) -> bytes:
+    return fields.pop("data") if "data" in fields else fields.pop("text").encode()

@@ -1,0 +1,56 @@
+"""A scenario under the names that libraries give their arguments, for the shims that build."""
+
+import base64
+import json
+from collections.abc import Container, Iterable
+from pathlib import Path
+from typing import Any
+
+Fields = dict[str, Any]
+
+WORDS = json.loads(Path(__file__).with_name("scenario-words.json").read_text())
+
+
+def read(document: bytes, **renamed: str) -> Fields:
+    """Content joins its owner, with `text`, `json` or the bytes `data`. `renamed` has the library's own names."""
+
+    def translate(told: Fields, part: str) -> Fields:
+        fields = {WORDS[part].get(word, word): value for word, value in told.items()}
+        if "content" in fields:
+            fields |= translate(fields.pop("content"), "content")
+        if "hex" in fields:
+            fields["data"] = bytes.fromhex(fields.pop("hex"))
+        if part == "exchanges":
+            fields["type"] = WORDS["types"][fields["type"]]
+        if "party_history" in fields:
+            fields["party_history"] = [translate(event, "events") for event in fields["party_history"]]
+        return {renamed.get(name, name): value for name, value in fields.items()}
+
+    story = json.loads(document)
+    parts = ("people", "exchanges", "files", "analyses")
+    return story | {part: [translate(told, part) for told in story[part]] for part in parts}
+
+
+def with_body(fields: Fields) -> Fields:
+    """For a library that has no hashing and takes a body that its caller has encoded."""
+    need("url" not in fields, "the library has no call that hashes given bytes")
+    for name, encoding in (("text", "none"), ("json", "json"), ("data", "base64url")):
+        if name in fields:
+            body = fields.pop(name)
+            body = base64.urlsafe_b64encode(body).decode().rstrip("=") if name == "data" else body
+            return fields | {"body": body, "encoding": encoding}
+    return fields
+
+
+def need(condition: object, otherwise: str) -> None:
+    if not condition:
+        raise NotImplementedError(otherwise)
+
+
+def fit(fields: Fields, call: str, takes: Container[str] | None = None, demands: Iterable[str] = ()) -> Fields:
+    """The fields, if the call takes them all and demands no other."""
+    for name in fields:
+        need(takes is None or name in takes, f"{call} takes no {name}")
+    for name in demands:
+        need(name in fields, f"{call} demands {name}")
+    return fields

@@ -1,0 +1,39 @@
+// vcon-js through its public calls: `node shim.cjs PACKAGE_FOLDER`.
+const path = require("node:path");
+const { serve, Unsupported } = require("../templates/node/worker.cjs");
+const words = require("../shared/scenario-words.json");
+
+const folder = path.resolve(process.argv[2]);
+const { Vcon, Party, Dialog } = require(folder);
+
+function argumentsOf(told, part) {
+  const { content, ...rest } = told;
+  const fields = Object.fromEntries(Object.entries(rest).map(([word, value]) => [words[part][word] ?? word, value]));
+  if (fields.party_history) fields.party_history = fields.party_history.map((event) => argumentsOf(event, "events"));
+  if (!content) return fields;
+  const { text, hex, json, ...about } = argumentsOf(content, "content");
+  if (about.url) throw new Unsupported("the library does not hash");
+  if (hex !== undefined) return { ...fields, ...about, body: Buffer.from(hex, "hex").toString("base64url"), encoding: "base64url" };
+  return { ...fields, ...about, body: text ?? json, encoding: text === undefined ? "json" : "none" };
+}
+
+function build(document) {
+  const story = JSON.parse(document);
+  if (story.host) throw new Unsupported("buildNew takes no host");
+  if (story.saved) throw new Unsupported("updated_at has no setter");
+  const built = story.created ? new Vcon({ created_at: story.created }) : Vcon.buildNew();
+  if ("subject" in story) built.subject = story.subject;
+  for (const person of story.people) built.addParty(new Party(argumentsOf(person, "people")));
+  for (const exchange of story.exchanges) {
+    if (!exchange.at) throw new Unsupported("Dialog demands a start");
+    built.addDialog(new Dialog({ ...argumentsOf(exchange, "exchanges"), type: words.types[exchange.kind] }));
+  }
+  for (const file of story.files) built.addAttachment(argumentsOf(file, "files"));
+  for (const analysis of story.analyses) built.addAnalysis(argumentsOf(analysis, "analyses"));
+  return built.toJson();
+}
+
+serve(require(path.join(folder, "package.json")).version ?? "", {
+  roundtrip: (document) => Vcon.buildFromJson(document.toString()).toJson(),
+  build,
+});

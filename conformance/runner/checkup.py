@@ -1,0 +1,123 @@
+"""Telling a broken adapter from a faulty library, on a few plain vectors for each operation."""
+
+from collections.abc import Iterator
+from typing import Literal, NamedTuple
+
+from conformance.adapters.command_line import NO_OUTPUT_FILE, NO_VERDICT
+from conformance.adapters.discovery import Target
+from conformance.adapters.worker import NO_REPLY
+from conformance.errors import SetupError
+from conformance.judge.grading import is_scored
+from conformance.results.log import Result
+from conformance.runner.examiner import Examiner
+from conformance.runner.run import claims_of
+from conformance.text import counted
+from conformance.vectors.manifest import READING, Vector
+from conformance.vectors.sets import VectorSet, golden_set
+
+_SAMPLE = 4
+_NOT_DOCUMENTS = ("validate", "hash", "fetch")
+
+# By transport.
+_TO_START = {
+    "import": "import the shim by hand, and name an interpreter or packages that have the library under [python]",
+    "process": "run the command in the manifest's folder; it has to answer the start line with one line of JSON",
+    "cli": "run the command in the manifest's folder",
+}
+_TO_REFUSE = {
+    "import": "raise ValueError when the library refuses a document",
+    "process": 'answer with the outcome "refused" when the library refuses a document',
+    "cli": "if the command exits with 0 whatever its verdict, set accept_pattern and refuse_pattern",
+}
+_TO_ANSWER = {
+    "process": "write each reply as one line and flush it; `adapter schema` prints the form",
+    "cli": "see that the command waits for no other input, or raise --timeout",
+}
+
+
+class Diagnosis(NamedTuple):
+    step: str
+    # Who is at fault.
+    culprit: Literal["adapter", "library"] | None
+    finding: str
+    remedy: str = ""
+
+
+def check_up(target: Target, timeout: float) -> Iterator[Diagnosis]:
+    step, remedy = "set-up", "supply what the message names, or correct the manifest"
+    try:
+        adapter = target.adapter(timeout)
+        step, remedy = "start", _TO_START.get(adapter.transport, "see that the server can be reached as declared")
+        with adapter:
+            claims = claims_of(target, adapter)
+            yield Diagnosis(step, None, ", ".join(filter(None, (claims.transport, claims.version, claims.runtime))))
+            remedy = "correct the adapter where the message says"
+            for step in claims.operations:
+                sets = map(golden_set, claims.drafts)
+                samples = (
+                    (s, Examiner(adapter, claims, s, step).results(_sample(s, step, claims.forms))) for s in sets
+                )
+                for vector_set, results in samples:
+                    if answered := [r for r in results if r.outcome not in (None, "unsupported")]:
+                        yield _diagnose(target, claims.transport, vector_set, answered)
+                        break
+                else:
+                    yield Diagnosis(step, None, "not tried: no sample falls within its claims")
+    except SetupError as error:
+        yield Diagnosis(step, "adapter", str(error), remedy)
+
+
+def _sample(vector_set: VectorSet, operation: str, forms: tuple[str, ...]) -> list[Vector]:
+    """The plainest valid vectors, and the invalid ones that are hardest to miss."""
+    scored = [
+        vector
+        for vector in vector_set.vectors.values()
+        if is_scored(operation, vector) and (operation not in READING or set(vector.forms) <= set(forms))
+    ]
+    scored.sort(key=lambda vector: (vector.twin is not None, len(vector_set.data[vector.id]), vector.id))
+    valid = [vector for vector in scored if vector.expect == "accept"]
+    return valid[:_SAMPLE] + [vector for vector in scored if vector.expect in ("reject", "refuse")][:_SAMPLE]
+
+
+def _diagnose(target: Target, transport: str, vector_set: VectorSet, results: list[Result]) -> Diagnosis:
+    operation = results[0].operation
+    valid = [result for result in results if vector_set.vectors[result.vector].expect == "accept"]
+    accepted = [result for result in valid if result.outcome == "ok"]
+
+    def broken(finding: str, remedy: str) -> Diagnosis:
+        return Diagnosis(operation, "adapter", finding, remedy)
+
+    if valid and not accepted and (remedy := _remedy_for_failure(target, transport, valid[0])):
+        return broken(f"no valid document got through: {valid[0].outcome}: {valid[0].message}", remedy)
+    if operation == "validate" and len(results) > len(valid) and all(result.outcome == "ok" for result in results):
+        remedy = _TO_REFUSE.get(transport, "declare how the server refuses a document")
+        return broken("it refuses nothing, not even text that is no vCon", remedy)
+    outputs = [result.output for result in accepted if not result.control]
+    if operation not in _NOT_DOCUMENTS and outputs and all(map(_is_no_document, outputs)):
+        remedy = "hand back the document alone; for a command that prints other text, use {output}"
+        return broken("what it hands back is not a JSON object", remedy)
+    if failed := [result for result in results if result.status == "failed"]:
+        first = failed[0]
+        said = f": {first.message}" if first.message else ""
+        finding = f"fails {len(failed)} of {counted(len(results), 'sample')}, such as {first.vector}"
+        return Diagnosis(operation, "library", f"{finding} ({first.faults[0].kind}{said})")
+    return Diagnosis(operation, None, f"{counted(len(results), 'sample')} answered")
+
+
+def _is_no_document(output: bytes | None) -> bool:
+    """The output is None where the judge had nothing against it."""
+    return output is not None and not (output.lstrip()[:1] == b"{" and output.rstrip()[-1:] == b"}")
+
+
+def _remedy_for_failure(target: Target, transport: str, result: Result) -> str | None:
+    """For the plainest valid vector, when all failed. None if the library itself is the likely cause."""
+    shim = target.manifest.import_
+    if result.outcome == "timeout" or NO_REPLY in result.message:
+        return _TO_ANSWER.get(transport, "see what the call waits for, or raise --timeout")
+    if NO_VERDICT in result.message or NO_OUTPUT_FILE in result.message:
+        return "run the command by hand, and match its arguments, exit statuses and patterns in the manifest"
+    if shim and f"({(target.folder / shim.file).name}, line " in result.message:
+        return "the exception comes from the shim and not from the library: correct that line"
+    if result.operation in READING:
+        return f"see that the library is called rightly and reads {result.draft}, which the manifest claims"
+    return None
