@@ -44,7 +44,7 @@ def annotations(result: Result, sent: Input, gaps: Sequence[Gap] = ()) -> Annota
     labels = {
         "epic": result.draft,
         "feature": heading,
-        "story": rule or (section == vector.section and vector.rule) or "valid documents",
+        "story": rule or (section == vector.section and vector.rule) or "no single rule",
         "parentSuite": result.implementation,
         "suite": result.draft,
         "subSuite": result.operation,

@@ -3,7 +3,7 @@
 from xml.etree.ElementTree import Element, SubElement, tostring
 
 from conformance.reports.cases import line
-from conformance.reports.statement import Statement, render, tested_operations
+from conformance.reports.statement import Statement, render
 from conformance.text import counted, shorten
 
 _COLOURS = {"conforms": "#1a7f37", "does not conform": "#c4262e"}
@@ -14,7 +14,8 @@ _LISTED = 3
 
 
 def draw(statement: Statement) -> str:
-    operations = _listed(tested_operations(statement.operations), "operation")
+    deciding = dict.fromkeys(row.operation for row in statement.operations if row.verdict == statement.verdict)
+    operations = _listed(list(deciding), "operation")
     waived = f", {counted(len(statement.waivers), 'waiver')}" if statement.waivers else ""
     parts = [
         (shorten(f"{statement.implementation} {statement.implementation_version}".strip(), 40), "#30363d"),

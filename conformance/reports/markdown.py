@@ -21,7 +21,7 @@ _LEGEND = (
     "– not claimed. Implementations are judged on their own claims, so the counts do not rank them."
 )
 # GitHub makes links, mentions and emoji of these even where they are escaped.
-_LINKED = re.compile(r"://|www\.|@|#\d|:[\w+-]+:", re.IGNORECASE)
+_LINKED = re.compile(r"://|www\.|@|#\d|(?<!\w):[\w+-]+:", re.IGNORECASE)
 
 
 def text(value: str) -> str:
@@ -114,7 +114,7 @@ def _implementation(column: Column, room: int, is_folded: bool) -> str:
 
 def _gap(column: Column, gap: Gap) -> list[str]:
     place, link = text(f"{gap.draft} §{gap.section}"), section_link(gap.draft, gap.section)
-    message = text(shorten(gap.message, 400))
+    message = text(shorten(gap.message, 400)) + (f" at {code(gap.pointer)}" if gap.pointer else "")
     if waiver := column.waivers.get(gap.id):
         message += f" **Waived:** {text(shorten(waiver.reason, 400)) or 'no reason given'}"
     cells = [gap.severity, gap.operation, message, str(len(gap.vectors)), code(gap.command)]

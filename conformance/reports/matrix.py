@@ -9,6 +9,7 @@ from functools import cached_property
 from msgspec.structs import replace
 
 from conformance.adapters.interface import OPERATIONS
+from conformance.requirements import DEFAULT_DRAFT
 from conformance.results.baseline import Baseline, Entry
 from conformance.results.coverage import Coverage, coverage, known_draft
 from conformance.results.gaps import Gap, find_gaps
@@ -16,7 +17,7 @@ from conformance.results.log import Implementation, Result, Run
 from conformance.results.summary import OperationSummary, Verdict, _operations
 from conformance.text import counted
 
-SELF_ASSESSED = "The results are self-assessed: whoever ran the suite vouches for them, and nobody has certified them."
+SELF_ASSESSED = "This is self-assessed by whoever ran the suite, and is no certificate."
 
 
 @dataclass(frozen=True)
@@ -87,7 +88,7 @@ def columns_of(runs: Sequence[Run], baseline: Baseline | None = None) -> list[Co
         for result in run.results:
             results[result.implementation].append(result if known_draft(result.draft) else _with_plain_causes(result))
         for claims in run.implementations:
-            label = title = f"{claims.name} {claims.version}".strip()
+            label = title = f"{claims.name.removesuffix(f'-{claims.version}')} {claims.version}".strip()
             number = 1
             while label in columns:
                 number += 1
@@ -111,9 +112,9 @@ def lasting_name(column: Column, columns: Sequence[Column]) -> str:
 
 
 def drafts_of(columns: Sequence[Column]) -> list[str]:
-    """The draft that most were tested on comes first."""
+    """The default draft comes first, and then those that most were tested on."""
     counts = Counter(draft for column in columns for draft in column.drafts)
-    return sorted(counts, key=lambda draft: (-counts[draft], draft))
+    return sorted(counts, key=lambda draft: (draft != DEFAULT_DRAFT, -counts[draft], draft))
 
 
 def operations_of(columns: Sequence[Column], draft: str) -> list[str]:

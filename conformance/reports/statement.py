@@ -3,6 +3,7 @@
 import hashlib
 import json
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from typing import Any
 
 import msgspec
@@ -18,7 +19,7 @@ from conformance.results.coverage import STANDINGS, known_draft
 from conformance.results.summary import OperationSummary, Verdict
 from conformance.text import counted, quote
 from conformance.vectors.manifest import Vector
-from conformance.vectors.sets import MANIFEST, golden_set
+from conformance.vectors.sets import golden_set
 
 FORMAT = "vcon-conformance-statement"
 VERSION = 1
@@ -119,16 +120,13 @@ def _statement(column: Column, waivers: Iterable[Entry]) -> Statement:
     )
 
 
-def tested_operations(operations: list[OperationSummary]) -> list[str]:
-    return list(dict.fromkeys(row.operation for row in operations if row.verdict != "not claimed"))
-
-
 def _declaration(column: Column, drafts: list[str], waivers: list[Waiver]) -> str:
+    tested = dict.fromkeys(row.operation for row in column.operations if row.verdict != "not claimed")
     verb = "was not shown to conform" if column.verdict() == "inconclusive" else column.verdict()
     waived = f" It lists {counted(len(waivers), 'waiver')}, which no verdict takes into account." if waivers else ""
     return (
         f"{column.label} {verb} to vCon {', '.join(drafts)}, as tested in "
-        f"{', '.join(tested_operations(column.operations))} by vcon-conformance {column.run.header.suite_version}: "
+        f"{', '.join(tested)} by vcon-conformance {column.run.header.suite_version}: "
         f"{column.gap_counts()}.{waived} {SELF_ASSESSED}"
     )
 
@@ -170,7 +168,11 @@ def _tests(column: Column) -> _Tests:
 
 
 def _golden_tests(drafts: list[str]) -> _Tests:
-    sets = (golden_set(name) for name in drafts if known_draft(name) and (bundled.VECTORS / name / MANIFEST).exists())
+    sets = []
+    for name in filter(known_draft, drafts):
+        # Not every draft has vectors.
+        with suppress(SetupError):
+            sets.append(golden_set(name))
     return {
         (each.draft.name, operation, vector.id): (vector, each.data[vector.id])
         for each in sets

@@ -18,6 +18,8 @@ from conformance.results.summary import section_statuses
 
 Standing = Literal["met", "failed", "inconclusive", "not claimed", "not run", "untestable"]
 STANDINGS: tuple[Standing, ...] = get_args(Standing)
+# The severities of the gaps that fail a requirement, where that is not just errors.
+_FAILING = {"SHOULD": ("error", "warning"), "advice": ()}
 
 
 class Coverage(NamedTuple):
@@ -50,13 +52,9 @@ def coverage(run: Run, implementation: Implementation, gaps: list[Gap], draft: s
         if section == vector.section:
             for requirement_id in _tested_by(draft, vector.id, vector.rule):
                 evidence[requirement_id].append((result, status))
-    without_results = unrun(implementation, draft) if not results else "not run"
+    is_claimed = results or draft in (*implementation.drafts, *implementation.extensions)
+    without_results: Standing = "not run" if is_claimed else "not claimed"
     return [_coverage(each, evidence[each.id], gaps, without_results) for each in catalogue(draft)]
-
-
-def unrun(implementation: Implementation, draft: str) -> Standing:
-    """The standing on a draft for which the log has no result."""
-    return "not run" if draft in (*implementation.drafts, *implementation.extensions) else "not claimed"
 
 
 def standing_of(counts: Counter[Status], otherwise: Standing) -> Standing:
@@ -73,7 +71,7 @@ def _coverage(
         return Coverage(requirement, "untestable", Counter(), [])
     tested = {(result.operation, result.vector) for result, _ in evidence}
     own = [gap for gap in gaps if _is_against(gap, requirement, tested)]
-    failing = ("error", "warning") if requirement.level == "SHOULD" else ("error",)
+    failing = _FAILING.get(requirement.level, ("error",))
     broken = {(gap.operation, vector) for gap in own if gap.severity in failing for vector in gap.vectors}
     counts: Counter[Status] = Counter()
     for result, status in evidence:
@@ -86,6 +84,9 @@ def _is_against(gap: Gap, requirement: Requirement, tested: set[tuple[str, str]]
     """A vector that fails for a cause in another section says nothing about the requirement that it was made for."""
     if _matches(requirement.rules, gap.rules):
         return True
+    # The rules that an output breaks are known, and owe nothing to the vector that led to it.
+    if gap.rules and gap.kind == "writes-invalid":
+        return False
     return gap.section in requirement.sections and any((gap.operation, vector) in tested for vector in gap.vectors)
 
 

@@ -74,7 +74,8 @@ def draft_view(all_columns: Sequence[Column], draft: str) -> DraftView:
     for number in set(sections).union(*tallies, *gaps):
         section = sections[number]
         for index, column in enumerate(columns):
-            section.cells.append(_cell(section, tallies[index][number], gaps[index][number]))
+            counts = tallies[index][number] or _borrowed_counts(section, index)
+            section.cells.append(_cell(section, counts, gaps[index][number]))
             for gap in gaps[index][number]:
                 home = next((each for each in section.requirements if gap in each.coverage[index].gaps), section)
                 home.gaps.append(PlacedGap(column, gap))
@@ -88,6 +89,13 @@ def _tallies(column: Column, draft: str) -> dict[str, Counter[Status]]:
     for _, section, status in section_statuses(column.run, results, column.gaps):
         tallies[section][status] += 1
     return tallies
+
+
+def _borrowed_counts(section: SectionView, index: int) -> Counter[Status]:
+    """For a section whose requirements are tested by the vectors of others, where any failure is shown."""
+    counts: Counter[Status] = sum((each.coverage[index].counts for each in section.requirements), Counter())
+    counts["inconclusive"] += counts.pop("failed", 0)
+    return counts
 
 
 def _gaps_by_section(column: Column, draft: str) -> dict[str, list[Gap]]:
