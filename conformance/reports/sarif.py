@@ -18,6 +18,7 @@ from conformance.errors import LimitError
 from conformance.reports.findings import Tally
 from conformance.reports.positions import Positions, Region
 from conformance.requirements import DEFAULT_DRAFT, NEWER_DRAFT, get_draft
+from conformance.requirements.plug_ins import extension_drafts
 from conformance.streams import GZIP_ERRORS, GZIP_MAGIC, read_limited, read_line
 from conformance.text import printable
 from conformance.validator.findings import Finding, Report
@@ -41,6 +42,7 @@ class Log:
     """Frames the output of `results`. The rules come last, since only then is it known which were broken."""
 
     def __init__(self) -> None:
+        _reread.cache_clear()
         self._is_open = False
         self._complaints: list[str] = []
 
@@ -67,12 +69,14 @@ def results(report: Report) -> bytes:
     if not report.findings:
         return b""
     source = _source_of(report.source)
-    positions = _positions(source)
-    return b"".join(b",\n" + msgspec.json.encode(_result(each, source, positions)) for each in report.findings)
+    artifact, positions = _artifact(source.path), _positions(source)
+    return b"".join(
+        b",\n" + msgspec.json.encode(_result(each, source, artifact, positions)) for each in report.findings
+    )
 
 
-def _result(finding: Finding, source: _Source, positions: Positions | None) -> dict[str, Any]:
-    physical: dict[str, Any] = {"artifactLocation": _artifact(source.path)}
+def _result(finding: Finding, source: _Source, artifact: object, positions: Positions | None) -> dict[str, Any]:
+    physical: dict[str, Any] = {"artifactLocation": artifact}
     if positions:
         physical["region"] = dict(zip(_REGION, _region(finding, source, positions), strict=True))
     elif source.line:
@@ -104,7 +108,7 @@ def _message(text: str) -> dict[str, str]:
 
 
 def _rules(tally: Tally, chosen: str | None) -> Iterator[dict[str, Any]]:
-    drafts = [get_draft(name) for name in ((chosen,) if chosen else (DEFAULT_DRAFT, NEWER_DRAFT))]
+    drafts = [*map(get_draft, (chosen or DEFAULT_DRAFT, DEFAULT_DRAFT, NEWER_DRAFT)), *extension_drafts()]
     for name, section in sorted({key[1]: key[2] for key in sorted(tally.findings, reverse=True)}.items()):
         having = [draft for draft in drafts if name in draft.rules]
         draft = next((each for each in having if each.rules[name].section == section), having[0])
@@ -122,7 +126,6 @@ def _source_of(name: str) -> _Source:
     return _Source(part[1], int(part[2] or 0), part[3] or "") if part else _Source(name)
 
 
-@lru_cache(maxsize=1)
 def _artifact(path: str) -> dict[str, Any]:
     """Relative where it can be, which is how code scanning finds the file in a repository."""
     if path == STDIN:

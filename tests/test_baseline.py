@@ -1,0 +1,118 @@
+"""A baseline passes exactly the known gaps."""
+# ruff: noqa: F811
+
+import json
+
+import pytest
+
+from tests.small_suite import command, make_adapter, summary_in  # noqa: F401
+
+
+@pytest.fixture
+def run(command, tmp_path):
+    def run_with(faults, *options, name="mine"):
+        return command("run", make_adapter(tmp_path / name, *faults.split(), name=name), "--out", "out", *options)
+
+    return run_with
+
+
+@pytest.fixture
+def accept(command, tmp_path):
+    def accept_last_run():
+        assert command("baseline", "out", "--output", "known.json").status == 0
+        return json.loads((tmp_path / "known.json").read_text(encoding="utf-8-sig"))
+
+    return accept_last_run
+
+
+KNOWN = ("--baseline", "known.json")
+
+
+def test_known_gaps_pass_and_new_or_stale_ones_fail(run, accept, tmp_path):
+    assert run("drops:subject").status == 1
+    [entry] = accept()["entries"]
+    assert (entry["implementation"], entry["kind"], entry["reason"]) == ("mine", "data-lost", "")
+
+    assert run("drops:subject", *KNOWN).status == 0
+    assert summary_in(tmp_path / "out")["implementations"][0]["conforms"] is False
+    new = run("drops:subject drops:uuid", *KNOWN)
+    assert new.status == 1 and "new gap: mine" in new.out and "stale" not in new.out
+    stale = run("", *KNOWN)
+    assert stale.status == 1 and "stale entry: mine" in stale.out and entry["id"] in stale.out
+
+
+def test_a_gap_that_spreads_to_another_rule_fails(run, accept, tmp_path):
+    run("allows:party.name.type")
+    known = accept()
+    known["entries"][0]["rules"] = []
+    (tmp_path / "known.json").write_text(json.dumps(known))
+    spread = run("allows:party.name.type", *KNOWN)
+    assert spread.status == 1 and "now also party.name.type" in spread.out
+
+
+def test_a_gap_that_is_partly_fixed_is_stale(run, accept):
+    run("allows:uuid.syntax")
+    accept()
+    narrowed = run("allows:short", *KNOWN)
+    assert narrowed.status == 1 and "gone from" in narrowed.out and "new gap" not in narrowed.out
+
+
+def test_an_entry_is_stale_only_where_the_run_reached_it(run, accept):
+    run("drops:subject")
+    accept()
+    assert run("", *KNOWN, "--operation", "validate").status == 0
+    assert run("", *KNOWN, "--vector", "party.tel.*").status == 0
+    assert run("", *KNOWN, name="other").status == 0
+    assert run("", *KNOWN, "--vector", "vcon.subject.*").status == 1
+
+
+def test_each_shard_meets_the_baseline_of_the_whole(run, accept):
+    run("refuses:address unread:subject")
+    accept()
+    assert [run("refuses:address unread:subject", *KNOWN, "--shard", f"{n}/4").status for n in (1, 2, 3, 4)] == [0] * 4
+
+
+def test_reasons_and_unreached_entries_survive(run, accept, tmp_path):
+    run("drops:subject refuses:address")
+    known = accept()
+    for entry in known["entries"]:
+        entry["reason"] = f"ticket for {entry['kind']}"
+    (tmp_path / "known.json").write_bytes(b"\xef\xbb\xbf" + json.dumps(known, indent=1).replace("\n", "\r\n").encode())
+    assert accept() == known
+    run("", "--vector", "vcon.uuid.*", "--operation", "roundtrip")
+    assert accept() == known
+    run("drops:subject", name="another")
+    assert [entry["implementation"] for entry in accept()["entries"]] == ["another", "mine", "mine"]
+    run("refuses:address")
+    assert [entry["reason"] for entry in accept()["entries"]] == ["", "ticket for rejects-valid"]
+
+
+def test_a_set_up_fault_is_never_excused(run, accept, command, tmp_path):
+    run("drops:subject")
+    accept()
+    (tmp_path / "mine/shim.py").write_text("import a_module_that_is_absent")
+    assert command("run", "mine", *KNOWN, "--out", "out").status == 2
+
+
+@pytest.mark.parametrize(
+    ("content", "complaint"),
+    [
+        ('{"notes": 1}', "not a vcon-conformance-baseline"),
+        ('{"format": "vcon-conformance-baseline", "version": 2}', "later release"),
+        (
+            '{"format": "vcon-conformance-baseline", "entries": [{"implementation": "m", "id": "a", "reson": ""}]}',
+            "reson",
+        ),
+    ],
+)
+def test_another_file_is_neither_used_nor_replaced(run, command, tmp_path, content, complaint):
+    (tmp_path / "known.json").write_text(content)
+    run("", "--vector", "base.*", "--operation", "roundtrip")
+    for done in (run("", *KNOWN), command("baseline", "out", "--output", "known.json")):
+        assert done.status == 2 and complaint in done.err
+    assert (tmp_path / "known.json").read_text() == content
+
+
+def test_a_shard_gives_no_baseline(run, command):
+    run("", "--shard", "1/2")
+    assert "merge the shards" in command("baseline", "out").err
