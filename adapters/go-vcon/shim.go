@@ -170,6 +170,9 @@ func erase(v *vcon.VCon, pointer string) error {
 		}
 	}
 	place.SetZero()
+	if place.Kind() == reflect.Struct && string(must(json.Marshal(place.Interface()))) != "{}" {
+		return unsupported("the library has no placeholder for " + pointer)
+	}
 	return nil
 }
 

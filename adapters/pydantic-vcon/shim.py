@@ -30,6 +30,10 @@ def roundtrip(document: bytes) -> str:
 def build(document: bytes) -> str:
     story = read(document, purpose="type")
     need("host" not in story, "build_new takes no host")
+    for exchange in story["exchanges"]:
+        need(
+            exchange["type"] != "incomplete" or "disposition" in exchange, "an incomplete Dialog demands a disposition"
+        )
     built = VCon.build_new()
     for word, name in (("subject", "subject"), ("created", "created_at"), ("saved", "updated_at")):
         if word in story:

@@ -82,10 +82,12 @@ def hash(document: bytes) -> str:
 
 @_refusals()
 def fetch(document: bytes, anchor: str) -> bytes:
+    loaded = _load(document)
+    need(loaded.dialog[0]["type"] == "recording", "it fetches only recordings")
     os.environ["no_proxy"] = "127.0.0.1"
     with tempfile.TemporaryDirectory() as folder:
         (bundle := Path(folder, "anchor.pem")).write_text(anchor)
-        return asyncio.run(_load(document).get_dialog_external_recording(0, {"verify": str(bundle)}))
+        return asyncio.run(loaded.get_dialog_external_recording(0, {"verify": str(bundle)}))
 
 
 def _source(document: bytes, anchor: str | None) -> Vcon:

@@ -50,7 +50,8 @@ def build(document: bytes) -> str:
         address = person.pop("civicaddress", None)
         built.add_party(Party(**person, civicaddress=address and CivicAddress(**address)))
     for exchange in map(with_body, story["exchanges"]):
-        history = [PartyHistory(**event) for event in exchange.pop("party_history", [])]
+        events = exchange.pop("party_history", [])
+        history = [PartyHistory(**fit(event, "PartyHistory", ("party", "event", "time"))) for event in events]
         built.add_dialog(Dialog(**fit(exchange, "Dialog", demands=("start", "parties")), party_history=history or None))
     for file in map(with_body, story["files"]):
         built.add_attachment(**fit(file, "add_attachment", ("type", "body", "encoding"), ("type", "body")))
@@ -59,5 +60,9 @@ def build(document: bytes) -> str:
         fields = {name: analysis.pop(name) for name in ("type", "dialog", "vendor", "body", "encoding")}
         if fields["encoding"] == "json":
             fields["body"] = json.dumps(fields["body"])
-        built.add_analysis(**fields, extra=analysis)
+        try:
+            built.add_analysis(**fields, extra=analysis)
+        except Exception as error:
+            # This call refuses with a bare Exception.
+            raise ValueError(error) if type(error) is Exception else error from None
     return built.to_json()

@@ -50,7 +50,8 @@ class CliAdapter(Adapter):
         for operation in self._operations.values():
             check_command(self._manifest.name, self._filled(operation, self._places, []), self._folder)
         operations = tuple(name for name in OPERATIONS if name in self._operations)
-        return Identity(operations, *installed_versions(self._manifest, self._folder))
+        version, runtime = installed_versions(self._manifest, self._folder)
+        return Identity(operations, version or self._variables.fill(self._manifest.version, {}), runtime)
 
     def call(self, request: Request) -> Answer:
         operation = self._operations[request.operation]

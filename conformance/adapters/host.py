@@ -19,7 +19,7 @@ from typing import Any, BinaryIO
 
 _HERE = Path(__file__).resolve().parent
 # An API can lack the means for one scenario or one kind of change and still offer the rest.
-_PARTLY_OFFERED = ("build", "amend", "redact", "migrate", "extend")
+_PARTLY_OFFERED = ("build", "fetch", "amend", "redact", "migrate", "extend")
 
 
 def take_pipes() -> tuple[BinaryIO, BinaryIO]:
