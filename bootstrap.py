@@ -4,6 +4,7 @@ python3 bootstrap.py run vcon-lib    any vcon-conformance command
 python3 bootstrap.py test            the tests; further arguments go to pytest
 """
 
+import compileall
 import hashlib
 import os
 import subprocess
@@ -28,6 +29,8 @@ def install(extra: str) -> None:
     if subprocess.call([*pip, "--editable", f".{extra}"], cwd=ROOT, stdout=sys.stderr):
         print("The installation failed; pip's message is above.", file=sys.stderr)
         sys.exit(2)
+    # pip compiles what it copies, but not a checkout that it only links to.
+    compileall.compile_dir(ROOT / "conformance", quiet=1)
     marker.write_text(wanted)
 
 
@@ -36,7 +39,7 @@ def main(arguments: list[str]) -> int:
         print("vcon-conformance needs Python 3.11 or later.", file=sys.stderr)
         return 2
     is_test = arguments[:1] == ["test"]
-    install("[dev]" if is_test else "")
+    install("[test]" if is_test else "")
     if is_test:
         os.chdir(ROOT)
     command = [
@@ -47,7 +50,7 @@ def main(arguments: list[str]) -> int:
     if sys.platform == "win32":
         return subprocess.call(command)
     # In this process's place, so that Ctrl-C and signals reach the command itself.
-    os.execv(command[0], command)
+    return os.execv(command[0], command)
 
 
 if __name__ == "__main__":

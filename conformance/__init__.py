@@ -1,7 +1,20 @@
 """A neutral conformance suite for vCon. docs/validate.md describes these calls."""
 
+from importlib import import_module
+from typing import TYPE_CHECKING
+
 from conformance.errors import LimitError, SetupError
-from conformance.validator.api import validate, validate_paths
-from conformance.validator.findings import Finding, Report
+
+if TYPE_CHECKING:
+    from conformance.validator.api import validate, validate_paths
+    from conformance.validator.findings import Finding, Report
 
 __all__ = ["Finding", "LimitError", "Report", "SetupError", "validate", "validate_paths"]
+
+
+def __getattr__(name: str) -> object:
+    """Loaded on first use, because every pytest session imports this package for its plug-in."""
+    if name not in __all__:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    module = "findings" if name in ("Finding", "Report") else "api"
+    return globals().setdefault(name, getattr(import_module(f"conformance.validator.{module}"), name))

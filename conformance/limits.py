@@ -17,6 +17,7 @@ FETCH_REDIRECTS = 5
 # Fixed by the JSON parser.
 NESTING = 200
 INTEGER_DIGITS = 4300
-# One answer of an implementation.
+# One call of an implementation, unless the user says otherwise, and one answer.
+CALL_SECONDS = 10.0
 ADAPTER_OUTPUT_BYTES = 64 * MIB
 FLOODED = f"its output passed the limit of {ADAPTER_OUTPUT_BYTES // MIB} MiB"

@@ -3,6 +3,8 @@
 import json
 from collections.abc import Iterable
 
+_as_json = json.JSONEncoder(ensure_ascii=False).encode
+
 
 def shorten(text: str, limit: int) -> str:
     return text if len(text) <= limit else text[: limit - 1] + "…"
@@ -12,7 +14,7 @@ def quote(value: object, limit: int = 60) -> str:
     """A value as short JSON."""
     if isinstance(value, str):
         value = value[: limit + 1]
-    return printable(shorten(json.dumps(value, ensure_ascii=False), limit))
+    return printable(shorten(_as_json(value), limit))
 
 
 def printable(text: str) -> str:

@@ -64,7 +64,7 @@ def reader(change):
     def roundtrip(data):
         document = json.loads(data)
         change(document)
-        if isinstance(document, dict) and document.get("critical"):
+        if isinstance(document, dict) and (document.get("critical") or document.get("must_support")):
             raise ValueError("unsupported")
         return json.dumps(document).encode()
 

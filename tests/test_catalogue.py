@@ -13,7 +13,7 @@ from conformance.vectors.sets import golden_set
 
 DRAFTS = sorted(path.stem for path in Path(requirements.__file__).with_name("catalogues").glob("*.toml"))
 SPEC = Path(__file__).parents[2] / "shared" / "spec"
-LEVELS = {"IMPL": "implied", "lc": "advice"}
+LEVELS = {"IMPL": "implied", "MUST*": "implied", "lc": "advice", "plain": "advice"}
 
 each_draft = pytest.mark.parametrize("draft", DRAFTS)
 
@@ -79,8 +79,14 @@ def test_each_rule_of_core_04_belongs_to_a_requirement():
 @each_draft
 def test_the_catalogue_follows_the_table_of_requirements(draft):
     table = SPEC / f"{draft}.md"
-    rows = re.findall(r"^\| R\d+ \| (.+?) \| (\w+) \|", table.read_text("utf-8"), re.M) if table.exists() else []
+    rows = (
+        re.findall(r"^\| R?\d+ \| (.+?) \| ([\w *]+) \|", table.read_text("utf-8").replace("\\*", "*"), re.M)
+        if table.exists()
+        else []
+    )
     if not rows and draft != "core-04":
         pytest.skip(f"{draft} has no table of its own")
-    expected = [(sorted(sections_in(sections)), LEVELS.get(level, level)) for sections, level in rows]
+    expected = [
+        (sorted(sections_in(sections)), LEVELS.get(level, level.removesuffix(" NOT"))) for sections, level in rows
+    ]
     assert [(sorted(requirement.sections), requirement.level) for requirement in catalogue(draft)] == expected

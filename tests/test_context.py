@@ -13,6 +13,7 @@ from conformance.validator.hashes import content_hash
 from tests.documents import data, document
 
 CONTENT = b"the content"
+REQUESTED = []
 
 
 def external(url, **members):
@@ -45,10 +46,8 @@ def test_content_comes_from_the_folder_and_never_from_outside_it(write, tmp_path
 
 
 class Routes(BaseHTTPRequestHandler):
-    requested = []
-
     def do_GET(self):
-        self.requested.append(self.path)
+        REQUESTED.append(self.path)
         targets = {"/moved": "/right", "/loop": "/loop", "/plain": f"http://127.0.0.1:{self.server.server_port}/right"}
         self.send_response(302 if self.path in targets else 404 if self.path == "/absent" else 200)
         if self.path in targets:
@@ -103,4 +102,4 @@ def test_an_untrusted_server_is_not_read(origin):
 
 def test_nothing_is_fetched_unless_asked(origin):
     assert conformance.validate(external(origin + "unasked")).valid
-    assert "/unasked" not in Routes.requested
+    assert "/unasked" not in REQUESTED

@@ -39,7 +39,7 @@ def faults():
                 name = f"{draft.name}-{owner.name}.{parameter.name}"
                 can_be_array = isinstance(by_json_type(parameter.kind).get(list), Array)
                 # No clearly valid vector names a critical extension, so there is no order to keep.
-                has_order = can_be_array and parameter.name != "critical"
+                has_order = can_be_array and parameter.name != draft.critical
                 for fault in (drop, alter, refuse, *([reorder] * has_order)):
                     yield pytest.param(draft, owner, parameter, ANY, fault, id=f"{name}-{fault.__name__}")
                 listed = (value for leaf in leaves(parameter.kind) if isinstance(leaf, Choice) for value in leaf.values)

@@ -2,7 +2,9 @@
 
 import math
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from pathlib import Path
 
+from conformance import limits
 from conformance.vectors.selection import Selection
 
 
@@ -27,6 +29,15 @@ def shard(text: str) -> tuple[int, int]:
     if not (part.isdecimal() and parts.isdecimal() and 1 <= int(part) <= int(parts)):
         raise ArgumentTypeError(f"{text!r} is not a part such as 2/4, counted from 1")
     return int(part), int(parts)
+
+
+def add_out(parser: ArgumentParser) -> None:
+    parser.add_argument("--out", type=Path, metavar="DIR", help="default: a new folder in ./reports")
+
+
+def add_timeout(parser: ArgumentParser) -> None:
+    purpose = "for each call (default: %(default)g)"
+    parser.add_argument("--timeout", type=seconds, default=limits.CALL_SECONDS, metavar="SECONDS", help=purpose)
 
 
 def add_selection(parser: ArgumentParser) -> None:

@@ -5,12 +5,13 @@ import sys
 from argparse import ArgumentParser
 from pathlib import Path
 
-from conformance.reports import terminal
+from conformance.reports import profile, terminal
 from conformance.reports.comparison import against_baseline
 from conformance.reports.style import Style
 from conformance.results.baseline import Baseline, departures
 from conformance.results.log import Run
 from conformance.results.summary import ImplementationSummary, Summary
+from conformance.vectors.profiles import PROFILES
 
 
 def add_baseline(parser: ArgumentParser) -> None:
@@ -20,6 +21,9 @@ def add_baseline(parser: ArgumentParser) -> None:
 def conclude(folder: Path, run: Run, summary: Summary, baseline: Baseline | None) -> int:
     style = Style(sys.stdout)
     print(*terminal.render(run, summary, folder, style), sep="\n")
+    if summary.selection.profile:
+        for implementation in summary.implementations:
+            print("", *profile.render(PROFILES[summary.selection.profile], implementation, style), sep="\n")
     if baseline is None:
         return 0 if all(each.conforms for each in summary.implementations) else 1
     found = departures(baseline, run, summary)

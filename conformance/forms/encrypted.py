@@ -92,6 +92,8 @@ def _recipients(opened: Opened, form: JsonObject, shared: Header | None) -> Iter
         elif shared is not None:
             header = headers.merge(opened, "jwe", shared, own, f"{at}/header")
             enc = _read_algorithm(opened, header, "enc", "A256CBC-HS512", "/unprotected", form.get("unprotected", {}))
+            if enc and "enc" not in shared:
+                opened.flaw("jwe.enc.shared", "/unprotected/enc", "move enc to the protected header or to unprotected")
             alg = _read_algorithm(opened, header, "alg", "RSA-OAEP", f"{at}/header", own)
             if enc and alg and key is not None:
                 yield _Recipient(header, key)

@@ -77,6 +77,9 @@ def _read_headers(opened: Opened, at: str, signature: JsonObject) -> Header | No
     protected: JsonObject | None = {}
     if signature.get("protected") is None:
         opened.flaw("jws.protected.required", f"{at}/protected", "add a protected header, with alg in it")
+    elif signature["protected"] == "":
+        opened.flaw("jws.protected.required", f"{at}/protected", "add a protected header, with alg in it")
+        opened.flaw("jws.protected.empty", f"{at}/protected", "leave an empty protected header out")
     elif (protected := headers.decode_protected(signature["protected"])) is None:
         opened.flaw("jws.protected.syntax", f"{at}/protected", "this is not the unpadded base64url of a JSON object")
     elif not protected:

@@ -84,7 +84,7 @@ def change_fault(draft: Draft, change: Change) -> Fault:
         message += f" to {quote(change.inner[0])}"
     else:
         pointer += pointers.join(change.inner)
-    difference = difference_of(pointer, change.sent, change.returned)
+    difference = difference_of(pointer, change.sent, ABSENT if change.what == "renamed" else change.returned)
     if change.what == "reordered":
         difference = Difference(pointer, f"elements {difference.sent}", f"elements {difference.returned}")
     fault = Fault(
@@ -95,7 +95,7 @@ def change_fault(draft: Draft, change: Change) -> Fault:
     if change.what == "added":
         return replace(fault, severity="warning")
     # Nothing obliges a reader to keep what it does not know, and it is one policy whatever the name.
-    return replace(fault, severity="warning", section="2.5", cause="unknown parameters", habit=None)
+    return replace(fault, severity="warning", section=draft.extending_section, cause="unknown parameters", habit=None)
 
 
 def difference_of(pointer: str, sent: object, returned: object) -> Difference:

@@ -14,7 +14,7 @@ from conformance.results.baseline import Baseline, Entry
 from conformance.results.coverage import Coverage, coverage, known_draft
 from conformance.results.gaps import Gap, find_gaps
 from conformance.results.log import Implementation, Result, Run
-from conformance.results.summary import OperationSummary, Verdict, _operations
+from conformance.results.summary import OperationSummary, Verdict, operation_summaries
 from conformance.text import counted
 
 SELF_ASSESSED = "This is self-assessed by whoever ran the suite, and is no certificate."
@@ -46,7 +46,7 @@ class Column:
 
     @cached_property
     def operations(self) -> list[OperationSummary]:
-        return list(_operations(self.results))
+        return list(operation_summaries(self.results))
 
     @cached_property
     def drafts(self) -> list[str]:

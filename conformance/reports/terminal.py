@@ -31,6 +31,8 @@ def render(run: Run, summary: Summary, folder: Path, style: Style) -> Iterator[s
         yield ""
         yield _verdict(title, implementation, bool(summary.selection), style)
         yield ""
+    if summary.selection.shard:
+        yield style("This is one shard. The causes of refusals are settled when all are merged.", "warning")
     yield style(f"Results: {folder / FILE_NAME}")
 
 

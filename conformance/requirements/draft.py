@@ -73,6 +73,11 @@ class Draft:
         """What this revision calls the list of extensions that a reader has to support."""
         return "must_support" if "must_support" in self.root.parameters else "critical"
 
+    @property
+    def extending_section(self) -> str:
+        """Where the draft says what becomes of parameters that it does not define."""
+        return "2.5" if "2.5" in self.core.outline else self.core.rules["parameter.unknown"].section
+
     def link(self, section: str) -> str:
         return f"{self.url}#section-{section}"
 

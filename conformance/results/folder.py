@@ -1,7 +1,7 @@
 """The output folder of a run. Nothing in it is ever overwritten."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from datetime import UTC, datetime
 from itertools import count
@@ -19,19 +19,20 @@ from conformance.results.summary import Summary
 _DEFAULT_PARENT = Path("reports")
 _GAPS = "gaps"
 _EARLIER = "earlier"
-_OURS = (log.FILE_NAME, log.PARTIAL_NAME, summary.FILE_NAME, _GAPS)
+# Each name that a run writes, with the file whose first bytes show that it is ours.
+RUN_NAMES = {name: name for name in (log.FILE_NAME, log.PARTIAL_NAME, summary.FILE_NAME)} | {_GAPS: log.FILE_NAME}
 
 
-def prepare(folder: Path | None) -> Path:
+def prepare(folder: Path | None, names: Mapping[str, str] = RUN_NAMES) -> Path:
     """A new folder, or the given one with an earlier run moved out of the way."""
     if folder is None:
         return _new_folder(_DEFAULT_PARENT)
     if folder.exists() and not folder.is_dir():
         raise SetupError(f"{folder} is not a folder")
     folder.mkdir(parents=True, exist_ok=True)
-    present = [folder / name for name in _OURS if (folder / name).exists() or (folder / name).is_symlink()]
+    present = [folder / name for name in names if (folder / name).exists() or (folder / name).is_symlink()]
     for path in present:
-        if not stored.is_ours(folder / log.FILE_NAME if path.name == _GAPS else path):
+        if not stored.is_ours(folder / names[path.name]):
             raise SetupError(f"{path} is not from a run of this suite and would be overwritten; choose another folder")
     if present:
         earlier = _new_folder(folder / _EARLIER)
@@ -90,10 +91,13 @@ def write_summary(folder: Path, run: Run, result: Summary) -> None:
 
 def save(run: Run, out: Path | None) -> tuple[Path, Summary]:
     """Write a run that is whole in memory."""
-    folder = prepare(out)
+    folder, result = prepare(out), summary.summarise(run)
+    write_run(folder, run, result)
+    return folder, result
+
+
+def write_run(folder: Path, run: Run, result: Summary) -> None:
     with open_log(folder) as writer:
         for record in run.records():
             writer.write(record)
-    result = summary.summarise(run)
     write_summary(folder, run, result)
-    return folder, result

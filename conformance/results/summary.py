@@ -90,7 +90,7 @@ def summarise(run: Run) -> Summary:
 def _summarise(run: Run, implementation: Implementation, results: list[Result]) -> ImplementationSummary:
     gaps = find_gaps(run, implementation, results)
     counted = [result for result in results if not result.control]
-    operations = list(_operations(counted))
+    operations = list(operation_summaries(counted))
     verdicts = {operation.verdict for operation in operations} - {"not claimed"}
     contested = [
         ContestedCase(r.draft, r.operation, r.vector, run.input_of(r).vector.section, r.outcome, r.faults[0].message)
@@ -105,7 +105,7 @@ def _summarise(run: Run, implementation: Implementation, results: list[Result]) 
         operations,
         list(_sections(run, counted, gaps)),
         gaps,
-        contested,
+        sorted(contested, key=lambda case: (case.draft, case.vector, case.operation)),
     )
 
 
@@ -114,7 +114,7 @@ def _counts(statuses: Counter[Status]) -> dict[str, int]:
     return {status.replace("-", "_"): statuses[status] for status in scored}
 
 
-def _operations(results: list[Result]) -> Iterator[OperationSummary]:
+def operation_summaries(results: list[Result]) -> Iterator[OperationSummary]:
     tallies: dict[tuple[str, str], Counter[Status]] = defaultdict(Counter)
     for result in results:
         tallies[result.draft, result.operation][result.status] += 1

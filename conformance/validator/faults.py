@@ -24,6 +24,8 @@ from conformance.text import closest, quote
 from conformance.validator.inspection import Inspection
 from conformance.validator.syntaxes import SYNTAXES
 
+# Looking a member of an enumeration up is slow enough to show.
+_RECOMMENDED = Presence.RECOMMENDED
 _JSON_TYPES: dict[type, str] = {str: "a string", list: "an array", dict: "an object"}
 
 
@@ -31,6 +33,14 @@ def is_placeholder(owner: ObjectType, value: JsonObject) -> bool:
     """Whether a dialog only says that something took place."""
     bare = ("type", "disposition") if value.get("type") == "incomplete" else ("type",)
     return bool(owner.variants) and all(name in bare or member is None for name, member in value.items())
+
+
+def _lists_placeholders(doc: Inspection, value: JsonObject) -> bool:
+    """Whether a session only stands for a call of which nothing is known."""
+    dialog, indices = doc.draft.objects["dialog"], value.get("dialog")
+    if len(value) != 1 or type(indices) is not list or not indices:
+        return False
+    return all(is_placeholder(dialog, doc.element("dialog", index)) for index in indices)
 
 
 class Faults:
@@ -41,16 +51,22 @@ class Faults:
         self.name = parameter.name
         self.parameter = parameter
         self.rule = f"{owner.name}.{parameter.name}"
+        self._absences = {
+            presence: (f"{self.rule}.{presence}", f"{self.name} {verb} be present")
+            for presence, verb in ((Presence.REQUIRED, "must"), (Presence.RECOMMENDED, "should"))
+        }
+        # An attachment must name a dialog, yet a vCon need not have any.
+        self._needs_a_dialog = self.rule == "attachment.dialog"
 
     def missing(self, doc: Inspection, at: str, value: JsonObject, presence: Presence) -> None:
-        if presence is Presence.RECOMMENDED and is_placeholder(self.owner, value):
+        if presence is _RECOMMENDED and (is_placeholder(self.owner, value) or _lists_placeholders(doc, value)):
             return
         if self.name in value and self.parameter.takes_null:
             return
-        verb = "must" if presence is Presence.REQUIRED else "should"
-        message = f"{self.name} {verb} be present{missing_hint(doc.draft, self.owner, value, self.name)}"
-        lenient = self._has_no_dialog_to_name(doc)
-        doc.report(f"{self.rule}.{presence}", f"{at}/{self.name}", message, "warning" if lenient else None)
+        rule, message = self._absences[presence]
+        hint = missing_hint(doc.draft, self.owner, value, self.name)
+        lenient = self._needs_a_dialog and not doc.sizes["dialog"]
+        doc.report(rule, f"{at}/{self.name}", message + hint, "warning" if lenient else None)
 
     def wrong_type(self, doc: Inspection, at: str, value: object, kind: Kind) -> None:
         if value is None and self._holds_placeholders(doc, kind):
@@ -86,7 +102,7 @@ class Faults:
             doc.report("index.float", at, f"write the index as {int(value)}")
         if value >= (size := doc.sizes[kind.array]):
             extent = f"its last index is {size - 1}" if size else "it is empty or absent"
-            excused = doc.redacted or (value == 0 and self._has_no_dialog_to_name(doc))
+            excused = doc.redacted or (value == 0 and self._needs_a_dialog and not doc.sizes["dialog"])
             lenient = excused and not doc.draft.strict_indices
             message = f"{kind.array} has no element {int(value)}: {extent}"
             doc.report(f"{self.rule}.range", at, message, "warning" if lenient else None)
@@ -114,10 +130,6 @@ class Faults:
 
     def _holds_placeholders(self, doc: Inspection, kind: Kind) -> bool:
         return doc.redacted and self.owner is doc.draft.root and isinstance(kind, Nested)
-
-    def _has_no_dialog_to_name(self, doc: Inspection) -> bool:
-        # An attachment must name a dialog, yet a vCon need not have any.
-        return self.rule == "attachment.dialog" and not doc.sizes["dialog"]
 
     def _type_hint(self, value: Any, kind: Kind) -> str:
         if isinstance(kind, Array) and not isinstance(value, list):

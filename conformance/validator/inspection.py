@@ -40,7 +40,7 @@ class Inspection:
     def extended(self) -> bool:
         """Whether the document declares an extension unknown to us, which may define more names and values."""
         if "extended" not in self.memo:
-            declared = self.root.get("extensions")
+            declared = self.root.get("extensions") if "extensions" in self.draft.root.parameters else None
             known = supported_tokens(self.draft.core) if declared else ()
             self.memo["extended"] = bool(declared) and not (
                 type(declared) is list and all(type(name) is str and name in known for name in declared)

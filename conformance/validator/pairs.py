@@ -29,7 +29,7 @@ VERSION_PARAMETERS = (
     "amended_from",
 )
 _NAME_LISTS = ("extensions", "critical", "must_support")
-_MASK = re.compile(r"XXX|xxx|\*\*\*|###")
+_MASK = re.compile(r"XX|xxx|\*\*|##")
 
 
 class Prior(NamedTuple):

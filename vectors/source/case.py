@@ -34,7 +34,7 @@ class Case:
     children: list["Case"] = field(default_factory=list)
 
     def using(self, **fields: Any) -> "Case":
-        """Set fields of the manifest entry, such as `operations`. Vectors made from this one afterwards inherit them."""
+        """Set fields of the manifest entry, such as `operations`. Vectors made from this one later inherit them."""
         self.fields = self.fields | fields
         return self
 

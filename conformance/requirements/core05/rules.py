@@ -99,6 +99,7 @@ _EXTENSIONS = (
 )
 
 _SIGNED = (
+    Rule("jwe.enc.shared", "6.3.1", "error", "`enc` must be in the protected header or in `unprotected`."),
     Rule("jws.protected.empty", "6.2.1", "error", "`protected` must be left out when the protected header is empty."),
     Rule("jws.alg.unprotected", "6.2.2", "warning", "`alg` should be in the protected header."),
 )

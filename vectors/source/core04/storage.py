@@ -21,9 +21,14 @@ for name, summary, body in (
     ("repeated-key", "Two tags with one key", ["queue:billing", "queue:sales"]),
     ("empty-value", "A tag with an empty value, and one with no colon", ["queue:", "urgent"]),
     ("object", "Tags as an object", {"queue": "billing"}),
-    ("serialised", "Tags as a string that holds an array", '["queue:billing"]'),
 ):
     TAGS.valid(f"attachment.tags.{name}", summary, put("/attachments/0/body", body))
+TAGS.note(
+    "attachment.tags.serialised",
+    "content.body.serialised",
+    "Tags as a string that holds an array",
+    put("/attachments/0/body", '["queue:billing"]'),
+)
 TAGS.valid(
     "attachment.tags.two",
     "Two attachments of tags",

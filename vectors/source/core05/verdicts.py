@@ -33,7 +33,7 @@ _SEVERAL_SENDERS = ExpectedFinding("dialog.parties.single", "warning", "/dialog/
 _PRIMARY = {
     "jws.alg.unprotected": _ALG_UNPROTECTED,
     "jws.protected.empty": ExpectedFinding("jws.protected.empty", "error", "/signatures/0/protected"),
-    "jwe.enc.with-recipient": ExpectedFinding("jwe.enc.required", "error", "/unprotected/enc"),
+    "jwe.enc.with-recipient": ExpectedFinding("jwe.enc.shared", "error", "/unprotected/enc"),
     "redacted.pair.masked": ExpectedFinding("redacted.string.masked", "warning", "/attachments/0/body"),
 }
 _FURTHER = {

@@ -1,0 +1,49 @@
+"""Timing two things in turn, so that a busy machine slows both alike."""
+
+import subprocess
+import time
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+Work = Callable[[], object]
+
+_ROUNDS = 9
+_ROUND_SECONDS = 0.05
+
+
+class Row(NamedTuple):
+    work: str
+    beside: str
+    # In `unit`. Less is better, except for "per second".
+    ours: float
+    theirs: float
+    unit: str
+    target: str = ""
+
+    @property
+    def ratio(self) -> float:
+        """How many times better we are."""
+        return self.ours / self.theirs if self.unit == "per second" else self.theirs / self.ours
+
+
+def best_seconds(*works: Work, rounds: int = _ROUNDS) -> list[float]:
+    """For each, the time of one call in its quickest round."""
+    repeats = [max(1, int(_ROUND_SECONDS / _seconds(work, 1))) for work in works if _seconds(work, 1)]
+    times = [[_seconds(work, count) for work, count in zip(works, repeats, strict=True)] for _ in range(rounds)]
+    return [min(column) for column in zip(*times, strict=True)]
+
+
+def _seconds(work: Work, count: int) -> float:
+    start = time.perf_counter()
+    for _ in range(count):
+        work()
+    return (time.perf_counter() - start) / count
+
+
+def command(arguments: Sequence[object], statuses: tuple[int, ...] = (0,)) -> Work:
+    def run() -> None:
+        done = subprocess.run(list(map(str, arguments)), stdout=subprocess.DEVNULL, stderr=subprocess.PIPE)
+        if done.returncode not in statuses:
+            raise SystemExit(f"{arguments[0]} exited with status {done.returncode}: {done.stderr.decode()[-500:]}")
+
+    return run

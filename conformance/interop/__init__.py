@@ -1,0 +1,1 @@
+"""Interop events: every writer against every reader, live or through files."""

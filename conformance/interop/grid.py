@@ -1,0 +1,178 @@
+"""Every writer against every reader, with the blame for each failure."""
+
+from collections.abc import Iterator, Sequence
+from typing import Literal
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from conformance import pointers
+from conformance.interop.participants import Participant
+from conformance.interop.writing import EXCHANGES, Written, write
+from conformance.requirements.draft import Draft
+from conformance.results.gaps import Gap, find_gaps
+from conformance.results.log import Input, Result, Run
+from conformance.runner.examiner import Examiner
+from conformance.runner.run import Plan
+from conformance.validator.findings import Finding
+from conformance.vectors.manifest import READING
+from conformance.vectors.sets import VectorSet, golden_set
+
+# neither: the writer departs from a SHOULD, and the reader does not allow for that.
+Blame = Literal["writer", "reader", "neither"]
+State = Literal["works", "fails", "no shared syntax", "not answered"]
+
+_WRITTEN = "written."
+
+
+class Problem(Struct, frozen=True):
+    blame: Blame
+    draft: str
+    section: str
+    pointer: str
+    message: str
+    # The tasks that show it. The first is the evidence.
+    tasks: tuple[str, ...]
+    # What the one that failed said.
+    answer: str = ""
+
+
+class Cell(Struct, frozen=True):
+    exchange: str
+    writer: str
+    reader: str
+    state: State
+    # The writer's.
+    draft: str = ""
+    passed: int = 0
+    tried: int = 0
+    problems: tuple[Problem, ...] = ()
+
+
+def cells(participants: Sequence[Participant]) -> Iterator[Cell]:
+    for exchange, readings in EXCHANGES.items():
+        readers = [each for each in participants if not set(readings).isdisjoint(each.claims.operations)]
+        for writer in participants:
+            if exchange in writer.claims.operations:
+                yield from (_cell(exchange, writer, reader) for reader in readers)
+
+
+def _cell(exchange: str, writer: Participant, reader: Participant) -> Cell:
+    # The reader's draft of the same name comes before another one with the same label.
+    pairs = [(own, other) for own in writer.drafts for other in reader.drafts if own.syntax == other.syntax]
+    if not pairs:
+        return Cell(exchange, writer.name, reader.name, "no shared syntax")
+    for writer_draft, reader_draft in sorted(pairs, key=lambda pair: pair[0] is not pair[1]):
+        if written := write(writer, writer_draft, exchange):
+            return _judge(
+                Cell(exchange, writer.name, reader.name, "works", writer_draft.name), written, reader, reader_draft
+            )
+    return Cell(exchange, writer.name, reader.name, "not answered")
+
+
+def _judge(cell: Cell, written: list[Written], reader: Participant, draft: Draft) -> Cell:
+    made = {each.vector.id: each for each in written if each.answer.outcome == "ok"}
+    run = Run(Plan(()).header(), [reader.claims])
+    problems = [_unwritten(cell, each) for each in written if each.answer.outcome != "ok"]
+    read: set[str] = set()
+    for operation in EXCHANGES[cell.exchange]:
+        results = _read(run, reader, _as_set(draft, made), operation)
+        read.update(
+            result.vector.removeprefix(_WRITTEN) for result in results if result.outcome not in (None, "unsupported")
+        )
+        refusals = [result for result in results if result.outcome not in ("ok", None, "unsupported")]
+        for result in refusals:
+            if errors := made[task := result.vector.removeprefix(_WRITTEN)].errors:
+                problems.append(_from_finding("writer", errors[0], task, result.message))
+        if operation in READING and any(result.status == "failed" for result in refusals):
+            # The golden vectors clear the features that are not the cause.
+            results += _read(run, reader, golden_set(draft.name), operation)
+        for gap in find_gaps(run, reader.claims, results):
+            problems += _from_gap(draft, gap, made, {result.vector: result.message for result in refusals})
+    if not read:
+        return replace(cell, state="not answered")
+    failed = {task for problem in problems for task in problem.tasks}
+    tried = len(read | failed)
+    return replace(
+        cell, state="fails" if failed else "works", passed=tried - len(failed), tried=tried, problems=_folded(problems)
+    )
+
+
+def _as_set(draft: Draft, made: dict[str, Written]) -> VectorSet:
+    vectors = {
+        _WRITTEN + task: replace(
+            each.vector,
+            id=_WRITTEN + task,
+            twin=_WRITTEN + each.vector.twin if each.vector.twin in made else None,
+            # A reader is free to refuse an invalid document, and is then not the one at fault.
+            expect="either" if each.errors else "accept",
+            severity="error",
+        )
+        for task, each in made.items()
+    }
+    return VectorSet(draft, vectors, {_WRITTEN + task: each.answer.document or b"" for task, each in made.items()})
+
+
+def _read(run: Run, reader: Participant, vectors: VectorSet, operation: str) -> list[Result]:
+    chosen = [
+        vector for vector in vectors.vectors.values() if vector.expect == "accept" or vector.id.startswith(_WRITTEN)
+    ]
+    results = list(Examiner(reader, reader.claims, vectors, operation).results(chosen))
+    for result in results:
+        run.add(Input(result.draft, vectors.vectors[result.vector], vectors.data[result.vector]))
+    return results
+
+
+def _unwritten(cell: Cell, written: Written) -> Problem:
+    vector = written.vector
+    message = f"writes nothing for this task: {vector.summary}"
+    return Problem(
+        "writer",
+        cell.draft,
+        vector.section,
+        pointers.generalise(vector.pointer),
+        message,
+        (vector.id,),
+        written.answer.message,
+    )
+
+
+def _from_finding(blame: Blame, finding: Finding, task: str, answer: str) -> Problem:
+    message = f"the output breaks {finding.rule} and does not get through"
+    return Problem(
+        blame, finding.draft, finding.section, pointers.generalise(finding.pointer), message, (task,), answer
+    )
+
+
+def _from_gap(draft: Draft, gap: Gap, made: dict[str, Written], said: dict[str, str]) -> Iterator[Problem]:
+    for name in gap.vectors:
+        task = name.removeprefix(_WRITTEN)
+        if task == name or (made[task].errors and name in said):
+            continue
+        # The judge only warns of what happens to an invalid document, but a reader that takes one should not damage it.
+        is_damage = gap.kind in ("data-lost", "data-changed") and draft.locate(gap.pointer).parameter
+        if gap.severity != "error" and not is_damage:
+            continue
+        doubts = (each for each in made[task].findings if _bears_on(gap, each))
+        if doubt := next(doubts, None):
+            yield _from_finding("writer" if doubt.severity == "error" else "neither", doubt, task, said.get(name, ""))
+        else:
+            yield Problem("reader", gap.draft, gap.section, gap.pointer, gap.message, (task,), said.get(name, ""))
+
+
+def _bears_on(gap: Gap, finding: Finding) -> bool:
+    """Whether something that the writer did wrong is what the reader failed on."""
+    if gap.operation not in READING:
+        return gap.kind == "rejects-valid" and finding.rule.startswith(("jws.", "jwe.", "form."))
+    places = gap.pointer, pointers.generalise(finding.pointer)
+    is_there = all(places) and (pointers.contains(*places) or pointers.contains(*reversed(places)))
+    return is_there and (finding.severity == "error" or gap.kind == "rejects-valid")
+
+
+def _folded(problems: list[Problem]) -> tuple[Problem, ...]:
+    folded: dict[tuple[str, ...], Problem] = {}
+    for problem in problems:
+        key = problem.blame, problem.section, problem.pointer, problem.message
+        first = folded.get(key, problem)
+        folded[key] = replace(first, tasks=tuple(dict.fromkeys(first.tasks + problem.tasks)))
+    return tuple(sorted(folded.values(), key=lambda problem: -len(problem.tasks)))

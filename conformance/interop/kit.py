@@ -1,0 +1,153 @@
+"""Tasks as files, for participants who cannot share code, and their answers. What comes back is untrusted."""
+
+import os
+import re
+import tomllib
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import Annotated
+
+import msgspec
+
+from conformance import limits, stored
+from conformance.adapters.interface import OPERATIONS, Answer, Request
+from conformance.adapters.redaction import as_message
+from conformance.errors import SetupError
+from conformance.interop.participants import Participant, task_name
+from conformance.interop.writing import EXCHANGES, write
+from conformance.judge.grading import is_scored
+from conformance.requirements import get_draft
+from conformance.results.log import Implementation
+from conformance.runner.calls import requests_for
+from conformance.vectors.sets import golden_set, write_new_files
+
+FORMAT = "vcon-conformance-kit"
+VERSION = 1
+PARTICIPANT_FILE = "participant.toml"
+# `fetch` needs our server.
+KIT_OPERATIONS = tuple(operation for operation in OPERATIONS if operation != "fetch")
+
+_ANSWER = re.compile(r"([a-z]+-[0-9a-f]{16})\.(ok|refused|crash)", re.IGNORECASE)
+_TOTAL_BYTES = 512 * limits.MIB
+_FORM = """\
+# Fill this in, write one file in answers/ for each task that you take on, and send both back.
+name = ""
+version = ""
+drafts = {drafts}
+# Add "signed", "encrypted" and "gzip" if validate and roundtrip take them.
+forms = ["unsigned"]
+"""
+_README = """\
+# vCon interop tasks
+
+Each entry of `tasks.json` has an `operation`, an `input` file and `arguments`. Give the input to your
+implementation, and write one file for it in `answers/`:
+
+| File | When | Content |
+|---|---|---|
+| `TASK.ok` | It succeeded | Its output, byte for byte. Empty for `validate` and `permit`. |
+| `TASK.refused` | It refused the input | Its message |
+| `TASK.crash` | It crashed or hung | Its message |
+
+Leave out the operations that it does not offer. Then fill in `participant.toml` and send that and `answers/` back.
+`key`, `chain`, `certificate` and `anchor` name PEM files of a public test PKI. The pages on adapters, building and
+grading of vcon-conformance say what each operation returns.
+"""
+
+
+class _Form(msgspec.Struct, forbid_unknown_fields=True):
+    name: Annotated[str, msgspec.Meta(min_length=1, max_length=100)]
+    drafts: Annotated[list[str], msgspec.Meta(min_length=1)]
+    version: Annotated[str, msgspec.Meta(max_length=100)] = ""
+    forms: list[str] = []
+
+
+def export_kit(folder: Path, drafts: Sequence[str], writers: Sequence[Participant]) -> int:
+    """Write the golden tasks, and those of reading what the writers made. Returns how many there are."""
+    requests = {task_name(request): request for draft in drafts for request in _requests(draft, writers)}
+    files = {f"tasks/{name}": request.document for name, request in requests.items()}
+    tasks = [
+        {
+            "task": name,
+            "operation": request.operation,
+            "input": f"tasks/{name}",
+            "arguments": _arguments(request, files),
+        }
+        for name, request in sorted(requests.items())
+    ]
+    listing = msgspec.json.encode({"format": FORMAT, "version": VERSION, "tasks": tasks})
+    form = _FORM.format(drafts=msgspec.json.encode(list(drafts)).decode())
+    texts = {"tasks.json": msgspec.json.format(listing), "README.md": _README.encode(), PARTICIPANT_FILE: form.encode()}
+    write_new_files(folder, files | texts)
+    (folder / "answers").mkdir(exist_ok=True)
+    return len(tasks)
+
+
+def _requests(draft_name: str, writers: Sequence[Participant]) -> Iterator[Request]:
+    vectors = golden_set(draft_name)
+    for operation in KIT_OPERATIONS:
+        with requests_for(operation, draft_name) as make_request:
+            scored = (vector for vector in vectors.vectors.values() if is_scored(operation, vector))
+            yield from (make_request(vector, vectors.data[vector.id]) for vector in scored)
+    for writer in writers:
+        for exchange in EXCHANGES.keys() & set(writer.claims.operations):
+            drafts = (draft for draft in writer.drafts if draft.syntax == vectors.draft.syntax)
+            for vector, answer, _ in (written for draft in drafts for written in write(writer, draft, exchange)):
+                for operation in vector.operations if answer.outcome == "ok" else ():
+                    with requests_for(operation, draft_name) as make_request:
+                        yield make_request(vector, answer.document or b"")
+
+
+def _arguments(request: Request, files: dict[str, bytes]) -> dict[str, object]:
+    """With each key and certificate moved to a file, which is added to `files`."""
+    arguments = dict(request.arguments)
+    for name in arguments.keys() & {"key", "chain", "certificate", "anchor"}:
+        pem = "".join(arguments[name]).encode()
+        arguments[name] = f"pki/{task_name(Request(name, pem))}.pem"
+        files[arguments[name]] = pem
+    return arguments
+
+
+def read_returned_kit(folder: Path) -> Participant:
+    path = folder / PARTICIPANT_FILE
+    try:
+        form = msgspec.convert(tomllib.loads(_read_plain_file(path).decode("utf-8-sig")), _Form)
+    except (ValueError, RecursionError) as error:
+        raise SetupError(f"{path}: {error}") from None
+    answers = dict(_answers(folder / "answers"))
+    offered = {task.partition("-")[0] for task in answers}
+    operations = tuple(operation for operation in KIT_OPERATIONS if operation in offered)
+    if not operations:
+        raise SetupError(f"{folder / 'answers'} holds no answer; each is a file such as TASK.ok")
+    drafts = tuple(get_draft(draft).name for draft in form.drafts)
+    forms = tuple(form.forms) or ("unsigned",)
+    claims = Implementation(form.name, form.version, str(folder), "files", "", drafts, forms, (), operations, {})
+    return Participant(claims, answers)
+
+
+def _answers(folder: Path) -> Iterator[tuple[str, Answer]]:
+    if folder.is_symlink() or not folder.is_dir():
+        raise SetupError(f"{folder} is not a folder")
+    seen: set[str] = set()
+    size = 0
+    for name in sorted(name for name in os.listdir(folder) if not name.startswith(".")):
+        if not (parts := _ANSWER.fullmatch(name)):
+            raise SetupError(f"{folder / name} is not named as an answer: TASK.ok, TASK.refused or TASK.crash")
+        task, ending = parts[1].lower(), parts[2].lower()
+        if task in seen:
+            raise SetupError(f"{folder} has two answers to {task}")
+        seen.add(task)
+        size += len(data := _read_plain_file(folder / name))
+        if size > _TOTAL_BYTES:
+            raise SetupError(f"{folder} holds more than the limit of {_TOTAL_BYTES // limits.MIB} MiB")
+        failure = Answer("refused" if ending == "refused" else "crash", message=as_message(data[:10_000]))
+        yield task, Answer("ok", data) if ending == "ok" else failure
+
+
+def _read_plain_file(path: Path) -> bytes:
+    # A link would put one of the organiser's own files into the published results.
+    if path.is_symlink() or not path.is_file():
+        raise SetupError(f"{path} is not a plain file")
+    if path.stat().st_size > limits.ADAPTER_OUTPUT_BYTES:
+        raise SetupError(f"{path}: {limits.FLOODED}")
+    return stored.read_bytes(path)

@@ -1,0 +1,53 @@
+"""Who takes part, and what each has answered."""
+
+import hashlib
+from dataclasses import dataclass, field
+
+import msgspec
+
+from conformance.adapters.interface import Adapter, Answer, Identity, Request
+from conformance.requirements import DRAFT_NAMES, get_draft
+from conformance.requirements.draft import Draft
+from conformance.results.log import Implementation
+
+UNANSWERED = Answer("unsupported", message="not answered")
+
+
+def task_name(request: Request) -> str:
+    """The same for the same call, and silent on what the answer should be."""
+    arguments = msgspec.json.encode(request.arguments, order="sorted")
+    return f"{request.operation}-{hashlib.sha256(arguments + request.document).hexdigest()[:16]}"
+
+
+@dataclass(eq=False)
+class Participant(Adapter):
+    """Answers from the record where there is one, and otherwise asks the implementation, if that is at hand."""
+
+    claims: Implementation
+    answers: dict[str, Answer] = field(default_factory=dict)
+    live: Adapter | None = None
+
+    def __post_init__(self) -> None:
+        self.concurrency = self.live.concurrency if self.live else 1
+
+    @property
+    def name(self) -> str:
+        return self.claims.name
+
+    @property
+    def drafts(self) -> list[Draft]:
+        """The revisions that it claims: the default one first, then from new to old."""
+        names = sorted((name for name in DRAFT_NAMES if name in self.claims.drafts), key=get_draft().name.__ne__)
+        return [get_draft(name) for name in names]
+
+    def start(self) -> Identity:
+        return Identity(self.claims.operations, self.claims.version, self.claims.runtime)
+
+    def call(self, request: Request) -> Answer:
+        task = task_name(request)
+        if task not in self.answers and self.live:
+            self.answers[task] = self.live.call(request)
+        return self.answers.get(task, UNANSWERED)
+
+    def close(self) -> None:
+        """Whoever started the implementation stops it."""
