@@ -4,7 +4,10 @@ from collections.abc import Callable, Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from conformance import pointers
+from conformance.judge.faults import Fault
 from conformance.requirements import DRAFT_NAMES, get_draft
 from conformance.results.features import Feature, Rank, features_of
 from conformance.results.log import Input, Result
@@ -18,9 +21,39 @@ class Cause(NamedTuple):
     # Completes "refuses ...".
     label: str
 
+    def place(self, fault: Fault) -> Fault:
+        """A fault whose cause was open, put down to this one."""
+        return replace(
+            fault,
+            section=self.section,
+            pointer=self.pattern,
+            message=f"{fault.message} {self.label}",
+            cause=self.key,
+            rule=None,
+            about_vector=False,
+        )
+
+
+EVERYTHING = Cause("everything", "4", "", "every valid document that it was sent")
+# Joins the id of a refused vector and the mark of the small document that it was narrowed down to.
+NARROWED = "~narrowed."
+# Nothing is gained by narrowing down a document of up to this size.
+_SMALL_BYTES = 200
+
+
+def cause_of(feature: Feature) -> Cause:
+    label = f"{feature.label} when the type is {feature.variant}" if feature.variant else feature.label
+    key = f"values of {feature.pattern}" if feature.rank is Rank.EXACT_VALUE else f"{feature.pattern} {label}"
+    return Cause(key, feature.section, feature.pattern, label)
+
+
+def is_broad(sent: Input) -> bool:
+    """Whether a vector is a whole document of its own, and not a twin with one change."""
+    return not (sent.vector.twin and sent.vector.pointer) and len(sent.data) > _SMALL_BYTES
+
 
 @lru_cache(maxsize=4096)
-def _features(draft: str, data: bytes) -> dict[Feature, list[str]]:
+def known_features(draft: str, data: bytes) -> dict[Feature, list[str]]:
     return features_of(get_draft(draft), data)
 
 
@@ -29,6 +62,13 @@ class Attribution:
 
     def __init__(self, results: list[Result], input_of: Callable[[Result], Input]) -> None:
         self._input_of = input_of
+        self._narrowed = {
+            result.vector.partition(NARROWED)[0]: Cause(fault.cause, fault.section, fault.pointer, "valid input")
+            for result in results
+            for fault in result.faults
+            if NARROWED in result.vector and fault.cause
+        }
+        results = [result for result in results if NARROWED not in result.vector]
         self._by_id = {result.vector: result for result in results if result.outcome}
         self._cleared: set[Feature] = set()
         # A doubtful or invalid document may be let through for reasons of its own, so it only breaks ties.
@@ -41,26 +81,34 @@ class Attribution:
     def causes(self, failures: list[Result]) -> Iterator[tuple[Cause, list[Result]]]:
         """Each cause with the results that it explains. The one that explains most is taken first."""
         remaining = {result.vector: result for result in failures}
-        suspects = self._suspects(failures)
+        suspects = self._suspects([result for result in failures if result.vector not in self._narrowed])
         while suspects:
             most = max(len(vectors) for vectors in suspects.values())
             best = min((f for f, vectors in suspects.items() if len(vectors) == most), key=self._tie_break(suspects))
             explained = suspects[best]
-            yield self._cause_of(best), [remaining.pop(vector) for vector in sorted(explained)]
+            cause = cause_of(best) if self._cleared or self._doubted else EVERYTHING
+            yield cause, [remaining.pop(vector) for vector in sorted(explained)]
             suspects = {feature: left for feature, vectors in suspects.items() if (left := vectors - explained)}
         for result in remaining.values():
             yield self._cause_by_vector(result, remaining), [result]
+
+    def vague(self, failures: list[Result]) -> list[Result]:
+        """The failures on broad vectors that have none of the features that a narrower vector shows to be refused."""
+        shown = self.witnessed([result for result in failures if not is_broad(self._input_of(result))])
+        broad = (result for result in failures if is_broad(self._input_of(result)))
+        first = (result for result in broad if (twin := self._twin(result)) is None or twin.outcome == "ok")
+        return [result for result in first if shown.isdisjoint(self._features(result))]
 
     def _features(self, result: Result) -> dict[Feature, list[str]]:
         sent = self._input_of(result)
         # The other operations and forms have too few vectors to clear the innocent features.
         is_plain = result.operation in READING and sent.vector.forms == ("unsigned",) and result.draft in DRAFT_NAMES
-        return _features(result.draft, sent.data) if is_plain else {}
+        return known_features(result.draft, sent.data) if is_plain else {}
 
     def _twin(self, result: Result) -> Result | None:
         return self._by_id.get(self._input_of(result).vector.twin or "")
 
-    def _suspects(self, failures: list[Result]) -> dict[Feature, set[str]]:
+    def witnessed(self, failures: list[Result]) -> set[Feature]:
         """The features that no accepted vector has and that are new in a vector made to show one thing."""
         witnessed: set[Feature] = set()
         for result in failures:
@@ -71,7 +119,10 @@ class Attribution:
                     for feature, places in self._features(result).items()
                     if feature.rank is not Rank.EXACT_VALUE or (twin and _touches(focus, places))
                 )
-        witnessed -= self._cleared
+        return witnessed - self._cleared
+
+    def _suspects(self, failures: list[Result]) -> dict[Feature, set[str]]:
+        witnessed = self.witnessed(failures)
         suspects: dict[Feature, set[str]] = {}
         for result in failures:
             for feature in witnessed & self._features(result).keys():
@@ -97,17 +148,12 @@ class Attribution:
 
         return likelihood
 
-    def _cause_of(self, feature: Feature) -> Cause:
-        if not self._cleared and not self._doubted:
-            return Cause("everything", "4", "", "every valid document that it was sent")
-        label = f"{feature.label} when the type is {feature.variant}" if feature.variant else feature.label
-        key = f"values of {feature.pattern}" if feature.rank is Rank.EXACT_VALUE else f"{feature.pattern} {label}"
-        return Cause(key, feature.section, feature.pattern, label)
-
     def _cause_by_vector(self, result: Result, unexplained: dict[str, Result]) -> Cause:
         """With no feature to blame, the cause is what the first failing vector of the line was made to show."""
         while (twin := self._twin(result)) and twin.vector in unexplained and twin is not result:
             result = twin
+        if result.vector in self._narrowed:
+            return self._narrowed[result.vector]
         vector = self._input_of(result).vector
         pattern = get_draft(result.draft).pattern(vector.pointer)
         return Cause(f"{vector.section} {pattern}", vector.section, pattern, f"valid input: {vector.summary}")

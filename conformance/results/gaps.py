@@ -12,7 +12,7 @@ from msgspec.structs import replace
 from conformance.judge.faults import Difference, Fault, Kind
 from conformance.requirements.draft import section_order
 from conformance.requirements.model import SEVERITIES, Severity
-from conformance.results.attribution import Attribution
+from conformance.results.attribution import NARROWED, Attribution
 from conformance.results.log import Implementation, Result, Run
 from conformance.text import counted
 
@@ -72,17 +72,7 @@ def _by_cause(run: Run, results: list[Result]) -> list[list[_Sighting]]:
         for sightings in unexplained:
             fault = sightings[0].fault
             for cause, explained in attribution.causes([result for _, result in sightings]):
-                message = f"{fault.message} {cause.label}"
-                placed = replace(
-                    fault,
-                    section=cause.section,
-                    pointer=cause.pattern,
-                    message=message,
-                    cause=cause.key,
-                    rule=None,
-                    about_vector=False,
-                )
-                groups[fault.kind, cause.key] += (_Sighting(placed, result) for result in explained)
+                groups[fault.kind, cause.key] += (_Sighting(cause.place(fault), result) for result in explained)
     return list(groups.values())
 
 
@@ -116,7 +106,7 @@ def _gap(run: Run, implementation: Implementation, sightings: list[_Sighting]) -
     identity = "\n".join((result.draft, result.operation, fault.kind, fault.cause or ""))
     gap_id = hashlib.sha256(identity.encode()).hexdigest()[:10]
     command = ["vcon-conformance", "run", implementation.adapter, "--draft", result.draft]
-    command += ["--operation", result.operation, "--vector", vector.id]
+    command += ["--operation", result.operation, "--vector", vector.id.partition(NARROWED)[0]]
     for folder in run.header.vector_folders:
         command += ["--vectors", folder]
     for folder in run.header.extension_folders:

@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from functools import cached_property, reduce
@@ -22,7 +23,9 @@ from conformance.results import log
 from conformance.results.log import Footer, Header, Implementation, Input, Record, Result, Run
 from conformance.results.summary import Summary, summarise
 from conformance.runner.examiner import Examiner
-from conformance.vectors.manifest import Vector
+from conformance.runner.narrowing import narrow
+from conformance.runner.probing import Prober
+from conformance.vectors.manifest import READING, Vector
 from conformance.vectors.own import load_sets
 from conformance.vectors.selection import Selection
 from conformance.vectors.sets import VectorSet, golden_set
@@ -82,9 +85,7 @@ def execute(
     plan: Plan, out: Path | None, progress: Progress | None = None, resume: bool = False
 ) -> tuple[Path, Run, Summary]:
     """Run the plan and write its log, evidence and summary. Returns the folder that holds them."""
-    names = [target.manifest.name for target in plan.targets]
-    if repeated := next((name for name in names if names.count(name) > 1), None):
-        raise SetupError(f"two adapters have the name {repeated}")
+    check_names(plan)
     work = [plan.vectors_for(target) for target in plan.targets]
     began = time.monotonic()
     run = _interrupted_run(plan, out) if resume else Run(plan.header())
@@ -107,6 +108,12 @@ def execute(
     summary = summarise(run)
     output.write_summary(folder, run, summary)
     return folder, run, summary
+
+
+def check_names(plan: Plan) -> None:
+    names = [target.manifest.name for target in plan.targets]
+    if repeated := next((name for name in names if names.count(name) > 1), None):
+        raise SetupError(f"two adapters have the name {repeated}")
 
 
 def _interrupted_run(plan: Plan, out: Path | None) -> Run:
@@ -180,3 +187,23 @@ def _new_records(
                 done += not result.control
                 if progress:
                     progress(claims.name, done, total)
+            if operation in READING and not vector_set.draft.extension:
+                yield from _narrowed(run, plan, Prober(adapter, claims, vector_set.draft, operation), vector_set)
+
+
+def _narrowed(run: Run, plan: Plan, prober: Prober, vector_set: VectorSet) -> Iterator[Input | Result]:
+    task = prober.claims.name, prober.draft.name, prober.operation
+    results = {result.vector: result for result in run.results if result.key[:3] == task}
+    selected = None
+    if plan.selection.shard:
+        whole = replace(plan.selection, shard=None)
+        with suppress(SetupError):
+            # A selection that matches only another draft's vectors leaves nothing to narrow down.
+            selected = whole.pick(list(vector_set.vectors.values()))
+    for record in narrow(prober, vector_set, [r for r in results.values() if r.vector in vector_set.vectors], selected):
+        # A resumed run, or another implementation's narrowing, can have logged it already.
+        is_logged = (
+            record.vector in results if isinstance(record, Result) else (task[1], record.vector.id) in run.inputs
+        )
+        if not is_logged:
+            yield record

@@ -1,0 +1,71 @@
+"""`fuzz`: generated vectors through implementations, with what fails shrunk."""
+
+import math
+import sys
+from argparse import ArgumentParser, Namespace
+from collections.abc import Iterator
+from pathlib import Path
+
+from conformance.adapters.discovery import find_target
+from conformance.cli.generate import add_recipe, recipe_of
+from conformance.cli.options import count, seconds
+from conformance.cli.progress import progress_bar
+from conformance.reports import terminal
+from conformance.reports.style import Style
+from conformance.requirements import get_draft
+from conformance.runner import disagreements
+from conformance.runner.fuzzing import FOUND, Campaign, fuzz
+from conformance.runner.run import DEFAULT_TIMEOUT, Plan, claimed_drafts
+from conformance.text import counted, shorten
+from conformance.vectors.manifest import READING
+from conformance.vectors.selection import Selection
+
+_DEFAULT_COUNT = 1000
+
+
+def configure(parser: ArgumentParser) -> None:
+    parser.add_argument("adapters", nargs="+", metavar="ADAPTER", help="a name or a manifest")
+    parser.add_argument("--seed", type=int, default=0, metavar="S", help="default: %(default)s")
+    parser.add_argument("--count", type=count, metavar="N", help=f"stop after N documents (default: {_DEFAULT_COUNT})")
+    parser.add_argument("--time", type=seconds, metavar="SECONDS", help="stop after this time")
+    parser.add_argument("--out", type=Path, metavar="DIR", help="default: a new folder in ./reports")
+    parser.add_argument("--draft", action="append", default=[], help="default: each draft that an adapter claims")
+    parser.add_argument("--operation", action="append", default=[], type=str.lower, choices=READING)
+    parser.add_argument(
+        "--timeout",
+        type=seconds,
+        default=DEFAULT_TIMEOUT,
+        metavar="SECONDS",
+        help="for each call (default: %(default)g)",
+    )
+    add_recipe(parser)
+
+
+def main(arguments: Namespace) -> int:
+    targets = [find_target(reference) for reference in arguments.adapters]
+    names = arguments.draft or [name for target in targets for name in claimed_drafts(target.manifest)]
+    recipes = [recipe_of(arguments, draft.name) for draft in dict.fromkeys(map(get_draft, names))]
+    # The verdicts are about these vectors, and say nothing of the golden ones.
+    selection = Selection(vectors=(f"fuzzed.{arguments.seed}.*", "found.*"), operations=tuple(arguments.operation))
+    plan = Plan(targets, arguments.draft, selection, arguments.timeout)
+    most = arguments.count or (math.inf if arguments.time else _DEFAULT_COUNT)
+    with progress_bar() as progress:
+        campaign = Campaign(plan, recipes, arguments.seed, most, arguments.time or math.inf)
+        folder, run, summary, documents = fuzz(campaign, arguments.out, progress)
+    style = Style(sys.stdout)
+    print(*terminal.render(run, summary, folder, style), sep="\n")
+    if len(targets) > 1:
+        disagreements.write(folder, found := disagreements.disagreements(run, summary))
+        print(*_disagreements(found, folder, style), sep="\n")
+    saved = f" The evidence is a set of vectors in {folder / FOUND}." if (folder / FOUND).exists() else ""
+    print(style(f"Generated {counted(documents, 'document')} from the seed {arguments.seed}.{saved}"))
+    return 0 if all(implementation.conforms for implementation in summary.implementations) else 1
+
+
+def _disagreements(found: list[disagreements.Disagreement], folder: Path, style: Style) -> Iterator[str]:
+    for each in found:
+        yield ""
+        yield style(f"{each.draft} §{each.section}", "bold") + style(f" {each.operation} of {folder / each.input}")
+        yield from style.table("<<", [[name, shorten(answer, 100)] for name, answer in each.answers.items()])
+    yield ""
+    yield style(f"{counted(len(found), 'disagreement')}: {folder / disagreements.FILE}")

@@ -1,0 +1,1 @@
+"""Documents made from the format description, with verdicts that are known by construction."""

@@ -1,0 +1,115 @@
+"""Inline and external content whose media type, encoding, bytes and hashes agree."""
+
+import hashlib
+import io
+import json
+import wave
+from typing import TYPE_CHECKING, Any
+
+from conformance import base64url
+from conformance.generation import doubts
+from conformance.requirements.model import Choice, JsonObject, ObjectType, Presence
+from conformance.validator.hashes import content_hash
+
+if TYPE_CHECKING:
+    from conformance.generation.builder import Builder
+
+NAMES = frozenset(("mediatype", "mimetype", "body", "encoding", "url", "content_hash", "alg", "signature"))
+HOLDERS = ("dialog", "attachment", "analysis")
+_WAV, _JSON = "audio/x-wav", "application/json"
+_FILE_TYPES = ("text/plain", _JSON, _JSON, "application/octet-stream", "text/plain; charset=utf-8")
+_FRAMES, _RATE = 8, 8000
+
+
+def names(owner: ObjectType) -> frozenset[str]:
+    """The parameters of this object that only make sense together."""
+    return NAMES if "url" in owner.parameters else frozenset()
+
+
+def mediatype_name(owner: ObjectType) -> str:
+    return "mediatype" if "mediatype" in owner.parameters else "mimetype"
+
+
+def add(builder: "Builder", owner: ObjectType, value: JsonObject) -> None:
+    if owner.name not in HOLDERS or owner.parameters["body"].presence_for(value.get("type")) is Presence.FORBIDDEN:
+        return
+    choices, label = builder.choices, mediatype_name(owner)
+    mediatype = value[label] = _mediatype(builder, owner, value)
+    if builder.root.get(builder.draft.references["redacted"]) and choices.chance(0.2):
+        return
+    encoding, body, data = _content(builder, owner, value, mediatype)
+    is_external = not (builder.recipe.bodies and mediatype == _JSON) and choices.chance(0.3)
+    value.update(link(builder, owner, data) if is_external else {"encoding": encoding, "body": body})
+    if (is_external or "schema" in value) and choices.chance(0.2):
+        del value[label]
+
+
+def link(builder: "Builder", owner: ObjectType, data: bytes) -> JsonObject:
+    """A `url` with the hash of `data`."""
+    url, token = builder.scalars.text("url", "url"), content_hash(data)
+    if "signature" in owner.parameters:
+        return {"url": url, "alg": "SHA-512", "signature": token.partition("-")[2]}
+    shorter = f"sha256-{base64url.encode(hashlib.sha256(data).digest())}"
+    return {
+        "url": url,
+        "content_hash": builder.choices.pick((token, token, [token], [token, shorter], [shorter, token])),
+    }
+
+
+def json_body(builder: "Builder", value: Any) -> Any:
+    """Before core-03 a body holds the JSON text of an object."""
+    if "content.body.value" not in builder.draft.rules:
+        return value
+    return json.dumps(value if isinstance(value, dict) or builder.recipe.bodies else {"key": value}, ensure_ascii=False)
+
+
+def plain(owner: ObjectType, value: JsonObject) -> JsonObject:
+    """The plainest inline content for this object."""
+    if owner.variant_of(value) == "recording":
+        return {mediatype_name(owner): _WAV, "encoding": "base64url", "body": base64url.encode(_wav(1))}
+    return {mediatype_name(owner): "text/plain", "encoding": "none", "body": "text"}
+
+
+def _mediatype(builder: "Builder", owner: ObjectType, value: JsonObject) -> str:
+    kind = owner.parameters[mediatype_name(owner)].kind
+    if not isinstance(kind, Choice):
+        listed = _FILE_TYPES[:-1] if doubts.is_newest(builder.draft) else _FILE_TYPES
+        return _JSON if builder.recipe.bodies else builder.choices.pick(listed)
+    is_recording = value["type"] == "recording"
+    return builder.choices.pick([name for name in kind.values if name.startswith(("audio", "video")) == is_recording])
+
+
+def _content(builder: "Builder", owner: ObjectType, value: JsonObject, mediatype: str) -> tuple[str, Any, bytes]:
+    """The encoding, the body and the bytes that they stand for."""
+    choices, scalars = builder.choices, builder.scalars
+    if mediatype == _JSON:
+        member = choices.instance_of(builder.recipe.bodies) if builder.recipe.bodies else _no_json_text(scalars.json())
+        return "json", json_body(builder, member), json.dumps(member).encode()
+    if mediatype == _WAV:
+        data = _wav(len(value["parties"]) if isinstance(value.get("parties"), list) else 1)
+        value.update({"duration": _FRAMES / _RATE} if "duration" in value else {})
+    elif mediatype.startswith(("text", "multipart")):
+        text = scalars.text("body")
+        if mediatype.startswith("multipart"):
+            text = f"Content-Type: multipart/mixed; boundary=b\r\n\r\n--b\r\n\r\n{text}\r\n--b--\r\n"
+        data, encoding = text.encode(), choices.pick(("none", "none", "base64url", "json"))
+        if encoding == "json" and owner.name == "dialog" and text == _no_json_text(text):
+            return encoding, json_body(builder, text), data
+        if encoding != "base64url":
+            return "none", text, data
+    else:
+        data = choices.octets(1 + choices.below(24))
+    return "base64url", base64url.encode(data), data
+
+
+def _no_json_text(value: Any) -> Any:
+    """Under `json`, a string that holds JSON leaves a reader in doubt."""
+    return "text" if isinstance(value, str) and value.lstrip().startswith(("{", "[")) else value
+
+
+def _wav(channels: int) -> bytes:
+    buffer = io.BytesIO()
+    with wave.open(buffer, "wb") as recording:
+        recording.setparams((channels, 1, _RATE, _FRAMES, "NONE", ""))
+        recording.writeframes(b"\xfb\xff" * (_FRAMES * channels // 2))
+    return buffer.getvalue()

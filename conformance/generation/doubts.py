@@ -1,0 +1,33 @@
+"""What a revision's description allows, but its golden vectors do not count as clearly valid."""
+
+from conformance.generation.places import sites
+from conformance.requirements import get_draft
+from conformance.requirements.draft import Draft
+from conformance.requirements.model import Index, JsonObject, ObjectType, Parameter, Presence
+
+
+def is_optional(owner: ObjectType, parameter: Parameter, variant: str | None) -> bool:
+    """Older revisions are silent on some dialog parameters that core-04 rules out for a type."""
+    later = get_draft().objects["dialog"].parameters.get(parameter.name) if owner.name == "dialog" else None
+    is_ruled_out = later and later.presence_for(variant) in (Presence.FORBIDDEN, Presence.MEANINGLESS)
+    return parameter.presence_for(variant) is Presence.OPTIONAL and not is_ruled_out
+
+
+def can_point_at(draft: Draft, kind: Index, element: JsonObject) -> bool:
+    """core-03 leaves open whether a recording set can stand for a call of a transfer."""
+    if draft.name == "core-03" and len(kind.types) > 1 and element.get("type") == "recording-set":
+        return False
+    return not kind.types or element.get("type") in kind.types
+
+
+def points_doubtfully(draft: Draft, document: JsonObject) -> bool:
+    return any(
+        not can_point_at(draft, site.kind, document[site.kind.array][int(site.value)])
+        for site in sites(draft, document)
+        if isinstance(site.kind, Index) and site.kind.types
+    )
+
+
+def is_newest(draft: Draft) -> bool:
+    """From core-05 on `{}` is clearly a dialog, and a media type has no parameters."""
+    return "sessions" in draft.root.parameters

@@ -1,0 +1,134 @@
+"""The ways to make a document smaller or plainer, the boldest first."""
+
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+from typing import Any, NamedTuple
+
+from conformance.compare.opaque import ABSENT, identical
+from conformance.generation import content
+from conformance.generation.places import Site, put, renumbered, sites
+from conformance.generation.plain import plain
+from conformance.pointers import Steps
+from conformance.requirements.draft import Draft
+from conformance.requirements.model import Anything, Array, Either, JsonObject, Nested, ObjectType, Presence, Text
+
+# Up to this length a string is also tried without its first or last character.
+_SHORT = 12
+
+
+class Edit(NamedTuple):
+    steps: Steps
+    apply: Callable[[JsonObject], JsonObject]
+
+
+def edits_of(draft: Draft, document: JsonObject) -> Iterator[Edit]:
+    """An edit can leave the document invalid, so the result has to be checked."""
+    if "vcon" not in document:
+        yield Edit(("vcon",), lambda each: {"vcon": draft.syntax, **each})
+    yield from _unknown(draft.root, (), document)
+    for site in sites(draft, document):
+        # Without its label, a reproduction would not say which syntax it is in.
+        if site.steps == ("vcon",):
+            continue
+        if len(site.steps) == 1 and site.steps[0] in draft.indexed_arrays and isinstance(site.kind, Array):
+            yield from _indexed(draft, site)
+            continue
+        if not site.is_entry:
+            yield _put(site.steps, ABSENT)
+        if isinstance(site.kind, Nested):
+            yield from _object(draft.objects[site.kind.name], site)
+        else:
+            yield from (_put(site.steps, value) for value in _plainer(site))
+
+
+def _put(steps: Steps, value: Any) -> Edit:
+    return Edit(steps, partial(put, steps=steps, value=value))
+
+
+def _subsets(size: int) -> Iterator[Sequence[int]]:
+    """The positions that are left without one half, then without one quarter, and so on down to one element."""
+    chunk = size
+    while chunk > 1:
+        chunk = (chunk + 1) // 2
+        yield from ([*range(start), *range(start + chunk, size)] for start in range(0, size, chunk))
+
+
+def _indexed(draft: Draft, site: Site) -> Iterator[Edit]:
+    name = site.parameter.name
+    yield Edit(site.steps, lambda each: put(renumbered(draft, each, name, ()), site.steps, ABSENT))
+    for kept in _subsets(len(site.value)):
+        gone = set(range(len(site.value))).difference(kept)
+        yield Edit((name, *gone) if len(gone) == 1 else (name,), partial(renumbered, draft, array=name, kept=kept))
+    if site.value:
+        yield Edit(site.steps, partial(renumbered, draft, array=name, kept=()))
+
+
+def _object(owner: ObjectType, site: Site) -> Iterator[Edit]:
+    def only(keep: Callable[[str], bool], added: JsonObject) -> Iterator[Edit]:
+        def apply(document: JsonObject) -> JsonObject:
+            value: Any = document
+            for step in site.steps:
+                value = value[step]
+            changed: JsonObject = put(document, site.steps, {k: v for k, v in value.items() if keep(k)} | added)
+            return changed
+
+        if {name: member for name, member in site.value.items() if keep(name)} | added != site.value:
+            yield Edit(site.steps, apply)
+
+    variant = owner.variant_of(site.value)
+    presence = {name: parameter.presence_for(variant) for name, parameter in owner.parameters.items()}
+    together = content.names(owner)
+    yield from only(lambda name: presence.get(name) is Presence.REQUIRED, {})
+    yield from only(lambda name: name in together or presence.get(name, Presence.OPTIONAL) is not Presence.OPTIONAL, {})
+    if together & site.value.keys():
+        yield from only(lambda name: name not in together, {})
+        if owner.name in content.HOLDERS:
+            yield from only(lambda name: name not in together, content.plain(owner, site.value))
+    yield from _unknown(owner, site.steps, site.value)
+
+
+def _unknown(owner: ObjectType, steps: Steps, value: JsonObject) -> Iterator[Edit]:
+    for name in value:
+        if name not in owner.parameters:
+            yield from (_put((*steps, name), smaller) for smaller in (ABSENT, *_opaque(value[name])))
+
+
+def _plainer(site: Site) -> Iterator[Any]:
+    kind, value, name = site.kind, site.value, site.parameter.name
+    if isinstance(kind, Array):
+        if isinstance(site.allowed, Either) and value and value[0] is not None:
+            yield value[0]
+        # A list of channels that are all unused says nothing.
+        parts = ([value[index] for index in kept] for kept in _subsets(len(value)))
+        yield from (part for part in parts if any(entry is not None for entry in part))
+    elif isinstance(kind, Anything):
+        # Cut short, a recording would no longer be what its media type says.
+        yield from _opaque(value) if site.holder.get("encoding") != "base64url" else ()
+    elif kind and not _shapes_its_object(site) and not identical(value, plainest := plain(site.allowed, name)):
+        yield plainest
+        yield from _parts(value) if kind == Text() and plainest == plain(kind, "") else ()
+
+
+def _shapes_its_object(site: Site) -> bool:
+    name = site.parameter.name
+    return name in ("encoding", "mediatype", "mimetype") or (name == "type" and bool(site.owner.variants))
+
+
+def _opaque(value: Any) -> Iterator[Any]:
+    if identical(value, plainest := plain(Anything(), "")):
+        return
+    yield plainest
+    if isinstance(value, str):
+        yield from _parts(value)
+    elif isinstance(value, dict | list):
+        keys = list(value) if isinstance(value, dict) else list(range(len(value)))
+        for kept in _subsets(len(keys)):
+            yield {keys[n]: value[keys[n]] for n in kept} if isinstance(value, dict) else [value[n] for n in kept]
+        yield from (value[key] for key in keys)
+        yield from (put(value, (key,), smaller) for key in keys for smaller in _opaque(value[key]))
+
+
+def _parts(text: str) -> Iterator[str]:
+    half = len(text) // 2
+    parts = (text[:half], text[half:], *((text[1:], text[:-1]) if len(text) <= _SHORT else ()))
+    return (part for part in parts if part.strip() and part != text)

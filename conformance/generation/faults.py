@@ -1,0 +1,142 @@
+"""The single changes that make a clearly valid document clearly invalid, each named by the rule that it breaks."""
+
+import hashlib
+from collections import defaultdict
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+from conformance.compare.opaque import ABSENT
+from conformance.generation import content
+from conformance.generation.choices import Choices
+from conformance.generation.places import Site, objects, sites
+from conformance.generation.plain import plain
+from conformance.pointers import Steps
+from conformance.requirements.draft import Draft
+from conformance.requirements.model import (
+    Anything,
+    Choice,
+    Index,
+    JsonObject,
+    Number,
+    ObjectType,
+    Presence,
+    Text,
+    by_json_type,
+)
+
+_OF_EACH_TYPE = (17, True, "text", ["text"], {"key": "text"})
+_RELIED_ON = ("recordings", "recording_set", "redacted_strings", "redacted_from", "redacted", "extensions")
+_DIGEST = "A" * 86
+_MISSPELT: dict[str, dict[str, tuple[str, ...]]] = {
+    "date": {
+        "date.syntax": ("2025-03-04", "2025-03-04T10:30:00", "2025-02-30T10:30:00Z", "2025-03-04T25:00:00Z", "noon"),
+        "date.case": ("2025-03-04t10:30:00z",),
+    },
+    "uuid": {"uuid.syntax": ("call-17", "0195a1b2-c3d4-8e5f-832a", "0195a1b2-c3d4-8e5f-832a-bc92ac6830cg")},
+    "session-uuid": {"session_id.uuid.syntax": ("call-17", "ab30317f")},
+    "mediatype": {"mediatype.syntax": ("wav", "text/", "text plain")},
+    "hash": {
+        "hash.separator": (f"sha512:{_DIGEST}", _DIGEST),
+        "hash.algorithm": (f"SHA512-{_DIGEST}", f"sha-512-{_DIGEST}"),
+        "hash.digest": (f"sha512-{_DIGEST}==", "sha512-AAAA", f"sha512-{'0' * 128}"),
+    },
+    "url": {"url.https": ("http://media.invalid/a", "ftp://media.invalid/a", "/a")},
+    "sip": {"party.sip.syntax": ("front desk", "Desk <sip:desk@pbx.invalid>")},
+    "did": {"party.did.syntax": ("example:123", "did:example")},
+}
+
+
+class Fault(NamedTuple):
+    rule: str
+    steps: Steps
+    # ABSENT to take the parameter out.
+    value: Any
+
+
+def choose_fault(draft: Draft, document: JsonObject, choices: Choices, spare: Steps = ()) -> Fault:
+    """Each rule that can be broken here is as likely as any other. The parameter at `spare` is left alone."""
+    by_rule: dict[str, list[Fault]] = defaultdict(list)
+    for fault in _faults(draft, document):
+        rule = draft.rules.get(fault.rule)
+        if rule and rule.severity == "error" and not rule.contested and fault.steps != spare:
+            by_rule[fault.rule].append(fault)
+    # Drawn by lot and not by position, so that the rule stays the same while the rest of the document is shrunk.
+    lot = choices.below(2**16).to_bytes(2)
+    return choices.pick(by_rule[min(by_rule, key=lambda rule: hashlib.sha256(lot + rule.encode()).digest())])
+
+
+def _faults(draft: Draft, document: JsonObject) -> Iterator[Fault]:
+    for site in sites(draft, document):
+        yield from (Fault(rule, site.steps, value) for rule, value in _bad_values(draft, document, site))
+    for steps, owner, value in objects(draft, document):
+        changes = (*_bad_presence(owner, value), *_bad_relations(draft, document, owner, value)) if value else ()
+        yield from (Fault(rule, (*steps, name), member) for rule, name, member in changes)
+
+
+def _bad_values(draft: Draft, document: JsonObject, site: Site) -> Iterator[tuple[str, Any]]:
+    kind, name = site.kind, f"{site.owner.name}.{site.parameter.name}"
+    if isinstance(kind, Anything) or _is_relied_on(document, site):
+        return
+    allowed = by_json_type(site.allowed)
+    yield from ((f"{name}.type", value) for value in _OF_EACH_TYPE if type(value) not in allowed)
+    if isinstance(kind, Index | Number):
+        yield f"{name}.type", -1
+    if isinstance(kind, Text | Choice):
+        yield from ((rule, text) for rule, texts in _MISSPELT.get(kind.syntax or "", {}).items() for text in texts)
+    # A declared extension could have added to the list.
+    if isinstance(kind, Choice) and kind.closed and not document.get("extensions"):
+        yield f"{name}.enum", "not-listed"
+    # In a derived version some revisions excuse an index that does not resolve.
+    if isinstance(kind, Index) and not any(prior in document for prior in draft.references.values()):
+        elements = document[kind.array]
+        yield f"{name}.range", len(elements)
+        for index, element in enumerate(elements if kind.types else ()):
+            if element and element["type"] not in kind.types and index not in site.holder.values():
+                yield f"{name}.target", index
+
+
+def _is_relied_on(document: JsonObject, site: Site) -> bool:
+    """Whether spoiling this value would break further rules, so that a refusal would prove nothing about one."""
+    name, holder = site.parameter.name, site.holder
+    if site.owner.name in ("dialog", "session") and name in ("parties", "start"):
+        return any(other in holder for other in ("recordings", "recording_set", "originator", "session_id"))
+    if "redacted_strings" in document and site.steps[0] in ("subject", "parties"):
+        return True
+    return name in _RELIED_ON or (site.owner.name, name) == ("session", "dialog")
+
+
+def _bad_presence(owner: ObjectType, value: JsonObject) -> Iterator[tuple[str, str, Any]]:
+    variant = owner.variant_of(value)
+    # With one parameter more or less, a placeholder is none any longer, or another object becomes one.
+    for name, parameter in owner.parameters.items() if len(value) > 1 else ():
+        presence = parameter.presence_for(variant)
+        if presence is Presence.REQUIRED:
+            yield f"{owner.name}.{name}.required", name, ABSENT
+        elif presence is Presence.FORBIDDEN:
+            yield f"{owner.name}.{name}.forbidden", name, plain(parameter.kind, name)
+
+
+def _bad_relations(
+    draft: Draft, document: JsonObject, owner: ObjectType, value: JsonObject
+) -> Iterator[tuple[str, str, Any]]:
+    if owner.name in content.HOLDERS and value.get("body") not in ("", None):
+        yield "content.encoding.required", "encoding", ABSENT
+        yield f"{owner.name}.{content.mediatype_name(owner)}.required", content.mediatype_name(owner), ABSENT
+        if value["encoding"] != "json":
+            yield "content.body.string", "body", {"key": "text"}
+        if value["encoding"] == "base64url":
+            yield from (("content.body.base64url", "body", text) for text in ("+/+/", "dGV4dA==", "two words", "A"))
+    if "url" in value:
+        holder = "content.hash" if owner.name in content.HOLDERS else f"{owner.name}.content_hash"
+        yield f"{holder}.required", "content_hash", ABSENT
+        yield "hash.empty", "content_hash", []
+        yield from ((f"content.{name}.required", name, ABSENT) for name in ("alg", "signature"))
+    if owner.name in draft.references:
+        yield f"{owner.name}.uuid.self", "uuid", document["uuid"]
+    if owner.name == "party_history" and "button" in value:
+        yield "party_history.button.required", "button", ABSENT
+    if owner.name == "dialog" and isinstance(value.get("session_id"), list):
+        yield "dialog.session_id.shape", "session_id", [*value["session_id"], {}]
+    if owner is draft.root and draft.references["redacted"] in value:
+        prior = value[draft.references["redacted"]]
+        yield "vcon.prior.exclusive", draft.references["amended"], {"uuid": prior["uuid"]}

@@ -1,0 +1,42 @@
+"""What kind of documents to make."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
+
+from conformance.errors import SetupError
+from conformance.requirements import get_draft
+from conformance.requirements.draft import Draft
+from conformance.text import quote
+
+if TYPE_CHECKING:
+    from conformance.generation.schemas import Schema
+
+FORMS = ("unsigned", "signed")
+
+
+@dataclass(frozen=True)
+class Recipe:
+    draft: Draft
+    signed: bool = False
+    # For the body of each attachment and analysis.
+    bodies: "Schema | None" = None
+    # Further parameters, by the name of the object that gets them.
+    parameters: Mapping[str, "Schema"] = field(default_factory=dict)
+
+
+def recipe_for(
+    draft_name: str, form: str, bodies: "Schema | None" = None, parameters: Mapping[str, "Schema"] | None = None
+) -> Recipe:
+    """Raises SetupError for what cannot be made."""
+    draft = get_draft(draft_name)
+    if form.lower() not in FORMS:
+        raise SetupError(f"the form is unsigned or signed, not {quote(form)}")
+    if parameters and "extensions" not in draft.root.parameters:
+        raise SetupError(f"{draft.name} has no way to declare further parameters")
+    checked = {}
+    for name, schema in (parameters or {}).items():
+        if not (owner := draft.objects.get(name.lower())):
+            raise SetupError(f"{draft.name} has no object {quote(name)}; it has {', '.join(draft.objects)}")
+        checked[owner.name] = schema.for_parameters_of(owner)
+    return Recipe(draft, form.lower() == "signed", bodies, checked)

@@ -1,0 +1,48 @@
+"""Generated documents as a folder of vectors."""
+
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+import msgspec
+from msgspec.structs import replace
+
+from conformance.generation.choices import Seeded
+from conformance.generation.recipes import Recipe
+from conformance.generation.specimens import Specimen, spoilt, valid
+from conformance.vectors.manifest import FORMAT, VERSION, Manifest, Vector
+from conformance.vectors.sets import MANIFEST, write_new_files
+
+# A search for *.vcon in a set of invalid documents is not to find their twins.
+_TWIN_SUFFIX = ".twin"
+
+
+def numbered(recipe: Recipe, seed: int, number: int, invalid: bool = False) -> Specimen:
+    """Each has a seed of its own, so a longer set begins with the shorter one."""
+    choices = Seeded(seed, number)
+    specimen = valid(recipe, choices)
+    return spoilt(specimen, choices) if invalid else specimen
+
+
+def vectors_of(specimen: Specimen, name: str) -> Iterator[tuple[Vector, Specimen]]:
+    """The vector of a specimen, after that of its twin."""
+    if specimen.twin is None:
+        yield specimen.vector(name, "A generated document"), specimen
+        return
+    twin = specimen.twin.vector(f"{name}.twin", "A generated document before its fault")
+    yield replace(twin, file=name + _TWIN_SUFFIX), specimen.twin
+    yield specimen.vector(name, f"A generated document that breaks {specimen.rule}", twin.id), specimen
+
+
+def generate(recipe: Recipe, seed: int, count: int, invalid: bool) -> Iterator[list[tuple[Vector, bytes]]]:
+    """For each document, its vectors with their bytes."""
+    kind = "signed-" * recipe.signed + ("invalid" if invalid else "valid")
+    for number in range(1, count + 1):
+        specimen = numbered(recipe, seed, number, invalid)
+        yield [(vector, each.data) for vector, each in vectors_of(specimen, f"generated.{kind}.{seed}.{number:06}")]
+
+
+def write_set(folder: Path, draft: str, entries: Iterable[tuple[Vector, bytes]]) -> None:
+    by_file = {vector.file: (vector, data) for vector, data in entries}
+    manifest = Manifest(FORMAT, VERSION, draft, tuple(vector for vector, _ in by_file.values()))
+    files = {name: data for name, (_, data) in by_file.items()}
+    write_new_files(folder, files | {MANIFEST: msgspec.json.format(msgspec.json.encode(manifest)) + b"\n"})

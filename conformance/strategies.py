@@ -1,0 +1,84 @@
+"""Hypothesis strategies for vCons whose verdict is known. docs/generate.md has examples."""
+
+from collections.abc import Callable, Mapping
+from functools import cache
+from typing import Any, TypeVar
+
+from hypothesis import strategies as st
+
+from conformance.generation import specimens
+from conformance.generation.choices import Choices
+from conformance.generation.recipes import Recipe, recipe_for
+from conformance.generation.schemas import Schema
+from conformance.generation.specimens import Specimen
+from conformance.requirements import DEFAULT_DRAFT
+
+__all__ = ["Specimen", "invalid_vcons", "vcons"]
+
+T = TypeVar("T")
+JsonSchema = Mapping[str, Any]
+
+
+def vcons(
+    draft: str = DEFAULT_DRAFT,
+    *,
+    form: str = "unsigned",
+    bodies: JsonSchema | None = None,
+    parameters: Mapping[str, JsonSchema] | None = None,
+) -> st.SearchStrategy[Specimen]:
+    """Clearly valid vCons: `.data` is the bytes, and `.document` the unsigned vCon as a dict.
+
+    `form` is "unsigned" or "signed". `bodies` describes the body of each attachment and analysis, and `parameters`
+    the further parameters of an object such as "party".
+    """
+    return _specimens(_recipe(draft, form, bodies, parameters), invalid=False)
+
+
+def invalid_vcons(
+    draft: str = DEFAULT_DRAFT,
+    *,
+    form: str = "unsigned",
+    bodies: JsonSchema | None = None,
+    parameters: Mapping[str, JsonSchema] | None = None,
+) -> st.SearchStrategy[Specimen]:
+    """One of `vcons`, which is `.twin`, with one fault: it breaks `.rule` at `.pointer`."""
+    return _specimens(_recipe(draft, form, bodies, parameters), invalid=True)
+
+
+def _recipe(draft: str, form: str, bodies: JsonSchema | None, parameters: Mapping[str, JsonSchema] | None) -> Recipe:
+    further = {name: Schema(schema) for name, schema in (parameters or {}).items()}
+    return recipe_for(draft, form, None if bodies is None else Schema(bodies), further)
+
+
+@st.composite
+def _specimens(draw: st.DrawFn, recipe: Recipe, invalid: bool) -> Specimen:
+    choices = _Drawn(draw)
+    specimen = specimens.valid(recipe, choices)
+    return specimens.spoilt(specimen, choices) if invalid else specimen
+
+
+@cache
+def _integers_below(limit: int) -> st.SearchStrategy[int]:
+    return st.integers(0, limit - 1)
+
+
+class _Drawn(Choices):
+    def __init__(self, draw: st.DrawFn) -> None:
+        self._draw = draw
+        self._make: Callable[[], Any] = lambda: None
+        # What is drawn inside another strategy is one span, which hypothesis can delete or simplify as a whole.
+        self._span = st.builds(lambda: self._make())
+
+    def below(self, limit: int) -> int:
+        return self._draw(_integers_below(limit))
+
+    def chance(self, probability: float) -> bool:
+        return probability > 0 and self.below(100) >= 100 - max(1, round(probability * 100))
+
+    def instance_of(self, schema: Schema) -> Any:
+        return self._draw(schema.strategy)
+
+    def unit(self, make: Callable[[], T]) -> T:
+        self._make = make
+        made: T = self._draw(self._span)
+        return made
