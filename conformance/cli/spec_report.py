@@ -1,0 +1,46 @@
+"""`spec report`: an implementation report from stored runs."""
+
+import sys
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from pathlib import Path
+
+import msgspec
+
+from conformance.errors import SetupError
+from conformance.reports.matrix import columns_of
+from conformance.results.log import read_run
+from conformance.spec.implementation_page import render
+from conformance.spec.implementation_report import compile_report
+
+
+def _names(text: str) -> list[str]:
+    names = [name.strip() for name in text.split(",")]
+    if len(names) < 2:
+        raise ArgumentTypeError(f"{text!r} is not two or more names with commas between them")
+    return names
+
+
+def configure(parser: ArgumentParser) -> None:
+    parser.add_argument("runs", nargs="+", type=Path, metavar="RUN", help="a run's folder or log")
+    parser.add_argument("--format", type=str.lower, choices=("markdown", "json"), default="markdown")
+    parser.add_argument(
+        "--same",
+        action="append",
+        default=[],
+        type=_names,
+        metavar="NAME,NAME",
+        help="implementations that share their code, and so count once; can be repeated",
+    )
+    parser.epilog = "Exit status: 0 written, 2 usage or set-up fault."
+
+
+def main(arguments: Namespace) -> int:
+    columns = columns_of([read_run(path) for path in {path.resolve(): path for path in arguments.runs}.values()])
+    if not columns:
+        raise SetupError("the log holds no implementation")
+    report = compile_report(columns, arguments.same)
+    is_json = arguments.format == "json"
+    sys.stdout.buffer.write(
+        msgspec.json.format(msgspec.json.encode(report)) + b"\n" if is_json else render(report).encode()
+    )
+    return 0
