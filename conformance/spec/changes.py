@@ -1,5 +1,6 @@
 """What differs between the descriptions of two revisions."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from typing import Literal, get_args
@@ -53,7 +54,7 @@ def changes(old: Draft, new: Draft) -> list[Change]:
     found = list(_objects(old, new, renames))
     told = {rule for change in found for rule in change.rules}
     sections = section_map(old, new, renames)
-    found += _rules(old, new, told, sections)
+    found += _rules(old, new, told, sections, {name: other for (_, name), other in renames.items()})
     found += (Change("renumbered", was, first, f"now {now}") for was, now, first in blocks(sections))
     return sorted(found, key=lambda change: (_ORDER.index(change.kind), section_order(change.section), change.subject))
 
@@ -176,7 +177,7 @@ def _listed(was: tuple[str, ...], now: tuple[str, ...], verb: str, check: str) -
         yield "loosened", f"can also {verb} {listing(come)}", (check,)
 
 
-def _rules(old: Draft, new: Draft, told: set[str], sections: dict[str, str]) -> Iterator[Change]:
+def _rules(old: Draft, new: Draft, told: set[str], sections: dict[str, str], words: dict[str, str]) -> Iterator[Change]:
     """Those that no change of an object or a parameter accounts for."""
     derived = {rule.id for draft in (old, new) for rule in derive_rules(draft.objects.values())}
     moved: dict[tuple[str, str], list[str]] = defaultdict(list)
@@ -189,13 +190,17 @@ def _rules(old: Draft, new: Draft, told: set[str], sections: dict[str, str]) -> 
                 was.contested,
             )
             yield Change(_direction(is_tighter), now.id, now.section, f"{_weight(now)}; was {_weight(was)}", (now.id,))
-        elif was.text != now.text and now.id not in derived | told:
+        elif now.text not in (was.text, _with_words(was.text, words)) and now.id not in derived and now.id not in told:
             yield Change("reworded", now.id, now.section, f"{now.text} Was: {was.text}", (now.id,))
         if now.id not in told and now.section != renumber(was.section, sections):
             moved[was.section, now.section].append(now.id)
     for (origin, section), ids in moved.items():
         subject = ids[0] if len(ids) == 1 else f"{len(ids)} rules such as {min(ids)}"
         yield Change("renumbered", subject, section, f"moved from {origin}", tuple(sorted(ids)))
+
+
+def _with_words(text: str, words: dict[str, str]) -> str:
+    return re.sub(r"[\w-]+", lambda word: words.get(word[0], word[0]), text)
 
 
 def _one_sided(kind: ChangeKind, draft: Draft, others: Iterable[str]) -> Iterator[Change]:
