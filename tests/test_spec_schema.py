@@ -34,7 +34,7 @@ def documents(draft):
     for vector in vectors.vectors.values():
         if vector.file.endswith(".vcon") and vector.valid is not None:
             with suppress(ValueError):
-                found.append((vector, json.loads(vectors.data[vector.id])))
+                found.append((vector, json.loads(vectors.data[vector.id].decode("utf-8-sig"), parse_constant=int)))
     return found
 
 
