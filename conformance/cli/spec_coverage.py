@@ -42,8 +42,9 @@ def main(arguments: Namespace) -> int:
     known = given or shipped.get(draft.name)
     if not known and not arguments.write_fingerprints:
         raise SetupError(f"there are no fingerprints of {draft.name}; compare with --draft {' or '.join(shipped)}")
-    for reason in manuscript.unread:
-        print(f"vcon-conformance: {printable(reason)}", file=sys.stderr)
+    if unread := manuscript.unread:
+        others = f" (and {len(unread) - 1} more)" if unread[1:] else ""
+        print(f"vcon-conformance: {printable(unread[0])}{others}", file=sys.stderr)
 
     pairs = pair_sentences(found, known.sentences if known else ())
     entries = cover(pairs, draft)

@@ -7,7 +7,6 @@ from typing import Any, NamedTuple
 from conformance import pointers
 from conformance.parsing import parse_plain
 from conformance.requirements.draft import Draft
-from conformance.requirements.model import Severity
 from conformance.spec.example_checks import section_of
 from conformance.spec.grammars import Grammar, Objection
 from conformance.spec.listings import form_of
@@ -21,8 +20,12 @@ _OWN_RULES = {"signed": "jws.", "encrypted": "jwe."}
 # These take decoding or a key to see, which is no grammar's business.
 _OPAQUE_RULES = (
     *("jws.signature.invalid", "jws.payload.form", "jws.protected.", "jws.x5c.order", "jws.unsupported"),
-    *("jwe.tag.invalid", "jwe.plaintext.", "jwe.protected."),
+    *("jwe.tag.invalid", "jwe.plaintext.", "jwe.protected.", "jws.header.conflict"),
 )
+_CAVEATS = {
+    "schema": ", unless the validator checks `format`",
+    "cddl": " through its wildcard, unless the validator takes a cut to prevent that",
+}
 
 
 class _Trial(NamedTuple):
@@ -64,34 +67,36 @@ def _trials(grammar: Grammar, draft: Draft) -> Iterator[_Trial]:
 
 def _stricter(grammar: Grammar, draft: Draft, trials: dict[str, _Trial]) -> Iterator[Remark]:
     """An error only where the prose has nothing against the document, and no extension is involved."""
-    plain = defaultdict[tuple[str, str], list[tuple[_Trial, Objection]]](list)
-    doubtful = defaultdict[tuple[str, str], list[tuple[_Trial, Objection]]](list)
     refused = [(trial, each) for trial in trials.values() if trial.vector.valid for each in trial.objections]
-    for trial, objection in refused:
-        if trial.vector.expect == "accept" and not trial.vector.findings and not trial.document.get("extensions"):
-            plain[_cause(objection, draft)].append((trial, objection))
+    plain = {_cause(objection, draft) for trial, objection in refused if _is_plain(trial)}
+    causes = defaultdict[tuple[str, ...], list[tuple[_Trial, Objection]]](list)
     for trial, objection in refused:
         if (cause := _cause(objection, draft)) not in plain:
-            rule = trial.vector.rule
-            doubtful[(rule, "") if rule else cause].append((trial, objection))
+            causes[(trial.vector.rule,) if trial.vector.rule else cause].append((trial, objection))
+        elif _is_plain(trial):
+            causes[cause].append((trial, objection))
 
-    severity: Severity
-    for severity, causes in (("error", plain), ("note", doubtful)):
-        for cases in causes.values():
-            (trial, objection), rule = cases[0], cases[0][0].vector.rule
-            verb = "allows" if severity == "error" else "tolerates"
-            yield Remark(
-                kind=f"{grammar.name}.stricter",
-                severity=severity,
-                section=draft.rules[rule].section
-                if rule
-                else section_of(objection.pointer, form_of(trial.document), draft),
-                rule=rule or "",
-                pointer=objection.pointer,
-                message=f"{grammar.title} refuses what the prose {verb}: {objection.message}",
-                vectors=tuple(dict.fromkeys(each.vector.id for each, _ in cases)),
-                excerpt=excerpt(trial.data, objection.pointer),
-            )
+    for key, cases in causes.items():
+        trial, objection = cases[0]
+        rule, pointer = trial.vector.rule, objection.pointer
+        # Until the draft had a rule on it, `alg` in the protected header was our ruling and not its words.
+        is_ruling = pointer.endswith("/header/alg") and "jws.alg.unprotected" not in draft.rules
+        is_error = key in plain and not is_ruling
+        what = "the prose allows" if is_error else "the suite tolerates"
+        yield Remark(
+            kind=f"{grammar.name}.stricter",
+            severity="error" if is_error else "note",
+            section=draft.rules[rule].section if rule else section_of(pointer, form_of(trial.document), draft),
+            rule=rule or "",
+            pointer=pointer,
+            message=f"{grammar.title} refuses what {what}: {objection.message}",
+            vectors=tuple(dict.fromkeys(each.vector.id for each, _ in cases)),
+            excerpt=excerpt(trial.data, pointer),
+        )
+
+
+def _is_plain(trial: _Trial) -> bool:
+    return trial.vector.expect == "accept" and not trial.vector.findings and not trial.document.get("extensions")
 
 
 def _cause(objection: Objection, draft: Draft) -> tuple[str, str]:
@@ -107,21 +112,22 @@ def _looser(grammar: Grammar, draft: Draft, trials: dict[str, _Trial]) -> Iterat
         twin = trials.get(trial.vector.twin or "")
         is_caught = _is_caught(trial, twin, grammar)
         if not trial.vector.valid and not is_caught:
-            by_format = not grammar.passes_formats(trial.document) and not trial.objections
-            missed["format" if by_format else "looser", rule].append(trial)
+            # A parameter that its variant does not name meets no cut, so a wildcard takes it in any validator.
+            is_certain = rule.endswith(".forbidden") or grammar.passes_strictly(trial.document)
+            missed["looser" if is_certain else "depends", rule].append(trial)
         elif trial.vector.valid and draft.rules[rule].severity == "warning":
             (enforced if is_caught else advised).add(rule)
 
     for (kind, rule), cases in missed.items():
         vector = cases[0].vector
-        verb = "accepts" if kind == "looser" else "refuses only by `format`, which a validator need not check,"
+        caveat = _CAVEATS[grammar.name] if kind == "depends" else ""
         yield Remark(
             kind=f"{grammar.name}.{kind}",
             severity="warning" if kind == "looser" else "note",
             section=draft.rules[rule].section,
             rule=rule,
             pointer=vector.findings[0].pointer,
-            message=f"{grammar.title} {verb} what the prose forbids: {vector.summary}",
+            message=f"{grammar.title} accepts what the prose forbids{caveat}: {vector.summary}",
             vectors=tuple(each.vector.id for each in cases),
             excerpt=excerpt(cases[0].data, vector.findings[0].pointer),
         )

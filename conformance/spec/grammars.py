@@ -13,6 +13,7 @@ from conformance.text import quote, shorten
 
 # A grammar covers a protected form only if it names that form's main member.
 _FORM_MEMBERS = {"signed": "payload", "encrypted": "ciphertext"}
+_WILDCARD = re.compile(r"\* *(?:tstr|text) *=> *any\b")
 _MESSAGE = 160
 # Draft 7 of JSON Schema lacks this format, but a schema that names it means what the later drafts say.
 _UUID = re.compile(r"[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}", re.IGNORECASE)
@@ -32,8 +33,8 @@ class Grammar(NamedTuple):
     title: str
     forms: frozenset[str]
     objections: Callable[[Any], list[Objection]]
-    # Whether a document also passes when `format` is asserted, which JSON Schema leaves to each validator.
-    passes_formats: Callable[[Any], bool] = lambda _: True
+    # Whether the strictest reading finds nothing more: with `format` asserted, or without a wildcard.
+    passes_strictly: Callable[[Any], bool]
     # Whether an objection leaves the rest of the document unchecked.
     stops_early: bool = False
 
@@ -64,7 +65,10 @@ def load_schema(text: str, where: object) -> Grammar:
             found.append(Objection(pointer, constraint, f"{_briefly(error.message, error.instance)} (#{constraint})"))
         return found
 
-    return Grammar("schema", "the schema", _forms(json.dumps(schema), '"{}": '), objections, formats.is_valid)
+    def passes_strictly(document: Any) -> bool:
+        return len(list(formats.iter_errors(document))) == len(list(plain.iter_errors(document)))
+
+    return Grammar("schema", "the schema", _forms(json.dumps(schema), '"{}": '), objections, passes_strictly)
 
 
 def _briefly(message: str, instance: Any) -> str:
@@ -82,6 +86,7 @@ def load_cddl(text: str, where: object) -> Grammar:
         # Given as text, a grammar has no folder from which it could import a file.
         validator = library.Validator(text, strict_modules=True)
         validator.validate({})
+        closed = library.Validator(_WILDCARD.sub('? "" => any', text), strict_modules=True)
     except library.SchemaError as error:
         raise SetupError(f"{where}: cddl-verifier cannot read the grammar: {error}") from None
 
@@ -89,7 +94,7 @@ def load_cddl(text: str, where: object) -> Grammar:
         return [_cddl_objection(each) for each in _causes(validator.validate(document).diagnostics, document)]
 
     forms = _forms(re.sub(r";.*", "", text), r'\b{}"? *(\^? *=>|:)')
-    return Grammar("cddl", "the CDDL", forms, objections, stops_early=True)
+    return Grammar("cddl", "the CDDL", forms, objections, lambda value: closed.validate(value).valid, stops_early=True)
 
 
 def _causes(diagnostics: Any, document: Any) -> Iterator[Any]:
@@ -111,6 +116,9 @@ def _missing(diagnostic: Any) -> str | None:
 
 
 def _cddl_objection(diagnostic: Any) -> Objection:
+    # When no variant of an object fits, the validator blames the `type` of the first, which misleads.
+    if diagnostic.path[-1:] == ("type",) and str(diagnostic.expected).startswith('"'):
+        return Objection(pointers.join(diagnostic.path[:-1]), diagnostic.rule, f"no variant of {diagnostic.rule} fits")
     missing = _missing(diagnostic)
     pointer = pointers.join([*diagnostic.path, *([missing] if missing else [])])
     return Objection(pointer, f"{diagnostic.rule} {diagnostic.category}", shorten(diagnostic.message, _MESSAGE))

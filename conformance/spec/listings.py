@@ -12,7 +12,7 @@ from conformance.spec.manuscript import Manuscript
 
 Kind = Literal["example", "fragment", "elided", "broken", "schema", "cddl"]
 
-_FOLDED = re.compile(r"\A.*NOTE: '(\\\\?)' line wrapping per RFC 8792.*\n")
+_FOLDED = re.compile(r"\A\s*+.*NOTE: '(\\\\?)' line wrapping per RFC 8792.*\n")
 # A line can end between a backslash and the character that it escapes.
 _STRING = re.compile(r'"(?:[^"\\]|\\(?:\n *)?.)*+"?', re.DOTALL)
 _JSON_START = re.compile(r'\s*(\{|\[\s*[{"]|"[\w-]+"\s*:)')
@@ -48,7 +48,6 @@ def find_listings(manuscript: Manuscript, draft: Draft) -> Iterator[Listing]:
 
 def unfold(text: str) -> str:
     """Undo the folding of RFC 8792, in either of its strategies."""
-    text = "\n".join(line for line in text.split("\n") if line.strip())
     if not (header := _FOLDED.match(text)):
         return text
     return re.sub(r"\\\n *" if header[1] == "\\" else r"\\\n *\\", "", text[header.end() :])

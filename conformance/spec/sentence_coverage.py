@@ -44,7 +44,8 @@ def cover(pairs: Sequence[Pair], draft: Draft) -> list[Entry]:
     vectors = golden_set(draft.name).vectors
     by_rule = defaultdict(list)
     for vector in vectors.values():
-        by_rule[vector.rule].append(vector.id)
+        for finding in vector.findings:
+            by_rule[finding.rule].append(vector.id)
 
     entries = []
     for change, section, found, known in pairs:
