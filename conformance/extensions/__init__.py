@@ -21,6 +21,7 @@ from conformance.requirements.model import (
     Text,
     named,
 )
+from conformance.validator.extensions import content_of, json_body
 from conformance.validator.inspection import Inspection
 from conformance.validator.relations.registry import relation
 
@@ -48,7 +49,9 @@ __all__ = [
     "Rule",
     "Site",
     "Text",
+    "content_of",
     "define_extension",
+    "json_body",
     "named",
     "relation",
 ]

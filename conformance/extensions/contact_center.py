@@ -14,6 +14,7 @@ from conformance.extensions import (
     named,
     relation,
 )
+from conformance.extensions.values import DRAFTS_AT
 
 _PARTY = ObjectType(
     "cc.party", "3.1", named(Parameter("role", "3.1.1", Text()), Parameter("contact_list", "3.1.2", Text()))
@@ -41,7 +42,7 @@ DRAFT = define_extension(
     prefix="cc",
     token="CC",
     section="3",
-    url="https://datatracker.ietf.org/doc/html/draft-ietf-vcon-cc-extension-02",
+    url=f"{DRAFTS_AT}draft-ietf-vcon-cc-extension-02",
     outline={
         "2.2": "notation",
         "3": "token",

@@ -22,6 +22,7 @@ from conformance.requirements.model import (
     Rule,
     Severity,
     Text,
+    by_json_type,
     leaves,
 )
 
@@ -41,6 +42,8 @@ def listing(words: Iterable[str], conjunction: str = "or") -> str:
 
 def describe(kind: Kind) -> str:
     match kind:
+        case Number((least, most)) if least == -most == -MAX_INTEGER:
+            return "a whole number"
         case Number((least, most)):
             return f"a whole number from {least}" + (f" to {most}" if most < MAX_INTEGER else "")
         case Number(None, (least, most)):
@@ -83,7 +86,7 @@ def _presence_demands(owner: ObjectType, parameter: Parameter) -> Iterator[tuple
 
 
 def _value_demands(kind: Kind) -> Iterator[tuple[str, Severity, str]]:
-    if not isinstance(kind, Anything):
+    if not any(isinstance(option, Anything) for option in by_json_type(kind).values()):
         yield "type", "error", f"must be {describe(kind)}"
     for leaf in dict.fromkeys(leaves(kind)):
         if isinstance(leaf, Choice):

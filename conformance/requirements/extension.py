@@ -1,6 +1,6 @@
 """How an extension is described. docs/extensions.md walks through one."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
 from pathlib import Path
@@ -13,7 +13,20 @@ from conformance import pointers
 from conformance.requirements import get_draft
 from conformance.requirements.derived_rules import derive_rules
 from conformance.requirements.draft import Draft, Place
-from conformance.requirements.model import Array, JsonObject, Map, ObjectType, Rule, Severity, by_json_type
+from conformance.requirements.model import (
+    Array,
+    JsonObject,
+    Map,
+    Nested,
+    ObjectType,
+    Rule,
+    Severity,
+    Text,
+    by_json_type,
+    leaves,
+)
+
+_CORE_SYNTAXES = {"date": "a Date", "hash": "a hash token", "mediatype": "a media type", "url": "an HTTPS URL"}
 
 
 class Site(Struct, frozen=True):
@@ -27,6 +40,12 @@ class Site(Struct, frozen=True):
     marker: tuple[str, tuple[str, ...]] | None = None
     # The object type that describes the element's JSON body.
     body: str | None = None
+    # Whether that body has to be inline under the encoding "json". If not, it is read in any encoding.
+    inline_json: bool = True
+    # A further test of the element, where a name or a marker is not enough.
+    when: Callable[[JsonObject], bool] | None = None
+    # False for a name that is shared with others and for data in a wrong place. Such data never calls for the token.
+    telling: bool = True
 
 
 @dataclass(frozen=True)
@@ -43,6 +62,10 @@ class Extension:
     unmistakable: bool
     # Where its vectors are, if not with the suite's.
     vectors: Path | None
+    # The ids of the rules whose finding takes the place of core's at the same pointer.
+    supersedes: frozenset[str]
+    # False for a mere convention, which no implementation can fail.
+    binding: bool
 
 
 def define_extension(
@@ -60,18 +83,48 @@ def define_extension(
     in_critical: Literal["error", "warning"] | None = None,
     unmistakable: bool = False,
     vectors: Path | None = None,
+    without: Collection[str] = (),
+    supersedes: Iterable[str] = (),
+    binding: bool = True,
 ) -> Draft:
     """An extension of core-04, as a draft of its own.
 
     `rules` are those that the objects do not imply. `milder` lowers rules, by patterns of their ids.
+    `without` has the ids of implied rules that do not hold.
     `in_critical` is the severity of naming the token in `critical`, if that is wrong.
     """
     core, own = get_draft(), {owner.name: owner for owner in objects}
-    extension = Extension(core, prefix, token, section, tuple(sites), unmistakable, vectors)
-    written = tuple(rules)
+    places, written = tuple(sites), tuple(rules)
+    superseding = frozenset((*supersedes, *(f"{site.body}.serialised" for site in places if site.body)))
+    extension = Extension(core, prefix, token, section, places, unmistakable, vectors, superseding, binding)
+    if mistake := next(_mistakes(extension, own), None):
+        raise ValueError(mistake)
     every_rule = (*derive_rules(own.values()), *_common_rules(extension, own, in_critical), *written)
-    weighed = {rule.id: _lowered(rule, milder or {}) for rule in every_rule}
-    return Draft(name, core.syntax, url, outline, {**core.objects, **own}, weighed, written, extension=extension)
+    weighed = {rule.id: _lowered(rule, milder or {}) for rule in every_rule if rule.id not in without}
+    for rule in weighed.values():
+        if not rule.id.startswith(f"{prefix}."):
+            raise ValueError(f"the id of the rule {rule.id} has to start with {prefix}.")
+        if rule.section not in outline:
+            raise ValueError(f"the section {rule.section} of the rule {rule.id} is not in the outline")
+    return Draft(
+        name.lower(), core.syntax, url, outline, {**core.objects, **own}, weighed, written, extension=extension
+    )
+
+
+def _mistakes(extension: Extension, own: Mapping[str, ObjectType]) -> Iterator[str]:
+    core = extension.core
+    for site in extension.sites:
+        if site.array and site.array not in (*core.indexed_arrays, "analysis"):
+            yield f"a vCon has no array {site.array}"
+        yield from (f"no object is named {name}" for name in (site.object, site.body) if name and name not in own)
+    for owner in own.values():
+        if not owner.name.startswith(f"{extension.prefix}."):
+            yield f"the name of the object {owner.name} has to start with {extension.prefix}."
+        for leaf in (leaf for parameter in owner.parameters.values() for leaf in leaves(parameter.kind)):
+            if isinstance(leaf, Nested) and leaf.name not in own:
+                yield f"no object is named {leaf.name}"
+            if isinstance(leaf, Text) and leaf.syntax not in (None, *_CORE_SYNTAXES):
+                yield f"an extension can borrow the syntaxes {', '.join(_CORE_SYNTAXES)}, and not {leaf.syntax}"
 
 
 def _lowered(rule: Rule, milder: Mapping[str, Severity]) -> Rule:
@@ -90,18 +143,24 @@ def _common_rules(extension: Extension, own: Mapping[str, ObjectType], in_critic
     if token and in_critical:
         verb = "must" if in_critical == "error" else "should"
         yield Rule(f"{prefix}.token.critical", section, in_critical, f'`critical` {verb} not name "{token}".')
-    for body in _bodies(extension, own):
-        yield Rule(f"{body.name}.object", body.section, "error", "The `body` must be present and be a JSON object.")
+    for owner in own.values():
+        for parameter in owner.parameters.values():
+            name = f"{owner.name}.{parameter.name}"
+            for syntax in (leaf.syntax for leaf in leaves(parameter.kind) if isinstance(leaf, Text) and leaf.syntax):
+                text = f"`{name}` must be {_CORE_SYNTAXES[syntax]}, as core defines it."
+                yield Rule(f"{name}.syntax", parameter.section, "error", text)
+    for body, inline in ((own[site.body], site.inline_json) for site in extension.sites if site.body):
+        yield Rule(f"{body.name}.object", body.section, "error", "The `body` must be a JSON object.")
         yield Rule(f"{body.name}.serialised", body.section, "warning", "The `body` should be the object, not a string.")
-        yield Rule(f"{body.name}.external", body.section, "warning", "The content should be inline, not at a `url`.")
-
-
-def _bodies(extension: Extension, own: Mapping[str, ObjectType]) -> list[ObjectType]:
-    return [own[name] for name in dict.fromkeys(site.body for site in extension.sites) if name]
+        if inline:
+            yield Rule(f"{body.name}.encoding", body.section, "error", 'The `encoding` must be "json".')
+            yield Rule(f"{body.name}.external", body.section, "warning", "The content should not be at a `url`.")
 
 
 def holds(draft: Draft, site: Site, element: JsonObject) -> bool:
     """Whether an element of the site's array has the extension's data."""
+    if site.when and not site.when(element):
+        return False
     if site.marker:
         return element.get(site.marker[0]) in site.marker[1]
     return not draft.objects[site.object].parameters.keys().isdisjoint(element)

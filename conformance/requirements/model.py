@@ -1,6 +1,6 @@
 """The vocabulary in which a draft's format is described."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from enum import StrEnum
 from typing import Any, Literal
 
@@ -34,9 +34,9 @@ class Text(Struct, frozen=True):
 
 
 class Pattern(Struct, frozen=True):
-    """A regular expression for a whole string, and the words for it, such as "a language tag"."""
+    """A regular expression for a whole string or a test of one, and the words for it, such as "a language tag"."""
 
-    expression: str
+    expression: str | Callable[[str], object]
     means: str
 
 

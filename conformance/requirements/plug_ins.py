@@ -12,7 +12,14 @@ from conformance.requirements.draft import Draft
 
 # The name of each draft, and its module in conformance.extensions.
 BUILT_IN = {
+    "lawful-basis-02": "lawful_basis",
+    "wtf-02": "transcription",
     "cc-02": "contact_center",
+    "sip-signaling-00": "sip_signaling",
+    "agent-session-00": "agent_session",
+    "provenance-00": "provenance",
+    "lifecycle-01": "lifecycle",
+    "tags": "tags",
 }
 ENTRY_POINTS = "vcon_conformance.extensions"
 # Read from the environment, so that worker processes see the same extensions.

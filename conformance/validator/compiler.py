@@ -24,6 +24,7 @@ from conformance.requirements.model import (
     Number,
     ObjectType,
     Parameter,
+    Pattern,
     Presence,
     Text,
     by_json_type,
@@ -61,6 +62,11 @@ def _function_name(owner: ObjectType, variant: str | None) -> str:
 
 def _identifier(name: str) -> str:
     return re.sub(r"[^A-Za-z0-9_]", lambda other: f"_{ord(other[0])}_", name)
+
+
+def _test_of(pattern: Pattern) -> Callable[[str], object]:
+    test = pattern.expression
+    return re.compile(test, re.ASCII).fullmatch if isinstance(test, str) else test
 
 
 class _Compiler:
@@ -146,7 +152,7 @@ class _Compiler:
                 patterns = [(rule, each) for rule, each in (("syntax", pattern), ("form", preferred)) if each]
                 return "el".join(
                     _block(
-                        f"if not {self.constant(re.compile(each.expression, re.ASCII).fullmatch)}({item})",
+                        f"if not {self.constant(_test_of(each))}({item})",
                         fault("off_pattern", (rule, each.means)),
                     )
                     for rule, each in patterns

@@ -2,16 +2,18 @@
 
 from collections.abc import Iterator
 from functools import cache, lru_cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
+from conformance import base64url
 from conformance.errors import LimitError
 from conformance.parsing import NotJson, parse
 from conformance.requirements.draft import Draft
 from conformance.requirements.extension import Extension, Site
-from conformance.requirements.model import JsonObject
+from conformance.requirements.model import SEVERITIES, JsonObject
 from conformance.requirements.plug_ins import extension_drafts
 from conformance.text import closest, quote
 from conformance.validator.compiler import compile_checks
+from conformance.validator.findings import Finding
 from conformance.validator.inspection import Inspection
 from conformance.validator.relations.top_level import names_in
 
@@ -19,7 +21,7 @@ from conformance.validator.relations.top_level import names_in
 _EXPLAINED = ("parameter.unknown", "analysis.type.enum")
 
 
-class _Data(NamedTuple):
+class Data(NamedTuple):
     site: Site
     at: str
     element: JsonObject
@@ -28,65 +30,106 @@ class _Data(NamedTuple):
 class _Lookup(NamedTuple):
     """For one array, the sites by the name or by the marker that shows them."""
 
-    by_name: dict[str, list[tuple[str, Site]]]
-    by_marker: dict[str, dict[str, list[tuple[str, Site]]]]
+    by_name: dict[str, list[tuple[Draft, Site]]]
+    by_marker: dict[str, dict[str, list[tuple[Draft, Site]]]]
 
 
 @cache
 def _lookups() -> dict[str, _Lookup]:
     lookups: dict[str, _Lookup] = {}
     for draft in extension_drafts():
-        for site in draft.extension.sites if draft.extension else ():
+        for site in _extension(draft).sites:
             lookup = lookups.setdefault(site.array, _Lookup({}, {}))
             table = lookup.by_marker.setdefault(site.marker[0], {}) if site.marker else lookup.by_name
             for key in site.marker[1] if site.marker else draft.objects[site.object].parameters:
-                table.setdefault(key, []).append((draft.name, site))
+                table.setdefault(key, []).append((draft, site))
     return lookups
 
 
-def _find_data(document: JsonObject) -> dict[str, list[_Data]]:
-    """By the name of the extension's draft."""
-    found: dict[str, list[_Data]] = {}
+def find_data(document: JsonObject) -> dict[Draft, list[Data]]:
+    """The data of each extension. A name such as `role` belongs to two, and goes to the one with the better claim."""
+    found: dict[Draft, list[Data]] = {}
     for array, (by_name, by_marker) in _lookups().items():
         elements = document.get(array) if array else [document]
-        for index, element in enumerate(elements if type(elements) is list else ()):
+        if type(elements) is not list:
+            continue
+        names = by_name.keys()
+        for index, element in enumerate(elements):
             if type(element) is not dict:
                 continue
-            sites = [] if by_name.keys().isdisjoint(element) else [s for name in element for s in by_name.get(name, ())]
-            for parameter, table in by_marker.items():
-                if type(value := element.get(parameter)) is str and value in table:
-                    sites += table[value]
-            for name, site in dict.fromkeys(sites):
-                found.setdefault(name, []).append(_Data(site, f"/{array}/{index}" if array else "", element))
-    return found
+            sites = [] if names.isdisjoint(element) else [s for name in element for s in by_name.get(name, ())]
+            for parameter in by_marker:
+                if type(value := element.get(parameter)) is str and value in by_marker[parameter]:
+                    sites += by_marker[parameter][value]
+            for draft, site in dict.fromkeys(sites) if sites else ():
+                if site.when is None or site.when(element):
+                    found.setdefault(draft, []).append(Data(site, f"/{array}/{index}" if array else "", element))
+    return _without_shared_names(found, document) if len(found) > 1 else found
+
+
+def _without_shared_names(found: dict[Draft, list[Data]], document: JsonObject) -> dict[Draft, list[Data]]:
+    tokens = set(names_in(document, "extensions").values())
+
+    def is_sure(draft: Draft, site: Site) -> bool:
+        return _extension(draft).token in tokens or bool(site.telling and (site.marker or site.when))
+
+    every = [(draft, each) for draft, data in found.items() for each in data]
+    taken = {pointer for draft, each in every if is_sure(draft, each.site) for pointer in _defined(draft, each)}
+    kept: dict[Draft, list[Data]] = {}
+    for draft, each in every:
+        if each.site.marker or is_sure(draft, each.site) or not taken.issuperset(_defined(draft, each)):
+            kept.setdefault(draft, []).append(each)
+    return kept
 
 
 def check_extensions(doc: Inspection, override: Draft | None) -> None:
     if "extensions" not in doc.draft.root.parameters:
         return
-    found, declared = _find_data(doc.root), names_in(doc.root, "extensions")
-    if not found and not declared:
+    found = find_data(doc.root)
+    if not found and "extensions" not in doc.root and "critical" not in doc.root:
         return
-    drafts = [override if override and override.name == each.name else each for each in extension_drafts()]
-    # A name such as `role` belongs to two extensions, and either token covers it.
-    covered = {
-        pointer
-        for draft in drafts
-        if draft.name in found and _extension(draft).token in declared.values()
-        for pointer in _defined(draft, found[draft.name])
-    }
+    declared = names_in(doc.root, "extensions")
+    critical = names_in(doc.root, "critical")
+    names = {*declared.values(), *critical.values()}
+    concerned = found.keys() | {draft for name in names for draft in _meant_by(name[:100])}
     explained: set[str] = set()
-    for draft in drafts:
-        extension, data = _extension(draft), found.get(draft.name, [])
+    about_data: list[tuple[Finding, bool]] = []
+    about_tokens: list[Finding] = []
+    for registered in (each for each in extension_drafts() if each in concerned):
+        draft = override if override and override.name == registered.name else registered
+        extension, data = _extension(draft), found.get(registered, [])
         is_listed = extension.token is None or extension.token in declared.values()
-        if data and not is_listed:
-            data = [each for each in data if each.site.marker or not covered.issuperset(_defined(draft, [each]))]
+        lacks_token = not is_listed and any(each.site.telling for each in data)
         if draft.syntax != doc.draft.syntax:
-            _check_undefined(doc, extension, bool(data), declared)
-        elif data or declared:
-            explained.update(_defined(draft, data))
-            _check_one(doc, draft, data, declared, is_listed)
-    doc.findings = [each for each in doc.findings if each.rule not in _EXPLAINED or each.pointer not in explained]
+            _check_undefined(doc, extension, lacks_token, declared)
+            continue
+        for each in data:
+            if each.site.telling or (is_listed and not each.site.marker):
+                explained.update(_defined(draft, each))
+        about_data += ((each, each.rule in extension.supersedes) for each in _check_data(doc, draft, data, is_listed))
+        own = Inspection(draft, doc.root)
+        if lacks_token:
+            own.report(f"{extension.prefix}.token.listed", "/extensions", f"add {quote(extension.token)} to extensions")
+        _check_spelling(own, registered, declared, critical)
+        about_tokens += own.findings
+    of_core = [each for each in doc.findings if each.rule not in _EXPLAINED or each.pointer not in explained]
+    doc.findings = _merged(of_core, about_data) + about_tokens
+
+
+def _merged(of_core: list[Finding], of_extensions: list[tuple[Finding, bool]]) -> list[Finding]:
+    """Where both speak of one value, core does, unless the extension asks more or supersedes it."""
+    if not of_extensions:
+        return of_core
+    worst: dict[str, int] = {}
+    for finding in of_core:
+        worst[finding.pointer] = min(SEVERITIES.index(finding.severity), worst.get(finding.pointer, len(SEVERITIES)))
+    kept = [
+        finding
+        for finding, supersedes in of_extensions
+        if supersedes or SEVERITIES.index(finding.severity) < worst.get(finding.pointer, len(SEVERITIES))
+    ]
+    taken = {finding.pointer for finding in kept}
+    return [finding for finding in of_core if finding.pointer not in taken] + kept
 
 
 def _extension(draft: Draft) -> Extension:
@@ -94,71 +137,88 @@ def _extension(draft: Draft) -> Extension:
     return draft.extension
 
 
-def _defined(draft: Draft, data: list[_Data]) -> Iterator[str]:
-    for site, at, element in data:
-        yield from (f"{at}/{name}" for name in draft.objects[site.object].parameters if name in element)
-        if site.marker:
-            yield f"{at}/{site.marker[0]}"
+def _defined(draft: Draft, data: Data) -> Iterator[str]:
+    site, at, element = data
+    yield from (f"{at}/{name}" for name in draft.objects[site.object].parameters if name in element)
+    if site.marker:
+        yield f"{at}/{site.marker[0]}"
 
 
-def _check_undefined(doc: Inspection, extension: Extension, has_data: bool, declared: dict[int, str]) -> None:
+def _check_undefined(doc: Inspection, extension: Extension, lacks_token: bool, declared: dict[int, str]) -> None:
     for index, name in declared.items():
         if name == extension.token:
             message = f"{name} has no defined form under {doc.draft.name}, so its data was not checked"
             doc.report("vcon.extensions.undefined", f"/extensions/{index}", message)
-    if has_data and extension.unmistakable and not doc.extended:
+    if lacks_token and extension.unmistakable and not doc.extended:
         doc.report("vcon.extensions.required", "/extensions", f"add {quote(extension.token)} to extensions")
 
 
-def _check_one(doc: Inspection, draft: Draft, data: list[_Data], declared: dict[int, str], is_listed: bool) -> None:
-    extension, own = _extension(draft), Inspection(draft, doc.root)
+def _check_data(doc: Inspection, draft: Draft, data: list[Data], is_listed: bool) -> list[Finding]:
+    own = Inspection(draft, doc.root)
     for site, at, element in data:
+        own.memo["element"] = element
         compile_checks(draft, site.object)(own, at, element)
-        if site.body and (body := _body(own, site.body, at, element)) is not None:
-            own.memo["element"] = element
+        if site.body and (body := _body(own, site, at, element)) is not None:
             compile_checks(draft, site.body)(own, f"{at}/body", body)
-    if data and not is_listed:
-        for finding in own.findings:
-            finding.severity = "warning" if finding.severity == "error" else finding.severity
-        own.report(f"{extension.prefix}.token.listed", "/extensions", f"add {quote(extension.token)} to extensions")
-    if extension.token:
-        _check_token(own, extension.prefix, extension.token, declared)
-    doc.findings += own.findings
+    for finding in () if is_listed else own.findings:
+        finding.severity = "warning" if finding.severity == "error" else finding.severity
+    return own.findings
 
 
-def _check_token(own: Inspection, prefix: str, token: str, declared: dict[int, str]) -> None:
+def _check_spelling(own: Inspection, registered: Draft, declared: dict[int, str], critical: dict[int, str]) -> None:
+    prefix, token = _extension(registered).prefix, _extension(registered).token
     for index, name in declared.items():
-        if name != token and _is_misspelling(name[:100], token):
+        if name != token and registered in _meant_by(name[:100]):
             own.report(f"{prefix}.token.spelling", f"/extensions/{index}", f"did you mean {quote(token)}?")
-    for index, name in names_in(own.root, "critical").items():
+    for index, name in critical.items():
         if name == token:
             own.report(f"{prefix}.token.critical", f"/critical/{index}", "readers can ignore this extension; remove it")
 
 
 @lru_cache(maxsize=1024)
-def _is_misspelling(name: str, token: str) -> bool:
-    return token.lower().startswith(f"{name.lower()}_") or closest(name, (token,)) is not None
+def _meant_by(name: str) -> tuple[Draft, ...]:
+    """The extension whose token this is, or is a misspelling or the first word of."""
+    by_token = {token: draft for draft in extension_drafts() if (token := _extension(draft).token)}
+    starts = (token for token in by_token if token.lower().startswith((f"{name.lower()}_", f"{name.lower()}-")))
+    token = name if name in by_token else closest(name, by_token) or next(starts, None)
+    return (by_token[token],) if token else ()
 
 
-def _body(own: Inspection, name: str, at: str, element: JsonObject) -> JsonObject | None:
-    """The object to be checked, if there is one."""
+def content_of(element: JsonObject) -> bytes | None:
+    """The bytes that an inline string body stands for."""
     body = element.get("body")
-    if body is None and element.get("url") is not None:
-        own.report(
-            f"{name}.external", f"{at}/url", "the extension asks for a body, and external content is not checked"
-        )
+    if type(body) is not str:
         return None
-    # Another encoding is for the rule on `encoding` to judge.
-    if (body is None and own.redacted) or (body is not None and element.get("encoding") not in ("json", None)):
+    is_encoded = element.get("encoding") == "base64url"
+    return base64url.decode_strictly(body) if is_encoded else body.encode(errors="surrogatepass")
+
+
+def json_body(element: JsonObject) -> Any:
+    """The JSON value of a body, taken out of its string if it is in one. None if there is none."""
+    if (content := content_of(element)) is None:
+        return None if type(element.get("body")) is str else element.get("body")
+    try:
+        return parse(content)[0]
+    except (NotJson, LimitError):
         return None
-    if type(body) is str:
-        try:
-            body, _ = parse(body.encode())
-        except (NotJson, LimitError):
-            body = None
-        if type(body) is dict:
-            own.report(f"{name}.serialised", f"{at}/body", "write the object itself, not a string that holds it")
-    if type(body) is dict:
-        return body
-    own.report(f"{name}.object", f"{at}/body", "the body must be a JSON object")
-    return None
+
+
+def _body(own: Inspection, site: Site, at: str, element: JsonObject) -> JsonObject | None:
+    """The object to be checked, if there is one."""
+    encoding = element.get("encoding")
+    if element.get("body") is None:
+        if element.get("url") is not None:
+            own.report(f"{site.body}.external", f"{at}/url", "the extension asks for a body, and this was not checked")
+            return None
+        if own.redacted or not site.inline_json:
+            return None
+    elif site.inline_json and encoding not in ("json", None):
+        own.report(f"{site.body}.encoding", f"{at}/encoding", 'write "json", and the object itself as the body')
+        return None
+    body = json_body(element)
+    if type(body) is not dict:
+        own.report(f"{site.body}.object", f"{at}/body", "the body must be a JSON object")
+        return None
+    if encoding == "json" and type(element["body"]) is str:
+        own.report(f"{site.body}.serialised", f"{at}/body", "write the object itself, not a string that holds it")
+    return body

@@ -77,7 +77,11 @@ class Faults:
 
     def bad_syntax(self, doc: Inspection, at: str, value: str, syntax: str) -> None:
         if (problem := SYNTAXES[syntax].diagnose(value)) and not doc.is_masked(value):
-            doc.report(problem[0], at, problem[1])
+            if doc.draft.extension is None:
+                doc.report(problem[0], at, problem[1])
+            # An extension borrows core's syntax, and not core's advice on spelling.
+            elif (rule := doc.draft.core.rules.get(problem[0])) and rule.severity == "error":
+                doc.report(f"{self.rule}.syntax", at, problem[1])
 
     def off_pattern(self, doc: Inspection, at: str, value: str, missed: tuple[str, str]) -> None:
         doc.report(f"{self.rule}.{missed[0]}", at, f"write {missed[1]}")

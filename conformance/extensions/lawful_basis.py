@@ -1,0 +1,198 @@
+"""draft-howe-vcon-lawful-basis-02."""
+
+import hashlib
+from collections.abc import Callable
+
+from conformance.dates import instant
+from conformance.extensions import (
+    REQUIRED,
+    Anything,
+    Array,
+    Boolean,
+    Choice,
+    Either,
+    Inspection,
+    JsonObject,
+    Nested,
+    Null,
+    ObjectType,
+    Parameter,
+    Pattern,
+    Rule,
+    Site,
+    Text,
+    define_extension,
+    named,
+    relation,
+)
+from conformance.extensions.values import DRAFTS_AT, OBJECT, TIMESTAMP, canonical, objects_in
+
+_BASES = ("consent", "contract", "legal_obligation", "vital_interests", "public_task", "legitimate_interests")
+_PROOFS = ("verbal_confirmation", "signed_document", "cryptographic_signature", "external_system")
+_DIGESTS: dict[str, Callable[[bytes], str]] = {
+    "sha-256": lambda data: hashlib.sha256(data).hexdigest(),
+    "sha-3-256": lambda data: hashlib.sha3_256(data).hexdigest(),
+    "blake2b-256": lambda data: hashlib.blake2b(data, digest_size=32).hexdigest(),
+}
+
+_OBJECTS = (
+    # Core asks for `party` always, and for `dialog` firmly only where there are dialogs.
+    ObjectType("lb.attachment", "5.1", named(Parameter("dialog", "5.1", Anything(), REQUIRED))),
+    ObjectType("lb.former", "5.1", {}),
+    ObjectType(
+        "lb.body",
+        "5.2",
+        named(
+            Parameter("lawful_basis", "5.2.1", Choice(_BASES), REQUIRED),
+            Parameter("expiration", "5.2.1", Either((TIMESTAMP, Null())), REQUIRED),
+            Parameter("purpose_grants", "5.2.1", Array(Nested("lb.grant")), REQUIRED),
+            Parameter("terms_of_service", "5.2.2", Text()),
+            Parameter("status_interval", "5.2.2", Text()),
+            Parameter("content_hash", "5.2.2", Nested("lb.hash")),
+            Parameter("registry", "5.2.2", Nested("lb.registry")),
+            Parameter("proof_mechanisms", "5.2.2", Array(Nested("lb.proof"))),
+            Parameter("metadata", "5.2.2", Anything()),
+        ),
+    ),
+    ObjectType(
+        "lb.hash",
+        "5.2.2",
+        named(
+            Parameter("algorithm", "5.2.2", Choice(tuple(_DIGESTS), closed=False), REQUIRED),
+            Parameter("canonicalization", "5.2.2", Choice(("jcs",), closed=False), REQUIRED),
+            Parameter("value", "5.2.2", Text(pattern=Pattern("[0-9a-fA-F]+", "hex digits")), REQUIRED),
+        ),
+    ),
+    ObjectType(
+        "lb.registry",
+        "5.2.2",
+        named(
+            Parameter("type", "5.2.2", Choice(("scitt",), closed=False), REQUIRED),
+            Parameter("url", "5.2.2", Text(), REQUIRED),
+        ),
+    ),
+    ObjectType(
+        "lb.grant",
+        "5.2.3",
+        named(
+            Parameter("purpose", "5.2.3", Text(), REQUIRED),
+            Parameter("granted", "5.2.3", Boolean(), REQUIRED),
+            Parameter("granted_at", "5.2.3", TIMESTAMP, REQUIRED),
+            Parameter("conditions", "5.2.3", Array(Text())),
+        ),
+    ),
+    ObjectType(
+        "lb.proof",
+        "5.2.4",
+        named(
+            Parameter("proof_type", "5.2.4", Choice(_PROOFS, closed=False), REQUIRED),
+            Parameter("timestamp", "5.2.4", TIMESTAMP, REQUIRED),
+            Parameter("proof_data", "5.2.4", OBJECT, REQUIRED),
+        ),
+    ),
+)
+
+
+@relation("lb.former")
+def marker_is_purpose(doc: Inspection, at: str, value: JsonObject, owner: ObjectType) -> None:
+    message = 'readers look for "purpose": "lawful_basis", so they will not find this basis; rename type'
+    doc.report("lb.attachment.purpose.legacy", f"{at}/type", message)
+
+
+@relation("lb.body", has="expiration purpose_grants")
+def grants_precede_expiration(doc: Inspection, at: str, value: JsonObject, owner: ObjectType) -> None:
+    end = instant(value["expiration"])
+    for index, grant in objects_in(value["purpose_grants"]).items():
+        if end is not None and (granted := instant(grant.get("granted_at"))) is not None and granted > end:
+            doc.report("lb.grant.late", f"{at}/purpose_grants/{index}/granted_at", "this is after the expiration")
+
+
+@relation("lb.body", has="content_hash")
+def hash_matches(doc: Inspection, at: str, value: JsonObject, owner: ObjectType) -> None:
+    stated = value["content_hash"]
+    if type(stated) is not dict or stated.get("canonicalization") != "jcs" or type(stated.get("value")) is not str:
+        return
+    digest = _DIGESTS.get(str(stated.get("algorithm")))
+    if not digest or not stated["value"] or stated["value"].lower().strip("0123456789abcdef"):
+        return
+    data = canonical({name: member for name, member in value.items() if name != "content_hash"})
+    if data is not None and digest(data) != stated["value"].lower():
+        doc.report("lb.hash.mismatch", f"{at}/content_hash/value", "this is not the hash of the rest of the body")
+
+
+@relation("lb.registry", has="url")
+def registry_is_secure(doc: Inspection, at: str, value: JsonObject, owner: ObjectType) -> None:
+    if type(value["url"]) is str and not value["url"].lower().startswith("https://"):
+        doc.report("lb.registry.url.https", f"{at}/url", "a registry is reached over HTTPS only")
+
+
+DRAFT = define_extension(
+    "lawful-basis-02",
+    prefix="lb",
+    token="lawful_basis",
+    section="4.3",
+    url=f"{DRAFTS_AT}draft-howe-vcon-lawful-basis-02",
+    outline={
+        "4.3": "token",
+        "5.1": "attachment",
+        "5.2": "body",
+        "5.2.1": "required members",
+        "5.2.2": "optional members",
+        "5.2.3": "grants",
+        "5.2.4": "proofs",
+        "6.1": "checking the hash",
+        "6.2": "expiry",
+        "6.3": "references",
+        "6.4": "weighing grants",
+        "6.5": "checking proofs",
+        "7.1": "registries",
+        "7.2": "registry clients",
+        "7.3": "registry privacy",
+        "8": "errors",
+        "10.1": "forgery",
+        "10.2": "replay",
+        "10.3": "protection",
+        "10.4": "audit log",
+        "11.1": "data minimisation",
+        "11.2": "local law",
+        "11.3": "rights of the data subject",
+    },
+    sites=(
+        Site("attachments", "lb.attachment", ("purpose", ("lawful_basis",)), "lb.body"),
+        Site(
+            "attachments",
+            "lb.former",
+            ("type", ("lawful_basis",)),
+            when=lambda each: "purpose" not in each,
+            telling=False,
+        ),
+    ),
+    objects=_OBJECTS,
+    rules=(
+        Rule(
+            "lb.attachment.purpose.legacy",
+            "5.1",
+            "warning",
+            "The attachment should be marked by `purpose`, not by `type`.",
+            "Revision -01 used `type`. The body of such an attachment is not checked.",
+        ),
+        Rule("lb.grant.late", "5.2.3", "note", "A grant that is dated after the expiration never applies."),
+        Rule(
+            "lb.hash.mismatch",
+            "6.1",
+            "warning",
+            "`content_hash` should be the hash of the body without `content_hash`.",
+            "The draft hashes a body that contains the hash, which cannot be done, so this is only a warning.",
+        ),
+        Rule(
+            "lb.registry.url.https",
+            "7.2",
+            "warning",
+            "The `url` of a registry should be an HTTPS one.",
+            "The draft binds the client and not the document.",
+        ),
+    ),
+    milder={"lb.hash.*.enum": "note", "lb.registry.type.enum": "note", "lb.proof.proof_type.enum": "note"},
+    supersedes=("lb.attachment.purpose.legacy",),
+    unmistakable=True,
+)

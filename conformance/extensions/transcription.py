@@ -1,0 +1,167 @@
+"""draft-howe-vcon-wtf-extension-02, the World Transcription Format."""
+
+import math
+from typing import Any
+
+from conformance import pointers
+from conformance.extensions import Inspection, JsonObject, ObjectType, Rule, Site, define_extension, json_body, relation
+from conformance.extensions.transcription_objects import OBJECTS
+from conformance.extensions.values import DRAFTS_AT, entries, is_number, objects_in
+
+_TOKEN = "wtf_transcription"
+# Ranges that the draft gives without a keyword.
+_RANGES: dict[str, dict[str, tuple[float, float]]] = {
+    "wtf.quality": {"background_noise": (0, 1), "silence_ratio": (0, 100)},
+    "wtf.alternative": {"rank": (1, math.inf)},
+    "wtf.sentiment": {"score": (-1, 1)},
+    "wtf.streaming": {"stability": (0, 1)},
+}
+_OVERRUN_SECONDS = 1
+
+
+def _span(least: float, most: float) -> str:
+    return f"from {least} to {most}" if most < math.inf else f"{least} or more"
+
+
+@relation(*_RANGES)
+def numbers_are_in_range(doc: Inspection, at: str, value: JsonObject, owner: ObjectType) -> None:
+    for name, (least, most) in _RANGES[owner.name].items():
+        if is_number(value.get(name)) and not least <= value[name] <= most:
+            doc.report(f"{owner.name}.{name}.range", f"{at}/{name}", f"write a number {_span(least, most)}")
+
+
+@relation("wtf.segment", "wtf.word", has="start end")
+def ends_after_start(doc: Inspection, at: str, value: JsonObject, owner: ObjectType) -> None:
+    if is_number(value["start"]) and is_number(value["end"]) and value["end"] <= value["start"]:
+        check = "order" if value["end"] < value["start"] else "equal"
+        doc.report(f"{owner.name}.end.{check}", f"{at}/end", "the end is not after the start")
+
+
+@relation("wtf.body")
+def references_resolve(doc: Inspection, at: str, value: JsonObject, owner: ObjectType) -> None:
+    segments, words = (objects_in(value.get(name)) for name in ("segments", "words"))
+    segment_ids, word_ids = _ids(doc, at, "segment", segments), _ids(doc, at, "word", words)
+    if type(value.get("words")) is list or value.get("words") is None:
+        known = word_ids | words.keys()
+        for index, segment in segments.items():
+            _resolve(doc, "wtf.segment.words", f"{at}/segments/{index}/words", segment.get("words"), known)
+    if type(value.get("speakers")) is dict and type(value.get("segments")) is list:
+        for name, speaker in value["speakers"].items():
+            if type(speaker) is dict:
+                pointer = f"{at}/speakers/{pointers.escape(name)}/segments"
+                _resolve(doc, "wtf.speaker.segments", pointer, speaker.get("segments"), segment_ids)
+
+
+def _ids(doc: Inspection, at: str, noun: str, elements: dict[int, JsonObject]) -> set[float]:
+    seen: set[float] = set()
+    for index, element in elements.items():
+        if is_number(number := element.get("id", "")):
+            if number in seen:
+                doc.report(f"wtf.{noun}.id.unique", f"{at}/{noun}s/{index}/id", f"an earlier {noun} has this id")
+            seen.add(number)
+    return seen
+
+
+def _resolve(doc: Inspection, parameter: str, at: str, references: object, known: set[float]) -> None:
+    for index, reference in enumerate(references if type(references) is list else ()):
+        if type(reference) is int and reference not in known:
+            doc.report(f"{parameter}.unresolved", f"{at}/{index}", "the body has nothing with this id")
+            return
+
+
+@relation("wtf.body", has="segments")
+def fits_the_conversation(doc: Inspection, at: str, value: JsonObject, owner: ObjectType) -> None:
+    analysis, segments = doc.memo["element"], objects_in(value["segments"])
+    speakers = {str(segment["speaker"]) for segment in segments.values() if segment.get("speaker") is not None}
+    if len(speakers) == 1 and analysis.get("party") is None:
+        doc.report("wtf.analysis.party.single", f"{at.removesuffix('/body')}/party", "name the one speaker's party")
+    dialogs = entries(analysis.get("dialog"))
+    duration: Any = doc.element("dialog", dialogs[0]).get("duration") if len(dialogs) == 1 else None
+    for index, segment in segments.items() if is_number(duration) else ():
+        if is_number(segment.get("end")) and segment["end"] > duration + _OVERRUN_SECONDS:
+            doc.report("wtf.segment.end.overrun", f"{at}/segments/{index}/end", "this is after the end of the dialog")
+            return
+
+
+def _has_its_body(analysis: JsonObject) -> bool:
+    body = json_body(analysis)
+    return type(body) is dict and body.keys() >= {"transcript", "segments", "metadata"}
+
+
+@relation("wtf.misplaced")
+def is_an_analysis_of_its_type(doc: Inspection, at: str, value: JsonObject, owner: ObjectType) -> None:
+    name = "purpose" if at.startswith("/attachments/") else "type"
+    doc.report("wtf.analysis.misplaced", f"{at}/{name}", f'readers look for an analysis of the type "{_TOKEN}"')
+
+
+DRAFT = define_extension(
+    "wtf-02",
+    prefix="wtf",
+    token=_TOKEN,
+    section="5.3",
+    url=f"{DRAFTS_AT}draft-howe-vcon-wtf-extension-02",
+    outline={
+        "5.3": "token",
+        "6.1": "analysis",
+        "6.2": "body",
+        "6.2.1": "required members",
+        **{
+            parameter.section: name
+            for name, parameter in next(o for o in OBJECTS if o.name == "wtf.body").parameters.items()
+        },
+        "7.2": "conversion",
+        "8.1": "confidence",
+        "9.1": "privacy",
+        "9.3": "integrity",
+        "9.4": "timing",
+    },
+    sites=(
+        Site("analysis", "wtf.analysis", ("type", (_TOKEN,)), "wtf.body"),
+        Site("analysis", "wtf.misplaced", ("type", ("transcription",)), when=_has_its_body, telling=False),
+        Site("attachments", "wtf.misplaced", ("purpose", (_TOKEN,)), telling=False),
+    ),
+    objects=OBJECTS,
+    rules=(
+        Rule(
+            "wtf.analysis.misplaced",
+            "6.1",
+            "warning",
+            f'A transcript in this format should be an analysis of the type "{_TOKEN}".',
+            "As an attachment, or under the type `transcription`, it is valid core, and its body is not checked.",
+        ),
+        Rule("wtf.analysis.party.single", "6.1", "note", "The transcript of one speaker can name its `party`."),
+        Rule("wtf.segment.id.unique", "6.2.1.2", "error", "Two segments of one body must not have the same `id`."),
+        Rule("wtf.segment.end.order", "6.2.1.2", "error", "A segment must not end before it starts."),
+        Rule("wtf.segment.end.equal", "6.2.1.2", "warning", "A segment should last for some time."),
+        Rule(
+            "wtf.segment.words.unresolved",
+            "6.2.1.2",
+            "warning",
+            "The `words` of a segment should exist.",
+            "Either a word's position or its id will do.",
+        ),
+        Rule(
+            "wtf.segment.end.overrun",
+            "9.4",
+            "note",
+            "A segment ends more than a second after its dialog does.",
+            "The draft gives no tolerance.",
+        ),
+        Rule("wtf.word.id.unique", "6.2.2.1", "warning", "Two words of one body should not have the same `id`."),
+        Rule("wtf.word.end.order", "6.2.2.1", "warning", "A word should not end before it starts."),
+        Rule(
+            "wtf.speaker.segments.unresolved",
+            "6.2.2.2",
+            "warning",
+            "The `segments` of a speaker should be segment ids.",
+        ),
+        *(
+            Rule(f"{owner.name}.{name}.range", owner.section, "warning", f"`{name}` should be {_span(*ends)}.")
+            for owner in OBJECTS
+            for name, ends in _RANGES.get(owner.name, {}).items()
+        ),
+    ),
+    milder={"wtf.analysis.start.recommended": "note", "wtf.analysis.*": "warning"},
+    supersedes=("wtf.analysis.misplaced",),
+    unmistakable=True,
+)

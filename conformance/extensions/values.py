@@ -1,0 +1,64 @@
+"""Kinds of value and small tests that several of the extension drafts use."""
+
+import math
+import re
+from contextlib import suppress
+from datetime import datetime
+from typing import Any
+
+from conformance.requirements.model import MAX_INTEGER, Anything, JsonObject, Map, Number, Pattern, Text
+from conformance.validator.syntaxes import SYNTAXES
+
+DRAFTS_AT = "https://datatracker.ietf.org/doc/html/"
+# The forms of ISO 8601 that Python does not read: a year, a month, an ordinal date, and the end of a day.
+_RARE_FORMS = re.compile(
+    r"\d{4}(?:-(?:0[1-9]|1[0-2]))?|\d{4}-?[0-3]\d\d(?:T[\d:.,]++(?:Z|[+-][\d:]++)?)?"
+    r"|\d{4}-\d\d-\d\dT24:00(?::00)?(?:Z|[+-][\d:]++)?",
+    re.ASCII,
+)
+
+
+def is_rfc3339(text: str) -> bool:
+    date = SYNTAXES["date"]
+    problem = None if date.accepts(text) else date.diagnose(text)
+    return problem is None or problem[0] != "date.syntax"
+
+
+def _is_iso8601(text: str) -> bool:
+    with suppress(ValueError):
+        return bool(datetime.fromisoformat(text))
+    return is_rfc3339(text) or bool(_RARE_FORMS.fullmatch(text))
+
+
+TIMESTAMP = Text(
+    pattern=Pattern(_is_iso8601, "an ISO 8601 timestamp"),
+    preferred=Pattern(is_rfc3339, 'an RFC 3339 timestamp with its offset, like "2025-03-04T10:30:00Z"'),
+)
+NUMBER = Number(span=(-math.inf, math.inf))
+INTEGER = Number((-MAX_INTEGER, MAX_INTEGER))
+UNSIGNED = Number((0, MAX_INTEGER))
+OBJECT = Map(Anything())
+
+
+def is_number(value: object) -> bool:
+    return type(value) in (int, float)
+
+
+def objects_in(value: object) -> dict[int, JsonObject]:
+    """The objects of an array by position. Anything else there has a finding of its own."""
+    return {index: each for index, each in enumerate(value) if type(each) is dict} if type(value) is list else {}
+
+
+def entries(value: Any) -> list[Any]:
+    """One value or an array of them, as a list."""
+    return value if type(value) is list else [value]
+
+
+def canonical(value: Any) -> bytes | None:
+    """The form of RFC 8785, which not every JSON value has."""
+    import rfc8785
+
+    try:
+        return rfc8785.dumps(value)
+    except ValueError:
+        return None
