@@ -53,8 +53,7 @@ def _recipe(draft: str, form: str, bodies: JsonSchema | None, parameters: Mappin
 @st.composite
 def _specimens(draw: st.DrawFn, recipe: Recipe, invalid: bool) -> Specimen:
     choices = _Drawn(draw)
-    specimen = specimens.valid(recipe, choices)
-    return specimens.spoilt(specimen, choices) if invalid else specimen
+    return specimens.invalid(recipe, choices) if invalid else specimens.valid(recipe, choices)
 
 
 @cache

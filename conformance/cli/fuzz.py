@@ -6,10 +6,11 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
 from pathlib import Path
 
-from conformance.adapters.discovery import find_target
+from conformance.adapters.discovery import Target, find_target
 from conformance.cli.generate import add_recipe, recipe_of
 from conformance.cli.options import count, seconds
 from conformance.cli.progress import progress_bar
+from conformance.generation.extensions import usable_sites
 from conformance.reports import terminal
 from conformance.reports.style import Style
 from conformance.requirements import get_draft
@@ -43,7 +44,7 @@ def configure(parser: ArgumentParser) -> None:
 
 def main(arguments: Namespace) -> int:
     targets = [find_target(reference) for reference in arguments.adapters]
-    names = arguments.draft or [name for target in targets for name in claimed_drafts(target.manifest)]
+    names = arguments.draft or [name for target in targets for name in _default_drafts(target, arguments)]
     recipes = [recipe_of(arguments, draft.name) for draft in dict.fromkeys(map(get_draft, names))]
     # The verdicts are about these vectors, and say nothing of the golden ones.
     selection = Selection(vectors=(f"fuzzed.{arguments.seed}.*", "found.*"), operations=tuple(arguments.operation))
@@ -60,6 +61,12 @@ def main(arguments: Namespace) -> int:
     saved = f" The evidence is a set of vectors in {folder / FOUND}." if (folder / FOUND).exists() else ""
     print(style(f"Generated {counted(documents, 'document')} from the seed {arguments.seed}.{saved}"))
     return 0 if all(implementation.conforms for implementation in summary.implementations) else 1
+
+
+def _default_drafts(target: Target, arguments: Namespace) -> Iterator[str]:
+    for draft in map(get_draft, claimed_drafts(target.manifest)):
+        if not draft.extension or (usable_sites(draft) and not arguments.bodies and not arguments.parameters):
+            yield draft.name
 
 
 def _disagreements(found: list[disagreements.Disagreement], folder: Path, style: Style) -> Iterator[str]:

@@ -3,6 +3,7 @@
 An index points at an element that has been built already, so it always resolves. The elements are shuffled afterwards.
 """
 
+import re
 from contextlib import suppress
 from typing import Any
 
@@ -14,11 +15,13 @@ from conformance.generation.relations import Unbuildable
 from conformance.generation.scalars import Scalars
 from conformance.requirements.model import (
     Array,
+    Boolean,
     Choice,
     Either,
     Index,
     JsonObject,
     Kind,
+    Map,
     Nested,
     Null,
     Number,
@@ -39,14 +42,17 @@ _ARRAYS = {
     "analysis": (0.6, 0.35),
 }
 _LONGEST = 6
+_DEEPEST = 5
 _ATTEMPTS = 4
+_FOR_PATTERNS = ("text", "en-US", "sip:desk@pbx.invalid", "https://media.invalid/a", "0123abcd", "17", "A")
 
 
 class Builder:
     def __init__(self, recipe: Recipe, choices: Choices) -> None:
-        self.recipe, self.draft, self.choices = recipe, recipe.draft, choices
+        self.recipe, self.draft, self.choices = recipe, recipe.draft.core, choices
         self.scalars = Scalars(choices)
         self.root: JsonObject = {}
+        self._depth = 0
         self._density = choices.pick((0.3, 0.1, 0.5, 0.8))
 
     def document(self) -> JsonObject:
@@ -78,7 +84,11 @@ class Builder:
         """`taken` has the indices that the object uses already. None is used twice, so each role has its own."""
         match kind:
             case Text():
-                return self.scalars.text(name, kind.syntax)
+                return self._text(kind, name)
+            case Boolean():
+                return self.choices.chance(0.5)
+            case Map():
+                return {self.scalars.key(): value for value in self._array(kind.item, name, taken)}
             case Choice():
                 return self.choices.pick(kind.values)
             case Number():
@@ -86,7 +96,7 @@ class Builder:
             case Index():
                 return self._index(kind, taken)
             case Nested():
-                return self.object(self.draft.objects[kind.name])
+                return self._nested(self.recipe.draft.objects[kind.name])
             case Either():
                 return self.value(self.choices.pick(kind.options), name, taken)
             case Array():
@@ -97,6 +107,26 @@ class Builder:
 
     def wants_optional(self) -> bool:
         return self.choices.chance(self._density)
+
+    def _nested(self, owner: ObjectType) -> JsonObject:
+        """An extension's objects can contain themselves."""
+        if self._depth >= _DEEPEST:
+            raise Unbuildable
+        self._depth += 1
+        try:
+            return self.object(owner)
+        finally:
+            self._depth -= 1
+
+    def _text(self, kind: Text, name: str) -> str:
+        text = self.scalars.text(name, kind.syntax)
+        if not kind.pattern and not kind.preferred:
+            return text
+        tests = [each.expression for each in (kind.pattern, kind.preferred) if each]
+        for each in (text, self.scalars.date(), *_FOR_PATTERNS):
+            if all(test(each) if callable(test) else re.fullmatch(test, each, re.ASCII) for test in tests):
+                return each
+        raise Unbuildable
 
     def _fill(self, owner: ObjectType, value: JsonObject, variant: str | None) -> None:
         taken: set[tuple[str, int]] = set()
@@ -138,7 +168,8 @@ class Builder:
             del self.root[parameter.name]
 
     def _array(self, item: Kind, name: str, taken: set[tuple[str, int]]) -> list[Any]:
-        if isinstance(item, Nested | Text) and self.choices.chance(0.1):
+        # An extension's draft seldom says whether an array can be empty.
+        if isinstance(item, Nested | Text) and not self.recipe.draft.extension and self.choices.chance(0.1):
             return []
         elements = [self.value(item, name, taken)]
         with suppress(Unbuildable):

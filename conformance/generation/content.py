@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 
 NAMES = frozenset(("mediatype", "mimetype", "body", "encoding", "url", "content_hash", "alg", "signature"))
 HOLDERS = ("dialog", "attachment", "analysis")
+PRIORS = ("redacted", "amended", "group")
 _WAV, _JSON = "audio/x-wav", "application/json"
 _FILE_TYPES = ("text/plain", _JSON, _JSON, "application/octet-stream", "text/plain; charset=utf-8")
 _FRAMES, _RATE = 8, 8000
@@ -23,7 +24,7 @@ _FRAMES, _RATE = 8, 8000
 
 def names(owner: ObjectType) -> frozenset[str]:
     """The parameters of this object that only make sense together."""
-    return NAMES if "url" in owner.parameters else frozenset()
+    return NAMES if "url" in owner.parameters and owner.name in (*HOLDERS, *PRIORS) else frozenset()
 
 
 def mediatype_name(owner: ObjectType) -> str:

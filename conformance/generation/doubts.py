@@ -20,12 +20,21 @@ def can_point_at(draft: Draft, kind: Index, element: JsonObject) -> bool:
     return not kind.types or element.get("type") in kind.types
 
 
-def points_doubtfully(draft: Draft, document: JsonObject) -> bool:
-    return any(
-        not can_point_at(draft, site.kind, document[site.kind.array][int(site.value)])
-        for site in sites(draft, document)
-        if isinstance(site.kind, Index) and site.kind.types
-    )
+def is_doubtful(draft: Draft, document: JsonObject) -> bool:
+    """Whether an edit has led to something that the builder never makes, though no rule objects to it."""
+    roles: set[tuple[object, ...]] = set()
+    for site in sites(draft, document):
+        if site.parameter.name in ("alg", "signature") and "url" not in site.holder:
+            return True
+        if not isinstance(site.kind, Index):
+            continue
+        if site.kind.types and not can_point_at(draft, site.kind, document[site.kind.array][int(site.value)]):
+            return True
+        if "transferee" in site.holder:
+            if (role := (id(site.holder), site.kind.array, site.value)) in roles:
+                return True
+            roles.add(role)
+    return False
 
 
 def is_newest(draft: Draft) -> bool:

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from conformance.compare.opaque import ABSENT, identical
 from conformance.generation import content
-from conformance.generation.places import Site, put, renumbered, sites
+from conformance.generation.places import Site, put, renumbered, roots, sites
 from conformance.generation.plain import plain
 from conformance.pointers import Steps
 from conformance.requirements.draft import Draft
@@ -25,7 +25,12 @@ def edits_of(draft: Draft, document: JsonObject) -> Iterator[Edit]:
     """An edit can leave the document invalid, so the result has to be checked."""
     if "vcon" not in document:
         yield Edit(("vcon",), lambda each: {"vcon": draft.syntax, **each})
-    yield from _unknown(draft.root, (), document)
+    if draft.extension:
+        # The conversation that the data was added to stays as it is.
+        yield from (_put((name,), ABSENT) for name in ("attachments", "analysis") if name in document)
+        yield from (_put(steps, ABSENT) for steps, _, _ in roots(draft, document) if steps[:1] == ("attachments",))
+    else:
+        yield from _unknown(draft.root, (), document)
     for site in sites(draft, document):
         # Without its label, a reproduction would not say which syntax it is in.
         if site.steps == ("vcon",):

@@ -53,13 +53,15 @@ class Fault(NamedTuple):
     value: Any
 
 
-def choose_fault(draft: Draft, document: JsonObject, choices: Choices, spare: Steps = ()) -> Fault:
+def choose_fault(draft: Draft, document: JsonObject, choices: Choices, spare: Steps = ()) -> Fault | None:
     """Each rule that can be broken here is as likely as any other. The parameter at `spare` is left alone."""
     by_rule: dict[str, list[Fault]] = defaultdict(list)
     for fault in _faults(draft, document):
         rule = draft.rules.get(fault.rule)
         if rule and rule.severity == "error" and not rule.contested and fault.steps != spare:
             by_rule[fault.rule].append(fault)
+    if not by_rule:
+        return None
     # Drawn by lot and not by position, so that the rule stays the same while the rest of the document is shrunk.
     lot = choices.below(2**16).to_bytes(2)
     return choices.pick(by_rule[min(by_rule, key=lambda rule: hashlib.sha256(lot + rule.encode()).digest())])
@@ -69,7 +71,8 @@ def _faults(draft: Draft, document: JsonObject) -> Iterator[Fault]:
     for site in sites(draft, document):
         yield from (Fault(rule, site.steps, value) for rule, value in _bad_values(draft, document, site))
     for steps, owner, value in objects(draft, document):
-        changes = (*_bad_presence(owner, value), *_bad_relations(draft, document, owner, value)) if value else ()
+        changes = [*_bad_presence(owner, value)]
+        changes += _bad_relations(draft, document, owner, value) if value and not draft.extension else ()
         yield from (Fault(rule, (*steps, name), member) for rule, name, member in changes)
 
 
@@ -79,12 +82,16 @@ def _bad_values(draft: Draft, document: JsonObject, site: Site) -> Iterator[tupl
         return
     allowed = by_json_type(site.allowed)
     yield from ((f"{name}.type", value) for value in _OF_EACH_TYPE if type(value) not in allowed)
-    if isinstance(kind, Index | Number):
+    if (
+        isinstance(kind, Index)
+        or kind == Number()
+        or (isinstance(kind, Number) and kind.bounds and kind.bounds[0] >= 0)
+    ):
         yield f"{name}.type", -1
     if isinstance(kind, Text | Choice):
         yield from ((rule, text) for rule, texts in _MISSPELT.get(kind.syntax or "", {}).items() for text in texts)
     # A declared extension could have added to the list.
-    if isinstance(kind, Choice) and kind.closed and not document.get("extensions"):
+    if isinstance(kind, Choice) and kind.closed and (draft.extension or not document.get("extensions")):
         yield f"{name}.enum", "not-listed"
     # In a derived version some revisions excuse an index that does not resolve.
     if isinstance(kind, Index) and not any(prior in document for prior in draft.references.values()):

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 from conformance.compare.opaque import ABSENT
 from conformance.pointers import Steps
 from conformance.requirements.draft import Draft
+from conformance.requirements.extension import holds
 from conformance.requirements.model import (
     Array,
     Index,
@@ -37,9 +38,24 @@ class Site(NamedTuple):
         return isinstance(self.steps[-1], int)
 
 
+def roots(draft: Draft, document: JsonObject) -> Iterator[tuple[Steps, ObjectType, JsonObject]]:
+    """The outermost objects that the draft describes. Those of an extension are its elements and their bodies."""
+    if not draft.extension:
+        yield (), draft.root, document
+        return
+    for site in draft.extension.sites:
+        elements = document.get(site.array) if site.array else [document]
+        for index, element in enumerate(elements if isinstance(elements, list) and site.telling else ()):
+            if isinstance(element, dict) and holds(draft, site, element):
+                steps = (site.array, index) if site.array else ()
+                yield steps, draft.objects[site.object], element
+                if site.body and isinstance(element.get("body"), dict):
+                    yield (*steps, "body"), draft.objects[site.body], element["body"]
+
+
 def sites(draft: Draft, document: JsonObject) -> Iterator[Site]:
     """Outermost first."""
-    queue = deque(_members(draft.root, (), document))
+    queue = deque(site for steps, owner, value in roots(draft, document) for site in _members(owner, steps, value))
     while queue:
         yield (site := queue.popleft())
         if isinstance(site.kind, Nested):
@@ -60,7 +76,7 @@ def _members(owner: ObjectType, steps: Steps, holder: JsonObject) -> Iterator[Si
 
 
 def objects(draft: Draft, document: JsonObject) -> Iterator[tuple[Steps, ObjectType, JsonObject]]:
-    yield (), draft.root, document
+    yield from roots(draft, document)
     for site in sites(draft, document):
         if isinstance(site.kind, Nested):
             yield site.steps, draft.objects[site.kind.name], site.value

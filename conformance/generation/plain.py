@@ -4,8 +4,7 @@ from typing import Any
 
 from conformance.generation.choices import Choices
 from conformance.generation.scalars import Scalars
-from conformance.requirements.model import Array, Choice, Either, Index, Kind, Nested, Null, Number, Text
-from conformance.validator.hashes import content_hash
+from conformance.requirements.model import Array, Boolean, Choice, Either, Index, Kind, Map, Nested, Null, Number, Text
 
 
 class _First(Choices):
@@ -20,13 +19,12 @@ class _First(Choices):
 
 
 _SCALARS = Scalars(_First())
-_OF_CONTENT = {"hash": content_hash(b"text"), "mediatype": "text/plain"}
 
 
 def plain(kind: Kind, name: str) -> Any:
     match kind:
         case Text(syntax):
-            return _OF_CONTENT.get(syntax or "") or _SCALARS.text(name, syntax)
+            return _SCALARS.text(name, syntax)
         case Choice(values):
             return values[0]
         case Number():
@@ -37,7 +35,9 @@ def plain(kind: Kind, name: str) -> Any:
             return plain(options[0], name)
         case Array():
             return []
-        case Nested():
+        case Boolean():
+            return False
+        case Nested() | Map():
             return {}
         case Null():
             return None

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 FORMS = ("unsigned", "signed")
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Recipe:
     draft: Draft
     signed: bool = False
@@ -32,6 +32,13 @@ def recipe_for(
     draft = get_draft(draft_name)
     if form.lower() not in FORMS:
         raise SetupError(f"the form is unsigned or signed, not {quote(form)}")
+    if draft.extension:
+        from conformance.generation.extensions import usable_sites
+
+        if bodies or parameters:
+            raise SetupError("a schema goes with a revision of core, not with an extension")
+        if not usable_sites(draft):
+            raise SetupError(f"{draft.name} describes no data that could be generated")
     if parameters and "extensions" not in draft.root.parameters:
         raise SetupError(f"{draft.name} has no way to declare further parameters")
     checked = {}

@@ -16,7 +16,6 @@ from conformance.vectors.sets import golden_set
 if TYPE_CHECKING:
     from conformance.generation.builder import Builder
 
-_PRIORS = ("redacted", "amended", "group")
 _MADE_LATER = {
     "vcon": frozenset(
         ("redacted", "redacted_from", "amended", "amended_from", "appended", "group", "redacted_strings")
@@ -49,7 +48,7 @@ def begin(builder: "Builder") -> None:
         root["extensions"] = root.get("extensions") or ["example"]
     if choices.chance(0.3):
         held = {name: draft.object_in(parameter) for name, parameter in draft.root.parameters.items()}
-        name = choices.pick([name for name, owner in held.items() if owner and owner.name in _PRIORS])
+        name = choices.pick([name for name, owner in held.items() if owner and owner.name in content.PRIORS])
         root[name] = builder.value(draft.root.parameters[name].kind, name, set())
 
 
@@ -229,7 +228,7 @@ def _has_content(builder: "Builder", owner: ObjectType, root: JsonObject) -> Non
 
 
 _RELATIONS: dict[str, tuple[Callable[["Builder", ObjectType, JsonObject], None], ...]] = {
-    **dict.fromkeys(_PRIORS, (_prior,)),
+    **dict.fromkeys(content.PRIORS, (_prior,)),
     "party": (_party,),
     "party_history": (_key_event,),
     "session_id": (_session_id,),

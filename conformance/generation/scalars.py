@@ -12,6 +12,7 @@ from typing import Any
 from conformance import base64url
 from conformance.generation.choices import Choices
 from conformance.requirements.model import MAX_INTEGER, Number
+from conformance.validator.hashes import content_hash
 
 _WORDS = ("text", "Order 17", "front desk", "Sample", "follow-up", "none")
 _ODD_WORDS = (
@@ -24,7 +25,7 @@ _KEYS = ("key", "text", "score", "type", "body", "", "a.b", "$set", "_id", "0", 
 _JSON_SCALARS = (1, 0, -1, True, False, None, "", 0.5, -2.25, 1e-7, 1.5e300, 0.1 + 0.2, 2**31, MAX_INTEGER)
 _DURATIONS = (60, 0, 1, 0.5, 12.345, 60.0, 0.001, 3599.999999, 86400, 2**31)
 
-_PASSPORT = (b'{"alg":"ES256","typ":"passport"}', b'{"iat":1741084200}', bytes(64))
+_PASSPORT = (b'{"alg":"ES256","typ":"passport"}', b'{"iat":1}', b"signature")
 _BY_SYNTAX = {
     "tel": ("+12025550100", "+1-202-555-0101", "tel:+12025550102", "tel:+1-202-555-0103;ext=12"),
     "sip": ("sip:desk@pbx.invalid", "sips:desk@pbx.invalid:5061", "sip:pbx.invalid", "sip:a@b.invalid;transport=tcp"),
@@ -37,6 +38,7 @@ _BY_SYNTAX = {
 # Declared as plain strings, though their sections say what they hold.
 _BY_NAME = {
     "country": ("US", "DE", "JP"),
+    "language": ("en", "en-US", "zh-Hant-TW"),
     "button": ("1", "0", "#", "*"),
     "extensions": ("example", "example-two", "Example_3"),
     "filename": ("file", "call.bin", "two words.txt", "résumé.v2.dat"),
@@ -74,7 +76,9 @@ class Scalars:
 
     def number(self, kind: Number) -> float:
         if kind.bounds:
-            return min(kind.bounds[0] + self._choices.below(10), kind.bounds[1])
+            return min(max(kind.bounds[0], 0) + self._choices.below(10), kind.bounds[1])
+        if kind.span:
+            return min(max(self._choices.pick((1, 0, 0.5, 0.987)), kind.span[0]), kind.span[1])
         return self._choices.pick(_DURATIONS)
 
     def date(self, second: int | None = None) -> str:
@@ -97,7 +101,10 @@ class Scalars:
         if shape < 2:
             return choices.pick(_JSON_SCALARS) if shape == 0 else self.text("")
         members = [self.json(depth - 1) for _ in range(choices.below(4))]
-        return members if shape == 2 else {choices.pick(_KEYS): member for member in members}
+        return members if shape == 2 else {self.key(): member for member in members}
+
+    def key(self) -> str:
+        return self._choices.pick(_KEYS)
 
     def _is_odd(self) -> bool:
         return self._choices.chance(self._oddness)
@@ -106,5 +113,7 @@ class Scalars:
 _MADE: dict[str | None, Callable[[Scalars], str]] = {
     "date": Scalars.date,
     "uuid": Scalars.uuid,
+    "hash": lambda scalars: content_hash(scalars.text("").encode()),
+    "mediatype": lambda _: "text/plain",
     "session-uuid": lambda scalars: scalars.uuid(4).replace("-", ""),
 }

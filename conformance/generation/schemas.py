@@ -1,6 +1,7 @@
 """Values that a JSON Schema describes. This is the only module that uses hypothesis-jsonschema."""
 
 import tempfile
+import warnings
 from collections.abc import Mapping
 from functools import cached_property
 from pathlib import Path
@@ -9,10 +10,7 @@ from typing import Any
 import hypothesis
 from hypothesis import configuration
 from hypothesis import strategies as st
-from hypothesis.errors import HypothesisException
-from hypothesis_jsonschema import from_schema
-from jsonschema.exceptions import SchemaError
-from referencing.exceptions import Unresolvable
+from hypothesis.errors import HypothesisWarning
 
 from conformance import stored
 from conformance.errors import SetupError
@@ -20,7 +18,7 @@ from conformance.requirements.model import MAX_INTEGER, JsonObject, ObjectType
 from conformance.text import quote, shorten
 
 _SAMPLES = 200
-# hypothesis-jsonschema would take any string for a format that it does not know.
+# hypothesis-jsonschema does not know `uuid`, and for `uri` it would name real hosts.
 _FORMATS = {"uuid": st.uuids(version=4).map(str), "uri": st.integers(0, 99).map("https://media.invalid/{}".format)}
 
 
@@ -46,7 +44,11 @@ class Schema:
 
     @cached_property
     def strategy(self) -> st.SearchStrategy[Any]:
-        return from_schema(self.schema, custom_formats=_FORMATS, allow_x00=False).filter(_is_uncontested)
+        # Importing it writes to hypothesis's cache, which `samples` has moved by now.
+        from hypothesis_jsonschema import from_schema
+
+        with warnings.catch_warnings(action="ignore", category=HypothesisWarning):
+            return from_schema(self.schema, custom_formats=_FORMATS, allow_x00=False).filter(_is_uncontested)
 
     @cached_property
     def samples(self) -> list[Any]:
@@ -70,7 +72,8 @@ class Schema:
             configuration.set_hypothesis_home_dir(home)
             try:
                 hypothesis.seed(0)(options(hypothesis.given(self.strategy)(collect)))()
-            except (HypothesisException, SchemaError, Unresolvable, RecursionError) as error:
+            except Exception as error:
+                # A bad schema shows as any of several libraries' errors, some of them private.
                 reason = shorten(str(error).partition("\n")[0], 200)
                 raise SetupError(f"{self.source}: no value can be made from this schema: {reason}") from None
             finally:

@@ -6,9 +6,10 @@ from pathlib import Path
 import msgspec
 from msgspec.structs import replace
 
+from conformance.generation import specimens
 from conformance.generation.choices import Seeded
 from conformance.generation.recipes import Recipe
-from conformance.generation.specimens import Specimen, spoilt, valid
+from conformance.generation.specimens import Specimen
 from conformance.vectors.manifest import FORMAT, VERSION, Manifest, Vector
 from conformance.vectors.sets import MANIFEST, write_new_files
 
@@ -18,9 +19,7 @@ _TWIN_SUFFIX = ".twin"
 
 def numbered(recipe: Recipe, seed: int, number: int, invalid: bool = False) -> Specimen:
     """Each has a seed of its own, so a longer set begins with the shorter one."""
-    choices = Seeded(seed, number)
-    specimen = valid(recipe, choices)
-    return spoilt(specimen, choices) if invalid else specimen
+    return (specimens.invalid if invalid else specimens.valid)(recipe, Seeded(seed, number))
 
 
 def vectors_of(specimen: Specimen, name: str) -> Iterator[tuple[Vector, Specimen]]:
@@ -33,12 +32,26 @@ def vectors_of(specimen: Specimen, name: str) -> Iterator[tuple[Vector, Specimen
     yield specimen.vector(name, f"A generated document that breaks {specimen.rule}", twin.id), specimen
 
 
+def rooted(entries: Iterable[tuple[Vector, Specimen]]) -> Iterator[tuple[Vector, Specimen]]:
+    """An extension's vectors count only if the conversation without its data is accepted, so they lead back to it."""
+    for vector, specimen in entries:
+        name = f"generated.{'signed-' * specimen.signed}origin"
+        if specimen.draft.extension and vector.id != name and vector.twin in (None, name):
+            from conformance.generation.extensions import origin
+
+            plain = Specimen(specimen.draft, origin(specimen.draft), specimen.signed)
+            yield replace(plain.vector(name, "A conversation without the extension"), file=name + _TWIN_SUFFIX), plain
+            vector = replace(vector, twin=name)
+        yield vector, specimen
+
+
 def generate(recipe: Recipe, seed: int, count: int, invalid: bool) -> Iterator[list[tuple[Vector, bytes]]]:
     """For each document, its vectors with their bytes."""
     kind = "signed-" * recipe.signed + ("invalid" if invalid else "valid")
     for number in range(1, count + 1):
         specimen = numbered(recipe, seed, number, invalid)
-        yield [(vector, each.data) for vector, each in vectors_of(specimen, f"generated.{kind}.{seed}.{number:06}")]
+        entries = rooted(vectors_of(specimen, f"generated.{kind}.{seed}.{number:06}"))
+        yield [(vector, each.data) for vector, each in entries]
 
 
 def write_set(folder: Path, draft: str, entries: Iterable[tuple[Vector, bytes]]) -> None:

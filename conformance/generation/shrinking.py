@@ -5,11 +5,9 @@ from dataclasses import replace
 from itertools import islice
 
 from conformance.errors import LimitError
-from conformance.generation.doubts import points_doubtfully
+from conformance.generation.doubts import is_doubtful
 from conformance.generation.edits import Edit, edits_of
-from conformance.generation.specimens import Specimen
-from conformance.validator.document import Validator
-from conformance.validator.findings import Finding
+from conformance.generation.specimens import Specimen, findings_of
 
 # Bounds the work on a user's large document, where most edits are never put to the implementation.
 _MOST_EDITS = 3000
@@ -17,12 +15,6 @@ _MOST_EDITS = 3000
 
 class Exhausted(Exception):
     """Raised by a test that can be asked no more."""
-
-
-def findings_of(specimen: Specimen) -> list[Finding]:
-    """What the validator finds in the bytes of the unsigned vCon. It can only take a label away, never give one."""
-    validator = Validator(specimen.draft)
-    return validator.judge(validator.open(specimen.unsigned_data)).findings
 
 
 def edited(specimen: Specimen, edit: Edit) -> Specimen | None:
@@ -42,7 +34,7 @@ def edited(specimen: Specimen, edit: Edit) -> Specimen | None:
         return None
     if broken:
         return replace(changed, pointer=broken[0])
-    return None if points_doubtfully(changed.draft, changed.document) else changed
+    return None if is_doubtful(changed.draft, changed.document) else changed
 
 
 def _tolerated(specimen: Specimen) -> set[tuple[str, str]]:

@@ -2,20 +2,28 @@
 
 import json
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Any
 
 from conformance import pointers
+from conformance.errors import SetupError
 from conformance.generation.builder import Builder
 from conformance.generation.choices import Choices
 from conformance.generation.faults import choose_fault
 from conformance.generation.places import objects, put
 from conformance.generation.recipes import Recipe
+from conformance.generation.relations import Unbuildable
 from conformance.requirements.draft import Draft
+from conformance.requirements.extension import locate_in_extension
 from conformance.requirements.model import JsonObject
+from conformance.validator.document import Validator
+from conformance.validator.findings import Finding
 from conformance.vectors.manifest import ExpectedFinding, Vector
 
 SIGNER = "signer"
+_ATTEMPTS = 30
 
 
 @dataclass(frozen=True, repr=False)
@@ -32,6 +40,10 @@ class Specimen:
     def __repr__(self) -> str:
         label = f"breaks {self.rule} at {self.pointer}" if self.rule else "valid"
         return f"<{'signed ' * self.signed}{self.draft.name}, {label}: {self.unsigned_data.decode().strip()}>"
+
+    def _repr_pretty_(self, printer: Any, cycle: bool) -> None:
+        """Hypothesis would otherwise show each field of a failing example, the whole draft among them."""
+        printer.text(repr(self))
 
     @cached_property
     def unsigned_data(self) -> bytes:
@@ -54,7 +66,7 @@ class Specimen:
             id=name,
             file=f"{name}.vcon",
             summary=summary,
-            section=(self.draft.rules[self.rule] if self.rule else self.draft.locate(pointer)).section,
+            section=self.draft.rules[self.rule].section if self.rule else self._section_of(pointer),
             pointer=pointer,
             valid=not self.rule,
             expect="reject" if self.rule else "accept",
@@ -64,8 +76,13 @@ class Specimen:
             identity=SIGNER if self.signed else None,
         )
 
+    def _section_of(self, pointer: str) -> str:
+        if extension := self.draft.extension:
+            return (locate_in_extension(self.draft, self.document, pointer) or extension).section
+        return self.draft.locate(pointer).section
+
     def _notes(self) -> Iterator[ExpectedFinding]:
-        for steps, owner, value in objects(self.draft, self.document):
+        for steps, owner, value in () if self.draft.extension else objects(self.draft, self.document):
             for name in value:
                 if name not in owner.parameters:
                     yield ExpectedFinding("parameter.unknown", "note", pointers.join((*steps, name)))
@@ -73,13 +90,42 @@ class Specimen:
                     yield ExpectedFinding(rule, "note", pointers.join((*steps, name)))
 
 
+def findings_of(specimen: Specimen) -> list[Finding]:
+    """What the validator finds in the bytes of the unsigned vCon. It can take a label away, and never gives one."""
+    validator = Validator(specimen.draft)
+    return validator.judge(validator.open(specimen.unsigned_data)).findings
+
+
 def valid(recipe: Recipe, choices: Choices) -> Specimen:
-    return Specimen(recipe.draft, Builder(recipe, choices).document(), recipe.signed)
+    if not recipe.draft.extension:
+        return Specimen(recipe.draft, Builder(recipe, choices).document(), recipe.signed)
+    from conformance.generation.extensions import extended
+
+    # A plug-in can have checks that its description does not show.
+    for _ in range(_ATTEMPTS):
+        with suppress(Unbuildable):
+            specimen = Specimen(recipe.draft, extended(Builder(recipe, choices)), recipe.signed)
+            if not findings_of(specimen):
+                return specimen
+    raise SetupError(f"no clearly valid document can be made from the description of {recipe.draft.name}")
 
 
-def spoilt(twin: Specimen, choices: Choices) -> Specimen:
-    """`twin` with one fault."""
-    # A signature's header repeats the uuid.
-    fault = choose_fault(twin.draft, twin.document, choices, spare=("uuid",) if twin.signed else ())
-    document = put(twin.document, fault.steps, fault.value)
-    return replace(twin, document=document, rule=fault.rule, pointer=pointers.join(fault.steps), twin=twin)
+def spoilt(twin: Specimen, choices: Choices) -> Specimen | None:
+    """`twin` with one fault. None if it has nothing of an extension's that can be made an error."""
+    for _ in range(_ATTEMPTS):
+        # A signature's header repeats the uuid.
+        fault = choose_fault(twin.draft, twin.document, choices, spare=("uuid",) if twin.signed else ())
+        if fault is None:
+            break
+        document, pointer = put(twin.document, fault.steps, fault.value), pointers.join(fault.steps)
+        specimen = replace(twin, document=document, rule=fault.rule, pointer=pointer, twin=twin)
+        if not twin.draft.extension or [(f.rule, f.pointer) for f in findings_of(specimen)] == [(fault.rule, pointer)]:
+            return specimen
+    return None
+
+
+def invalid(recipe: Recipe, choices: Choices) -> Specimen:
+    for _ in range(_ATTEMPTS):
+        if specimen := spoilt(valid(recipe, choices), choices):
+            return specimen
+    raise SetupError(f"no change to the data of {recipe.draft.name} is clearly an error")

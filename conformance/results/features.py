@@ -4,7 +4,9 @@ from collections.abc import Iterator
 from enum import IntEnum
 from typing import Any, NamedTuple
 
+from conformance import pointers
 from conformance.errors import LimitError
+from conformance.generation.places import roots
 from conformance.parsing import NotJson, parse
 from conformance.requirements.draft import Draft
 from conformance.requirements.model import (
@@ -62,9 +64,12 @@ def features_of(draft: Draft, data: bytes) -> dict[Feature, list[str]]:
     except (NotJson, LimitError):
         return {}
     found: dict[Feature, list[str]] = {}
-    if isinstance(document, dict):
-        for feature, pointer in _object_features(draft, draft.root, "", "", document):
-            found.setdefault(feature, []).append(pointer)
+    for steps, owner, value in roots(draft, document) if isinstance(document, dict) else ():
+        at = pointers.join(steps)
+        for feature, pointer in _object_features(draft, owner, pointers.generalise(at), at, value):
+            # Core's sections mean something else in an extension's draft.
+            if not draft.extension or feature.rank is not Rank.ANYWHERE:
+                found.setdefault(feature, []).append(pointer)
     return found
 
 
@@ -85,7 +90,7 @@ def _object_features(
         if variant and name != "type":
             yield from ((feature._replace(variant=variant), place) for feature, place in found if feature.pattern)
     for name in value.keys() - owner.parameters.keys():
-        yield Feature(Rank.ANYWHERE, "2.5", "", "a parameter of an extension"), f"{at}/{name}"
+        yield Feature(Rank.ANYWHERE, draft.extending_section, "", "a parameter of an extension"), f"{at}/{name}"
 
 
 class _Site(NamedTuple):

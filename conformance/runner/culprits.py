@@ -13,7 +13,7 @@ from conformance.generation.plain import plain
 from conformance.generation.shrinking import Exhausted, edited, shrink
 from conformance.generation.specimens import Specimen
 from conformance.requirements.derived_rules import listing
-from conformance.requirements.draft import section_order
+from conformance.requirements.draft import Draft, section_order
 from conformance.results.attribution import EVERYTHING, Cause, cause_of, known_features
 from conformance.results.features import Feature, Rank
 from conformance.runner.probing import Ask, Entry
@@ -25,10 +25,11 @@ Signature = tuple[Feature, ...]
 _REMEMBERED = 4096
 # How many features may be added to those that shrinking showed to matter, to tell a refusal from all acceptances.
 _MOST_INFERRED = 2
+_UNPLACED = "unplaced"
 
 
 def features(specimen: Specimen) -> dict[Feature, list[str]]:
-    return known_features(specimen.draft.core.name, specimen.unsigned_data)
+    return known_features(specimen.draft.name, specimen.unsigned_data)
 
 
 def matches(signature: Signature, specimen: Specimen) -> bool:
@@ -71,9 +72,11 @@ class Refusal:
     outcome: str
     original: Specimen
     small: Specimen
-    # What was accepted on the way.
+    # The accepted documents that are about one change away from it.
     near: list[Specimen] = field(default_factory=list)
     signature: Signature = ()
+    # The part of the signature that shrinking itself showed to matter. The rest is inferred from acceptances.
+    core: Signature = ()
     cause: Cause = EVERYTHING
 
     def blame(self, accepted: Acceptances, refused: Counter[Feature] | None = None) -> None:
@@ -82,22 +85,27 @@ class Refusal:
             return
         own, original, refused = features(self.small), features(self.original), refused or Counter()
         likeliest = sorted(own, key=lambda f: (f not in original, f.rank is Rank.EXACT_VALUE, *_plainness(f)))
-        alone = [f for f in likeliest if f.rank is not Rank.EXACT_VALUE and not accepted.include([f])]
+        alone = [f for f in likeliest if f.rank is not Rank.EXACT_VALUE and not f.variant and not accepted.include([f])]
         if alone:
-            self.signature = (min(alone, key=lambda f: (f not in original, -refused[f])),)
+            self.core = (min(alone, key=lambda f: (f not in original, -refused[f], f.pattern.count("/"))),)
+            self.signature = self.core
             self.cause = cause_of(self.signature[0])
             return
         near = Acceptances(each for each in self.near if not matches(tuple(own), each))
-        core = _fewest(likeliest, near)
-        wider = _fewest([*core, *(f for f in likeliest if f not in core and f.rank is not Rank.EXACT_VALUE)], accepted)
-        blamed = wider if len(wider) <= len(core) + _MOST_INFERRED else core
-        self.signature = tuple(sorted(blamed, key=_specificity, reverse=True)) or tuple(own)
-        self.cause = _joint_cause(self.signature) if blamed else _UNPLACED
+        blamed = _fewest(sorted(likeliest, key=lambda f: (f not in original, _is_a_value(f), -refused[f])), near)
+        self.core = _ordered(blamed)
+        # Features do not say which element they are in, so acceptances can tell nothing about two that share one.
+        if accepted.include(blamed) and not _share_an_element(blamed):
+            others = (f for f in likeliest if f not in blamed and f.rank is not Rank.EXACT_VALUE)
+            wider = _fewest([*blamed, *others], accepted)
+            blamed = wider if len(wider) <= len(blamed) + _MOST_INFERRED else blamed
+        self.signature = _ordered(blamed) or tuple(own)
+        self.cause = joint_cause(self.signature) if blamed else _unplaced(self.small.draft)
 
     def entries(self, name: str) -> list[Entry]:
         """The closest accepted document, if there is one, and then the small refused one."""
         own = features(self.small)
-        lead = self.signature[:1] if self.cause is not _UNPLACED else ()
+        lead = self.signature[:1] if self.cause.key != _UNPLACED else ()
         twin = min(
             self.near,
             key=lambda each: (matches(lead, each), len(features(each).keys() ^ own.keys()), each.unsigned_data),
@@ -111,15 +119,26 @@ class Refusal:
         )
 
 
-_UNPLACED = Cause("unplaced", "4", "", "a valid document in which no parameter could be singled out")
+def _unplaced(draft: Draft) -> Cause:
+    section = (draft.extension or draft.root).section
+    return Cause(_UNPLACED, section, "", "a valid document in which no parameter could be singled out")
+
+
+def _is_a_value(feature: Feature) -> bool:
+    return feature.rank in (Rank.LISTED_VALUE, Rank.EXACT_VALUE) or bool(feature.variant)
 
 
 def _plainness(feature: Feature) -> tuple[object, ...]:
     return bool(feature.variant), feature.rank, len(feature.pattern + feature.label), feature
 
 
-def _specificity(feature: Feature) -> tuple[object, ...]:
-    return feature.pattern.count("/"), section_order(feature.section), feature
+def _ordered(blamed: list[Feature]) -> Signature:
+    return tuple(sorted(blamed, key=lambda f: (f.pattern.count("/"), section_order(f.section), f), reverse=True))
+
+
+def _share_an_element(blamed: list[Feature]) -> bool:
+    elements = [feature.pattern.partition("/*")[0] for feature in blamed if "/*" in feature.pattern]
+    return len(set(elements)) < len(elements)
 
 
 def _fewest(likeliest: list[Feature], accepted: Acceptances) -> list[Feature]:
@@ -131,12 +150,16 @@ def _fewest(likeliest: list[Feature], accepted: Acceptances) -> list[Feature]:
     return kept
 
 
-def _joint_cause(signature: Signature) -> Cause:
+def _name(feature: Feature) -> str:
+    return cause_of(feature).key if feature.rank is Rank.EXACT_VALUE else cause_of(feature).label
+
+
+def joint_cause(signature: Signature) -> Cause:
     lead, *others = map(cause_of, signature)
     if not others:
         return lead
     label = f"{lead.label} together with {listing((f'{each.label} (§{each.section})' for each in others), 'and')}"
-    return lead._replace(key=" & ".join(sorted(cause_of(feature).key for feature in signature)), label=label)
+    return lead._replace(key=" & ".join(sorted(_name(feature) for feature in signature)), label=label)
 
 
 def isolate(specimen: Specimen, outcome: str, ask: Ask, accepted: Acceptances, known: Iterable[Signature]) -> Refusal:
@@ -153,7 +176,14 @@ def isolate(specimen: Specimen, outcome: str, ask: Ask, accepted: Acceptances, k
             accepted.add(candidate)
         return result.outcome == outcome
 
-    small = shrink(specimen, fares_alike)
+    def is_a_gain(candidate: Specimen) -> bool:
+        if not fares_alike(candidate):
+            return False
+        # Larger ones differ from it in more than one thing.
+        near[:] = [each for each in near if len(each.unsigned_data) <= len(candidate.unsigned_data)]
+        return True
+
+    small = shrink(specimen, is_a_gain)
     with suppress(Exhausted):
         # Nearly all of these are refused as well, which takes too long to find out by time-outs.
         for completed in _completions(small) if outcome != "timeout" else ():

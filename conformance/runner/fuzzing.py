@@ -15,7 +15,7 @@ from conformance.adapters.interface import Adapter
 from conformance.errors import SetupError
 from conformance.generation.choices import Seeded
 from conformance.generation.recipes import Recipe
-from conformance.generation.sets import vectors_of, write_set
+from conformance.generation.sets import rooted, vectors_of, write_set
 from conformance.generation.specimens import spoilt, valid
 from conformance.results import folder as output
 from conformance.results.log import Footer, Implementation, Input, Run
@@ -98,7 +98,9 @@ class Fuzzer:
         return [name for _, name in self._inputs if name.startswith("found.") and not name.endswith(".twin")]
 
     def _fresh(self, recipe: Recipe, entries: list[Entry]) -> list[Entry]:
-        fresh = {v.id: (v, specimen) for v, specimen in entries if (recipe.draft.name, v.id) not in self._inputs}
+        fresh = {
+            v.id: (v, specimen) for v, specimen in rooted(entries) if (recipe.draft.name, v.id) not in self._inputs
+        }
         for vector, specimen in fresh.values():
             self._inputs[recipe.draft.name, vector.id] = Input(recipe.draft.name, vector, specimen.data)
         return list(fresh.values())
@@ -119,7 +121,7 @@ class Fuzzer:
             ]
             specimen = steered(partial(valid, recipe, choices), known)
             if validates and number % _INVALID_EVERY == 0:
-                specimen = spoilt(specimen, choices)
+                specimen = spoilt(specimen, choices) or specimen
             yield from vectors_of(specimen, f"fuzzed.{seed}.{number:06}")
 
 

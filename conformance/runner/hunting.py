@@ -1,6 +1,6 @@
 """What fuzzing has learnt about one operation of one implementation."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace as replace_fields
@@ -11,16 +11,16 @@ from conformance.generation.sets import vectors_of
 from conformance.generation.shrinking import Exhausted, shrink
 from conformance.generation.specimens import Specimen
 from conformance.judge.faults import Fault
-from conformance.results.attribution import Cause
+from conformance.results.attribution import EVERYTHING, Cause
 from conformance.results.features import Feature
 from conformance.results.log import Result
-from conformance.runner.culprits import Acceptances, Refusal, features, isolate, matches
+from conformance.runner.culprits import Acceptances, Refusal, Signature, features, isolate, joint_cause, matches
 from conformance.runner.probing import Entry, Prober, fingerprint, is_clear, specimen_of
 from conformance.vectors.sets import golden_set
 
 # Shrinking can end at another fault than the one that it began with. It then starts again, avoiding that one.
 _ATTEMPTS = 3
-_NOT_SHRUNK = Cause("not shrunk", "4", "", "a generated document that there was no time to shrink")
+_NOT_SHRUNK = "a generated document that was not shrunk in time"
 
 
 class Hunt:
@@ -63,20 +63,30 @@ class Hunt:
 
     def results(self) -> Iterator[Result]:
         """Every result so far, with each refusal put down to its cause."""
+        self._settle_causes()
+        for result, specimen in self.answers:
+            if _is_refusal(result):
+                explanation = self._explanation(result, specimen)
+                draft = self.prober.draft
+                unshrunk = Cause("not shrunk", (draft.extension or draft.root).section, "", _NOT_SHRUNK)
+                cause = explanation.cause if explanation else EVERYTHING if self.is_hopeless else unshrunk
+                result = replace(result, faults=(cause.place(result.faults[0]),))
+            yield result
+
+    def _settle_causes(self) -> None:
+        """One fault can be shrunk to several documents, and is still one gap."""
+        inferred: dict[tuple[str, Signature], set[Signature]] = defaultdict(set)
         for refusal in self.refusals:
             refusal.blame(self._accepted, self._refused)
-        # One fault can be shrunk to several documents. They all go by the simplest signature that has held.
+            inferred[refusal.outcome, refusal.core].add(refusal.signature)
+        for refusal in self.refusals:
+            if refusal.core and len(inferred[refusal.outcome, refusal.core]) > 1:
+                refusal.cause = joint_cause(refusal.core)
         held = [each for each in self.refusals if not self._accepted.include(each.signature)]
         held.sort(key=lambda each: len(each.signature))
         for refusal in self.refusals:
             alike = (r for r in held if r.outcome == refusal.outcome and matches(r.signature, refusal.small))
             refusal.cause = next(alike, refusal).cause
-        for result, specimen in self.answers:
-            if _is_refusal(result):
-                explanation = self._explanation(result, specimen)
-                cause = explanation.cause if explanation else _NOT_SHRUNK
-                result = replace(result, faults=(cause.place(result.faults[0]),))
-            yield result
 
     def _reconsider(self) -> None:
         """An acceptance can show that a feature was blamed too early."""
@@ -109,7 +119,7 @@ class Hunt:
 
     def _calibrate(self, signed: bool) -> None:
         """Each clearly valid golden vector isolates one feature, so they clear the innocent ones fastest."""
-        if self._is_calibrated:
+        if self._is_calibrated or self.prober.draft.extension:
             return
         self._is_calibrated, golden = True, golden_set(self.prober.draft.name)
         ask = self.prober.asker(len(golden.vectors))

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
 from conformance.adapters.interface import Adapter
-from conformance.generation.sets import vectors_of
+from conformance.generation.sets import rooted, vectors_of
 from conformance.generation.shrinking import Exhausted
 from conformance.generation.specimens import Specimen
 from conformance.parsing import parse_plain
@@ -58,9 +58,11 @@ class Prober:
         return time.monotonic() > self.deadline
 
     def results(self, entries: Sequence[Entry]) -> Iterator[Result]:
-        vectors = {vector.id: vector for vector, _ in entries}
-        vector_set = VectorSet(self.draft, vectors, {vector.id: specimen.data for vector, specimen in entries})
-        return Examiner(self.adapter, self.claims, vector_set, self.operation).results(list(vectors.values()))
+        wanted, every = {vector.id for vector, _ in entries}, list(rooted(entries))
+        vectors = {vector.id: vector for vector, _ in every}
+        vector_set = VectorSet(self.draft, vectors, {vector.id: specimen.data for vector, specimen in every})
+        results = Examiner(self.adapter, self.claims, vector_set, self.operation).results(list(vectors.values()))
+        return (result for result in results if result.vector in wanted)
 
     def asker(self, questions: int = _MOST_QUESTIONS) -> Ask:
         """A way to have specimens graded that raises Exhausted when the questions or the time are used up."""
