@@ -2,6 +2,7 @@
 
 from building import build
 from content import fetch, hash
+from extending import extend, permit
 from protecting import decrypt, encrypt, sign, verify
 from reading import roundtrip, validate
 from upgrading import migrate
@@ -12,9 +13,11 @@ __all__ = [
     "build",
     "decrypt",
     "encrypt",
+    "extend",
     "fetch",
     "hash",
     "migrate",
+    "permit",
     "redact",
     "roundtrip",
     "sign",

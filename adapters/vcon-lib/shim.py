@@ -25,12 +25,23 @@ DIALOG |= {"moved": "transferee", "by": "transferor", "to": "transfer_target", "
 DIALOG |= {"from_call": "original", "to_call": "target_dialog"}
 ATTACHMENT = {"at": "start", "from": "party", "during": "dialog"}
 ANALYSIS = {"kind": "type", "of_exchanges": "dialog", "of_files": "attachment"}
+EXTENSIONS = ("lawful_basis", "wtf_transcription")
 
 
 def validate(document: bytes) -> None:
     valid, errors = Vcon.validate_json(document.decode())
     if not valid:
         raise ValueError("; ".join(errors))
+    # validate_json does not look into extensions; validate_extensions does.
+    listed = json.loads(document).get("extensions")
+    if offered := [token for token in EXTENSIONS if isinstance(listed, list) and token in listed]:
+        results = Vcon.build_from_json(document.decode()).validate_extensions()
+        if "error" in results:
+            raise ValueError(results["error"])
+        if errors := [
+            error for token in offered if not results[token]["is_valid"] for error in results[token]["errors"]
+        ]:
+            raise ValueError("; ".join(errors))
 
 
 def roundtrip(document: bytes) -> str:
@@ -65,6 +76,30 @@ def fetch(document: bytes, anchor: str) -> bytes:
             raise ValueError("is_external_data_changed returned True")
         dialog.to_inline_data()
     return base64.urlsafe_b64decode(dialog.body + "==")
+
+
+def permit(document: bytes, purpose: str, time: str) -> None:
+    _need(time == "now", "check_lawful_basis_permission reads the clock")
+    if not Vcon.build_from_json(document.decode()).check_lawful_basis_permission(purpose):
+        raise ValueError("check_lawful_basis_permission returned False")
+
+
+def extend(document: bytes, extension: str, data: dict[str, Any]) -> str:
+    _need(extension in EXTENSIONS, f"there is no call that adds the data of {extension}")
+    loaded, body = Vcon.build_from_json(document.decode()), data["body"]
+    if extension == "wtf_transcription":
+        # Nearer to the draft than add_wtf_transcription_attachment, which the README shows.
+        loaded.add_wtf_transcription_analysis(**body, dialog_index=data["dialog"])
+        return loaded.to_json()
+    from vcon.extensions.lawful_basis.attachment import ContentHash, ProofMechanism, RegistryInfo
+
+    for name, kind in (("content_hash", ContentHash), ("registry", RegistryInfo)):
+        if name in body:
+            body[name] = kind.from_dict(body[name])
+    if "proof_mechanisms" in body:
+        body["proof_mechanisms"] = [ProofMechanism.from_dict(proof) for proof in body["proof_mechanisms"]]
+    loaded.add_lawful_basis_attachment(**body, party_index=data["party"], dialog_index=data["dialog"])
+    return loaded.to_json()
 
 
 def build(document: bytes) -> str:

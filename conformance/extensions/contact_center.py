@@ -41,6 +41,7 @@ DRAFT = define_extension(
     "cc-02",
     prefix="cc",
     token="CC",
+    former_tokens=("cc",),
     section="3",
     url=f"{DRAFTS_AT}draft-ietf-vcon-cc-extension-02",
     outline={

@@ -94,6 +94,7 @@ DRAFT = define_extension(
     "sip-signaling-00",
     prefix="sip",
     token="sip-signaling",
+    former_tokens=("sip_signaling",),
     section="3.1",
     url=f"{DRAFTS_AT}draft-howe-vcon-sip-signaling-00",
     outline={

@@ -98,6 +98,7 @@ DRAFT = define_extension(
     "wtf-02",
     prefix="wtf",
     token=_TOKEN,
+    former_tokens=("wtf",),
     section="5.3",
     url=f"{DRAFTS_AT}draft-howe-vcon-wtf-extension-02",
     outline={

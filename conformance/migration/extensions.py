@@ -1,26 +1,23 @@
 """The names in `extensions` and `critical`."""
 
 from collections.abc import Iterable
+from functools import cache
 
 from conformance.migration.editor import Node
-
-_SPELLINGS = {"wtf": "wtf_transcription", "cc": "CC", "sip_signaling": "sip-signaling"}
-_KNOWN = ("lawful_basis", "agent_session", "provenance", *_SPELLINGS.values())
-# These were in the core up to 0.0.2.
-_CONTACT_CENTER = {
-    "parties": ("role", "contact_list"),
-    "dialog": ("campaign", "interaction_type", "interaction_id", "skill"),
-}
-_SIP = ("sip_contact", "sip_user_agent", "sip_display_name", "sip_call_id", "sip_from_tag", "sip_to_tag", "sip_cseq")
-_MARKS = {
-    "lawful_basis": ("attachments", "purpose", "lawful_basis"),
-    "wtf_transcription": ("analysis", "type", "wtf_transcription"),
-    "agent_session": ("analysis", "type", "agent_trace"),
-}
+from conformance.requirements import get_draft
+from conformance.requirements.plug_ins import extension_drafts, supported_tokens
+from conformance.validator.extensions import find_data
 
 
 def has_unknown_extension(root: Node) -> bool:
-    return any(name not in _KNOWN for name in root.array("extensions"))
+    known = supported_tokens(get_draft())
+    return any(not isinstance(name, str) or name not in known for name in root.array("extensions"))
+
+
+@cache
+def _spellings() -> dict[str, str]:
+    extensions = (draft.extension for draft in extension_drafts() if draft.extension)
+    return {old: each.token for each in extensions if each.token for old in each.former_tokens}
 
 
 def upgrade_extension_names(root: Node) -> None:
@@ -30,24 +27,27 @@ def upgrade_extension_names(root: Node) -> None:
             _include(root, "critical", root.array(old), f"from {old}")
             root.drop(old, "its names are all in critical")
         root.rename(old, "critical")
+    spellings = _spellings()
     for parameter in ("extensions", "critical"):
         names = root.array(parameter)
-        if any(isinstance(name, str) and name in _SPELLINGS for name in names):
-            repeats = [old for old, new in _SPELLINGS.items() if new in names]
-            respelt = [_SPELLINGS.get(str(name), name) for name in names if name not in repeats]
+        if any(isinstance(name, str) and name in spellings for name in names):
+            repeats = [old for old, new in spellings.items() if new in names]
+            respelt = [spellings.get(str(name), name) for name in names if name not in repeats]
             root.put(parameter, respelt, "each token once, as its draft spells it", "renamed")
-    for array, names_in_use in _CONTACT_CENTER.items():
-        if any(node.get(name) is not None for node in root.children(array) for name in names_in_use):
+    # These parameters were in the core up to 0.0.2.
+    contact_center = get_draft("CC")
+    for site in contact_center.extension.sites if contact_center.extension else ():
+        in_use = contact_center.objects[site.object].parameters
+        if any(node.get(name) is not None for node in root.children(site.array) for name in in_use):
             _include(root, "extensions", ["CC"], "whose parameters the document has")
 
 
 def declare_extensions_in_use(root: Node) -> None:
     """0.5.0 makes the list mandatory."""
-    for token, (array, name, value) in _MARKS.items():
-        if any(node.get(name) == value for node in root.children(array)):
-            _include(root, "extensions", [token], "whose data the document has")
-    if any(node.get(name) is not None for node in root.children("parties", "dialog") for name in _SIP):
-        _include(root, "extensions", ["sip-signaling"], "whose parameters the document has")
+    found = find_data(root.members)
+    for draft in extension_drafts():
+        if draft.extension and draft.extension.unmistakable and any(each.site.telling for each in found.get(draft, ())):
+            _include(root, "extensions", [draft.extension.token], "whose data the document has")
     _include(root, "extensions", root.array("critical"), "which critical names")
 
 

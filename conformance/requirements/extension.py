@@ -66,6 +66,8 @@ class Extension:
     supersedes: frozenset[str]
     # False for a mere convention, which no implementation can fail.
     binding: bool
+    # Spellings of the token that libraries have written, and that a migration corrects.
+    former_tokens: tuple[str, ...]
 
 
 def define_extension(
@@ -86,6 +88,7 @@ def define_extension(
     without: Collection[str] = (),
     supersedes: Iterable[str] = (),
     binding: bool = True,
+    former_tokens: tuple[str, ...] = (),
 ) -> Draft:
     """An extension of core-04, as a draft of its own.
 
@@ -96,7 +99,9 @@ def define_extension(
     core, own = get_draft(), {owner.name: owner for owner in objects}
     places, written = tuple(sites), tuple(rules)
     superseding = frozenset((*supersedes, *(f"{site.body}.serialised" for site in places if site.body)))
-    extension = Extension(core, prefix, token, section, places, unmistakable, vectors, superseding, binding)
+    extension = Extension(
+        core, prefix, token, section, places, unmistakable, vectors, superseding, binding, former_tokens
+    )
     if mistake := next(_mistakes(extension, own), None):
         raise ValueError(mistake)
     every_rule = (*derive_rules(own.values()), *_common_rules(extension, own, in_critical), *written)

@@ -2,13 +2,14 @@
 
 import os
 import runpy
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable
 from functools import cache, partial
 from importlib import import_module
 from pathlib import Path
 
 from conformance.errors import SetupError
 from conformance.requirements.draft import Draft
+from conformance.text import closest, quote
 
 # The name of each draft, and its module in conformance.extensions.
 BUILT_IN = {
@@ -44,19 +45,49 @@ def extension_drafts() -> tuple[Draft, ...]:
     drafts: list[Draft] = [import_module(f"conformance.extensions.{module}").DRAFT for module in BUILT_IN.values()]
     drafts += (_load(each.name, each.load) for each in entry_points(group=ENTRY_POINTS))
     drafts += (_load(folder, partial(_run_folder, Path(folder))) for folder in added_folders())
-    names = [name for draft in drafts for name in {draft.name, draft.extension and draft.extension.prefix}]
-    if repeated := next((name for name in names if names.count(name) > 1), None):
+    names = [
+        name for each in drafts if each.extension for name in {each.name, each.extension.prefix, each.extension.token}
+    ]
+    if repeated := next((name for name in names if name and names.count(name) > 1), None):
         raise SetupError(f"two extensions have the name {repeated}")
     return tuple(drafts)
 
 
+def extensions_named(names: Iterable[str]) -> list[Draft]:
+    """By token or by the name of the draft. A name like none of them is somebody's own, and has no tests."""
+    known = {
+        name: draft
+        for draft in extension_drafts()
+        for name in (draft.extension and draft.extension.token, draft.name)
+        if name
+    }
+    folded = {name.lower(): draft for name, draft in known.items()}
+    drafts = []
+    for name in names:
+        if draft := folded.get(name.lower()):
+            drafts.append(draft)
+        elif meant := meant_by(name.lower().removeprefix("draft-").replace("-extension", "").split("vcon-")[-1], known):
+            raise SetupError(f"no extension is named {quote(name)}; did you mean {meant}?")
+    return drafts
+
+
+def meant_by(name: str, names: Collection[str]) -> str | None:
+    """The one of `names` that this is, or is a misspelling or the first word of."""
+    longer = (each for each in names if each.lower().startswith((f"{name.lower()}_", f"{name.lower()}-")))
+    return name if name in names else closest(name, names) or next(longer, None)
+
+
 def _run_folder(folder: Path) -> object:
+    if not (folder / "extension.py").is_file():
+        raise SetupError(f"there is no extension.py in {folder}")
     return runpy.run_path(str(folder / "extension.py")).get("DRAFT")
 
 
 def _load(source: str, load: Callable[[], object]) -> Draft:
     try:
         draft = load()
+    except SetupError:
+        raise
     except Exception as error:
         raise SetupError(f"the extension {source} cannot be loaded: {type(error).__name__}: {error}") from None
     if not isinstance(draft, Draft) or draft.extension is None:

@@ -10,8 +10,8 @@ from conformance.parsing import NotJson, parse
 from conformance.requirements.draft import Draft
 from conformance.requirements.extension import Extension, Site
 from conformance.requirements.model import SEVERITIES, JsonObject
-from conformance.requirements.plug_ins import extension_drafts
-from conformance.text import closest, quote
+from conformance.requirements.plug_ins import extension_drafts, meant_by
+from conformance.text import quote
 from conformance.validator.compiler import compile_checks
 from conformance.validator.findings import Finding
 from conformance.validator.inspection import Inspection
@@ -177,10 +177,9 @@ def _check_spelling(own: Inspection, registered: Draft, declared: dict[int, str]
 
 @lru_cache(maxsize=1024)
 def _meant_by(name: str) -> tuple[Draft, ...]:
-    """The extension whose token this is, or is a misspelling or the first word of."""
+    """The extension whose token this is, or nearly is."""
     by_token = {token: draft for draft in extension_drafts() if (token := _extension(draft).token)}
-    starts = (token for token in by_token if token.lower().startswith((f"{name.lower()}_", f"{name.lower()}-")))
-    token = name if name in by_token else closest(name, by_token) or next(starts, None)
+    token = meant_by(name, by_token)
     return (by_token[token],) if token else ()
 
 
