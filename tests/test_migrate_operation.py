@@ -135,6 +135,26 @@ def test_an_error_that_no_upgrade_can_remove_is_no_fault():
     assert [fault.severity for fault in faults_of(source, "core-04", {})] == ["warning"]
 
 
+@pytest.mark.parametrize("draft", ["0.0.2", "core-04"])
+def test_an_attachment_of_001_can_stay_without_a_dialog_but_not_get_a_wrong_one(draft):
+    golden = golden_set(draft)
+    vector = golden.vectors["legacy.mimetype.attachment"]
+    upgraded = json.loads(golden.data[vector.upgrade])
+
+    def faults():
+        return check_migrate(Exchange(golden, "migrate", vector, Answer("ok", dumped(upgraded)), None))
+
+    upgraded["attachments"][0]["dialog"] = 1
+    assert faults()
+    del upgraded["attachments"][0]["dialog"]
+    assert faults() == []
+
+
+def test_a_transfer_without_a_target_need_not_get_one():
+    source = json.loads(golden_set("core-04").data["table.transfer.transfer_target.absent"])
+    assert faults_of(source, "core-05", {"/events/0/transfer_target": GONE, "/parties/3": GONE}) == []
+
+
 def test_output_that_is_not_json():
     assert [fault.rule for fault in judged(dumped(OLDEST), b"{", "core-04")] == ["json.syntax"]
 

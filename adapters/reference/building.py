@@ -9,6 +9,7 @@ from typing import Any
 
 from conformance import base64url
 from conformance.requirements import get_draft
+from conformance.requirements.draft import Draft
 from conformance.requirements.model import JsonObject
 from conformance.validator.hashes import content_hash
 
@@ -23,15 +24,15 @@ _DIALOG |= {"by": "transferor", "to": "transfer_target", "from_call": "original"
 _EVENT = {"who": "party", "at": "time", "action": "event", "key": "button"}
 _ATTACHMENT = {"at": "start", "from": "party", "during": "dialog"}
 _ANALYSIS = {"kind": "type", "of_exchanges": "dialog", "of_files": "attachment"}
+_FORMER_NAMES = {"mediatype": "mimetype", "transfer_target": "transfer-target", "target_dialog": "target-dialog"}
 
 
 def build(scenario: bytes, draft: str) -> bytes:
-    if draft not in ("core-04", "core-05"):
-        raise NotImplementedError(f"the reference builder does not write {draft}")
+    revision = get_draft(draft)
     story = json.loads(scenario)
     now = datetime.now(UTC).isoformat(timespec="seconds")
     document = {
-        "vcon": get_draft(draft).syntax,
+        "vcon": revision.syntax,
         "uuid": new_uuid(story.get("host", _DEFAULT_HOST)),
         "created_at": story.get("created", now),
         "updated_at": now if "saved" in story else None,
@@ -43,6 +44,8 @@ def build(scenario: bytes, draft: str) -> bytes:
     }
     if draft == "core-05":
         document |= _with_sessions([_dialog(exchange) for exchange in story["exchanges"]])
+    for array in ("dialog", "attachments", "analysis"):
+        document[array] = [_as_written_in(revision, array, element) for element in document[array]]
     return json.dumps({name: value for name, value in document.items() if value}, ensure_ascii=False).encode()
 
 
@@ -66,6 +69,19 @@ def _dialog(exchange: JsonObject) -> JsonObject:
     if "events" in exchange:
         dialog["party_history"] = [_object(event, _EVENT) for event in exchange["events"]]
     return dialog
+
+
+def _as_written_in(draft: Draft, array: str, element: JsonObject) -> JsonObject:
+    """What the revisions before core-04 write otherwise."""
+    if element == {"type": "recording"} and "dialog.start.required" in draft.rules:
+        return {}
+    defined = draft.locate(f"/{array}/0/body").owner.parameters
+    written = {name if name in defined else _FORMER_NAMES.get(name, name): value for name, value in element.items()}
+    if written.get("encoding") == "json" and "content.body.value" in draft.rules:
+        written["body"] = json.dumps(written["body"])
+    if "content_hash" in written and "signature" in defined:
+        written |= {"alg": "SHA-512", "signature": written.pop("content_hash").removeprefix("sha512-")}
+    return written
 
 
 def _with_sessions(exchanges: list[JsonObject]) -> JsonObject:

@@ -5,7 +5,7 @@ from conformance.migration import api
 
 
 def migrate(document: bytes, to: str) -> bytes:
-    if to not in ("core-04", "core-05"):
+    if to not in api.TARGETS:
         raise NotImplementedError(f"the reference does not upgrade to {to}")
     try:
         return api.migrate(document, to).document

@@ -3,7 +3,9 @@
 from typing import NamedTuple
 
 from conformance.adapters.interface import Answer
+from conformance.requirements import get_draft
 from conformance.requirements.draft import Draft
+from conformance.requirements.model import JsonObject
 from conformance.vectors.manifest import Vector
 from conformance.vectors.sets import VectorSet
 
@@ -15,6 +17,8 @@ class Exchange(NamedTuple):
     answer: Answer
     # The answer to the vector's twin in the same operation, if it has one.
     twin: Answer | None
+    # The revision that the implementation says it upgrades every older document to.
+    migrates_on_load: str | None = None
 
     @property
     def draft(self) -> Draft:
@@ -27,3 +31,10 @@ class Exchange(NamedTuple):
     @property
     def returned(self) -> bytes:
         return self.answer.document or b""
+
+    def is_upgraded(self, document: JsonObject | None) -> bool:
+        """Whether a vCon came back in the newer syntax that the implementation declares, and so has to differ."""
+        if document is None or self.migrates_on_load is None:
+            return False
+        syntax = get_draft(self.migrates_on_load).syntax
+        return document.get("vcon") == syntax and syntax > self.draft.syntax

@@ -3,8 +3,10 @@
 Parameters are named by JSON Pointers with `*` for each index.
 """
 
+import copy
 import re
 from collections.abc import Callable, Iterator, Mapping
+from fnmatch import fnmatchcase
 from typing import Any
 
 from msgspec.structs import replace
@@ -15,7 +17,8 @@ from conformance.requirements.draft import renumber
 from conformance.requirements.model import Severity
 from conformance.vectors.manifest import Expectation
 from vectors.source.case import Case
-from vectors.source.earlier_forms import KEPT, protect_again
+from vectors.source.earlier_builds import add_builds
+from vectors.source.earlier_forms import add_protected, is_translated, protect_again
 from vectors.source.edits import serialise
 from vectors.source.former_names import Members
 from vectors.source.sharing import share
@@ -35,9 +38,10 @@ def inherit(
     seen: set[tuple[bytes, str]] = set()
 
     def translate(case: Case) -> bool:
-        if case.fields and case.id not in KEPT:
+        if not is_translated(case):
             return False
         _relabel(case, later_syntax, draft.syntax)
+        _translate_addition(case, steps)
         if not all(step(case) for step in steps) or any(f.rule not in draft.rules for f in case.findings):
             return False
         if case.findings and draft.rules[case.findings[0].rule].contested:
@@ -45,14 +49,30 @@ def inherit(
         if case.twin and case.twin.expect != "accept" and case.expect in ("reject", "refuse"):
             return False
         case.section = case.section and renumber(case.section, sections or {})
-        identity = (serialise(case.document, case.rewrites), repr(case.fields))
+        data = case.data if isinstance(case.document, bytes) else serialise(case.document, case.rewrites)
+        identity = (data, repr(case.fields))
         is_new = identity not in seen
         seen.add(identity)
         return is_new
 
+    def is_described(case: Case) -> bool:
+        """Of a protected form: nested signatures came with 5.2.3."""
+        return not case.id.startswith("jws.nested.") or "5.2.3" in draft.outline
+
     shared = share(later, origins, translate)
     protect_again(later, shared)
+    add_protected(origins, shared, is_described)
+    add_builds(draft, origins)
     return shared
+
+
+def _translate_addition(case: Case, steps: tuple[Step, ...]) -> None:
+    """The analysis that an `amend` task adds goes through the same steps as one in a document."""
+    if analysis := copy.deepcopy(case.fields.get("arguments", {}).get("analysis")):
+        holder = Case(case.id, "", {"analysis": [analysis]}, b"")
+        for step in steps:
+            step(holder)
+        case.using(arguments={"analysis": analysis})
 
 
 def _relabel(case: Case, later: str, own: str) -> None:
@@ -87,7 +107,7 @@ def unless(pattern: str, test: Callable[[Any], object]) -> Step:
 
 
 def except_for(*ids: str) -> Step:
-    return lambda case: case.id not in ids
+    return lambda case: not any(fnmatchcase(case.id, pattern) for pattern in ids)
 
 
 def without(parent: str, *names: str) -> Step:

@@ -1,88 +1,75 @@
-"""What the earlier revisions keep beyond the unsigned form: one failing vector for each rule, and its twins."""
+"""What the earlier revisions keep beyond the unsigned form: a failing vector for each rule, and the tasks."""
 
 import json
-from collections.abc import Iterator, Mapping
-from functools import partial
-from itertools import product
+from collections.abc import Callable
+from dataclasses import replace
 
+from conformance.vectors.manifest import READING
 from vectors.source import jose
 from vectors.source.build import cases_of
 from vectors.source.case import Case
-from vectors.source.core04.bases import content_hash
+from vectors.source.core04 import bases
 from vectors.source.edits import serialise
+from vectors.source.sharing import replay
 
-_SIGNED = """
-    jws.text jws.serialisation.compact jws.serialisation.flattened jws.payload.absent jws.payload.encrypted
-    jws.signatures.empty jws.header.absent jws.alg.unprotected jws.protected.absent jws.protected.not-json
-    jws.signature.absent jws.forged.other-key jws.alg.repeated jws.uuid.conflict jws.alg.absent jws.forged.alg-none
-    jws.alg.rs384 jws.crit.unknown jws.x5c.absent jws.x5c.string jws.x5c.gap jws.x5u.with-x5c jws.x5u.http
-    jws.x5u.alone jws.uuid.absent jws.uuid.altered form.mixed.signed-uuid prior.version.signed
+# These are made anew around each revision's bases, since a signature depends on every byte inside.
+_PROTECTED = ("jws.", "jwe.", "form.mixed.", "sign.", "encrypt.")
+_MODULES = ("signed", "signed_forged", "signed_malformed", "encrypted", "encrypted_faults", "signing_tasks")
+_BASES = ("MINIMAL", "TEXT", "RECORDING", "EXTERNAL", "ATTACHMENT", "ANALYSIS")
+# Of those that are only read. The rest of them test nothing that differs between revisions.
+_READ = """
+    jws.inner.non-ascii jws.serialisation.compact jws.serialisation.flattened jws.payload.absent jws.payload.encrypted
+    jws.header.absent jws.protected.absent jws.protected.not-json jws.uuid.conflict jws.alg.absent jws.x5c.absent
+    jws.x5c.string jws.x5u.with-x5c jws.x5u.http jws.x5u.alone jwe.key.absent jwe.serialisation.compact
+    jwe.serialisation.flattened jwe.iv.absent jwe.protected.not-json jwe.header.conflict jwe.recipients.empty
+    jwe.header.string jwe.encrypted_key.absent jwe.enc.absent jwe.alg.absent
 """
-_ENCRYPTED = """
-    jwe.text jwe.key.absent jwe.serialisation.compact jwe.serialisation.flattened jwe.iv.absent jwe.protected.present
-    jwe.protected.not-json jwe.header.conflict jwe.recipients.empty jwe.header.string jwe.encrypted_key.absent
-    jwe.enc.absent jwe.alg.absent jwe.enc.with-recipient jwe.alg.shared jwe.enc.repeated jwe.enc.a256gcm
-    jwe.alg.rsa-oaep-256 jwe.cty.absent jwe.cty.json-suffix jwe.uuid.absent jwe.uuid.altered
-    jwe.forged.protected-added jwe.plaintext.unsigned prior.version.encrypted
-"""
+_LARGE = "jws.payload.large"
+
+_TASKS = ("hash.", "fetch.", "amend.", "redact.")
+_PRIORS = ("prior.version.unsigned", "prior.version.signed", "prior.version.encrypted")
 # These hold the hash of a prior version.
 _LINKED = """
     amended.pair.signed amended.pair.hash-inner redacted.pair.encrypted redacted.pair.hash-inner redacted.pair.signed
 """
 _OTHERS = """
-    prior.version.unsigned prior.updated_at.added prior.updated_at.absent prior.created_at.later prior.reference.absent
+    prior.updated_at.added prior.updated_at.absent prior.created_at.later prior.reference.absent
     prior.signed.opened prior.signed.modified amended.pair.addition amended.pair.other-uuid amended.lost.subject
     amended.shifted.prepended redacted.pair.parameter redacted.pair.other-uuid redacted.shifted.analysis
     content.served.dialog content.served.dialog-other content.served.nothing media.channels.mono-mix
     media.channels.stereo media.channels.too-many media.duration.exact media.duration.long
     gzip.unsigned gzip.corrupt.truncated
 """
-KEPT = frozenset((_SIGNED + _ENCRYPTED + _LINKED + _OTHERS).split())
-
-# The vectors that those above sign, encrypt or hash.
-_CONTENTS = ("base.text", "jws.text", "prior.version.unsigned", "prior.version.signed", "prior.version.encrypted")
-
-# What a text was in the later revision, and what it is in this one.
-Change = tuple[str, str]
+_KEPT = frozenset((*_PRIORS, *(_LINKED + _OTHERS).split()))
 
 
-def protect_again(later: str, shared: Mapping[str, Case]) -> None:
-    """Bring signatures, ciphertexts and hashes up to date with what they cover. What was wrong in them stays wrong."""
-    before = {case.id: case.data for case in cases_of(later) if case.id in _CONTENTS}
-    for ids, changes_of in ((_SIGNED, _signatures), (_ENCRYPTED, _seals), (_LINKED, _digests)):
-        contents = [(data, shared[id].data) for id, data in before.items() if data != shared[id].data]
-        for case in (shared[id] for id in ids.split() if id in shared):
-            changes = [change for old, new in contents for change in changes_of(case.document, old, new)]
-            apply = partial(_apply, changes)
-            case.document = json.loads(apply(serialise(case.document)))
-            case.rewrites = (*case.rewrites, apply) if case.rewrites else ()
-            case.data = serialise(case.document, case.rewrites)
+def is_translated(case: Case) -> bool:
+    return not case.fields or case.id in _KEPT or case.id.startswith(_TASKS)
 
 
-def _apply(changes: list[Change], data: bytes) -> bytes:
-    for old, new in changes:
-        data = data.replace(old.encode(), new.encode())
-    return data
+def protect_again(later: str, shared: dict[str, Case]) -> None:
+    """Sign and encrypt again what holds another vector, and then renew each hash of a prior version."""
+    for case in shared.values():
+        if "inner" in case.fields and "uuid" not in case.document:
+            protect = jose.sign if "payload" in case.document else jose.encrypt
+            case.document = protect(shared[case.fields["inner"]].document)
+            case.data = serialise(case.document)
+    for prior in (case for case in cases_of(later) if case.id in _PRIORS):
+        was, now = (bases.content_hash(each.data).removeprefix("sha512-") for each in (prior, shared[prior.id]))
+        for case in (shared[id] for id in _LINKED.split() if id in shared):
+            case.data = case.data.replace(was.encode(), now.encode())
+            case.document = json.loads(case.data)
 
 
-def _signatures(form: jose.Json, old: bytes, new: bytes) -> Iterator[Change]:
-    payloads = jose.encode(old), jose.encode(new)
-    if form.get("payload", payloads[0]) != payloads[0]:
-        return
-    yield payloads
-    for entry, (identity, alg) in product(
-        form.get("signatures", [form]), (("signer", "RS256"), ("signer", "RS384"), ("second", "RS256"))
-    ):
-        was, now = (jose.signature(each, entry.get("protected"), {}, identity, alg)["signature"] for each in payloads)
-        yield was, now
-
-
-def _seals(form: jose.Json, old: bytes, new: bytes) -> Iterator[Change]:
-    for protected, enc in product((None, form.get("protected")), (jose.ENC, "A256GCM")):
-        was, now = (jose.seal(plaintext, protected, enc=enc) for plaintext in (old, new))
-        yield from ((was[name], now[name]) for name in ("iv", "ciphertext", "tag"))
-
-
-def _digests(_: jose.Json, old: bytes, new: bytes) -> Iterator[Change]:
-    was, now = (content_hash(data).removeprefix("sha512-") for data in (old, new))
-    yield was, now
+def add_protected(origins: list[Case], shared: dict[str, Case], adjust: Callable[[Case], bool]) -> None:
+    """Add core-04's signed and encrypted forms, as far as `adjust` says that they carry over."""
+    roots: list[Case] = []
+    plain = {name: replace(shared[getattr(bases, name).id], children=[]) for name in _BASES}
+    replay("vectors.source.core04", _MODULES, ORIGINS=roots, TEXT_DIALOG=plain["TEXT"].document["dialog"][0], **plain)
+    for case in [case for root in (*plain.values(), *roots) for case in root.family()]:
+        is_task = not set(case.fields.get("operations", ())) <= set(READING)
+        is_wanted = case.id.startswith(_PROTECTED) and case.id != _LARGE and (is_task or case.id in _READ.split())
+        if is_wanted and (case.twin is None or case.twin.id in shared) and adjust(case):
+            case.twin, case.children = case.twin and shared[case.twin.id], []
+            (case.twin.children if case.twin else origins).append(case)
+            shared[case.id] = case

@@ -23,6 +23,8 @@ from conformance.validator.syntaxes import uuid_groups
 from conformance.vectors.manifest import Fact
 
 _STRAY_NAMES = ("parameter.unknown", "parameter.legacy")
+# The scenario gives a JSON body as a value, and the examples of the texts that declare a string have the value too.
+_HARMLESS = ("date.zero-fraction", "content.body.value")
 
 
 def check_build(exchange: Exchange) -> list[Fault]:
@@ -45,7 +47,7 @@ def _counts(exchange: Exchange, document: JsonObject, finding: Finding) -> bool:
     """Notes, harmless habits and what the scenario itself asks for are not held against a writer."""
     if finding.severity != "warning":
         return finding.severity == "error"
-    if finding.rule == "date.zero-fraction" or pointers.resolve(document, finding.pointer) in ({}, []):
+    if finding.rule in _HARMLESS or pointers.resolve(document, finding.pointer) in ({}, []):
         return False
     facts = (fact for fact in exchange.vector.facts if fact.pointer == finding.pointer)
     return not (
@@ -162,6 +164,9 @@ def _fact_fault(draft: Draft, document: JsonObject, fact: Fact) -> Fault:
         message = "does not end the uuid with the hash of the host name"
     elif expected == "now":
         message = f"does not set {steps[-1]} to the present time"
+    elif steps[-1] == "disposition" and fact.severity == "warning":
+        message = f'does not write the disposition "{expected}" for a call that failed for no known reason'
+        fault = replace(fault, kind="writes-invalid", habit=None)
     # Parameters that share a section, such as those of a transfer, go wrong together.
     cause = f"{fault.section} {draft.locate(fact.pointer).owner.name}"
     return replace(fault, severity=fact.severity, message=message, cause=cause)

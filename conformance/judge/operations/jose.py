@@ -55,6 +55,8 @@ def check_sign(exchange: Exchange) -> list[Fault]:
         section = exchange.draft.root.parameters["updated_at"].section
         message = "signs again without setting updated_at to the time of signing"
         faults.append(Fault("writes-invalid", "error", section, "/updated_at", message, message))
+    if exchange.is_upgraded(after.document):
+        return faults
     return faults + document_faults(exchange.draft, before.document, after.document)
 
 
@@ -72,7 +74,7 @@ def check_verify(exchange: Exchange) -> list[Fault]:
     protected, returned = validator.open(exchange.sent), open_output(validator, exchange.returned)
     # Of an archive, any inner layer will do: the caller verifies that in turn.
     is_inner = 0 < len(returned.forms) < len(protected.forms)
-    return _substitution_faults(exchange.draft, "signed", protected, returned, is_inner)
+    return _substitution_faults(exchange, "signed", protected, returned, is_inner)
 
 
 def check_decrypt(exchange: Exchange) -> list[Fault]:
@@ -81,11 +83,14 @@ def check_decrypt(exchange: Exchange) -> list[Fault]:
     returned = open_output(Validator(exchange.draft), exchange.returned)
     if returned.forms[:1] == ["signed"] and protected.forms[1:2] == ["signed"]:
         return envelope_faults(exchange.draft, validator.open(protected.texts[1]), returned)
-    return _substitution_faults(exchange.draft, "encrypted", protected, returned, True)
+    return _substitution_faults(exchange, "encrypted", protected, returned, True)
 
 
-def _substitution_faults(draft: Draft, form: Form, protected: Opened, returned: Opened, is_inner: bool) -> list[Fault]:
-    if protected.document is None:
+def _substitution_faults(
+    exchange: Exchange, form: Form, protected: Opened, returned: Opened, is_inner: bool
+) -> list[Fault]:
+    draft = exchange.draft
+    if protected.document is None or (is_inner and exchange.is_upgraded(returned.document)):
         return []
     if returned.document is None or not is_inner:
         found = f"the {returned.forms[0]} form" if returned.forms else "no vCon"

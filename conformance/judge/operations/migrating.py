@@ -23,6 +23,13 @@ _LEGACY = "parameter.legacy"
 # No draft defined these, so none asks that they be renamed.
 _HABITS = ("type", "schema_version", "must_understand")
 _INDEXED = ("parties", "dialog", "attachments", "analysis")
+# What an event has to have, and the optional parameter of a transfer dialog that it comes from.
+_TRANSFER_SOURCES = {
+    "event.time.required": "start",
+    "event.party.required": "transferor",
+    "event.transferee.required": "transferee",
+    "event.transfer_target.required": "transfer_target",
+}
 
 
 def check_migrate(exchange: Exchange) -> list[Fault]:
@@ -115,10 +122,9 @@ class _Judgement:
 
     def _is_allowed(self, error: Finding) -> bool:
         """Whether the error stands for something that the input does not tell."""
-        if error.rule == "event.time.required":
-            return any(
-                d.get("type") == "transfer" and "start" not in d for d in objects(self.before, "dialog").values()
-            )
+        if source := _TRANSFER_SOURCES.get(error.rule):
+            dialogs = objects(self.before, "dialog").values()
+            return any(dialog.get("type") == "transfer" and source not in dialog for dialog in dialogs)
         found = pointers.resolve(self.after, error.pointer)
         right = (value for fact in self.vector.facts if fact.pointer == error.pointer for value in fact.one_of)
         return any(identical(found, value) for value in right)

@@ -20,6 +20,11 @@ def _serialised_bodies(case: Case) -> bool:
     return True
 
 
+def _unlisted_attachments(case: Case) -> bool:
+    case.summary = case.summary.replace("attachments that an analysis lists", "attachments")
+    return True
+
+
 ORIGINS: list[Case] = []
 SHARED = inherit(
     "core-03",
@@ -32,6 +37,7 @@ SHARED = inherit(
     without("/analysis/*", "attachment"),
     ruled("vcon.parties.recommended", "vcon.parties.required", "error"),
     _serialised_bodies,
+    _unlisted_attachments,
     # Inside a string these test nothing, and an address in any other form than a URL came with core-03.
     except_for("analysis.body.json.beyond-64-bits", "analysis.body.json.beyond-double", "party.mailto.display-name"),
 )

@@ -60,8 +60,14 @@ def _around_twin(case: Case) -> bool:
         case.rewrites, case.section = (stored,), "6.2"
     elif case.id == "gzip.corrupt.truncated":
         case.rewrites = (stored, lambda data: data[:100])
-    elif case.id == "jws.forged.alg-none" and case.twin:
-        case.document["payload"] = case.twin.document["payload"]
+    return True
+
+
+def _plain_parties(case: Case) -> bool:
+    """A library that refuses a party's uuid for being no UUID would not show how it amends and redacts."""
+    if case.id.startswith(("amend.", "redact.")):
+        for party in holders(case, "/parties/*"):
+            party.pop("uuid", None)
     return True
 
 
@@ -78,6 +84,7 @@ SHARED = inherit(
     _without_table,
     _set_as_call,
     _around_twin,
+    _plain_parties,
     unless("", _lacks_parties),
     except_for(*(f"dialog.{name}.array" for name in SEVERAL)),
 )

@@ -1,7 +1,7 @@
 """The facts that a core-04 vCon has to state about each scenario."""
 
 import hashlib
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 from conformance import pointers
@@ -30,9 +30,10 @@ NAMES = {
     "content": _CONTENT,
 }
 TYPES = {"message": "text", "call": "recording", "failed-call": "incomplete", "segmented-call": "recording-set"}
+NO_REASON = "build.failed.no-reason"
 
 
-def _pointer(in_story: str) -> str:
+def pointer_in_vcon(in_story: str) -> str:
     """Where a vCon has what a story has at this pointer."""
     steps, names = [], NAMES[""]
     for step in pointers.split(in_story):
@@ -64,11 +65,11 @@ def _content_facts(at: str, content: dict[str, Any]) -> Iterator[Fact]:
 
 
 def _element_facts(in_story: str, listed_in: str, element: dict[str, Any]) -> Iterator[Fact]:
-    at = _pointer(in_story)
+    at = pointer_in_vcon(in_story)
     if not element:
         yield Fact(at, ({},))
     for word, value in element.items():
-        pointer = _pointer(f"{in_story}/{word}")
+        pointer = pointer_in_vcon(f"{in_story}/{word}")
         if word == "content":
             yield from _content_facts(at, value)
         elif word == "events":
@@ -89,15 +90,15 @@ def _element_facts(in_story: str, listed_in: str, element: dict[str, Any]) -> It
         yield Fact(f"{at}/validation", (None, "none"), "warning")
     if listed_in == "analyses":
         yield from (
-            Fact(_pointer(f"{in_story}/{word}"), (None,))
+            Fact(pointer_in_vcon(f"{in_story}/{word}"), (None,))
             for word in ("of_exchanges", "of_files")
             if word not in element
         )
 
 
-def _facts(scenario: Scenario) -> Iterator[Fact]:
+def facts_of(scenario: Scenario) -> Iterator[Fact]:
     story = scenario.story
-    yield from (Fact(_pointer(f"/{word}"), (story[word],)) for word in ("subject", "created") if word in story)
+    yield from (Fact(pointer_in_vcon(f"/{word}"), (story[word],)) for word in ("subject", "created") if word in story)
     if scenario.parent is None:
         yield Fact("/created_at", ("now",), "warning")
     if "host" in story:
@@ -109,18 +110,23 @@ def _facts(scenario: Scenario) -> Iterator[Fact]:
             yield from _element_facts(f"/{word}/{index}", word, element)
 
 
-def _focus(scenario: Scenario) -> str:
-    pointer = _pointer(scenario.about)
+def focus_of(scenario: Scenario) -> str:
+    pointer = pointer_in_vcon(scenario.about)
     return f"{pointer}/type" if pointers.generalise(pointer) == "/dialog/*" else pointer
 
 
-_cases: dict[str, Case] = {}
-for each in SCENARIOS.values():
-    if each.parent is None:
-        case = origin(ORIGINS, each.id, each.summary, each.story)
+def add_task(
+    origins: list[Case], twin: Case | None, scenario: Scenario, draft: str, focus: str, facts: Iterable[Fact]
+) -> Case:
+    if twin is None:
+        case = origin(origins, scenario.id, scenario.summary, scenario.story)
     else:
-        case = _cases[each.parent].valid(each.id, each.summary, become(each.story, _focus(each)))
-    _cases[each.id] = case.using(operations=("build",), arguments={"draft": "core-04"}, facts=tuple(_facts(each)))
+        case = twin.valid(scenario.id, scenario.summary, become(scenario.story, focus))
+    case.using(operations=("build",), arguments={"draft": draft}, facts=tuple(facts))
+    # What to write for an unknown reason is at most a SHOULD, and a library may as well leave it to its caller.
+    return case.using(severity="warning") if scenario.id == NO_REASON else case
 
-# What to write for an unknown reason is only a SHOULD, and a library may as well leave it to its caller.
-_cases["build.failed.no-reason"].using(severity="warning")
+
+_cases: dict[str | None, Case] = {}
+for each in SCENARIOS.values():
+    _cases[each.id] = add_task(ORIGINS, _cases.get(each.parent), each, "core-04", focus_of(each), facts_of(each))

@@ -27,6 +27,13 @@ def respelt(twin: Legacy, name: str, summary: str, document: Any, at: str, secti
     return twin.exact(name, summary, become(old, at), becomes=[become(document, at)], section=section)
 
 
+def leave_dialog_open(attached: Legacy) -> None:
+    """An attachment had no `dialog` in 0.0.1. An upgrade may infer the only one there is, and need not."""
+    pointer = "/attachments/0/dialog"
+    facts = (has(pointer, 0, None) if fact.pointer == pointer else fact for fact in attached.case.fields["facts"])
+    attached.case.using(facts=tuple(facts))
+
+
 MINIMAL = {
     syntax: TARGET.origin(f"label.{slug(syntax)}", f"The label {syntax}", spelt(bases.MINIMAL.document, syntax))
     for syntax in LABELS

@@ -4,7 +4,7 @@ import json
 
 from vectors.source.core04 import bases
 from vectors.source.core04.bases import ANALYSIS_OBJECT, ATTACHMENT_OBJECT, HASH, base64url, content_hash
-from vectors.source.core04.legacy import CURRENT_TEXT, MINIMAL, TEXT, respelt
+from vectors.source.core04.legacy import CURRENT_TEXT, MINIMAL, TEXT, leave_dialog_open, respelt
 from vectors.source.edits import Edit, drop, put, rename
 from vectors.source.former_names import Members, signed_as, spelt
 from vectors.source.upgrades import Legacy, has
@@ -19,7 +19,6 @@ def external(holder: Members, filename: str) -> Members:
 
 
 def added(twin: Legacy, name: str, summary: str, array: str, holder: Members, at: str) -> Legacy:
-    """An attachment had no `dialog` in 0.0.1, and the draft does not say where the upgrade finds one."""
     syntax = twin.case.document["vcon"]
     old = holder if syntax == "0.4.0" else spelt(holder, syntax)
     lacks_dialog = syntax == "0.0.1" and array == "attachments"
@@ -28,6 +27,7 @@ def added(twin: Legacy, name: str, summary: str, array: str, holder: Members, at
         name, summary, *edits, becomes=[put(f"/{array}", [holder])], expect="either" if lacks_dialog else "accept"
     )
     child.case.pointer = f"/{array}/0{at}"
+    leave_dialog_open(child)
     return child
 
 
@@ -79,12 +79,13 @@ for holder, twin, array in (
     ("analysis", ANALYSIS, "analysis"),
 ):
     pointer = f"/{array}/0/mediatype"
-    twin.exact(
+    equal = twin.exact(
         f"both.mimetype.{holder}-equal",
         f"mimetype and an equal mediatype on the {holder}",
         put(pointer, "text/plain"),
         expect="either",
     )
+    leave_dialog_open(equal)
     twin.open(
         f"both.mimetype.{holder}-conflict",
         f"mimetype and a different mediatype on the {holder}",

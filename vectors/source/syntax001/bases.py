@@ -4,7 +4,7 @@ import re
 
 from vectors.source import jose
 from vectors.source.case import Case
-from vectors.source.earlier import CONTENT_HOLDERS, holders, inherit, renamed, substitute, without
+from vectors.source.earlier import CONTENT_HOLDERS, except_for, holders, inherit, renamed, substitute, without
 from vectors.source.former_names import signed_as
 from vectors.source.syntax002.own import PRIOR, inline_prior
 
@@ -44,5 +44,7 @@ SHARED = inherit(
     _inline_priors,
     without("/dialog/*", "message_id"),
     without("/attachments/*", "dialog"),
+    # Both operations are defined on hash tokens, which came with 0.0.2.
+    except_for("hash.*", "fetch.*"),
     sections={"6.2": "3"},
 )

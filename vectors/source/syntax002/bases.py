@@ -1,7 +1,7 @@
 """The vectors of 0.3.0 in syntax 0.0.2: no extensions, and hyphens in two names of a transfer."""
 
 from vectors.source.case import Case
-from vectors.source.earlier import holders, inherit, renamed, ruled, unless, without
+from vectors.source.earlier import except_for, holders, inherit, renamed, ruled, unless, without
 
 _DANGLING = ruled("dialog.parties.range", "dialog.parties.range", "warning")
 
@@ -9,6 +9,13 @@ _DANGLING = ruled("dialog.parties.range", "dialog.parties.range", "warning")
 def _partial_copy(case: Case) -> bool:
     """An appended vCon need not repeat its prior version, so an index can point into that."""
     return _DANGLING(case) if any(holders(case, "/appended")) else True
+
+
+def _name_for_sip(case: Case) -> bool:
+    """A task that removed a SIP address removes the name instead."""
+    if remove := case.fields.get("arguments", {}).get("remove"):
+        case.using(arguments=case.fields["arguments"] | {"remove": [at.replace("/sip", "/name") for at in remove]})
+    return True
 
 
 ORIGINS: list[Case] = []
@@ -23,5 +30,8 @@ SHARED = inherit(
     renamed("target_dialog", "target-dialog", "/dialog/*"),
     ruled("amended.uuid.required", "amended.reference.required", "error"),
     _partial_copy,
+    _name_for_sip,
+    # The judge of `amend` expects a whole copy, which this text does not demand.
+    except_for("amend.*"),
     sections={"4.1.6": "4.1.4", "4.1.8": "4.1.6", "4.1.9": "4.1.7"},
 )

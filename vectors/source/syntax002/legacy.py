@@ -1,6 +1,7 @@
 """Documents of 0.0.1 to upgrade to 0.0.2: `mimetype`, and `alg` with `signature`."""
 
 from vectors.source.core04.bases import HASH, content_hash
+from vectors.source.core04.legacy import leave_dialog_open
 from vectors.source.edits import become, drop, put
 from vectors.source.former_names import spelt
 from vectors.source.syntax002.bases import ORIGINS, SHARED
@@ -25,7 +26,7 @@ respelt(TEXT, "alg.group", "alg and signature in a group", "group.url.https", "/
 respelt(TEXT, "transfer.001", "A transfer, whose hyphenated names stay", "base.transfer", "/dialog/2/transfer-target")
 
 _ATTACHED = SHARED["base.attachment"].document
-TEXT.exact(
+ATTACHMENT = TEXT.exact(
     "mimetype.attachment",
     "mimetype on an attachment, which has yet to name its dialog",
     become(spelt(_ATTACHED, "0.0.1"), "/attachments/0/mimetype"),
@@ -33,6 +34,7 @@ TEXT.exact(
     becomes=[become(_ATTACHED)],
     expect="either",
 )
+leave_dialog_open(ATTACHMENT)
 _BODY = '{"vcon": "0.0.1", "mimetype": "text/plain", "alg": "SHA-512"}'
 _FORMER = put("/dialog/0/body", _BODY)
 TEXT.exact(

@@ -62,3 +62,9 @@ for twin, name, edit in (
     (SHARED["base.attachment"], "purpose", put("/attachments/0/purpose", "notes")),
 ):
     twin.warning(f"parameter.later.{name}", "parameter.unknown", "A parameter of later revisions", edit)
+SHARED["base.attachment"].warning(
+    "parameter.unknown.attachment-type",
+    "parameter.unknown",
+    "A type on an attachment, which the text leaves as an open question",
+    put("/attachments/0/type", "notes"),
+)
