@@ -1,17 +1,23 @@
 """Faults in the data of a claimed extension."""
 
+from collections.abc import Iterable
+
 from msgspec.structs import replace
 
 from conformance import pointers
 from conformance.compare.diff import Change, diff
 from conformance.forms.model import Opened
 from conformance.judge.exchange import Exchange
-from conformance.judge.faults import Fault
+from conformance.judge.faults import Fault, Grade, graded
 from conformance.judge.output import change_fault, open_output
 from conformance.requirements.draft import Draft, Place
 from conformance.requirements.extension import locate_in_extension
+from conformance.requirements.model import JsonObject
 from conformance.validator.document import Validator
 from conformance.validator.extensions import find_data
+from conformance.validator.relations.top_level import names_in
+from conformance.vectors.manifest import READING, Vector
+from conformance.vectors.sets import VectorSet
 
 
 def extension_faults(draft: Draft, before: Opened, after: Opened) -> list[Fault]:
@@ -20,13 +26,41 @@ def extension_faults(draft: Draft, before: Opened, after: Opened) -> list[Fault]
     return [fault_at(draft, place, change) for change, place in own]
 
 
-def is_harmed_through_core(exchange: Exchange) -> bool:
-    """Whether a fault in core took or changed the extension's data, so that a round trip shows nothing about it."""
-    if exchange.operation != "roundtrip" or exchange.answer.outcome != "ok" or exchange.sent == exchange.returned:
-        return False
-    validator = Validator(exchange.draft)
-    before, after = validator.open(exchange.sent), open_output(validator, exchange.returned)
-    return _sorted_changes(exchange.draft, before, after)[1]
+def bare_token_vectors(vectors: VectorSet, operation: str) -> list[Vector]:
+    """The valid vectors that name the extension and have none of its data."""
+    chosen = (each for each in vectors.vectors.values() if each.expect == "accept" and operation in each.operations)
+    documents = ((each, _document(vectors.draft, vectors.data[each.id])) for each in chosen if operation in READING)
+    return [
+        each for each, root in documents if _has_token(vectors.draft, root) and vectors.draft not in find_data(root)
+    ]
+
+
+def discounted(grade: Grade, exchange: Exchange, origin: Exchange, is_token_refused: bool) -> Grade:
+    """`grade` without what has its cause elsewhere: in the bare token, or in core, as the plain origin shows."""
+    draft = exchange.draft
+    if exchange.operation not in READING or grade.status == "unscored":
+        return grade
+    if exchange.answer.outcome != "ok":
+        root = _document(draft, exchange.sent)
+        is_explained = is_token_refused and _has_token(draft, root) and draft in find_data(root)
+        return Grade("inconclusive") if is_explained else grade
+    if exchange.operation != "roundtrip" or exchange.sent == exchange.returned or not exchange.vector.valid:
+        return grade
+    plain = diff(draft.core, _document(draft, origin.sent), _document(draft, origin.returned))
+    before, after = (Opened(document=_document(draft, data)) for data in (exchange.sent, exchange.returned))
+    own, is_harmed = _sorted_changes(draft, before, after, plain)
+    if not is_harmed:
+        return grade
+    rest = graded([fault for fault in grade.faults if fault.pointer in {place.pattern for _, place in own}])
+    return rest if rest.status == "failed" else Grade("inconclusive", rest.faults)
+
+
+def _document(draft: Draft, data: bytes) -> JsonObject:
+    return open_output(Validator(draft), data).document or {}
+
+
+def _has_token(draft: Draft, document: JsonObject) -> bool:
+    return draft.extension is not None and draft.extension.token in names_in(document, "extensions").values()
 
 
 def fault_at(draft: Draft, place: Place, change: Change) -> Fault:
@@ -47,17 +81,20 @@ def fault_at(draft: Draft, place: Place, change: Change) -> Fault:
     )
 
 
-def _sorted_changes(draft: Draft, before: Opened, after: Opened) -> tuple[list[tuple[Change, Place]], bool]:
+def _sorted_changes(
+    draft: Draft, before: Opened, after: Opened, plain: Iterable[Change] = ()
+) -> tuple[list[tuple[Change, Place]], bool]:
     """The changes that only the extension's data suffers, and whether it also suffers any that are core's."""
     assert before.document is not None
     located, general = [], set()
+    elsewhere = {_kind_of(draft, change) for change in plain}
     for change in diff(draft.core, before.document, after.document or {}):
         inner = () if change.what == "renamed" else change.inner
         if place := locate_in_extension(draft, before.document, pointers.join(change.steps + inner)):
             located.append((change, place))
         elif draft.core.locate(pointers.join(change.steps)).parameter:
             general.add(_kind_of(draft, change))
-    own = [(change, place) for change, place in located if _kind_of(draft, change) not in general]
+    own = [(change, place) for change, place in located if _kind_of(draft, change) not in general | elsewhere]
     arrays = {f"/{each.site.array}" for each in find_data(before.document).get(draft, ())}
     return own, len(own) < len(located) or any(pattern in arrays for _, pattern in general)
 
