@@ -44,6 +44,9 @@ def discounted(grade: Grade, exchange: Exchange, origin: Exchange, is_token_refu
         root = _document(draft, exchange.sent)
         is_explained = is_token_refused and _has_token(draft, root) and draft in find_data(root)
         return Grade("inconclusive") if is_explained else grade
+    broken = {finding.rule for finding in exchange.vector.findings if finding.severity == "error"}
+    if grade.faults and broken and broken.isdisjoint(draft.rules):
+        return Grade("inconclusive")
     if exchange.operation != "roundtrip" or exchange.sent == exchange.returned or not exchange.vector.valid:
         return grade
     plain = diff(draft.core, _document(draft, origin.sent), _document(draft, origin.returned))
