@@ -49,6 +49,6 @@ def _placeholder(draft: Draft, pointer: str, element: JsonObject) -> JsonObject:
     assert owner is not None
     variant = owner.variant_of(element)
     needed = {name for name, each in owner.parameters.items() if each.presence_for(variant) is Presence.REQUIRED}
-    if owner.name == "attachment":
-        needed |= {"dialog", "session"}
+    if owner.name in ("attachment", "analysis"):
+        needed |= {"dialog", "session", "sessions", "attachment", "analysis"}
     return {name: value for name, value in element.items() if name in needed}
