@@ -38,7 +38,7 @@ def inherit(
     seen: set[tuple[bytes, str]] = set()
 
     def translate(case: Case) -> bool:
-        if not is_translated(case):
+        if not is_translated(case) or case.id.startswith("extension."):
             return False
         _relabel(case, later_syntax, draft.syntax)
         _translate_addition(case, steps)

@@ -19,6 +19,7 @@ _PROTECTED_MODULES = "signed signed_forged signed_malformed encrypted encrypted_
 _LEFT_OUT = (
     "build.*",
     "legacy.*",
+    "extension.*",
     "upgraded.*",
     # Their receivers now go on a session.
     "dialog.parties.only-zero",

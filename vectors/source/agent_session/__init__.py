@@ -1,0 +1,1 @@
+"""Vectors for draft-howe-vcon-agent-session-00."""

@@ -1,0 +1,1 @@
+"""Vectors for draft-ietf-vcon-cc-extension-02."""

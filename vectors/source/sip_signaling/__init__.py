@@ -1,0 +1,1 @@
+"""Vectors for draft-howe-vcon-sip-signaling-00."""

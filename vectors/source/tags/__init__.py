@@ -1,0 +1,1 @@
+"""Vectors for the tags attachment, which is a convention and no standard."""
