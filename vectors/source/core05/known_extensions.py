@@ -1,5 +1,7 @@
 """The data of extensions that were written for syntax 0.4.0: it needs its token here, and is not checked further."""
 
+from conformance.requirements.model import Severity
+from vectors.source.case import Also
 from vectors.source.core05.bases import ATTACHMENT, TEXT
 from vectors.source.edits import drop, put
 from vectors.source.extension_parts import ATTACHED, declare
@@ -7,19 +9,26 @@ from vectors.source.lawful_basis import bases as lawful
 from vectors.source.sip_signaling import bases as sip
 
 REQUIRED, UNDEFINED = "vcon.extensions.required", "vcon.extensions.undefined"
+FIRST = "/extensions/0"
 
-TEXT.note(f"{UNDEFINED}.unused", UNDEFINED, "A known token without any data", declare(sip.TOKEN), at="/extensions/0")
-for twin, token, summary, edit in (
-    (ATTACHMENT, lawful.TOKEN, "A lawful basis", put(ATTACHED, lawful.basis(lawful.grant()))),
-    (TEXT, sip.TOKEN, "A SIP Call-ID", sip.IDENTIFY),
+
+def unknown(parameters: list[str], severity: Severity) -> Also:
+    return [("parameter.unknown", severity, pointer) for pointer in parameters]
+
+
+TEXT.note(f"{UNDEFINED}.unused", UNDEFINED, "A known token without any data", declare(sip.TOKEN), at=FIRST)
+for twin, token, summary, edit, added in (
+    (ATTACHMENT, lawful.TOKEN, "A lawful basis", put(ATTACHED, lawful.basis(lawful.grant())), []),
+    (TEXT, sip.TOKEN, "A SIP Call-ID", sip.IDENTIFY, [sip.IDENTIFY.pointer]),
 ):
+    noted = unknown(added, "note")
     declared = twin.note(
-        f"{UNDEFINED}.{token}", UNDEFINED, f"{summary}, declared", edit, declare(token), at="/extensions/0"
+        f"{UNDEFINED}.{token}", UNDEFINED, f"{summary}, declared", edit, declare(token), at=FIRST, also=noted
     )
-    # Only a reader that knows the extension can tell whose data this is.
-    declared.invalid(f"{REQUIRED}.{token}", REQUIRED, f"{summary} without its token", drop("/extensions")).using(
-        operations=()
-    )
-    declared.invalid(
-        f"{REQUIRED}.{token}.other", REQUIRED, f"{summary} and only another token", declare("example")
-    ).using(operations=())
+    for name, lack, change, also in (
+        ("absent", "without its token", drop("/extensions"), unknown(added, "warning")),
+        ("other", "and only another token", declare("example"), noted),
+    ):
+        case = declared.invalid(f"{REQUIRED}.{token}.{name}", REQUIRED, f"{summary} {lack}", change, also=also)
+        # Only a reader that knows the extension can tell whose data this is.
+        case.using(operations=())
