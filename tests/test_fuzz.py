@@ -78,6 +78,14 @@ def test_common_faults_do_not_hide_a_rare_one():
     assert all(name in rare for name in ("party.gmlpos", "party.org", "amended"))
 
 
+def test_a_refused_value_is_not_blamed_on_what_the_small_document_lacks():
+    def is_free_form(document):
+        return any(len(party.get("uuid", "-" * 36)) != 36 for party in document.get("parties", ()))
+
+    _, (gap,) = fuzzed(32, roundtrip=refusing(is_free_form))
+    assert (gap.section, gap.message) == ("4.2.10", 'refuses party.uuid "text"')
+
+
 def test_a_loss_is_shrunk_to_the_value_that_is_lost():
     def roundtrip(data):
         document = json.loads(data)

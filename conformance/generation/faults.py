@@ -119,8 +119,13 @@ def _bad_presence(owner: ObjectType, value: JsonObject) -> Iterator[tuple[str, s
         presence = parameter.presence_for(variant)
         if presence is Presence.REQUIRED:
             yield f"{owner.name}.{name}.required", name, ABSENT
-        elif presence is Presence.FORBIDDEN:
+        elif presence is Presence.FORBIDDEN and not _would_repeat_a_call(name, value):
             yield f"{owner.name}.{name}.forbidden", name, plain(parameter.kind, name)
+
+
+def _would_repeat_a_call(name: str, event: JsonObject) -> bool:
+    calls = ("sessions", "consultation", "target_session")
+    return name in calls and any(event.get(call) == 0 for call in calls)
 
 
 def _bad_relations(

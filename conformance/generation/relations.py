@@ -5,6 +5,7 @@ import math
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
+from conformance import base64url
 from conformance.dates import instant
 from conformance.generation import content, doubts
 from conformance.generation.scalars import HOUR
@@ -97,7 +98,8 @@ def _prior(builder: "Builder", owner: ObjectType, value: JsonObject) -> None:
         # It has to be encrypted, and encrypting anew would never give the same bytes twice.
         prior = json.loads(golden_set(DEFAULT_DRAFT).data["jwe.text"])
         value["uuid"] = prior["unprotected"]["uuid"]
-    value.update(encoding="json", body=content.json_body(builder, prior))
+    encoding, text = builder.value(owner.parameters["encoding"].kind, "encoding", set()), json.dumps(prior)
+    value.update(encoding=encoding, body=base64url.encode(text.encode()) if encoding == "base64url" else text)
 
 
 def _party(builder: "Builder", owner: ObjectType, value: JsonObject) -> None:

@@ -1,5 +1,6 @@
 """From a refused document to the smallest one that is still refused, and to the features that are to blame."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
@@ -74,6 +75,9 @@ class Refusal:
     small: Specimen
     # The accepted documents that are about one change away from it.
     near: list[Specimen] = field(default_factory=list)
+    # What the small one has, and another that fared alike has not.
+    innocent: set[Feature] = field(default_factory=set)
+    message: str = ""
     signature: Signature = ()
     # The part of the signature that shrinking itself showed to matter. The rest is inferred from acceptances.
     core: Signature = ()
@@ -84,23 +88,32 @@ class Refusal:
         if not accepted.include(()):
             return
         own, original, refused = features(self.small), features(self.original), refused or Counter()
-        likeliest = sorted(own, key=lambda f: (f not in original, f.rank is Rank.EXACT_VALUE, *_plainness(f)))
-        alone = [f for f in likeliest if f.rank is not Rank.EXACT_VALUE and not f.variant and not accepted.include([f])]
-        if alone:
-            self.core = (min(alone, key=lambda f: (f not in original, -refused[f], f.pattern.count("/"))),)
-            self.signature = self.core
-            self.cause = cause_of(self.signature[0])
+        suspects = own.keys() - self.innocent
+        likeliest = sorted(suspects, key=lambda f: (f not in original, f.rank is Rank.EXACT_VALUE, *_plainness(f)))
+        general = [f for f in likeliest if f.rank is not Rank.EXACT_VALUE]
+        if alone := [f for f in general if not f.variant and not accepted.include([f])]:
+            best = min(alone, key=lambda f: (not self._names(f), f not in original, -refused[f], f.pattern.count("/")))
+            self.signature = self.core = (best,)
+            self.cause = cause_of(best)
             return
-        near = Acceptances(each for each in self.near if not matches(tuple(own), each))
+        near = Acceptances(each for each in self.near if not matches(tuple(suspects), each))
         blamed = _fewest(sorted(likeliest, key=lambda f: (f not in original, _is_a_value(f), -refused[f])), near)
         self.core = _ordered(blamed)
         # Features do not say which element they are in, so acceptances can tell nothing about two that share one.
         if accepted.include(blamed) and not _share_an_element(blamed):
-            others = (f for f in likeliest if f not in blamed and f.rank is not Rank.EXACT_VALUE)
-            wider = _fewest([*blamed, *others], accepted)
-            blamed = wider if len(wider) <= len(blamed) + _MOST_INFERRED else blamed
+            wider = _fewest([*blamed, *(f for f in general if f not in blamed)], accepted)
+            if len(wider) <= len(blamed) + _MOST_INFERRED:
+                blamed = wider
+            elif value := next((f for f in likeliest if f not in general and [f.pattern] == _patterns(blamed)), None):
+                # Even the plainest value is refused, so the parameter is best avoided, though some values are taken.
+                self.signature, self.cause = self.core, cause_of(value)
+                return
         self.signature = _ordered(blamed) or tuple(own)
         self.cause = joint_cause(self.signature) if blamed else _unplaced(self.small.draft)
+
+    def _names(self, feature: Feature) -> bool:
+        """Whether the implementation says that it misses this parameter."""
+        return feature.rank is Rank.ABSENCE and feature.pattern.rpartition("/")[2] in re.split(r"\W", self.message)
 
     def entries(self, name: str) -> list[Entry]:
         """The closest accepted document, if there is one, and then the small refused one."""
@@ -136,8 +149,12 @@ def _ordered(blamed: list[Feature]) -> Signature:
     return tuple(sorted(blamed, key=lambda f: (f.pattern.count("/"), section_order(f.section), f), reverse=True))
 
 
+def _patterns(blamed: list[Feature]) -> list[str]:
+    return [feature.pattern for feature in blamed]
+
+
 def _share_an_element(blamed: list[Feature]) -> bool:
-    elements = [feature.pattern.partition("/*")[0] for feature in blamed if "/*" in feature.pattern]
+    elements = [pattern.partition("/*")[0] for pattern in _patterns(blamed) if "/*" in pattern]
     return len(set(elements)) < len(elements)
 
 
@@ -166,11 +183,14 @@ def isolate(specimen: Specimen, outcome: str, ask: Ask, accepted: Acceptances, k
     """Shrink a document without slipping into one of the `known` refusals. `accepted` learns from the answers."""
     avoided = [signature for signature in known if not matches(signature, specimen)]
     near: list[Specimen] = []
+    innocent: set[Feature] = set()
+    messages: dict[bytes, str] = {}
 
     def fares_alike(candidate: Specimen) -> bool:
         if any(matches(signature, candidate) for signature in avoided):
             return False
         result = ask(candidate)
+        messages[candidate.unsigned_data] = result.message
         if result.outcome == "ok":
             near.append(candidate)
             accepted.add(candidate)
@@ -187,8 +207,9 @@ def isolate(specimen: Specimen, outcome: str, ask: Ask, accepted: Acceptances, k
     with suppress(Exhausted):
         # Nearly all of these are refused as well, which takes too long to find out by time-outs.
         for completed in _completions(small) if outcome != "timeout" else ():
-            fares_alike(completed)
-    return Refusal(outcome, specimen, small, near)
+            if fares_alike(completed):
+                innocent |= features(small).keys() - features(completed).keys()
+    return Refusal(outcome, specimen, small, near, innocent, messages.get(small.unsigned_data, ""))
 
 
 def _completions(specimen: Specimen) -> Iterator[Specimen]:

@@ -80,7 +80,7 @@ class Hunt:
             refusal.blame(self._accepted, self._refused)
             inferred[refusal.outcome, refusal.core].add(refusal.signature)
         for refusal in self.refusals:
-            if refusal.core and len(inferred[refusal.outcome, refusal.core]) > 1:
+            if refusal.core and len({joint_cause(each).key for each in inferred[refusal.outcome, refusal.core]}) > 1:
                 refusal.cause = joint_cause(refusal.core)
         held = [each for each in self.refusals if not self._accepted.include(each.signature)]
         held.sort(key=lambda each: len(each.signature))
@@ -110,6 +110,9 @@ class Hunt:
                 self._calibrate(specimen.signed)
             known = [refusal.signature for refusal in self.refusals]
             refusal = isolate(specimen, result.outcome or "", self.prober.asker(), self._accepted, known)
+            if self.prober.is_late:
+                # Half shrunk, it would be put down to features that merely happen to be left.
+                return
             refusal.blame(self._accepted, self._refused)
             self.refusals.append(refusal)
             self._explained[refusal.small.unsigned_data] = refusal
