@@ -31,7 +31,5 @@ with tempfile.TemporaryDirectory() as folder:
     for name in arguments.groups or groups:
         for row in groups[name]():
             ours, theirs = (f"{value:,.0f}" if value >= 100 else f"{value:.3g}" for value in (row.ours, row.theirs))
-            print(
-                f"| {row.work} | {row.beside} | {ours} {row.unit} | {theirs} {row.unit} | {row.ratio:.2f} | {row.target} |",
-                flush=True,
-            )
+            cells = row.work, row.beside, f"{ours} {row.unit}", f"{theirs} {row.unit}", f"{row.ratio:.2f}", row.target
+            print(f"| {' | '.join(cells)} |", flush=True)

@@ -3,6 +3,7 @@
 import base64
 import json
 import random
+from datetime import datetime, timedelta
 from typing import Any
 
 _WORDS = ("the", "order", "number", "is", "not", "on", "my", "invoice", "could", "you", "check", "please", "café")
@@ -15,7 +16,7 @@ def conversation(dialogs: int, seed: int = 0) -> dict[str, Any]:
         return " ".join(chance.choices(_WORDS, k=chance.randint(5, 14)))
 
     def moment(second: int) -> str:
-        return f"2025-{seed % 12 + 1:02}-{seed % 28 + 1:02}T{9 + second // 3600:02}:{second // 60 % 60:02}:{second % 60:02}Z"
+        return (datetime(2025, 1, 1) + timedelta(days=seed % 365, seconds=second)).isoformat() + "Z"
 
     text = {"mediatype": "text/plain", "encoding": "none"}
     return {
@@ -28,7 +29,7 @@ def conversation(dialogs: int, seed: int = 0) -> dict[str, Any]:
             {"mailto": "desk@example.invalid", "name": "Agent", "validation": "login", "type": "person"},
         ],
         "dialog": [
-            {"type": "text", "start": moment(n % 40000), "parties": [n % 2, 1 - n % 2], **text, "body": sentence()}
+            {"type": "text", "start": moment(n), "parties": [n % 2, 1 - n % 2], **text, "body": sentence()}
             for n in range(dialogs)
         ],
         "analysis": [{"type": "summary", "dialog": [0, 1], "vendor": "Example", **text, "body": sentence()}],

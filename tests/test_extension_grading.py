@@ -12,8 +12,10 @@ from conformance.requirements import get_draft
 from conformance.requirements.catalogue import catalogue
 from conformance.requirements.extension import holds
 from conformance.requirements.plug_ins import BUILT_IN
+from conformance.results.log import Implementation
+from conformance.runner.examiner import Examiner
 from conformance.vectors.sets import golden_set
-from tests.miniatures import examine, reader
+from tests.miniatures import Miniature, examine, reader
 
 BINDING = [name for name in BUILT_IN if get_draft(name).rules and get_draft(name).extension.binding]
 LB, WTF, SIP = "lawful-basis-02", "wtf-02", "sip-signaling-00"
@@ -194,3 +196,41 @@ def test_an_extension_without_vectors_is_reported_as_untestable(cli, shim, tmp_p
     cli("report", "out", "--format", "html", "--output", "page.html")
     page = (tmp_path / "page.html").read_text("utf-8")
     assert all(requirement.untestable in page for requirement in catalogue("lifecycle-01"))
+
+
+def test_a_near_miss_in_a_manifest_is_a_set_up_fault(cli, shim):
+    done = cli("run", shim("def validate(document): pass", claims='extensions = ["sip_signaling"]'))
+    assert (done.returncode, "did you mean sip-signaling?" in done.stderr) == (2, True)
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        "def permit(document, purpose):\n    honest(document, purpose, 'now')",
+        "def permit(document, purpose, time):\n    if time != 'now': raise NotImplementedError\n"
+        "    honest(document, purpose, time)",
+    ],
+)
+def test_a_library_that_knows_only_the_present_is_judged_on_that(cli, shim, tmp_path, source):
+    folder = str(bundled.ADAPTERS / "reference")
+    imports = f"import sys\nsys.path.append({folder!r})\nfrom extending import permit as honest\n"
+    done = cli("run", shim(imports + source, claims='extensions = ["lawful_basis"]'), "--draft", LB, "--out", "out")
+    assert done.returncode == 0
+    assert json.loads((tmp_path / "out/summary.json").read_text())["implementations"][0]["gaps"] == []
+
+
+def test_taking_what_only_core_forbids_is_no_gap_in_the_extension():
+    def validate(data):
+        if any(finding.draft == LB for finding in conformance.validate(data).errors):
+            raise ValueError("invalid")
+
+    assert errors(LB, validate=validate) == []
+
+
+def test_data_that_a_fault_in_core_takes_is_not_passed():
+    vectors, fault = golden_set(LB), reader(CORE_FAULTS["drops arrays"])
+    claims = Implementation("mini", "1", "mini", "test", "", (LB,), ("unsigned",), (), ("roundtrip",), {})
+    examiner = Examiner(Miniature({"roundtrip": fault}), claims, vectors, "roundtrip")
+    results = examiner.results([vector for vector in vectors.vectors.values() if vector.expect == "accept"])
+    with_data = (each for each in results if list(own_data(LB, json.loads(vectors.data[each.vector]))))
+    assert {each.status for each in with_data} - {"failed", "unscored"} == {"inconclusive"}

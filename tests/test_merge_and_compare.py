@@ -11,6 +11,7 @@ from conformance.errors import SetupError
 from conformance.results.comparison import compare
 from conformance.results.log import read_run
 from conformance.results.merging import Part, merge
+from tests.documents import encoded
 from tests.small_suite import command, gaps_in, make_adapter, summary_in  # noqa: F401
 
 FAULTS = "refuses:address drops:subject allows:vcon.uuid.required"
@@ -130,3 +131,11 @@ def test_text_from_an_implementation_stays_text(run, command):
     page = command("compare", old, new, "--format", "markdown").out
     assert "data-changed" in page and r"\<b\>" in page
     assert not any(markup in page for markup in ("<b>", "[x](y)", "\x1b"))
+
+
+def test_shards_of_different_vectors_are_refused(run, command, write):
+    for number in (1, 2):
+        write("own/call.vcon", encoded(subject=f"version {number}"))
+        run(f"part{number}", "", "--operation", "roundtrip", "--vectors", "own", "--shard", f"{number}/2")
+    done = command("merge", "part1", "part2")
+    assert done.status == 2 and "vectors digest" in done.err

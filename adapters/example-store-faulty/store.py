@@ -2,28 +2,32 @@
 
 import json
 import runpy
+from typing import Any
 from uuid import UUID
 
 from conformance import bundled
 
+Members = dict[str, Any]
+
 example = runpy.run_path(str(bundled.ADAPTERS / "example-store" / "store.py"))
+Store: Any = example["Store"]
 
 # vendor-optional, encoding-unchecked and dialog-type-unchecked: columns without NOT NULL or CHECK.
 UNCHECKED = ("analysis.vendor.required", "analysis.encoding.enum", "dialog.type.enum")
 
 
-def fits_json_column(body):
+def fits_json_column(body: object) -> bool:
     try:
         return not isinstance(body, str) or json.loads(body) is not None
     except ValueError:
         return False
 
 
-class FaultyStore(example["Store"]):
-    def objections(self, data):
+class FaultyStore(Store):  # type: ignore[misc]
+    def objections(self, data: bytes) -> list[tuple[str, str]]:
         return [(rule, message) for rule, message in super().objections(data) if rule not in UNCHECKED]
 
-    def to_row(self, array, members):
+    def to_row(self, array: str, members: Members | None) -> Members | None:
         if members is None:
             return None
         row = dict(members)
@@ -47,7 +51,7 @@ class FaultyStore(example["Store"]):
             row["body"] = [f"{key}:{value}" for key, value in pairs.items()]
         return row
 
-    def from_row(self, array, row_id, members):
+    def from_row(self, array: str, row_id: int, members: Members | None) -> Members | None:
         if members is None:
             return None
         # schema-renamed and camel-case: the names of the columns and of the object mapper get out.

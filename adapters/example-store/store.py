@@ -4,9 +4,12 @@ import json
 import sqlite3
 import sys
 from http.server import BaseHTTPRequestHandler, HTTPServer
+from typing import Any
 from urllib.parse import unquote
 
 import conformance
+
+Members = dict[str, Any]
 
 ARRAYS = ("parties", "dialog", "analysis", "attachments")
 SCHEMA = """
@@ -26,33 +29,33 @@ CREATE INDEX IF NOT EXISTS objects_by_vcon ON objects (vcon);
 class Store:
     """One row for the vCon, and one for each party, dialog, analysis and attachment."""
 
-    def __init__(self, path):
+    def __init__(self, path: str) -> None:
         self.database = sqlite3.connect(path)
         self.database.executescript(SCHEMA)
 
-    def objections(self, data):
+    def objections(self, data: bytes) -> list[tuple[str, str]]:
         report = conformance.validate(data)
         if report.form != "unsigned" and not report.errors:
             return [("form", "only the unsigned form is stored")]
         return [(finding.rule, f"{finding.pointer}: {finding.message}") for finding in report.errors]
 
-    def to_row(self, array, members):
+    def to_row(self, array: str, members: Members | None) -> Members | None:
         return members
 
-    def from_row(self, array, row_id, members):
+    def from_row(self, array: str, row_id: int, members: Members | None) -> Members | None:
         return members
 
-    def save(self, vcon):
+    def save(self, vcon: Members) -> None:
         arrays = {name: vcon[name] for name in ARRAYS if vcon.get(name)}
         with self.database:
-            rest = vcon | {name: [] for name in arrays}
+            rest: Members = vcon | {name: [] for name in arrays}
             self.database.execute("INSERT INTO vcons VALUES (?, ?)", (vcon["uuid"], json.dumps(rest)))
             self.database.executemany(
                 "INSERT INTO objects (vcon, array, members) VALUES (?, ?, ?)",
                 [(vcon["uuid"], name, json.dumps(self.to_row(name, each))) for name in arrays for each in arrays[name]],
             )
 
-    def load(self, uuid):
+    def load(self, uuid: str) -> Members | None:
         found = self.database.execute("SELECT members FROM vcons WHERE uuid = ?", (uuid,)).fetchone()
         if found is None:
             return None
@@ -62,40 +65,41 @@ class Store:
             vcon[array].append(self.from_row(array, row_id, json.loads(members)))
         return vcon
 
-    def delete(self, uuid):
+    def delete(self, uuid: str) -> int:
         with self.database:
             return self.database.execute("DELETE FROM vcons WHERE uuid = ?", (uuid,)).rowcount
 
 
 class Handler(BaseHTTPRequestHandler):
     server_version = "example-store"
+    store: Store
 
-    def do_POST(self):
+    def do_POST(self) -> None:
         data = self.rfile.read(int(self.headers.get("Content-Length", 0)))
         if self.path != "/vcons":
             return self.answer(404, {"error": "no such route"})
         try:
-            if objections := self.server.store.objections(data):
+            if objections := self.store.objections(data):
                 raise ValueError("; ".join(message for _, message in objections))
             vcon = json.loads(data)
-            self.server.store.save(vcon)
+            self.store.save(vcon)
         except (ValueError, conformance.LimitError) as error:
             return self.answer(422, {"error": str(error)})
         except sqlite3.IntegrityError:
             return self.answer(409, {"error": "that uuid is taken"})
         return self.answer(201, {"uuid": vcon["uuid"]})
 
-    def do_GET(self):
-        vcon = self.server.store.load(self.uuid())
+    def do_GET(self) -> None:
+        vcon = self.store.load(self.uuid())
         self.answer(*((200, vcon) if vcon else (404, {"error": "no such vCon"})))
 
-    def do_DELETE(self):
-        self.answer(*((200, {}) if self.server.store.delete(self.uuid()) else (404, {"error": "no such vCon"})))
+    def do_DELETE(self) -> None:
+        self.answer(*((200, {}) if self.store.delete(self.uuid()) else (404, {"error": "no such vCon"})))
 
-    def uuid(self):
+    def uuid(self) -> str:
         return unquote(self.path.removeprefix("/vcons/"))
 
-    def answer(self, status, value):
+    def answer(self, status: int, value: object) -> None:
         body = json.dumps(value).encode()
         self.send_response(status)
         self.send_header("Content-Type", "application/json")
@@ -104,12 +108,11 @@ class Handler(BaseHTTPRequestHandler):
         self.wfile.write(body)
 
 
-def serve(kind):
+def serve(kind: type[Store]) -> None:
     if len(sys.argv) != 3 or not sys.argv[1].isdecimal():
         sys.exit("usage: store.py PORT DATABASE")
-    server = HTTPServer(("127.0.0.1", int(sys.argv[1])), Handler)
-    server.store = kind(sys.argv[2])
-    server.serve_forever()
+    Handler.store = kind(sys.argv[2])
+    HTTPServer(("127.0.0.1", int(sys.argv[1])), Handler).serve_forever()
 
 
 if __name__ == "__main__":

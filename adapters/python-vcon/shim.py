@@ -26,7 +26,7 @@ def _refusals() -> Iterator[None]:
         yield
     except Exception as error:
         kind = type(error)
-        is_worded = kind is Exception or (kind is AttributeError and error.name is None)
+        is_worded = kind is Exception or (kind is AttributeError and getattr(error, "name", None) is None)
         if is_worded or kind.__module__.startswith(("vcon", "jose", "cryptography")):
             raise ValueError(f"{kind.__name__}: {error}") from None
         raise

@@ -24,7 +24,7 @@ def fetch(document: bytes, anchor: str) -> bytes:
                 data = b"".join(content.pieces)
         except Unavailable as reason:
             raise ValueError(str(reason)) from None
-    tokens = tokens_of(dialog["content_hash"], "").values()
+    tokens = tokens_of(dialog.get("content_hash") or f"sha512-{dialog['signature']}", "").values()
     if any(map(Digests(tokens, [data]).contradicts, tokens)):
         raise ValueError("the content does not match its hash")
     return data

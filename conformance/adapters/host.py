@@ -19,7 +19,7 @@ from typing import Any, BinaryIO
 
 _HERE = Path(__file__).resolve().parent
 # An API can lack the means for one scenario or one kind of change and still offer the rest.
-_PARTLY_OFFERED = ("build", "fetch", "amend", "redact", "migrate", "extend")
+_PARTLY_OFFERED = ("build", "fetch", "amend", "redact", "migrate", "extend", "permit")
 
 
 def take_pipes() -> tuple[BinaryIO, BinaryIO]:
@@ -84,6 +84,8 @@ def answer(shim: ModuleType, call: dict[str, Any]) -> dict[str, Any]:
     operation = call["operation"]
     function = getattr(shim, operation)
     arguments = call["arguments"] and wanted_by(function, call["arguments"])
+    if operation == "permit" and call["arguments"].get("time", "now") != "now" and "time" not in arguments:
+        return {"outcome": "unsupported", "message": "permit takes no time, so it is asked only about the present"}
     try:
         result = function(base64.b64decode(call["document"]), **arguments)
         if inspect.iscoroutine(result):

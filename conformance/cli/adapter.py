@@ -9,11 +9,10 @@ from pathlib import Path
 from conformance.adapters import availability, protocol
 from conformance.adapters.discovery import MANIFEST, built_in, find_target, plug_in_names
 from conformance.adapters.scaffold import TEMPLATES, scaffold
-from conformance.cli.options import seconds
+from conformance.cli.options import add_timeout
 from conformance.errors import SetupError
 from conformance.reports.style import Cell, Style
 from conformance.runner.checkup import check_up
-from conformance.runner.run import DEFAULT_TIMEOUT
 
 _MARKS: dict[str | None, Cell] = {
     None: ("ok", "good"),
@@ -30,7 +29,7 @@ def configure(parser: ArgumentParser) -> None:
     init.set_defaults(action=_init)
     check = actions.add_parser("check", help="tell a broken adapter (status 2) from one that works (status 0)")
     check.add_argument("adapter", metavar="ADAPTER", help="a name or a manifest")
-    check.add_argument("--timeout", type=seconds, default=DEFAULT_TIMEOUT, metavar="SECONDS", help="for each call")
+    add_timeout(check)
     check.set_defaults(action=_check)
     actions.add_parser("list", help="show each adapter's claims, and what it lacks here").set_defaults(action=_list)
     actions.add_parser("schema", help="print the JSON Schema of the worker protocol").set_defaults(action=_schema)

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from conformance.adapters.discovery import Target, find_target
 from conformance.cli.generate import add_recipe, recipe_of
-from conformance.cli.options import count, seconds
+from conformance.cli.options import add_out, add_timeout, count, seconds
 from conformance.cli.progress import progress_bar
 from conformance.generation.extensions import usable_sites
 from conformance.reports import terminal
@@ -16,7 +16,7 @@ from conformance.reports.style import Style
 from conformance.requirements import get_draft
 from conformance.runner import disagreements
 from conformance.runner.fuzzing import FOUND, Campaign, fuzz
-from conformance.runner.run import DEFAULT_TIMEOUT, Plan, claimed_drafts
+from conformance.runner.run import Plan, claimed_drafts
 from conformance.text import counted, shorten
 from conformance.vectors.manifest import READING
 from conformance.vectors.selection import Selection
@@ -29,16 +29,10 @@ def configure(parser: ArgumentParser) -> None:
     parser.add_argument("--seed", type=int, default=0, metavar="S", help="default: %(default)s")
     parser.add_argument("--count", type=count, metavar="N", help=f"stop after N documents (default: {_DEFAULT_COUNT})")
     parser.add_argument("--time", type=seconds, metavar="SECONDS", help="stop after this time")
-    parser.add_argument("--out", type=Path, metavar="DIR", help="default: a new folder in ./reports")
+    add_out(parser)
     parser.add_argument("--draft", action="append", default=[], help="default: each draft that an adapter claims")
     parser.add_argument("--operation", action="append", default=[], type=str.lower, choices=READING)
-    parser.add_argument(
-        "--timeout",
-        type=seconds,
-        default=DEFAULT_TIMEOUT,
-        metavar="SECONDS",
-        help="for each call (default: %(default)g)",
-    )
+    add_timeout(parser)
     add_recipe(parser)
 
 

@@ -3,6 +3,7 @@
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
+from conformance.cli.options import add_out
 from conformance.cli.verdict import add_baseline, conclude
 from conformance.results.baseline import load_baseline
 from conformance.results.folder import save
@@ -12,7 +13,7 @@ from conformance.results.merging import Part, merge
 
 def configure(parser: ArgumentParser) -> None:
     parser.add_argument("parts", nargs="+", type=Path, metavar="DIR", help="the folder or the log of each part")
-    parser.add_argument("--out", type=Path, metavar="DIR", help="default: a new folder in ./reports")
+    add_out(parser)
     add_baseline(parser)
 
 

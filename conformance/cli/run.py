@@ -5,11 +5,11 @@ from pathlib import Path
 
 from conformance.adapters.discovery import find_target
 from conformance.adapters.interface import OPERATIONS
-from conformance.cli.options import add_selection, seconds, selection_of, shard
+from conformance.cli.options import add_out, add_selection, add_timeout, selection_of, shard
 from conformance.cli.progress import progress_bar
 from conformance.cli.verdict import add_baseline, conclude
 from conformance.results.baseline import load_baseline
-from conformance.runner.run import DEFAULT_TIMEOUT, Plan, execute
+from conformance.runner.run import Plan, execute
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -21,14 +21,8 @@ def configure(parser: ArgumentParser) -> None:
         help="a name or a manifest (default: reference)",
     )
     parser.add_argument("--draft", action="append", default=[], help="default: each draft that the adapter claims")
-    parser.add_argument("--out", type=Path, metavar="DIR", help="default: a new folder in ./reports")
-    parser.add_argument(
-        "--timeout",
-        type=seconds,
-        default=DEFAULT_TIMEOUT,
-        metavar="SECONDS",
-        help="for each call (default: %(default)g)",
-    )
+    add_out(parser)
+    add_timeout(parser)
     parser.add_argument(
         "--vectors",
         action="append",

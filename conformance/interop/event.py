@@ -85,7 +85,7 @@ class Attendance:
     logs: list[Run] = field(default_factory=list)
 
     def admit(self, reference: str, timeout: float, running: ExitStack) -> None:
-        """A returned kit, an earlier event, a run's results or an adapter. A kit is looked for first, as it runs no code."""
+        """A returned kit, an earlier event, a run's results or an adapter. A kit comes first, as it runs no code."""
         path = Path(reference)
         is_folder = path.is_dir() and reference.lower() not in built_in()
         if is_folder and ((path / kit.PARTICIPANT_FILE).exists() or (path / "answers").exists()):

@@ -6,13 +6,14 @@ from pathlib import Path
 
 import pytest
 
+from conformance import limits
 from conformance.adapters.discovery import find_target
 from conformance.cli.options import seconds
 from conformance.errors import SetupError
 from conformance.pytest_plugin.items import DraftTests, VectorTest
 from conformance.pytest_plugin.subject import Subject
 from conformance.results.baseline import load_baseline
-from conformance.runner.run import DEFAULT_TIMEOUT, Plan
+from conformance.runner.run import Plan
 
 # The attribute of a test's report that holds its records as JSON text, which xdist can carry.
 RECORDS = "vcon_records"
@@ -22,7 +23,7 @@ class Suite:
     def __init__(self, config: pytest.Config) -> None:
         option = config.option
         try:
-            timeout = seconds(option.vcon_timeout) if option.vcon_timeout else DEFAULT_TIMEOUT
+            timeout = seconds(option.vcon_timeout) if option.vcon_timeout else limits.CALL_SECONDS
         except ArgumentTypeError as error:
             raise SetupError(f"--vcon-timeout: {error}") from None
         # Absolute, since the project's own tests may change the working directory.

@@ -50,7 +50,10 @@ class Column:
 
     @cached_property
     def drafts(self) -> list[str]:
-        return list(dict.fromkeys(row.draft for row in self.operations))
+        # An extension that is all outside the vCon has no results, and still has requirements to show.
+        chosen = (name for name in self.claims.drafts if name in (self.run.header.drafts or self.claims.drafts))
+        outside = (name for name in chosen if (draft := known_draft(name)) and draft.extension and not draft.rules)
+        return list(dict.fromkeys((*(row.draft for row in self.operations), *outside)))
 
     @cached_property
     def coverage(self) -> dict[str, list[Coverage]]:

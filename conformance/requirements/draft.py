@@ -79,7 +79,7 @@ class Draft:
         return "2.5" if "2.5" in self.core.outline else self.core.rules["parameter.unknown"].section
 
     def link(self, section: str) -> str:
-        return f"{self.url}#section-{section}"
+        return f"{self.url}#{'appendix' if section[:1].isalpha() else 'section'}-{section}"
 
     def locate(self, pointer: str) -> Place:
         """The innermost parameter that holds `pointer`."""

@@ -1,5 +1,6 @@
 """Putting refusals of valid vectors down to the feature that they share and that the accepted ones lack."""
 
+import re
 from collections.abc import Callable, Iterator
 from functools import lru_cache
 from typing import NamedTuple
@@ -39,11 +40,16 @@ EVERYTHING = Cause("everything", "4", "", "every valid document that it was sent
 NARROWED = "~narrowed."
 # Nothing is gained by narrowing down a document of up to this size.
 _SMALL_BYTES = 200
+# So few refusals can share a feature by chance.
+_COINCIDENCE = 2
+# A feature that the refusals name is preferred to one that explains a few more of them.
+_NAMED_WEIGHT = 1.25
 
 
 def cause_of(feature: Feature) -> Cause:
     label = f"{feature.label} when the type is {feature.variant}" if feature.variant else feature.label
-    key = f"values of {feature.pattern}" if feature.rank is Rank.EXACT_VALUE else f"{feature.pattern} {label}"
+    is_value = feature.rank in (Rank.LISTED_VALUE, Rank.EXACT_VALUE)
+    key = f"values of {feature.pattern}" if is_value else f"{feature.pattern} {label}"
     return Cause(key, feature.section, feature.pattern, label)
 
 
@@ -70,27 +76,36 @@ class Attribution:
         }
         results = [result for result in results if NARROWED not in result.vector]
         self._by_id = {result.vector: result for result in results if result.outcome}
+        self._known_signs: dict[tuple[Feature, int], tuple[bool, bool]] = {}
         self._cleared: set[Feature] = set()
         # A doubtful or invalid document may be let through for reasons of its own, so it only breaks ties.
         self._doubted: set[Feature] = set()
         for result in results:
             if result.outcome == "ok":
-                is_clear = input_of(result).vector.expect == "accept"
-                (self._cleared if is_clear else self._doubted).update(self._features(result))
+                (self._cleared if self._is_clear(result) else self._doubted).update(self._features(result))
 
     def causes(self, failures: list[Result]) -> Iterator[tuple[Cause, list[Result]]]:
         """Each cause with the results that it explains. The one that explains most is taken first."""
-        remaining = {result.vector: result for result in failures}
-        suspects = self._suspects([result for result in failures if result.vector not in self._narrowed])
-        while suspects:
-            most = max(len(vectors) for vectors in suspects.values())
-            best = min((f for f, vectors in suspects.items() if len(vectors) == most), key=self._tie_break(suspects))
+        asked = {result.vector for result in failures}
+        self._known_signs.clear()
+        # In a run of some vectors, the first one to show a fault is often a twin that was sent only as a control.
+        outcome = failures[0].outcome
+        controls = (result for result in self._by_id.values() if result.control and result.outcome == outcome)
+        remaining = {r.vector: r for r in (*failures, *controls) if r.vector in asked or self._is_clear(r)}
+        suspects = self._suspects([result for result in remaining.values() if result.vector not in self._narrowed])
+        while likely := [feature for feature, vectors in suspects.items() if self._is_indicated(feature, vectors)]:
+            best = min(likely, key=lambda feature: self._doubts(feature, suspects[feature]))
             explained = suspects[best]
+            results = [remaining.pop(vector) for vector in sorted(explained)]
             cause = cause_of(best) if self._cleared or self._doubted else EVERYTHING
-            yield cause, [remaining.pop(vector) for vector in sorted(explained)]
+            yield cause, [result for result in results if result.vector in asked]
             suspects = {feature: left for feature, vectors in suspects.items() if (left := vectors - explained)}
         for result in remaining.values():
-            yield self._cause_by_vector(result, remaining), [result]
+            if result.vector in asked:
+                yield self._cause_by_vector(result, remaining), [result]
+
+    def _is_clear(self, result: Result) -> bool:
+        return self._input_of(result).vector.expect == "accept"
 
     def vague(self, failures: list[Result]) -> list[Result]:
         """The failures on broad vectors that have none of the features that a narrower vector shows to be refused."""
@@ -129,24 +144,39 @@ class Attribution:
                 suspects.setdefault(feature, set()).add(result.vector)
         return suspects
 
-    def _tie_break(self, suspects: dict[Feature, set[str]]) -> Callable[[Feature], tuple[object, ...]]:
-        def likelihood(feature: Feature) -> tuple[object, ...]:
-            results = [self._by_id[vector] for vector in suspects[feature]]
+    def _signs(self, feature: Feature, explained: set[str]) -> tuple[bool, bool]:
+        """Whether a vector that first shows the fault is about the feature, and whether each such refusal names it."""
+        key = feature, len(explained)
+        if key not in self._known_signs:
+            results = (self._by_id[vector] for vector in explained)
             first = [result for result in results if (twin := self._twin(result)) is None or twin.outcome == "ok"]
-            in_focus = any(self._input_of(r).vector.pointer in self._features(r)[feature] for r in first)
-            named = all(feature.pattern.rpartition("/")[2] in result.message for result in first)
-            doubted = feature in self._doubted and feature.rank is not Rank.ABSENCE
-            return (
-                doubted,
-                not in_focus,
-                not named,
-                bool(feature.variant),
-                feature.rank,
-                len(feature.pattern + feature.label),
-                feature,
+            name = re.compile(rf"(?<![\w-]){re.escape(feature.pattern.rpartition('/')[2])}(?![\w-])")
+            self._known_signs[key] = (
+                any(self._input_of(r).vector.pointer in self._features(r)[feature] for r in first),
+                bool(feature.pattern and first) and all(name.search(result.message) for result in first),
             )
+        return self._known_signs[key]
 
-        return likelihood
+    def _is_indicated(self, feature: Feature, explained: set[str]) -> bool:
+        """Whether more speaks for a feature than that no accepted vector happens to have it."""
+        is_plain = feature.rank is not Rank.ABSENCE and not feature.variant
+        return is_plain or len(explained) > _COINCIDENCE or any(self._signs(feature, explained)) or not self._cleared
+
+    def _doubts(self, feature: Feature, explained: set[str]) -> tuple[object, ...]:
+        """Sorts the likeliest cause first."""
+        in_focus, named = self._signs(feature, explained)
+        is_absence = feature.rank is Rank.ABSENCE
+        return (
+            -len(explained) * (_NAMED_WEIGHT if named else 1),
+            # Every document lacks most things.
+            is_absence and not in_focus and not named,
+            feature in self._doubted and not is_absence,
+            not in_focus,
+            bool(feature.variant),
+            feature.rank,
+            len(feature.pattern + feature.label),
+            feature,
+        )
 
     def _cause_by_vector(self, result: Result, unexplained: dict[str, Result]) -> Cause:
         """With no feature to blame, the cause is what the first failing vector of the line was made to show."""

@@ -7,6 +7,7 @@ from typing import Literal
 from msgspec import Struct
 
 from conformance.errors import SetupError
+from conformance.results.attribution import NARROWED
 from conformance.results.gaps import Gap
 from conformance.results.log import Result, Run
 from conformance.results.summary import ImplementationSummary, summarise
@@ -160,7 +161,7 @@ def _fixes(old: _Side, new: _Side) -> Iterator[Change]:
         gap = change.gap
         outcomes = {vector: new.results[gap.draft, gap.operation, vector].outcome for vector in change.vectors}
         if answered := [vector for vector, outcome in outcomes.items() if outcome in ("ok", "refused")]:
-            yield Change(gap, answered, change.whole and len(answered) == len(gap.vectors))
+            yield Change(gap, answered, change.whole and len(answered) >= sum(NARROWED not in v for v in gap.vectors))
 
 
 def _withdrawn(old: _Side, new: _Side) -> list[Withdrawal]:

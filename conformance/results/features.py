@@ -23,6 +23,7 @@ from conformance.requirements.model import (
     by_json_type,
 )
 from conformance.text import quote
+from conformance.validator.syntaxes import is_uuid
 
 _NOTATION = "2.2"
 _JSON_TYPES = {
@@ -82,11 +83,11 @@ def _object_features(
         if name in value:
             found = [(site.feature(Rank.PRESENCE, "{}"), f"{at}/{name}")]
             found += site.value(parameter.kind, f"{at}/{name}", value[name], 0)
-        elif parameter.presence_for(variant) is not Presence.FORBIDDEN:
-            found = [(site.feature(Rank.ABSENCE, "a missing {}"), f"{at}/{name}")]
         else:
-            continue
-        yield from found
+            found = [(site.feature(Rank.ABSENCE, "a missing {}"), f"{at}/{name}")]
+        # That a type lacks what it must not have is a feature of that type alone.
+        if name in value or parameter.presence_for(variant) is not Presence.FORBIDDEN:
+            yield from found
         if variant and name != "type":
             yield from ((feature._replace(variant=variant), place) for feature, place in found if feature.pattern)
     for name in value.keys() - owner.parameters.keys():
@@ -113,6 +114,8 @@ class _Site(NamedTuple):
         for trait in _traits(option, value):
             yield self.feature(Rank.SHAPE, "{} with ", trait), at
             yield Feature(Rank.ANYWHERE, _NOTATION, "", trait), at
+        if self.parameter.name == "uuid" and isinstance(value, str) and not is_uuid(value):
+            yield self.feature(Rank.SHAPE, "{} that is no UUID"), at
         if isinstance(option, Nested):
             pattern = self.pattern + "/*" * (depth > 0)
             yield from _object_features(self.draft, self.draft.objects[option.name], pattern, at, value)

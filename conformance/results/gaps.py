@@ -73,7 +73,7 @@ def _by_cause(run: Run, results: list[Result]) -> list[list[_Sighting]]:
             fault = sightings[0].fault
             for cause, explained in attribution.causes([result for _, result in sightings]):
                 groups[fault.kind, cause.key] += (_Sighting(cause.place(fault), result) for result in explained)
-    return list(groups.values())
+    return [sightings for sightings in groups.values() if sightings]
 
 
 def _merge_habits(groups: list[list[_Sighting]]) -> Iterator[list[_Sighting]]:
@@ -90,6 +90,14 @@ def _merge_habits(groups: list[list[_Sighting]]) -> Iterator[list[_Sighting]]:
             yield [
                 _Sighting(replace(f, message=message, cause=habit), result) for group in alike for f, result in group
             ]
+
+
+def _message(sightings: list[_Sighting], summary: str) -> str:
+    fault = sightings[0].fault
+    if fault.about_vector:
+        return f"{fault.message}: {summary}"
+    others = len({each.message for each, _ in sightings}) - 1 if (fault.cause or "").startswith("values of") else 0
+    return f"{fault.message} and {counted(others, 'other value')}" if others else fault.message
 
 
 def _gap(run: Run, implementation: Implementation, sightings: list[_Sighting]) -> Gap:
@@ -122,7 +130,7 @@ def _gap(run: Run, implementation: Implementation, sightings: list[_Sighting]) -
         draft=result.draft,
         section=fault.section,
         pointer=fault.pointer,
-        message=f"{fault.message}: {vector.summary}" if fault.about_vector else fault.message,
+        message=_message(sightings, vector.summary),
         rules=tuple(dict.fromkeys(fault.rule for fault, _ in sightings if fault.rule)),
         vectors=tuple(dict.fromkeys(result.vector for _, result in sightings)),
         difference=fault.difference,

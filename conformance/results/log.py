@@ -50,6 +50,8 @@ class Implementation(_Record, frozen=True):
     options: dict[str, str]
     # The draft that it upgrades older documents to as it loads them.
     migrates_on_load: str | None = None
+    # In a shard: of all the vectors that were split up, so that a merge can tell that they were the same.
+    vectors_digest: str | None = None
 
 
 class Input(_Record, frozen=True):

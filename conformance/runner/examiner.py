@@ -5,6 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 from conformance.adapters.interface import Adapter, Answer
 from conformance.judge.exchange import Exchange
+from conformance.judge.extensions import bare_token_vectors, discounted
 from conformance.judge.faults import Grade
 from conformance.judge.grading import grade, is_scored
 from conformance.requirements import get_draft
@@ -30,6 +31,7 @@ class Examiner:
         by_loading = operation == "migrate" and operation not in claims.operations
         self._call = "roundtrip" if by_loading and claims.migrates_on_load == vector_set.draft.name else operation
         self._answers: dict[str, Answer] = {}
+        self._bare_tokens = bare_token_vectors(vector_set, operation) if vector_set.draft.extension else []
 
     def remember(self, result: Result) -> None:
         """Take an answer from the part of the run that is being resumed."""
@@ -45,6 +47,7 @@ class Examiner:
             return
         wanted = {vector.id for vector in claimed}
         with requests_for(self._call, self._set.draft.core.name) as make_request:
+            self._ask(self._bare_tokens, make_request)
             for generation in self._generations(claimed):
                 self._ask([vector for vector in generation if self._is_worth_sending(vector)], make_request)
                 for vector in generation:
@@ -57,7 +60,7 @@ class Examiner:
         claims = self._claims
         # Offering an operation such as `verify` claims the forms that it is about.
         has_forms = self._operation not in READING or set(vector.forms) <= set(claims.forms)
-        if self._operation == "roundtrip" and claims.migrates_on_load:
+        if self._operation in ("roundtrip", "build", "amend", "redact") and claims.migrates_on_load:
             syntax, target = self._set.draft.syntax, get_draft(claims.migrates_on_load).syntax
             if syntax < target:
                 return False
@@ -116,19 +119,23 @@ class Examiner:
         answer = self._answers.get(vector.id)
         if answer is None:
             return self._result(vector, Grade("unscored" if vector.expect == "contested" else "inconclusive"))
-        if self._set.draft.extension and not self._is_plain_origin_accepted(vector):
-            return self._result(vector, Grade("inconclusive"))
         twin = self._answers.get(vector.twin or "")
         if answer.outcome == "ok" and vector.expect == "reject" and self._is_valid_in_another_claim(vector):
             return self._result(vector, Grade("unscored"))
-        return self._result(vector, grade(Exchange(self._set, self._operation, vector, answer, twin)))
+        exchange = Exchange(self._set, self._operation, vector, answer, twin, self._claims.migrates_on_load)
+        is_extension = self._set.draft.extension and self._operation in READING
+        return self._result(vector, self._extension_grade(exchange) if is_extension else grade(exchange))
 
-    def _is_plain_origin_accepted(self, vector: Vector) -> bool:
-        """An extension's vectors start from a document without its data. Refusing that is a gap in core, not here."""
-        while twin := self._twin_of(vector):
-            vector = twin
-        answer = self._answers.get(vector.id)
-        return self._operation not in READING or (answer is not None and answer.outcome == "ok")
+    def _extension_grade(self, exchange: Exchange) -> Grade:
+        """An extension's vectors start from a document without its data. What befalls that is a gap in core."""
+        origin = exchange.vector
+        while twin := self._twin_of(origin):
+            origin = twin
+        answer = self._answers.get(origin.id)
+        if answer is None or answer.outcome != "ok":
+            return Grade("inconclusive")
+        is_token_refused = any(self._answers[vector.id].outcome != "ok" for vector in self._bare_tokens)
+        return discounted(grade(exchange), exchange, exchange._replace(vector=origin, answer=answer), is_token_refused)
 
     def _is_valid_in_another_claim(self, vector: Vector) -> bool:
         """An implementation of several revisions is right to take what any of them allows."""

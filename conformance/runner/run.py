@@ -1,5 +1,6 @@
 """A whole run: several implementations, each on the drafts that it claims."""
 
+import hashlib
 import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
@@ -8,16 +9,17 @@ from datetime import UTC, datetime
 from functools import cached_property, reduce
 from pathlib import Path
 
+import msgspec
 from msgspec.structs import replace
 
-from conformance import bundled
+from conformance import bundled, limits
 from conformance.adapters.discovery import Target
 from conformance.adapters.interface import OPERATIONS, Adapter
 from conformance.adapters.manifest import Manifest
 from conformance.errors import SetupError
 from conformance.judge.grading import is_scored
 from conformance.requirements import get_draft
-from conformance.requirements.plug_ins import added_folders, extension_drafts
+from conformance.requirements.plug_ins import added_folders, extensions_named
 from conformance.results import folder as output
 from conformance.results import log
 from conformance.results.log import Footer, Header, Implementation, Input, Record, Result, Run
@@ -29,8 +31,6 @@ from conformance.vectors.manifest import READING, Vector
 from conformance.vectors.own import load_sets
 from conformance.vectors.selection import Selection
 from conformance.vectors.sets import VectorSet, golden_set
-
-DEFAULT_TIMEOUT = 10.0
 
 # Told the implementation's name, how many results are in and how many there will be.
 Progress = Callable[[str, int, int], None]
@@ -44,7 +44,7 @@ class Plan:
     # Empty for the drafts that each implementation claims.
     drafts: Sequence[str] = ()
     selection: Selection = field(default_factory=Selection)
-    timeout: float = DEFAULT_TIMEOUT
+    timeout: float = limits.CALL_SECONDS
     # Further vectors, beside the golden ones.
     vector_folders: Sequence[Path] = ()
 
@@ -100,7 +100,9 @@ def execute(
 
         for target, sets in zip(plan.targets, work, strict=True):
             with target.adapter(plan.timeout) as adapter:
-                for record in _new_records(run, plan, claims_of(target, adapter), adapter, sets, progress):
+                digest = _digest(sets) if plan.selection.shard else None
+                claims = replace(claims_of(target, adapter), vectors_digest=digest)
+                for record in _new_records(run, plan, claims, adapter, sets, progress):
                     keep(record)
         if all(result.status == "not-claimed" or result.control for result in run.results) and not plan.selection.shard:
             raise SetupError("nothing was tested: no selected vector falls within what the adapters claim")
@@ -114,6 +116,14 @@ def check_names(plan: Plan) -> None:
     names = [target.manifest.name for target in plan.targets]
     if repeated := next((name for name in names if names.count(name) > 1), None):
         raise SetupError(f"two adapters have the name {repeated}")
+
+
+def _digest(sets: Work) -> str:
+    digest = hashlib.sha256()
+    for vector_set, _ in sets:
+        for name, vector in sorted(vector_set.vectors.items()):
+            digest.update(msgspec.json.encode((vector, vector_set.data[name])))
+    return digest.hexdigest()
 
 
 def _interrupted_run(plan: Plan, out: Path | None) -> Run:
@@ -133,13 +143,7 @@ def claimed_drafts(manifest: Manifest) -> tuple[str, ...]:
     """The revisions, and the drafts of those claimed extensions that are known and defined for one of them."""
     if not manifest.extensions:
         return manifest.drafts
-    claimed = {name.lower() for name in manifest.extensions}
-    extensions = (
-        draft.name
-        for draft in extension_drafts()
-        if draft.extension and not claimed.isdisjoint((draft.name, (draft.extension.token or "").lower()))
-        if draft.core.name in manifest.drafts
-    )
+    extensions = (draft.name for draft in extensions_named(manifest.extensions) if draft.core.name in manifest.drafts)
     return tuple(dict.fromkeys((*manifest.drafts, *extensions)))
 
 

@@ -48,7 +48,7 @@ def _accepted(syntax: str) -> str:
     return portable(_source(syntaxes.SYNTAXES[syntax].accepts))
 
 
-MARKER: Schema = {"type": "string", "pattern": portable(markers._MARKER.pattern)}
+MARKER: Schema = {"type": "string", "pattern": portable(markers.MARKER.pattern)}
 # The long stride keeps a backtracking engine from holding a state for each group of a large body.
 BASE64URL: Schema = {
     "type": "string",
@@ -63,7 +63,7 @@ def _date(rules: Rules) -> Schema:
 
 
 def _hash(rules: Rules) -> Schema:
-    sizes = syntaxes._DIGEST_BYTES
+    sizes = syntaxes.DIGEST_BYTES
     known = (f"{name}-[A-Za-z0-9_-]{{{-(-size * 4 // 3)}}}" for name, size in sizes.items())
     bits = "|".join(name.removeprefix("sha") for name in sizes)
     # Of 86 characters in all, it is a digest that has lost its algorithm.
@@ -73,13 +73,13 @@ def _hash(rules: Rules) -> Schema:
 
 def _mediatype(rules: Rules) -> Schema:
     # Folding is only a warning, so a fold can stand wherever a space can.
-    fold = syntaxes._FOLD.pattern.removesuffix("+")
+    fold = syntaxes.FOLD.pattern.removesuffix("+")
     folded = _accepted("mediatype").replace(r"[ \t]", rf"(?:[ \t]|{fold})")
     return whole(folded.replace(r"|\\[^\n])", rf"|\\[^\n]|\\?{fold})"))
 
 
 def _uuid(rules: Rules) -> Schema:
-    return whole(portable(_source(syntaxes._UUID_LIKE)))
+    return whole(portable(_source(syntaxes.UUID_LIKE)))
 
 
 # For each syntax that can be an error: its rules, and all that they let through.

@@ -149,7 +149,7 @@ def _check_undefined(doc: Inspection, extension: Extension, lacks_token: bool, d
         if name == extension.token:
             message = f"{name} has no defined form under {doc.draft.name}, so its data was not checked"
             doc.report("vcon.extensions.undefined", f"/extensions/{index}", message)
-    if lacks_token and extension.unmistakable and not doc.extended:
+    if lacks_token and extension.unmistakable:
         doc.report("vcon.extensions.required", "/extensions", f"add {quote(extension.token)} to extensions")
 
 

@@ -182,7 +182,7 @@ def check_other_members(doc: Inspection, at: str, value: JsonObject, owner: Obje
             rule, step, message = _describe_unknown(doc.draft, owner.name, name)
             if member is None and rule != "parameter.unknown":
                 rule, message = "parameter.null", f"leave {quote(name)} out"
-            doc.report(rule, at + step, message, "note" if rule == "parameter.unknown" and doc.extended else None)
+            doc.report(rule, at + step, message, "note" if rule == "parameter.unknown" and doc.declared else None)
         elif member is None:
             has_meaning = is_null_body(value, name) or parameter.takes_null
             if parameter.presence_for(variant) is not Presence.REQUIRED and not has_meaning:

@@ -37,13 +37,17 @@ class Inspection:
         return bool(self.root.get(self.draft.references["redacted"]))
 
     @property
+    def declared(self) -> Any:
+        """The document's `extensions`, in a revision that has them."""
+        return self.root.get("extensions") if "extensions" in self.draft.root.parameters else None
+
+    @property
     def extended(self) -> bool:
         """Whether the document declares an extension unknown to us, which may define more names and values."""
         if "extended" not in self.memo:
-            declared = self.root.get("extensions") if "extensions" in self.draft.root.parameters else None
-            known = supported_tokens(self.draft.core) if declared else ()
-            self.memo["extended"] = bool(declared) and not (
-                type(declared) is list and all(type(name) is str and name in known for name in declared)
+            names = self.declared if type(self.declared) is list else [None] * bool(self.declared)
+            self.memo["extended"] = any(
+                type(name) is not str or name not in supported_tokens(self.draft.core) for name in names
             )
         return bool(self.memo["extended"])
 

@@ -6,11 +6,11 @@ from msgspec.json import encode
 
 from conformance.requirements.model import JsonObject
 
-_MARKER = re.compile(r"__REDACTED_REF_([0-9]{1,5})(?![0-9])")
+MARKER = re.compile(r"__REDACTED_REF_([0-9]{1,5})(?![0-9])")
 
 
 def markers_in(text: str) -> set[int]:
-    return set(map(int, _MARKER.findall(text)))
+    return set(map(int, MARKER.findall(text)))
 
 
 def markers_in_document(document: JsonObject) -> set[int]:

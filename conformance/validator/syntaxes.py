@@ -60,14 +60,14 @@ def _diagnose_date(value: str) -> Problem:
 
 _HEX = "[0-9a-fA-F]"
 is_uuid = _matcher(rf"{_HEX}{{8}}-{_HEX}{{4}}-{_HEX}{{4}}-{_HEX}{{4}}-{_HEX}{{12}}")
-_UUID_LIKE = _matcher(
+UUID_LIKE = _matcher(
     rf"(?i:urn:uuid:)?({_HEX}{{8}})(-?)({_HEX}{{4}})\2({_HEX}{{4}})\2({_HEX}{{4}})\2({_HEX}{{12}})",
 )
 
 
 def uuid_groups(value: str) -> tuple[str, ...] | None:
     """The five lower-case groups of a UUID in any recognised spelling."""
-    parts = _UUID_LIKE(value)
+    parts = UUID_LIKE(value)
     return tuple(group.lower() for group in parts.group(1, 3, 4, 5, 6)) if parts else None
 
 
@@ -88,33 +88,33 @@ def _diagnose_session_uuid(value: str) -> Problem:
 
 _TOKEN = r"[!#$%&'*+\-.^_`{|}~0-9A-Za-z]++"
 _is_mediatype = _matcher(rf'{_TOKEN}/{_TOKEN}(?:[ \t]*+;[ \t]*+{_TOKEN}=(?:{_TOKEN}|"(?:[^"\\\r\n]|\\.)*+"))*+')
-_FOLD = re.compile(r"\r?\n[ \t]+")
+FOLD = re.compile(r"\r?\n[ \t]+")
 
 
 def _diagnose_mediatype(value: str) -> Problem:
-    if _is_mediatype(unfolded := _FOLD.sub(" ", value)):
+    if _is_mediatype(unfolded := FOLD.sub(" ", value)):
         return "mediatype.folding", f"the value is folded over lines; write {quote(unfolded, 100)}"
     return "mediatype.syntax", f'{quote(value)} is not a media type; write type/subtype, as in "text/plain"'
 
 
-_DIGEST_BYTES = {"sha256": 32, "sha384": 48, "sha512": 64}
+DIGEST_BYTES = {"sha256": 32, "sha384": 48, "sha512": 64}
 _HASH_NAME = re.compile(r"(?i)(sha)[-_]?(256|384|512)(.?)", re.DOTALL)
 _is_hex = _matcher(f"{_HEX}+")
 
 
 def _diagnose_hash(value: str) -> Problem | None:
     algorithm, hyphen, digest = value.partition("-")
-    if (known := _HASH_NAME.match(value)) and algorithm not in _DIGEST_BYTES:
+    if (known := _HASH_NAME.match(value)) and algorithm not in DIGEST_BYTES:
         prefix = f"sha{known[2]}-"
         if known[0].startswith(prefix[:-1]):
             return "hash.separator", f"a hyphen follows the algorithm name; start with {quote(prefix)}"
         return "hash.algorithm", f"the hash starts with {quote(known[0])}; start with {quote(prefix)}"
     # A bare digest often has a hyphen of its own, far from its start.
-    if not hyphen or len(algorithm) > 16 or (len(value) == 86 and algorithm not in _DIGEST_BYTES):
+    if not hyphen or len(algorithm) > 16 or (len(value) == 86 and algorithm not in DIGEST_BYTES):
         return "hash.separator", 'the algorithm is missing; write "sha512-" and then the base64url digest'
     if not re.fullmatch("[a-z0-9]+", algorithm):
         return "hash.algorithm", f"{quote(algorithm)} is not lower-case letters and digits, as in sha512"
-    size = _DIGEST_BYTES.get(algorithm)
+    size = DIGEST_BYTES.get(algorithm)
     if size and len(digest) == 2 * size and _is_hex(digest):
         mended = f"{algorithm}-{base64url.encode(bytes.fromhex(digest))}"
         return "hash.digest", f"the digest is in hex, not base64url; write {quote(mended, 100)}"

@@ -20,7 +20,8 @@ def check_hash(exchange: Exchange) -> list[Fault]:
 
 
 def check_fetch(exchange: Exchange) -> list[Fault]:
-    tokens = tokens_of(parse(exchange.sent)[0]["dialog"][0]["content_hash"], "").values()
+    dialog = parse(exchange.sent)[0]["dialog"][0]
+    tokens = tokens_of(dialog.get("content_hash") or f"sha512-{dialog['signature']}", "").values()
     digests = Digests(tokens, [exchange.returned])
     if not any(map(digests.contradicts, tokens)):
         return []

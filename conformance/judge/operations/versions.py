@@ -21,8 +21,14 @@ def check_amend(exchange: Exchange) -> list[Fault]:
     prior, new, faults = _check_version(exchange, "amended")
     if new is None:
         return faults
-    expected = prior | {"analysis": [*prior.get("analysis", []), exchange.vector.arguments["analysis"]]}
-    return faults + _differences(exchange, expected, new)
+    added = exchange.vector.arguments["analysis"]
+    if "amended.data.lost" in exchange.draft.rules:
+        return faults + _differences(exchange, prior | {"analysis": [*prior.get("analysis", []), added]}, new)
+    # Before 0.3.0 the new version need not repeat the prior one, so its indices can point into that.
+    faults = [fault for fault in faults if not (fault.rule or "").endswith(".range")]
+    analyses = new.get("analysis")
+    last = analyses[-1:] if isinstance(analyses, list) else []
+    return faults + _differences(exchange, {"analysis": [added]}, {"analysis": last})
 
 
 def check_redact(exchange: Exchange) -> list[Fault]:
@@ -56,17 +62,18 @@ def _check_version(exchange: Exchange, kind: str) -> tuple[JsonObject, JsonObjec
     known = {(finding.rule, finding.pointer) for finding in Validator(draft).judge(before).findings}
     findings = [f for f in validator.judge(after).findings if f.severity != "note" and (f.rule, f.pointer) not in known]
     # The comparison with what was asked for says the same of a lost parameter, at its own section.
-    faults = [written_fault(draft, finding) for finding in findings if finding.rule != "amended.data.lost"]
+    told = ["amended.data.lost"]
+    if any(finding.rule == "vcon.prior.exclusive" for finding in findings):
+        # A reference that was left over from the source cannot point at the source either.
+        told += (f"{other}.uuid.prior" for other in draft.references if other != kind)
+    faults = [written_fault(draft, finding) for finding in findings if finding.rule not in told]
     if after.document is None:
         return before.document, None, faults
     name = draft.references[kind]
     section = draft.root.parameters[name].section
     # An unsigned vCon can be changed in place, so keeping the uuid is wrong only for what claims to be a new version.
-    is_new_version = before.forms[0] != "unsigned" or after.document.get(name) not in (
-        None,
-        {},
-        before.document.get(name),
-    )
+    has_own_reference = after.document.get(name) not in (None, {}, before.document.get(name))
+    is_new_version = before.forms[0] != "unsigned" or has_own_reference
     if is_new_version and after.document.get("uuid") == before.document["uuid"]:
         message = f"gives the {kind} version the uuid of its source"
         faults = [fault for fault in faults if not (fault.rule or "").startswith(("prior.", f"{kind}.uuid.self"))]
@@ -85,5 +92,5 @@ def _check_version(exchange: Exchange, kind: str) -> tuple[JsonObject, JsonObjec
 def _differences(exchange: Exchange, expected: JsonObject, new: JsonObject) -> list[Fault]:
     """Only the analysis was to be amended, so here any other difference is a fault of the copy."""
     changes = [change for change in diff(exchange.draft, expected, new) if change.steps[0] not in VERSION_PARAMETERS]
-    section = exchange.draft.rules["amended.data.lost"].section
+    section = exchange.draft.root.parameters[exchange.draft.references["amended"]].section
     return [replace(change_fault(exchange.draft, change), section=section) for change in changes]

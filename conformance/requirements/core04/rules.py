@@ -286,7 +286,7 @@ _SESSION_ID = (
         "2.2",
         "warning",
         "`local` and `remote` should be 32 lower-case hex digits, as in RFC 7989.",
-        "The CDDL spells them with hyphens, so that is no error.",
+        "The draft calls them UUIDs and neither grammar follows RFC 7989, so that is no error.",
     ),
     Rule("session_id.end.missing", "4.3.12", "warning", "An end without a UUID should get the nil UUID."),
     Rule("session_id.nil", "4.3.12", "error", "A party without a session ID must get `{}`, not two nil UUIDs."),

@@ -19,8 +19,7 @@ TAGS = ATTACHMENT.valid(
 for name, summary, body in (
     ("colons", "A tag whose value has colons", ["source:https://crm.invalid:8443/17"]),
     ("repeated-key", "Two tags with one key", ["queue:billing", "queue:sales"]),
-    ("empty-value", "A tag with an empty value, and one with no colon", ["queue:", "urgent"]),
-    ("object", "Tags as an object", {"queue": "billing"}),
+    ("empty-value", "A tag with an empty value", ["queue:"]),
 ):
     TAGS.valid(f"attachment.tags.{name}", summary, put("/attachments/0/body", body))
 TAGS.note(

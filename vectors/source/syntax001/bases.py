@@ -44,7 +44,7 @@ SHARED = inherit(
     _inline_priors,
     without("/dialog/*", "message_id"),
     without("/attachments/*", "dialog"),
-    # Both operations are defined on hash tokens, which came with 0.0.2.
-    except_for("hash.*", "fetch.*"),
+    # Hash tokens came with 0.0.2.
+    except_for("hash.*"),
     sections={"6.2": "3"},
 )

@@ -1,7 +1,7 @@
 """The vectors of 0.3.0 in syntax 0.0.2: no extensions, and hyphens in two names of a transfer."""
 
 from vectors.source.case import Case
-from vectors.source.earlier import except_for, holders, inherit, renamed, ruled, unless, without
+from vectors.source.earlier import holders, inherit, renamed, ruled, unless, without
 
 _DANGLING = ruled("dialog.parties.range", "dialog.parties.range", "warning")
 
@@ -31,7 +31,5 @@ SHARED = inherit(
     ruled("amended.uuid.required", "amended.reference.required", "error"),
     _partial_copy,
     _name_for_sip,
-    # The judge of `amend` expects a whole copy, which this text does not demand.
-    except_for("amend.*"),
     sections={"4.1.6": "4.1.4", "4.1.8": "4.1.6", "4.1.9": "4.1.7"},
 )
