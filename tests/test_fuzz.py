@@ -83,7 +83,7 @@ def test_a_refused_value_is_not_blamed_on_what_the_small_document_lacks():
         return any(len(party.get("uuid", "-" * 36)) != 36 for party in document.get("parties", ()))
 
     _, (gap,) = fuzzed(32, roundtrip=refusing(is_free_form))
-    assert (gap.section, gap.message) == ("4.2.10", 'refuses party.uuid "text"')
+    assert (gap.section, gap.message) == ("4.2.10", "refuses party.uuid that is no UUID")
 
 
 def test_a_loss_is_shrunk_to_the_value_that_is_lost():

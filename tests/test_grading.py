@@ -183,3 +183,37 @@ def test_forms_that_are_not_claimed_are_not_passed():
     rows = [next(row for row in each.sections if row.section == "5.2.1") for each in (unsigned, all_forms)]
     assert [bool(row.passed) for row in rows] == [False, True]
     assert rows[0].not_claimed > rows[1].not_claimed
+
+
+def test_demanding_what_a_type_must_not_have_is_put_down_to_that_parameter():
+    def needs_parties(document):
+        if any(
+            dialog and dialog.get("type") == "transfer" and "parties" not in dialog
+            for dialog in document.get("dialog") or ()
+        ):
+            raise ValueError("dialog: parties is required")
+
+    assert gaps(examine(roundtrip=reader(needs_parties))) == [("rejects-valid", "error", "4.3.4", "/dialog/*/parties")]
+
+
+def test_demanding_a_foreign_name_blames_no_parameter_of_the_object():
+    def needs_type(document):
+        if any(attachment and "kind" not in attachment for attachment in document.get("attachments") or ()):
+            raise ValueError("no")
+
+    def strictly(data):
+        strict(data)
+        return reader(needs_type)(data)
+
+    assert gaps(examine(roundtrip=strictly)) == [("rejects-valid", "error", "4.1.13", "/attachments")]
+
+
+def test_refused_values_of_one_parameter_are_one_gap():
+    def few_reasons(document):
+        if any(
+            dialog and dialog.get("disposition") in ("busy", "congestion") for dialog in document.get("dialog") or ()
+        ):
+            raise ValueError("no")
+
+    (gap,) = examine(roundtrip=reader(few_reasons)).gaps
+    assert gap.message == 'refuses dialog.disposition "busy" and 1 other value'

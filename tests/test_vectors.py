@@ -13,10 +13,10 @@ from conformance.validator.external import folder_source
 from conformance.vectors.identities import keyring_of
 from conformance.vectors.sets import golden_set
 from tests.miniatures import objects_in
-from vectors.source.build import build
+from vectors.source.build import WITH_VECTORS, build
 from vectors.source.content import FILES
 
-drafts = pytest.mark.parametrize("draft", DRAFT_NAMES)
+drafts = pytest.mark.parametrize("draft", [*DRAFT_NAMES, *WITH_VECTORS])
 
 
 def documents(draft):
@@ -71,7 +71,7 @@ def test_switching_off_any_one_rule_makes_a_vector_fail(draft):
 def test_each_invalid_vector_has_a_clearly_valid_twin(draft):
     vectors = golden_set(draft).vectors
     invalid = [vector for vector in vectors.values() if vector.expect in ("reject", "refuse")]
-    assert invalid
+    assert invalid or not any(rule.severity == "error" for rule in get_draft(draft).rules.values())
     assert [v.id for v in invalid if not (vectors[v.twin].valid and vectors[v.twin].expect == "accept")] == []
 
 
@@ -79,6 +79,7 @@ def test_each_invalid_vector_has_a_clearly_valid_twin(draft):
 def test_each_section_that_is_cited_is_in_the_outline(draft):
     described = get_draft(draft)
     parameters = [parameter for owner in described.objects.values() for parameter in owner.parameters.values()]
+    parameters = [] if described.extension else parameters
     cited = {each.section for each in (*parameters, *described.rules.values(), *golden_set(draft).vectors.values())}
     assert cited - described.outline.keys() == set()
 

@@ -86,7 +86,6 @@ class _Connection:
         return b""
 
     def exchange(self, message: Start | Call, shape: type[T], timeout: float) -> T:
-        self.child.stderr_tail = self._stray = b""
         self._requests.put(msgspec.json.encode(message) + b"\n")
         try:
             line = self._replies.get(timeout=timeout)
@@ -105,6 +104,8 @@ class _Connection:
                 raise ValueError("it has the id of another call")
         except (ValueError, RecursionError) as error:
             raise _Lost(Answer("crash", message=f"it answered {self._excerpt(line)}, {NO_REPLY}: {error}")) from None
+        # Forgotten now and not when the next call is sent, as a process can die before its first.
+        self.child.stderr_tail = self._stray = b""
         return answer
 
     def _excerpt(self, line: bytes) -> str:

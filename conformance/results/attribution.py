@@ -1,5 +1,6 @@
 """Putting refusals of valid vectors down to the feature that they share and that the accepted ones lack."""
 
+import math
 import re
 from collections.abc import Callable, Iterator
 from functools import lru_cache
@@ -44,6 +45,7 @@ _SMALL_BYTES = 200
 _COINCIDENCE = 2
 # A feature that the refusals name is preferred to one that explains a few more of them.
 _NAMED_WEIGHT = 1.25
+_FOREIGN_NAMES = ("parameter.legacy", "parameter.unknown")
 
 
 def cause_of(feature: Feature) -> Cause:
@@ -81,8 +83,11 @@ class Attribution:
         # A doubtful or invalid document may be let through for reasons of its own, so it only breaks ties.
         self._doubted: set[Feature] = set()
         for result in results:
-            if result.outcome == "ok":
-                (self._cleared if self._is_clear(result) else self._doubted).update(self._features(result))
+            if result.outcome == "ok" and self._is_clear(result):
+                self._cleared.update(self._features(result))
+            # One with a foreign name may have been taken for that very name.
+            elif result.outcome == "ok" and input_of(result).vector.rule not in _FOREIGN_NAMES:
+                self._doubted.update(self._features(result))
 
     def causes(self, failures: list[Result]) -> Iterator[tuple[Cause, list[Result]]]:
         """Each cause with the results that it explains. The one that explains most is taken first."""
@@ -145,14 +150,16 @@ class Attribution:
         return suspects
 
     def _signs(self, feature: Feature, explained: set[str]) -> tuple[bool, bool]:
-        """Whether a vector that first shows the fault is about the feature, and whether each such refusal names it."""
+        """Whether most vectors that first show the fault are about the feature, and whether their refusals name it."""
         key = feature, len(explained)
         if key not in self._known_signs:
             results = (self._by_id[vector] for vector in explained)
             first = [result for result in results if (twin := self._twin(result)) is None or twin.outcome == "ok"]
             name = re.compile(rf"(?<![\w-]){re.escape(feature.pattern.rpartition('/')[2])}(?![\w-])")
+            foci = [(self._input_of(r).vector.pointer, self._features(r)[feature]) for r in first]
+            hits = [focus in places for focus, places in foci if focus]
             self._known_signs[key] = (
-                any(self._input_of(r).vector.pointer in self._features(r)[feature] for r in first),
+                2 * sum(hits) > len(hits),
                 bool(feature.pattern and first) and all(name.search(result.message) for result in first),
             )
         return self._known_signs[key]
@@ -172,7 +179,10 @@ class Attribution:
             is_absence and not in_focus and not named,
             feature in self._doubted and not is_absence,
             not in_focus,
+            not named,
             bool(feature.variant),
+            # With nothing to tell an object's parameters apart, all that is known is that the object is refused.
+            feature.pattern.count("/") or math.inf,
             feature.rank,
             len(feature.pattern + feature.label),
             feature,
