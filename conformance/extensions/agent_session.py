@@ -64,11 +64,17 @@ def _is_opaque(trace: JsonObject) -> bool:
     return trace.get("encoding") in ("base64url", "jwe")
 
 
+def _is_declared(doc: Inspection) -> bool:
+    if "declared" not in doc.memo:
+        doc.memo["declared"] = _TOKEN in names_in(doc.root, "extensions").values()
+    return bool(doc.memo["declared"])
+
+
 @relation("agent.trace")
 def trace_is_described(doc: Inspection, at: str, value: JsonObject, owner: ObjectType) -> None:
     if type(value.get("dialog")) is int:
         doc.report("agent.trace.dialog.array", f"{at}/dialog", "put the index in an array")
-    if value.get("encoding") == "jwe" and _TOKEN in names_in(doc.root, "extensions").values():
+    if value.get("encoding") == "jwe" and _is_declared(doc):
         doc.report("agent.trace.encoding.jwe", f"{at}/encoding", "core has no such encoding, so readers may refuse it")
     if type(schema := value.get("schema")) is not str:
         return

@@ -6,7 +6,7 @@ from typing import Any
 from conformance import pointers
 from conformance.extensions import Inspection, JsonObject, ObjectType, Rule, Site, define_extension, json_body, relation
 from conformance.extensions.transcription_objects import OBJECTS
-from conformance.extensions.values import DRAFTS_AT, entries, is_number, objects_in
+from conformance.extensions.values import DRAFTS_AT, NUMBER_TYPES, entries, objects_in
 
 _TOKEN = "wtf_transcription"
 # Ranges that the draft gives without a keyword.
@@ -26,14 +26,15 @@ def _span(least: float, most: float) -> str:
 @relation(*_RANGES)
 def numbers_are_in_range(doc: Inspection, at: str, value: JsonObject, owner: ObjectType) -> None:
     for name, (least, most) in _RANGES[owner.name].items():
-        if is_number(value.get(name)) and not least <= value[name] <= most:
+        if type(value.get(name)) in NUMBER_TYPES and not least <= value[name] <= most:
             doc.report(f"{owner.name}.{name}.range", f"{at}/{name}", f"write a number {_span(least, most)}")
 
 
 @relation("wtf.segment", "wtf.word", has="start end")
 def ends_after_start(doc: Inspection, at: str, value: JsonObject, owner: ObjectType) -> None:
-    if is_number(value["start"]) and is_number(value["end"]) and value["end"] <= value["start"]:
-        check = "order" if value["end"] < value["start"] else "equal"
+    start, end = value["start"], value["end"]
+    if type(start) in NUMBER_TYPES and type(end) in NUMBER_TYPES and end <= start:
+        check = "order" if end < start else "equal"
         doc.report(f"{owner.name}.end.{check}", f"{at}/end", "the end is not after the start")
 
 
@@ -44,7 +45,8 @@ def references_resolve(doc: Inspection, at: str, value: JsonObject, owner: Objec
     if type(value.get("words")) is list or value.get("words") is None:
         known = word_ids | words.keys()
         for index, segment in segments.items():
-            _resolve(doc, "wtf.segment.words", f"{at}/segments/{index}/words", segment.get("words"), known)
+            if "words" in segment:
+                _resolve(doc, "wtf.segment.words", f"{at}/segments/{index}/words", segment["words"], known)
     if type(value.get("speakers")) is dict and type(value.get("segments")) is list:
         for name, speaker in value["speakers"].items():
             if type(speaker) is dict:
@@ -55,7 +57,7 @@ def references_resolve(doc: Inspection, at: str, value: JsonObject, owner: Objec
 def _ids(doc: Inspection, at: str, noun: str, elements: dict[int, JsonObject]) -> set[float]:
     seen: set[float] = set()
     for index, element in elements.items():
-        if is_number(number := element.get("id", "")):
+        if type(number := element.get("id", "")) in NUMBER_TYPES:
             if number in seen:
                 doc.report(f"wtf.{noun}.id.unique", f"{at}/{noun}s/{index}/id", f"an earlier {noun} has this id")
             seen.add(number)
@@ -72,15 +74,20 @@ def _resolve(doc: Inspection, parameter: str, at: str, references: object, known
 @relation("wtf.body", has="segments")
 def fits_the_conversation(doc: Inspection, at: str, value: JsonObject, owner: ObjectType) -> None:
     analysis, segments = doc.memo["element"], objects_in(value["segments"])
-    speakers = {str(segment["speaker"]) for segment in segments.values() if segment.get("speaker") is not None}
-    if len(speakers) == 1 and analysis.get("party") is None:
+    if analysis.get("party") is None and _has_one_speaker(segments):
         doc.report("wtf.analysis.party.single", f"{at.removesuffix('/body')}/party", "name the one speaker's party")
     dialogs = entries(analysis.get("dialog"))
     duration: Any = doc.element("dialog", dialogs[0]).get("duration") if len(dialogs) == 1 else None
-    for index, segment in segments.items() if is_number(duration) else ():
-        if is_number(segment.get("end")) and segment["end"] > duration + _OVERRUN_SECONDS:
+    for index, segment in segments.items() if type(duration) in NUMBER_TYPES else ():
+        if type(segment.get("end")) in NUMBER_TYPES and segment["end"] > duration + _OVERRUN_SECONDS:
             doc.report("wtf.segment.end.overrun", f"{at}/segments/{index}/end", "this is after the end of the dialog")
             return
+
+
+def _has_one_speaker(segments: dict[int, JsonObject]) -> bool:
+    speakers = (str(segment["speaker"]) for segment in segments.values() if segment.get("speaker") is not None)
+    first = next(speakers, None)
+    return first is not None and all(speaker == first for speaker in speakers)
 
 
 def _has_its_body(analysis: JsonObject) -> bool:

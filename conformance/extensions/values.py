@@ -38,10 +38,7 @@ NUMBER = Number(span=(-math.inf, math.inf))
 INTEGER = Number((-MAX_INTEGER, MAX_INTEGER))
 UNSIGNED = Number((0, MAX_INTEGER))
 OBJECT = Map(Anything())
-
-
-def is_number(value: object) -> bool:
-    return type(value) in (int, float)
+NUMBER_TYPES = frozenset((int, float))
 
 
 def objects_in(value: object) -> dict[int, JsonObject]:

@@ -4,6 +4,7 @@ A good value then costs a few inline comparisons and no call, which is several t
 description for each document. Only names from the description enter the source, never text from a document.
 """
 
+import math
 import re
 import textwrap
 from collections.abc import Callable, Iterator
@@ -72,6 +73,8 @@ def _test_of(pattern: Pattern) -> Callable[[str], object]:
 class _Compiler:
     def __init__(self, draft: Draft) -> None:
         self.draft = draft
+        # An extension describes only its own members, and allows any others.
+        self.is_closed = draft.extension is None
         self.scope: dict[str, Any] = {
             "check_other_members": check_other_members,
             "is_null_body": is_null_body,
@@ -103,12 +106,12 @@ class _Compiler:
             for name, parameter in owner.parameters.items()
             if parameter.presence_for(variant) is not Presence.FORBIDDEN
         }
-        yield "seen = 0\n"
+        yield "seen = 0\n" if self.is_closed else ""
         for parameter in allowed.values():
             yield from self._parameter(owner, parameter, variant)
-        others = f"check_other_members(doc, at, value, {self.constant(owner)}, {variant!r})"
-        # An extension describes only its own members, and allows any others.
-        yield _block("if seen != len(value)", others) if self.draft.extension is None else ""
+        if self.is_closed:
+            arguments = f"doc, at, value, {self.constant(owner)}, {variant!r}, {self.constant(frozenset(allowed))}"
+            yield _block("if seen != len(value)", f"check_other_members({arguments})")
         for relation in relations_of(owner, variant):
             if allowed.keys() >= set(relation.has) and (relation.rule is None or relation.rule in self.draft.rules):
                 conditions = [f"{_variable(name)} is not None" for name in relation.has]
@@ -120,17 +123,20 @@ class _Compiler:
         name, member = parameter.name, _variable(parameter.name)
         faults = self.constant(Faults(owner, parameter))
         presence = parameter.presence_for(variant)
-        body = "seen += 1\n"
+        body = "seen += 1\n" if self.is_closed else ""
         if presence in (Presence.DISCOURAGED, Presence.MEANINGLESS):
             rule, message = f"{owner.name}.{name}.{presence}", f"{name} means nothing on the type {variant}; remove it"
             body += f"doc.report({rule!r}, f'{{at}}/{name}', {message!r})\n"
-        yield f"{member} = value.get({name!r})\n"
+        is_expected = presence in (Presence.REQUIRED, Presence.RECOMMENDED)
+        # `in` is the quicker way to learn that a name is absent, as most optional ones are.
+        lookup = f"value.get({name!r})" if is_expected else f"value[{name!r}] if {name!r} in value else None"
+        yield f"{member} = {lookup}\n"
         if isinstance(parameter.kind, Anything):
             yield _block(f"if {member} is None and is_null_body(value, {name!r})", f"{member} = True")
         elif variant or not owner.open_variants or isinstance(parameter.presence, Presence):
             body += self._value(parameter.kind, member, f"{{at}}/{name}", faults)
         yield _block(f"if {member} is not None", body)
-        if presence in (Presence.REQUIRED, Presence.RECOMMENDED):
+        if is_expected:
             yield _block("else", f"{faults}.missing(doc, at, value, {self.constant(presence)})")
 
     def _value(self, kind: Kind, item: str, pointer: str, faults: str) -> str:
@@ -162,11 +168,15 @@ class _Compiler:
                 checks = self._value(member, entry, f"{pointer}/{{escape({name})}}", faults)
                 return _block(f"for {name}, {entry} in {item}.items()", checks)
             case Number(None, (least, most)):
-                return _block(f"if not {self.constant(least)} <= {item} <= {self.constant(most)}", fault("wrong_type"))
+                # Python compares two numbers of one type much more quickly.
+                low, high = (self.constant(float(end) if json_type is float else end) for end in (least, most))
+                is_bounded = (least, most) != (-math.inf, math.inf)
+                return _block(f"if not {low} <= {item} <= {high}", fault("wrong_type")) if is_bounded else ""
             case Choice(values):
                 return _block(f"if {item} not in {self.constant(frozenset(values))}", fault("off_list"))
             case Number((least, most)):
-                return _block(f"if not {least} <= {item} <= {most} or {item} % 1", fault("wrong_type"))
+                fraction = f" or {item} % 1" if json_type is float else ""
+                return _block(f"if not {least} <= {item} <= {most}{fraction}", fault("wrong_type"))
             case Number():
                 return _block(f"if {item} < 0", fault("wrong_type"))
             case Index() if json_type is float:

@@ -1,6 +1,5 @@
 """Checking the data of known extensions, each by its own draft."""
 
-from collections.abc import Iterator
 from functools import cache, lru_cache
 from typing import Any, NamedTuple
 
@@ -91,11 +90,12 @@ def check_extensions(doc: Inspection, override: Draft | None) -> None:
     declared = names_in(doc.root, "extensions")
     critical = names_in(doc.root, "critical")
     names = {*declared.values(), *critical.values()}
-    concerned = found.keys() | {draft for name in names for draft in _meant_by(name[:100])}
+    meant = {name: _meant_by(name[:100]) for name in names}
+    concerned = {*found, *meant.values()}
     explained: set[str] = set()
     about_data: list[tuple[Finding, bool]] = []
     about_tokens: list[Finding] = []
-    for registered in (each for each in extension_drafts() if each in concerned):
+    for registered in [each for each in extension_drafts() if each in concerned]:
         draft = override if override and override.name == registered.name else registered
         extension, data = _extension(draft), found.get(registered, [])
         is_listed = extension.token is None or extension.token in declared.values()
@@ -110,7 +110,7 @@ def check_extensions(doc: Inspection, override: Draft | None) -> None:
         own = Inspection(draft, doc.root)
         if lacks_token:
             own.report(f"{extension.prefix}.token.listed", "/extensions", f"add {quote(extension.token)} to extensions")
-        _check_spelling(own, registered, declared, critical)
+        _check_spelling(own, registered, declared, critical, meant)
         about_tokens += own.findings
     of_core = [each for each in doc.findings if each.rule not in _EXPLAINED or each.pointer not in explained]
     doc.findings = _merged(of_core, about_data) + about_tokens
@@ -120,13 +120,14 @@ def _merged(of_core: list[Finding], of_extensions: list[tuple[Finding, bool]]) -
     """Where both speak of one value, core does, unless the extension asks more or supersedes it."""
     if not of_extensions:
         return of_core
-    worst: dict[str, int] = {}
+    worst = {finding.pointer: len(SEVERITIES) for finding, _ in of_extensions}
     for finding in of_core:
-        worst[finding.pointer] = min(SEVERITIES.index(finding.severity), worst.get(finding.pointer, len(SEVERITIES)))
+        if finding.pointer in worst:
+            worst[finding.pointer] = min(SEVERITIES.index(finding.severity), worst[finding.pointer])
     kept = [
         finding
         for finding, supersedes in of_extensions
-        if supersedes or SEVERITIES.index(finding.severity) < worst.get(finding.pointer, len(SEVERITIES))
+        if supersedes or SEVERITIES.index(finding.severity) < worst[finding.pointer]
     ]
     taken = {finding.pointer for finding in kept}
     return [finding for finding in of_core if finding.pointer not in taken] + kept
@@ -137,11 +138,10 @@ def _extension(draft: Draft) -> Extension:
     return draft.extension
 
 
-def _defined(draft: Draft, data: Data) -> Iterator[str]:
+def _defined(draft: Draft, data: Data) -> list[str]:
     site, at, element = data
-    yield from (f"{at}/{name}" for name in draft.objects[site.object].parameters if name in element)
-    if site.marker:
-        yield f"{at}/{site.marker[0]}"
+    defined = [f"{at}/{name}" for name in draft.objects[site.object].parameters if name in element]
+    return [*defined, f"{at}/{site.marker[0]}"] if site.marker else defined
 
 
 def _check_undefined(doc: Inspection, extension: Extension, lacks_token: bool, declared: dict[int, str]) -> None:
@@ -165,10 +165,16 @@ def _check_data(doc: Inspection, draft: Draft, data: list[Data], is_listed: bool
     return own.findings
 
 
-def _check_spelling(own: Inspection, registered: Draft, declared: dict[int, str], critical: dict[int, str]) -> None:
+def _check_spelling(
+    own: Inspection,
+    registered: Draft,
+    declared: dict[int, str],
+    critical: dict[int, str],
+    meant: dict[str, Draft | None],
+) -> None:
     prefix, token = _extension(registered).prefix, _extension(registered).token
     for index, name in declared.items():
-        if name != token and registered in _meant_by(name[:100]):
+        if name != token and meant[name] is registered:
             own.report(f"{prefix}.token.spelling", f"/extensions/{index}", f"did you mean {quote(token)}?")
     for index, name in critical.items():
         if name == token:
@@ -176,11 +182,11 @@ def _check_spelling(own: Inspection, registered: Draft, declared: dict[int, str]
 
 
 @lru_cache(maxsize=1024)
-def _meant_by(name: str) -> tuple[Draft, ...]:
+def _meant_by(name: str) -> Draft | None:
     """The extension whose token this is, or nearly is."""
     by_token = {token: draft for draft in extension_drafts() if (token := _extension(draft).token)}
     token = meant_by(name, by_token)
-    return (by_token[token],) if token else ()
+    return by_token[token] if token else None
 
 
 def content_of(element: JsonObject) -> bytes | None:

@@ -31,16 +31,26 @@ _JSON_TYPES: dict[type, str] = {str: "a string", list: "an array", dict: "an obj
 
 def is_placeholder(owner: ObjectType, value: JsonObject) -> bool:
     """Whether a dialog only says that something took place."""
+    if not owner.variants:
+        return False
     bare = ("type", "disposition") if value.get("type") == "incomplete" else ("type",)
-    return bool(owner.variants) and all(name in bare or member is None for name, member in value.items())
+    return all(name in bare or member is None for name, member in value.items())
+
+
+def points_at_placeholder(doc: Inspection, index: object) -> bool:
+    """Worked out once for each dialog, since any number of objects can point at it."""
+    key = "placeholder", index if type(index) is int else None
+    if key not in doc.memo:
+        doc.memo[key] = is_placeholder(doc.draft.objects["dialog"], doc.element("dialog", index))
+    return bool(doc.memo[key])
 
 
 def _lists_placeholders(doc: Inspection, value: JsonObject) -> bool:
     """Whether a session only stands for a call of which nothing is known."""
-    dialog, indices = doc.draft.objects["dialog"], value.get("dialog")
+    indices = value.get("dialog")
     if len(value) != 1 or type(indices) is not list or not indices:
         return False
-    return all(is_placeholder(dialog, doc.element("dialog", index)) for index in indices)
+    return all(points_at_placeholder(doc, index) for index in indices)
 
 
 class Faults:
@@ -174,9 +184,13 @@ def missing_hint(draft: Draft, owner: ObjectType, value: JsonObject, name: str) 
     return ""
 
 
-def check_other_members(doc: Inspection, at: str, value: JsonObject, owner: ObjectType, variant: str | None) -> None:
+def check_other_members(
+    doc: Inspection, at: str, value: JsonObject, owner: ObjectType, variant: str | None, checked: frozenset[str]
+) -> None:
     """Report the members that the compiled checks pass over: null, forbidden and unknown ones."""
     for name, member in value.items():
+        if name in checked and member is not None:
+            continue
         parameter = owner.parameters.get(name)
         if parameter is None:
             rule, step, message = _describe_unknown(doc.draft, owner.name, name)
@@ -187,7 +201,7 @@ def check_other_members(doc: Inspection, at: str, value: JsonObject, owner: Obje
             has_meaning = is_null_body(value, name) or parameter.takes_null
             if parameter.presence_for(variant) is not Presence.REQUIRED and not has_meaning:
                 doc.report("parameter.null", f"{at}/{name}", f"leave {name} out instead of writing null")
-        elif variant and parameter.presence_for(variant) is Presence.FORBIDDEN:
+        elif variant:
             message = f"the type {variant} must not have {name}; remove it"
             doc.report(f"{owner.name}.{name}.forbidden", f"{at}/{name}", message)
 

@@ -1,7 +1,7 @@
 """A dialog's parties, and the calls of a transfer."""
 
 from conformance.requirements.model import JsonObject, ObjectType
-from conformance.validator.faults import is_placeholder
+from conformance.validator.faults import points_at_placeholder
 from conformance.validator.inspection import Inspection
 from conformance.validator.relations.registry import relation
 
@@ -52,6 +52,6 @@ def report_shared_calls(doc: Inspection, at: str, transfer: JsonObject, owner: s
 @relation("dialog", has="consultation", on="transfer")
 def consultation_placeholder_is_a_call(doc: Inspection, at: str, value: JsonObject, owner: ObjectType) -> None:
     call = doc.element("dialog", value["consultation"])
-    if call.get("type") == "text" and is_placeholder(owner, call):
+    if call.get("type") == "text" and points_at_placeholder(doc, value["consultation"]):
         message = "the placeholder has the type text; make it a recording, or incomplete if the call was not set up"
         doc.report("dialog.consultation.placeholder", f"{at}/consultation", message)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from conformance.dates import instant
 from conformance.requirements.model import MAX_INTEGER, JsonObject, ObjectType
-from conformance.validator.faults import is_placeholder
+from conformance.validator.faults import points_at_placeholder
 from conformance.validator.inspection import Inspection
 from conformance.validator.relations.dialog import party_indices
 from conformance.validator.relations.registry import relation
@@ -17,14 +17,15 @@ SLACK_SECONDS = Decimal("0.001")
 class Extent(NamedTuple):
     start: Decimal | None
     end: Decimal | None
-    parties: frozenset[int]
+    # Each once, in ascending order.
+    parties: list[int]
 
 
 def _extent(dialog: JsonObject) -> Extent:
     start, duration = instant(dialog.get("start")), dialog.get("duration")
     known = start is not None and type(duration) in (int, float) and 0 <= dialog["duration"] <= MAX_INTEGER
     end = start + Decimal(repr(duration)) if known and start is not None else None
-    return Extent(start, end, frozenset(party_indices(dialog)))
+    return Extent(start, end, sorted(set(party_indices(dialog))))
 
 
 def extent_of(doc: Inspection, index: int) -> Extent:
@@ -64,16 +65,17 @@ def covers_its_recordings(doc: Inspection, at: str, value: JsonObject, owner: Ob
     elif moments and whole.end is not None and max(moments) > whole.end + SLACK_SECONDS:
         doc.report("dialog.recordings.interval", f"{at}/duration", "a recording ends after its set; lengthen the set")
     if type(value.get("parties")) in (int, list):
-        unlisted = next((part.parties - whole.parties for part in parts if not part.parties <= whole.parties), None)
-        if unlisted:
-            message = f"party {min(unlisted)} is in a recording of the set; list it here too"
+        listed = set(whole.parties)
+        unlisted = next((party for part in parts for party in part.parties if party not in listed), None)
+        if unlisted is not None:
+            message = f"party {unlisted} is in a recording of the set; list it here too"
             doc.report("dialog.recordings.parties", f"{at}/parties", message)
 
 
 @relation("dialog", has="recordings", on="recording-set")
 def recordings_point_back(doc: Inspection, at: str, value: JsonObject, owner: ObjectType) -> None:
     for index, recording in _members(doc, value).items():
-        if recording.get("recording_set") is None and not is_placeholder(owner, recording):
+        if recording.get("recording_set") is None and not points_at_placeholder(doc, index):
             message = f"this recording is in a set; add recording_set: {at.rpartition('/')[2]}"
             doc.report("dialog.recording_set.recommended", f"/dialog/{index}/recording_set", message)
 
