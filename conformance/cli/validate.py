@@ -1,5 +1,7 @@
 """`validate`: documents against a draft."""
 
+import atexit
+import gc
 import sys
 from argparse import ArgumentParser, Namespace
 from functools import partial
@@ -88,6 +90,8 @@ def _write(output: bytes | bytearray) -> None:
 def main(arguments: Namespace) -> int:
     if not arguments.paths and sys.stdin.isatty():
         raise SetupError("name a file or a folder to validate, or pipe a document in")
+    # Spares Python its last search for garbage, a tenth of the time for one file.
+    atexit.register(gc.freeze)
     style, tally = Style(sys.stdout), Tally()
     renderers: dict[str, Render] = {"jsonl": _as_json_line, "text": partial(_as_text, style), "summary": _as_nothing}
     log = None

@@ -2,9 +2,12 @@
 
 import os
 import runpy
+import sys
 from collections.abc import Callable, Collection, Iterable
+from contextlib import suppress
 from functools import cache, partial
 from importlib import import_module
+from importlib.machinery import PathFinder
 from pathlib import Path
 
 from conformance.errors import SetupError
@@ -40,10 +43,11 @@ def added_folders() -> tuple[str, ...]:
 
 @cache
 def extension_drafts() -> tuple[Draft, ...]:
-    from importlib.metadata import entry_points
-
     drafts: list[Draft] = [import_module(f"conformance.extensions.{module}").DRAFT for module in BUILT_IN.values()]
-    drafts += (_load(each.name, each.load) for each in entry_points(group=ENTRY_POINTS))
+    if _may_have_entry_points():
+        from importlib.metadata import entry_points
+
+        drafts += (_load(each.name, each.load) for each in entry_points(group=ENTRY_POINTS))
     drafts += (_load(folder, partial(_run_folder, Path(folder))) for folder in added_folders())
     names = [
         name for each in drafts if each.extension for name in {each.name, each.extension.prefix, each.extension.token}
@@ -51,6 +55,24 @@ def extension_drafts() -> tuple[Draft, ...]:
     if repeated := next((name for name in names if name and names.count(name) > 1), None):
         raise SetupError(f"two extensions have the name {repeated}")
     return tuple(drafts)
+
+
+def _may_have_entry_points() -> bool:
+    """A quick look that errs towards yes, since importing importlib.metadata adds a seventh to a short command."""
+    if any(finder is not PathFinder and hasattr(finder, "find_distributions") for finder in sys.meta_path):
+        return True
+    for folder in sys.path:
+        if os.path.isfile(folder):
+            return True
+        with suppress(OSError):
+            for name in os.listdir(folder or "."):
+                if name.lower().endswith("-info") and _names_our_group(Path(folder, name, "entry_points.txt")):
+                    return True
+    return False
+
+
+def _names_our_group(file: Path) -> bool:
+    return os.access(file, os.R_OK) and ENTRY_POINTS.encode() in file.read_bytes()
 
 
 def extensions_named(names: Iterable[str]) -> list[Draft]:

@@ -127,16 +127,13 @@ class _Compiler:
         if presence in (Presence.DISCOURAGED, Presence.MEANINGLESS):
             rule, message = f"{owner.name}.{name}.{presence}", f"{name} means nothing on the type {variant}; remove it"
             body += f"doc.report({rule!r}, f'{{at}}/{name}', {message!r})\n"
-        is_expected = presence in (Presence.REQUIRED, Presence.RECOMMENDED)
-        # `in` is the quicker way to learn that a name is absent, as most optional ones are.
-        lookup = f"value.get({name!r})" if is_expected else f"value[{name!r}] if {name!r} in value else None"
-        yield f"{member} = {lookup}\n"
+        yield f"{member} = value.get({name!r})\n"
         if isinstance(parameter.kind, Anything):
             yield _block(f"if {member} is None and is_null_body(value, {name!r})", f"{member} = True")
         elif variant or not owner.open_variants or isinstance(parameter.presence, Presence):
             body += self._value(parameter.kind, member, f"{{at}}/{name}", faults)
         yield _block(f"if {member} is not None", body)
-        if is_expected:
+        if presence in (Presence.REQUIRED, Presence.RECOMMENDED):
             yield _block("else", f"{faults}.missing(doc, at, value, {self.constant(presence)})")
 
     def _value(self, kind: Kind, item: str, pointer: str, faults: str) -> str:

@@ -95,7 +95,7 @@ def check_extensions(doc: Inspection, override: Draft | None) -> None:
     explained: set[str] = set()
     about_data: list[tuple[Finding, bool]] = []
     about_tokens: list[Finding] = []
-    for registered in [each for each in extension_drafts() if each in concerned]:
+    for registered in (each for each in extension_drafts() if each in concerned):
         draft = override if override and override.name == registered.name else registered
         extension, data = _extension(draft), found.get(registered, [])
         is_listed = extension.token is None or extension.token in declared.values()

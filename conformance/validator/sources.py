@@ -20,6 +20,8 @@ from conformance.streams import GZIP_ERRORS, GZIP_MAGIC, read_limited, read_line
 STDIN = "-"
 _LINE_SUFFIXES = (".jsonl", ".ndjson")
 _SUFFIXES = (".vcon", ".json", *_LINE_SUFFIXES)
+# Naming a size spares `open` a system call for each file.
+_BUFFER_BYTES = 1 << 16
 
 
 class Document(NamedTuple):
@@ -63,7 +65,7 @@ def read_documents(path: str) -> Iterator[Document | Unreadable]:
     # A name that is not UTF-8 could not be written to a report.
     source = path if path.isascii() else os.fsencode(path).decode(errors="backslashreplace")
     try:
-        with open(sys.stdin.fileno() if path == STDIN else path, "rb", closefd=path != STDIN) as stream:
+        with open(sys.stdin.fileno() if path == STDIN else path, "rb", _BUFFER_BYTES, closefd=path != STDIN) as stream:
             yield from _split(source, _inflated(stream))
     except GZIP_ERRORS as error:
         yield Unreadable(source, f"the gzip data is corrupt: {error}", "gzip.corrupt")
@@ -77,13 +79,14 @@ def _reason(error: OSError) -> str:
     return (error.strerror or str(error)).lower()
 
 
-def _inflated(stream: BufferedReader) -> IO[bytes]:
-    return cast(IO[bytes], gzip.GzipFile(fileobj=stream)) if stream.peek(2).startswith(GZIP_MAGIC) else stream
+def _inflated(stream: IO[bytes]) -> IO[bytes]:
+    is_gzipped = cast(BufferedReader, stream).peek(2).startswith(GZIP_MAGIC)
+    return cast(IO[bytes], gzip.GzipFile(fileobj=stream)) if is_gzipped else stream
 
 
 def _split(source: str, stream: IO[bytes]) -> Iterator[Document]:
     first = read_line(stream)
-    second = read_line(stream)
+    second = read_line(stream) if first.endswith(b"\n") else b""
     if (first[:64] + second[:64]).translate(None, b" \t\r\n").startswith(MARK):
         return
     if second and _starts_json_lines(source, first):
