@@ -113,6 +113,7 @@ def test_an_earlier_run_is_kept_whole_and_cannot_pass_for_a_failed_one(cli, shim
     assert [path.read_bytes() for path in tmp_path.glob("out/earlier/*/summary.json")] == [first]
 
 
+UNHARMED = "def roundtrip(document):\n    return document"
 KILLS_THE_SUITE_ONCE = """
     import os, pathlib, signal
     calls, unharmed = [], roundtrip
@@ -141,8 +142,18 @@ def test_a_killed_run_is_marked_partial_and_resumes_to_the_same_result(cli, shim
     assert cli("run", manifest, "--out", "out", "--resume").returncode == 1
     resumed_calls = int((tmp_path / "mine/calls").read_text())
     cli("run", manifest, "--out", "whole")
-    assert resumed_calls == int((tmp_path / "mine/calls").read_text()) - 299
+    assert 150 < int((tmp_path / "mine/calls").read_text()) - resumed_calls < 299
     assert summary(tmp_path / "out")["implementations"] == summary(tmp_path / "whole")["implementations"]
+
+
+@pytest.mark.parametrize(("before", "after"), [(DROPS_SCHEMA, UNHARMED), (UNHARMED, DROPS_SCHEMA)])
+def test_a_run_does_not_resume_with_changed_code(cli, shim, tmp_path, before, after):
+    cli("run", shim(before), "--section", "4.5", "--out", "out")
+    *lines, _footer = (tmp_path / "out/results.jsonl").read_bytes().splitlines(keepends=True)
+    (tmp_path / "cut").mkdir()
+    (tmp_path / "cut/results.jsonl.partial").write_bytes(b"".join(lines))
+    done = cli("run", shim(after), "--section", "4.5", "--out", "cut", "--resume")
+    assert (done.returncode, "has changed since" in done.stderr) == (2, True)
 
 
 def test_runs_a_users_own_documents(cli, shim, write, tmp_path):

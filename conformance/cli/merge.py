@@ -21,4 +21,4 @@ def main(arguments: Namespace) -> int:
     baseline = load_baseline(arguments.baseline) if arguments.baseline else None
     run = merge([Part(str(path), read_run(path)) for path in arguments.parts])
     folder, summary = save(run, arguments.out)
-    return conclude(folder, run, summary, baseline)
+    return conclude(folder, run, summary, baseline, arguments.baseline)

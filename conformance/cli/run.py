@@ -1,5 +1,6 @@
 """`run`: vectors through implementations."""
 
+import sys
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
@@ -9,6 +10,7 @@ from conformance.cli.options import add_out, add_selection, add_timeout, selecti
 from conformance.cli.progress import progress_bar
 from conformance.cli.verdict import add_baseline, conclude
 from conformance.results.baseline import load_baseline
+from conformance.results.log import PARTIAL_NAME
 from conformance.runner.run import Plan, execute
 
 
@@ -18,7 +20,7 @@ def configure(parser: ArgumentParser) -> None:
         nargs="*",
         default=["reference"],
         metavar="ADAPTER",
-        help="a name or a manifest (default: reference)",
+        help="a name, a manifest or its folder (default: reference)",
     )
     parser.add_argument("--draft", action="append", default=[], help="default: each draft that the adapter claims")
     add_out(parser)
@@ -44,5 +46,10 @@ def main(arguments: Namespace) -> int:
     targets = [find_target(reference) for reference in arguments.adapters]
     plan = Plan(targets, arguments.draft, selection_of(arguments), arguments.timeout, arguments.vectors)
     with progress_bar() as progress:
-        folder, run, summary = execute(plan, arguments.out, progress, arguments.resume)
-    return conclude(folder, run, summary, baseline)
+        try:
+            folder, run, summary = execute(plan, arguments.out, progress, arguments.resume)
+        except KeyboardInterrupt:
+            if arguments.out and (arguments.out / PARTIAL_NAME).exists():
+                print("To go on from here, repeat the command with --resume.", file=sys.stderr)
+            raise
+    return conclude(folder, run, summary, baseline, arguments.baseline)

@@ -18,7 +18,7 @@ def add_baseline(parser: ArgumentParser) -> None:
     parser.add_argument("--baseline", type=Path, metavar="FILE", help="succeed if the error gaps are exactly these")
 
 
-def conclude(folder: Path, run: Run, summary: Summary, baseline: Baseline | None) -> int:
+def conclude(folder: Path, run: Run, summary: Summary, baseline: Baseline | None, baseline_path: Path | None) -> int:
     style = Style(sys.stdout)
     print(*terminal.render(run, summary, folder, style), sep="\n")
     if summary.selection.profile:
@@ -29,7 +29,8 @@ def conclude(folder: Path, run: Run, summary: Summary, baseline: Baseline | None
     found = departures(baseline, run, summary)
     print("", *against_baseline(found, style), sep="\n")
     if found:
-        print(style(f"To accept this: vcon-conformance baseline {shlex.quote(str(folder))} --output FILE"))
+        command = shlex.join(("vcon-conformance", "baseline", str(folder), "--output", str(baseline_path)))
+        print(style(f"To accept this: {command}"))
     # Part of a run may well show nothing, but a whole run without a verdict is not a known gap.
     if not summary.selection and any(map(_lacks_verdict, summary.implementations)):
         print(style("A baseline does not make up for a missing verdict.", "error"))

@@ -16,16 +16,16 @@ _COUNT_HEADINGS = ("passed", "failed", "inconclusive", "not claimed")
 
 
 def render(run: Run, summary: Summary, folder: Path, style: Style) -> Iterator[str]:
-    """The gaps come first, so that the table and the verdicts are what stays on the screen."""
+    """What matters most comes last and so stays on the screen: the errors, then the verdicts."""
     for implementation in summary.implementations:
         claims = implementation.claims
         title = f"{implementation.name} {implementation.version}".strip()
         yield style(title, "bold") + style(f" ({', '.join(filter(None, (claims.transport, claims.runtime)))})")
-        for gap in implementation.gaps:
-            yield ""
-            yield from _gap(run, gap, folder, style)
         yield ""
         yield from _sections(implementation, style)
+        for gap in sorted(implementation.gaps, key=lambda gap: gap.severity == "error"):
+            yield ""
+            yield from _gap(run, gap, folder, style)
         yield ""
         yield from _operations(implementation, style)
         yield ""

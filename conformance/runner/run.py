@@ -27,6 +27,7 @@ from conformance.results.summary import Summary, summarise
 from conformance.runner.examiner import Examiner
 from conformance.runner.narrowing import narrow
 from conformance.runner.probing import Prober
+from conformance.runner.resuming import confirm
 from conformance.vectors.manifest import READING, Vector
 from conformance.vectors.own import load_sets
 from conformance.vectors.selection import Selection
@@ -169,7 +170,7 @@ def _new_records(
 ) -> Iterator[Implementation | Input | Result]:
     """The records of one implementation that the run does not hold yet."""
     if claims not in run.implementations:
-        if any(earlier.name == claims.name for earlier in run.implementations):
+        if any(known.name == claims.name for known in run.implementations):
             raise SetupError(f"{claims.name} has changed since the run was interrupted; start a new one")
         yield claims
     logged = {result.key: result for result in run.results if result.implementation == claims.name}
@@ -179,9 +180,10 @@ def _new_records(
         for operation in plan.operations():
             task = claims.name, vector_set.draft.name, operation
             examiner = Examiner(adapter, claims, vector_set, operation)
-            for key, result in logged.items():
-                if key[:3] == task:
-                    examiner.remember(result)
+            if earlier := [result for key, result in logged.items() if key[:3] == task]:
+                confirm(Examiner(adapter, claims, vector_set, operation), earlier, vectors)
+            for result in earlier:
+                examiner.remember(result)
             for result in examiner.results([vector for vector in vectors if (*task, vector.id) not in logged]):
                 if result.key in logged:
                     continue
