@@ -1,6 +1,7 @@
 """Reading the versioned JSON formats that users keep."""
 
 import codecs
+import re
 from pathlib import Path
 from typing import TypeVar
 
@@ -28,8 +29,19 @@ def read_bytes(path: Path) -> bytes:
 def decode(data: bytes, shape: type[T], where: object) -> T:
     try:
         return msgspec.json.decode(data.decode("utf-8-sig"), type=shape)
+    except UnicodeDecodeError:
+        raise SetupError(f"{where}: this is not UTF-8; save it as UTF-8") from None
     except (ValueError, RecursionError) as error:
-        raise SetupError(f"{where}: {error}") from None
+        raise SetupError(f"{where}: {_with_line(str(error), data)}") from None
+
+
+def _with_line(message: str, data: bytes) -> str:
+    """People edit some of these files, and an editor goes to a line."""
+    offset = re.search(r"\(byte (\d+)\)$", message)
+    if offset is None or b"\n" not in data.rstrip():
+        return message
+    line = data.removeprefix(codecs.BOM_UTF8).count(b"\n", 0, int(offset[1])) + 1
+    return f"{message[: offset.start()]}(line {line})"
 
 
 def check_stamp(data: bytes, format: str, version: int, where: object) -> None:
@@ -47,9 +59,10 @@ def load(path: Path, shape: type[T], format: str, version: int) -> T:
     return decode(data, shape, path)
 
 
-def is_ours(path: Path) -> bool:
-    """Whether a file is in one of this suite's formats, each of which names itself first."""
+def is_ours(path: Path, format: str = "") -> bool:
+    """Whether a file is in this format, or in any of the suite's. Each of them names itself first."""
     if not path.is_file():
         return False
+    mark = b'{"format":"%b"' % format.encode() if format else MARK
     with path.open("rb") as file:
-        return b"".join(file.read(64).split()).removeprefix(codecs.BOM_UTF8).startswith(MARK)
+        return b"".join(file.read(128).split()).removeprefix(codecs.BOM_UTF8).startswith(mark)

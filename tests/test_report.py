@@ -9,6 +9,7 @@ from markdown_it import MarkdownIt
 from conformance.cli.main import main
 from conformance.reports import markdown
 from conformance.reports.matrix import columns_of
+from conformance.results.baseline import Baseline
 from conformance.results.log import Footer
 from conformance.vectors.selection import Selection
 from tests.stored_runs import MARKUP, SHOWN, baseline, faithful, header, hostile, lossy, store
@@ -200,6 +201,16 @@ def test_part_of_a_run_yields_no_statement_or_badge(report, tmp_path, change, re
         assert (status, reason in said, (tmp_path / name).exists()) == (2, True, False)
 
 
+def test_a_report_replaces_no_record_that_is_not_its_input(report, tmp_path):
+    other = store(hostile(), tmp_path / "other") / "results.jsonl"
+    baseline = tmp_path / "known.json"
+    baseline.write_bytes(Baseline().encode())
+    for path in (other, baseline):
+        before = path.read_bytes()
+        status, _ = report(hostile(), "--output", str(path))
+        assert (status, path.read_bytes()) == (2, before)
+
+
 def test_an_interrupted_run_yields_nothing(report, tmp_path):
     log = store(hostile(), tmp_path / "cut") / "results.jsonl"
     log.write_bytes(log.read_bytes()[:-10])
@@ -210,7 +221,8 @@ def test_an_interrupted_run_yields_nothing(report, tmp_path):
 @pytest.mark.parametrize(
     ("arguments", "reason"),
     [
-        (["--output", "run0/../run0/results.jsonl"], "is an input"),
+        (["--output", "run0/../run0/results.jsonl"], "another record"),
+        (["--check", "badge.svg"], "is a badge"),
         (["--format", "allure"], "name a folder"),
         (["--format", "badge"], "choose with --implementation"),
         (["--implementation", "secnod"], "did you mean second?"),

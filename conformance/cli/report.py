@@ -47,7 +47,7 @@ def main(arguments: Namespace) -> int:
     if form == "allure" and (output is None or output.is_file()):
         raise SetupError("Allure results are many files; name a folder for them with --output")
     if output:
-        _protect_inputs(output, arguments)
+        _protect_records(output, form, arguments.baseline)
     baseline = load_baseline(arguments.baseline) if arguments.baseline else None
     runs = [log.read_run(path) for path in {path.resolve(): path for path in arguments.runs}.values()]
     columns = _chosen(columns_of(runs, baseline), arguments.implementation)
@@ -64,11 +64,11 @@ def main(arguments: Namespace) -> int:
     return 0
 
 
-def _protect_inputs(output: Path, arguments: Namespace) -> None:
-    logs = (path / name for path in arguments.runs for name in ("", log.FILE_NAME, log.PARTIAL_NAME))
-    for path in filter(None, (*logs, arguments.baseline)):
-        if output.is_file() and path.is_file() and output.samefile(path):
-            raise SetupError(f"{output} is an input of this report; choose another --output")
+def _protect_records(output: Path, form: str, baseline: Path | None) -> None:
+    """A report can be made again. A log or a baseline cannot."""
+    is_record = stored.is_ours(output) and not (form == "statement" and stored.is_ours(output, statement.FORMAT))
+    if is_record or (baseline and baseline.resolve() == output.resolve()):
+        raise SetupError(f"{output} is a log, a baseline or another record of this suite; choose another --output")
 
 
 def _chosen(columns: list[Column], names: list[str]) -> list[Column]:
@@ -96,6 +96,8 @@ def _render(form: str, columns: list[Column]) -> bytes:
 
 
 def _check(path: Path, columns: list[Column], has_baseline: bool) -> int:
+    if path.suffix.lower() == ".svg":
+        raise SetupError(f"{path} is a badge; --check takes the statement that --format statement writes")
     read = stored.load(path, statement.Statement, statement.FORMAT, statement.VERSION)
     plain = stored.load(path, dict[str, Any], statement.FORMAT, statement.VERSION)
     named = [column for column in columns if column.claims.name == read.implementation] or columns[:1]

@@ -86,7 +86,11 @@ def render(statement: Statement) -> str:
 
 def _statement(column: Column, waivers: Iterable[Entry]) -> Statement:
     if column.is_partial:
-        how = "is one shard; merge the parts first" if column.run.header.selection.shard else "was filtered"
+        how = (
+            "is one shard; merge the parts first"
+            if column.run.header.selection.shard
+            else "was filtered, or is a kit or an event"
+        )
         raise SetupError(f"only a whole run yields a statement or a badge, and this one {how}")
     claims, header, verdict = column.claims, column.run.header, column.verdict()
     if verdict == "not claimed":
