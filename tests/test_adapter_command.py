@@ -81,8 +81,8 @@ def test_list_says_what_is_lacking_and_installs_nothing(cli, tmp_path):
     rows = {line.split()[0]: line for line in cli("adapter", "list", env=environment).stdout.splitlines()[1:]}
 
     assert rows.keys() >= built_in().keys() and not any("broken" in row for row in rows.values())
-    assert rows["reference"].endswith("ready") and rows["vcon-lib"].endswith("installs on first use")
-    assert rows["vcon-js"].endswith("lacks $VCON_JS, node") and "core-02" in rows["vcon-js"]
+    assert " ready " in rows["reference"] and " installs on first use " in rows["vcon-lib"]
+    assert " lacks $VCON_JS, node " in rows["vcon-js"] and "core-02" in rows["vcon-js"]
     assert not (tmp_path / "cache").exists()
 
 

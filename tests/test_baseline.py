@@ -98,6 +98,7 @@ def test_a_set_up_fault_is_never_excused(run, accept, command, tmp_path):
     ("content", "complaint"),
     [
         ('{"notes": 1}', "not a vcon-conformance-baseline"),
+        ('{\n"format": "vcon-conformance-baseline"\n"version": 1\n}', "(line 3)"),
         ('{"format": "vcon-conformance-baseline", "version": 2}', "later release"),
         (
             '{"format": "vcon-conformance-baseline", "entries": [{"implementation": "m", "id": "a", "reson": ""}]}',
@@ -111,6 +112,12 @@ def test_another_file_is_neither_used_nor_replaced(run, command, tmp_path, conte
     for done in (run("", *KNOWN), command("baseline", "out", "--output", "known.json")):
         assert done.status == 2 and complaint in done.err
     assert (tmp_path / "known.json").read_text() == content
+
+
+def test_a_missing_or_utf16_baseline_names_the_way_out(run, tmp_path):
+    assert "writes one from a run" in run("", *KNOWN).err
+    (tmp_path / "known.json").write_text("{}", encoding="utf-16")
+    assert "save it as UTF-8" in run("", *KNOWN).err
 
 
 def test_a_shard_gives_no_baseline(run, command):

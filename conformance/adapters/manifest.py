@@ -97,7 +97,7 @@ def load_manifest(path: Path) -> Manifest:
     except UnicodeDecodeError:
         raise SetupError(f"{path}: the manifest is not UTF-8; save it as UTF-8") from None
     except tomllib.TOMLDecodeError as error:
-        raise SetupError(f"{path}: not TOML: {error}") from None
+        raise SetupError(f"{path}: not TOML, as a manifest such as adapter.toml is: {error}") from None
     except (ValueError, RecursionError) as error:
         raise SetupError(f"{path}: {str(error).replace('`$.', '`')}") from None
     try:

@@ -28,7 +28,7 @@ def configure(parser: ArgumentParser) -> None:
     init.add_argument("folder", type=Path, metavar="DIR")
     init.set_defaults(action=_init)
     check = actions.add_parser("check", help="tell a broken adapter (status 2) from one that works (status 0)")
-    check.add_argument("adapter", metavar="ADAPTER", help="a name or a manifest")
+    check.add_argument("adapter", metavar="ADAPTER", help="a name, a manifest or its folder")
     add_timeout(check)
     check.set_defaults(action=_check)
     actions.add_parser("list", help="show each adapter's claims, and what it lacks here").set_defaults(action=_list)
@@ -64,7 +64,7 @@ def _check(arguments: Namespace, style: Style) -> int:
 
 
 def _list(_: Namespace, style: Style) -> int:
-    heading = ("adapter", "transport", "drafts", "forms and extensions", "here")
+    heading = ("adapter", "transport", "here", "drafts", "forms and extensions")
     print(*style.table("<<<<<", [heading, *map(_row, dict.fromkeys([*built_in(), *plug_in_names()]))]), sep="\n")
     return 0
 
@@ -80,9 +80,9 @@ def _row(name: str) -> tuple[str | Cell, ...]:
         else:
             state = ("ready", "good")
     except SetupError as error:
-        return name, "", "", "", (f"broken: {error}", "error")
+        return name, "", ("broken", "error"), "", str(error)
     claims = " ".join(manifest.drafts), " ".join((*manifest.forms, *manifest.extensions))
-    return name, availability.transport_of(manifest), *claims, state
+    return name, availability.transport_of(manifest), state, *claims
 
 
 def _schema(_: Namespace, __: Style) -> int:

@@ -44,5 +44,7 @@ def _replace(path: Path, data: bytes) -> None:
     try:
         unfinished.write_bytes(data)
         unfinished.replace(path)
+    except OSError as error:
+        raise SetupError(f"{path}: {error.strerror}") from None
     finally:
         unfinished.unlink(missing_ok=True)

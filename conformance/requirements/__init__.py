@@ -27,11 +27,13 @@ DRAFT_NAMES = tuple(MODULES)
 @cache
 def get_draft(name: str = DEFAULT_DRAFT) -> Draft:
     """A revision, or an extension by the name of its draft or by its token."""
-    if module := MODULES.get(name.lower()):
+    if module := MODULES.get(name.lower().removeprefix("draft-ietf-vcon-vcon-")):
         draft: Draft = import_module(f"{__name__}.{module}").DRAFT
         return draft
     for draft in extension_drafts():
         if draft.extension and name.lower() in (draft.name, (draft.extension.token or draft.name).lower()):
             return draft
     names = (*DRAFT_NAMES, *(draft.name for draft in extension_drafts()))
-    raise SetupError(f"unknown draft {quote(name)}; the drafts are {', '.join(names)}")
+    hint = "; 0.4.0 is the label of core-02 to core-04" if name == "0.4.0" else ""
+    hint = f"; {NEWER_SYNTAX} is the label of {NEWER_DRAFT}" if name == NEWER_SYNTAX else hint
+    raise SetupError(f"unknown draft {quote(name)}{hint}; the drafts are {', '.join(names)}")

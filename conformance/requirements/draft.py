@@ -150,8 +150,10 @@ def revise(
 
 
 def renumber(section: str, sections: Mapping[str, str]) -> str:
-    old = max((key for key in sections if within(section, key)), key=len, default=None)
-    return section if old is None else sections[old] + section[len(old) :]
+    old = section
+    while old and old not in sections:
+        old = old.rpartition(".")[0]
+    return sections[old] + section[len(old) :] if old else section
 
 
 def renumbered(owner: ObjectType, sections: Mapping[str, str]) -> ObjectType:

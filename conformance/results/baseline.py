@@ -54,6 +54,8 @@ class Departure(NamedTuple):
 
 
 def load_baseline(path: Path) -> Baseline:
+    if not path.exists():
+        raise SetupError(f"{path}: no such file; `vcon-conformance baseline` writes one from a run")
     baseline = stored.load(path, Baseline, FORMAT, VERSION)
     for (name, gap_id), times in Counter((entry.implementation, entry.id) for entry in baseline.entries).items():
         if times > 1:

@@ -95,7 +95,7 @@ def _merge_habits(groups: list[list[_Sighting]]) -> Iterator[list[_Sighting]]:
 def _message(sightings: list[_Sighting], summary: str) -> str:
     fault = sightings[0].fault
     if fault.about_vector:
-        return f"{fault.message}: {summary}"
+        return f"{fault.message}: {summary}" + (f" ({fault.pointer})" if fault.pointer else "")
     others = len({each.message for each, _ in sightings}) - 1 if (fault.cause or "").startswith("values of") else 0
     return f"{fault.message} and {counted(others, 'other value')}" if others else fault.message
 

@@ -125,11 +125,20 @@ class Run:
 def read_run(path: Path) -> Run:
     """Read a log, or the one in a folder. One that was cut short or does not hang together is refused."""
     if path.is_dir():
-        path /= FILE_NAME if (path / FILE_NAME).exists() or not (path / PARTIAL_NAME).exists() else PARTIAL_NAME
+        path = _log_in(path)
     run = read_partial_run(path)
     if problem := next(_inconsistencies(run), None):
         raise SetupError(f"{path}: {problem}")
     return run
+
+
+def _log_in(folder: Path) -> Path:
+    for name in (FILE_NAME, PARTIAL_NAME):
+        if (folder / name).exists():
+            return folder / name
+    inner = sorted(path.parent.name for path in folder.glob(f"*/{FILE_NAME}"))
+    hint = f"; name the runs inside it, such as {folder / inner[0]}" if inner else ""
+    raise SetupError(f"{folder} is not the folder of a run, as it has no {FILE_NAME}{hint}")
 
 
 def read_partial_run(path: Path) -> Run:
