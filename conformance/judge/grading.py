@@ -48,6 +48,9 @@ def _grade_valid(exchange: Exchange) -> Grade:
         return Grade("inconclusive", (_fault(exchange, kind, severity, f"{verb} what it should accept"),))
     if outcome == "refused":
         return Grade("passed")
+    if outcome == "crash" and exchange.operation != "validate":
+        # Only a validator is there to judge documents. Any other code may simply fail on an unclear one.
+        return Grade("inconclusive")
     return Grade("inconclusive", (_fault(exchange, kind, "warning", f"{verb} a document that it could have refused"),))
 
 
