@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from conformance.requirements import get_draft
+from conformance.requirements import DRAFT_NAMES, get_draft
 from conformance.vectors.sets import golden_set
 
 PAGE = (Path(__file__).parents[1] / "docs/ambiguities.md").read_text("utf-8")
@@ -20,6 +20,11 @@ def rows():
 
 
 ROWS = list(rows())
+
+
+def test_every_contested_rule_of_core_is_named():
+    contested = {rule.id for name in DRAFT_NAMES for rule in get_draft(name).rules.values() if rule.contested}
+    assert contested and [rule for rule in contested if f"`{rule}`" not in PAGE] == []
 
 
 def test_both_revisions_have_rows():

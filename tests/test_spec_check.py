@@ -156,6 +156,28 @@ def test_the_command(cli, write):
     assert "\x1b" not in text.stdout
 
 
+def test_a_contested_rule_says_so(cli, write):
+    draft = write("draft.md", with_listing(EXAMPLE.replace("created_at", "updated_at")))
+    old, new = (cli("spec", "check", draft, "--draft", name).stdout for name in ("core-03", "core-04"))
+    assert "contested: The text demands it" in old and "1 error (1 contested)" in old
+    assert "created_at must be present" in new and "contested:" not in new
+
+
+def test_errors_come_last_and_a_file_is_named_once(cli, write):
+    for name in ("first", "second"):
+        file = write(f"samples/{name}.vcon", json.dumps(VCON | {"subject": 1, "parties": [{"name": "A"}]}))
+    text = cli("spec", "check", write("draft.md", with_listing(EXAMPLE)), "--examples", file.parent).stdout
+    assert [text.count(name) for name in ("samples", "first.vcon", "second.vcon")] == [1, 1, 1]
+    assert text.rindex("  warning ") < text.index("#2  second.vcon") < text.index("  error ")
+    assert "/subject in #1, #2" in text
+
+
+def test_a_fault_is_said_once(check):
+    dates = {"created_at": "2025-03-04T10:30:00.000Z", "updated_at": "2025-03-05T10:30:00.000Z"}
+    findings = check(with_listing(json.dumps(VCON | dates))).findings
+    assert [each.message.count("the fraction is zero") for each in findings if each.rule == "date.zero-fraction"] == [1]
+
+
 @pytest.mark.shared
 def test_the_known_faults_of_core_03():
     result = check_draft(CORE_03 / "draft.txt", None, {}, None)

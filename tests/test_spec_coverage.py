@@ -80,7 +80,7 @@ def test_fingerprints_replace_no_other_file(cli, write):
         ("a.xml", "<rfc><middle>", "not XML"),
         ("a.xml", '<!DOCTYPE rfc [<!ENTITY a "x"><!ENTITY b "&a;&a;">]><rfc/>', "the entity b"),
         ("a.txt", "Dear diary", "no numbered section"),
-        ("a.txt", b"\xff\xfe", "not UTF-8"),
+        ("a.txt", b"\xff\xfe", "not UTF-8; save it as UTF-8"),
         ("a.md", MARKDOWN.replace("core-04", "core-latest"), "--draft"),
     ],
 )
@@ -88,6 +88,11 @@ def test_bad_input_names_its_cause(cli, write, name, content, cause):
     done = cli("spec", "coverage", write(name, content))
     assert done.returncode == 2
     assert cause in done.stderr
+
+
+def test_a_missing_include_is_a_note(cli, write):
+    done = cli("spec", "coverage", write("draft.md", MARKDOWN), "--write-fingerprints", "known.json")
+    assert done.returncode == 0 and done.stderr.startswith("note: going on without 1 include: example.json")
 
 
 def test_an_external_entity_is_not_read(write):

@@ -53,11 +53,51 @@ def test_only_what_one_of_two_code_bases_lacks_is_rare():
     rare = {each.name: each.implemented_by for each in features if each.independent == 1}
     assert rare == {
         "subject": ["reference 1.2", "picky 1.2"],
+        "dialog.disposition": ["reference 1.2", "lossy 1.2", "lossy 2.0"],
         'dialog.disposition "busy"': ["reference 1.2", "lossy 1.2", "lossy 2.0"],
     }
     nobody = {each.name for each in features if each.independent == 0}
     assert {"signed", "encrypted", "gzip", "validate", "sign"} <= nobody
     assert [each.name for each in features if each.name in nobody and each.kind in ("parameter", "value")] == []
+
+
+@cache
+def careless():
+    def roundtrip(data):
+        reader(lambda document: None)(data)
+        document = json.loads(data)
+        for name in ("parties", "dialog"):
+            for each in document[name] if isinstance(document.get(name), list) else ():
+                if isinstance(each, dict):
+                    each.pop("did", None)
+                    if isinstance(each.get("duration"), float) and 0 < each["duration"] < 1:
+                        each["duration"] = 0
+        return json.dumps(document).encode()
+
+    return compile_report(columns_of([whole_run("careless", roundtrip=roundtrip)]))
+
+
+def test_an_error_that_fails_no_requirement_has_a_row_for_its_section():
+    (draft,) = careless().drafts
+    assert {("4.2.6", "loses party.did"), ("4.3.3", "changes dialog.duration")} <= {
+        (each.section, each.message) for each in draft.other_errors
+    }
+    innocent = [each for each in draft.requirements if each.id in ("did-is-did-uri", "duration-is-seconds")]
+    assert [each.standings["careless 1.2"] == "failed" for each in innocent] == [False, False]
+    rows = [line for line in render(careless()).splitlines() if line.startswith("| [4.2.6]")]
+    assert "MUST" in rows[0] and rows[1].endswith("| section | `roundtrip` loses party.did |  |  | careless 1.2 |  |")
+
+
+def test_an_error_that_fails_a_requirement_has_no_second_row():
+    assert "4.1.7" not in {each.section for each in report().drafts[0].other_errors}
+
+
+def test_a_feature_with_an_error_is_not_plainly_implemented():
+    features = {each.name: (each.implemented_by, each.with_errors) for each in careless().drafts[0].features}
+    assert features["dialog.duration"] == features["roundtrip"] == ([], ["careless 1.2"])
+    assert features["dialog"] == features["dialog.start"] == features["unsigned"] == (["careless 1.2"], [])
+    assert features["party.did"] == ([], [])
+    assert "| `dialog.duration` | 0 |  | careless 1.2 |" in render(careless())
 
 
 def test_a_contested_point_says_what_each_does():

@@ -44,7 +44,8 @@ def main(arguments: Namespace) -> int:
         raise SetupError(f"there are no fingerprints of {draft.name}; compare with --draft {' or '.join(shipped)}")
     if unread := manuscript.unread:
         others = f" (and {len(unread) - 1} more)" if unread[1:] else ""
-        print(f"vcon-conformance: {printable(unread[0])}{others}", file=sys.stderr)
+        without = f"going on without {counted(len(unread), 'include')}"
+        print(f"note: {without}: {printable(unread[0])}{others}", file=sys.stderr)
 
     pairs = pair_sentences(found, known.sentences if known else ())
     entries = cover(pairs, draft)

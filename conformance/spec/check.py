@@ -5,11 +5,13 @@ from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from conformance.errors import SetupError
 from conformance.parsing import parse_plain
 from conformance.requirements.draft import Draft, section_order
 from conformance.requirements.model import SEVERITIES
+from conformance.requirements.plug_ins import extension_drafts
 from conformance.spec.example_checks import Example, check_examples
 from conformance.spec.grammar_checks import check_grammar
 from conformance.spec.grammars import Grammar, load_cddl, load_schema
@@ -64,9 +66,15 @@ def check_draft(path: Path, revision: str | None, grammar_files: dict[str, Path 
 
     shown = [listing for listing in listings if listing.kind not in _LOADERS]
     examples, found = check_examples([*shown, *(_example_files(folder) if folder else ())], draft, grammars)
-    remarks += found
+    remarks = [_with_ruling(remark, draft) for remark in (*remarks, *found)]
     remarks.sort(key=lambda each: (section_order(each.section), SEVERITIES.index(each.severity), each.kind, each.rule))
     return Check(FORMAT, VERSION, str(path), draft.name, used, examples, remarks)
+
+
+def _with_ruling(remark: Remark, draft: Draft) -> Remark:
+    rules = (each.rules[remark.rule] for each in (draft, *extension_drafts()) if remark.rule in each.rules)
+    rule = next(rules, None)
+    return replace(remark, contested=rule.ruling or rule.text) if rule and rule.contested else remark
 
 
 def _choose_grammar(

@@ -1,6 +1,6 @@
 """A draft's examples against its prose and against its own grammars."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Literal
 
 from msgspec import Struct
@@ -41,10 +41,22 @@ def check_examples(
     for cases in causes.values():
         worst = min((remark for remark, _ in cases), key=lambda remark: SEVERITIES.index(remark.severity))
         alike = [(remark, place) for remark, place in cases if remark.severity == worst.severity]
-        messages = dict.fromkeys(remark.message for remark, place in alike if place == alike[0][1])
+        message = _joined(remark.message for remark, place in alike if place == alike[0][1])
         places = dict.fromkeys(place for _, place in alike)
-        folded.append(replace(worst, message=". ".join(list(messages)[:2]), examples=tuple(places)))
+        folded.append(replace(worst, message=message, examples=tuple(places)))
     return examples, folded
+
+
+def _joined(messages: Iterable[str]) -> str:
+    """The first two different faults. A message is "fault; fix", and neither part is said twice."""
+    by_fault: dict[str, str] = {}
+    for message in messages:
+        by_fault.setdefault(message.partition("; ")[0], message)
+    (fault, first), *others = by_fault.items()
+    if not others:
+        return first
+    second = others[0][1]
+    return f"{fault}, and {second}" if first.partition("; ")[2] == second.partition("; ")[2] else f"{first}. {second}"
 
 
 def _check(

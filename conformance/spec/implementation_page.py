@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping
 
 from conformance.reports.markdown import code, table, text
 from conformance.reports.matrix import SELF_ASSESSED, section_link
+from conformance.requirements.draft import section_order
 from conformance.spec.implementation_report import DraftReport, Entry, ImplementationReport
 from conformance.text import counted
 
@@ -64,21 +65,29 @@ def _grouped(by_label: Mapping[str, str]) -> dict[str, list[str]]:
 def _requirements(draft: DraftReport) -> Iterator[str]:
     yield from ("### Requirements", "")
     testable = [each for each in draft.requirements if not each.untestable]
-    if not testable:
+    if testable:
+        yield (
+            f"Of {counted(len(testable), 'testable requirement')}, two or more independent implementations meet "
+            f"{sum(each.independent >= _ENOUGH for each in testable)}. "
+            f"Another {len(draft.requirements) - len(testable)} cannot be tested. "
+            "An implementation that a row leaves out does not claim it, or was not run on it."
+        )
+    else:
         yield "The requirements of this draft are not listed one by one."
-        return
-    yield (
-        f"Of {counted(len(testable), 'testable requirement')}, two or more independent implementations meet "
-        f"{sum(each.independent >= _ENOUGH for each in testable)}. Another {len(draft.requirements) - len(testable)} "
-        "cannot be tested. An implementation that a row leaves out does not claim it, or was not run on it."
-    )
+    if draft.other_errors:
+        yield from ("", "A row of the level `section` is an error in that section that fails no listed requirement.")
     rows = []
     for each in testable:
         groups = _grouped(each.standings)
         standings = (_names(groups[standing]) for standing in ("met", "failed", "inconclusive"))
-        rows.append([_section(draft, each.section), each.level, each.text, str(each.independent), *standings])
-    yield ""
-    yield from table(["Section", "Level", "Requirement", "Independent", "Met by", "Failed by", "Inconclusive"], rows)
+        rows.append((each.section, [each.level, each.text, str(each.independent), *standings]))
+    for error in draft.other_errors:
+        what = f"{code(error.operation)} {text(error.message)}"
+        rows.append((error.section, ["section", what, "", "", _names(error.failed_by), ""]))
+    if rows:
+        rows.sort(key=lambda row: section_order(row[0]))
+        headings = ["Section", "Level", "Requirement", "Independent", "Met by", "Failed by", "Inconclusive"]
+        yield from ("", *table(headings, ([_section(draft, section), *cells] for section, cells in rows)))
 
 
 def _features(draft: DraftReport) -> Iterator[str]:
@@ -86,7 +95,8 @@ def _features(draft: DraftReport) -> Iterator[str]:
     yield from ("### Features with fewer than two independent implementations", "")
     yield (
         f"{len(rare)} of {counted(len(draft.features), 'feature')}. A parameter or value counts if it is kept in a "
-        "round trip, or accepted where there is none; that does not show that it is understood."
+        "round trip, or accepted where there is none; that does not show that it is understood. One that is "
+        "implemented with errors has an error gap against it, and does not count."
     )
     if rare:
         rows = (
@@ -96,10 +106,11 @@ def _features(draft: DraftReport) -> Iterator[str]:
                 code(each.name),
                 str(each.independent),
                 _names(each.implemented_by),
+                _names(each.with_errors),
             ]
             for each in rare
         )
-        yield from ("", *table(["Section", "Kind", "Feature", "Independent", "Implemented by"], rows))
+        yield from ("", *table(["Section", "Kind", "Feature", "Independent", "Implemented by", "With errors"], rows))
 
 
 def _contested(draft: DraftReport) -> Iterator[str]:

@@ -12,7 +12,7 @@ from conformance.results.coverage import Standing, known_draft
 from conformance.results.log import Implementation, Result
 from conformance.results.summary import Verdict
 from conformance.spec.independence import OURS, code_bases, independent
-from conformance.spec.support import FeatureKind, features, supported
+from conformance.spec.support import FeatureKind, faulty, features, supported
 from conformance.vectors.manifest import Vector
 
 FORMAT = "vcon-conformance-implementation-report"
@@ -44,11 +44,22 @@ class RequirementRow(Struct, frozen=True):
     independent: int
 
 
+class ErrorRow(Struct, frozen=True):
+    """An error gap that fails none of the listed requirements."""
+
+    section: str
+    operation: str
+    message: str
+    failed_by: list[str]
+
+
 class FeatureRow(Struct, frozen=True):
     kind: FeatureKind
     name: str
     section: str
     implemented_by: list[str]
+    # Those that have it and also an error gap against it. They do not count as independent.
+    with_errors: list[str]
     independent: int
 
 
@@ -65,6 +76,7 @@ class ContestedRow(Struct, frozen=True):
 class DraftReport(Struct, frozen=True):
     draft: str
     requirements: list[RequirementRow]
+    other_errors: list[ErrorRow]
     features: list[FeatureRow]
     contested: list[ContestedRow]
 
@@ -95,7 +107,8 @@ def compile_report(columns: Sequence[Column], same: Iterable[Sequence[str]] = ()
     for draft in filter(None, map(known_draft, drafts_of(columns))):
         if tested := [column for column in columns if column.verdict(draft.name) != "not claimed"]:
             requirements, rows = list(_requirements(draft, tested, bases)), list(_features(draft, tested, bases))
-            drafts.append(DraftReport(draft.name, requirements, rows, _contested(draft, tested)))
+            errors = _other_errors(draft, tested)
+            drafts.append(DraftReport(draft.name, requirements, errors, rows, _contested(draft, tested)))
     return ImplementationReport(FORMAT, VERSION, entries, drafts)
 
 
@@ -106,11 +119,24 @@ def _requirements(draft: Draft, columns: list[Column], bases: dict[str, str]) ->
         yield RequirementRow(each.id, each.sections[0], each.level, each.text, each.untestable, standings, count)
 
 
+def _other_errors(draft: Draft, columns: list[Column]) -> list[ErrorRow]:
+    rows: dict[tuple[str, str, str], ErrorRow] = {}
+    for column in columns:
+        shown = {gap.id for each in column.coverage[draft.name] if each.standing == "failed" for gap in each.gaps}
+        errors = (gap for gap in column.gaps if gap.draft == draft.name and gap.severity == "error")
+        for key in dict.fromkeys((gap.section, gap.operation, gap.message) for gap in errors if gap.id not in shown):
+            rows.setdefault(key, ErrorRow(*key, [])).failed_by.append(column.label)
+    return sorted(rows.values(), key=lambda row: section_order(row.section))
+
+
 def _features(draft: Draft, columns: list[Column], bases: dict[str, str]) -> Iterator[FeatureRow]:
     shown = {column.label: supported(column, draft) for column in columns}
+    flawed = {column.label: faulty(column, draft) for column in columns}
     for feature, section in features(draft):
-        labels = [label for label, own in shown.items() if feature in own]
-        yield FeatureRow(feature.kind, feature.name, section, labels, independent(labels, bases))
+        having = [label for label, own in shown.items() if feature in own]
+        sound = [label for label in having if feature not in flawed[label]]
+        with_errors = [label for label in having if label not in sound]
+        yield FeatureRow(feature.kind, feature.name, section, sound, with_errors, independent(sound, bases))
 
 
 def _contested(draft: Draft, columns: list[Column]) -> list[ContestedRow]:

@@ -86,4 +86,4 @@ def read_text(path: Path) -> str:
     try:
         return data.decode("utf-8-sig").replace("\r\n", "\n")
     except UnicodeDecodeError as error:
-        raise SetupError(f"{path}: the byte at offset {error.start} is not UTF-8") from None
+        raise SetupError(f"{path}: the byte at offset {error.start} is not UTF-8; save it as UTF-8") from None

@@ -14,6 +14,8 @@ class Remark(Struct, frozen=True, kw_only=True):
     # Where the prose speaks of it. Empty for what concerns the whole draft.
     section: str = ""
     rule: str = ""
+    # Our ruling, if the rule is a contested one.
+    contested: str = ""
     pointer: str = ""
     message: str
     # The examples or the vectors that show it. The smallest vector comes first.

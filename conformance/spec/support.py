@@ -1,11 +1,13 @@
 """The features of a draft, and which of them one implementation was shown to have."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, reduce
+from operator import and_
 from typing import Literal, NamedTuple
 
 from conformance.adapters.interface import OPERATIONS
+from conformance.judge.faults import Difference
 from conformance.reports.matrix import Column
 from conformance.requirements.draft import Draft
 from conformance.requirements.model import Choice, leaves
@@ -66,6 +68,41 @@ def supported(column: Column, draft: Draft) -> set[Feature]:
     return found | set(+votes)
 
 
+def faulty(column: Column, draft: Draft) -> set[Feature]:
+    """Those that an error gap is against. A gap in a parameter is not also against what holds it."""
+    results = [result for result in column.results if result.draft == draft.name and result.outcome]
+    sent = {result.vector: column.run.input_of(result) for result in results}
+    by_place: dict[str, set[Feature]] = defaultdict(set)
+    for each in sent.values():
+        if each.vector.expect == "accept" and not draft.extension:
+            for feature, pattern in _shown(draft, each.data):
+                by_place[_place(pattern)].add(feature)
+
+    def at(pointer: str, message: str, difference: Difference | None) -> Iterator[Feature]:
+        for feature in by_place[_place(pointer)]:
+            is_harmed = difference and feature.name.endswith(f" {difference.sent}")
+            if feature.kind == "parameter" or is_harmed or feature.name in message:
+                yield feature
+
+    found: set[Feature] = set()
+    for gap in column.gaps:
+        if gap.draft == draft.name and gap.severity == "error":
+            found.update([Feature("operation", gap.operation), *at(gap.pointer, gap.message, gap.difference)])
+            # A form is to blame only if the gap never shows without it. Every other form wraps the unsigned one.
+            forms = [set(sent[name].vector.forms) - {"unsigned"} for name in gap.vectors if name in sent]
+            blamed = [_FORM_OF[gap.operation]] if gap.operation in _FORM_OF else reduce(and_, forms or [set()])
+            found.update(Feature("form", form) for form in blamed)
+    # A gap gives one place and one value, though its cause can show at several.
+    for fault in (fault for result in results if result.status == "failed" for fault in result.faults):
+        if fault.severity == "error" and fault.difference:
+            found.update(at(fault.pointer, "", fault.difference))
+    return found
+
+
+def _place(pattern: str) -> str:
+    return f"{pattern.replace('/*', '')}/"
+
+
 @cache
 def _shown(draft: Draft, data: bytes) -> list[tuple[Feature, str]]:
     plain = (each for each in features_of(draft, data) if each.rank in _KINDS and not each.variant)
@@ -74,6 +111,5 @@ def _shown(draft: Draft, data: bytes) -> list[tuple[Feature, str]]:
 
 def _is_damaged(result: Result, pattern: str) -> bool:
     """Whether the parameter, or something that holds it, was lost or changed."""
-    place = f"{pattern.replace('/*', '')}/"
     harms = (fault for fault in result.faults if fault.kind in ("data-lost", "data-changed"))
-    return any(place.startswith(f"{fault.pointer.replace('/*', '')}/") for fault in harms)
+    return any(_place(pattern).startswith(_place(fault.pointer)) for fault in harms)
