@@ -3,6 +3,8 @@ import json
 
 import pytest
 
+from conformance.cli.main import main
+from conformance.migration import files
 from tests.legacy_documents import OLDEST, OLDEST_UPGRADED, call, dumped, vcon
 
 OLD = dumped(OLDEST)
@@ -35,6 +37,7 @@ def test_a_folder_keeps_its_paths_and_containers(cli, write, tmp_path):
     assert json.loads((out / "list.json").read_text()) == [OLDEST_UPGRADED]
     report = json.loads((out / "migration-report.json").read_text())
     assert list(report.items())[:2] == [("format", "vcon-conformance-migration"), ("version", 1)]
+    assert (report["complete"], report["remaining"]) == (True, [])
     assert [document["valid"] for document in report["documents"]] == [True, True, False, True, True]
 
     assert cli("migrate", "out", "--out", "again").returncode == 1
@@ -57,10 +60,54 @@ def test_a_refused_file_does_not_stop_the_others(cli, write, tmp_path):
         (["a", "b", "--out", "out"], "would both be"),
         (["a/old.vcon", "--to", "core-02"], "the targets are"),
         (["missing.vcon"], "no such file"),
+        (["a", "missing.vcon", "--out", "out"], "No such file"),
+        (["empty", "--out", "out"], "holds no file"),
+        (["a/old.vcon", "--out", "new.JSON"], "--out takes a folder"),
+        (["a", "--out", "b/old.vcon"], "--out takes a folder"),
     ],
 )
 def test_usage_faults_write_nothing(cli, write, tmp_path, arguments, words):
     inputs = {write("a/old.vcon", OLD): OLD, write("b/old.vcon", OLD): OLD}
+    (tmp_path / "empty").mkdir()
     done = cli("migrate", *arguments)
     assert (done.returncode, done.stdout, words in done.stderr) == (2, "", True)
     assert {path: path.read_bytes() for path in tmp_path.rglob("*") if path.is_file()} == inputs
+
+
+@pytest.mark.parametrize(("cause", "status"), [(KeyboardInterrupt(), 130), (OSError(28, "No space left"), 2)])
+def test_work_that_is_cut_short_says_what_is_left(write, tmp_path, monkeypatch, capsys, cause, status):
+    paths = [str(write(f"in/{name}.vcon", OLD)) for name in "abc"]
+    migrate_file = files.migrate_file
+
+    def stop_at_the_second(file, to):
+        if file == paths[1]:
+            raise cause
+        return migrate_file(file, to)
+
+    monkeypatch.setattr(files, "migrate_file", stop_at_the_second)
+    monkeypatch.setattr("signal.signal", lambda *_: None)
+    assert main(["migrate", *paths, "--out", str(tmp_path / "out")]) == status
+    report = json.loads((tmp_path / "out/migration-report.json").read_text())
+    assert (report["complete"], report["remaining"], len(report["documents"])) == (False, paths[1:], 1)
+    said = capsys.readouterr().err
+    assert "holds 1 of 3 files" in said
+    assert "again with an empty folder" in said
+
+
+@pytest.mark.parametrize("command", ["migrate", "validate"])
+@pytest.mark.parametrize(
+    ("name", "data", "kind"),
+    [
+        ("a.jsonl", json.dumps([OLDEST, OLDEST], indent=2).encode(), "array"),
+        ("a.NDJSON.gz", gzip.compress(b"\xef\xbb\xbf[" + OLD + b",\r\n" + OLD + b"]\r\n"), "array"),
+        ("a.jsonl", json.dumps(OLDEST, indent=2).encode(), "object"),
+    ],
+    ids=["indented", "gzipped", "object"],
+)
+def test_one_value_that_is_named_as_json_lines_gets_one_message(cli, write, command, name, data, kind):
+    done = cli(command, write(name, data))
+    assert (done.returncode, (done.stdout + done.stderr).count(f"one JSON {kind}, not JSON Lines")) == (2, 1)
+
+
+def test_json_lines_with_a_broken_first_line_are_not_taken_for_an_array(cli, write):
+    assert "a.jsonl:1: " in cli("migrate", write("a.jsonl", b"[\n" + OLD + b"\n" + OLD)).stderr

@@ -10,7 +10,7 @@ from conformance.cli.main import complain
 from conformance.cli.progress import progress_bar
 from conformance.errors import SetupError
 from conformance.migration.api import TARGETS, target_draft
-from conformance.migration.files import REPORT, migrate_file, migrate_into, plan
+from conformance.migration.files import REPORT, Outcome, migrate_file, migrate_into, plan
 from conformance.reports.style import Style
 from conformance.requirements import DEFAULT_DRAFT
 from conformance.text import counted
@@ -59,13 +59,20 @@ def _into_folder(paths: list[str], out: Path, to: str) -> int:
     planned = plan(paths, out)
     verdicts: Counter[bool | None] = Counter()
     rules: Counter[str] = Counter()
-    with progress_bar() as progress:
-        for outcome in migrate_into(out, planned, to):
-            verdicts[outcome.valid] += 1
-            rules.update({note.rule for note in outcome.notes if note.rule})
-            if outcome.refused:
-                complain(f"{outcome.source}: {outcome.refused}")
-            progress("documents", verdicts.total(), None)
+
+    def tell(outcome: Outcome) -> None:
+        verdicts[outcome.valid] += 1
+        rules.update({note.rule for note in outcome.notes if note.rule})
+        if outcome.refused:
+            complain(f"{outcome.source}: {outcome.refused}")
+        progress("documents", verdicts.total(), None)
+
+    try:
+        with progress_bar() as progress:
+            migrate_into(out, planned, to, tell)
+    except (KeyboardInterrupt, OSError):
+        complain(_what_is_left(out, [name for _, name in planned]))
+        raise
     if not verdicts:
         return complain("no document was found")
     style = Style(sys.stdout)
@@ -75,3 +82,12 @@ def _into_folder(paths: list[str], out: Path, to: str) -> int:
     tally = f"{verdicts[True]:,} valid, {verdicts[False]:,} with errors left, {verdicts[None]:,} refused"
     print(style(f"{counted(verdicts.total(), 'document')} to {to}: {tally}. The notes are in {out / REPORT}"))
     return 2 if verdicts[None] else 1 if verdicts[False] else 0
+
+
+def _what_is_left(out: Path, names: list[str]) -> str:
+    written = sum(os.path.isfile(out / name) for name in names)
+    report = f"{REPORT} lists any that were not reached" if os.path.isfile(out / REPORT) else "there is no report"
+    return (
+        f"the migration was cut short: {out} holds {written:,} of {counted(len(names), 'file')}, and {report}.\n"
+        "The input is unchanged. Run the command again with an empty folder as --out."
+    )

@@ -3,7 +3,10 @@
 import gzip
 import json
 import os
-from collections.abc import Iterable, Iterator
+import stat
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
@@ -12,6 +15,7 @@ import msgspec
 from conformance.errors import LimitError, SetupError
 from conformance.migration.api import Refused, migrate
 from conformance.migration.editor import Note
+from conformance.streams import not_json_lines
 from conformance.validator.sources import STDIN, Unreadable, find_files, read_documents
 
 FORMAT = "vcon-conformance-migration"
@@ -40,6 +44,8 @@ class Migrated(NamedTuple):
 def migrate_file(file: str | Unreadable, to: str) -> Migrated:
     """JSON Lines and arrays stay what they are. A file is migrated whole or not at all."""
     outcomes, documents = [], []
+    if isinstance(file, str) and (reason := not_json_lines(file)):
+        file = Unreadable(file, reason)
     for item in (file,) if isinstance(file, Unreadable) else read_documents(file):
         try:
             if isinstance(item, Unreadable):
@@ -60,14 +66,18 @@ def plan(paths: Iterable[str], out: Path) -> list[tuple[str | Unreadable, str]]:
     """Each file with its place in `out`: its path below the folder that was named, or else its name."""
     planned: list[tuple[str | Unreadable, str]] = []
     taken = {REPORT: "the report"}
+    if not out.is_dir() and (out.exists() or out.suffix.lower() in (".vcon", ".json", ".jsonl", ".ndjson", ".gz")):
+        raise SetupError(f"--out takes a folder, and {out} names a file; for one file, use: migrate FILE > NEW_FILE")
     for path in dict.fromkeys(paths):
         if path == STDIN:
             raise SetupError("standard input has no name to be stored under; leave out --out")
-        is_folder = os.path.isdir(path)
+        is_folder = stat.S_ISDIR(os.stat(path).st_mode)
         if is_folder and out.resolve().is_relative_to(Path(path).resolve()):
             raise SetupError(f"{out} is inside the input {path}; choose a folder elsewhere")
         for file in find_files([path]):
             if isinstance(file, Unreadable):
+                if file.source == path:
+                    raise SetupError(f"{path}: {file.reason}")
                 planned.append((file, ""))
                 continue
             name = Path(os.path.relpath(file, path) if is_folder else os.path.basename(file)).as_posix()
@@ -82,25 +92,41 @@ def plan(paths: Iterable[str], out: Path) -> list[tuple[str | Unreadable, str]]:
     return planned
 
 
-def migrate_into(out: Path, planned: Iterable[tuple[str | Unreadable, str]], to: str) -> Iterator[Outcome]:
-    """Writes each file as it goes, and the report last, even if the work is cut short."""
-    done: list[Outcome] = []
-    out.mkdir(parents=True, exist_ok=True)
+def migrate_into(
+    out: Path, planned: list[tuple[str | Unreadable, str]], to: str, tell: Callable[[Outcome], None]
+) -> None:
+    """Writes each file as it goes, and the report last. Work that is cut short leaves a report that says so."""
+    done: list[list[Outcome]] = []
     try:
         for file, name in planned:
             outcomes, data = migrate_file(file, to)
-            if data is not None:
-                _create(out / name, gzip.compress(data, mtime=0) if name.lower().endswith(".gz") else data)
-                outcomes = [msgspec.structs.replace(outcome, output=name) for outcome in outcomes]
-            done += outcomes
-            yield from outcomes
+            if data is None:
+                done.append(outcomes)
+            else:
+                with _created(out / name, gzip.compress(data, mtime=0) if name.lower().endswith(".gz") else data):
+                    done.append([msgspec.structs.replace(outcome, output=name) for outcome in outcomes])
+            for outcome in outcomes:
+                tell(outcome)
     finally:
-        report = {"format": FORMAT, "version": VERSION, "to": to, "documents": msgspec.to_builtins(done)}
-        # Not msgspec's encoder, which refuses the lone surrogates that a note can quote.
-        _create(out / REPORT, json.dumps(report, separators=(",", ":")).encode() + b"\n")
+        remaining = [file.source if isinstance(file, Unreadable) else file for file, _ in planned[len(done) :]]
+        if documents := msgspec.to_builtins(list(chain.from_iterable(done))):
+            head = {"format": FORMAT, "version": VERSION, "complete": not remaining, "to": to}
+            report = head | {"remaining": remaining, "documents": documents}
+            # Not msgspec's encoder, which refuses the lone surrogates that a note can quote.
+            with _created(out / REPORT, json.dumps(report, separators=(",", ":")).encode() + b"\n"):
+                pass
 
 
-def _create(path: Path, data: bytes) -> None:
+@contextmanager
+def _created(path: Path, data: bytes) -> Iterator[None]:
+    """A new file, which is removed again unless it is whole and the block has ended."""
     path.parent.mkdir(parents=True, exist_ok=True)
-    with path.open("xb") as stream:
-        stream.write(data)
+    try:
+        with path.open("xb") as stream:
+            stream.write(data)
+        yield
+    except FileExistsError:
+        raise
+    except BaseException:
+        path.unlink(missing_ok=True)
+        raise
