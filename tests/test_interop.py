@@ -2,11 +2,14 @@
 
 import json
 import sys
+from contextlib import ExitStack
+from pathlib import Path
 
 import pytest
 
 from conformance import bundled
 from conformance.errors import SetupError
+from conformance.interop.event import Attendance
 from conformance.interop.grid import cells
 from conformance.interop.kit import export_kit, read_returned_kit
 from conformance.interop.participants import Participant
@@ -157,7 +160,76 @@ def test_a_damaged_return_is_refused_by_name(write, spoil, cause):
         read_returned_kit(folder)
 
 
-def test_a_manifest_in_a_folder_is_not_run(cli, shim, tmp_path):
+def test_system_files_among_the_answers_are_skipped(write):
+    folder = write("kit/participant.toml", 'name = "a"\ndrafts = ["core-04"]').parent
+    for name in ("Thumbs.db", ".DS_Store", "Desktop.ini", "__MACOSX/x", "build-0123456789abcdef.ok"):
+        write(f"kit/answers/{name}", "")
+    assert list(read_returned_kit(folder).answers) == ["build-0123456789abcdef"]
+
+
+@pytest.mark.parametrize("beside", ["participant.toml", "answers/x", "tasks.json", "kit/participant.toml"])
+def test_a_manifest_beside_a_kit_is_not_run(cli, shim, write, tmp_path, beside):
     shim('open("ran", "w")', name="returned")
+    write(f"returned/{beside}", "")
     done = cli("interop", "returned")
     assert (done.returncode, list(tmp_path.rglob("ran"))) == (2, [])
+
+
+@pytest.mark.parametrize(
+    ("file", "named", "words"),
+    [
+        ("ret.ZIP", "ret.ZIP", "unpack it first"),
+        ("k/kit/participant.toml", "k", "one folder down"),
+        ("k/participant.toml", "k/participant.toml", "name its folder"),
+        ("k/answers/x", "k", "has no participant.toml"),
+        ("k/notes.txt", "k", "has no participant.toml"),
+        ("k/participant.toml", "k", "fill in the name .*participant.toml"),
+    ],
+)
+def test_a_near_miss_is_told_what_to_do(write, tmp_path, file, named, words):
+    write(file, 'name = " "')
+    with pytest.raises(SetupError, match=words):
+        Attendance().admit(str(tmp_path / named), 1, ExitStack())
+
+
+@pytest.mark.parametrize(
+    ("source", "status", "reason"),
+    [
+        ("def roundtrip(document): return document", 0, "no error in the relay"),
+        ("def roundtrip(document): raise ValueError", 1, "there are failures"),
+        ("def validate(document): pass", 2, "there was nothing to judge"),
+    ],
+)
+def test_adapter_folders_without_a_writer_are_told_so(cli, shim, tmp_path, source, status, reason):
+    shim(source, name="a")
+    shim(source, name="b")
+    done = cli("interop", "a", "b", "--out", "out")
+    assert done.returncode == status
+    for text in (done.stdout, (tmp_path / "out/interop.md").read_text()):
+        assert "Nobody offers build, so nothing was exchanged" in text
+        assert f"Exit status {status}: {reason}" in text
+
+
+def test_recorded_answers_count_anywhere_in_the_relay():
+    document = data("conversation.contact-centre")
+    closed = participant("closed", roundtrip=reader(lambda vcon: vcon.pop("analysis")))
+    list(relay([closed], document))
+    closed.live = None
+    first, last = (participant(name, roundtrip=reader(lambda vcon: vcon.pop("subject", None))) for name in "ab")
+    legs = relay([first, closed, last], document)
+    assert [(leg.aside, [fault.pointer for fault in leg.faults]) for leg in legs] == [
+        (False, ["/subject"]),
+        (True, ["/analysis"]),
+        (False, []),
+    ]
+    (leg,) = relay([closed], document + b" ")
+    assert (leg.state, "recorded answers" in leg.answer) == ("not answered", True)
+
+
+def test_the_readme_of_a_kit_has_every_operation_and_the_manual_on_scenarios(tmp_path):
+    export_kit(tmp_path, ["core-04"], [])
+    readme = (tmp_path / "README.md").read_text()
+    asked = {task["operation"] for task in json.loads((tmp_path / "tasks.json").read_text())["tasks"]}
+    manual = (Path(__file__).parents[1] / "docs/build.md").read_text()
+    assert [name for name in asked if f"| `{name}` |" not in readme] == []
+    assert manual[manual.index("## A scenario") : manual.index("## The shim")].strip() in readme

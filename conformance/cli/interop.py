@@ -56,7 +56,7 @@ def main(arguments: Namespace) -> int:
         folder, event = hold(attendance, relayed, arguments.out, lambda done: progress("cells", done, None))
     (folder / PAGE_NAME).write_text(pages.as_markdown(event), "utf-8")
     print(*pages.for_terminal(event, folder, Style(sys.stdout)), sep="\n")
-    return 0 if event.works else 1
+    return event.status
 
 
 def _default_relay(draft: str) -> bytes:

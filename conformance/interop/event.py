@@ -1,5 +1,6 @@
 """An event: its participants, its results and the folder that keeps them."""
 
+import os
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass, field
@@ -9,7 +10,7 @@ import msgspec
 from msgspec import Struct
 
 from conformance import bundled, stored
-from conformance.adapters.discovery import built_in, find_target
+from conformance.adapters.discovery import MANIFEST, built_in, find_target
 from conformance.adapters.interface import Answer
 from conformance.errors import SetupError
 from conformance.interop import kit
@@ -34,6 +35,7 @@ FILE_NAME = "interop.json"
 PAGE_NAME = "interop.md"
 _ANSWERS = "answers.json"
 _EVIDENCE = "written"
+_ARCHIVES = (".zip", ".tar", ".tgz", ".gz", ".bz2", ".xz", ".zst", ".7z", ".rar")
 _NAMES = {**output.RUN_NAMES, _ANSWERS: _ANSWERS, **dict.fromkeys((FILE_NAME, PAGE_NAME, _EVIDENCE), FILE_NAME)}
 
 
@@ -60,12 +62,14 @@ class Event(Struct, frozen=True):
     scores: list[Score]
 
     @property
-    def works(self) -> bool:
-        """Something was exchanged or scored, and nothing failed."""
-        tried = any(cell.tried for cell in self.cells) or any(score.passed for score in self.scores)
+    def status(self) -> int:
+        """The exit status: 1 if something failed, 2 if there was nothing to judge, and otherwise 0."""
         lost = any(leg.state == "refused" or any(each.severity == "error" for each in leg.faults) for leg in self.relay)
-        failed = any(cell.state == "fails" for cell in self.cells) or any(score.errors for score in self.scores)
-        return tried and not lost and not failed
+        if lost or any(cell.state == "fails" for cell in self.cells) or any(score.errors for score in self.scores):
+            return 1
+        relayed = any(leg.state == "passed on" for leg in self.relay)
+        scored = any(score.passed or score.failed for score in self.scores)
+        return 0 if relayed or scored or any(cell.tried for cell in self.cells) else 2
 
 
 class _Recorded(Struct):
@@ -88,17 +92,19 @@ class Attendance:
         """A returned kit, an earlier event, a run's results or an adapter. A kit comes first, as it runs no code."""
         path = Path(reference)
         is_folder = path.is_dir() and reference.lower() not in built_in()
-        if is_folder and ((path / kit.PARTICIPANT_FILE).exists() or (path / "answers").exists()):
+
+        def holds(*names: str) -> bool:
+            return is_folder and any(os.path.lexists(path / name) for name in names)
+
+        if holds(kit.PARTICIPANT_FILE, "answers", "tasks.json"):
             self._join(kit.read_returned_kit(path))
-        elif is_folder and (path / _ANSWERS).exists():
+        elif holds(_ANSWERS):
             for recorded in stored.load(path / _ANSWERS, _Answers, ANSWERS_FORMAT, VERSION).participants:
                 self._join(Participant(recorded.claims, recorded.answers))
-        elif is_folder or path.suffix == ".jsonl":
-            # A folder can come from a stranger, so a manifest in it is never run unless it is named itself.
-            if is_folder and not any((path / name).exists() for name in (log.FILE_NAME, log.PARTIAL_NAME)):
-                raise SetupError(f"{path} is no returned kit, event or run; name an adapter by its manifest's path")
+        elif holds(log.FILE_NAME, log.PARTIAL_NAME) or (path.suffix == ".jsonl" and not is_folder):
             self.logs.append(log.read_run(path))
         else:
+            _refuse_near_miss(path, is_folder)
             target = find_target(reference)
             adapter = running.enter_context(target.adapter(timeout))
             self._join(Participant(claims_of(target, adapter), {}, adapter))
@@ -113,6 +119,27 @@ class Attendance:
                 msgspec.structs.replace(new.claims, operations=operations), new.answers | old.answers, new.live
             )
         self.participants[new.name] = new
+
+
+def _refuse_near_miss(path: Path, is_folder: bool) -> None:
+    """Says what to name, for a path that is no adapter."""
+    if is_folder:
+        # This comes first, so that a manifest beside a stranger's kit is not run.
+        if inner := next(path.glob(f"*/{kit.PARTICIPANT_FILE}"), None):
+            raise SetupError(
+                f"{path} has no {kit.PARTICIPANT_FILE}; the kit is one folder down, so name {inner.parent}"
+            )
+        if not (path / MANIFEST).is_file():
+            raise SetupError(
+                f"{path} has no {kit.PARTICIPANT_FILE} (a returned kit), {MANIFEST} (an adapter), "
+                f"{_ANSWERS} (an event) or {log.FILE_NAME} (a run)"
+            )
+    elif path.is_file() and path.suffix.lower() in _ARCHIVES:
+        raise SetupError(
+            f"{path} is an archive; unpack it first, and name the folder that holds {kit.PARTICIPANT_FILE}"
+        )
+    elif path.is_file() and path.name in (kit.PARTICIPANT_FILE, "tasks.json", _ANSWERS, FILE_NAME, PAGE_NAME):
+        raise SetupError(f"{path} is only a part of a kit or an event; name its folder, {path.parent}")
 
 
 def hold(

@@ -28,6 +28,8 @@ PARTICIPANT_FILE = "participant.toml"
 KIT_OPERATIONS = tuple(operation for operation in OPERATIONS if operation != "fetch")
 
 _ANSWER = re.compile(r"([a-z]+-[0-9a-f]{16})\.(ok|refused|crash)", re.IGNORECASE)
+# What file managers, archivers and editors leave behind.
+_LITTER = re.compile(r"\..*|(eh)?thumbs\.db|desktop\.ini|__macosx|@eadir|icon\r|.*(~|zone\.identifier)", re.IGNORECASE)
 _TOTAL_BYTES = 512 * limits.MIB
 _FORM = """\
 # Fill this in, write one file in answers/ for each task that you take on, and send both back.
@@ -37,27 +39,11 @@ drafts = {drafts}
 # Add "signed", "encrypted" and "gzip" if validate and roundtrip take them.
 forms = ["unsigned"]
 """
-_README = """\
-# vCon interop tasks
-
-Each entry of `tasks.json` has an `operation`, an `input` file and `arguments`. Give the input to your
-implementation, and write one file for it in `answers/`:
-
-| File | When | Content |
-|---|---|---|
-| `TASK.ok` | It succeeded | Its output, byte for byte. Empty for `validate` and `permit`. |
-| `TASK.refused` | It refused the input | Its message |
-| `TASK.crash` | It crashed or hung | Its message |
-
-Leave out the operations that it does not offer. Then fill in `participant.toml` and send that and `answers/` back.
-`key`, `chain`, `certificate` and `anchor` name PEM files of a public test PKI. The pages on adapters, building and
-grading of vcon-conformance say what each operation returns.
-"""
 
 
 class _Form(msgspec.Struct, forbid_unknown_fields=True):
-    name: Annotated[str, msgspec.Meta(min_length=1, max_length=100)]
-    drafts: Annotated[list[str], msgspec.Meta(min_length=1)]
+    name: Annotated[str, msgspec.Meta(max_length=100)] = ""
+    drafts: list[str] = []
     version: Annotated[str, msgspec.Meta(max_length=100)] = ""
     forms: list[str] = []
 
@@ -77,7 +63,8 @@ def export_kit(folder: Path, drafts: Sequence[str], writers: Sequence[Participan
     ]
     listing = msgspec.json.encode({"format": FORMAT, "version": VERSION, "tasks": tasks})
     form = _FORM.format(drafts=msgspec.json.encode(list(drafts)).decode())
-    texts = {"tasks.json": msgspec.json.format(listing), "README.md": _README.encode(), PARTICIPANT_FILE: form.encode()}
+    readme = Path(__file__).with_name("kit_readme.md").read_bytes()
+    texts = {"tasks.json": msgspec.json.format(listing), "README.md": readme, PARTICIPANT_FILE: form.encode()}
     write_new_files(folder, files | texts)
     (folder / "answers").mkdir(exist_ok=True)
     return len(tasks)
@@ -110,10 +97,16 @@ def _arguments(request: Request, files: dict[str, bytes]) -> dict[str, object]:
 
 def read_returned_kit(folder: Path) -> Participant:
     path = folder / PARTICIPANT_FILE
+    if not os.path.lexists(path):
+        raise SetupError(f"{folder} has no {PARTICIPANT_FILE}; a returned kit is that file, filled in, and answers/")
     try:
         form = msgspec.convert(tomllib.loads(_read_plain_file(path).decode("utf-8-sig")), _Form)
     except (ValueError, RecursionError) as error:
         raise SetupError(f"{path}: {error}") from None
+    if not form.name.strip():
+        raise SetupError(f'fill in the name of the implementation in {path}, as in name = "my-library"')
+    if not form.drafts:
+        raise SetupError(f'fill in the drafts in {path}, as in drafts = ["{get_draft().name}"]')
     answers = dict(_answers(folder / "answers"))
     offered = {task.partition("-")[0] for task in answers}
     operations = tuple(operation for operation in KIT_OPERATIONS if operation in offered)
@@ -130,7 +123,7 @@ def _answers(folder: Path) -> Iterator[tuple[str, Answer]]:
         raise SetupError(f"{folder} is not a folder")
     seen: set[str] = set()
     size = 0
-    for name in sorted(name for name in os.listdir(folder) if not name.startswith(".")):
+    for name in sorted(name for name in os.listdir(folder) if not _LITTER.fullmatch(name)):
         if not (parts := _ANSWER.fullmatch(name)):
             raise SetupError(f"{folder / name} is not named as an answer: TASK.ok, TASK.refused or TASK.crash")
         task, ending = parts[1].lower(), parts[2].lower()

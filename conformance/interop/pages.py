@@ -39,10 +39,28 @@ def _blame(cell: Cell, problem: Problem) -> str:
 def _leg(leg: Leg) -> Iterator[str]:
     if not leg.faults:
         state = "kept everything" if leg.state == "passed on" else leg.state
-        yield f"{state}: {shorten(leg.answer, 200)}" if leg.state == "refused" else state
+        yield f"{state}: {shorten(leg.answer, 200)}" if leg.answer else state
     for fault in leg.faults:
         where = f" at {fault.difference.pointer}" if fault.difference else ""
         yield f"{fault.message}{where} (§{fault.section})"
+    if leg.aside:
+        yield "was judged on the original vCon, as its recorded answers have none for the changed one"
+
+
+def _conclusion(event: Event) -> Iterator[str]:
+    """Why a grid is missing or empty, and what the exit status rests on."""
+    exchanged = any(cell.tried for cell in event.cells)
+    if not any(cell.exchange == "build" for cell in event.cells):
+        builds = any("build" in each.operations for each in event.participants)
+        missing = "validate or roundtrip" if builds else "build"
+        effect = "there is no grid for building and reading" if exchanged else "nothing was exchanged in a grid"
+        yield f"Nobody offers {missing}, so {effect}."
+    elif not exchanged:
+        yield "Nothing was exchanged in a grid: each pair lacks a shared syntax or the answers."
+    parts = {"the grids": exchanged, "the relay": event.relay, "the golden vectors": event.scores}
+    judged = " or ".join(name for name, present in parts.items() if present)
+    reasons = (f"no error in {judged}", "there are failures, shown above", "there was nothing to judge")
+    yield f"Exit status {event.status}: {reasons[event.status]}."
 
 
 def _scores(event: Event) -> list[list[str]]:
@@ -79,6 +97,7 @@ def for_terminal(event: Event, folder: Path, style: Style) -> Iterator[str]:
         yield style("Golden vectors", "bold")
         yield from style.table("<<<>>>", [_SCORE_HEADINGS, *_scores(event)])
         yield ""
+    yield from map(style, _conclusion(event))
     yield style(f"Results: {folder / FILE_NAME}")
 
 
@@ -91,11 +110,9 @@ def _markdown_lines(event: Event) -> Iterator[str]:
         safe = [[markdown.text(cell) for cell in row] for row in (headings, *rows)]
         yield from ("", f"## {title}", "", *markdown.table(safe[0], safe[1:]))
 
-    yield from (
-        "# vCon interoperability",
-        "",
-        "Each cell has the tasks that got through from its writer to its reader.",
-    )
+    yield "# vCon interoperability"
+    if event.cells:
+        yield from ("", "Each cell has the tasks that got through from its writer to its reader.")
     for title, readers, rows in _grids(event):
         yield from table(title, ["writer", *readers], [[name, *map(_tally, row)] for name, row in rows.items()])
     if event.relay:
@@ -121,5 +138,6 @@ def _markdown_lines(event: Event) -> Iterator[str]:
         yield from table(
             "Failures", ["writer", "reader", "at fault", "section", "parameter", "what happens", "tasks"], failures
         )
+    yield from ("", "## Outcome", "", *_conclusion(event))
     people = [[each.name, each.version, each.transport, each.runtime] for each in event.participants]
     yield from table("Participants", ["name", "version", "transport", "runtime"], people)
