@@ -167,8 +167,8 @@ def test_system_files_among_the_answers_are_skipped(write):
     assert list(read_returned_kit(folder).answers) == ["build-0123456789abcdef"]
 
 
-@pytest.mark.parametrize("beside", ["participant.toml", "answers/x", "tasks.json", "kit/participant.toml"])
-def test_a_manifest_beside_a_kit_is_not_run(cli, shim, write, tmp_path, beside):
+@pytest.mark.parametrize("beside", ["notes.txt", "participant.toml", "answers/x", "kit/participant.toml"])
+def test_a_manifest_in_a_folder_is_not_run(cli, shim, write, tmp_path, beside):
     shim('open("ran", "w")', name="returned")
     write(f"returned/{beside}", "")
     done = cli("interop", "returned")
@@ -181,6 +181,7 @@ def test_a_manifest_beside_a_kit_is_not_run(cli, shim, write, tmp_path, beside):
         ("ret.ZIP", "ret.ZIP", "unpack it first"),
         ("k/kit/participant.toml", "k", "one folder down"),
         ("k/participant.toml", "k/participant.toml", "name its folder"),
+        ("k/adapter.toml", "k", "name .*adapter.toml"),
         ("k/answers/x", "k", "has no participant.toml"),
         ("k/notes.txt", "k", "has no participant.toml"),
         ("k/participant.toml", "k", "fill in the name .*participant.toml"),
@@ -200,10 +201,10 @@ def test_a_near_miss_is_told_what_to_do(write, tmp_path, file, named, words):
         ("def validate(document): pass", 2, "there was nothing to judge"),
     ],
 )
-def test_adapter_folders_without_a_writer_are_told_so(cli, shim, tmp_path, source, status, reason):
+def test_adapters_without_a_writer_are_told_so(cli, shim, tmp_path, source, status, reason):
     shim(source, name="a")
     shim(source, name="b")
-    done = cli("interop", "a", "b", "--out", "out")
+    done = cli("interop", "a/adapter.toml", "b/adapter.toml", "--out", "out")
     assert done.returncode == status
     for text in (done.stdout, (tmp_path / "out/interop.md").read_text()):
         assert "Nobody offers build, so nothing was exchanged" in text

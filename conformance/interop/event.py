@@ -122,23 +122,22 @@ class Attendance:
 
 
 def _refuse_near_miss(path: Path, is_folder: bool) -> None:
-    """Says what to name, for a path that is no adapter."""
+    """Says what to name instead. A folder can come from a stranger, so a manifest runs only if it is named itself."""
     if is_folder:
-        # This comes first, so that a manifest beside a stranger's kit is not run.
         if inner := next(path.glob(f"*/{kit.PARTICIPANT_FILE}"), None):
             raise SetupError(
                 f"{path} has no {kit.PARTICIPANT_FILE}; the kit is one folder down, so name {inner.parent}"
             )
-        if not (path / MANIFEST).is_file():
-            raise SetupError(
-                f"{path} has no {kit.PARTICIPANT_FILE} (a returned kit), {MANIFEST} (an adapter), "
-                f"{_ANSWERS} (an event) or {log.FILE_NAME} (a run)"
-            )
-    elif path.is_file() and path.suffix.lower() in _ARCHIVES:
+        if (path / MANIFEST).is_file():
+            raise SetupError(f"an event runs no code from a folder; if you trust this adapter, name {path / MANIFEST}")
+        raise SetupError(
+            f"{path} has no {kit.PARTICIPANT_FILE} (a returned kit), {_ANSWERS} (an event) or {log.FILE_NAME} (a run)"
+        )
+    if path.is_file() and path.suffix.lower() in _ARCHIVES:
         raise SetupError(
             f"{path} is an archive; unpack it first, and name the folder that holds {kit.PARTICIPANT_FILE}"
         )
-    elif path.is_file() and path.name in (kit.PARTICIPANT_FILE, "tasks.json", _ANSWERS, FILE_NAME, PAGE_NAME):
+    if path.is_file() and path.name in (kit.PARTICIPANT_FILE, "tasks.json", _ANSWERS, FILE_NAME, PAGE_NAME):
         raise SetupError(f"{path} is only a part of a kit or an event; name its folder, {path.parent}")
 
 
