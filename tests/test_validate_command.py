@@ -160,3 +160,12 @@ def test_explain_suggests_a_rule(cli):
     done = cli("explain", "analysis.vendor.requird")
     assert done.returncode == 2
     assert "did you mean analysis.vendor.required?" in done.stderr
+
+
+@pytest.mark.parametrize(("draft", "is_contested"), [("core-03", True), ("core-04", False)])
+def test_a_contested_finding_says_so(cli, write, draft, is_contested):
+    undated = document()
+    del undated["created_at"]
+    write("a.vcon", json.dumps(undated))
+    shown = cli("validate", "a.vcon", "--draft", draft).stdout
+    assert ("vcon.created_at.required" in shown, "contested]" in shown) == (True, is_contested)

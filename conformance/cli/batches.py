@@ -10,7 +10,6 @@ from itertools import chain, islice
 
 from conformance.errors import SetupError
 from conformance.reports.findings import Tally
-from conformance.streams import not_json_lines
 from conformance.validator.api import Options, make_validator, validate_file
 from conformance.validator.document import Validator
 from conformance.validator.findings import Report
@@ -42,15 +41,10 @@ class Piece:
 
 def validate_all(files: Iterator[File], options: Options, render: Render, jobs: int) -> Iterator[Piece]:
     validator = make_validator(**options)
-    files = map(_unless_misnamed, files)
     first = list(islice(files, 2 * _BATCH))
     if jobs == 1 or len(first) < 2 * _BATCH:
         return _streamed(chain(first, files), validator, render)
     return _spread(chain(first, files), options, validator, render, jobs)
-
-
-def _unless_misnamed(file: File) -> File:
-    return Unreadable(file, reason) if isinstance(file, str) and (reason := not_json_lines(file)) else file
 
 
 def _streamed(files: Iterator[File], validator: Validator, render: Render) -> Iterator[Piece]:

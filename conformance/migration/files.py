@@ -15,7 +15,6 @@ import msgspec
 from conformance.errors import LimitError, SetupError
 from conformance.migration.api import Refused, migrate
 from conformance.migration.editor import Note
-from conformance.streams import not_json_lines
 from conformance.validator.sources import STDIN, Unreadable, find_files, read_documents
 
 FORMAT = "vcon-conformance-migration"
@@ -44,8 +43,6 @@ class Migrated(NamedTuple):
 def migrate_file(file: str | Unreadable, to: str) -> Migrated:
     """JSON Lines and arrays stay what they are. A file is migrated whole or not at all."""
     outcomes, documents = [], []
-    if isinstance(file, str) and (reason := not_json_lines(file)):
-        file = Unreadable(file, reason)
     for item in (file,) if isinstance(file, Unreadable) else read_documents(file):
         try:
             if isinstance(item, Unreadable):

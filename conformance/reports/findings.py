@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from conformance.forms.model import Signature
 from conformance.reports.style import Cell, Style
+from conformance.requirements import get_draft
 from conformance.requirements.model import SEVERITIES
 from conformance.text import counted
 from conformance.validator.findings import Report
@@ -19,7 +20,9 @@ def render_report(report: Report, style: Style) -> str:
     for finding in report.findings:
         label = style("waived ", "dim") if finding.waived else style(f"{finding.severity:7}", finding.severity)
         draft = "" if finding.draft == report.draft else f"{finding.draft} "
-        source = style(f"[{finding.rule}, {draft}§{finding.section}]", "dim")
+        rule = get_draft(finding.draft).rules.get(finding.rule)
+        doubt = ", contested" if rule and rule.contested else ""
+        source = style(f"[{finding.rule}, {draft}§{finding.section}{doubt}]", "dim")
         place = (finding.pointer or "(document)") + (f" in {finding.within}" if finding.within else "")
         lines.append(f"  {label} {style(place)}: {style(finding.message)} {source}\n")
     if report.resembles:

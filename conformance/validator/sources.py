@@ -15,7 +15,7 @@ from conformance import limits
 from conformance.errors import LimitError
 from conformance.parsing import NotJson, is_wide, parse
 from conformance.stored import MARK
-from conformance.streams import GZIP_ERRORS, GZIP_MAGIC, read_limited, read_line
+from conformance.streams import GZIP_ERRORS, GZIP_MAGIC, not_json_lines, read_limited, read_line
 
 STDIN = "-"
 _LINE_SUFFIXES = (".jsonl", ".ndjson")
@@ -64,6 +64,9 @@ def read_documents(path: str) -> Iterator[Document | Unreadable]:
     """The documents of one file: a single one, JSON Lines or an array, each of which may be gzipped."""
     # A name that is not UTF-8 could not be written to a report.
     source = path if path.isascii() else os.fsencode(path).decode(errors="backslashreplace")
+    if reason := not_json_lines(path):
+        yield Unreadable(source, reason)
+        return
     try:
         with open(sys.stdin.fileno() if path == STDIN else path, "rb", _BUFFER_BYTES, closefd=path != STDIN) as stream:
             yield from _split(source, _inflated(stream))
