@@ -13,6 +13,7 @@ import os
 import platform
 import sys
 import traceback
+from functools import lru_cache
 from pathlib import Path
 from types import ModuleType
 from typing import Any, BinaryIO
@@ -72,9 +73,13 @@ def identify(shim: ModuleType, distribution: str, options: dict[str, str]) -> di
     }
 
 
-def wanted_by(function: Any, arguments: dict[str, Any]) -> dict[str, Any]:
+@lru_cache(maxsize=None)  # noqa: UP033
+def further_parameters(shim: ModuleType, operation: str) -> list[inspect.Parameter]:
+    return list(inspect.signature(getattr(shim, operation)).parameters.values())[1:]
+
+
+def wanted_by(parameters: list[inspect.Parameter], arguments: dict[str, Any]) -> dict[str, Any]:
     """A shim names only the arguments that its library has a use for."""
-    parameters = list(inspect.signature(function).parameters.values())[1:]
     if any(parameter.kind is parameter.VAR_KEYWORD for parameter in parameters):
         return arguments
     return {parameter.name: arguments[parameter.name] for parameter in parameters if parameter.name in arguments}
@@ -83,7 +88,7 @@ def wanted_by(function: Any, arguments: dict[str, Any]) -> dict[str, Any]:
 def answer(shim: ModuleType, call: dict[str, Any]) -> dict[str, Any]:
     operation = call["operation"]
     function = getattr(shim, operation)
-    arguments = call["arguments"] and wanted_by(function, call["arguments"])
+    arguments = call["arguments"] and wanted_by(further_parameters(shim, operation), call["arguments"])
     if operation == "permit" and call["arguments"].get("time", "now") != "now" and "time" not in arguments:
         return {"outcome": "unsupported", "message": "permit takes no time, so it is asked only about the present"}
     try:
@@ -114,13 +119,14 @@ def answer(shim: ModuleType, call: dict[str, Any]) -> dict[str, Any]:
 def main() -> None:
     requests, replies = take_pipes()
     shim = load(Path(sys.argv[1]))
+    encode = json.JSONEncoder(ensure_ascii=False).encode
     for line in requests:
-        call = json.loads(line)
+        call = json.loads(line.decode())
         if call["operation"] == "start":
             reply = identify(shim, sys.argv[2], call["options"])
         else:
             reply = {"id": call["id"], **answer(shim, call)}
-        replies.write(json.dumps(reply, ensure_ascii=False).encode(errors="replace") + b"\n")
+        replies.write(encode(reply).encode(errors="replace") + b"\n")
         replies.flush()
 
 

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
-from queue import Empty, SimpleQueue
 from threading import Thread
 from typing import TypeVar
 
@@ -15,6 +14,7 @@ from conformance.adapters.commands import check_command
 from conformance.adapters.environments import interpreter_for, places_for, with_stand_ins
 from conformance.adapters.interface import OPERATIONS, VERDICT_OPERATIONS, Adapter, Answer, Identity, Request, timed_out
 from conformance.adapters.manifest import Manifest
+from conformance.adapters.pipes import Pipes
 from conformance.adapters.protocol import PROTOCOL, Call, Ready, Reply, Start
 from conformance.adapters.redaction import Secrets
 from conformance.adapters.variables import Variables
@@ -45,26 +45,12 @@ class _Marks(msgspec.Struct):
 
 
 class _Connection:
-    """The pipes are used from a thread, so that a full or silent one cannot outlast the time-out."""
-
     def __init__(self, command: Sequence[str], folder: Path, secrets: Secrets) -> None:
         self.child = Child(command, folder)
         self._secrets = secrets
-        self._requests: SimpleQueue[bytes | None] = SimpleQueue()
-        # None stands for a flood.
-        self._replies: SimpleQueue[bytes | None] = SimpleQueue()
+        self._pipes = Pipes(self.child.stdin, self.child.stdout)
         self._stray = b""
-        self._closed = False
-        Thread(target=self._relay, daemon=True).start()
         Thread(target=self._bury, daemon=True).start()
-
-    def _relay(self) -> None:
-        while request := self._requests.get():
-            with suppress(OSError):
-                self.child.stdin.write(request)
-                self.child.stdin.flush()
-            self._replies.put(self._next_answer())
-        self.child.close_pipes()
 
     def _bury(self) -> None:
         """A dead worker's children may hold its pipes open, which would look like a hang."""
@@ -72,9 +58,9 @@ class _Connection:
         self.child.kill()
 
     def _next_answer(self) -> bytes | None:
-        """Passes over what a library prints, which is no fault."""
+        """Passes over what a library prints, which is no fault. None stands for a flood."""
         room = limits.ADAPTER_OUTPUT_BYTES
-        while not self._closed and (line := self.child.stdout.readline(room + 1)):
+        while line := self._pipes.readline(room + 1):
             if (room := room - len(line)) < 0:
                 return None
             with suppress(ValueError, RecursionError):
@@ -86,10 +72,10 @@ class _Connection:
         return b""
 
     def exchange(self, message: Start | Call, shape: type[T], timeout: float) -> T:
-        self._requests.put(msgspec.json.encode(message) + b"\n")
         try:
-            line = self._replies.get(timeout=timeout)
-        except Empty:
+            self._pipes.send(msgspec.json.encode(message) + b"\n", timeout)
+            line = self._next_answer()
+        except TimeoutError:
             raise _Lost(timed_out(timeout, self._last_printed())) from None
         if line is None:
             raise _Lost(Answer("crash", message=limits.FLOODED))
@@ -115,9 +101,8 @@ class _Connection:
         return f"; it last printed {self._excerpt(self._stray)}, {NO_REPLY}" if self._stray else ""
 
     def close(self) -> None:
-        self._closed = True
         self.child.kill()
-        self._requests.put(None)
+        self.child.close_pipes()
 
 
 class WorkerAdapter(Adapter):

@@ -1,7 +1,6 @@
 """Putting vectors to one started implementation."""
 
 from collections.abc import Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
 
 from conformance.adapters.interface import Adapter, Answer
 from conformance.judge.exchange import Exchange
@@ -108,6 +107,8 @@ class Examiner:
         if len(requests) < 2 or self._adapter.concurrency == 1:
             self._answers.update(zip(fresh, map(self._adapter.call, requests), strict=True))
             return
+        from concurrent.futures import ThreadPoolExecutor
+
         pool = ThreadPoolExecutor(self._adapter.concurrency)
         try:
             self._answers.update(zip(fresh, pool.map(self._adapter.call, requests), strict=True))

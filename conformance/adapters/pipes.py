@@ -1,0 +1,91 @@
+"""A child's standard input and output, where a full or silent pipe cannot outlast a deadline."""
+
+import os
+import select
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from io import BufferedReader, RawIOBase
+from queue import Empty, SimpleQueue
+from threading import Thread
+from typing import IO, TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from _typeshed import WriteableBuffer
+
+# Windows cannot poll a pipe.
+_CAN_POLL = hasattr(select, "poll")
+# poll takes milliseconds as a C int.
+_LONGEST_POLL_SECONDS = 86_400
+
+
+class _Pipe(RawIOBase):
+    """One end. Reading and writing raise TimeoutError once `deadline`, on the clock of time.monotonic, has passed."""
+
+    deadline = 0.0
+
+    def __init__(self, file: IO[bytes], is_for_writing: bool) -> None:
+        self._file = open(file.fileno(), "wb" if is_for_writing else "rb", buffering=0, closefd=False)  # noqa: SIM115
+        self._poll = select.poll() if _CAN_POLL else None
+        if self._poll:
+            os.set_blocking(file.fileno(), False)
+            self._poll.register(file, select.POLLOUT if is_for_writing else select.POLLIN)
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: "WriteableBuffer") -> int:
+        if self._poll:
+            return self._in_time(lambda: self._file.readinto(buffer))
+        # A thread that is given up on must not keep hold of the caller's buffer.
+        own = bytearray(len(view := memoryview(buffer)))
+        count = self._in_time(lambda: self._file.readinto(own))
+        view[:count] = own[:count]
+        return count
+
+    def write_all(self, data: bytes) -> None:
+        left = memoryview(data)
+        while left:
+            left = left[self._in_time(lambda: self._file.write(left)) :]  # noqa: B023
+
+    def _in_time(self, transfer: Callable[[], int | None]) -> int:
+        while (seconds := self.deadline - time.monotonic()) > 0:
+            if not self._poll:
+                return _in_a_thread(transfer, seconds)
+            if self._poll.poll(1000 * min(seconds, _LONGEST_POLL_SECONDS)) and (count := transfer()) is not None:
+                return count
+        raise TimeoutError
+
+
+def _in_a_thread(transfer: Callable[[], int | None], seconds: float) -> int:
+    outcome: SimpleQueue[int | OSError] = SimpleQueue()
+
+    def attempt() -> None:
+        try:
+            outcome.put(transfer() or 0)
+        except OSError as error:
+            outcome.put(error)
+
+    Thread(target=attempt, daemon=True).start()
+    with suppress(Empty):
+        if isinstance(count := outcome.get(timeout=seconds), OSError):
+            raise count
+        return count
+    raise TimeoutError
+
+
+class Pipes:
+    def __init__(self, stdin: IO[bytes], stdout: IO[bytes]) -> None:
+        self._requests, self._replies = _Pipe(stdin, is_for_writing=True), _Pipe(stdout, is_for_writing=False)
+        # Raises TimeoutError when the time that `send` was given is up.
+        self.readline = BufferedReader(self._replies, 1 << 16).readline
+
+    def send(self, data: bytes, timeout: float) -> None:
+        """A child that has stopped reading is no error here: what it does next shows in its output."""
+        self._requests.deadline = self._replies.deadline = time.monotonic() + timeout
+        try:
+            self._requests.write_all(data)
+        except TimeoutError:
+            raise
+        except OSError:
+            pass
