@@ -24,6 +24,11 @@ def identical(sent: Any, returned: Any) -> bool:
     return {type(sent), type(returned)} == {int, float} and Decimal(repr(sent)) == Decimal(repr(returned))
 
 
+def is_rearranged(sent: Any, returned: Any) -> bool:
+    """Equal down to the type of each number, with only the order of members free."""
+    return bool(sent == returned) and encode(sent, order="sorted") == encode(returned, order="sorted")
+
+
 def _same_bytes(sent: Any, returned: Any) -> bool:
     # Python's own comparison is quick, but takes True for 1.
     return bool(sent == returned) and encode(sent) == encode(returned)
