@@ -1,6 +1,6 @@
 """Hypothesis strategies for vCons whose verdict is known. docs/generate.md has examples."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from functools import cache
 from typing import Any, TypeVar
 
@@ -61,6 +61,11 @@ def _integers_below(limit: int) -> st.SearchStrategy[int]:
     return st.integers(0, limit - 1)
 
 
+@cache
+def _octets(count: int) -> st.SearchStrategy[bytes]:
+    return st.binary(min_size=count, max_size=count)
+
+
 class _Drawn(Choices):
     def __init__(self, draw: st.DrawFn) -> None:
         self._draw = draw
@@ -73,6 +78,10 @@ class _Drawn(Choices):
 
     def chance(self, probability: float) -> bool:
         return probability > 0 and self.below(100) >= 100 - max(1, round(probability * 100))
+
+    def chances(self, probability: float, count: int) -> Iterator[bool]:
+        """In one draw, since the draws are what takes the time."""
+        return (octet >= 256 * (1 - probability) for octet in self._draw(_octets(count)))
 
     def instance_of(self, schema: Schema) -> Any:
         return self._draw(schema.strategy)

@@ -135,8 +135,9 @@ class Builder:
         for parameter in free:
             if parameter.presence_for(variant) in NEEDED:
                 value[parameter.name] = self.value(parameter.kind, parameter.name, taken)
-        for parameter in free:
-            if doubts.is_optional(owner, parameter, variant) and self.wants_optional():
+        optional = [parameter for parameter in free if doubts.is_optional(owner, parameter, variant)]
+        for parameter, is_wanted in zip(optional, self.choices.chances(self._density, len(optional)), strict=True):
+            if is_wanted:
                 with suppress(Unbuildable):
                     value[parameter.name] = self.value(parameter.kind, parameter.name, taken)
 

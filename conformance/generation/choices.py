@@ -3,7 +3,7 @@
 import hashlib
 import random
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import TYPE_CHECKING, Any, TypeVar
 
 if TYPE_CHECKING:
@@ -21,6 +21,10 @@ class Choices(ABC):
 
     @abstractmethod
     def instance_of(self, schema: "Schema") -> Any: ...
+
+    def chances(self, probability: float, count: int) -> Iterator[bool]:
+        """Several decisions of one kind, for a source that can make them more cheaply together."""
+        return (self.chance(probability) for _ in range(count))
 
     def unit(self, make: Callable[[], T]) -> T:
         """The decisions of `make` belong together, so that a shrinker can take them out at once."""
