@@ -1,6 +1,7 @@
 """One test for each vector and operation."""
 
 from collections.abc import Iterator
+from functools import cache
 from importlib import import_module
 from itertools import accumulate, groupby
 from pathlib import Path
@@ -10,10 +11,9 @@ import pytest
 
 from conformance.errors import SetupError
 from conformance.pytest_plugin.subject import Subject
-from conformance.reports.allure import annotations
 from conformance.reports.cases import diff_lines
 from conformance.reports.comparison import headline
-from conformance.results.gaps import Gap, find_gaps
+from conformance.results.gaps import Gap
 from conformance.results.log import Input, Result
 from conformance.text import printable, shorten
 from conformance.vectors.excerpt import excerpt
@@ -54,10 +54,8 @@ class VectorTest(pytest.Item):
         super().__init__(**arguments)
         self.subject, self._draft, self._operation, self._vector = of.subject, of.draft, of.name, vector
         level = {"contested": "contested", "either": "MAY"}.get(vector.expect, _LEVELS[vector.severity])
-        facts = {"draft": self._draft, "operation": self._operation, "level": level, "rule": vector.rule}
-        # One marker for each enclosing section too, so that a section selects its subsections.
-        for section in accumulate(vector.section.split("."), "{}.{}".format):
-            self.add_marker(pytest.mark.vcon(section=section, **facts))
+        self.own_markers += _marks(self._draft, vector.section, self._operation, level, vector.rule)
+        self.keywords["vcon"] = self.own_markers[-1]
         if known := self.subject.known.get((self._draft, self._operation, vector.id)):
             reason = printable("; ".join(f"known gap {each.id}: {each.reason or each.message}" for each in known))
             self.add_marker(pytest.mark.xfail(reason=reason, raises=KnownGap, strict=True))
@@ -68,16 +66,15 @@ class VectorTest(pytest.Item):
         except SetupError as error:
             self.session.shouldstop = f"vcon-conformance: {printable(str(error))}"
             raise
-        run = self.subject.run_of(self._vector, with_controls)
-        gaps = find_gaps(run, run.implementations[0], run.results) if result.faults else []
         if self.config.getoption("allure_report_dir", None):
+            run, gaps = self.subject.run_of(self._vector, with_controls)
             # The cause of a refusal shows only across many answers, so it is filed under the vector's own section.
             _tell_allure(result, run.input_of(result), gaps if all(fault.cause for fault in result.faults) else [])
         if result.status == "passed":
             return
         if result.status != "failed":
             pytest.skip(printable(self._why_skipped(result)))
-        departures = self.subject.departures(run, gaps)
+        departures = self.subject.departures(self._vector, with_controls)
         lines = list(self._account(result))
         if departures is None or departures:
             lines += (
@@ -129,7 +126,18 @@ class VectorTest(pytest.Item):
         return self.path, 0, f"{self.subject.name} {self._draft} {self._operation} {self.name}"
 
 
+@cache
+def _marks(draft: str, section: str, operation: str, level: str, rule: str | None) -> list[pytest.Mark]:
+    """One for each enclosing section too, so that a section selects its subsections."""
+    return [
+        pytest.mark.vcon(section=each, draft=draft, operation=operation, level=level, rule=rule).mark
+        for each in accumulate(section.split("."), "{}.{}".format)
+    ]
+
+
 def _tell_allure(result: Result, sent: Input, gaps: list[Gap]) -> None:
+    from conformance.reports.allure import annotations
+
     allure = import_module("allure")
     labels, links, attachments = annotations(result, sent, gaps)
     for name, value in labels:

@@ -11,7 +11,7 @@ from conformance.adapters.discovery import Target
 from conformance.adapters.interface import Adapter
 from conformance.judge.grading import is_scored
 from conformance.results.baseline import Baseline, Departure, Entry, Review
-from conformance.results.gaps import Gap
+from conformance.results.gaps import Gap, find_gaps
 from conformance.results.log import Implementation, Input, Result, Run
 from conformance.runner.examiner import Examiner
 from conformance.runner.run import Plan, claims_of
@@ -67,16 +67,18 @@ class Subject:
             vector_set = self.sets[result.draft]
             run.add(Input(result.draft, vector_set.vectors[result.vector], vector_set.data[result.vector]))
 
-    def run_of(self, vector: Vector, results: list[Result]) -> Run:
-        """One test as a filtered run."""
+    def run_of(self, vector: Vector, results: list[Result]) -> tuple[Run, list[Gap]]:
+        """One test as a filtered run, with its gaps."""
         header = msgspec.structs.replace(self._plan.header(), selection=Selection(vectors=(vector.id,)))
         run = Run(header, [self._started[1]], results=results)
         self.add_inputs(run, results)
-        return run
+        has_faults = any(result.faults for result in results if not result.control)
+        return run, find_gaps(run, run.implementations[0], results) if has_faults else []
 
-    def departures(self, run: Run, gaps: list[Gap]) -> list[Departure] | None:
+    def departures(self, vector: Vector, results: list[Result]) -> list[Departure] | None:
         if self._baseline is None:
             return None
+        run, gaps = self.run_of(vector, results)
         return list(Review(self._baseline, run, self.name, gaps).departures())
 
     def close(self) -> None:
