@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from enum import IntEnum
+from functools import cache, lru_cache
 from typing import Any, NamedTuple
 
 from conformance import pointers
@@ -78,31 +79,44 @@ def _object_features(
     draft: Draft, owner: ObjectType, pattern: str, at: str, value: dict[str, Any]
 ) -> Iterator[tuple[Feature, str]]:
     variant = owner.variant_of(value)
-    for name, parameter in owner.parameters.items():
-        site = _Site(draft, owner, parameter, f"{pattern}/{name}")
+    for site in _sites(draft, owner.name, pattern):
+        parameter = site.parameter
+        name, place = parameter.name, f"{at}/{parameter.name}"
         if name in value:
-            found = [(site.feature(Rank.PRESENCE, "{}"), f"{at}/{name}")]
-            found += site.value(parameter.kind, f"{at}/{name}", value[name], 0)
+            found = [(site.feature(Rank.PRESENCE, "{}"), place), *site.value(parameter.kind, place, value[name], 0)]
         else:
-            found = [(site.feature(Rank.ABSENCE, "a missing {}"), f"{at}/{name}")]
+            found = [(site.absence, place)]
         # That a type lacks what it must not have is a feature of that type alone.
         if name in value or parameter.presence_for(variant) is not Presence.FORBIDDEN:
             yield from found
         if variant and name != "type":
-            yield from ((feature._replace(variant=variant), place) for feature, place in found if feature.pattern)
+            yield from [(_limited_to(variant, feature), where) for feature, where in found if feature.pattern]
     for name in value.keys() - owner.parameters.keys():
         yield Feature(Rank.ANYWHERE, draft.extending_section, "", "a parameter of an extension"), f"{at}/{name}"
 
 
-class _Site(NamedTuple):
-    draft: Draft
-    owner: ObjectType
-    parameter: Parameter
-    pattern: str
+@lru_cache(maxsize=16384)
+def _limited_to(variant: str, feature: Feature) -> Feature:
+    return feature._replace(variant=variant)
 
-    def feature(self, rank: Rank, template: str, detail: str = "") -> Feature:
-        name = f"{self.owner.name}.{self.parameter.name}".removeprefix("vcon.")
-        return Feature(rank, self.parameter.section, self.pattern, template.format(name) + detail)
+
+@lru_cache(maxsize=1024)
+def _sites(draft: Draft, owner: str, pattern: str) -> list["_Site"]:
+    parameters = draft.objects[owner].parameters
+    return [_Site(draft, owner, parameter, f"{pattern}/{name}") for name, parameter in parameters.items()]
+
+
+class _Site:
+    """A parameter at one place. Documents share its features, which saves making and keeping them again."""
+
+    def __init__(self, draft: Draft, owner: str, parameter: Parameter, pattern: str) -> None:
+        self.draft, self.parameter, self.pattern = draft, parameter, pattern
+        self._name = f"{owner}.{parameter.name}".removeprefix("vcon.")
+        self.feature = cache(self._new_feature)
+        self.absence = self._new_feature(Rank.ABSENCE, "a missing {}")
+
+    def _new_feature(self, rank: Rank, template: str, detail: str = "") -> Feature:
+        return Feature(rank, self.parameter.section, self.pattern, template.format(self._name) + detail)
 
     def value(self, kind: Kind, at: str, value: Any, depth: int) -> Iterator[tuple[Feature, str]]:
         option = by_json_type(kind).get(type(value))
@@ -125,7 +139,7 @@ class _Site(NamedTuple):
         elif isinstance(option, Choice) and value in option.values:
             yield self.feature(Rank.LISTED_VALUE, "{} ", quote(value)), at
         else:
-            yield self.feature(Rank.EXACT_VALUE, "{} ", quote(value, 100)), at
+            yield self._new_feature(Rank.EXACT_VALUE, "{} ", quote(value, 100)), at
 
 
 def _traits(kind: Kind | None, value: Any) -> Iterator[str]:

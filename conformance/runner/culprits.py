@@ -44,26 +44,36 @@ class Acceptances:
         # Taking a document's features is put off, since most implementations refuse nothing.
         self._waiting = list(specimens)
         self._count = 0
+        self._most_remembered = _REMEMBERED
         # One bit for each document.
         self._holders: dict[Feature, int] = {}
 
     def add(self, specimen: Specimen) -> None:
         self._waiting.append(specimen)
 
+    def copy(self) -> "Acceptances":
+        """One that goes on by itself, without indexing these documents again."""
+        self._catch_up()
+        other = Acceptances()
+        other._count, other._holders = self._count, dict(self._holders)
+        other._most_remembered += self._count
+        return other
+
     def include(self, wanted: Iterable[Feature]) -> bool:
         """Whether one accepted document has them all."""
-        while self._waiting:
-            self._index(self._waiting.pop())
+        self._catch_up()
         holders = -1 if self._count else 0
         for feature in wanted:
             holders &= self._holders.get(feature, 0)
         return bool(holders)
 
-    def _index(self, specimen: Specimen) -> None:
-        for feature in features(specimen):
-            if self._count < _REMEMBERED or (feature not in self._holders and feature.rank is not Rank.EXACT_VALUE):
-                self._holders[feature] = self._holders.get(feature, 0) | 1 << self._count
-        self._count += 1
+    def _catch_up(self) -> None:
+        while self._waiting:
+            has_room, bit = self._count < self._most_remembered, 1 << self._count
+            for feature in features(self._waiting.pop()):
+                if has_room or (feature not in self._holders and feature.rank is not Rank.EXACT_VALUE):
+                    self._holders[feature] = self._holders.get(feature, 0) | bit
+            self._count += 1
 
 
 @dataclass

@@ -43,16 +43,19 @@ def narrow(
     own = {result.vector: result for result in results if is_clear(input_of(result).vector)}
     if not any(is_broad(input_of(result)) for result in failures(results)):
         return
-    if selected is None and not vague(list(own.values())):
+    chosen = vague(list(own.values())) if selected is None else []
+    if selected is None and not chosen:
         return
     known = _completed(prober, vector_set, own)
-    chosen = vague(list(own.values()) if selected is None else [known[v.id] for v in selected if v.id in known])
+    if selected is not None:
+        chosen = vague([known[v.id] for v in selected if v.id in known])
     accepted = [each for r in known.values() if r.outcome == "ok" and (each := specimen_of(vector_set, r.vector))]
     suspects = Attribution(list(known.values()), input_of).witnessed(failures(list(known.values())))
+    acceptances = Acceptances(accepted)
     for name in chosen:
         if name in own and not own[name].control and accepted and (specimen := specimen_of(vector_set, name)):
             with suppress(Exhausted):
-                yield from _narrowed(prober, own[name], specimen, Acceptances(accepted), [(f,) for f in suspects])
+                yield from _narrowed(prober, own[name], specimen, acceptances.copy(), [(f,) for f in suspects])
 
 
 def _completed(prober: Prober, vector_set: VectorSet, own: dict[str, Result]) -> dict[str, Result]:
