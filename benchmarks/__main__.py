@@ -1,11 +1,12 @@
 """Print every ratio from one run, as a Markdown table."""
 
 import argparse
+import os
 import tempfile
 from collections.abc import Callable, Iterable
 from pathlib import Path
 
-from benchmarks import commands, generation, in_process
+from benchmarks import commands, generation, in_process, runs
 from benchmarks.timing import Row
 
 parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
@@ -17,12 +18,17 @@ schema = arguments.schema.absolute()
 
 with tempfile.TemporaryDirectory() as folder:
     scratch = Path(folder)
+    # Every command has its bytecode cached, as by default, whatever this shell says.
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+    os.environ["PYTHONPYCACHEPREFIX"] = str(scratch / "bytecode")
     groups: dict[str, Callable[[], Iterable[Row]]] = {
         "validate": lambda: in_process.validating(schema, arguments.corpus),
         "diff": in_process.comparing,
         "large": lambda: (*in_process.large_media(), *in_process.growth()),
         "files": lambda: (*commands.validating(schema, scratch), *commands.memory_and_growth(scratch)),
-        "run": lambda: commands.running(schema, scratch),
+        "run": lambda: runs.beside_pytest(schema, scratch),
+        "transports": lambda: runs.for_each_vector(scratch),
+        "run-growth": lambda: runs.growth(scratch),
         "generate": lambda: (Row(*row, target="4") for row in generation.measure(schema)),
     }
     if unknown := set(arguments.groups) - groups.keys():

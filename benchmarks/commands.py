@@ -1,6 +1,5 @@
 """Whole commands, from a cold start."""
 
-import os
 import shutil
 import subprocess
 import sys
@@ -9,10 +8,8 @@ from pathlib import Path
 
 from benchmarks.inputs import conversation, encoded, with_media
 from benchmarks.timing import Row, best_seconds, command
-from conformance import bundled
-from conformance.results.log import read_run
 
-_RIVALS = Path(__file__).parent / "rivals"
+RIVALS = Path(__file__).parent / "rivals"
 _FILES = 20_000
 _PEAK_MEMORY = (
     "import resource, subprocess, sys; subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL);"
@@ -24,7 +21,7 @@ def _script(name: str) -> str:
     return shutil.which(name, path=Path(sys.executable).parent) or name
 
 
-_OURS = _script("vcon-conformance")
+OURS = _script("vcon-conformance")
 
 
 def _tree(folder: Path, count: int) -> list[Path]:
@@ -42,15 +39,15 @@ def _peak_megabytes(*arguments: object) -> float:
 def validating(schema: Path, scratch: Path) -> Iterator[Row]:
     files = _tree(scratch / "tree", _FILES)
     checker = [_script("check-jsonschema"), "--schemafile", schema]
-    ours, theirs = best_seconds(command([_OURS, "validate", files[0]]), command([*checker, files[0]]))
+    ours, theirs = best_seconds(command([OURS, "validate", files[0]]), command([*checker, files[0]]))
     yield Row("`validate` on one file", "check-jsonschema", 1e3 * ours, 1e3 * theirs, "ms", "2")
 
-    script = [sys.executable, _RIVALS / "validate_folder.py"]
+    script = [sys.executable, RIVALS / "validate_folder.py"]
     rivals = {
         "a fastjsonschema script": (command([*script, "fastjsonschema", schema, scratch / "tree"]), "2"),
         "a jsonschema-rs script": (command([*script, "jsonschema-rs", schema, scratch / "tree"]), "1"),
     }
-    whole_tree = command([_OURS, "validate", scratch / "tree"])
+    whole_tree = command([OURS, "validate", scratch / "tree"])
     ours, *others = best_seconds(whole_tree, *(work for work, _ in rivals.values()), rounds=5)
     (slowest,) = best_seconds(command([*checker, *files]), rounds=1)
     yield Row(f"`validate` on {_FILES:,} files", "check-jsonschema", ours, slowest, "s", "10")
@@ -60,31 +57,10 @@ def validating(schema: Path, scratch: Path) -> Iterator[Row]:
 
 def memory_and_growth(scratch: Path) -> Iterator[Row]:
     (scratch / "media.vcon").write_bytes(with_media(100))
-    peak = _peak_megabytes(_OURS, "validate", scratch / "media.vcon")
+    peak = _peak_megabytes(OURS, "validate", scratch / "media.vcon")
     yield Row("Peak memory, 100 MB of inline media", "4 times the file", peak, 400, "MB", "1")
     _tree(scratch / "large", 10 * _FILES)
-    large, small = (_peak_megabytes(_OURS, "validate", scratch / name) for name in ("large", "tree"))
+    large, small = (_peak_megabytes(OURS, "validate", scratch / name) for name in ("large", "tree"))
     yield Row(f"Peak memory, {10 * _FILES:,} files", f"{_FILES:,} files", large, small, "MB", "about 1")
-    large, small = best_seconds(*(command([_OURS, "validate", scratch / name]) for name in ("large", "tree")), rounds=2)
+    large, small = best_seconds(*(command([OURS, "validate", scratch / name]) for name in ("large", "tree")), rounds=2)
     yield Row(f"`validate` on {10 * _FILES:,} files", f"10 times {_FILES:,}", large, 10 * small, "s", "about 1")
-
-
-def running(schema: Path, scratch: Path) -> Iterator[Row]:
-    """The same shim and the same vectors: through an import adapter, and imported by a plain pytest suite."""
-    reading = ["--draft", "core-04", "--operation", "validate", "--operation", "roundtrip"]
-    ours = command([_OURS, "run", _RIVALS / "adapter.toml", *reading, "--out", scratch / "run"], (0, 1))
-    pytest = [sys.executable, "-m", "pytest", "-q", "--tb=line", "-p", "no:cacheprovider", "-c", _RIVALS / "pytest.ini"]
-    os.environ.update(SCHEMA=str(schema), VECTORS=str(bundled.VECTORS / "core-04"))
-    plain = command([*pytest, _RIVALS / "plain_suite.py"], (0, 1))
-    plug_in = command([*pytest, "--vcon-adapter", _RIVALS / "adapter.toml", "-k", "validate or roundtrip"], (0, 1))
-    times = best_seconds(ours, plain, plug_in, rounds=3)
-    yield Row("`run` through an import adapter", "pytest, jsonschema and DeepDiff", times[0], times[1], "s", "5")
-    yield Row("The same through our pytest plug-in", "pytest, jsonschema and DeepDiff", times[2], times[1], "s")
-    for adapter in ("reference", "vcon-lib"):
-        (seconds,) = best_seconds(
-            command([_OURS, "run", adapter, "--draft", "core-04", "--out", scratch / "run"], (0, 1)), rounds=2
-        )
-        calls = sum(result.outcome is not None for result in read_run(scratch / "run").results)
-        yield Row(
-            f"`run {adapter}`, all operations, for each vector", "the budget", 1e3 * seconds / calls, 2, "ms", "1"
-        )

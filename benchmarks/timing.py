@@ -9,6 +9,7 @@ Work = Callable[[], object]
 
 _ROUNDS = 9
 _ROUND_SECONDS = 0.05
+_LONG_SECONDS = 1
 
 
 class Row(NamedTuple):
@@ -28,12 +29,17 @@ class Row(NamedTuple):
 
 def best_seconds(*works: Work, rounds: int = _ROUNDS) -> list[float]:
     """For each, the time of one call in its quickest round."""
-    repeats = [max(1, int(_ROUND_SECONDS / _seconds(work, 1))) for work in works if _seconds(work, 1)]
-    times = [[_seconds(work, count) for work, count in zip(works, repeats, strict=True)] for _ in range(rounds)]
+    repeats = list(map(_calls_in_a_round, works))
+    times = [[seconds(work, count) for work, count in zip(works, repeats, strict=True)] for _ in range(rounds)]
     return [min(column) for column in zip(*times, strict=True)]
 
 
-def _seconds(work: Work, count: int) -> float:
+def _calls_in_a_round(work: Work) -> int:
+    # The first call warms the caches, so it is too slow to go by unless the work is long anyway.
+    return 1 if seconds(work) > _LONG_SECONDS else max(1, int(_ROUND_SECONDS / seconds(work)))
+
+
+def seconds(work: Work, count: int = 1) -> float:
     start = time.perf_counter()
     for _ in range(count):
         work()

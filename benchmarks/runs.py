@@ -1,0 +1,106 @@
+"""Whole runs: beside a plain pytest suite, through each transport, and at ten times the size."""
+
+import json
+import os
+import shutil
+import sys
+from collections.abc import Iterator
+from functools import partial
+from pathlib import Path
+
+from benchmarks.commands import OURS, RIVALS
+from benchmarks.timing import Row, Work, best_seconds, command, seconds
+from conformance import bundled
+from conformance.results.attribution import known_features
+from conformance.results.log import Run, read_run
+from conformance.results.summary import summarise
+
+_TEMPLATES = bundled.ADAPTERS / "templates"
+_FLAWED = Path(__file__).parent / "flawed" / "shim.py"
+_READING = ("--operation", "validate", "--operation", "roundtrip")
+# About as many as a draft has golden ones.
+_VECTORS = 1500
+_IMPLEMENTATIONS = 3
+
+
+def _run(out: Path, *arguments: object) -> Work:
+    return command([OURS, "run", *arguments, "--draft", "core-04", "--out", out], (0, 1))
+
+
+def beside_pytest(schema: Path, scratch: Path) -> Iterator[Row]:
+    """The same shim and the same vectors: through an import adapter, and imported by a plain pytest suite."""
+    pytest = [sys.executable, "-m", "pytest", "-q", "--tb=line", "-p", "no:cacheprovider", "-c", RIVALS / "pytest.ini"]
+    os.environ.update(SCHEMA=str(schema), VECTORS=str(bundled.VECTORS / "core-04"))
+    # Given no path, pytest would search the working directory and run the plain suite as well.
+    (no_tests := scratch / "no-tests").mkdir()
+    vectors = ["--vcon-adapter", RIVALS / "adapter.toml", "-k", "validate or roundtrip"]
+    ours, plain, plug_in = best_seconds(
+        _run(scratch / "run", RIVALS / "adapter.toml", *_READING),
+        command([*pytest, RIVALS / "plain_suite.py"], (0, 1)),
+        command([*pytest, no_tests, *vectors], (0, 1)),
+        rounds=3,
+    )
+    yield Row("`run` through an import adapter", "pytest, jsonschema and DeepDiff", ours, plain, "s", "5")
+    yield Row("The same through our pytest plug-in", "pytest, jsonschema and DeepDiff", plug_in, plain, "s", "1")
+
+
+def _milliseconds_a_vector(out: Path, *arguments: object) -> tuple[float, int]:
+    """Of the whole command, its start included, and the number of vectors that were sent."""
+    (taken,) = best_seconds(_run(out, *arguments), rounds=1)
+    sent = sum(result.outcome is not None for result in read_run(out).results)
+    return 1e3 * taken / sent, sent
+
+
+def for_each_vector(scratch: Path) -> Iterator[Row]:
+    for adapter in ("reference", "vcon-lib"):
+        ours, _ = _milliseconds_a_vector(scratch / "run", adapter)
+        yield Row(f"`run {adapter}`, all operations, for each vector", "the budget", ours, 2, "ms", "1")
+    imported, _ = _milliseconds_a_vector(scratch / "run", _TEMPLATES / "python", *_READING)
+    transports: dict[str, list[object]] = {
+        "process (the Node template)": [_TEMPLATES / "node"],
+        "HTTP (the example store, section 4.2)": ["example-store", "--section", "4.2"],
+        "CLI (the template, section 4.2)": [_TEMPLATES / "cli", "--section", "4.2"],
+    }
+    for name, arguments in transports.items():
+        if arguments == [_TEMPLATES / "node"] and not shutil.which("node"):
+            print(f"Left out, since node is not on PATH: {name}", file=sys.stderr)
+            continue
+        ours, sent = _milliseconds_a_vector(scratch / "run", *arguments, *_READING)
+        yield Row(f"Each of {sent:,} vectors through {name}", "import (the Python template)", ours, imported, "ms")
+
+
+def growth(scratch: Path) -> Iterator[Row]:
+    """Ten times the input beside ten times the time of the smaller one, so 1 is linear."""
+
+    def flawed(name: str, options: str = "") -> Path:
+        path = scratch / f"{name}.toml"
+        path.write_text(f'name = "{name}"\ndrafts = ["core-04"]\nimport.file = {json.dumps(str(_FLAWED))}\n{options}')
+        return path
+
+    def generated(count: int) -> list[object]:
+        # An invalid document comes with its valid twin.
+        folder = scratch / f"generated-{count}"
+        command([OURS, "generate", "--invalid", "--count", count // 2, "--out", folder])()
+        return [flawed("losing"), "--vectors", folder, "--vector", "generated.*"]
+
+    refusing = [flawed(f"refusing-{n}", 'options.refuse = "party_history"') for n in range(10 * _IMPLEMENTATIONS)]
+    yield from _growth("vectors", _VECTORS, scratch, generated(10 * _VECTORS), generated(_VECTORS))
+    yield from _growth("implementations", _IMPLEMENTATIONS, scratch, [*refusing], [*refusing[:_IMPLEMENTATIONS]])
+
+
+def _summarise_afresh(run: Run) -> None:
+    known_features.cache_clear()
+    summarise(run)
+
+
+def _growth(what: str, usual: int, scratch: Path, large: list[object], small: list[object]) -> Iterator[Row]:
+    def row(work: str, *works: Work) -> Row:
+        more, fewer = map(seconds, works)
+        return Row(f"{work}, {10 * usual:,} {what}", f"10 times {usual:,}", more, 10 * fewer, "s", "about 1")
+
+    outs = scratch / f"many-{what}", scratch / f"few-{what}"
+    yield row("`run`", _run(outs[0], *large, *_READING), _run(outs[1], *small, *_READING))
+    yield row("Summary", *(partial(_summarise_afresh, read_run(out)) for out in outs))
+    yield row(
+        "HTML report", *(command([OURS, "report", out, "--format", "html", "--output", f"{out}.html"]) for out in outs)
+    )
