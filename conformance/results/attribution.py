@@ -65,6 +65,12 @@ def known_features(draft: str, data: bytes) -> dict[Feature, list[str]]:
     return features_of(get_draft(draft), data)
 
 
+@lru_cache(maxsize=1 << 17)
+def _listed_features(draft: str, data: bytes) -> tuple[Feature, ...]:
+    """Without their places, those of a very large set of vectors fit in memory."""
+    return tuple(known_features(draft, data))
+
+
 class Attribution:
     """The causes of the failures on clearly valid vectors, from all answers to one operation on one draft."""
 
@@ -119,11 +125,14 @@ class Attribution:
         first = (result for result in broad if (twin := self._twin(result)) is None or twin.outcome == "ok")
         return [result for result in first if shown.isdisjoint(self._features(result))]
 
-    def _features(self, result: Result) -> dict[Feature, list[str]]:
+    def _features(self, result: Result) -> tuple[Feature, ...]:
         sent = self._input_of(result)
         # The other operations and forms have too few vectors to clear the innocent features.
         is_plain = result.operation in READING and sent.vector.forms == ("unsigned",) and result.draft in DRAFT_NAMES
-        return known_features(result.draft, sent.data) if is_plain else {}
+        return _listed_features(result.draft, sent.data) if is_plain else ()
+
+    def _places(self, result: Result, feature: Feature) -> list[str]:
+        return known_features(result.draft, self._input_of(result).data)[feature]
 
     def _twin(self, result: Result) -> Result | None:
         return self._by_id.get(self._input_of(result).vector.twin or "")
@@ -136,8 +145,8 @@ class Attribution:
             if twin is None or (twin.outcome == "ok" and focus):
                 witnessed.update(
                     feature
-                    for feature, places in self._features(result).items()
-                    if feature.rank is not Rank.EXACT_VALUE or (twin and _touches(focus, places))
+                    for feature in self._features(result)
+                    if feature.rank is not Rank.EXACT_VALUE or (twin and _touches(focus, self._places(result, feature)))
                 )
         return witnessed - self._cleared
 
@@ -145,7 +154,7 @@ class Attribution:
         witnessed = self.witnessed(failures)
         suspects: dict[Feature, set[str]] = {}
         for result in failures:
-            for feature in witnessed & self._features(result).keys():
+            for feature in witnessed.intersection(self._features(result)):
                 suspects.setdefault(feature, set()).add(result.vector)
         return suspects
 
@@ -156,8 +165,7 @@ class Attribution:
             results = (self._by_id[vector] for vector in explained)
             first = [result for result in results if (twin := self._twin(result)) is None or twin.outcome == "ok"]
             name = re.compile(rf"(?<![\w-]){re.escape(feature.pattern.rpartition('/')[2])}(?![\w-])")
-            foci = [(self._input_of(r).vector.pointer, self._features(r)[feature]) for r in first]
-            hits = [focus in places for focus, places in foci if focus]
+            hits = [focus in self._places(r, feature) for r in first if (focus := self._input_of(r).vector.pointer)]
             self._known_signs[key] = (
                 2 * sum(hits) > len(hits),
                 bool(feature.pattern and first) and all(name.search(result.message) for result in first),
