@@ -113,11 +113,11 @@ def test_protocol_messages(chance, monkeypatch):
 
         def __init__(self, *_):
             self.stdin = self.stdout = self
-            self.ended = threading.Event()
+            self.ended, self.stderr_tail = threading.Event(), b""
             self.kill, self.wait = self.ended.set, lambda seconds: seconds is None and self.ended.wait()
-            self.flush = self.close_pipes = self.ending = str
+            self.close_pipes = self.ending = str
 
-        def write(self, line):
+        def send(self, line, timeout):
             call = json.loads(line)
             ready = {"protocol": 1, "operations": ["roundtrip"], "version": "1"}
             good = json.dumps(
@@ -126,6 +126,7 @@ def test_protocol_messages(chance, monkeypatch):
             self.readline = io.BytesIO(damage(chance, good) if chance.random() < 0.7 else good).readline
 
     monkeypatch.setattr("conformance.adapters.worker.Child", Child)
+    monkeypatch.setattr("conformance.adapters.worker.Pipes", lambda child, _: child)
     manifest = load_manifest(bundled.ADAPTERS / "reference/adapter.toml")
     adapter, outcomes = WorkerAdapter("process", manifest, ["none"], Path(), 10, Secrets()), set()
     for _ in range(COUNT):

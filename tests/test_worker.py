@@ -177,4 +177,4 @@ def test_an_entry_point_plugs_an_adapter_in(cli, shim, write, tmp_path):
 
     assert done.returncode == 0
     assert json.loads((tmp_path / "out/summary.json").read_text())["implementations"][0]["name"] == "mine"
-    assert rows["plugged"].endswith("ready") and "broken" in rows["unplugged"]
+    assert " ready " in rows["plugged"] and "broken" in rows["unplugged"]
