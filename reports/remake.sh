@@ -21,4 +21,4 @@ runs=("${libraries[@]}" python-vcon-cli go-vcon-cli "${servers[@]}")
 vcon-conformance report "${runs[@]/#/runs/}" --output runs/matrix.md
 vcon-conformance report "${runs[@]/#/runs/}" --output runs/matrix.html
 sed '/^This is self-assessed/q' runs/matrix.md >current/matrix.md
-cp runs/interop/interop.md current/interop.md
+sed '/^## Relay/,$d' runs/interop/interop.md >current/interop.md
