@@ -76,17 +76,12 @@ def test_each_rule_of_core_04_belongs_to_a_requirement():
 
 
 @pytest.mark.shared
-@each_draft
+@pytest.mark.parametrize("draft", ["core-04", "core-05"])
 def test_the_catalogue_follows_the_table_of_requirements(draft):
-    table = SPEC / f"{draft}.md"
-    rows = (
-        re.findall(r"^\| R?\d+ \| (.+?) \| ([\w *]+) \|", table.read_text("utf-8").replace("\\*", "*"), re.M)
-        if table.exists()
-        else []
-    )
-    if not rows and draft != "core-04":
-        pytest.skip(f"{draft} has no table of its own")
-    expected = [
-        (sorted(sections_in(sections)), LEVELS.get(level, level.removesuffix(" NOT"))) for sections, level in rows
-    ]
-    assert [(sorted(requirement.sections), requirement.level) for requirement in catalogue(draft)] == expected
+    table = (SPEC / f"{draft}.md").read_text("utf-8").replace("\\*", "*")
+    rows = re.findall(r"^\| R?\d+ \| ((?:\d|Table)[^|]*) \| ([\w *]+) \|", table, re.M)
+    levels = [LEVELS.get(level, level.removesuffix(" NOT")) for _, level in rows]
+    assert [requirement.level for requirement in catalogue(draft)] == levels
+    # The other table cites some requirements by a table of the draft, and not by section.
+    if draft == "core-04":
+        assert [sorted(each.sections) for each in catalogue(draft)] == [sorted(sections_in(cell)) for cell, _ in rows]
