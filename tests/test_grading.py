@@ -59,6 +59,19 @@ def test_refusing_everything_passes_nothing_and_is_one_gap_an_operation():
     assert gaps(result) == [("rejects-valid", "error", "4", "")] * 2
 
 
+def test_a_crash_on_an_unclear_document_is_held_only_against_a_validator():
+    def crash_on_empty_amended(data):
+        if b'"amended": {}' in data:
+            raise KeyError("uuid")
+
+    def validate(data):
+        crash_on_empty_amended(data)
+        strict(data)
+
+    result = examine(validate=validate, roundtrip=lambda data: crash_on_empty_amended(data) or reader(len)(data))
+    assert {(gap.operation, gap.kind, gap.severity) for gap in result.gaps} == {("validate", "crash", "warning")}
+
+
 def test_a_crash_is_never_a_rejection():
     def crash_on_odd_vendor(data):
         if any(finding.rule == "analysis.vendor.type" for finding in conformance.validate(data).findings):
