@@ -94,6 +94,16 @@ def test_what_implementations_hand_back(chance):
     assert statuses >= {"passed", "failed"}
 
 
+@pytest.mark.parametrize("operation", ["build", "roundtrip", "amend", "migrate"])
+def test_faulty_extension_data_in_a_core_task_is_placed_in_a_section_of_core(operation):
+    core, extension = golden_set("core-04"), golden_set("agent-session-00")
+    vector = next(each for each in core.vectors.values() if is_scored(operation, each) and each.expect == "accept")
+    for other in extension.vectors.values():
+        answer = Answer("ok", extension.data[other.id])
+        for fault in grade(Exchange(core, operation, vector, answer, answer)).faults:
+            assert fault.rule in (None, *core.draft.rules) or fault.section == core.draft.extending_section
+
+
 def test_manifests(chance, tmp_path):
     manifests, path = (
         [path.read_bytes() for path in sorted(bundled.ADAPTERS.rglob("adapter.toml"))],

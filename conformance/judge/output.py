@@ -69,7 +69,11 @@ def written_fault(draft: Draft, finding: Finding) -> Fault:
     pattern = draft.pattern(finding.pointer)
     message = f"writes a document that breaks {finding.rule}: {finding.message}"
     cause = f"{finding.rule} {pattern}" if finding.rule in ("parameter.unknown", "parameter.legacy") else finding.rule
-    return Fault("writes-invalid", finding.severity, finding.section, pattern, message, cause, finding.rule)
+    section = finding.section
+    if not draft.extension and finding.draft != draft.name:
+        # The gap is listed under core, where the extension's section number would mean something else.
+        section, message = draft.extending_section, f"{message} ({finding.draft} §{finding.section})"
+    return Fault("writes-invalid", finding.severity, section, pattern, message, cause, finding.rule)
 
 
 def change_fault(draft: Draft, change: Change) -> Fault:

@@ -45,6 +45,9 @@ def check_build(exchange: Exchange) -> list[Fault]:
 
 def _counts(exchange: Exchange, document: JsonObject, finding: Finding) -> bool:
     """Notes, harmless habits and what the scenario itself asks for are not held against a writer."""
+    # No scenario asks for an extension, and each has tasks of its own.
+    if finding.draft != exchange.draft.name:
+        return False
     if finding.severity != "warning":
         return finding.severity == "error"
     if finding.rule in _HARMLESS or pointers.resolve(document, finding.pointer) in ({}, []):
