@@ -82,7 +82,7 @@ def _counts(draft: Draft, added: list[Data], finding: Finding) -> bool:
 
 def _written(draft: Draft, section: str, finding: Finding) -> Fault:
     """Core's section numbers mean something else in the extension's draft, so `section` stands in for them."""
-    fault = written_fault(draft.core, finding)
+    fault = written_fault(draft.core if finding.draft == draft.core.name else draft, finding)
     if finding.draft != draft.name:
         return replace(
             fault, section=section, message=f"{fault.message} ({finding.draft} {finding.section})", rule=None
