@@ -3,6 +3,7 @@
 import base64
 import json
 import os
+import sys
 import tempfile
 from pathlib import Path
 from typing import Any
@@ -15,16 +16,9 @@ from vcon.civic_address import CivicAddress
 from vcon.dialog import Dialog
 from vcon.party import Party, PartyHistory
 
-# The library's name for each word of a scenario that it calls otherwise.
-TYPES = {"message": "text", "call": "recording", "failed-call": "incomplete", "segmented-call": "recording-set"}
-PARTY = {"phone": "tel", "email": "mailto", "passport": "stir", "checked_by": "validation", "position": "gmlpos"}
-PARTY |= {"id": "uuid", "nature": "type", "organization": "org", "department": "dept"}
-DIALOG = {"at": "start", "seconds": "duration", "among": "parties", "channels": "parties", "reason": "disposition"}
-DIALOG |= {"started_by": "originator", "session": "session_id", "sessions": "session_id", "part_of": "recording_set"}
-DIALOG |= {"moved": "transferee", "by": "transferor", "to": "transfer_target", "segments": "recordings"}
-DIALOG |= {"from_call": "original", "to_call": "target_dialog"}
-ATTACHMENT = {"at": "start", "from": "party", "during": "dialog"}
-ANALYSIS = {"kind": "type", "of_exchanges": "dialog", "of_files": "attachment"}
+sys.path.append(str(Path(__file__).parents[1] / "shared"))
+from scenario import Fields, need, read
+
 EXTENSIONS = ("lawful_basis", "wtf_transcription")
 
 
@@ -79,13 +73,13 @@ def fetch(document: bytes, anchor: str) -> bytes:
 
 
 def permit(document: bytes, purpose: str, time: str) -> None:
-    _need(time == "now", "check_lawful_basis_permission reads the clock")
+    need(time == "now", "check_lawful_basis_permission reads the clock")
     if not Vcon.build_from_json(document.decode()).check_lawful_basis_permission(purpose):
         raise ValueError("check_lawful_basis_permission returned False")
 
 
 def extend(document: bytes, extension: str, data: dict[str, Any]) -> str:
-    _need(extension in EXTENSIONS, f"there is no call that adds the data of {extension}")
+    need(extension in EXTENSIONS, f"there is no call that adds the data of {extension}")
     loaded, body = Vcon.build_from_json(document.decode()), data["body"]
     if extension == "wtf_transcription":
         # Nearer to the draft than add_wtf_transcription_attachment, which the README shows.
@@ -103,22 +97,22 @@ def extend(document: bytes, extension: str, data: dict[str, Any]) -> str:
 
 
 def build(document: bytes) -> str:
-    story = json.loads(document)
-    _need("subject" not in story and "host" not in story, "build_new takes no subject or host, and they have no setter")
+    story = read(document)
+    need("subject" not in story and "host" not in story, "build_new takes no subject or host, and they have no setter")
     built = Vcon.build_new(story.get("created"))
     for person in story["people"]:
-        address = person.pop("address", None)
-        built.add_party(Party(**_arguments(person, PARTY), civicaddress=address and CivicAddress(**address)))
+        address = person.pop("civicaddress", None)
+        built.add_party(Party(**person, civicaddress=address and CivicAddress(**address)))
     if "saved" in story:
         built.set_updated_at(story["saved"])
         built = Vcon.build_from_json(built.to_json())
     for exchange in story["exchanges"]:
-        _add_dialog(built, _arguments(exchange, DIALOG))
+        _add_dialog(built, _arguments(exchange))
     for file in story["files"]:
-        built.add_attachment(**_arguments(file, ATTACHMENT))
+        built.add_attachment(**_arguments(file))
     for analysis in story["analyses"]:
-        fields = _arguments(analysis, ANALYSIS)
-        _need("dialog" in fields and "body" in fields, "add_analysis needs a dialog and a body")
+        fields = _arguments(analysis)
+        need("dialog" in fields and "body" in fields, "add_analysis needs a dialog and a body")
         try:
             built.add_analysis(**fields)
         except Exception as error:
@@ -127,39 +121,33 @@ def build(document: bytes) -> str:
     return built.to_json()
 
 
-def _add_dialog(built: Vcon, fields: dict[str, Any]) -> None:
-    kind, events = fields.pop("kind"), fields.pop("events", [])
-    kind = TYPES.get(kind, kind)
-    _need(kind in Dialog.VALID_TYPES, f"Dialog has no type {kind}")
-    _need("start" in fields, "Dialog needs a start")
-    _need(kind != "incomplete" or "disposition" in fields, "an incomplete Dialog needs a disposition")
-    _need(not any("key" in event for event in events), "PartyHistory takes no key")
+def _add_dialog(built: Vcon, fields: Fields) -> None:
+    kind, events = fields.pop("type"), fields.pop("party_history", [])
+    need(kind in Dialog.VALID_TYPES, f"Dialog has no type {kind}")
+    need("start" in fields, "Dialog needs a start")
+    need(kind != "incomplete" or "disposition" in fields, "an incomplete Dialog needs a disposition")
+    need(not any("button" in event for event in events), "PartyHistory takes no key")
     if kind == "transfer":
         parties = [fields[role] for role in ("transferee", "transferor", "transfer_target")]
         built.add_transfer_dialog(fields.pop("start"), fields, parties)
     else:
-        history = [PartyHistory(event["who"], event["action"], event["at"]) for event in events]
+        history = [PartyHistory(event["party"], event["event"], event["time"]) for event in events]
         built.add_dialog(Dialog(kind, **fields, party_history=history or None))
 
 
-def _arguments(told: dict[str, Any], names: dict[str, str]) -> dict[str, Any]:
-    content = told.pop("content", None)
-    fields = {names.get(word, word): value for word, value in told.items()}
-    if content is None:
+def _arguments(fields: Fields) -> Fields:
+    if "mediatype" not in fields:
         return fields
-    fields |= {"mediatype": content["media_type"], "filename": content.get("name")}
-    if "json" in content:
-        return fields | {"body": content["json"], "encoding": "json"}
-    data = bytes.fromhex(content["hex"]) if "hex" in content else content["text"].encode()
-    if "stored_at" in content:
-        return fields | {"url": content["stored_at"], "content_hash": compute_content_hash(data)}
-    if "text" in content:
-        return fields | {"body": content["text"], "encoding": "none"}
+    fields = {"filename": None} | fields
+    if "json" in fields:
+        body = fields.pop("json")
+        return fields | {"body": body, "encoding": "json"}
+    text = fields.pop("text", None)
+    data = fields.pop("data") if text is None else text.encode()
+    if "url" in fields:
+        return fields | {"content_hash": compute_content_hash(data)}
+    if text is not None:
+        return fields | {"body": text, "encoding": "none"}
     # 0.9.6 has no encoder, and leaves that to its caller.
     encode = getattr(vcon.dialog, "b64url_encode", lambda raw: base64.urlsafe_b64encode(raw).decode().rstrip("="))
     return fields | {"body": encode(data), "encoding": "base64url"}
-
-
-def _need(condition: bool, otherwise: str) -> None:
-    if not condition:
-        raise NotImplementedError(otherwise)
