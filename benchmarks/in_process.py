@@ -14,8 +14,8 @@ from deepdiff.diff import DeepDiff
 import conformance
 from benchmarks.inputs import conversation, encoded, with_media
 from benchmarks.timing import Row, best_seconds
-from conformance.compare.diff import diff
-from conformance.requirements import get_draft
+from conformance.documents.diff import diff
+from conformance.drafts import get_draft
 
 
 def validating(schema: Path, corpus: Path) -> Iterator[Row]:

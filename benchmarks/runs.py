@@ -10,10 +10,10 @@ from pathlib import Path
 
 from benchmarks.commands import OURS, RIVALS
 from benchmarks.timing import Row, Work, best_seconds, command, seconds
-from conformance import bundled
 from conformance.results.attribution import known_features
 from conformance.results.log import Run, read_run
 from conformance.results.summary import summarise
+from conformance.util import bundled
 
 _TEMPLATES = bundled.ADAPTERS / "templates"
 _FLAWED = Path(__file__).parent / "flawed" / "shim.py"

@@ -3,7 +3,7 @@
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from conformance.errors import LimitError, SetupError
+from conformance.util.errors import LimitError, SetupError
 
 if TYPE_CHECKING:
     from conformance.validator.api import validate, validate_paths

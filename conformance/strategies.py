@@ -6,12 +6,12 @@ from typing import Any, TypeVar
 
 from hypothesis import strategies as st
 
+from conformance.drafts import DEFAULT_DRAFT
 from conformance.generation import specimens
 from conformance.generation.choices import Choices
 from conformance.generation.recipes import Recipe, recipe_for
 from conformance.generation.schemas import Schema
 from conformance.generation.specimens import Specimen
-from conformance.requirements import DEFAULT_DRAFT
 
 __all__ = ["Specimen", "invalid_vcons", "vcons"]
 

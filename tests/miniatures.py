@@ -3,11 +3,11 @@
 import inspect
 import json
 
-from conformance.adapters.interface import Adapter, Answer, Identity
 from conformance.results import log
 from conformance.results.log import Header, Implementation, Input, Run
 from conformance.results.summary import summarise
 from conformance.runner.examiner import Examiner
+from conformance.transports.interface import Adapter, Answer, Identity
 from conformance.vectors.selection import Selection
 from conformance.vectors.sets import golden_set
 

@@ -5,12 +5,12 @@ from functools import cache
 
 import msgspec
 
-from conformance import bundled
-from conformance.adapters.interface import OPERATIONS
 from conformance.judge.faults import Difference, Fault
+from conformance.operations import OPERATIONS
 from conformance.results import log
 from conformance.results.log import Footer, Header, Implementation, Input, Result, Run
 from conformance.runner.examiner import Examiner
+from conformance.util import bundled
 from conformance.vectors.manifest import Vector
 from conformance.vectors.selection import Selection
 from conformance.vectors.sets import golden_set

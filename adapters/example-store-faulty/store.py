@@ -5,7 +5,7 @@ import runpy
 from typing import Any
 from uuid import UUID
 
-from conformance import bundled
+from conformance.util import bundled
 
 Members = dict[str, Any]
 

@@ -7,10 +7,10 @@ import uuid
 from datetime import UTC, datetime
 from typing import Any
 
-from conformance import base64url
-from conformance.requirements import get_draft
-from conformance.requirements.draft import Draft
-from conformance.requirements.model import JsonObject
+from conformance.drafts import get_draft
+from conformance.drafts.draft import Draft
+from conformance.drafts.model import JsonObject
+from conformance.util import base64url
 from conformance.validator.hashes import content_hash
 
 _DEFAULT_HOST = "vcon-conformance.invalid"

@@ -6,8 +6,8 @@ from typing import Any
 
 from reading import now, validate
 
-from conformance.dates import instant
 from conformance.extensions import json_body
+from conformance.util.dates import instant
 
 _SECRET_HEADER = re.compile(r"(?im)^(?:authorization|proxy-authorization|www-authenticate)[ \t]*:.*\n?(?:[ \t].*\n?)*")
 _JSON = {"mediatype": "application/json", "encoding": "json"}

@@ -6,8 +6,8 @@ from typing import Any
 
 from reading import now, refuse_unless_valid
 
-from conformance import base64url
-from conformance.forms.model import Keyring, Opened
+from conformance.documents.forms.model import Keyring, Opened
+from conformance.util import base64url
 from conformance.validator.document import Validator
 
 _UUID_MISMATCH = ("jws.uuid.mismatch", "jwe.uuid.mismatch")
@@ -15,7 +15,7 @@ _UUID_MISMATCH = ("jws.uuid.mismatch", "jwe.uuid.mismatch")
 
 @cache
 def _keyring(key: str = "", certificate: str = "") -> Keyring:
-    from conformance.forms.keys import load_keyring
+    from conformance.documents.forms.keys import load_keyring
 
     return load_keyring([key.encode()] if key else (), [certificate.encode()] if certificate else (), ())
 

@@ -4,7 +4,7 @@ import json
 from datetime import UTC, datetime
 
 import conformance
-from conformance.streams import inflated
+from conformance.util.streams import inflated
 
 # A form can be stored and passed on without the means to open it.
 _UNOPENED = ("jwe.sealed", "jws.x5u.unresolved")

@@ -1,7 +1,7 @@
 """Migrating."""
 
-from conformance.errors import SetupError
 from conformance.migration import api
+from conformance.util.errors import SetupError
 
 
 def migrate(document: bytes, to: str) -> bytes:

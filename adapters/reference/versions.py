@@ -7,10 +7,10 @@ from building import new_uuid
 from protecting import open_as, sign
 from reading import now
 
-from conformance import pointers
-from conformance.requirements import get_draft
-from conformance.requirements.draft import Draft
-from conformance.requirements.model import JsonObject, Presence
+from conformance.drafts import get_draft
+from conformance.drafts.draft import Draft
+from conformance.drafts.model import JsonObject, Presence
+from conformance.util import pointers
 
 
 def _next_version(document: bytes, draft: Draft, kind: str, **reference: str) -> JsonObject:

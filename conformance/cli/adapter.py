@@ -6,13 +6,13 @@ import sys
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from conformance.adapters import availability, protocol
-from conformance.adapters.discovery import MANIFEST, built_in, find_target, plug_in_names
-from conformance.adapters.scaffold import TEMPLATES, scaffold
 from conformance.cli.options import add_timeout
-from conformance.errors import SetupError
 from conformance.reports.style import Cell, Style
 from conformance.runner.checkup import check_up
+from conformance.transports import availability, protocol
+from conformance.transports.discovery import MANIFEST, built_in, find_target, plug_in_names
+from conformance.transports.scaffold import TEMPLATES, scaffold
+from conformance.util.errors import SetupError
 
 _MARKS: dict[str | None, Cell] = {
     None: ("ok", "good"),

@@ -5,11 +5,11 @@ import sys
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from conformance.errors import SetupError
 from conformance.results.baseline import Baseline, load_baseline, updated
 from conformance.results.log import read_run
 from conformance.results.summary import summarise
-from conformance.text import counted, printable
+from conformance.util.errors import SetupError
+from conformance.util.text import counted, printable
 
 
 def configure(parser: ArgumentParser) -> None:

@@ -8,8 +8,8 @@ from dataclasses import dataclass, field
 from functools import cache
 from itertools import chain, islice
 
-from conformance.errors import SetupError
 from conformance.reports.findings import Tally
+from conformance.util.errors import SetupError
 from conformance.validator.api import Options, make_validator, validate_file
 from conformance.validator.document import Validator
 from conformance.validator.findings import Report

@@ -5,12 +5,12 @@ import sys
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
 
+from conformance.drafts import DEFAULT_DRAFT, DRAFT_NAMES, get_draft
+from conformance.drafts.catalogue import catalogue
+from conformance.drafts.draft import Draft, section_order
+from conformance.drafts.plug_ins import extension_drafts
 from conformance.reports.rule_page import requirement_page, rule_page
 from conformance.reports.style import Style
-from conformance.requirements import DEFAULT_DRAFT, DRAFT_NAMES, get_draft
-from conformance.requirements.catalogue import catalogue
-from conformance.requirements.draft import Draft, section_order
-from conformance.requirements.plug_ins import extension_drafts
 from conformance.validator.document import matching_rules
 
 

@@ -6,19 +6,19 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
 from pathlib import Path
 
-from conformance.adapters.discovery import Target, find_target
 from conformance.cli.generate import add_recipe, recipe_of
 from conformance.cli.options import add_out, add_timeout, count, seconds
 from conformance.cli.progress import progress_bar
+from conformance.drafts import get_draft
 from conformance.generation.extensions import usable_sites
+from conformance.operations import GENERAL
 from conformance.reports import terminal
 from conformance.reports.style import Style
-from conformance.requirements import get_draft
 from conformance.runner import disagreements
 from conformance.runner.fuzzing import FOUND, Campaign, fuzz
 from conformance.runner.run import Plan, claimed_drafts
-from conformance.text import counted, shorten
-from conformance.vectors.manifest import READING
+from conformance.transports.discovery import Target, find_target
+from conformance.util.text import counted, shorten
 from conformance.vectors.selection import Selection
 
 _DEFAULT_COUNT = 1000
@@ -31,7 +31,7 @@ def configure(parser: ArgumentParser) -> None:
     parser.add_argument("--time", type=seconds, metavar="SECONDS", help="stop after this time")
     add_out(parser)
     parser.add_argument("--draft", action="append", default=[], help="default: each draft that an adapter claims")
-    parser.add_argument("--operation", action="append", default=[], type=str.lower, choices=READING)
+    parser.add_argument("--operation", action="append", default=[], type=str.lower, choices=GENERAL)
     add_timeout(parser)
     add_recipe(parser)
 

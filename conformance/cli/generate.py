@@ -5,11 +5,11 @@ from pathlib import Path
 
 from conformance.cli.options import count
 from conformance.cli.progress import progress_bar
-from conformance.errors import SetupError
+from conformance.drafts import DEFAULT_DRAFT
 from conformance.generation.recipes import FORMS, Recipe, recipe_for
 from conformance.generation.sets import generate, write_set
-from conformance.requirements import DEFAULT_DRAFT
-from conformance.text import counted, printable, quote
+from conformance.util.errors import SetupError
+from conformance.util.text import counted, printable, quote
 
 # A set is written all or not at all, so it is held in memory first.
 _MOST = 200_000

@@ -7,14 +7,14 @@ from pathlib import Path
 
 from conformance.cli.options import add_out, add_timeout
 from conformance.cli.progress import progress_bar
-from conformance.errors import SetupError
+from conformance.drafts import DEFAULT_DRAFT, get_draft
 from conformance.interop import pages
 from conformance.interop.event import PAGE_NAME, Attendance, hold, save_answers
 from conformance.interop.kit import export_kit
 from conformance.reports.style import Style
-from conformance.requirements import DEFAULT_DRAFT, get_draft
-from conformance.stored import read_bytes
-from conformance.text import counted, printable
+from conformance.util.errors import SetupError
+from conformance.util.stored import read_bytes
+from conformance.util.text import counted, printable
 from conformance.vectors.sets import golden_set
 
 

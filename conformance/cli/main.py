@@ -8,9 +8,9 @@ import sys
 from collections.abc import Sequence
 from importlib import import_module
 
-from conformance.errors import SetupError
-from conformance.requirements.plug_ins import add_folders
-from conformance.text import printable
+from conformance.drafts.plug_ins import add_folders
+from conformance.util.errors import SetupError
+from conformance.util.text import printable
 
 # Each is a module with `configure(parser)` and `main(arguments)`. Only the chosen one is imported.
 COMMANDS = {
@@ -64,7 +64,7 @@ def complain(message: str) -> int:
 
 
 def _parse(argv: list[str]) -> argparse.Namespace:
-    from conformance.bundled import VERSION
+    from conformance.util.bundled import VERSION
 
     parser = argparse.ArgumentParser(
         prog="vcon-conformance",

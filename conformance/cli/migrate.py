@@ -8,12 +8,12 @@ from pathlib import Path
 
 from conformance.cli.main import complain
 from conformance.cli.progress import progress_bar
-from conformance.errors import SetupError
+from conformance.drafts import DEFAULT_DRAFT
 from conformance.migration.api import TARGETS, target_draft
 from conformance.migration.files import REPORT, Outcome, migrate_file, migrate_into, plan
 from conformance.reports.style import Style
-from conformance.requirements import DEFAULT_DRAFT
-from conformance.text import counted
+from conformance.util.errors import SetupError
+from conformance.util.text import counted
 
 _COLOURS = {"renamed": "dim", "inferred": "note", "dropped": "warning", "unresolved": "error"}
 

@@ -4,7 +4,7 @@ import math
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from pathlib import Path
 
-from conformance import limits
+from conformance.util import limits
 from conformance.vectors.selection import Selection
 
 

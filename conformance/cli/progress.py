@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from functools import cache
 
-from conformance.text import printable
+from conformance.util.text import printable
 
 _PATIENCE_SECONDS = 0.3
 

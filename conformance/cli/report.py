@@ -6,14 +6,14 @@ from importlib import import_module
 from pathlib import Path
 from typing import Any
 
-from conformance import stored
-from conformance.errors import SetupError
 from conformance.reports import allure, badge, statement
 from conformance.reports.matrix import Column, columns_of
 from conformance.reports.style import Style
 from conformance.results import log
 from conformance.results.baseline import load_baseline
-from conformance.text import counted, did_you_mean, quote
+from conformance.util import stored
+from conformance.util.errors import SetupError
+from conformance.util.text import counted, did_you_mean, quote
 from conformance.vectors.sets import write_new_files
 
 _FORMATS = ("html", "junit", "markdown", "allure", "badge", "statement")

@@ -4,14 +4,14 @@ import sys
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from conformance.adapters.discovery import find_target
-from conformance.adapters.interface import OPERATIONS
 from conformance.cli.options import add_out, add_selection, add_timeout, selection_of, shard
 from conformance.cli.progress import progress_bar
 from conformance.cli.verdict import add_baseline, conclude
+from conformance.operations import OPERATIONS
 from conformance.results.baseline import load_baseline
 from conformance.results.log import PARTIAL_NAME
 from conformance.runner.run import Plan, execute
+from conformance.transports.discovery import find_target
 
 
 def configure(parser: ArgumentParser) -> None:

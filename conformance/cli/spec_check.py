@@ -10,12 +10,12 @@ from pathlib import Path
 
 import msgspec
 
+from conformance.drafts import get_draft
+from conformance.drafts.model import SEVERITIES
+from conformance.editors.check import Check, check_draft
+from conformance.editors.remarks import Remark
 from conformance.reports.style import Cell, Style
-from conformance.requirements import get_draft
-from conformance.requirements.model import SEVERITIES
-from conformance.spec.check import Check, check_draft
-from conformance.spec.remarks import Remark
-from conformance.text import counted
+from conformance.util.text import counted
 
 _COLOURS = {"passes": "good", "fails": "error", "broken": "error"}
 

@@ -11,14 +11,14 @@ from typing import get_args
 from msgspec.structs import replace
 
 from conformance.cli.spec_check import add_source, print_json
-from conformance.errors import SetupError
+from conformance.editors import sentences
+from conformance.editors.manuscript import Manuscript
+from conformance.editors.reading import read_draft
+from conformance.editors.sentence_changes import Change, Pair, pair_sentences, revision_of
+from conformance.editors.sentence_coverage import Entry, Standing, cover
 from conformance.reports.style import Style
-from conformance.spec import sentences
-from conformance.spec.manuscript import Manuscript
-from conformance.spec.reading import read_draft
-from conformance.spec.sentence_changes import Change, Pair, pair_sentences, revision_of
-from conformance.spec.sentence_coverage import Entry, Standing, cover
-from conformance.text import counted, printable
+from conformance.util.errors import SetupError
+from conformance.util.text import counted, printable
 
 FORMAT, VERSION = "vcon-conformance-spec-coverage", 1
 _COLOURS = {"tested": "good", "untestable": "dim", "not covered": "warning"}

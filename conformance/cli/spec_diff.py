@@ -7,11 +7,11 @@ import msgspec
 
 from conformance.cli.main import complain
 from conformance.cli.progress import progress_bar
-from conformance.errors import SetupError
+from conformance.editors import diff, flips
+from conformance.editors.changes import changes
+from conformance.editors.revisions import revision
 from conformance.reports.style import Style
-from conformance.spec import diff, flips
-from conformance.spec.changes import changes
-from conformance.spec.revisions import revision
+from conformance.util.errors import SetupError
 
 
 def configure(parser: ArgumentParser) -> None:

@@ -6,11 +6,11 @@ from pathlib import Path
 
 import msgspec
 
-from conformance.errors import SetupError
+from conformance.editors.implementation_page import render
+from conformance.editors.implementation_report import compile_report
 from conformance.reports.matrix import columns_of
 from conformance.results.log import read_run
-from conformance.spec.implementation_page import render
-from conformance.spec.implementation_report import compile_report
+from conformance.util.errors import SetupError
 
 
 def _names(text: str) -> list[str]:

@@ -3,9 +3,9 @@
 import json
 from argparse import ArgumentParser, Namespace
 
-from conformance.requirements import DEFAULT_DRAFT
-from conformance.spec.revisions import revision
-from conformance.spec.schema import build_schema
+from conformance.drafts import DEFAULT_DRAFT
+from conformance.editors.revisions import revision
+from conformance.editors.schema import build_schema
 
 
 def configure(parser: ArgumentParser) -> None:

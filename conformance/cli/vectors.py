@@ -5,11 +5,11 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from conformance.cli.options import add_selection, selection_of
-from conformance.errors import SetupError
+from conformance.drafts import DEFAULT_DRAFT, DRAFT_NAMES
+from conformance.drafts.plug_ins import extension_drafts
 from conformance.reports.style import Style
-from conformance.requirements import DEFAULT_DRAFT, DRAFT_NAMES
-from conformance.requirements.plug_ins import extension_drafts
-from conformance.text import counted, printable
+from conformance.util.errors import SetupError
+from conformance.util.text import counted, printable
 from conformance.vectors.sets import export, golden_set
 
 

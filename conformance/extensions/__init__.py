@@ -1,7 +1,7 @@
 """The extension drafts, each a plug-in, and all that the author of another one needs to import."""
 
-from conformance.requirements.extension import Site, define_extension
-from conformance.requirements.model import (
+from conformance.drafts.extension import Site, define_extension
+from conformance.drafts.model import (
     Anything,
     Array,
     Boolean,

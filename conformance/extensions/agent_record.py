@@ -3,6 +3,7 @@
 The agent session draft pins no revision of it and its own examples differ, so all of this is only advice.
 """
 
+from conformance.drafts.model import Kind
 from conformance.extensions import (
     REQUIRED,
     Anything,
@@ -20,7 +21,6 @@ from conformance.extensions import (
     named,
 )
 from conformance.extensions.values import NUMBER, OBJECT, UNSIGNED
-from conformance.requirements.model import Kind
 
 _SECTION = "6.1"
 _TIME = Either((Text("date"), Number()))

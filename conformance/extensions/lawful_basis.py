@@ -3,7 +3,6 @@
 import hashlib
 from collections.abc import Callable
 
-from conformance.dates import instant
 from conformance.extensions import (
     REQUIRED,
     Anything,
@@ -26,6 +25,7 @@ from conformance.extensions import (
     relation,
 )
 from conformance.extensions.values import DRAFTS_AT, OBJECT, TIMESTAMP, canonical, objects_in
+from conformance.util.dates import instant
 
 _BASES = ("consent", "contract", "legal_obligation", "vital_interests", "public_task", "legitimate_interests")
 _PROOFS = ("verbal_confirmation", "signed_document", "cryptographic_signature", "external_system")

@@ -2,12 +2,12 @@
 
 import re
 
-from conformance import base64url, pointers
-from conformance.dates import instant
+from conformance.drafts.derived_rules import listing
 from conformance.extensions import Inspection, JsonObject, ObjectType, Rule, content_of, relation
 from conformance.extensions.sip_messages import CHALLENGE, CREDENTIALS, is_masked, read_message
 from conformance.extensions.values import entries, objects_in
-from conformance.requirements.derived_rules import listing
+from conformance.util import base64url, pointers
+from conformance.util.dates import instant
 
 _JSON, _ONE_CERTIFICATE = "application/json", "application/pkix-cert"
 # For each kind of attachment, its section and its media types.

@@ -3,10 +3,10 @@
 import math
 from typing import Any
 
-from conformance import pointers
 from conformance.extensions import Inspection, JsonObject, ObjectType, Rule, Site, define_extension, json_body, relation
 from conformance.extensions.transcription_objects import OBJECTS
 from conformance.extensions.values import DRAFTS_AT, NUMBER_TYPES, entries, objects_in
+from conformance.util import pointers
 
 _TOKEN = "wtf_transcription"
 # Ranges that the draft gives without a keyword.

@@ -1,5 +1,6 @@
 """The objects of the World Transcription Format."""
 
+from conformance.drafts.model import Kind
 from conformance.extensions import (
     RECOMMENDED,
     REQUIRED,
@@ -20,7 +21,6 @@ from conformance.extensions import (
     named,
 )
 from conformance.extensions.values import INTEGER, NUMBER, OBJECT, TIMESTAMP
-from conformance.requirements.model import Kind
 
 _CONFIDENCE = Number(span=(0, 1))
 _SPEAKER = Either((INTEGER, Text()))

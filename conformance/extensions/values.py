@@ -6,7 +6,7 @@ from contextlib import suppress
 from datetime import datetime
 from typing import Any
 
-from conformance.requirements.model import MAX_INTEGER, Anything, JsonObject, Map, Number, Pattern, Text
+from conformance.drafts.model import MAX_INTEGER, Anything, JsonObject, Map, Number, Pattern, Text
 from conformance.validator.syntaxes import SYNTAXES
 
 DRAFTS_AT = "https://datatracker.ietf.org/doc/html/"

@@ -7,13 +7,8 @@ import re
 from contextlib import suppress
 from typing import Any
 
-from conformance.generation import content, doubts, relations
-from conformance.generation.choices import Choices
-from conformance.generation.places import renumbered
-from conformance.generation.recipes import Recipe
-from conformance.generation.relations import Unbuildable
-from conformance.generation.scalars import Scalars
-from conformance.requirements.model import (
+from conformance.documents.walking import renumbered
+from conformance.drafts.model import (
     Array,
     Boolean,
     Choice,
@@ -30,6 +25,11 @@ from conformance.requirements.model import (
     Presence,
     Text,
 )
+from conformance.generation import content, doubts, relations
+from conformance.generation.choices import Choices
+from conformance.generation.recipes import Recipe
+from conformance.generation.relations import Unbuildable
+from conformance.generation.scalars import Scalars
 
 NEEDED = (Presence.REQUIRED, Presence.RECOMMENDED)
 # The arrays in the order of building, each with the chance of a first element and that of each further one.

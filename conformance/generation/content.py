@@ -6,9 +6,9 @@ import json
 import wave
 from typing import TYPE_CHECKING, Any
 
-from conformance import base64url
+from conformance.drafts.model import Choice, JsonObject, ObjectType, Presence
 from conformance.generation import doubts
-from conformance.requirements.model import Choice, JsonObject, ObjectType, Presence
+from conformance.util import base64url
 from conformance.validator.hashes import content_hash
 
 if TYPE_CHECKING:

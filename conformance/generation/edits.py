@@ -4,13 +4,13 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from typing import Any, NamedTuple
 
-from conformance.compare.opaque import ABSENT, identical
+from conformance.documents.opaque import ABSENT, identical
+from conformance.documents.walking import Site, put, renumbered, roots, sites
+from conformance.drafts.draft import Draft
+from conformance.drafts.model import Anything, Array, Either, JsonObject, Nested, ObjectType, Presence, Text
 from conformance.generation import content
-from conformance.generation.places import Site, put, renumbered, roots, sites
 from conformance.generation.plain import plain
-from conformance.pointers import Steps
-from conformance.requirements.draft import Draft
-from conformance.requirements.model import Anything, Array, Either, JsonObject, Nested, ObjectType, Presence, Text
+from conformance.util.pointers import Steps
 
 # Up to this length a string is also tried without its first or last character.
 _SHORT = 12

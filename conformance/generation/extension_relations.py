@@ -4,10 +4,10 @@ import hashlib
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
-from conformance.dates import instant
+from conformance.drafts.extension import Site
+from conformance.drafts.model import JsonObject
 from conformance.extensions.values import canonical
-from conformance.requirements.extension import Site
-from conformance.requirements.model import JsonObject
+from conformance.util.dates import instant
 from conformance.validator.extensions import content_of
 from conformance.validator.hashes import content_hash
 

@@ -3,12 +3,12 @@
 import copy
 from typing import TYPE_CHECKING
 
+from conformance.drafts.draft import Draft
+from conformance.drafts.extension import Site
+from conformance.drafts.model import JsonObject, Text
 from conformance.generation import content
 from conformance.generation.extension_relations import settle_element
 from conformance.generation.plain import plain
-from conformance.requirements.draft import Draft
-from conformance.requirements.extension import Site
-from conformance.requirements.model import JsonObject, Text
 
 if TYPE_CHECKING:
     from conformance.generation.builder import Builder

@@ -5,14 +5,10 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from conformance.compare.opaque import ABSENT
-from conformance.generation import content
-from conformance.generation.choices import Choices
-from conformance.generation.places import Site, objects, sites
-from conformance.generation.plain import plain
-from conformance.pointers import Steps
-from conformance.requirements.draft import Draft
-from conformance.requirements.model import (
+from conformance.documents.opaque import ABSENT
+from conformance.documents.walking import Site, objects, sites
+from conformance.drafts.draft import Draft
+from conformance.drafts.model import (
     Anything,
     Choice,
     Index,
@@ -23,6 +19,10 @@ from conformance.requirements.model import (
     Text,
     by_json_type,
 )
+from conformance.generation import content
+from conformance.generation.choices import Choices
+from conformance.generation.plain import plain
+from conformance.util.pointers import Steps
 
 _OF_EACH_TYPE = (17, True, "text", ["text"], {"key": "text"})
 _RELIED_ON = ("recordings", "recording_set", "redacted_strings", "redacted_from", "redacted", "extensions")

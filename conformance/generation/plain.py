@@ -2,9 +2,9 @@
 
 from typing import Any
 
+from conformance.drafts.model import Array, Boolean, Choice, Either, Index, Kind, Map, Nested, Null, Number, Text
 from conformance.generation.choices import Choices
 from conformance.generation.scalars import Scalars
-from conformance.requirements.model import Array, Boolean, Choice, Either, Index, Kind, Map, Nested, Null, Number, Text
 
 
 class _First(Choices):

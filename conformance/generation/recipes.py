@@ -4,10 +4,10 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
-from conformance.errors import SetupError
-from conformance.requirements import get_draft
-from conformance.requirements.draft import Draft
-from conformance.text import quote
+from conformance.drafts import get_draft
+from conformance.drafts.draft import Draft
+from conformance.util.errors import SetupError
+from conformance.util.text import quote
 
 if TYPE_CHECKING:
     from conformance.generation.schemas import Schema

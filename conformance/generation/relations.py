@@ -5,12 +5,12 @@ import math
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
-from conformance import base64url
-from conformance.dates import instant
+from conformance.drafts import DEFAULT_DRAFT, get_draft
+from conformance.drafts.model import Index, JsonObject, Nested, ObjectType, Presence, leaves
 from conformance.generation import content, doubts
 from conformance.generation.scalars import HOUR
-from conformance.requirements import DEFAULT_DRAFT, get_draft
-from conformance.requirements.model import Index, JsonObject, Nested, ObjectType, Presence, leaves
+from conformance.util import base64url
+from conformance.util.dates import instant
 from conformance.validator.relations.dialog import party_indices
 from conformance.vectors.sets import golden_set
 

@@ -12,10 +12,10 @@ from hypothesis import configuration
 from hypothesis import strategies as st
 from hypothesis.errors import HypothesisWarning
 
-from conformance import stored
-from conformance.errors import SetupError
-from conformance.requirements.model import MAX_INTEGER, JsonObject, ObjectType
-from conformance.text import quote, shorten
+from conformance.drafts.model import MAX_INTEGER, JsonObject, ObjectType
+from conformance.util import stored
+from conformance.util.errors import SetupError
+from conformance.util.text import quote, shorten
 
 _SAMPLES = 200
 # hypothesis-jsonschema does not know `uuid`, and for `uri` it would name real hosts.

@@ -4,10 +4,10 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 from itertools import islice
 
-from conformance.errors import LimitError
 from conformance.generation.doubts import is_doubtful
 from conformance.generation.edits import Edit, edits_of
 from conformance.generation.specimens import Specimen, findings_of
+from conformance.util.errors import LimitError
 
 # Bounds the work on a user's large document, where most edits are never put to the implementation.
 _MOST_EDITS = 3000

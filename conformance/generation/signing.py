@@ -6,7 +6,7 @@ import json
 from cryptography.hazmat.primitives.serialization import Encoding
 from jwcrypto.jws import JWSCore
 
-from conformance import base64url
+from conformance.util import base64url
 from conformance.vectors.identities import keyring_of
 
 

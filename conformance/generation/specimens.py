@@ -7,17 +7,17 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
-from conformance import pointers
-from conformance.errors import SetupError
+from conformance.documents.walking import objects, put
+from conformance.drafts.draft import Draft
+from conformance.drafts.extension import locate_in_extension
+from conformance.drafts.model import JsonObject
 from conformance.generation.builder import Builder
 from conformance.generation.choices import Choices
 from conformance.generation.faults import choose_fault
-from conformance.generation.places import objects, put
 from conformance.generation.recipes import Recipe
 from conformance.generation.relations import Unbuildable
-from conformance.requirements.draft import Draft
-from conformance.requirements.extension import locate_in_extension
-from conformance.requirements.model import JsonObject
+from conformance.util import pointers
+from conformance.util.errors import SetupError
 from conformance.validator.document import Validator
 from conformance.validator.findings import Finding
 from conformance.vectors.manifest import ExpectedFinding, Vector

@@ -9,22 +9,22 @@ from pathlib import Path
 import msgspec
 from msgspec import Struct
 
-from conformance import bundled, stored
-from conformance.adapters.discovery import MANIFEST, built_in, find_target
-from conformance.adapters.interface import Answer
-from conformance.errors import SetupError
+from conformance.drafts import get_draft
 from conformance.interop import kit
 from conformance.interop.grid import Cell, cells
 from conformance.interop.participants import Participant
 from conformance.interop.relay import Leg, relay
 from conformance.interop.writing import write
-from conformance.requirements import get_draft
 from conformance.results import folder as output
 from conformance.results import log
 from conformance.results.log import Footer, Implementation, Input, Run
 from conformance.results.summary import ImplementationSummary, summarise
 from conformance.runner.examiner import Examiner
 from conformance.runner.run import Plan, claims_of
+from conformance.transports.discovery import MANIFEST, built_in, find_target
+from conformance.transports.interface import Answer
+from conformance.util import bundled, stored
+from conformance.util.errors import SetupError
 from conformance.vectors.selection import Selection
 from conformance.vectors.sets import golden_set
 

@@ -6,16 +6,16 @@ from typing import Literal
 from msgspec import Struct
 from msgspec.structs import replace
 
-from conformance import pointers
+from conformance.drafts.draft import Draft
 from conformance.interop.participants import Participant
 from conformance.interop.writing import EXCHANGES, Written, write
-from conformance.requirements.draft import Draft
+from conformance.operations import GENERAL
 from conformance.results.gaps import Gap, find_gaps
 from conformance.results.log import Input, Result, Run
 from conformance.runner.examiner import Examiner
 from conformance.runner.run import Plan
+from conformance.util import pointers
 from conformance.validator.findings import Finding
-from conformance.vectors.manifest import READING
 from conformance.vectors.sets import VectorSet, golden_set
 
 # neither: the writer departs from a SHOULD, and the reader does not allow for that.
@@ -84,7 +84,7 @@ def _judge(cell: Cell, written: list[Written], reader: Participant, draft: Draft
         for result in refusals:
             if errors := made[task := result.vector.removeprefix(_WRITTEN)].errors:
                 problems.append(_from_finding("writer", errors[0], task, result.message))
-        if operation in READING and any(result.status == "failed" for result in refusals):
+        if operation in GENERAL and any(result.status == "failed" for result in refusals):
             # The golden vectors clear the features that are not the cause.
             results += _read(run, reader, golden_set(draft.name), operation)
         for gap in find_gaps(run, reader.claims, results):
@@ -162,7 +162,7 @@ def _from_gap(draft: Draft, gap: Gap, made: dict[str, Written], said: dict[str, 
 
 def _bears_on(gap: Gap, finding: Finding) -> bool:
     """Whether something that the writer did wrong is what the reader failed on."""
-    if gap.operation not in READING:
+    if gap.operation not in GENERAL:
         return gap.kind == "rejects-valid" and finding.rule.startswith(("jws.", "jwe.", "form."))
     places = gap.pointer, pointers.generalise(finding.pointer)
     is_there = all(places) and (pointers.contains(*places) or pointers.contains(*reversed(places)))

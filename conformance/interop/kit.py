@@ -9,16 +9,17 @@ from typing import Annotated
 
 import msgspec
 
-from conformance import limits, stored
-from conformance.adapters.interface import OPERATIONS, Answer, Request
-from conformance.adapters.redaction import as_message
-from conformance.errors import SetupError
+from conformance.drafts import get_draft
 from conformance.interop.participants import Participant, task_name
 from conformance.interop.writing import EXCHANGES, write
 from conformance.judge.grading import is_scored
-from conformance.requirements import get_draft
+from conformance.operations import OPERATIONS
 from conformance.results.log import Implementation
 from conformance.runner.calls import requests_for
+from conformance.transports.interface import Answer, Request
+from conformance.transports.redaction import as_message
+from conformance.util import limits, stored
+from conformance.util.errors import SetupError
 from conformance.vectors.sets import golden_set, write_new_files
 
 FORMAT = "vcon-conformance-kit"

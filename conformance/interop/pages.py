@@ -8,7 +8,7 @@ from conformance.interop.grid import Cell, Problem
 from conformance.interop.relay import Leg
 from conformance.reports import markdown
 from conformance.reports.style import Style
-from conformance.text import counted, shorten
+from conformance.util.text import counted, shorten
 
 _TITLES = {"build": "Build and read", "sign": "Sign and verify", "encrypt": "Encrypt and decrypt"}
 _COLOURS = {"works": "good", "fails": "error"}

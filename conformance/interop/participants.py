@@ -5,10 +5,10 @@ from dataclasses import dataclass, field
 
 import msgspec
 
-from conformance.adapters.interface import Adapter, Answer, Identity, Request
-from conformance.requirements import DRAFT_NAMES, get_draft
-from conformance.requirements.draft import Draft
+from conformance.drafts import DRAFT_NAMES, get_draft
+from conformance.drafts.draft import Draft
 from conformance.results.log import Implementation
+from conformance.transports.interface import Adapter, Answer, Identity, Request
 
 UNANSWERED = Answer("unsupported", message="not answered")
 

@@ -5,11 +5,11 @@ from typing import Literal
 
 from msgspec import Struct
 
-from conformance.adapters.interface import Request
-from conformance.errors import SetupError
 from conformance.interop.participants import UNANSWERED, Participant
 from conformance.judge.faults import Fault
 from conformance.judge.output import carried_faults, open_output
+from conformance.transports.interface import Request
+from conformance.util.errors import SetupError
 from conformance.validator.document import Validator
 
 

@@ -4,19 +4,20 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from conformance.adapters.interface import Answer
+from conformance.drafts.draft import Draft
 from conformance.interop.participants import Participant
 from conformance.judge.output import open_output
-from conformance.requirements.draft import Draft
+from conformance.operations import GENERAL
 from conformance.runner.calls import requests_for
+from conformance.transports.interface import Answer
 from conformance.validator.document import Validator
 from conformance.validator.findings import Finding
 from conformance.vectors.identities import keyring_of
-from conformance.vectors.manifest import READING, Vector
+from conformance.vectors.manifest import Vector
 from conformance.vectors.sets import golden_set
 
 # Each operation that writes, and those that read what it wrote.
-EXCHANGES = {"build": READING, "sign": ("verify",), "encrypt": ("decrypt",)}
+EXCHANGES = {"build": GENERAL, "sign": ("verify",), "encrypt": ("decrypt",)}
 
 
 class Written(NamedTuple):

@@ -2,10 +2,10 @@
 
 from typing import NamedTuple
 
-from conformance.adapters.interface import Answer
-from conformance.requirements import get_draft
-from conformance.requirements.draft import Draft
-from conformance.requirements.model import JsonObject
+from conformance.drafts import get_draft
+from conformance.drafts.draft import Draft
+from conformance.drafts.model import JsonObject
+from conformance.transports.interface import Answer
 from conformance.vectors.manifest import Vector
 from conformance.vectors.sets import VectorSet
 

@@ -4,19 +4,20 @@ from collections.abc import Iterable
 
 from msgspec.structs import replace
 
-from conformance import pointers
-from conformance.compare.diff import Change, diff
-from conformance.forms.model import Opened
+from conformance.documents.diff import Change, diff
+from conformance.documents.forms.model import Opened
+from conformance.drafts.draft import Draft, Place
+from conformance.drafts.extension import locate_in_extension
+from conformance.drafts.model import JsonObject
 from conformance.judge.exchange import Exchange
 from conformance.judge.faults import Fault, Grade, graded
 from conformance.judge.output import change_fault, open_output
-from conformance.requirements.draft import Draft, Place
-from conformance.requirements.extension import locate_in_extension
-from conformance.requirements.model import JsonObject
+from conformance.operations import GENERAL
+from conformance.util import pointers
 from conformance.validator.document import Validator
 from conformance.validator.extensions import find_data
 from conformance.validator.relations.top_level import names_in
-from conformance.vectors.manifest import READING, Vector
+from conformance.vectors.manifest import Vector
 from conformance.vectors.sets import VectorSet
 
 
@@ -29,7 +30,7 @@ def extension_faults(draft: Draft, before: Opened, after: Opened) -> list[Fault]
 def bare_token_vectors(vectors: VectorSet, operation: str) -> list[Vector]:
     """The valid vectors that name the extension and have none of its data."""
     chosen = (each for each in vectors.vectors.values() if each.expect == "accept" and operation in each.operations)
-    documents = ((each, _document(vectors.draft, vectors.data[each.id])) for each in chosen if operation in READING)
+    documents = ((each, _document(vectors.draft, vectors.data[each.id])) for each in chosen if operation in GENERAL)
     return [
         each for each, root in documents if _has_token(vectors.draft, root) and vectors.draft not in find_data(root)
     ]
@@ -38,7 +39,7 @@ def bare_token_vectors(vectors: VectorSet, operation: str) -> list[Vector]:
 def discounted(grade: Grade, exchange: Exchange, origin: Exchange, is_token_refused: bool) -> Grade:
     """`grade` without what has its cause elsewhere: in the bare token, or in core, as the plain origin shows."""
     draft = exchange.draft
-    if exchange.operation not in READING or grade.status == "unscored":
+    if exchange.operation not in GENERAL or grade.status == "unscored":
         return grade
     if exchange.answer.outcome != "ok":
         root = _document(draft, exchange.sent)

@@ -7,13 +7,13 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from typing import Any
 
-from conformance import pointers
-from conformance.compare.opaque import identical
-from conformance.dates import instant
-from conformance.errors import LimitError
-from conformance.parsing import parse
-from conformance.requirements.draft import Draft
-from conformance.requirements.model import Anything, Choice, JsonObject, Text, leaves
+from conformance.documents.opaque import identical
+from conformance.drafts.draft import Draft
+from conformance.drafts.model import Anything, Choice, JsonObject, Text, leaves
+from conformance.util import pointers
+from conformance.util.dates import instant
+from conformance.util.errors import LimitError
+from conformance.util.parsing import parse
 from conformance.validator.hashes import content_hash
 from conformance.validator.syntaxes import uuid_groups
 from conformance.vectors.manifest import Fact

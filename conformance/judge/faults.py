@@ -4,7 +4,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-from conformance.requirements.model import Severity
+from conformance.drafts.model import Severity
 
 Kind = Literal[
     "rejects-valid", "accepts-invalid", "data-lost", "data-changed", "data-added", "writes-invalid", "crash", "timeout"

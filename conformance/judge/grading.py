@@ -2,10 +2,10 @@
 
 from msgspec.structs import replace
 
+from conformance.drafts.model import Severity
+from conformance.judge.checks import OUTPUT_CHECKS
 from conformance.judge.exchange import Exchange
 from conformance.judge.faults import Fault, Grade, Kind, graded
-from conformance.judge.operations import OUTPUT_CHECKS
-from conformance.requirements.model import Severity
 from conformance.vectors.manifest import Vector
 
 _FAILURES: dict[str, tuple[Kind, str]] = {

@@ -1,7 +1,7 @@
 """Recognising what was done to a value, so that one habit is one gap wherever it shows."""
 
-from conformance.compare.diff import Change
-from conformance.dates import instant
+from conformance.documents.diff import Change
+from conformance.util.dates import instant
 
 
 def habit_of(change: Change) -> str | None:

@@ -4,16 +4,16 @@ from collections.abc import Iterable, Iterator
 
 from msgspec.structs import replace
 
-from conformance import pointers
-from conformance.compare.diff import Change, diff
-from conformance.compare.opaque import ABSENT
-from conformance.errors import LimitError
-from conformance.forms.model import Flaw, Opened
+from conformance.documents.diff import Change, diff
+from conformance.documents.forms.model import Flaw, Opened
+from conformance.documents.opaque import ABSENT
+from conformance.drafts.draft import Draft
+from conformance.drafts.model import JsonObject
 from conformance.judge.faults import Difference, Fault, Kind
 from conformance.judge.habits import habit_of
-from conformance.requirements.draft import Draft
-from conformance.requirements.model import JsonObject
-from conformance.text import quote
+from conformance.util import pointers
+from conformance.util.errors import LimitError
+from conformance.util.text import quote
 from conformance.validator.document import Validator
 from conformance.validator.findings import Finding
 

@@ -5,20 +5,20 @@ import re
 
 from msgspec import Struct
 
-from conformance import pointers
-from conformance.errors import SetupError
-from conformance.forms.layers import form_of
+from conformance.documents.forms.layers import form_of
+from conformance.drafts import DEFAULT_DRAFT, get_draft
+from conformance.drafts.draft import Draft
 from conformance.migration.content import upgrade_to_002
 from conformance.migration.editor import Node, Note
 from conformance.migration.exact import Reader, write
 from conformance.migration.explanations import explain
 from conformance.migration.to_core04 import fill_unknown_calls, upgrade_to_core04
 from conformance.migration.to_core05 import upgrade_to_core05
-from conformance.parsing import NotJson, parse
-from conformance.requirements import DEFAULT_DRAFT, get_draft
-from conformance.requirements.draft import Draft
-from conformance.streams import GZIP_ERRORS, check_size, inflated
-from conformance.text import quote
+from conformance.util import pointers
+from conformance.util.errors import SetupError
+from conformance.util.parsing import NotJson, parse
+from conformance.util.streams import GZIP_ERRORS, check_size, inflated
+from conformance.util.text import quote
 from conformance.validator.document import Validator
 from conformance.validator.findings import Finding
 

@@ -2,9 +2,9 @@
 
 import re
 
-from conformance import base64url
 from conformance.migration.editor import Node, flattened
 from conformance.migration.exact import plain
+from conformance.util import base64url
 
 HOLDERS = ("dialog", "attachments", "analysis")
 REFERENCES = ("redacted", "appended", "amended", "redacted_from", "amended_from", "group")

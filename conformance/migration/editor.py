@@ -5,9 +5,9 @@ from typing import Any, Literal, NamedTuple
 
 from msgspec import Struct
 
-from conformance import pointers
+from conformance.drafts.model import JsonObject
 from conformance.migration.exact import plain, write
-from conformance.requirements.model import JsonObject
+from conformance.util import pointers
 
 Action = Literal["renamed", "inferred", "dropped", "unresolved"]
 

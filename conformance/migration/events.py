@@ -2,12 +2,12 @@
 
 from typing import Any
 
-from conformance.dates import instant
+from conformance.drafts.model import JsonObject
 from conformance.migration.editor import Node, Note, indices
 from conformance.migration.exact import write
 from conformance.migration.sessions import Sessions, earliest
 from conformance.migration.to_core04 import CALLS
-from conformance.requirements.model import JsonObject
+from conformance.util.dates import instant
 
 _ROLES = {"transferor": "party", "transferee": "transferee", "transfer_target": "transfer_target"}
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
-from conformance.pointers import Steps
+from conformance.util.pointers import Steps
 
 _scan = json.JSONDecoder().raw_decode
 _quote = json.JSONEncoder(ensure_ascii=False).encode

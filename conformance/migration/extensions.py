@@ -3,9 +3,9 @@
 from collections.abc import Iterable
 from functools import cache
 
+from conformance.drafts import get_draft
+from conformance.drafts.plug_ins import extension_drafts, supported_tokens
 from conformance.migration.editor import Node
-from conformance.requirements import get_draft
-from conformance.requirements.plug_ins import extension_drafts, supported_tokens
 from conformance.validator.extensions import find_data
 
 

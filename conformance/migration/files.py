@@ -12,9 +12,9 @@ from typing import NamedTuple
 
 import msgspec
 
-from conformance.errors import LimitError, SetupError
 from conformance.migration.api import Refused, migrate
 from conformance.migration.editor import Note
+from conformance.util.errors import LimitError, SetupError
 from conformance.validator.sources import STDIN, Unreadable, find_files, read_documents
 
 FORMAT = "vcon-conformance-migration"

@@ -3,9 +3,9 @@
 from collections.abc import Hashable, Iterable
 from typing import Any
 
-from conformance.dates import instant
+from conformance.drafts.model import JsonObject
 from conformance.migration.editor import Node, as_index, flattened, indices
-from conformance.requirements.model import JsonObject
+from conformance.util.dates import instant
 
 REMOVED_TYPES = ("transfer", "recording-set")
 _ONE_CONTRIBUTOR = ("text", "incomplete")

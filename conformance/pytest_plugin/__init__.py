@@ -2,7 +2,7 @@
 
 import pytest
 
-from conformance.errors import SetupError
+from conformance.util.errors import SetupError
 
 
 def pytest_addoption(parser: pytest.Parser) -> None:

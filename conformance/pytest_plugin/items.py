@@ -9,13 +9,13 @@ from typing import Any
 
 import pytest
 
-from conformance.errors import SetupError
 from conformance.pytest_plugin.subject import Subject
 from conformance.reports.cases import diff_lines
 from conformance.reports.comparison import headline
 from conformance.results.gaps import Gap
 from conformance.results.log import Input, Result
-from conformance.text import printable, shorten
+from conformance.util.errors import SetupError
+from conformance.util.text import printable, shorten
 from conformance.vectors.excerpt import excerpt
 from conformance.vectors.manifest import Vector
 

@@ -8,7 +8,6 @@ import msgspec
 import pytest
 from msgspec.structs import replace
 
-from conformance.errors import SetupError
 from conformance.pytest_plugin.suite import RECORDS, Suite
 from conformance.reports.comparison import against_baseline, headline
 from conformance.reports.style import Style
@@ -17,6 +16,7 @@ from conformance.results.baseline import departures
 from conformance.results.log import Implementation, Result, Run
 from conformance.results.merging import finished
 from conformance.results.summary import FILE_NAME, summarise
+from conformance.util.errors import SetupError
 from conformance.vectors.selection import Selection
 
 _decode = msgspec.json.Decoder(list[Implementation | Result]).decode

@@ -7,14 +7,14 @@ from functools import cached_property
 
 import msgspec
 
-from conformance.adapters.discovery import Target
-from conformance.adapters.interface import Adapter
 from conformance.judge.grading import is_scored
 from conformance.results.baseline import Baseline, Departure, Entry, Review
 from conformance.results.gaps import Gap, find_gaps
 from conformance.results.log import Implementation, Input, Result, Run
 from conformance.runner.examiner import Examiner
 from conformance.runner.run import Plan, claims_of
+from conformance.transports.discovery import Target
+from conformance.transports.interface import Adapter
 from conformance.vectors.manifest import Vector
 from conformance.vectors.selection import Selection
 

@@ -6,14 +6,14 @@ from pathlib import Path
 
 import pytest
 
-from conformance import limits
-from conformance.adapters.discovery import find_target
 from conformance.cli.options import seconds
-from conformance.errors import SetupError
 from conformance.pytest_plugin.items import DraftTests, VectorTest
 from conformance.pytest_plugin.subject import Subject
 from conformance.results.baseline import load_baseline
 from conformance.runner.run import Plan
+from conformance.transports.discovery import find_target
+from conformance.util import limits
+from conformance.util.errors import SetupError
 
 # The attribute of a test's report that holds its records as JSON text, which xdist can carry.
 RECORDS = "vcon_records"

@@ -4,7 +4,7 @@ from xml.etree.ElementTree import Element, SubElement, tostring
 
 from conformance.reports.cases import line
 from conformance.reports.statement import Statement, render
-from conformance.text import counted, shorten
+from conformance.util.text import counted, shorten
 
 _COLOURS = {"conforms": "#1a7f37", "does not conform": "#c4262e"}
 _NO_VERDICT = "#8a6100"

@@ -6,7 +6,7 @@ from conformance.judge.faults import Difference
 from conformance.results.baseline import Entry
 from conformance.results.gaps import Gap
 from conformance.results.log import Result
-from conformance.text import printable, shorten
+from conformance.util.text import printable, shorten
 
 _LINE = 2000
 _NO_VERDICT = {

@@ -8,7 +8,7 @@ from conformance.reports.style import Style
 from conformance.results.baseline import Departure, Entry
 from conformance.results.comparison import Change, Comparison, ImplementationComparison
 from conformance.results.gaps import Gap
-from conformance.text import counted
+from conformance.util.text import counted
 
 _NAMED = 5
 _DEPARTURES = {"new": "new gap", "spread": "spread gap", "stale": "stale entry"}

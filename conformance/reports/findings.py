@@ -3,11 +3,11 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from conformance.forms.model import Signature
+from conformance.documents.forms.model import Signature
+from conformance.drafts import get_draft
+from conformance.drafts.model import SEVERITIES
 from conformance.reports.style import Cell, Style
-from conformance.requirements import get_draft
-from conformance.requirements.model import SEVERITIES
-from conformance.text import counted
+from conformance.util.text import counted
 from conformance.validator.findings import Report
 
 _UNKNOWN_SIGNER = "an unknown signer"

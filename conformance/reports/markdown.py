@@ -4,13 +4,13 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 
+from conformance.drafts.model import SEVERITIES
 from conformance.reports.cases import line
 from conformance.reports.matrix import SELF_ASSESSED, Column, drafts_of, operations_of, section_link
-from conformance.requirements.model import SEVERITIES
 from conformance.results.coverage import STANDINGS
 from conformance.results.gaps import Gap
 from conformance.results.summary import OperationSummary
-from conformance.text import counted, shorten
+from conformance.util.text import counted, shorten
 
 # GitHub takes 1 MiB for a step's summary. The rest is left to whatever else the step writes.
 LIMIT = 1_000_000

@@ -8,14 +8,14 @@ from functools import cached_property
 
 from msgspec.structs import replace
 
-from conformance.adapters.interface import OPERATIONS
-from conformance.requirements import DEFAULT_DRAFT
+from conformance.drafts import DEFAULT_DRAFT
+from conformance.operations import OPERATIONS
 from conformance.results.baseline import Baseline, Entry
 from conformance.results.coverage import Coverage, coverage, known_draft
 from conformance.results.gaps import Gap, find_gaps
 from conformance.results.log import Implementation, Result, Run
 from conformance.results.summary import OperationSummary, Verdict, operation_summaries
-from conformance.text import counted
+from conformance.util.text import counted
 
 SELF_ASSESSED = "This is self-assessed by whoever ran the suite, and is no certificate."
 

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from jiter import from_json
 
-from conformance import pointers
+from conformance.util import pointers
 
 _SPACE = re.compile(r"[ \t\r\n]*")
 _SEPARATOR = re.compile(r"[ \t\r\n]*[,:]?[ \t\r\n]*")

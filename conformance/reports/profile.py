@@ -5,10 +5,10 @@ from collections.abc import Iterable, Iterator
 from fnmatch import fnmatchcase
 from typing import Literal, NamedTuple
 
+from conformance.operations import GENERAL
 from conformance.reports.style import Cell, Style
 from conformance.results.gaps import Gap
 from conformance.results.summary import ImplementationSummary
-from conformance.vectors.manifest import READING
 from conformance.vectors.profiles import Check, Profile
 from conformance.vectors.sets import golden_set
 
@@ -77,5 +77,5 @@ def _state_without_gap(check: Check, implementation: ImplementationSummary, near
     if any(gap.kind in ("rejects-valid", "crash", "timeout") for gap in near) or any(row.inconclusive for row in rows):
         return "inconclusive"
     # The counts are of both operations, so where both are claimed, what is not claimed was turned away.
-    withheld = any(row.not_claimed and all((row.draft, each) in tried for each in READING) for row in rows)
+    withheld = any(row.not_claimed and all((row.draft, each) in tried for each in GENERAL) for row in rows)
     return "clear" if any(row.passed for row in rows) and not withheld else "not tested"

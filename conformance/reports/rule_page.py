@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 from fnmatch import fnmatchcase
 
+from conformance.drafts.catalogue import Requirement, catalogue
+from conformance.drafts.draft import Draft
+from conformance.drafts.model import Rule
 from conformance.reports.style import Style
-from conformance.requirements.catalogue import Requirement, catalogue
-from conformance.requirements.draft import Draft
-from conformance.requirements.model import Rule
-from conformance.text import shorten
+from conformance.util.text import shorten
 from conformance.vectors.excerpt import excerpt
 from conformance.vectors.manifest import Vector
 from conformance.vectors.sets import VectorSet, golden_set

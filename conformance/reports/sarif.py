@@ -13,14 +13,14 @@ from urllib.parse import quote
 
 import msgspec
 
-from conformance import bundled, pointers
-from conformance.errors import LimitError
+from conformance.drafts import DEFAULT_DRAFT, NEWER_DRAFT, get_draft
+from conformance.drafts.plug_ins import extension_drafts
 from conformance.reports.findings import Tally
 from conformance.reports.positions import Positions, Region
-from conformance.requirements import DEFAULT_DRAFT, NEWER_DRAFT, get_draft
-from conformance.requirements.plug_ins import extension_drafts
-from conformance.streams import GZIP_ERRORS, GZIP_MAGIC, read_limited, read_line
-from conformance.text import printable
+from conformance.util import bundled, pointers
+from conformance.util.errors import LimitError
+from conformance.util.streams import GZIP_ERRORS, GZIP_MAGIC, read_limited, read_line
+from conformance.util.text import printable
 from conformance.validator.findings import Finding, Report
 from conformance.validator.sources import STDIN
 

@@ -9,15 +9,15 @@ from typing import Any
 import msgspec
 from msgspec import Struct
 
-from conformance import bundled
-from conformance.adapters.interface import OPERATIONS
-from conformance.errors import SetupError
 from conformance.judge.grading import is_scored
+from conformance.operations import OPERATIONS
 from conformance.reports.matrix import SELF_ASSESSED, Column
 from conformance.results.baseline import Entry
 from conformance.results.coverage import STANDINGS, known_draft
 from conformance.results.summary import OperationSummary, Verdict
-from conformance.text import counted, quote
+from conformance.util import bundled
+from conformance.util.errors import SetupError
+from conformance.util.text import counted, quote
 from conformance.vectors.manifest import Vector
 from conformance.vectors.sets import golden_set
 

@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterator, Sequence
 from typing import TextIO
 
-from conformance.text import printable
+from conformance.util.text import printable
 
 _CODES = {"error": "31", "warning": "33", "note": "36", "good": "32", "bold": "1", "dim": "2"}
 

@@ -8,7 +8,7 @@ from conformance.reports.style import Cell, Style
 from conformance.results.gaps import Gap
 from conformance.results.log import Input, Run
 from conformance.results.summary import FILE_NAME, Counts, ImplementationSummary, Summary
-from conformance.text import counted, shorten
+from conformance.util.text import counted, shorten
 from conformance.vectors.excerpt import excerpt
 
 _VERDICT_COLOURS = {"conforms": "good", "does not conform": "error", "inconclusive": "warning", "not claimed": "dim"}

@@ -8,12 +8,12 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from conformance import pointers
+from conformance.drafts import DRAFT_NAMES, get_draft
 from conformance.judge.faults import Fault
-from conformance.requirements import DRAFT_NAMES, get_draft
+from conformance.operations import GENERAL
 from conformance.results.features import Feature, Rank, features_of
 from conformance.results.log import Input, Result
-from conformance.vectors.manifest import READING
+from conformance.util import pointers
 
 
 class Cause(NamedTuple):
@@ -128,7 +128,7 @@ class Attribution:
     def _features(self, result: Result) -> tuple[Feature, ...]:
         sent = self._input_of(result)
         # The other operations and forms have too few vectors to clear the innocent features.
-        is_plain = result.operation in READING and sent.vector.forms == ("unsigned",) and result.draft in DRAFT_NAMES
+        is_plain = result.operation in GENERAL and sent.vector.forms == ("unsigned",) and result.draft in DRAFT_NAMES
         return _listed_features(result.draft, sent.data) if is_plain else ()
 
     def _places(self, result: Result, feature: Feature) -> list[str]:

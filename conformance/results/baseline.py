@@ -9,13 +9,13 @@ import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
-from conformance import stored
-from conformance.errors import SetupError
-from conformance.requirements.draft import section_order
+from conformance.drafts.draft import section_order
 from conformance.results.gaps import Gap
 from conformance.results.log import Run
 from conformance.results.summary import Summary
-from conformance.text import counted, quote
+from conformance.util import stored
+from conformance.util.errors import SetupError
+from conformance.util.text import counted, quote
 
 FORMAT = "vcon-conformance-baseline"
 VERSION = 1

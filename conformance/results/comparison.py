@@ -6,11 +6,11 @@ from typing import Literal
 
 from msgspec import Struct
 
-from conformance.errors import SetupError
 from conformance.results.attribution import NARROWED
 from conformance.results.gaps import Gap
 from conformance.results.log import Result, Run
 from conformance.results.summary import ImplementationSummary, summarise
+from conformance.util.errors import SetupError
 
 FORMAT = "vcon-conformance-comparison"
 VERSION = 1

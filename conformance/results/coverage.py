@@ -7,14 +7,14 @@ from collections.abc import Iterable
 from functools import cache
 from typing import Literal, NamedTuple, get_args
 
-from conformance.errors import SetupError
+from conformance.drafts import get_draft
+from conformance.drafts.catalogue import Requirement, catalogue
+from conformance.drafts.draft import Draft
 from conformance.judge.faults import Status
-from conformance.requirements import get_draft
-from conformance.requirements.catalogue import Requirement, catalogue
-from conformance.requirements.draft import Draft
 from conformance.results.gaps import Gap
 from conformance.results.log import Implementation, Result, Run
 from conformance.results.summary import section_statuses
+from conformance.util.errors import SetupError
 
 Standing = Literal["met", "failed", "inconclusive", "not claimed", "not run", "untestable"]
 STANDINGS: tuple[Standing, ...] = get_args(Standing)

@@ -5,12 +5,9 @@ from enum import IntEnum
 from functools import cache, lru_cache
 from typing import Any, NamedTuple
 
-from conformance import pointers
-from conformance.errors import LimitError
-from conformance.generation.places import roots
-from conformance.parsing import NotJson, parse
-from conformance.requirements.draft import Draft
-from conformance.requirements.model import (
+from conformance.documents.walking import roots
+from conformance.drafts.draft import Draft
+from conformance.drafts.model import (
     Anything,
     Array,
     Choice,
@@ -23,7 +20,10 @@ from conformance.requirements.model import (
     Text,
     by_json_type,
 )
-from conformance.text import quote
+from conformance.util import pointers
+from conformance.util.errors import LimitError
+from conformance.util.parsing import NotJson, parse
+from conformance.util.text import quote
 from conformance.validator.syntaxes import is_uuid
 
 _NOTATION = "2.2"

@@ -10,11 +10,11 @@ from typing import BinaryIO
 
 import msgspec
 
-from conformance import stored
-from conformance.errors import SetupError
 from conformance.results import log, summary
 from conformance.results.log import Run
 from conformance.results.summary import Summary
+from conformance.util import stored
+from conformance.util.errors import SetupError
 
 _DEFAULT_PARENT = Path("reports")
 _GAPS = "gaps"

@@ -9,12 +9,12 @@ from typing import NamedTuple
 from msgspec import Struct
 from msgspec.structs import replace
 
+from conformance.drafts.draft import section_order
+from conformance.drafts.model import SEVERITIES, Severity
 from conformance.judge.faults import Difference, Fault, Kind
-from conformance.requirements.draft import section_order
-from conformance.requirements.model import SEVERITIES, Severity
 from conformance.results.attribution import NARROWED, Attribution
 from conformance.results.log import Implementation, Result, Run
-from conformance.text import counted
+from conformance.util.text import counted
 
 # A habit that shows on this many different parameters is one gap, not one for each.
 _PERVASIVE = 3

@@ -6,10 +6,11 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from conformance import stored
-from conformance.adapters.interface import OPERATIONS, Outcome
-from conformance.errors import SetupError
 from conformance.judge.faults import Fault, Status
+from conformance.operations import OPERATIONS
+from conformance.transports.interface import Outcome
+from conformance.util import stored
+from conformance.util.errors import SetupError
 from conformance.vectors.manifest import Vector, find_loop
 from conformance.vectors.selection import Selection
 

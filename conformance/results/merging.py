@@ -7,10 +7,10 @@ from typing import NamedTuple
 from msgspec import Struct
 from msgspec.structs import asdict, replace
 
-from conformance.adapters.interface import OPERATIONS
-from conformance.errors import SetupError
+from conformance.operations import OPERATIONS
 from conformance.results.log import Footer, Implementation, Result, Run
-from conformance.text import quote
+from conformance.util.errors import SetupError
+from conformance.util.text import quote
 
 # More missing shards than this are not listed.
 _LISTED = 10
@@ -54,7 +54,7 @@ def finished(run: Run, results: Iterable[Result], seconds: float) -> Run:
     if all(result.control or result.status == "not-claimed" for result in kept.values()):
         raise SetupError("nothing was tested: no result falls within what the adapters claim")
     run.results = sorted(
-        kept.values(), key=lambda r: (r.implementation, r.draft, OPERATIONS.index(r.operation), r.vector)
+        kept.values(), key=lambda r: (r.implementation, r.draft, list(OPERATIONS).index(r.operation), r.vector)
     )
     run.footer = Footer(len(run.results), round(seconds, 3))
     return run

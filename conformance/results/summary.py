@@ -6,13 +6,14 @@ from typing import Literal
 
 from msgspec import Struct
 
-from conformance.adapters.interface import OPERATIONS, Outcome
+from conformance.drafts import get_draft
+from conformance.drafts.catalogue import catalogue
+from conformance.drafts.draft import section_order
 from conformance.judge.faults import Status
-from conformance.requirements import get_draft
-from conformance.requirements.catalogue import catalogue
-from conformance.requirements.draft import section_order
+from conformance.operations import OPERATIONS
 from conformance.results.gaps import Gap, find_gaps
 from conformance.results.log import Implementation, Result, Run
+from conformance.transports.interface import Outcome
 from conformance.vectors.selection import Selection
 
 FORMAT = "vcon-conformance-summary"
@@ -118,7 +119,7 @@ def operation_summaries(results: list[Result]) -> Iterator[OperationSummary]:
     tallies: dict[tuple[str, str], Counter[Status]] = defaultdict(Counter)
     for result in results:
         tallies[result.draft, result.operation][result.status] += 1
-    for draft, operation in sorted(tallies, key=lambda key: (key[0], OPERATIONS.index(key[1]))):
+    for draft, operation in sorted(tallies, key=lambda key: (key[0], list(OPERATIONS).index(key[1]))):
         tally = tallies[draft, operation]
         verdict: Verdict = "does not conform" if tally["failed"] else "conforms" if tally["passed"] else "inconclusive"
         if tally.keys() == {"not-claimed"}:

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
-from conformance.adapters.interface import Request
+from conformance.transports.interface import Request
 from conformance.vectors import identities
 from conformance.vectors.manifest import Vector
 

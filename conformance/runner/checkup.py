@@ -3,16 +3,17 @@
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
-from conformance.adapters.command_line import NO_OUTPUT_FILE, NO_VERDICT
-from conformance.adapters.discovery import Target
-from conformance.adapters.worker import NO_REPLY
-from conformance.errors import SetupError
 from conformance.judge.grading import is_scored
+from conformance.operations import GENERAL
 from conformance.results.log import Result
 from conformance.runner.examiner import Examiner
 from conformance.runner.run import claims_of
-from conformance.text import counted
-from conformance.vectors.manifest import READING, Vector
+from conformance.transports.command_line import NO_OUTPUT_FILE, NO_VERDICT
+from conformance.transports.discovery import Target
+from conformance.transports.worker import NO_REPLY
+from conformance.util.errors import SetupError
+from conformance.util.text import counted
+from conformance.vectors.manifest import Vector
 from conformance.vectors.sets import VectorSet, golden_set
 
 _SAMPLE = 4
@@ -72,7 +73,7 @@ def _sample(vector_set: VectorSet, operation: str, forms: tuple[str, ...]) -> li
     scored = [
         vector
         for vector in vector_set.vectors.values()
-        if is_scored(operation, vector) and (operation not in READING or set(vector.forms) <= set(forms))
+        if is_scored(operation, vector) and (operation not in GENERAL or set(vector.forms) <= set(forms))
     ]
     scored.sort(key=lambda vector: (vector.twin is not None, len(vector_set.data[vector.id]), vector.id))
     valid = [vector for vector in scored if vector.expect == "accept"]
@@ -118,6 +119,6 @@ def _remedy_for_failure(target: Target, transport: str, result: Result) -> str |
         return "run the command by hand, and match its arguments, exit statuses and patterns in the manifest"
     if shim and f"({(target.folder / shim.file).name}, line " in result.message:
         return "the exception comes from the shim and not from the library: correct that line"
-    if result.operation in READING:
+    if result.operation in GENERAL:
         return f"see that the library is called rightly and reads {result.draft}, which the manifest claims"
     return None

@@ -9,7 +9,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from threading import Thread
 from typing import Any
 
-from conformance import bundled
+from conformance.util import bundled
 
 # Where vectors say that their content is.
 VECTOR_ORIGIN = b"https://media.invalid/"

@@ -7,14 +7,14 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import partial
 
+from conformance.documents.walking import objects, put
+from conformance.drafts.derived_rules import listing
+from conformance.drafts.draft import Draft, section_order
 from conformance.generation import content
 from conformance.generation.edits import Edit
-from conformance.generation.places import objects, put
 from conformance.generation.plain import plain
 from conformance.generation.shrinking import Exhausted, edited, shrink
 from conformance.generation.specimens import Specimen
-from conformance.requirements.derived_rules import listing
-from conformance.requirements.draft import Draft, section_order
 from conformance.results.attribution import EVERYTHING, Cause, cause_of, known_features
 from conformance.results.features import Feature, Rank
 from conformance.runner.probing import Ask, Entry

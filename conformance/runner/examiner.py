@@ -2,16 +2,17 @@
 
 from collections.abc import Iterator, Sequence
 
-from conformance.adapters.interface import Adapter, Answer
+from conformance.drafts import get_draft
 from conformance.judge.exchange import Exchange
 from conformance.judge.extensions import bare_token_vectors, discounted
 from conformance.judge.faults import Grade
 from conformance.judge.grading import grade, is_scored
-from conformance.requirements import get_draft
+from conformance.operations import GENERAL
 from conformance.results.log import Implementation, Result
 from conformance.runner.calls import MakeRequest, requests_for
+from conformance.transports.interface import Adapter, Answer
 from conformance.validator.document import Validator
-from conformance.vectors.manifest import READING, Vector
+from conformance.vectors.manifest import Vector
 from conformance.vectors.sets import VectorSet
 
 # An implementation that hangs on this many calls and has answered none is not waited for again.
@@ -34,7 +35,7 @@ class Examiner:
 
     def remember(self, result: Result) -> None:
         """Take an answer from the part of the run that is being resumed."""
-        if result.outcome and self._operation in READING:
+        if result.outcome and self._operation in GENERAL:
             self._answers[result.vector] = Answer(result.outcome, result.output, result.message)
 
     def results(self, selected: Sequence[Vector]) -> Iterator[Result]:
@@ -58,7 +59,7 @@ class Examiner:
     def _is_claimed(self, vector: Vector) -> bool:
         claims = self._claims
         # Offering an operation such as `verify` claims the forms that it is about.
-        has_forms = self._operation not in READING or set(vector.forms) <= set(claims.forms)
+        has_forms = self._operation not in GENERAL or set(vector.forms) <= set(claims.forms)
         if self._operation in ("roundtrip", "build", "amend", "redact") and claims.migrates_on_load:
             syntax, target = self._set.draft.syntax, get_draft(claims.migrates_on_load).syntax
             if syntax < target:
@@ -124,7 +125,7 @@ class Examiner:
         if answer.outcome == "ok" and vector.expect == "reject" and self._is_valid_in_another_claim(vector):
             return self._result(vector, Grade("unscored"))
         exchange = Exchange(self._set, self._operation, vector, answer, twin, self._claims.migrates_on_load)
-        is_extension = self._set.draft.extension and self._operation in READING
+        is_extension = self._set.draft.extension and self._operation in GENERAL
         return self._result(vector, self._extension_grade(exchange) if is_extension else grade(exchange))
 
     def _extension_grade(self, exchange: Exchange) -> Grade:

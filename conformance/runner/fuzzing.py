@@ -11,12 +11,11 @@ from functools import partial
 from itertools import cycle
 from pathlib import Path
 
-from conformance.adapters.interface import Adapter
-from conformance.errors import SetupError
 from conformance.generation.choices import Seeded
 from conformance.generation.recipes import Recipe
 from conformance.generation.sets import rooted, vectors_of, write_set
 from conformance.generation.specimens import spoilt, valid
+from conformance.operations import GENERAL
 from conformance.results import folder as output
 from conformance.results.log import Footer, Implementation, Input, Run
 from conformance.results.summary import Summary
@@ -24,7 +23,8 @@ from conformance.runner.hunting import Hunt
 from conformance.runner.probing import Entry, Prober
 from conformance.runner.run import Plan, check_names, claims_of
 from conformance.runner.steering import steered
-from conformance.vectors.manifest import READING
+from conformance.transports.interface import Adapter
+from conformance.util.errors import SetupError
 
 # Within the output folder, where it is moved aside with the rest of an earlier run.
 FOUND = Path("gaps", "vectors")
@@ -62,7 +62,7 @@ class Fuzzer:
                 Prober(adapter, claims, recipe.draft, operation, deadline)
                 for recipe in campaign.recipes
                 for operation in campaign.plan.operations()
-                if operation in READING and _is_claimed(claims, recipe, operation)
+                if operation in GENERAL and _is_claimed(claims, recipe, operation)
             ]
             if not tasks:
                 raise SetupError(f"{claims.name} claims no validate or roundtrip for the chosen drafts and form")

@@ -7,14 +7,14 @@ import time
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
-from conformance.adapters.interface import Adapter
+from conformance.drafts.draft import Draft
 from conformance.generation.sets import rooted, vectors_of
 from conformance.generation.shrinking import Exhausted
 from conformance.generation.specimens import Specimen
-from conformance.parsing import parse_plain
-from conformance.requirements.draft import Draft
 from conformance.results.log import Implementation, Result
 from conformance.runner.examiner import Examiner
+from conformance.transports.interface import Adapter
+from conformance.util.parsing import parse_plain
 from conformance.vectors.manifest import Vector
 from conformance.vectors.sets import VectorSet
 

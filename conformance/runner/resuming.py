@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from conformance.errors import SetupError
 from conformance.results.log import Result
 from conformance.runner.examiner import Examiner
+from conformance.util.errors import SetupError
 from conformance.vectors.manifest import Vector
 
 

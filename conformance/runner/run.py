@@ -12,14 +12,10 @@ from pathlib import Path
 import msgspec
 from msgspec.structs import replace
 
-from conformance import bundled, limits
-from conformance.adapters.discovery import Target
-from conformance.adapters.interface import OPERATIONS, Adapter
-from conformance.adapters.manifest import Manifest
-from conformance.errors import SetupError
+from conformance.drafts import get_draft
+from conformance.drafts.plug_ins import added_folders, extensions_named
 from conformance.judge.grading import is_scored
-from conformance.requirements import get_draft
-from conformance.requirements.plug_ins import added_folders, extensions_named
+from conformance.operations import GENERAL, OPERATIONS
 from conformance.results import folder as output
 from conformance.results import log
 from conformance.results.log import Footer, Header, Implementation, Input, Record, Result, Run
@@ -28,7 +24,12 @@ from conformance.runner.examiner import Examiner
 from conformance.runner.narrowing import narrow
 from conformance.runner.probing import Prober
 from conformance.runner.resuming import confirm
-from conformance.vectors.manifest import READING, Vector
+from conformance.transports.discovery import Target
+from conformance.transports.interface import Adapter
+from conformance.transports.manifest import Manifest
+from conformance.util import bundled, limits
+from conformance.util.errors import SetupError
+from conformance.vectors.manifest import Vector
 from conformance.vectors.own import load_sets
 from conformance.vectors.selection import Selection
 from conformance.vectors.sets import VectorSet, golden_set
@@ -193,7 +194,7 @@ def _new_records(
                 done += not result.control
                 if progress:
                     progress(claims.name, done, total)
-            if operation in READING and not vector_set.draft.extension:
+            if operation in GENERAL and not vector_set.draft.extension:
                 yield from _narrowed(run, plan, Prober(adapter, claims, vector_set.draft, operation), vector_set)
 
 

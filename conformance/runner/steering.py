@@ -2,12 +2,12 @@
 
 from collections.abc import Callable, Sequence
 
-from conformance import pointers
 from conformance.generation.edits import edits_of
 from conformance.generation.shrinking import edited
 from conformance.generation.specimens import Specimen
 from conformance.results.features import Feature, Rank
 from conformance.runner.culprits import Signature, features, matches
+from conformance.util import pointers
 
 _DRAWS = 12
 # With more places to mend than this, drawing another document is quicker.

@@ -7,8 +7,8 @@ from functools import cache
 from pathlib import Path
 from typing import TypedDict, Unpack
 
-from conformance.errors import LimitError, SetupError
-from conformance.forms.model import Flaw, Opened
+from conformance.documents.forms.model import Flaw, Opened
+from conformance.util.errors import LimitError, SetupError
 from conformance.validator.document import Validator
 from conformance.validator.external import folder_source
 from conformance.validator.findings import Report
@@ -61,7 +61,7 @@ def make_validator(**options: Unpack[Options]) -> Validator:
     pems = options.get("keys", ()), options.get("certificates", ()), options.get("anchors", ())
     keyring = content = None
     if any(pems):
-        from conformance.forms.keys import load_keyring
+        from conformance.documents.forms.keys import load_keyring
 
         keyring = load_keyring(*pems)
     if folder := options.get("content"):

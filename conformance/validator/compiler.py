@@ -11,9 +11,8 @@ from collections.abc import Callable, Iterator
 from functools import cache
 from typing import Any
 
-from conformance import pointers
-from conformance.requirements.draft import Draft
-from conformance.requirements.model import (
+from conformance.drafts.draft import Draft
+from conformance.drafts.model import (
     Anything,
     Array,
     Choice,
@@ -31,6 +30,7 @@ from conformance.requirements.model import (
     by_json_type,
     is_null_body,
 )
+from conformance.util import pointers
 from conformance.validator.faults import Faults, check_other_members
 from conformance.validator.inspection import Inspection
 from conformance.validator.relations import relations_of

@@ -3,16 +3,16 @@
 from collections.abc import Iterable
 from fnmatch import filter as matching
 
-from conformance.errors import SetupError
-from conformance.forms.layers import open_layers
-from conformance.forms.model import Flaw, Form, Keyring, Opened, Signature
-from conformance.parsing import parse_plain
-from conformance.requirements import DEFAULT_DRAFT, NEWER_DRAFT, NEWER_SYNTAX, get_draft
-from conformance.requirements.draft import Draft
-from conformance.requirements.model import JsonObject
-from conformance.requirements.plug_ins import extension_drafts, supported_tokens
-from conformance.streams import check_size
-from conformance.text import did_you_mean, quote
+from conformance.documents.forms.layers import open_layers
+from conformance.documents.forms.model import Flaw, Form, Keyring, Opened, Signature
+from conformance.drafts import DEFAULT_DRAFT, NEWER_DRAFT, NEWER_SYNTAX, get_draft
+from conformance.drafts.draft import Draft
+from conformance.drafts.model import JsonObject
+from conformance.drafts.plug_ins import extension_drafts, supported_tokens
+from conformance.util.errors import SetupError
+from conformance.util.parsing import parse_plain
+from conformance.util.streams import check_size
+from conformance.util.text import did_you_mean, quote
 from conformance.validator.compiler import compile_checks
 from conformance.validator.extensions import check_extensions
 from conformance.validator.external import ContentSource, check_content

@@ -3,14 +3,14 @@
 from functools import cache, lru_cache
 from typing import Any, NamedTuple
 
-from conformance import base64url
-from conformance.errors import LimitError
-from conformance.parsing import NotJson, parse
-from conformance.requirements.draft import Draft
-from conformance.requirements.extension import Extension, Site
-from conformance.requirements.model import SEVERITIES, JsonObject
-from conformance.requirements.plug_ins import extension_drafts, meant_by
-from conformance.text import quote
+from conformance.drafts.draft import Draft
+from conformance.drafts.extension import Extension, Site
+from conformance.drafts.model import SEVERITIES, JsonObject
+from conformance.drafts.plug_ins import extension_drafts, meant_by
+from conformance.util import base64url
+from conformance.util.errors import LimitError
+from conformance.util.parsing import NotJson, parse
+from conformance.util.text import quote
 from conformance.validator.compiler import compile_checks
 from conformance.validator.findings import Finding
 from conformance.validator.inspection import Inspection

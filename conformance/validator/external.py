@@ -9,9 +9,9 @@ from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import unquote, urlsplit
 
-from conformance import base64url
-from conformance.errors import SetupError
-from conformance.requirements.model import JsonObject
+from conformance.drafts.model import JsonObject
+from conformance.util import base64url
+from conformance.util.errors import SetupError
 from conformance.validator.hashes import Digests, tokens_of
 from conformance.validator.inspection import Inspection
 from conformance.validator.syntaxes import SYNTAXES

@@ -3,10 +3,9 @@
 from functools import lru_cache
 from typing import Any
 
-from conformance import pointers
-from conformance.requirements.derived_rules import describe, listing
-from conformance.requirements.draft import Draft
-from conformance.requirements.model import (
+from conformance.drafts.derived_rules import describe, listing
+from conformance.drafts.draft import Draft
+from conformance.drafts.model import (
     MAX_INTEGER,
     Array,
     Choice,
@@ -20,7 +19,8 @@ from conformance.requirements.model import (
     Text,
     is_null_body,
 )
-from conformance.text import closest, quote
+from conformance.util import pointers
+from conformance.util.text import closest, quote
 from conformance.validator.inspection import Inspection
 from conformance.validator.syntaxes import SYNTAXES
 

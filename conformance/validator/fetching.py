@@ -12,7 +12,7 @@ from urllib.parse import urljoin
 import requests
 import urllib3
 
-from conformance import limits
+from conformance.util import limits
 from conformance.validator.external import PIECE_BYTES, Content, ContentSource, Unavailable
 
 T = TypeVar("T")

@@ -2,8 +2,8 @@
 
 from msgspec import Struct
 
-from conformance.forms.model import Form, Signature
-from conformance.requirements.model import Severity
+from conformance.documents.forms.model import Form, Signature
+from conformance.drafts.model import Severity
 
 
 class Finding(Struct, omit_defaults=True, gc=False):

@@ -3,7 +3,7 @@
 import hashlib
 from collections.abc import Iterable
 
-from conformance import base64url
+from conformance.util import base64url
 from conformance.validator.syntaxes import SYNTAXES
 
 _ALGORITHMS = ("sha256", "sha384", "sha512")

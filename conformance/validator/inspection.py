@@ -3,9 +3,9 @@
 import sys
 from typing import Any
 
-from conformance.requirements.draft import Draft
-from conformance.requirements.model import JsonObject, Severity
-from conformance.requirements.plug_ins import supported_tokens
+from conformance.drafts.draft import Draft
+from conformance.drafts.model import JsonObject, Severity
+from conformance.drafts.plug_ins import supported_tokens
 from conformance.validator.findings import Finding
 from conformance.validator.markers import listed_references, markers_in
 

@@ -4,7 +4,7 @@ import re
 
 from msgspec.json import encode
 
-from conformance.requirements.model import JsonObject
+from conformance.drafts.model import JsonObject
 
 MARKER = re.compile(r"__REDACTED_REF_([0-9]{1,5})(?![0-9])")
 

@@ -5,13 +5,13 @@ from typing import Any, NamedTuple
 
 from msgspec.json import encode
 
-from conformance import pointers
-from conformance.compare.diff import Change, diff
-from conformance.dates import instant
-from conformance.errors import SetupError
-from conformance.forms.layers import open_layers
-from conformance.forms.model import Form, Keyring
-from conformance.requirements.model import JsonObject
+from conformance.documents.diff import Change, diff
+from conformance.documents.forms.layers import open_layers
+from conformance.documents.forms.model import Form, Keyring
+from conformance.drafts.model import JsonObject
+from conformance.util import pointers
+from conformance.util.dates import instant
+from conformance.util.errors import SetupError
 from conformance.validator.hashes import Digests, tokens_of
 from conformance.validator.inspection import Inspection
 from conformance.validator.markers import listed_references, markers_in_document

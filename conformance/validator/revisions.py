@@ -2,9 +2,9 @@
 
 from functools import cache, lru_cache
 
-from conformance.requirements import DRAFT_NAMES, get_draft
-from conformance.requirements.draft import Draft
-from conformance.requirements.model import JsonObject, Severity
+from conformance.drafts import DRAFT_NAMES, get_draft
+from conformance.drafts.draft import Draft
+from conformance.drafts.model import JsonObject, Severity
 from conformance.validator.compiler import compile_checks
 from conformance.validator.findings import Report
 from conformance.validator.inspection import Inspection

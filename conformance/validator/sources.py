@@ -11,11 +11,11 @@ from typing import IO, NamedTuple, cast
 
 import msgspec
 
-from conformance import limits
-from conformance.errors import LimitError
-from conformance.parsing import NotJson, is_wide, parse
-from conformance.stored import MARK
-from conformance.streams import GZIP_ERRORS, GZIP_MAGIC, not_json_lines, read_limited, read_line
+from conformance.util import limits
+from conformance.util.errors import LimitError
+from conformance.util.parsing import NotJson, is_wide, parse
+from conformance.util.stored import MARK
+from conformance.util.streams import GZIP_ERRORS, GZIP_MAGIC, not_json_lines, read_limited, read_line
 
 STDIN = "-"
 _LINE_SUFFIXES = (".jsonl", ".ndjson")

@@ -4,9 +4,9 @@ import re
 from collections.abc import Callable
 from typing import NamedTuple
 
-from conformance import base64url
-from conformance.parsing import Problem
-from conformance.text import quote
+from conformance.util import base64url
+from conformance.util.parsing import Problem
+from conformance.util.text import quote
 
 
 class Syntax(NamedTuple):

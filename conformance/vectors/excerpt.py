@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from typing import Any
 
-from conformance import pointers
-from conformance.errors import LimitError
-from conformance.parsing import NotJson, parse
-from conformance.text import quote, shorten
+from conformance.util import pointers
+from conformance.util.errors import LimitError
+from conformance.util.parsing import NotJson, parse
+from conformance.util.text import quote, shorten
 
 
 def excerpt(data: bytes, pointer: str) -> str:

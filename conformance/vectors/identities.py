@@ -3,9 +3,9 @@
 import re
 from functools import cache
 
-from conformance import bundled
-from conformance.errors import SetupError
-from conformance.forms.model import Keyring
+from conformance.documents.forms.model import Keyring
+from conformance.util import bundled
+from conformance.util.errors import SetupError
 
 # Which of an identity's parts each operation is handed.
 _GIVEN = {
@@ -39,7 +39,7 @@ def arguments_of(name: str, operation: str) -> dict[str, str | list[str]]:
 
 @cache
 def keyring_of(name: str) -> Keyring:
-    from conformance.forms.keys import load_keyring
+    from conformance.documents.forms.keys import load_keyring
 
     parts = _parts(name)
     return load_keyring([str(parts["key"]).encode()], [pem.encode() for pem in parts["chain"]], ())

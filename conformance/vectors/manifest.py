@@ -5,12 +5,12 @@ from typing import Any, Literal
 
 from msgspec import Struct
 
-from conformance.requirements.model import Severity
+from conformance.drafts.model import Severity
+from conformance.operations import GENERAL
 
 FORMAT = "vcon-conformance-vectors"
 VERSION = 1
 
-READING = ("validate", "roundtrip")
 
 # accept: clearly valid. either: valid, but a refusal is no fault. reject: a validator refuses it.
 # refuse: every reader refuses it. contested: shown and not scored.
@@ -47,7 +47,7 @@ class Vector(Struct, frozen=True, kw_only=True, omit_defaults=True):
     # Every finding that the draft calls for. The first is the point of the vector.
     findings: tuple[ExpectedFinding, ...] = ()
     # Empty for a vector that asks more than any implementation is bound to check.
-    operations: tuple[str, ...] = READING
+    operations: tuple[str, ...] = GENERAL
     # What an implementation has to claim to be sent this vector in `validate` and `roundtrip`.
     forms: tuple[str, ...] = ("unsigned",)
     # How much a wrong verdict weighs. Below error where the draft only says SHOULD.

@@ -4,9 +4,9 @@ from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
 
-from conformance import stored
-from conformance.errors import SetupError
-from conformance.requirements import get_draft
+from conformance.drafts import get_draft
+from conformance.util import stored
+from conformance.util.errors import SetupError
 from conformance.validator.document import Validator
 from conformance.validator.sources import Unreadable, find_files, read_documents
 from conformance.vectors.manifest import Vector

@@ -6,9 +6,9 @@ from fnmatch import fnmatchcase
 
 from msgspec import Struct
 
-from conformance.errors import SetupError
-from conformance.requirements.draft import within
-from conformance.text import did_you_mean, quote
+from conformance.drafts.draft import within
+from conformance.util.errors import SetupError
+from conformance.util.text import did_you_mean, quote
 from conformance.vectors.manifest import Vector
 
 

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
-from conformance import bundled, stored
-from conformance.errors import SetupError
-from conformance.requirements import get_draft
-from conformance.requirements.draft import Draft
+from conformance.drafts import get_draft
+from conformance.drafts.draft import Draft
+from conformance.util import bundled, stored
+from conformance.util.errors import SetupError
 from conformance.vectors.manifest import FORMAT, VERSION, Manifest, Vector, find_loop
 
 MANIFEST = "manifest.json"

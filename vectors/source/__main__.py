@@ -4,7 +4,7 @@ import shutil
 import sys
 from pathlib import Path
 
-from conformance.requirements import DRAFT_NAMES
+from conformance.drafts import DRAFT_NAMES
 from vectors.source.build import WITH_VECTORS, build
 from vectors.source.content import FILES
 

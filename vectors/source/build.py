@@ -8,10 +8,10 @@ from pathlib import Path
 
 import msgspec
 
-from conformance.requirements import MODULES, get_draft
-from conformance.requirements.draft import Draft
-from conformance.requirements.extension import locate_in_extension
-from conformance.requirements.plug_ins import BUILT_IN
+from conformance.drafts import MODULES, get_draft
+from conformance.drafts.draft import Draft
+from conformance.drafts.extension import locate_in_extension
+from conformance.drafts.plug_ins import BUILT_IN
 from conformance.vectors.manifest import FORMAT, VERSION, Manifest, Vector
 from vectors.source.case import Case
 

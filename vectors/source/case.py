@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from conformance.requirements.model import Severity
+from conformance.drafts.model import Severity
 from conformance.vectors.manifest import Expectation, ExpectedFinding
 from vectors.source.edits import Edit, serialise
 

@@ -11,10 +11,10 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from conformance import pointers
-from conformance.requirements import get_draft
-from conformance.requirements.draft import renumber
-from conformance.requirements.model import Severity
+from conformance.drafts import get_draft
+from conformance.drafts.draft import renumber
+from conformance.drafts.model import Severity
+from conformance.util import pointers
 from conformance.vectors.manifest import Expectation
 from vectors.source.case import Case
 from vectors.source.earlier_builds import add_builds

@@ -5,8 +5,8 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from conformance import pointers
-from conformance.requirements.draft import Draft
+from conformance.drafts.draft import Draft
+from conformance.util import pointers
 from conformance.vectors.manifest import Fact
 from vectors.source.case import Case
 from vectors.source.core04.build_tasks import NO_REASON, add_task, facts_of, focus_of, pointer_in_vcon

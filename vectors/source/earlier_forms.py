@@ -4,7 +4,7 @@ import json
 from collections.abc import Callable
 from dataclasses import replace
 
-from conformance.vectors.manifest import READING
+from conformance.operations import GENERAL
 from vectors.source import jose
 from vectors.source.build import cases_of
 from vectors.source.case import Case
@@ -67,7 +67,7 @@ def add_protected(origins: list[Case], shared: dict[str, Case], adjust: Callable
     plain = {name: replace(shared[getattr(bases, name).id], children=[]) for name in _BASES}
     replay("vectors.source.core04", _MODULES, ORIGINS=roots, TEXT_DIALOG=plain["TEXT"].document["dialog"][0], **plain)
     for case in [case for root in (*plain.values(), *roots) for case in root.family()]:
-        is_task = not set(case.fields.get("operations", ())) <= set(READING)
+        is_task = not set(case.fields.get("operations", ())) <= set(GENERAL)
         is_wanted = case.id.startswith(_PROTECTED) and case.id != _LARGE and (is_task or case.id in _READ.split())
         if is_wanted and (case.twin is None or case.twin.id in shared) and adjust(case):
             case.twin, case.children = case.twin and shared[case.twin.id], []

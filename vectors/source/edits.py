@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import Any
 
-from conformance import pointers
+from conformance.util import pointers
 
 
 @dataclass(frozen=True)

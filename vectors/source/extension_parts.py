@@ -4,8 +4,8 @@ import json
 from dataclasses import dataclass, replace
 from typing import Any
 
-from conformance import pointers
-from conformance.requirements.model import Severity
+from conformance.drafts.model import Severity
+from conformance.util import pointers
 from conformance.vectors.manifest import Expectation
 from vectors.source.case import Also, Case, origin
 from vectors.source.content import reference

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from conformance import pointers
+from conformance.util import pointers
 from conformance.vectors.manifest import Fact
 from vectors.source.case import Case, origin
 from vectors.source.edits import Edit

@@ -5,9 +5,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from conformance import pointers
-from conformance.requirements import get_draft
-from conformance.requirements.model import Severity
+from conformance.drafts import get_draft
+from conformance.drafts.model import Severity
+from conformance.util import pointers
 from conformance.vectors.manifest import Expectation, Fact
 from vectors.source.case import Case, origin
 from vectors.source.edits import Edit, become

@@ -14,7 +14,7 @@ from conformance.reports.html import outline
 from conformance.reports.html.evidence import evidence_of
 from conformance.reports.matrix import Column
 from conformance.results.coverage import STANDINGS
-from conformance.text import counted
+from conformance.util.text import counted
 
 # Colour is never the only sign of a state.
 _GLYPHS = {

@@ -7,7 +7,7 @@ from markupsafe import Markup
 
 from conformance.reports.matrix import Column
 from conformance.results.gaps import Gap
-from conformance.text import printable
+from conformance.util.text import printable
 
 _SHOWN_BYTES = 3000
 _SAVED_BYTES = 32 * 1024

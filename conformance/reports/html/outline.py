@@ -7,10 +7,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from conformance.drafts.catalogue import Requirement
+from conformance.drafts.draft import section_order
 from conformance.judge.faults import Status
 from conformance.reports.matrix import Column
-from conformance.requirements.catalogue import Requirement
-from conformance.requirements.draft import section_order
 from conformance.results.coverage import Coverage, known_draft, standing_of
 from conformance.results.gaps import Gap
 from conformance.results.summary import section_statuses

@@ -1,9 +1,9 @@
 """Inline and external content."""
 
-from conformance import base64url
-from conformance.errors import LimitError
-from conformance.parsing import parse
-from conformance.requirements.model import JsonObject, ObjectType, Severity
+from conformance.drafts.model import JsonObject, ObjectType, Severity
+from conformance.util import base64url
+from conformance.util.errors import LimitError
+from conformance.util.parsing import parse
 from conformance.validator.faults import is_placeholder, missing_hint
 from conformance.validator.inspection import Inspection
 from conformance.validator.relations.registry import relation

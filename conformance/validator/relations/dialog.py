@@ -1,6 +1,6 @@
 """A dialog's parties, and the calls of a transfer."""
 
-from conformance.requirements.model import JsonObject, ObjectType
+from conformance.drafts.model import JsonObject, ObjectType
 from conformance.validator.faults import points_at_placeholder
 from conformance.validator.inspection import Inspection
 from conformance.validator.relations.registry import relation

@@ -1,7 +1,7 @@
 """Events and the sessions and recordings that they point at."""
 
-from conformance.dates import instant
-from conformance.requirements.model import JsonObject, ObjectType
+from conformance.drafts.model import JsonObject, ObjectType
+from conformance.util.dates import instant
 from conformance.validator.inspection import Inspection
 from conformance.validator.relations.dialog import report_shared_calls
 from conformance.validator.relations.recording_sets import SLACK_SECONDS, extent_of

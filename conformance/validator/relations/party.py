@@ -1,6 +1,6 @@
 """Parties and their history in a dialog."""
 
-from conformance.requirements.model import JsonObject, ObjectType
+from conformance.drafts.model import JsonObject, ObjectType
 from conformance.validator.inspection import Inspection
 from conformance.validator.relations.registry import relation
 

@@ -3,8 +3,8 @@
 from decimal import Decimal
 from typing import NamedTuple
 
-from conformance.dates import instant
-from conformance.requirements.model import MAX_INTEGER, JsonObject, ObjectType
+from conformance.drafts.model import MAX_INTEGER, JsonObject, ObjectType
+from conformance.util.dates import instant
 from conformance.validator.faults import points_at_placeholder
 from conformance.validator.inspection import Inspection
 from conformance.validator.relations.dialog import party_indices

@@ -1,7 +1,7 @@
 """Redacted strings and segments."""
 
-from conformance.dates import instant
-from conformance.requirements.model import JsonObject, ObjectType
+from conformance.drafts.model import JsonObject, ObjectType
+from conformance.util.dates import instant
 from conformance.validator.inspection import Inspection
 from conformance.validator.markers import markers_in_document
 from conformance.validator.relations.registry import relation

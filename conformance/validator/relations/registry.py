@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-from conformance.requirements.model import JsonObject, ObjectType
+from conformance.drafts.model import JsonObject, ObjectType
 from conformance.validator.inspection import Inspection
 
 RelationCheck = Callable[[Inspection, str, JsonObject, ObjectType], None]

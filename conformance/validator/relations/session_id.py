@@ -1,6 +1,6 @@
 """Session IDs and how they line up with a dialog's parties."""
 
-from conformance.requirements.model import JsonObject, ObjectType
+from conformance.drafts.model import JsonObject, ObjectType
 from conformance.validator.inspection import Inspection
 from conformance.validator.relations.registry import relation
 

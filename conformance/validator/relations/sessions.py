@@ -1,6 +1,6 @@
 """Sessions, and what attachments and analyses are tied to."""
 
-from conformance.requirements.model import JsonObject, ObjectType
+from conformance.drafts.model import JsonObject, ObjectType
 from conformance.validator.inspection import Inspection
 from conformance.validator.relations.registry import relation
 

@@ -1,7 +1,7 @@
 """The top-level object and its references to a prior version."""
 
-from conformance.requirements.model import JsonObject, ObjectType
-from conformance.text import quote
+from conformance.drafts.model import JsonObject, ObjectType
+from conformance.util.text import quote
 from conformance.validator.inspection import Inspection
 from conformance.validator.relations.registry import relation
 from conformance.validator.syntaxes import uuid_groups

@@ -1,6 +1,6 @@
 """The vectors of core-04 as core-03 judges them: no table of dialog types, and no typed placeholders."""
 
-from conformance import pointers
+from conformance.util import pointers
 from conformance.vectors.manifest import ExpectedFinding
 from vectors.source.case import Case
 from vectors.source.core04.gzipped import stored

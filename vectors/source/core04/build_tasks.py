@@ -4,7 +4,7 @@ import hashlib
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from conformance import pointers
+from conformance.util import pointers
 from conformance.vectors.manifest import Fact
 from vectors.source.case import Case, origin
 from vectors.source.core04.bases import ORIGINS, content_hash

@@ -1,6 +1,6 @@
 """The data of extensions that were written for syntax 0.4.0: it needs its token here, and is not checked further."""
 
-from conformance.requirements.model import Severity
+from conformance.drafts.model import Severity
 from vectors.source.case import Also
 from vectors.source.core05.bases import ATTACHMENT, TEXT
 from vectors.source.edits import drop, put

@@ -1,0 +1,1 @@
+"""Working on a vCon without judging it: walking it, comparing it and opening its forms."""

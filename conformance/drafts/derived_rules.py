@@ -1,0 +1,103 @@
+"""The rules that follow from the format description alone: presence, type, value list and index."""
+
+import math
+from collections.abc import Iterable, Iterator
+
+from conformance.drafts.model import (
+    MAX_INTEGER,
+    Anything,
+    Array,
+    Boolean,
+    Choice,
+    Either,
+    Index,
+    Kind,
+    Map,
+    Nested,
+    Null,
+    Number,
+    ObjectType,
+    Parameter,
+    Presence,
+    Rule,
+    Severity,
+    Text,
+    by_json_type,
+    leaves,
+)
+
+_PRESENCE: dict[Presence, tuple[Severity, str]] = {
+    Presence.REQUIRED: ("error", "must be present"),
+    Presence.RECOMMENDED: ("warning", "should be present"),
+    Presence.MEANINGLESS: ("note", "has no meaning"),
+    Presence.DISCOURAGED: ("warning", "should not be present"),
+    Presence.FORBIDDEN: ("error", "must not be present"),
+}
+
+
+def listing(words: Iterable[str], conjunction: str = "or") -> str:
+    *head, last = words
+    return f"{', '.join(head)} {conjunction} {last}" if head else last
+
+
+def describe(kind: Kind) -> str:
+    match kind:
+        case Number((least, most)) if least == -most == -MAX_INTEGER:
+            return "a whole number"
+        case Number((least, most)):
+            return f"a whole number from {least}" + (f" to {most}" if most < MAX_INTEGER else "")
+        case Number(None, (least, most)):
+            return "a number" if least == -most == -math.inf else f"a number from {least:g} to {most:g}"
+        case Boolean():
+            return "true or false"
+        case Map(item):
+            return "an object" if isinstance(item, Anything) else f"an object (each member {describe(item)})"
+        case Number():
+            return "a number that is not negative"
+        case Index(array):
+            return f"an index into {array}"
+        case Nested():
+            return "an object"
+        case Null():
+            return "null"
+        case Anything():
+            return "any JSON value"
+        case Array(item):
+            return f"an array (each entry {describe(item)})"
+        case Either(options):
+            return listing(map(describe, options))
+    return "a string"
+
+
+def derive_rules(objects: Iterable[ObjectType]) -> Iterator[Rule]:
+    for owner in objects:
+        for parameter in owner.parameters.values():
+            name = f"{owner.name}.{parameter.name}"
+            for check, severity, demand in (*_presence_demands(owner, parameter), *_value_demands(parameter.kind)):
+                yield Rule(f"{name}.{check}", parameter.section, severity, f"`{name}` {demand}.")
+
+
+def _presence_demands(owner: ObjectType, parameter: Parameter) -> Iterator[tuple[str, Severity, str]]:
+    for presence, (severity, demand) in _PRESENCE.items():
+        if parameter.presence is presence:
+            yield presence.value, severity, demand
+        elif variants := [variant for variant in owner.variants if parameter.presence_for(variant) is presence]:
+            yield presence.value, severity, f"{demand} when the type is {listing(variants)}"
+
+
+def _value_demands(kind: Kind) -> Iterator[tuple[str, Severity, str]]:
+    if not any(isinstance(option, Anything) for option in by_json_type(kind).values()):
+        yield "type", "error", f"must be {describe(kind)}"
+    for leaf in dict.fromkeys(leaves(kind)):
+        if isinstance(leaf, Choice):
+            values = listing(f'"{value}"' for value in leaf.values)
+            yield ("enum", "error", f"must be {values}") if leaf.closed else ("enum", "warning", f"should be {values}")
+        elif isinstance(leaf, Text):
+            if leaf.pattern:
+                yield "syntax", "error", f"must be {leaf.pattern.means}"
+            if leaf.preferred:
+                yield "form", "warning", f"should be {leaf.preferred.means}"
+        elif isinstance(leaf, Index):
+            yield "range", "error", f"must point at an existing element of {leaf.array}"
+            if leaf.types:
+                yield "target", "error", f"must point at an element of type {listing(leaf.types)}"

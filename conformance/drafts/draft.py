@@ -1,0 +1,176 @@
+"""One revision of the format: its objects, rules and outline."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from fnmatch import fnmatchcase
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from msgspec.structs import replace
+
+from conformance.drafts.derived_rules import derive_rules
+from conformance.drafts.model import Array, Index, Nested, ObjectType, Parameter, Rule, leaves, named
+from conformance.util import pointers
+
+if TYPE_CHECKING:
+    from conformance.drafts.extension import Extension
+
+
+class Place(NamedTuple):
+    """Where a JSON Pointer falls in the format."""
+
+    section: str
+    # The pointer with `*` for each index, cut off at the parameter.
+    pattern: str
+    owner: ObjectType
+    # None for the document itself and for a name that the format does not define.
+    parameter: Parameter | None
+
+
+@dataclass(frozen=True, eq=False)
+class Draft:
+    name: str
+    # The value of the `vcon` parameter.
+    syntax: str
+    url: str
+    # Section number to title.
+    outline: Mapping[str, str]
+    objects: Mapping[str, ObjectType]
+    rules: Mapping[str, Rule]
+    # Those that the objects do not imply.
+    written_rules: tuple[Rule, ...]
+    # Whether an index has to resolve even after redaction, or where there is nothing to point at.
+    strict_indices: bool = False
+    # Set where this is an extension's draft. Its rules are then only its own.
+    extension: "Extension | None" = None
+
+    @property
+    def core(self) -> "Draft":
+        return self.extension.core if self.extension else self
+
+    @cached_property
+    def root(self) -> ObjectType:
+        return self.objects["vcon"]
+
+    @cached_property
+    def indexed_arrays(self) -> tuple[str, ...]:
+        """The top-level arrays that some parameter points into."""
+        kinds = (parameter.kind for owner in self.objects.values() for parameter in owner.parameters.values())
+        return tuple({leaf.array for kind in kinds for leaf in leaves(kind) if isinstance(leaf, Index)})
+
+    @cached_property
+    def withholding_rules(self) -> frozenset[str]:
+        return frozenset(rule.id for rule in self.rules.values() if rule.withholds_verdict)
+
+    @cached_property
+    def references(self) -> dict[str, str]:
+        """What this revision calls its "redacted" and "amended" parameters."""
+        held = ((self.object_in(parameter), name) for name, parameter in self.root.parameters.items())
+        return {owner.name: name for owner, name in held if owner and owner.name in ("redacted", "amended")}
+
+    @cached_property
+    def critical(self) -> str:
+        """What this revision calls the list of extensions that a reader has to support."""
+        return "must_support" if "must_support" in self.root.parameters else "critical"
+
+    @property
+    def extending_section(self) -> str:
+        """Where the draft says what becomes of parameters that it does not define."""
+        return "2.5" if "2.5" in self.core.outline else self.core.rules["parameter.unknown"].section
+
+    def link(self, section: str) -> str:
+        return f"{self.url}#{'appendix' if section[:1].isalpha() else 'section'}-{section}"
+
+    def locate(self, pointer: str) -> Place:
+        """The innermost parameter that holds `pointer`."""
+        place = Place(self.root.section, "", self.root, None)
+        owner: ObjectType | None = self.root
+        pattern = ""
+        for step in pointers.split(pointer):
+            if owner is None:
+                break
+            if step == "*" or step.isdecimal():
+                pattern += "/*"
+                if place.parameter and isinstance(place.parameter.kind, Array) and pattern == f"{place.pattern}/*":
+                    place = place._replace(pattern=pattern)
+                continue
+            pattern += f"/{pointers.escape(step)}"
+            parameter = owner.parameters.get(step)
+            if parameter is None:
+                return Place(self.core.rules["parameter.unknown"].section, pattern, owner, None)
+            place = Place(parameter.section, pattern, owner, parameter)
+            owner = self.object_in(parameter)
+        return place
+
+    def pattern(self, pointer: str) -> str:
+        """The same for every element and for all parts of one parameter."""
+        place = self.locate(pointer)
+        return place.pattern if place.parameter else pointers.generalise(pointer)
+
+    def object_in(self, parameter: Parameter) -> ObjectType | None:
+        """The type of the objects that a parameter holds, if it holds any."""
+        return next((self.objects[leaf.name] for leaf in leaves(parameter.kind) if isinstance(leaf, Nested)), None)
+
+
+def assemble(
+    name: str, syntax: str, url: str, outline: Mapping[str, str], objects: Iterable[ObjectType], rules: Iterable[Rule]
+) -> Draft:
+    """A draft with the rules that its objects imply. A written rule replaces a derived one of the same id."""
+    by_name = {owner.name: owner for owner in objects}
+    written = {rule.id: rule for rule in rules}
+    derived = {rule.id: rule for rule in derive_rules(by_name.values())}
+    return Draft(name, syntax, url, outline, by_name, derived | written, tuple(written.values()))
+
+
+def revise(
+    base: Draft,
+    name: str,
+    syntax: str,
+    url: str,
+    outline: Mapping[str, str],
+    sections: Mapping[str, str],
+    objects: Iterable[ObjectType] = (),
+    rules: Iterable[Rule] = (),
+    without: Iterable[str] = (),
+) -> Draft:
+    """A neighbour of `base`.
+
+    `sections` renumbers what is taken over: a key stands for its subsections too, and the longest one wins.
+    `objects` and `rules` are in the new numbering, and add to or replace those of the same name.
+    `without` has the names of objects and patterns for the ids of written rules that do not exist in this revision.
+    """
+    gone = tuple(without)
+    kept_objects = (renumbered(owner, sections) for owner in base.objects.values() if owner.name not in gone)
+    kept_rules = (
+        replace(rule, section=renumber(rule.section, sections))
+        for rule in base.written_rules
+        if not any(fnmatchcase(rule.id, pattern) for pattern in gone)
+    )
+    return assemble(name, syntax, url, outline, (*kept_objects, *objects), (*kept_rules, *rules))
+
+
+def renumber(section: str, sections: Mapping[str, str]) -> str:
+    old = section
+    while old and old not in sections:
+        old = old.rpartition(".")[0]
+    return sections[old] + section[len(old) :] if old else section
+
+
+def renumbered(owner: ObjectType, sections: Mapping[str, str]) -> ObjectType:
+    parameters = {name: replace(p, section=renumber(p.section, sections)) for name, p in owner.parameters.items()}
+    return replace(owner, section=renumber(owner.section, sections), parameters=parameters)
+
+
+def amended(owner: ObjectType, *parameters: Parameter, without: Iterable[str] = (), **fields: Any) -> ObjectType:
+    """An object type with parameters added, replaced or left out."""
+    kept = {name: parameter for name, parameter in owner.parameters.items() if name not in without}
+    return replace(owner, parameters=kept | named(*parameters), **fields)
+
+
+def section_order(section: str) -> tuple[tuple[int, str], ...]:
+    """A sort key that puts 4.2 before 4.10."""
+    return tuple((len(part), part) for part in section.split("."))
+
+
+def within(section: str, outer: str) -> bool:
+    return section == outer or section.startswith(outer + ".")

@@ -1,0 +1,124 @@
+"""Finding the extensions: our own, those of installed packages, and folders that the user names."""
+
+import os
+import runpy
+import sys
+from collections.abc import Callable, Collection, Iterable
+from contextlib import suppress
+from functools import cache, partial
+from importlib import import_module
+from importlib.machinery import PathFinder
+from pathlib import Path
+
+from conformance.drafts.draft import Draft
+from conformance.util.errors import SetupError
+from conformance.util.text import closest, quote
+
+# The name of each draft, and its module in conformance.extensions.
+BUILT_IN = {
+    "lawful-basis-02": "lawful_basis",
+    "wtf-02": "transcription",
+    "cc-02": "contact_center",
+    "sip-signaling-00": "sip_signaling",
+    "agent-session-00": "agent_session",
+    "provenance-00": "provenance",
+    "lifecycle-01": "lifecycle",
+    "tags": "tags",
+}
+ENTRY_POINTS = "vcon_conformance.extensions"
+# Read from the environment, so that worker processes see the same extensions.
+FOLDERS_VARIABLE = "VCON_CONFORMANCE_EXTENSIONS"
+
+
+def add_folders(folders: Iterable[str]) -> None:
+    """Has to come before the first document is validated."""
+    if absolute := [os.path.abspath(folder) for folder in folders]:
+        os.environ[FOLDERS_VARIABLE] = os.pathsep.join(dict.fromkeys((*added_folders(), *absolute)))
+        extension_drafts()
+
+
+def added_folders() -> tuple[str, ...]:
+    return tuple(filter(None, os.environ.get(FOLDERS_VARIABLE, "").split(os.pathsep)))
+
+
+@cache
+def extension_drafts() -> tuple[Draft, ...]:
+    drafts: list[Draft] = [import_module(f"conformance.extensions.{module}").DRAFT for module in BUILT_IN.values()]
+    if _may_have_entry_points():
+        from importlib.metadata import entry_points
+
+        drafts += (_load(each.name, each.load) for each in entry_points(group=ENTRY_POINTS))
+    drafts += (_load(folder, partial(_run_folder, Path(folder))) for folder in added_folders())
+    names = [
+        name for each in drafts if each.extension for name in {each.name, each.extension.prefix, each.extension.token}
+    ]
+    if repeated := next((name for name in names if name and names.count(name) > 1), None):
+        raise SetupError(f"two extensions have the name {repeated}")
+    return tuple(drafts)
+
+
+def _may_have_entry_points() -> bool:
+    """A quick look that errs towards yes, since importing importlib.metadata adds a seventh to a short command."""
+    if any(finder is not PathFinder and hasattr(finder, "find_distributions") for finder in sys.meta_path):
+        return True
+    for folder in sys.path:
+        if os.path.isfile(folder):
+            return True
+        with suppress(OSError):
+            for name in os.listdir(folder or "."):
+                if name.lower().endswith("-info") and _names_our_group(Path(folder, name, "entry_points.txt")):
+                    return True
+    return False
+
+
+def _names_our_group(file: Path) -> bool:
+    return os.access(file, os.R_OK) and ENTRY_POINTS.encode() in file.read_bytes()
+
+
+def extensions_named(names: Iterable[str]) -> list[Draft]:
+    """By token or by the name of the draft. A name like none of them is somebody's own, and has no tests."""
+    known = {
+        name: draft
+        for draft in extension_drafts()
+        for name in (draft.extension and draft.extension.token, draft.name)
+        if name
+    }
+    folded = {name.lower(): draft for name, draft in known.items()}
+    drafts = []
+    for name in names:
+        if draft := folded.get(name.lower()):
+            drafts.append(draft)
+        elif meant := meant_by(name.lower().removeprefix("draft-").replace("-extension", "").split("vcon-")[-1], known):
+            raise SetupError(f"no extension is named {quote(name)}; did you mean {meant}?")
+    return drafts
+
+
+def meant_by(name: str, names: Collection[str]) -> str | None:
+    """The one of `names` that this is, or is a misspelling or the first word of."""
+    longer = (each for each in names if each.lower().startswith((f"{name.lower()}_", f"{name.lower()}-")))
+    return name if name in names else closest(name, names) or next(longer, None)
+
+
+def _run_folder(folder: Path) -> object:
+    if not (folder / "extension.py").is_file():
+        raise SetupError(f"there is no extension.py in {folder}")
+    return runpy.run_path(str(folder / "extension.py")).get("DRAFT")
+
+
+def _load(source: str, load: Callable[[], object]) -> Draft:
+    try:
+        draft = load()
+    except SetupError:
+        raise
+    except Exception as error:
+        raise SetupError(f"the extension {source} cannot be loaded: {type(error).__name__}: {error}") from None
+    if not isinstance(draft, Draft) or draft.extension is None:
+        raise SetupError(f"the extension {source} has no DRAFT made by define_extension")
+    return draft
+
+
+@cache
+def supported_tokens(core: Draft) -> frozenset[str]:
+    """The tokens of the extensions that have a form for a revision."""
+    extensions = (draft.extension for draft in extension_drafts() if draft.syntax == core.syntax)
+    return frozenset(extension.token for extension in extensions if extension and extension.token)

@@ -1,0 +1,1 @@
+"""The description of each revision of the core draft."""

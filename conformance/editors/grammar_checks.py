@@ -1,0 +1,148 @@
+"""Where a schema or a CDDL is looser or stricter than the prose, as the golden vectors show."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+from conformance.drafts.draft import Draft
+from conformance.editors.example_checks import section_of
+from conformance.editors.grammars import Grammar, Objection
+from conformance.editors.listings import form_of
+from conformance.editors.remarks import Remark
+from conformance.util import pointers
+from conformance.util.parsing import parse_plain
+from conformance.util.text import counted
+from conformance.vectors.excerpt import excerpt
+from conformance.vectors.manifest import Vector
+from conformance.vectors.sets import golden_set
+
+_OWN_RULES = {"signed": "jws.", "encrypted": "jwe."}
+# These take decoding or a key to see, which is no grammar's business.
+_OPAQUE_RULES = (
+    *("jws.signature.invalid", "jws.payload.form", "jws.protected.", "jws.x5c.order", "jws.unsupported"),
+    *("jwe.tag.invalid", "jwe.plaintext.", "jwe.protected.", "jws.header.conflict"),
+)
+_CAVEATS = {
+    "schema": ", unless the validator checks `format`",
+    "cddl": " through its wildcard, unless the validator takes a cut to prevent that",
+}
+
+
+class _Trial(NamedTuple):
+    vector: Vector
+    data: bytes
+    document: Any
+    objections: list[Objection]
+
+
+def check_grammar(grammar: Grammar, draft: Draft) -> tuple[int, list[Remark]]:
+    """How many vectors could be put to the grammar, and what they showed."""
+    trials = {trial.vector.id: trial for trial in sorted(_trials(grammar, draft), key=_size)}
+    remarks = [*_stricter(grammar, draft, trials), *_looser(grammar, draft, trials)]
+    if uncovered := [form for form in _OWN_RULES if form not in grammar.forms]:
+        message = f"{grammar.title} does not describe the {' or the '.join(uncovered)} form"
+        remarks.append(Remark(kind=f"{grammar.name}.forms", severity="note", message=message))
+    return len(trials), remarks
+
+
+def _size(trial: _Trial) -> tuple[int, str]:
+    return len(trial.data), trial.vector.id
+
+
+def _trials(grammar: Grammar, draft: Draft) -> Iterator[_Trial]:
+    """The vectors whose verdict is beyond dispute and follows from the JSON alone."""
+    golden = golden_set(draft.name)
+    for vector in golden.vectors.values():
+        if vector.valid is None or vector.expect == "contested" or "validate" not in vector.operations:
+            continue
+        if vector.prior or vector.with_content or not grammar.forms.issuperset(vector.forms):
+            continue
+        data = golden.data[vector.id]
+        document = parse_plain(data)
+        form, rule = form_of(document), vector.rule or ""
+        is_opaque = not rule.startswith(_OWN_RULES.get(form, "")) or rule.startswith(_OPAQUE_RULES)
+        if document is not None and form in grammar.forms and (vector.valid or not is_opaque):
+            yield _Trial(vector, data, document, grammar.objections(document))
+
+
+def _stricter(grammar: Grammar, draft: Draft, trials: dict[str, _Trial]) -> Iterator[Remark]:
+    """An error only where the prose has nothing against the document, and no extension is involved."""
+    refused = [(trial, each) for trial in trials.values() if trial.vector.valid for each in trial.objections]
+    plain = {_cause(objection, draft) for trial, objection in refused if _is_plain(trial)}
+    causes = defaultdict[tuple[str, ...], list[tuple[_Trial, Objection]]](list)
+    for trial, objection in refused:
+        if (cause := _cause(objection, draft)) not in plain:
+            causes[(trial.vector.rule,) if trial.vector.rule else cause].append((trial, objection))
+        elif _is_plain(trial):
+            causes[cause].append((trial, objection))
+
+    for key, cases in causes.items():
+        trial, objection = cases[0]
+        rule, pointer = trial.vector.rule, objection.pointer
+        # Until the draft had a rule on it, `alg` in the protected header was our ruling and not its words.
+        is_ruling = pointer.endswith("/header/alg") and "jws.alg.unprotected" not in draft.rules
+        is_error = key in plain and not is_ruling
+        what = "the prose allows" if is_error else "the suite tolerates"
+        yield Remark(
+            kind=f"{grammar.name}.stricter",
+            severity="error" if is_error else "note",
+            section=draft.rules[rule].section if rule else section_of(pointer, form_of(trial.document), draft),
+            rule=rule or "",
+            pointer=pointer,
+            message=f"{grammar.title} refuses what {what}: {objection.message}",
+            vectors=tuple(dict.fromkeys(each.vector.id for each, _ in cases)),
+            excerpt=excerpt(trial.data, pointer),
+        )
+
+
+def _is_plain(trial: _Trial) -> bool:
+    return trial.vector.expect == "accept" and not trial.vector.findings and not trial.document.get("extensions")
+
+
+def _cause(objection: Objection, draft: Draft) -> tuple[str, str]:
+    return draft.locate(objection.pointer).section, objection.constraint
+
+
+def _looser(grammar: Grammar, draft: Draft, trials: dict[str, _Trial]) -> Iterator[Remark]:
+    missed = defaultdict[tuple[str, str], list[_Trial]](list)
+    advised, enforced = set[str](), set[str]()
+    for trial in trials.values():
+        if not (rule := trial.vector.rule):
+            continue
+        twin = trials.get(trial.vector.twin or "")
+        is_caught = _is_caught(trial, twin, grammar)
+        if not trial.vector.valid and not is_caught:
+            # A parameter that its variant does not name meets no cut, so a wildcard takes it in any validator.
+            is_certain = rule.endswith(".forbidden") or grammar.passes_strictly(trial.document)
+            missed["looser" if is_certain else "depends", rule].append(trial)
+        elif trial.vector.valid and draft.rules[rule].severity == "warning":
+            (enforced if is_caught else advised).add(rule)
+
+    for (kind, rule), cases in missed.items():
+        vector = cases[0].vector
+        caveat = _CAVEATS[grammar.name] if kind == "depends" else ""
+        yield Remark(
+            kind=f"{grammar.name}.{kind}",
+            severity="warning" if kind == "looser" else "note",
+            section=draft.rules[rule].section,
+            rule=rule,
+            pointer=vector.findings[0].pointer,
+            message=f"{grammar.title} accepts what the prose forbids{caveat}: {vector.summary}",
+            vectors=tuple(each.vector.id for each in cases),
+            excerpt=excerpt(cases[0].data, vector.findings[0].pointer),
+        )
+    if unseen := advised - enforced:
+        rules = counted(len(advised | enforced), "rule")
+        message = f"{grammar.title} sees no breach of {len(unseen)} of the {rules} that are SHOULDs or other warnings"
+        yield Remark(kind=f"{grammar.name}.should", severity="note", message=message)
+
+
+def _is_caught(trial: _Trial, twin: _Trial | None, grammar: Grammar) -> bool:
+    """What the grammar also has against the valid twin, elsewhere in the document, must not hide a blind spot."""
+    if twin is None or grammar.stops_early:
+        return bool(trial.objections)
+    fault = trial.vector.findings[0].pointer
+    return any(
+        each not in twin.objections or pointers.contains(each.pointer, fault) or pointers.contains(fault, each.pointer)
+        for each in trial.objections
+    )

@@ -1,0 +1,163 @@
+"""An implementation report in the manner of RFC 7942, as data."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+
+from msgspec import Struct
+
+from conformance.drafts.catalogue import Level, catalogue
+from conformance.drafts.draft import Draft, section_order
+from conformance.editors.independence import OURS, code_bases, independent
+from conformance.editors.support import FeatureKind, faulty, features, supported
+from conformance.reports.matrix import Column, drafts_of
+from conformance.results.coverage import Standing, known_draft
+from conformance.results.log import Implementation, Result
+from conformance.results.summary import Verdict
+from conformance.vectors.manifest import Vector
+
+FORMAT = "vcon-conformance-implementation-report"
+VERSION = 1
+_FAILURES = {"refused": "refuses", "crash": "crashes", "timeout": "hangs"}
+
+
+class Entry(Struct, frozen=True):
+    # How the rest of the report names it.
+    label: str
+    # None for one of this suite's own.
+    code_base: str | None
+    claims: Implementation
+    verdicts: dict[str, Verdict]
+    # Whether only a selection of the vectors was run.
+    partial: bool
+    tested: str
+    suite_version: str
+
+
+class RequirementRow(Struct, frozen=True):
+    id: str
+    section: str
+    level: Level
+    text: str
+    untestable: str
+    standings: dict[str, Standing]
+    # How many code bases other than ours meet it.
+    independent: int
+
+
+class ErrorRow(Struct, frozen=True):
+    """An error gap that fails none of the listed requirements."""
+
+    section: str
+    operation: str
+    message: str
+    failed_by: list[str]
+
+
+class FeatureRow(Struct, frozen=True):
+    kind: FeatureKind
+    name: str
+    section: str
+    implemented_by: list[str]
+    # Those that have it and also an error gap against it. They do not count as independent.
+    with_errors: list[str]
+    independent: int
+
+
+class ContestedRow(Struct, frozen=True):
+    vector: str
+    section: str
+    summary: str
+    # Our reading.
+    valid: bool | None
+    # By operation and then by label.
+    behaviour: dict[str, dict[str, str]]
+
+
+class DraftReport(Struct, frozen=True):
+    draft: str
+    requirements: list[RequirementRow]
+    other_errors: list[ErrorRow]
+    features: list[FeatureRow]
+    contested: list[ContestedRow]
+
+
+class ImplementationReport(Struct, frozen=True):
+    format: str
+    version: int
+    implementations: list[Entry]
+    # Without any that this release does not know.
+    drafts: list[DraftReport]
+
+
+def compile_report(columns: Sequence[Column], same: Iterable[Sequence[str]] = ()) -> ImplementationReport:
+    bases = code_bases(columns, same)
+    entries = [
+        Entry(
+            column.label,
+            None if bases[column.label] == OURS else bases[column.label],
+            column.claims,
+            {draft: column.verdict(draft) for draft in column.drafts},
+            column.is_partial,
+            column.run.header.started,
+            column.run.header.suite_version,
+        )
+        for column in columns
+    ]
+    drafts = []
+    for draft in filter(None, map(known_draft, drafts_of(columns))):
+        if tested := [column for column in columns if column.verdict(draft.name) != "not claimed"]:
+            requirements, rows = list(_requirements(draft, tested, bases)), list(_features(draft, tested, bases))
+            errors = _other_errors(draft, tested)
+            drafts.append(DraftReport(draft.name, requirements, errors, rows, _contested(draft, tested)))
+    return ImplementationReport(FORMAT, VERSION, entries, drafts)
+
+
+def _requirements(draft: Draft, columns: list[Column], bases: dict[str, str]) -> Iterator[RequirementRow]:
+    for index, each in enumerate(catalogue(draft.name)):
+        standings = {column.label: column.coverage[draft.name][index].standing for column in columns}
+        count = independent((label for label, standing in standings.items() if standing == "met"), bases)
+        yield RequirementRow(each.id, each.sections[0], each.level, each.text, each.untestable, standings, count)
+
+
+def _other_errors(draft: Draft, columns: list[Column]) -> list[ErrorRow]:
+    rows: dict[tuple[str, str, str], ErrorRow] = {}
+    for column in columns:
+        shown = {gap.id for each in column.coverage[draft.name] if each.standing == "failed" for gap in each.gaps}
+        errors = (gap for gap in column.gaps if gap.draft == draft.name and gap.severity == "error")
+        for key in dict.fromkeys((gap.section, gap.operation, gap.message) for gap in errors if gap.id not in shown):
+            rows.setdefault(key, ErrorRow(*key, [])).failed_by.append(column.label)
+    return sorted(rows.values(), key=lambda row: section_order(row.section))
+
+
+def _features(draft: Draft, columns: list[Column], bases: dict[str, str]) -> Iterator[FeatureRow]:
+    shown = {column.label: supported(column, draft) for column in columns}
+    flawed = {column.label: faulty(column, draft) for column in columns}
+    for feature, section in features(draft):
+        having = [label for label, own in shown.items() if feature in own]
+        sound = [label for label in having if feature not in flawed[label]]
+        with_errors = [label for label in having if label not in sound]
+        yield FeatureRow(feature.kind, feature.name, section, sound, with_errors, independent(sound, bases))
+
+
+def _contested(draft: Draft, columns: list[Column]) -> list[ContestedRow]:
+    vectors: dict[str, Vector] = {}
+    behaviour: dict[str, dict[str, dict[str, str]]] = defaultdict(lambda: defaultdict(dict))
+    for column in columns:
+        own = [result for result in column.run.results if result.draft == draft.name]
+        taken = {(result.operation, result.vector) for result in own if result.outcome == "ok"}
+        for result in own:
+            vector = column.run.input_of(result).vector
+            if vector.expect == "contested" and result.outcome not in (None, "unsupported") and not result.control:
+                vectors.setdefault(vector.id, vector)
+                has_baseline = vector.twin is None or (result.operation, vector.twin) in taken
+                behaviour[vector.id][result.operation][column.label] = _behaviour(result, has_baseline)
+    ordered = sorted(vectors.values(), key=lambda vector: (section_order(vector.section), vector.id))
+    return [ContestedRow(each.id, each.section, each.summary, each.valid, behaviour[each.id]) for each in ordered]
+
+
+def _behaviour(result: Result, has_baseline: bool) -> str:
+    if result.outcome != "ok":
+        # Failing on the plain twin too says nothing about the point.
+        return _FAILURES[str(result.outcome)] if has_baseline else "inconclusive"
+    is_altered = any(fault.kind in ("data-lost", "data-changed") for fault in result.faults)
+    return "accepts and alters" if is_altered else "accepts"

@@ -1,0 +1,40 @@
+"""Which implementations count as independent of one another."""
+
+import re
+from collections.abc import Iterable, Sequence
+
+from conformance.reports.matrix import Column
+from conformance.util.errors import SetupError
+from conformance.util.text import did_you_mean, quote
+
+# The code base of what this suite wrote itself, which is no evidence of what others can implement.
+OURS = "reference"
+# Bundled adapters whose names do not show what they are built on.
+_BUILT_ON = {"example-store": OURS, "example-store-faulty": OURS, "py-vcon-server": "python-vcon"}
+_VARIANT = re.compile(r"v?\d[\w.+]*|cli|server|stdio|http")
+
+
+def code_bases(columns: Sequence[Column], same: Iterable[Sequence[str]] = ()) -> dict[str, str]:
+    """By label. Each of `same` names implementations that share their code."""
+    bases = {column.label: _base_of(column.claims.name.lower()) for column in columns}
+    by_name = {name.lower(): column.label for column in columns for name in (column.claims.name, column.label)}
+    for names in same:
+        for name in names:
+            if name.lower() not in (*by_name, OURS):
+                raise SetupError(f"no implementation in the runs is named {quote(name)}{did_you_mean(name, by_name)}")
+        joined = [bases[by_name[name]] if name in by_name else OURS for name in map(str.lower, names)]
+        base = OURS if OURS in joined else joined[0]
+        bases = {label: base if own in joined else own for label, own in bases.items()}
+    return bases
+
+
+def _base_of(name: str) -> str:
+    """The name without the versions and transports at its end."""
+    words = name.split("-")
+    while len(words) > 1 and _VARIANT.fullmatch(words[-1]):
+        words.pop()
+    return _BUILT_ON.get(name, "-".join(words))
+
+
+def independent(labels: Iterable[str], bases: dict[str, str]) -> int:
+    return len({bases[label] for label in labels} - {OURS})

@@ -1,0 +1,200 @@
+"""Our own JSON Schema for a revision. What it rejects, the validator calls invalid."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from conformance.drafts.draft import Draft
+from conformance.drafts.model import (
+    MAX_INTEGER,
+    Anything,
+    Array,
+    Choice,
+    Either,
+    Index,
+    Kind,
+    Nested,
+    Null,
+    Number,
+    ObjectType,
+    Parameter,
+    Presence,
+    Text,
+)
+from conformance.drafts.plug_ins import supported_tokens
+from conformance.editors.schema_conditions import FILLED_OBJECT, conditions, encrypted_form, signed_form
+from conformance.editors.schema_patterns import BASE64URL, or_masked, syntax_schema
+from conformance.editors.schema_terms import NULL, Rules, Schema, any_of, has, implies, members, ref
+
+DIALECT = "https://json-schema.org/draft/2020-12/schema"
+_EMPTY: Schema = {"const": {}}
+
+
+class Built(NamedTuple):
+    schema: Schema
+    # The ids of the error rules that it checks in part, and not at all.
+    partly: list[str]
+    unexpressed: list[str]
+
+
+def build_schema(draft: Draft) -> Built:
+    builder = _Builder(draft)
+    rules, definitions = builder.rules, builder.definitions
+    for owner in draft.objects.values():
+        definitions[owner.name] = builder.object(owner)
+    definitions |= {"unsigned": builder.unsigned(), "signed": signed_form(rules), "encrypted": encrypted_form(rules)}
+    rules.use("json.object")
+    partly, unexpressed = sorted(rules.partly), sorted(rules.errors - rules.expressed - rules.partly)
+    schema = {
+        "$schema": DIALECT,
+        "title": f"vCon {draft.name}, as vcon-conformance reads it",
+        "description": _description(draft, partly, unexpressed),
+        "type": "object",
+        "if": _marked("ciphertext", "recipients", "encrypted_key"),
+        "then": ref("encrypted"),
+        "else": {"if": _marked("payload", "signatures", "signature"), "then": ref("signed"), "else": ref("unsigned")},
+        "$defs": definitions,
+    }
+    return Built(schema, partly, unexpressed)
+
+
+def _marked(content: str, general: str, flattened: str) -> Schema:
+    return {"required": [content], **any_of({"required": [general]}, {"required": [flattened]})}
+
+
+def _description(draft: Draft, partly: list[str], unexpressed: list[str]) -> str:
+    masking = "A string with a redaction marker is exempt from its syntax even if no entry lists the marker. "
+    return (
+        f"Not the working group's schema. It follows {draft.url} and rejects only errors, never warnings. "
+        "It does not look inside a payload, a ciphertext or gzip data, nor at the data of extensions, and it passes an "
+        "unsigned vCon that depends on an unknown extension, on which no verdict is possible. "
+        f"{masking * ('redacted_strings' in draft.root.parameters)}"
+        f"Rules that it checks only in part: {', '.join(partly)}. "
+        f"Rules that it cannot express: {', '.join(unexpressed)}. "
+        "`vcon-conformance explain RULE` describes each."
+    )
+
+
+class _Builder:
+    def __init__(self, draft: Draft) -> None:
+        self.draft = draft
+        self.rules = Rules(draft)
+        self.definitions: dict[str, Schema] = {
+            "base64url": BASE64URL,
+            "index": {"type": "integer", "minimum": 0, "maximum": MAX_INTEGER},
+        }
+
+    def unsigned(self) -> Schema:
+        """With what depends on the rest of the document: placeholders, and lists that an extension can add to."""
+        draft, root = self.draft, self.draft.root
+        arrays = {
+            name: parameter.kind.item.name
+            for name, parameter in root.parameters.items()
+            if isinstance(parameter.kind, Array) and isinstance(parameter.kind.item, Nested)
+        }
+        parts: list[Schema] = [
+            ref(root.name),
+            {
+                "if": members(**{draft.references["redacted"]: FILLED_OBJECT}),
+                "then": {
+                    "properties": {
+                        name: {"items": implies({"not": {"enum": [{}, None]}}, ref(arrays[name]))} for name in arrays
+                    }
+                },
+                "else": {"properties": {name: {"items": self._nested(arrays[name])} for name in arrays}},
+            },
+            {"if": self._names_unknown("extensions"), "else": self._extensible_lists(root)},
+        ]
+        if draft.critical not in root.parameters:
+            return {"allOf": parts}
+        names = {"properties": {draft.critical: self._kind(root.parameters[draft.critical].kind, "")}}
+        return {"if": self._names_unknown(draft.critical), "then": names, "else": {"allOf": parts}}
+
+    def _names_unknown(self, parameter: str) -> Schema:
+        unknown = {"type": "string", "not": {"enum": sorted(supported_tokens(self.draft))}}
+        return members(**{parameter: {"type": "array", "contains": unknown}})
+
+    def _extensible_lists(self, owner: ObjectType) -> Schema:
+        properties: dict[str, Schema] = {}
+        for name, parameter in owner.parameters.items():
+            kind = parameter.kind
+            if isinstance(kind, Choice) and kind.extensible and self.rules.use(f"{owner.name}.{name}.enum"):
+                properties[name] = or_masked({"enum": [*kind.values, None]}, self.rules)
+            elif (inner := self.draft.object_in(parameter)) and (lists := self._extensible_lists(inner)):
+                properties[name] = {"items": lists} if isinstance(kind, Array) else lists
+        return {"properties": properties} if properties else {}
+
+    def object(self, owner: ObjectType) -> Schema:
+        properties = {name: self._parameter(owner, parameter) for name, parameter in owner.parameters.items()}
+        constraints = [*self._table(owner), *conditions(owner, self.rules)]
+        if owner.open_variants:
+            by_type = [name for name, each in owner.parameters.items() if not isinstance(each.presence, Presence)]
+            known = {"properties": {name: properties.pop(name) for name in by_type}}
+            constraints.append(implies(members(type={"enum": list(owner.variants)}), known))
+        required = self._with(owner, None, Presence.REQUIRED)
+        return {
+            "description": f"Section {owner.section}.",
+            "type": "object",
+            **({"required": required} if required else {}),
+            "properties": properties,
+            **({"allOf": constraints} if constraints else {}),
+        }
+
+    def _with(self, owner: ObjectType, variant: str | None, presence: Presence) -> list[str]:
+        """The parameters that have this presence on every type, or else on this type in particular."""
+        return [
+            name
+            for name, parameter in owner.parameters.items()
+            if parameter.presence_for(variant) is presence
+            and isinstance(parameter.presence, Presence) == (variant is None)
+            # That one is waived in a vCon without dialogs, so it is among the conditions.
+            and (owner.name, name) != ("attachment", "dialog")
+            and self.rules.use(f"{owner.name}.{name}.{presence}")
+        ]
+
+    def _table(self, owner: ObjectType) -> Iterator[Schema]:
+        for variant in owner.variants:
+            row = has(*self._with(owner, variant, Presence.REQUIRED))
+            row["properties"] |= dict.fromkeys(self._with(owner, variant, Presence.FORBIDDEN), NULL)
+            yield implies(members(type={"const": variant}), row)
+
+    def _parameter(self, owner: ObjectType, parameter: Parameter) -> Schema:
+        rule, kind = f"{owner.name}.{parameter.name}", parameter.kind
+        self.rules.use(f"{rule}.type")
+        # What the top-level arrays can hold depends on whether the vCon is redacted.
+        is_top = owner is self.draft.root and isinstance(kind, Array) and isinstance(kind.item, Nested)
+        schema = {"type": "array"} if is_top else self._kind(kind, rule)
+        is_mandatory = parameter.name in self._with(owner, None, Presence.REQUIRED)
+        if not (is_mandatory or parameter.takes_null or isinstance(kind, Anything)):
+            is_plain = schema.keys() == {"type"}
+            schema = {"type": [schema["type"], "null"]} if is_plain else any_of(*schema.get("anyOf", [schema]), NULL)
+        return {"description": f"Section {parameter.section}.", **schema}
+
+    def _kind(self, kind: Kind, rule: str) -> Schema:
+        match kind:
+            case Choice(values, closed=True, extensible=False) if self.rules.use(f"{rule}.enum"):
+                return or_masked({"enum": list(values)}, self.rules)
+            case Text(syntax=syntax) | Choice(syntax=syntax):
+                if syntax and (schema := syntax_schema(syntax, self.rules)):
+                    self.definitions[syntax] = {"type": "string", **or_masked(schema, self.rules)}
+                    return ref(syntax)
+                return {"type": "string"}
+            case Number((least, most)):
+                return {"type": "integer", "minimum": least, "maximum": most}
+            case Number():
+                return {"type": "number", "minimum": 0}
+            case Index():
+                return ref("index")
+            case Null():
+                return NULL
+            case Nested(name):
+                return self._nested(name)
+            case Array(item):
+                return {"type": "array", "items": self._kind(item, rule)}
+            case Either(options):
+                return any_of(*(self._kind(option, rule) for option in options))
+        return {}
+
+    def _nested(self, name: str) -> Schema:
+        if self.draft.objects[name].may_be_empty or f"{name}.empty" in self.draft.rules:
+            return implies({"not": _EMPTY}, ref(name))
+        return ref(name)

@@ -1,0 +1,24 @@
+"""For each operation, the check of what an implementation handed back."""
+
+from collections.abc import Callable
+
+from conformance.judge.checks import building, content, extending, jose, migrating, reading, versions
+from conformance.judge.exchange import Exchange
+from conformance.judge.faults import Fault
+
+OUTPUT_CHECKS: dict[str, Callable[[Exchange], list[Fault]]] = {
+    "validate": lambda _: [],
+    "roundtrip": reading.check_round_trip,
+    "build": building.check_build,
+    "migrate": migrating.check_migrate,
+    "sign": jose.check_sign,
+    "verify": jose.check_verify,
+    "encrypt": jose.check_encrypt,
+    "decrypt": jose.check_decrypt,
+    "hash": content.check_hash,
+    "fetch": content.check_fetch,
+    "amend": versions.check_amend,
+    "redact": versions.check_redact,
+    "extend": extending.check_extend,
+    "permit": lambda _: [],
+}

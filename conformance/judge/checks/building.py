@@ -1,0 +1,197 @@
+"""`build`: the vCon is valid, states the scenario's facts and has a uuid of its own."""
+
+import copy
+import time
+from collections.abc import Iterator
+from typing import Any
+
+from msgspec.structs import replace
+
+from conformance.documents.diff import Change
+from conformance.documents.forms.model import Opened
+from conformance.drafts.draft import Draft
+from conformance.drafts.model import Anything, Index, JsonObject, leaves
+from conformance.judge.exchange import Exchange
+from conformance.judge.facts import CLOCK_TOLERANCE_SECONDS, holds
+from conformance.judge.faults import Fault
+from conformance.judge.output import change_fault, open_output, written_fault
+from conformance.util import pointers
+from conformance.util.dates import instant
+from conformance.validator.document import Validator
+from conformance.validator.findings import Finding
+from conformance.validator.syntaxes import uuid_groups
+from conformance.vectors.manifest import Fact
+
+_STRAY_NAMES = ("parameter.unknown", "parameter.legacy")
+# The scenario gives a JSON body as a value, and the examples of the texts that declare a string have the value too.
+_HARMLESS = ("date.zero-fraction", "content.body.value")
+
+
+def check_build(exchange: Exchange) -> list[Fault]:
+    draft = exchange.draft
+    validator = Validator(draft)
+    opened = open_output(validator, exchange.returned)
+    document, findings = opened.document, validator.judge(opened).findings
+    if document is None:
+        return [written_fault(draft, finding) for finding in findings]
+    findings = [finding for finding in findings if _counts(exchange, document, finding)]
+    uuid_faults = list(_uuid_faults(exchange, validator, document))
+    facts = [fact for fact in exchange.vector.facts if not (uuid_faults and fact.pointer == "/uuid")]
+    faults = uuid_faults + _stated_faults(validator, document, facts, findings)
+    if exchange.vector.severity != "error":
+        return [replace(fault, severity="warning") for fault in faults]
+    return faults
+
+
+def _counts(exchange: Exchange, document: JsonObject, finding: Finding) -> bool:
+    """Notes, harmless habits and what the scenario itself asks for are not held against a writer."""
+    # No scenario asks for an extension, and each has tasks of its own.
+    if finding.draft != exchange.draft.name:
+        return False
+    if finding.severity != "warning":
+        return finding.severity == "error"
+    if finding.rule in _HARMLESS or pointers.resolve(document, finding.pointer) in ({}, []):
+        return False
+    facts = (fact for fact in exchange.vector.facts if fact.pointer == finding.pointer)
+    return not (
+        finding.rule.endswith((".enum", ".recommended")) and any(holds(exchange.draft, document, f) for f in facts)
+    )
+
+
+def _stated_faults(
+    validator: Validator, document: JsonObject, facts: list[Fact], findings: list[Finding]
+) -> list[Fault]:
+    """One fault for each cause, although the validator and the facts often see the same one."""
+    draft = validator.draft
+    shortened = _shortened_arrays(document, facts)
+    faults = [
+        replace(change_fault(draft, Change("lost", _steps(at))), difference=None, habit=None)
+        for at in shortened.values()
+    ]
+    # The elements after a lost one have moved, so nothing more can be said of their values.
+    facts = [fact for fact in facts if not any(pointers.contains(array, fact.pointer) for array in shortened)]
+    missed = [fact for fact in facts if not holds(draft, document, fact)]
+    independent = _left_after_mending(validator, document, missed, findings) if missed else findings
+    if shortened:
+        independent = [finding for finding in independent if not _is_index(draft, finding.pointer)]
+    for fact in missed:
+        if better := _better_findings(draft, document, fact, findings):
+            independent += [finding for finding in better if finding not in independent]
+        else:
+            faults.append(_fact_fault(draft, document, fact))
+            independent = [finding for finding in independent if not _is_misnamed(draft, document, fact, finding)]
+    for finding in independent:
+        fault = written_fault(draft, finding)
+        faults.append(replace(fault, severity="warning") if draft.rules[finding.rule].contested else fault)
+    return faults
+
+
+def _steps(pointer: str) -> pointers.Steps:
+    return tuple(int(step) if step.isdecimal() else step for step in pointers.split(pointer))
+
+
+def _shortened_arrays(document: JsonObject, facts: list[Fact]) -> dict[str, str]:
+    """Each array that lacks an element that the facts are about, with the pointer of one such element."""
+    shortened: dict[str, str] = {}
+    for fact in facts:
+        steps = _steps(fact.pointer)
+        for depth in (depth for depth, step in enumerate(steps) if isinstance(step, int)):
+            if not isinstance(pointers.resolve(document, element := pointers.join(steps[: depth + 1])), dict):
+                shortened.setdefault(pointers.join(steps[:depth]), element)
+                break
+    return {
+        array: element
+        for array, element in shortened.items()
+        if not any(array != outer and pointers.contains(outer, array) for outer in shortened)
+    }
+
+
+def _left_after_mending(
+    validator: Validator, document: JsonObject, missed: list[Fact], findings: list[Finding]
+) -> list[Finding]:
+    """The findings that would still be there if the facts held. The rest only follow from the missed facts."""
+    mended = copy.deepcopy(document)
+    for fact in missed:
+        holder, _, name = fact.pointer.rpartition("/")
+        parameter = validator.draft.locate(fact.pointer).parameter
+        # Good under every encoding.
+        value = "AAAA" if parameter and isinstance(parameter.kind, Anything) else fact.one_of[0]
+        pointers.resolve(mended, holder)[name] = value
+    left = {(each.rule, each.pointer) for each in validator.judge(Opened(document=mended)).findings}
+    return [finding for finding in findings if (finding.rule, finding.pointer) in left or _is_outer(finding)]
+
+
+def _is_outer(finding: Finding) -> bool:
+    return finding.rule.startswith(("json.", "jws.", "jwe.", "gzip.", "form."))
+
+
+def _is_index(draft: Draft, pointer: str) -> bool:
+    parameter = draft.locate(pointer).parameter
+    return parameter is not None and any(isinstance(kind, Index) for kind in leaves(parameter.kind))
+
+
+def _better_findings(draft: Draft, document: JsonObject, fact: Fact, findings: list[Finding]) -> list[Finding]:
+    """The findings that say better than the fact what is wrong. A wrong index is invalid only by chance."""
+    # Most scenarios have no fact about the uuid or the time of creation, so there only the finding sees a loss.
+    is_lost = pointers.resolve(document, fact.pointer) is None and draft.locate(fact.pointer).owner is not draft.root
+    if is_lost or _is_index(draft, fact.pointer):
+        return []
+    return [
+        f for f in findings if pointers.contains(fact.pointer, f.pointer) and f.severity in ("error", fact.severity)
+    ]
+
+
+def _is_misnamed(draft: Draft, document: JsonObject, fact: Fact, finding: Finding) -> bool:
+    """Whether the finding is about the name under which the missing value was written instead."""
+    holder, _, name = fact.pointer.rpartition("/")
+    stray_holder, _, stray = finding.pointer.rpartition("/")
+    if finding.rule not in _STRAY_NAMES or holder != stray_holder:
+        return False
+    value = pointers.resolve(document, finding.pointer)
+    is_nested = isinstance(value, dict) and name in value
+    return is_nested or value in fact.one_of or draft.locate(fact.pointer).owner.legacy_names.get(stray) == name
+
+
+def _fact_fault(draft: Draft, document: JsonObject, fact: Fact) -> Fault:
+    steps, found = _steps(fact.pointer), pointers.resolve(document, fact.pointer)
+    expected: Any = fact.one_of[0]
+    if found is None:
+        change = Change("lost", steps, expected)
+    elif expected is None:
+        change = Change("added", steps, returned=found)
+    else:
+        change = Change("changed", steps, expected, found)
+    fault = change_fault(draft, change)
+    message = fault.message
+    if fact.pointer == "/uuid":
+        message = "does not end the uuid with the hash of the host name"
+    elif expected == "now":
+        message = f"does not set {steps[-1]} to the present time"
+    elif steps[-1] == "disposition" and fact.severity == "warning":
+        message = f'does not write the disposition "{expected}" for a call that failed for no known reason'
+        fault = replace(fault, kind="writes-invalid", habit=None)
+    # Parameters that share a section, such as those of a transfer, go wrong together.
+    cause = f"{fault.section} {draft.locate(fact.pointer).owner.name}"
+    return replace(fault, severity=fact.severity, message=message, cause=cause)
+
+
+def _uuid_groups(document: JsonObject | None) -> tuple[str, ...] | None:
+    value = (document or {}).get("uuid")
+    return uuid_groups(value) if isinstance(value, str) else None
+
+
+def _uuid_faults(exchange: Exchange, validator: Validator, document: JsonObject) -> Iterator[Fault]:
+    """The validator sees the version. These two share a cause, because a constant uuid shows both."""
+    if not (groups := _uuid_groups(document)):
+        return
+    section = exchange.draft.root.parameters["uuid"].section
+    twin = exchange.twin.document if exchange.twin else None
+    if twin and _uuid_groups(open_output(validator, twin).document) == groups:
+        message = "gives two different vCons the same uuid"
+        yield Fault("writes-invalid", "error", section, "/uuid", message, "uuid")
+    elif groups[2].startswith("8"):
+        seconds = int(groups[0] + groups[1], 16) / 1000
+        moments = (time.time(), float(instant(document.get("created_at")) or time.time()))
+        if all(abs(seconds - moment) > CLOCK_TOLERANCE_SECONDS for moment in moments):
+            message = "does not start the uuid with the time in milliseconds"
+            yield Fault("writes-invalid", "warning", section, "/uuid", message, "uuid")

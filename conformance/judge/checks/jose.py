@@ -1,0 +1,127 @@
+"""`sign`, `verify`, `encrypt` and `decrypt`."""
+
+from conformance.documents.diff import diff
+from conformance.documents.forms.layers import JOSE_MEMBERS
+from conformance.documents.forms.model import Form, Opened
+from conformance.documents.opaque import ABSENT, first_difference, identical
+from conformance.drafts.draft import Draft
+from conformance.judge.exchange import Exchange
+from conformance.judge.faults import Difference, Fault, Kind
+from conformance.judge.output import change_fault, difference_of, document_faults, open_output, written_fault
+from conformance.util.dates import instant
+from conformance.util.parsing import parse
+from conformance.util.pointers import join
+from conformance.validator.document import Validator
+from conformance.vectors.identities import keyring_of
+
+# The rule whose section is that of the form.
+_FORM_RULES: dict[Form, str] = {"signed": "jws.flattened", "encrypted": "jwe.flattened"}
+
+
+def _form_fault(draft: Draft, form: Form, kind: Kind, message: str, difference: Difference | None = None) -> Fault:
+    return Fault(kind, "error", draft.rules[_FORM_RULES[form]].section, "", message, message, None, difference)
+
+
+def _layout_faults(validator: Validator, before: Opened, after: Opened, form: Form) -> list[Fault]:
+    """What is wrong with the form that was put around the input."""
+    draft = validator.draft
+    if after.forms and after.forms[0] != form:
+        return [_form_fault(draft, form, "writes-invalid", f"writes the {after.forms[0]} form, not the {form} one")]
+    known = {finding.rule for finding in validator.judge(before).findings}
+    findings = [f for f in validator.judge(after).findings if f.rule not in known and _is_about_form(f.rule, f.within)]
+    faults = [written_fault(draft, finding) for finding in findings if finding.severity != "note"]
+    if any(finding.rule in draft.withholding_rules for finding in findings):
+        faults.append(_form_fault(draft, form, "writes-invalid", "writes a form that the given key does not open"))
+    return faults
+
+
+def _is_about_form(rule: str, within: str) -> bool:
+    return not within or rule.startswith(("jws.", "jwe.", "gzip."))
+
+
+def check_sign(exchange: Exchange) -> list[Fault]:
+    signer = exchange.vector.identity or ""
+    validator = Validator(exchange.draft, keyring=keyring_of(signer))
+    before, after = validator.open(exchange.sent), open_output(validator, exchange.returned)
+    faults = _layout_faults(validator, before, after, "signed")
+    if after.signers and keyring_of(signer).certificates[0] not in after.signers:
+        faults.append(_form_fault(exchange.draft, "signed", "writes-invalid", "does not sign with the given key"))
+    if before.document is None or after.document is None:
+        return faults
+    # Adding a signature, or signing the whole form for an archive, leaves the payload as it has to be.
+    signed_again = before.forms[0] == "signed" and len(after.signatures) <= len(before.signatures)
+    last, now = (instant(each.document and each.document.get("updated_at")) for each in (before, after))
+    if signed_again and last is not None and (now is None or now <= last):
+        section = exchange.draft.root.parameters["updated_at"].section
+        message = "signs again without setting updated_at to the time of signing"
+        faults.append(Fault("writes-invalid", "error", section, "/updated_at", message, message))
+    if exchange.is_upgraded(after.document):
+        return faults
+    return faults + document_faults(exchange.draft, before.document, after.document)
+
+
+def check_encrypt(exchange: Exchange) -> list[Fault]:
+    validator = Validator(exchange.draft, keyring=keyring_of(exchange.vector.identity or ""))
+    before, after = validator.open(exchange.sent), open_output(validator, exchange.returned)
+    faults = _layout_faults(validator, before, after, "encrypted")
+    if before.forms[0] == "signed" and after.forms[:2] == ["encrypted", "signed"]:
+        faults += envelope_faults(exchange.draft, before, validator.open(after.texts[1]))
+    return faults
+
+
+def check_verify(exchange: Exchange) -> list[Fault]:
+    validator = Validator(exchange.draft)
+    protected, returned = validator.open(exchange.sent), open_output(validator, exchange.returned)
+    # Of an archive, any inner layer will do: the caller verifies that in turn.
+    is_inner = 0 < len(returned.forms) < len(protected.forms)
+    return _substitution_faults(exchange, "signed", protected, returned, is_inner)
+
+
+def check_decrypt(exchange: Exchange) -> list[Fault]:
+    validator = Validator(exchange.draft, keyring=keyring_of(exchange.vector.identity or ""))
+    protected = validator.open(exchange.sent)
+    returned = open_output(Validator(exchange.draft), exchange.returned)
+    if returned.forms[:1] == ["signed"] and protected.forms[1:2] == ["signed"]:
+        return envelope_faults(exchange.draft, validator.open(protected.texts[1]), returned)
+    return _substitution_faults(exchange, "encrypted", protected, returned, True)
+
+
+def _substitution_faults(
+    exchange: Exchange, form: Form, protected: Opened, returned: Opened, is_inner: bool
+) -> list[Fault]:
+    draft = exchange.draft
+    if protected.document is None or (is_inner and exchange.is_upgraded(returned.document)):
+        return []
+    if returned.document is None or not is_inner:
+        found = f"the {returned.forms[0]} form" if returned.forms else "no vCon"
+        visible = parse(returned.texts[0])[0] if returned.document else {}
+        shown = {name: value for name, value in visible.items() if name not in JOSE_MEMBERS}
+        changes = diff(draft, protected.document, shown)
+        if not changes:
+            return []
+        difference = change_fault(draft, changes[0]).difference if visible else None
+        return [_form_fault(draft, form, "data-changed", f"hands back {found}, not the protected vCon", difference)]
+    outer = parse(protected.texts[0])[0]
+    faults = []
+    for change in diff(draft, protected.document, returned.document):
+        fault, name = change_fault(draft, change), change.steps[0]
+        if name in outer and identical(outer[name], returned.document.get(str(name), ABSENT)):
+            message = "hands back a member from outside the protected vCon"
+            fault = _form_fault(draft, form, "data-changed", message, fault.difference)
+        faults.append(fault)
+    return faults
+
+
+def envelope_faults(draft: Draft, before: Opened, after: Opened) -> list[Fault]:
+    """A signed or encrypted form survives only if each of its JOSE members does."""
+    form = before.forms[0]
+    if after.forms[:1] != [form] or after.texts[0].lstrip()[:1] != b"{":
+        return [_form_fault(draft, form, "data-lost", f"does not keep the {form} form")]
+    sent, returned = (
+        {name: value for name, value in parse(each.texts[0])[0].items() if name in JOSE_MEMBERS and value is not None}
+        for each in (before, after)
+    )
+    if identical(sent, returned):
+        return []
+    steps, old, new = first_difference(sent, returned)
+    return [_form_fault(draft, form, "data-changed", f"alters the {form} form", difference_of(join(steps), old, new))]

@@ -1,0 +1,35 @@
+"""`roundtrip`: what comes back means what was sent."""
+
+from msgspec.structs import replace
+
+from conformance.documents.opaque import is_rearranged
+from conformance.judge.checks.jose import envelope_faults
+from conformance.judge.exchange import Exchange
+from conformance.judge.extensions import extension_faults
+from conformance.judge.faults import Fault
+from conformance.judge.output import carried_faults, open_output
+from conformance.util.parsing import parse_plain
+from conformance.validator.document import Validator
+
+
+def check_round_trip(exchange: Exchange) -> list[Fault]:
+    if _is_untouched(exchange.sent, exchange.returned):
+        return []
+    validator = Validator(exchange.draft)
+    before, after = validator.open(exchange.sent), open_output(validator, exchange.returned)
+    if exchange.draft.extension:
+        faults = extension_faults(exchange.draft, before, after)
+    elif before.forms[0] == "unsigned":
+        faults = carried_faults(validator, before, after)
+    else:
+        faults = envelope_faults(exchange.draft, before, after)
+    # A document that could have been refused may as well be mended.
+    return [replace(fault, severity="warning") for fault in faults] if exchange.vector.expect == "either" else faults
+
+
+def _is_untouched(sent: bytes, returned: bytes) -> bool:
+    """Most answers differ at most in white space, escapes and member order, and so can break no rule anew."""
+    if sent == returned:
+        return True
+    before = parse_plain(sent)
+    return type(before) is dict and is_rearranged(before, parse_plain(returned))

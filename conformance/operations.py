@@ -1,0 +1,55 @@
+"""What an implementation can be asked to do. Each operation has one record here, and one check in judge/checks."""
+
+from typing import Literal, NamedTuple
+
+
+class Operation(NamedTuple):
+    name: str
+    # What is sent as the document, and what comes back. A verdict is a bare yes or no.
+    takes: Literal["vcon", "scenario", "bytes"]
+    gives: Literal["verdict", "vcon", "bytes"]
+    # The parts of the vector's test identity that go with the call, as PEM text.
+    keys: tuple[str, ...] = ()
+    # Whether an implementation can lack the means for one task and still offer the others.
+    partly_offered: bool = False
+    # Whether it takes any vCon at all. The manifest's `forms` then says which are sent, and `fuzz` can drive it.
+    general: bool = False
+    # Whether taking an invalid document is a fault. A reader that loads and saves one has done nothing wrong.
+    must_notice_errors: bool = True
+    # Whether the output has to be in the input's syntax, which an implementation that migrates on load cannot give.
+    keeps_syntax: bool = False
+    # The operation that is called in its place when the implementation migrates on load.
+    on_load: str | None = None
+    # Whether the call needs the suite's HTTPS server, and so cannot be part of a task kit.
+    needs_server: bool = False
+    # The operations that read its output at an interop event.
+    read_by: tuple[str, ...] = ()
+
+
+# Every argument that holds PEM text. `chain` is a list of it.
+KEY_ARGUMENTS = ("key", "chain", "certificate", "anchor")
+
+# In the order in which they are run and shown.
+OPERATIONS = {
+    operation.name: operation
+    for operation in (
+        Operation("validate", "vcon", "verdict", general=True),
+        Operation("roundtrip", "vcon", "vcon", general=True, must_notice_errors=False, keeps_syntax=True),
+        Operation(
+            "build", "scenario", "vcon", partly_offered=True, keeps_syntax=True, read_by=("validate", "roundtrip")
+        ),
+        Operation("migrate", "vcon", "vcon", partly_offered=True, on_load="roundtrip"),
+        Operation("sign", "vcon", "vcon", KEY_ARGUMENTS, read_by=("verify",)),
+        Operation("verify", "vcon", "vcon", ("certificate", "anchor")),
+        Operation("encrypt", "vcon", "vcon", ("certificate",), read_by=("decrypt",)),
+        Operation("decrypt", "vcon", "vcon", ("key", "certificate", "anchor")),
+        Operation("hash", "bytes", "bytes"),
+        Operation("fetch", "vcon", "bytes", partly_offered=True, needs_server=True),
+        Operation("amend", "vcon", "vcon", KEY_ARGUMENTS, partly_offered=True, keeps_syntax=True),
+        Operation("redact", "vcon", "vcon", KEY_ARGUMENTS, partly_offered=True, keeps_syntax=True),
+        Operation("extend", "vcon", "vcon", partly_offered=True),
+        Operation("permit", "vcon", "verdict", partly_offered=True),
+    )
+}
+
+GENERAL = tuple(name for name, operation in OPERATIONS.items() if operation.general)

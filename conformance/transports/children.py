@@ -1,0 +1,116 @@
+"""Child processes that cannot block the run or outlive it."""
+
+import atexit
+import os
+import subprocess
+import sys
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from functools import cache
+from io import BufferedReader
+from itertools import count
+from pathlib import Path
+from threading import Event, Lock, Thread
+from typing import IO, cast
+
+from conformance.transports import warden
+from conformance.util.errors import SetupError
+
+_TAIL_BYTES = 16 * 1024
+# Every descendant of ours inherits this variable, and no other process has it.
+_MARK = f"VCON_CONFORMANCE_CHILD_{os.urandom(8).hex().upper()}"
+_serials = count()
+_warden_lock = Lock()
+
+
+@cache
+def _warden() -> IO[bytes]:
+    command = [sys.executable, "-I", "-S", warden.__file__, f"{_MARK}="]
+    quiet = subprocess.DEVNULL
+    process = subprocess.Popen(command, 0, stdin=subprocess.PIPE, stdout=quiet, stderr=quiet, start_new_session=True)
+    atexit.register(process.communicate)
+    return cast(IO[bytes], process.stdin)
+
+
+def _tell_warden(line: str) -> None:
+    if sys.platform != "win32":
+        # ValueError: a thread outlived the warden at exit.
+        with _warden_lock, suppress(OSError, ValueError):
+            _warden().write(line.encode())
+
+
+class Child:
+    """A process in a group of its own, with pipes. Only the end of its standard error is kept."""
+
+    def __init__(
+        self, command: Sequence[str], folder: Path, environment: Mapping[str, str] | None = None, merged: bool = False
+    ) -> None:
+        """With `merged`, standard output is treated as part of standard error."""
+        self._serial = str(next(_serials))
+        # The warden has to be there before the first child is.
+        _tell_warden("")
+        try:
+            self.process = subprocess.Popen(
+                command,
+                cwd=folder,
+                env={**os.environ, **(environment or {}), _MARK: self._serial},
+                stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE,
+                stderr=subprocess.STDOUT if merged else subprocess.PIPE,
+                start_new_session=True,
+            )
+        except (OSError, ValueError) as error:
+            raise SetupError(f"cannot run {command[0]}: {getattr(error, 'strerror', None) or error}") from None
+        _tell_warden(f"+{self.process.pid}\n")
+        self.stdin = cast(IO[bytes], self.process.stdin)
+        self.stdout = cast(BufferedReader, self.process.stdout)
+        self.stderr_tail = b""
+        self._ended = Event()
+        self._killing = Lock()
+        self._killed = False
+        self._drain = Thread(target=self._keep_tail, args=(self.process.stderr or self.stdout,), daemon=True)
+        self._drain.start()
+        Thread(target=self._watch, daemon=True).start()
+
+    def _keep_tail(self, stream: BufferedReader) -> None:
+        with stream:
+            while piece := stream.read1(1 << 16):
+                self.stderr_tail = (self.stderr_tail + piece)[-_TAIL_BYTES:]
+
+    def _watch(self) -> None:
+        self.process.wait()
+        self._ended.set()
+
+    def wait(self, timeout: float | None) -> bool:
+        """Whether the process ended in time. Popen.wait with a time-out polls, which delays each short command."""
+        return self._ended.wait(timeout)
+
+    def kill(self) -> None:
+        """End the process and all that it started, and collect what it last said."""
+        with self._killing:
+            if self._killed:
+                return
+            if sys.platform == "win32":
+                subprocess.run(["taskkill", "/T", "/F", "/PID", str(self.process.pid)], capture_output=True)
+            else:
+                warden.kill_group(self.process.pid)
+            self.wait(None)
+            _tell_warden(f"-{self.process.pid}\n")
+            self.await_reader(self._drain)
+            self._killed = True
+
+    def await_reader(self, reader: Thread) -> None:
+        """Let a thread reach the end of a dead process's pipe, which a daemon that it started may be holding open."""
+        reader.join(0.05)
+        if reader.is_alive():
+            warden.kill_marked(f"{_MARK}={self._serial}\0")
+            reader.join(2)
+
+    def close_pipes(self) -> None:
+        for pipe in (self.stdin, self.stdout):
+            with suppress(OSError):
+                pipe.close()
+
+    def ending(self) -> str:
+        status = self.process.returncode
+        return f"was killed by signal {-status}" if status < 0 else f"exited with status {status}"

@@ -1,0 +1,162 @@
+"""An implementation that is run as a command, once for each call."""
+
+import json
+import os
+import re
+import tempfile
+from contextlib import suppress
+from pathlib import Path
+from threading import Thread
+
+from conformance.operations import OPERATIONS
+from conformance.transports.children import Child
+from conformance.transports.commands import check_command
+from conformance.transports.environments import installed_versions, places_for
+from conformance.transports.interface import Adapter, Answer, Identity, Request, timed_out
+from conformance.transports.manifest import CliOperation, Manifest
+from conformance.transports.variables import Variables
+from conformance.util import limits
+from conformance.util.errors import SetupError
+
+NO_VERDICT = "without a verdict"
+NO_OUTPUT_FILE = "the command succeeded and wrote no output file"
+
+# An uncaught exception in Python, Go, Rust, Java, Node or .NET.
+_TRACEBACK = re.compile(
+    r"^(?:Traceback \(most recent call last\)|panic: |goroutine \d+ \[|thread '.*' .*panicked at|"
+    r"Exception in thread \"|    at (?:.+ \()?[^\s()]+:\d+:\d+\)?$|Unhandled exception\.)",
+    re.MULTILINE,
+)
+_PEM_ARGUMENTS = ("key", "chain", "certificate", "anchor")
+_COULD_NOT_RUN = (126, 127)
+
+
+class CliAdapter(Adapter):
+    transport = "cli"
+    concurrency = min(os.cpu_count() or 1, 8)
+
+    def __init__(self, manifest: Manifest, folder: Path, timeout: float) -> None:
+        self._manifest = manifest
+        self._operations = manifest.cli or {}
+        self._folder = folder
+        self.timeout = timeout
+        self._running: set[Child] = set()
+        self._closed = False
+        self._variables = Variables(manifest.name)
+        self._places: dict[str, str] = {}
+
+    def start(self) -> Identity:
+        self._closed = False
+        self._places = places_for(self._manifest, self._folder)
+        for operation in self._operations.values():
+            check_command(self._manifest.name, self._filled(operation, self._places, []), self._folder)
+        operations = tuple(name for name in OPERATIONS if name in self._operations)
+        version, runtime = installed_versions(self._manifest, self._folder)
+        return Identity(operations, version or self._variables.fill(self._manifest.version, {}), runtime)
+
+    def call(self, request: Request) -> Answer:
+        operation = self._operations[request.operation]
+        named = {name for name in ("input", "output") if any(f"{{{name}}}" in part for part in operation.command)}
+        with tempfile.TemporaryDirectory(prefix="vcon-conformance-", ignore_cleanup_errors=True) as scratch:
+            source, output = Path(scratch, "input.vcon"), Path(scratch, "output.vcon")
+            if "input" in named:
+                source.write_bytes(request.document)
+            places = self._places | {"input": str(source), "output": str(output)}
+            places |= {name: _as_argument(Path(scratch, name), value) for name, value in request.arguments.items()}
+            links = [
+                _as_file(Path(scratch, f"chain-{n}.pem"), pem)
+                for n, pem in enumerate(request.arguments.get("chain", ()))
+            ]
+            command = self._filled(operation, places, links)
+            answer = self._run(operation, command, b"" if "input" in named else request.document)
+            if answer.outcome != "ok" or OPERATIONS[request.operation].gives == "verdict":
+                return Answer(answer.outcome, message=answer.message.replace(scratch + os.sep, ""))
+            return _read_output(output) if "output" in named else answer
+
+    def _filled(self, operation: CliOperation, places: dict[str, str], links: list[str]) -> list[str]:
+        return [
+            filled
+            for part in operation.command
+            for filled in (links if part == "{chain...}" else [self._variables.fill(part, places)])
+        ]
+
+    def _run(self, operation: CliOperation, command: list[str], stdin: bytes) -> Answer:
+        child = Child(command, self._folder)
+        self._running.add(child)
+        printed = bytearray()
+
+        def feed() -> None:
+            with suppress(OSError), child.stdin:
+                child.stdin.write(stdin)
+
+        def collect() -> None:
+            with child.stdout:
+                while len(printed) <= limits.ADAPTER_OUTPUT_BYTES and (piece := child.stdout.read1(1 << 16)):
+                    printed.extend(piece)
+            if len(printed) > limits.ADAPTER_OUTPUT_BYTES:
+                child.kill()
+
+        collector = Thread(target=collect, daemon=True)
+        try:
+            Thread(target=feed, daemon=True).start()
+            collector.start()
+            if not child.wait(0 if self._closed else self.timeout):
+                return timed_out(self.timeout)
+        finally:
+            child.kill()
+            self._running.discard(child)
+        child.await_reader(collector)
+        return self._verdict(operation, child, bytes(printed))
+
+    def _verdict(self, operation: CliOperation, child: Child, stdout: bytes) -> Answer:
+        if len(stdout) > limits.ADAPTER_OUTPUT_BYTES:
+            return Answer("crash", message=limits.FLOODED)
+        status, as_message = child.process.returncode, self._variables.secrets.message
+        stderr = child.stderr_tail.decode(errors="replace")
+        said = f"{stdout.decode(errors='replace')}\n{stderr}".replace("\r\n", "\n")
+
+        def says(pattern: str | None) -> bool:
+            return pattern is not None and re.search(pattern, said, re.MULTILINE) is not None
+
+        if status in _COULD_NOT_RUN and status not in operation.refuse_exit:
+            raise SetupError(f"{self._manifest.name}: the command could not be run: {as_message(stderr)}")
+        # An explicit pattern wins, because some tools refuse by means of a traceback.
+        if status >= 0 and says(operation.refuse_pattern):
+            return Answer("refused", message=as_message(said))
+        # A tool that exits with 0 may have logged an exception that it handled, unless it was to print a verdict.
+        has_verdict = status == 0 and (operation.accept_pattern is None or says(operation.accept_pattern))
+        crashed = says(operation.crash_pattern) or (not has_verdict and _TRACEBACK.search(said))
+        if not crashed and status in operation.accept_exit:
+            if operation.accept_pattern is None or says(operation.accept_pattern):
+                return Answer("ok", stdout)
+            if operation.refuse_pattern is None:
+                return Answer("refused", message=as_message(said))
+        elif not crashed and status in operation.refuse_exit and operation.refuse_pattern is None:
+            return Answer("refused", message=as_message(said))
+        how = "" if crashed or status < 0 else f" {NO_VERDICT}"
+        return Answer("crash", message=as_message(f"the command {child.ending()}{how}\n{said.strip()}"))
+
+    def close(self) -> None:
+        self._closed = True
+        for child in list(self._running):
+            child.kill()
+
+
+def _as_argument(path: Path, value: object) -> str:
+    """Keys, certificates and JSON go in files, so that no key shows in a list of processes."""
+    if path.name in _PEM_ARGUMENTS:
+        return _as_file(path.with_suffix(".pem"), "".join(value) if isinstance(value, list) else str(value))
+    return value if isinstance(value, str) else _as_file(path.with_suffix(".json"), json.dumps(value))
+
+
+def _as_file(path: Path, text: str) -> str:
+    path.write_bytes(text.encode())
+    return str(path)
+
+
+def _read_output(path: Path) -> Answer:
+    if not path.is_file():
+        return Answer("crash", message=NO_OUTPUT_FILE)
+    if path.stat().st_size > limits.ADAPTER_OUTPUT_BYTES:
+        return Answer("crash", message=limits.FLOODED)
+    return Answer("ok", path.read_bytes())

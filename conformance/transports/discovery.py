@@ -1,0 +1,79 @@
+"""From a name or a path to an adapter that is ready to start."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from conformance.transports import worker
+from conformance.transports.command_line import CliAdapter
+from conformance.transports.interface import Adapter
+from conformance.transports.manifest import Manifest, load_manifest
+from conformance.util import bundled
+from conformance.util.errors import SetupError
+from conformance.util.text import did_you_mean, quote
+
+MANIFEST = "adapter.toml"
+ENTRY_POINTS = "vcon_conformance.adapters"
+
+
+@dataclass(frozen=True)
+class Target:
+    """An implementation to be tested."""
+
+    # What the user typed, for the command that repeats a result.
+    reference: str
+    manifest: Manifest
+    # Paths in the manifest are relative to this.
+    folder: Path
+
+    def adapter(self, timeout: float) -> Adapter:
+        manifest = self.manifest
+        if unset := manifest.unset_variables():
+            what = f"the environment variable{'s' * (len(unset) > 1)} {', '.join(unset)}"
+            raise SetupError(f"{manifest.name} needs {what}; its manifest in {self.folder} says what for")
+        if manifest.cli:
+            return CliAdapter(manifest, self.folder, timeout)
+        if manifest.process:
+            return worker.process_adapter(manifest, self.folder, timeout)
+        if manifest.http:
+            from conformance.transports.http.adapter import HttpAdapter
+
+            return HttpAdapter(manifest, self.folder, timeout)
+        if manifest.mcp:
+            from conformance.transports.mcp.adapter import McpAdapter
+
+            return McpAdapter(manifest, self.folder, timeout)
+        return worker.import_adapter(manifest, self.folder, timeout)
+
+
+def built_in() -> dict[str, Path]:
+    return {path.parent.name: path for path in sorted(bundled.ADAPTERS.glob(f"*/{MANIFEST}"))}
+
+
+def find_target(reference: str) -> Target:
+    """A built-in name, a manifest or its folder, or the name of an entry point, in that order."""
+    path = built_in().get(reference.lower())
+    if path is None:
+        is_path = Path(reference).is_file() or (Path(reference) / MANIFEST).is_file()
+        path = Path(reference) if is_path else _plugged_in(reference)
+    if path.is_dir():
+        path /= MANIFEST
+    return Target(reference, load_manifest(path), path.absolute().parent)
+
+
+def plug_in_names() -> list[str]:
+    from importlib.metadata import entry_points
+
+    return sorted(entry_points(group=ENTRY_POINTS).names)
+
+
+def _plugged_in(name: str) -> Path:
+    from importlib.metadata import entry_points
+
+    for entry_point in entry_points(group=ENTRY_POINTS, name=name):
+        try:
+            return Path(entry_point.load())
+        except Exception as error:
+            raise SetupError(f"the entry point {name} does not give a manifest's path: {error}") from None
+    names = [*built_in(), *plug_in_names()]
+    hint = did_you_mean(name, names) or f"; the names are {', '.join(names)}"
+    raise SetupError(f"{quote(name, 200)} is neither a manifest that exists nor the name of an adapter{hint}")

@@ -1,0 +1,118 @@
+"""One HTTP request, bounded in time and size."""
+
+import time
+from collections.abc import Mapping
+from contextlib import closing, suppress
+from queue import Empty, SimpleQueue
+from threading import Thread
+from typing import NamedTuple
+from urllib.parse import urljoin, urlsplit
+
+import requests
+from requests.adapters import HTTPAdapter
+from urllib3.exceptions import HTTPError, InvalidHeader
+from urllib3.util import Retry
+
+from conformance.transports.stores.replies import Lost
+from conformance.util import limits
+from conformance.util.errors import LimitError, SetupError
+from conformance.util.streams import GZIP_ERRORS, inflated
+
+_REDIRECTS = 5
+# How long one request waits in all for a server that asks it to.
+_PATIENCE_SECONDS = 120.0
+_LOOPBACK = ("localhost", "127.0.0.1", "::1")
+
+
+class Response(NamedTuple):
+    status: int
+    headers: Mapping[str, str]
+    body: bytes
+
+
+class Client:
+    """Each request has a connection of its own, so that one which the server has closed is never taken for a crash."""
+
+    def __init__(self, ca_file: str | None) -> None:
+        self._verify = ca_file or True
+        self._paused_until = 0.0
+
+    def send(self, request: requests.PreparedRequest, timeout: float) -> Response:
+        """Raises Lost. Waiting after a 429 does not count towards the time-out."""
+        waited, redirects = 0.0, 0
+        while True:
+            time.sleep(max(0.0, self._paused_until - time.monotonic()))
+            response = self._within(timeout, request)
+            if response.status == 429 or (response.status == 503 and "Retry-After" in response.headers):
+                pause = _pause(response, max(0.1, waited))
+                if (waited := waited + pause) > _PATIENCE_SECONDS:
+                    raise SetupError(f"the server asks for a pause of more than {_PATIENCE_SECONDS:g} s; run later")
+                self._paused_until = max(self._paused_until, time.monotonic() + pause)
+            elif redirects < _REDIRECTS and (target := _redirect(request, response)):
+                request.url, redirects = target, redirects + 1
+            else:
+                return response
+
+    def _within(self, timeout: float, request: requests.PreparedRequest) -> Response:
+        """In a thread, because the time-out of a socket starts anew with each byte."""
+        results: SimpleQueue[Response | Lost] = SimpleQueue()
+
+        def fetch() -> None:
+            try:
+                results.put(self._read(request, timeout))
+            except Lost as lost:
+                results.put(lost)
+            except (OSError, HTTPError, ValueError) as error:
+                results.put(Lost("crash", f"no HTTP answer: {_root_cause(error)}"))
+
+        Thread(target=fetch, daemon=True).start()
+        try:
+            result = results.get(timeout=timeout)
+        except Empty:
+            raise Lost("timeout", f"no answer within {timeout:g} s") from None
+        if isinstance(result, Lost):
+            raise result
+        return result
+
+    def _read(self, request: requests.PreparedRequest, timeout: float) -> Response:
+        url, deadline = request.url or "", time.monotonic() + timeout + 1
+        proxies = {} if urlsplit(url).hostname in _LOOPBACK else requests.utils.get_environ_proxies(url)
+        # A session would follow redirects and add credentials from ~/.netrc.
+        with (
+            closing(HTTPAdapter()) as transport,
+            transport.send(request, stream=True, timeout=timeout + 1, verify=self._verify, proxies=proxies) as response,
+        ):
+            received = bytearray()
+            while time.monotonic() < deadline and (piece := response.raw.read1(1 << 16, decode_content=True)):
+                received += piece
+                if len(received) > limits.ADAPTER_OUTPUT_BYTES:
+                    raise Lost("crash", limits.FLOODED)
+        body = bytes(received)
+        try:
+            with suppress(*GZIP_ERRORS):
+                body = inflated(body)
+        except LimitError:
+            raise Lost("crash", limits.FLOODED) from None
+        return Response(response.status_code, response.headers, body)
+
+
+def _pause(response: Response, otherwise: float) -> float:
+    with suppress(InvalidHeader, KeyError, ValueError, OverflowError):
+        return max(Retry().parse_retry_after(response.headers["Retry-After"]), otherwise)
+    return otherwise
+
+
+def _redirect(request: requests.PreparedRequest, response: Response) -> str | None:
+    """Where to repeat the request. Neither the key nor a document ever goes to another scheme, host or port."""
+    if response.status in (307, 308) or (response.status in (301, 302, 303) and request.method == "GET"):
+        with suppress(KeyError, ValueError):
+            target = urljoin(request.url or "", response.headers["Location"])
+            return target if urlsplit(target)[:2] == urlsplit(request.url or "")[:2] else None
+    return None
+
+
+def _root_cause(error: BaseException) -> str:
+    """The outer layers repeat the URL, with whatever its query holds."""
+    while inner := error.__cause__ or error.__context__:
+        error = inner
+    return getattr(error, "strerror", None) or f"{type(error).__name__}: {error}"

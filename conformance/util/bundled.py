@@ -1,0 +1,13 @@
+"""The suite's version, and where its vectors and adapters are."""
+
+from pathlib import Path
+
+VERSION = "0.2.0"
+
+_PACKAGE = Path(__file__).parents[1]
+# A wheel carries them inside the package, a checkout beside it.
+_ROOT = _PACKAGE / "data" if (_PACKAGE / "data").is_dir() else _PACKAGE.parent
+VECTORS = _ROOT / "vectors"
+PKI = VECTORS / "pki"
+CONTENT = VECTORS / "content"
+ADAPTERS = _ROOT / "adapters"

@@ -1,0 +1,88 @@
+"""Bytes to JSON values, as strictly as RFC 8259 asks."""
+
+import codecs
+import json
+import re
+from typing import Any
+
+from jiter import from_json
+
+from conformance.util import limits
+from conformance.util.errors import LimitError
+from conformance.util.text import quote
+
+# A rule id and a message.
+Problem = tuple[str, str]
+
+_WIDE_MARKS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
+# One escape, taking a whole surrogate pair at once. The group is a lone half.
+_ESCAPE = re.compile(rb"\\(?:ud[89ab]..\\ud[c-f]..|(ud[89a-f][0-9a-f]{2})|.)", re.IGNORECASE)
+
+
+class NotJson(ValueError):
+    def __init__(self, rule: str, message: str) -> None:
+        super().__init__(message)
+        self.rule = rule
+
+
+def parse_plain(data: bytes) -> Any:
+    """The value of flawless JSON, and None for anything else."""
+    try:
+        return from_json(data, allow_inf_nan=False, catch_duplicate_keys=True, cache_mode="keys")
+    except ValueError:
+        return None
+
+
+def parse(data: bytes) -> tuple[Any, tuple[Problem, ...]]:
+    """The value, and the faults that did not stop it from being read."""
+    value = parse_plain(data)
+    return _parse_flawed(data) if value is None else (value, ())
+
+
+def is_wide(data: bytes) -> bool:
+    """Whether the text starts as UTF-16 or UTF-32 does."""
+    return data.startswith(_WIDE_MARKS) or 0 in data[:2]
+
+
+def _parse_flawed(data: bytes) -> tuple[Any, tuple[Problem, ...]]:
+    problems: list[Problem] = []
+    if is_wide(data):
+        raise NotJson("json.encoding", "the text looks like UTF-16 or UTF-32; save it as UTF-8")
+    if data.startswith(codecs.BOM_UTF8):
+        data = data.removeprefix(codecs.BOM_UTF8)
+        problems.append(("json.bom", "the text starts with a byte order mark; save it as UTF-8 without one"))
+    try:
+        text = data.decode()
+    except UnicodeDecodeError as error:
+        message = f"byte 0x{data[error.start]:02x} at offset {error.start} is not UTF-8; save the text as UTF-8"
+        raise NotJson("json.encoding", message) from None
+    if not text.strip():
+        raise NotJson("json.syntax", "the input is empty")
+
+    # Replaced here, so that no later step meets a string that cannot be written as UTF-8.
+    whole_pairs = _ESCAPE.sub(lambda escape: rb"\ufffd" if escape[1] else escape[0], data)
+    if whole_pairs != data:
+        problems.append(("json.surrogate", "a \\u escape is half of a surrogate pair; write the whole character"))
+    _check_grammar(whole_pairs)
+
+    def note_repeats(members: list[tuple[str, Any]]) -> dict[str, Any]:
+        value: dict[str, Any] = {}
+        for name, member in members:
+            if name in value:
+                problems.append(("json.duplicate", f"the name {quote(name)} is repeated in one object; keep one"))
+            value[name] = member
+        return value
+
+    return json.loads(whole_pairs, object_pairs_hook=note_repeats), tuple(problems)
+
+
+def _check_grammar(data: bytes) -> None:
+    try:
+        from_json(data, allow_inf_nan=False)
+    except ValueError as error:
+        reason = str(error)
+        if reason.startswith("recursion limit"):
+            raise LimitError(f"nested deeper than the limit of {limits.NESTING} levels") from None
+        if reason.startswith("number out of range"):
+            raise LimitError(f"a number is longer than the limit of {limits.INTEGER_DIGITS} digits") from None
+        raise NotJson("json.syntax", f"not JSON: {reason}") from None

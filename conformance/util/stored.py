@@ -1,0 +1,68 @@
+"""Reading the versioned JSON formats that users keep."""
+
+import codecs
+import re
+from pathlib import Path
+from typing import TypeVar
+
+import msgspec
+
+from conformance.util.errors import SetupError
+
+T = TypeVar("T")
+
+MARK = b'{"format":"vcon-conformance-'
+
+
+class Stamp(msgspec.Struct):
+    format: str = ""
+    version: int = 0
+
+
+def read_bytes(path: Path) -> bytes:
+    try:
+        return path.read_bytes()
+    except OSError as error:
+        raise SetupError(f"{path}: {(error.strerror or 'cannot be read').lower()}") from None
+
+
+def decode(data: bytes, shape: type[T], where: object) -> T:
+    try:
+        return msgspec.json.decode(data.decode("utf-8-sig"), type=shape)
+    except UnicodeDecodeError:
+        raise SetupError(f"{where}: this is not UTF-8; save it as UTF-8") from None
+    except (ValueError, RecursionError) as error:
+        raise SetupError(f"{where}: {_with_line(str(error), data)}") from None
+
+
+def _with_line(message: str, data: bytes) -> str:
+    """People edit some of these files, and an editor goes to a line."""
+    offset = re.search(r"\(byte (\d+)\)$", message)
+    if offset is None or b"\n" not in data.rstrip():
+        return message
+    line = data.removeprefix(codecs.BOM_UTF8).count(b"\n", 0, int(offset[1])) + 1
+    return f"{message[: offset.start()]}(line {line})"
+
+
+def check_stamp(data: bytes, format: str, version: int, where: object) -> None:
+    """Refuse another kind of file, or one from a later release, before its content is looked at."""
+    stamp = decode(data, Stamp, where)
+    if stamp.format != format:
+        raise SetupError(f"{where}: this is not a {format} file")
+    if stamp.version > version:
+        raise SetupError(f"{where}: format version {stamp.version} needs a later release of vcon-conformance")
+
+
+def load(path: Path, shape: type[T], format: str, version: int) -> T:
+    data = read_bytes(path)
+    check_stamp(data, format, version, path)
+    return decode(data, shape, path)
+
+
+def is_ours(path: Path, format: str = "") -> bool:
+    """Whether a file is in this format, or in any of the suite's. Each of them names itself first."""
+    if not path.is_file():
+        return False
+    mark = b'{"format":"%b"' % format.encode() if format else MARK
+    with path.open("rb") as file:
+        return b"".join(file.read(128).split()).removeprefix(codecs.BOM_UTF8).startswith(mark)

@@ -1,0 +1,77 @@
+import json
+import shlex
+from types import SimpleNamespace
+
+from msgspec.structs import replace
+
+import conformance
+from conformance.generation.recipes import recipe_for
+from conformance.generation.sets import numbered
+from conformance.results.log import read_run
+from conformance.results.merging import Part, merge
+from conformance.results.summary import summarise
+from conformance.runner.run import Plan, execute
+from conformance.transports.discovery import find_target
+from conformance.vectors.selection import Selection
+from tests.miniatures import Miniature
+from tests.runner.test_fuzz import has, refusing, three_features
+
+
+def golden_run(out, condition, shard=None, folders=()):
+    calls, roundtrip = [], refusing(condition)
+
+    def counted(data):
+        calls.append(data)
+        return roundtrip(data)
+
+    target = SimpleNamespace(
+        reference="mini",
+        manifest=replace(find_target("reference").manifest, name="mini", drafts=("core-04",), extensions=()),
+        adapter=lambda _: Miniature({"roundtrip": counted}),
+    )
+    selection = Selection(vectors=("base.*", "conversation.*", "party.*", "own.*")[: 3 + bool(folders)], shard=shard)
+    _, run, summary = execute(Plan([target], selection=selection, vector_folders=folders), out)
+    return run, summary.implementations[0].gaps, len(calls)
+
+
+def in_a_conversation(document):
+    return "subject" in document and has(document, "dialog", "message_id")
+
+
+def test_a_refused_conversation_is_narrowed_to_a_small_document_and_its_twin(tmp_path):
+    run, (gap,), _ = golden_run(tmp_path, in_a_conversation)
+
+    small = run.inputs[gap.draft, gap.vectors[0]]
+    assert (gap.section, gap.message) == ("4.3.16", "refuses dialog.message_id together with subject (§4.1.7)")
+    assert len(small.data) < 400 and not conformance.validate(small.data).findings
+    assert not in_a_conversation(json.loads(run.inputs[gap.draft, small.vector.twin].data))
+    assert shlex.split(gap.command)[-1].startswith("conversation.") and shlex.split(gap.command)[-1] in gap.vectors
+    assert summarise(read_run(tmp_path)).implementations[0].gaps == [gap]
+
+
+def test_shards_give_the_same_gaps(tmp_path):
+    def condition(document):
+        return in_a_conversation(document) or has(document, "parties", "did")
+
+    _, gaps, _ = golden_run(tmp_path / "whole", condition)
+    parts = [Part(str(n), golden_run(tmp_path / str(n), condition, (n, 2))[0]) for n in (1, 2)]
+
+    assert len(gaps) == 2 and summarise(merge(parts)).implementations[0].gaps == gaps
+
+
+def test_a_refusal_that_a_feature_explains_takes_no_further_call(tmp_path):
+    run, (gap,), calls = golden_run(tmp_path, lambda document: has(document, "parties", "mailto"))
+
+    assert any(vector.startswith("conversation.") for vector in gap.vectors)
+    assert calls == sum(result.outcome is not None for result in run.results)
+
+
+def test_a_document_of_ones_own_is_narrowed(tmp_path, write):
+    specimens = (numbered(recipe_for("core-04", "unsigned"), 0, number) for number in range(100))
+    own = write("own/call.vcon", next(each.data for each in specimens if three_features(each.document)))
+
+    run, gaps, _ = golden_run(tmp_path / "out", three_features, folders=[own.parent])
+
+    (gap,) = gaps
+    assert all(name in gap.message for name in ("party.did", "dialog.filename", "analysis.product"))
+    assert len(run.inputs[gap.draft, gap.vectors[0]].data) < 600

@@ -1,0 +1,211 @@
+import copy
+import json
+import sys
+from pathlib import Path
+
+import pytest
+
+from conformance.editors.check import check_draft
+from conformance.util.errors import SetupError
+from conformance.vectors.sets import golden_set
+from tests.editors.small_drafts import EXAMPLE, FORMATS, MARKDOWN, VCON, with_listing
+
+CORE_03 = Path(__file__).parents[3] / "shared" / "drafts" / "core-03"
+SCHEMA = {
+    "$schema": "http://json-schema.org/draft-07/schema#",
+    "type": "object",
+    "required": ["uuid", "created_at"],
+    "properties": {
+        "uuid": {"type": "string", "format": "uuid"},
+        "subject": {"type": "string"},
+        "analysis": {"items": {"properties": {"vendor": {"type": "string"}}}},
+    },
+}
+CDDL = (
+    "vcon = { uuid: tstr, created_at: tstr, ? subject: tstr .size (0..3), ? (amended: {* tstr => any}), * tstr => any }"
+)
+FOLDED = "== NOTE: '{}' line wrapping per RFC 8792 ==\n\n"
+
+
+@pytest.fixture
+def check(write):
+    write("drafts/example.json", EXAMPLE)
+
+    def run(text=MARKDOWN, name="draft.md", schema=None, cddl=None, folder=None):
+        files = {"schema": schema and write("s.json", json.dumps(schema)), "cddl": cddl and write("g.cddl", cddl)}
+        return check_draft(write(f"drafts/{name}", text.encode()), None, files, folder)
+
+    return run
+
+
+def causes(result, *kinds):
+    return {(each.kind, each.section, each.rule) for each in result.findings if each.kind.startswith(kinds)}
+
+
+def errors(result):
+    return [(each.kind, each.section) for each in result.findings if each.severity == "error"]
+
+
+@pytest.mark.parametrize("name", FORMATS)
+def test_the_example_is_found_in_each_format(check, name):
+    result = check(FORMATS[name], name)
+    assert [(each.place, each.verdicts) for each in result.examples] == [("A", {"prose": "passes"})]
+    assert not causes(result, "example")
+
+
+@pytest.mark.parametrize(
+    ("listing", "kind", "expected"),
+    [
+        (FOLDED.format("\\") + EXAMPLE.replace("created_at", "crea\\\n    ted_at"), "example", []),
+        (FOLDED.format("\\\\") + EXAMPLE.replace("created_at", "crea\\\n  \\ted_at"), "example", []),
+        (EXAMPLE.replace("-bc92ac6830cd", "..."), "example", []),
+        (EXAMPLE.replace('"vcon": "0.4.0"', "..."), "elided", []),
+        ('{"payload": "eyJ...", "signatures": []}', "elided", []),
+        ('{"type": "text", "parties": [0], "dialog": 1}', "fragment", []),
+        ('"parties": [{"name": "A"}],', "fragment", []),
+        (EXAMPLE.replace('"0.4.0",', '"0.4.0"'), "broken", [("example.broken", "")]),
+        (EXAMPLE.replace("created_at", "updated_at"), "example", [("example.prose", "4.1.5")]),
+    ],
+)
+def test_fragments_and_elisions_are_told_from_faults(check, listing, kind, expected):
+    result = check(with_listing(listing))
+    assert ([each.kind for each in result.examples], errors(result)) == ([kind], expected)
+
+
+def test_example_files_are_folded_by_cause_and_put_to_the_printed_schema(check, write):
+    for name in "ab":
+        file = write(f"examples/{name}.vcon", json.dumps(VCON | {"subject": 1}))
+    result = check(with_listing(json.dumps(SCHEMA)), folder=file.parent)
+    assert errors(result) == [("example.prose", "4.1.7"), ("example.schema", "4.1.7")]
+    assert {len(each.examples) for each in result.findings if each.severity == "error"} == {2}
+
+
+def test_a_repeated_header_is_an_error_in_an_example(check):
+    golden = golden_set("core-04")
+    vector = next(each for each in golden.vectors.values() if each.rule == "jws.header.repeated")
+    assert errors(check(with_listing(golden.data[vector.id].decode()))) == [("example.prose", "5.2.2")]
+
+
+@pytest.mark.parametrize("target", ["../outside.json", "link.json", "absent.json"])
+def test_an_include_stays_in_the_folder(check, write, tmp_path, target):
+    (tmp_path / "drafts/link.json").symlink_to(write("outside.json", EXAMPLE))
+    result = check(MARKDOWN.replace("example.json", target))
+    assert (errors(result), result.examples) == ([("text.include", "")], [])
+
+
+def test_a_schema_is_not_blamed_for_formats_or_other_forms(check):
+    result = check(schema=SCHEMA)
+    assert errors(result) == []
+    assert {each.kind for each in result.findings if each.rule == "uuid.syntax"} == {"schema.depends"}
+    assert not [each for each in result.findings if each.rule.startswith(("jws.", "jwe.", "hash.sha512"))]
+
+
+def test_one_constraint_gives_one_finding(check):
+    looser, stricter = copy.deepcopy(SCHEMA), copy.deepcopy(SCHEMA)
+    looser["properties"]["analysis"]["items"]["properties"]["vendor"]["type"] = [
+        "string",
+        "null",
+        "number",
+        "object",
+        "array",
+    ]
+    stricter["required"].append("subject")
+    before = causes(check(schema=SCHEMA), "schema")
+    assert causes(check(schema=looser), "schema") - before == {("schema.looser", "4.5.6", "analysis.vendor.type")}
+    assert causes(check(schema=stricter), "schema") - before == {("schema.stricter", "4.1.7", "")}
+
+
+def test_a_finding_starts_with_its_smallest_vector(check):
+    data = golden_set("core-04").data
+    [finding] = [each for each in check(schema=SCHEMA).findings if each.rule == "url.https"]
+    assert len(data[finding.vectors[0]]) == min(len(data[name]) for name in finding.vectors)
+
+
+def test_a_printed_schema_that_has_drifted(check):
+    assert not causes(check(with_listing(json.dumps(SCHEMA)), schema=SCHEMA), "schema.copy")
+    assert causes(check(with_listing(json.dumps(SCHEMA | {"required": []})), schema=SCHEMA), "schema.copy")
+
+
+def test_a_reference_to_another_document_is_not_followed(check, write):
+    with pytest.raises(SetupError, match="never fetched"):
+        check(schema={"$ref": write("other.json", "{}").as_uri()})
+
+
+def test_cddl(check):
+    result = check(cddl=CDDL)
+    assert errors(result) == [("cddl.stricter", "4.1.7")]
+    assert ("cddl.looser", "4.3.4", "dialog.parties.forbidden") in causes(result, "cddl")
+    assert {each.kind for each in result.findings if each.rule == "vcon.amended.type"} == {"cddl.depends"}
+
+
+def test_cddl_that_cannot_be_run(check, monkeypatch):
+    with pytest.raises(SetupError, match="cannot read the grammar"):
+        check(cddl="vcon = { uuid: ")
+    monkeypatch.setitem(sys.modules, "cddl_verifier", None)
+    with pytest.raises(SetupError, match=r"vcon-conformance\[cddl\]"):
+        check(cddl=CDDL)
+    assert causes(check(with_listing(CDDL).replace("# Examples", "# CDDL")), "cddl") == {("cddl.unread", "", "")}
+
+
+def test_the_command(cli, write):
+    assert cli("spec", "check", write("good.md", with_listing(EXAMPLE))).returncode == 0
+    bad = write("bad.md", with_listing(EXAMPLE.replace("created_at", "\\u001b[31m")))
+    text, as_json = cli("spec", "check", bad), cli("spec", "check", bad, "--format", "json", "--draft", "CORE-03")
+    assert (text.returncode, as_json.returncode, json.loads(as_json.stdout)["draft"]) == (1, 1, "core-03")
+    assert "§4.1.5" in text.stdout
+    assert "\x1b" not in text.stdout
+
+
+def test_a_contested_rule_says_so(cli, write):
+    draft = write("draft.md", with_listing(EXAMPLE.replace("created_at", "updated_at")))
+    old, new = (cli("spec", "check", draft, "--draft", name).stdout for name in ("core-03", "core-04"))
+    assert "contested: The text demands it" in old and "1 error (1 contested)" in old
+    assert "created_at must be present" in new and "contested:" not in new
+
+
+def test_errors_come_last_and_a_file_is_named_once(cli, write):
+    for name in ("first", "second"):
+        file = write(f"samples/{name}.vcon", json.dumps(VCON | {"subject": 1, "parties": [{"name": "A"}]}))
+    text = cli("spec", "check", write("draft.md", with_listing(EXAMPLE)), "--examples", file.parent).stdout
+    assert [text.count(name) for name in ("samples", "first.vcon", "second.vcon")] == [1, 1, 1]
+    assert text.rindex("  warning ") < text.index("#2  second.vcon") < text.index("  error ")
+    assert "/subject in #1, #2" in text
+
+
+def test_a_fault_is_said_once(check):
+    dates = {"created_at": "2025-03-04T10:30:00.000Z", "updated_at": "2025-03-05T10:30:00.000Z"}
+    findings = check(with_listing(json.dumps(VCON | dates))).findings
+    assert [each.message.count("the fraction is zero") for each in findings if each.rule == "date.zero-fraction"] == [1]
+
+
+@pytest.mark.shared
+def test_the_known_faults_of_core_03():
+    result = check_draft(CORE_03 / "draft.txt", None, {}, None)
+    assert {(each.kind, each.pointer): each.examples for each in result.findings if each.severity == "error"} == {
+        ("example.prose", "/created_at"): ("A.1", "A.4", "A.5", "A.6", "A.8", "A.9"),
+        ("example.schema", "/created_at"): ("A.1", "A.4", "A.5", "A.8", "A.9"),
+        ("example.schema", "/redacted/type"): ("A.2", "A.3"),
+        ("example.prose", "/signatures/0/header/x5c"): ("A.6",),
+        ("example.prose", "/unprotected/enc"): ("A.7",),
+    }
+    missed = {rule for *_, rule in causes(result, "schema.looser")}
+    assert missed >= {"dialog.parties.range", "hash.algorithm", "hash.digest", "url.https"}
+    assert {each.kind for each in result.findings} >= {"schema.forms", "schema.should", "schema.depends"}
+
+
+@pytest.mark.shared
+@pytest.mark.parametrize(
+    ("required", "expected"),
+    [
+        (["type"], ("schema.looser", "4.5.6", "analysis.vendor.required")),
+        (["type", "vendor", "product"], ("schema.stricter", "4.5.7", "")),
+    ],
+)
+def test_one_constraint_of_the_real_schema(write, required, expected):
+    schema = json.loads((CORE_03 / "schema.json").read_text())
+    schema["definitions"]["Analysis"]["required"] = required
+    before, after = (
+        causes(check_draft(CORE_03 / "draft.txt", None, {"schema": file}, None), "schema")
+        for file in (CORE_03 / "schema.json", write("s.json", json.dumps(schema)))
+    )
+    assert before ^ after == {expected}

@@ -1,0 +1,143 @@
+import json
+from dataclasses import replace as revised
+from functools import cache
+
+import pytest
+from markdown_it import MarkdownIt
+from msgspec.structs import replace
+
+from conformance.editors.implementation_page import render
+from conformance.editors.implementation_report import compile_report
+from conformance.editors.independence import code_bases
+from conformance.reports.matrix import columns_of
+from conformance.util.errors import SetupError
+from tests.miniatures import reader
+from tests.stored_runs import faithful, hostile, lossy, store, whole_run
+
+
+def renamed(run, name, version="1.2", results=True):
+    claims = replace(run.implementations[0], name=name, version=version)
+    kept = [replace(result, implementation=name) for result in run.results] if results else []
+    return revised(run, implementations=[claims], results=kept)
+
+
+@cache
+def picky():
+    def refuse(document):
+        text = json.dumps(document)
+        if '"busy"' in text or "23:59:60" in text:
+            raise ValueError("no")
+
+    return whole_run("picky", roundtrip=reader(refuse))
+
+
+@cache
+def report():
+    runs = [renamed(faithful(), "reference"), lossy(), renamed(lossy(), "lossy-2.0", "2.0"), picky()]
+    return compile_report(columns_of(runs))
+
+
+def test_a_requirement_lists_who_meets_it():
+    (subject,) = [each for each in report().drafts[0].requirements if each.section == "4.1.7"]
+    assert subject.standings == {
+        "reference 1.2": "met",
+        "lossy 1.2": "failed",
+        "lossy 2.0": "failed",
+        "picky 1.2": "met",
+    }
+    assert subject.independent == 1
+
+
+def test_only_what_one_of_two_code_bases_lacks_is_rare():
+    features = report().drafts[0].features
+    rare = {each.name: each.implemented_by for each in features if each.independent == 1}
+    assert rare == {
+        "subject": ["reference 1.2", "picky 1.2"],
+        "dialog.disposition": ["reference 1.2", "lossy 1.2", "lossy 2.0"],
+        'dialog.disposition "busy"': ["reference 1.2", "lossy 1.2", "lossy 2.0"],
+    }
+    nobody = {each.name for each in features if each.independent == 0}
+    assert {"signed", "encrypted", "gzip", "validate", "sign"} <= nobody
+    assert [each.name for each in features if each.name in nobody and each.kind in ("parameter", "value")] == []
+
+
+@cache
+def careless():
+    def roundtrip(data):
+        reader(lambda document: None)(data)
+        document = json.loads(data)
+        for name in ("parties", "dialog"):
+            for each in document[name] if isinstance(document.get(name), list) else ():
+                if isinstance(each, dict):
+                    each.pop("did", None)
+                    if isinstance(each.get("duration"), float) and 0 < each["duration"] < 1:
+                        each["duration"] = 0
+        return json.dumps(document).encode()
+
+    return compile_report(columns_of([whole_run("careless", roundtrip=roundtrip)]))
+
+
+def test_an_error_that_fails_no_requirement_has_a_row_for_its_section():
+    (draft,) = careless().drafts
+    assert {("4.2.6", "loses party.did"), ("4.3.3", "changes dialog.duration")} <= {
+        (each.section, each.message) for each in draft.other_errors
+    }
+    innocent = [each for each in draft.requirements if each.id in ("did-is-did-uri", "duration-is-seconds")]
+    assert [each.standings["careless 1.2"] == "failed" for each in innocent] == [False, False]
+    rows = [line for line in render(careless()).splitlines() if line.startswith("| [4.2.6]")]
+    assert "MUST" in rows[0] and rows[1].endswith("| section | `roundtrip` loses party.did |  |  | careless 1.2 |  |")
+
+
+def test_an_error_that_fails_a_requirement_has_no_second_row():
+    assert "4.1.7" not in {each.section for each in report().drafts[0].other_errors}
+
+
+def test_a_feature_with_an_error_is_not_plainly_implemented():
+    features = {each.name: (each.implemented_by, each.with_errors) for each in careless().drafts[0].features}
+    assert features["dialog.duration"] == features["roundtrip"] == ([], ["careless 1.2"])
+    assert features["dialog"] == features["dialog.start"] == features["unsigned"] == (["careless 1.2"], [])
+    assert features["party.did"] == ([], [])
+    assert "| `dialog.duration` | 0 |  | careless 1.2 |" in render(careless())
+
+
+def test_a_contested_point_says_what_each_does():
+    (leap,) = [each for each in report().drafts[0].contested if each.vector == "vcon.created_at.leap-second"]
+    assert (leap.behaviour["roundtrip"]["picky 1.2"], leap.behaviour["roundtrip"]["lossy 1.2"]) == (
+        "refuses",
+        "accepts",
+    )
+    assert "**accepts**: reference 1.2, lossy 1.2, lossy 2.0; **refuses**: picky 1.2" in render(report())
+
+
+def test_code_bases():
+    names = ("vcon-lib", "vcon-lib-0.9.6", "python-vcon-cli", "py-vcon-server", "example-store", "Mine", "fork", "cli")
+    columns = columns_of([renamed(faithful(), name, "1", results=False) for name in names])
+    assert list(code_bases(columns).values()) == [
+        *("vcon-lib", "vcon-lib", "python-vcon", "python-vcon", "reference", "mine", "fork", "cli")
+    ]
+    joined = code_bases(columns, [["mine", "FORK"], ["fork", "reference"]])
+    assert (joined["Mine 1"], joined["fork 1"]) == ("reference", "reference")
+    with pytest.raises(SetupError, match="did you mean fork"):
+        code_bases(columns, [["mine", "forks"]])
+
+
+def test_a_strangers_log_stays_text(cli, tmp_path):
+    run = hostile()
+    for key, sent in list(run.inputs.items())[:1]:
+        run.inputs[key] = replace(sent, vector=replace(sent.vector, expect="contested"))
+    store(run, tmp_path / "run")
+    page = cli("spec", "report", "run").stdout
+    html = MarkdownIt().enable("table").render(page)
+    assert html.count("&lt;img src=x") > 8 and "<img" not in html and 'href="x"' not in html
+    assert "What each does" in page and page.replace("\n", "").isprintable()
+    data = json.loads(cli("spec", "report", "run", "run", "--format", "JSON").stdout)
+    assert list(data)[:2] == ["format", "version"] and len(data["implementations"]) == 1
+    assert [each["draft"] for each in data["drafts"]] == ["core-04"]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"), [(["nowhere"], "no such file"), (["nowhere", "--same", "one"], "two or more names")]
+)
+def test_bad_input(cli, arguments, message):
+    done = cli("spec", "report", *arguments)
+    assert (done.returncode, done.stdout) == (2, "") and message in done.stderr

@@ -1,0 +1,89 @@
+"""An extension from outside, as docs/extensions.md shows it."""
+
+import json
+import os
+import re
+import shlex
+import tomllib
+
+import pytest
+
+from conformance.drafts.plug_ins import BUILT_IN, extension_drafts, extensions_named
+from conformance.util.errors import SetupError
+from tests.packaging.test_docs import BLOCK, ROOT, commands
+
+PAGE = ROOT / "docs/extensions.md"
+BLOCKS = BLOCK.findall(PAGE.read_text("utf-8"))
+
+
+@pytest.fixture
+def documented(write):
+    return {name[1]: write(name[1], text) for info, text in BLOCKS if (name := re.search(r"file=(\S+)", info))}
+
+
+def assert_documented_outcome(cli, tmp_path, lines, **options):
+    validated, ran = (cli(*shlex.split(line)[1:], **options) for line in lines.splitlines())
+    assert (validated.returncode, ran.returncode) == (1, 1)
+    assert "survey.body.score.type" in validated.stdout
+    (gap,) = json.loads((tmp_path / "lax-run/summary.json").read_text())["implementations"][0]["gaps"]
+    assert (gap["kind"], gap["draft"], gap["section"]) == ("accepts-invalid", "survey-00", "3")
+
+
+def test_from_a_folder(documented, cli, tmp_path):
+    assert_documented_outcome(cli, tmp_path, commands(PAGE))
+    valid = cli("validate", "--extension", "survey", "--format", "jsonl", "survey/vectors/rated.vcon")
+    assert json.loads(valid.stdout)["findings"] == []
+
+
+def test_from_an_entry_point(documented, cli, write, tmp_path):
+    ((group, points),) = tomllib.loads(BLOCKS[-1][1])["project"]["entry-points"].items()
+    write("survey-1.dist-info/METADATA", "Metadata-Version: 2.1\nName: survey\nVersion: 1\n")
+    write("survey-1.dist-info/entry_points.txt", f"[{group}]\nsurvey = {points['survey']}\n")
+    lines = commands(PAGE).replace("--extension survey ", "")
+    assert_documented_outcome(cli, tmp_path, lines, env=os.environ | {"PYTHONPATH": str(tmp_path)})
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        ('body="survey.body"', 'body="survey.bdy"', "no object is named survey.bdy"),
+        ('Site("attachments"', 'Site("attachment"', "no array attachment"),
+        (', "3": "body"', "", "is not in the outline"),
+        ('token="survey"', 'token="CC"', "two extensions have the name CC"),
+        ("DRAFT = ", "", "has no DRAFT"),
+    ],
+)
+def test_a_mistake_is_named(documented, cli, old, new, message):
+    source = documented["survey/extension.py"]
+    source.write_text(source.read_text().replace(old, new))
+    done = cli("validate", "--extension", "survey", "survey/vectors/plain.vcon")
+    assert (done.returncode, message in done.stderr) == (2, True)
+
+
+def test_a_folder_without_an_extension_is_named(cli):
+    done = cli("validate", "--extension", "nowhere", "-")
+    assert (done.returncode, "no extension.py" in done.stderr) == (2, True)
+
+
+def test_built_in_names_are_those_of_the_drafts():
+    assert [draft.name for draft in extension_drafts()] == list(BUILT_IN)
+
+
+def test_claims_go_by_token_or_draft_in_any_case():
+    drafts = extensions_named(["cc", "WTF-02", "lawful_basis", "x-our-own"])
+    assert [draft.name for draft in drafts] == ["cc-02", "wtf-02", "lawful-basis-02"]
+
+
+@pytest.mark.parametrize(
+    ("claim", "meant"),
+    [
+        ("wtf", "wtf"),
+        ("sip_signaling", "sip-signaling"),
+        ("lawful-basis-01", "lawful-basis-02"),
+        ("lifecycle", "lifecycle-01"),
+        ("draft-ietf-vcon-cc-extension-02", "cc-02"),
+    ],
+)
+def test_a_near_miss_is_told_what_to_write(claim, meant):
+    with pytest.raises(SetupError, match=f"did you mean {meant}"):
+        extensions_named([claim])

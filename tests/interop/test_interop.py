@@ -1,0 +1,236 @@
+"""Interop events, live and through kits."""
+
+import json
+import sys
+from contextlib import ExitStack
+from pathlib import Path
+
+import pytest
+
+from conformance.interop.event import Attendance
+from conformance.interop.grid import cells
+from conformance.interop.kit import export_kit, read_returned_kit
+from conformance.interop.participants import Participant
+from conformance.interop.relay import relay
+from conformance.results.log import Implementation
+from conformance.util import bundled
+from conformance.util.errors import SetupError
+from tests.miniatures import Miniature, call, reader
+from tests.samples import data
+
+sys.path.insert(0, str(bundled.ADAPTERS / "reference"))
+import shim as reference
+
+
+def participant(name, drafts=("core-04",), **operations):
+    claims = Implementation(name, "1", name, "test", "", drafts, ("unsigned",), (), tuple(operations), {})
+    return Participant(claims, {}, Miniature(operations))
+
+
+def builder(change):
+    def build(scenario, **arguments):
+        document = json.loads(call(reference.build, scenario, arguments))
+        change(document)
+        return json.dumps(document).encode()
+
+    return build
+
+
+def outcome(writer, reading):
+    (cell,) = cells([participant("w", **writer), participant("r", **reading)])
+    return cell.state, [(problem.blame, problem.section, problem.pointer) for problem in cell.problems]
+
+
+def without_vendor(document):
+    for analysis in document.get("analysis", ()):
+        del analysis["vendor"]
+
+
+def refuse_busy(document):
+    if any(dialog.get("disposition") == "busy" for dialog in document.get("dialog", ())):
+        raise ValueError("no")
+
+
+def needs_redaction_type(document):
+    if "type" not in document.get("redacted", {"type": ""}):
+        raise ValueError("no")
+
+
+GOOD = {"build": reference.build}
+
+
+@pytest.mark.parametrize(
+    ("writer", "reading", "problems"),
+    [
+        (GOOD, {"roundtrip": reference.roundtrip}, []),
+        (GOOD, {"roundtrip": reader(lambda vcon: vcon.pop("subject", None))}, [("reader", "4.1.7", "/subject")]),
+        (GOOD, {"roundtrip": reader(refuse_busy)}, [("reader", "4.3.11", "/dialog/*/disposition")]),
+        (
+            {"build": builder(without_vendor)},
+            {"validate": reference.validate},
+            [("writer", "4.5.6", "/analysis/*/vendor")],
+        ),
+        ({"build": builder(without_vendor)}, {"roundtrip": reader(id)}, []),
+        (
+            {"build": builder(lambda vcon: vcon.update(redacted={}))},
+            {"roundtrip": reader(needs_redaction_type)},
+            [("neither", "4.1.8.1", "/redacted")],
+        ),
+        ({"sign": reference.sign}, {"verify": reference.verify}, []),
+        ({"sign": reference.sign}, {"verify": lambda signed: signed}, [("reader", "5.2", "")]),
+        ({"encrypt": reference.encrypt}, {"decrypt": reference.decrypt}, []),
+    ],
+)
+def test_a_cell_names_the_parameter_and_whose_fault_it_is(writer, reading, problems):
+    assert outcome(writer, reading) == ("fails" if problems else "works", problems)
+
+
+def test_a_pair_without_a_shared_syntax_is_nobodys_fault():
+    assert outcome(GOOD, {"drafts": ("0.0.2",), "roundtrip": reader(id)}) == ("no shared syntax", [])
+
+
+def test_the_relay_shows_where_each_value_was_lost():
+    def refuse(_):
+        raise ValueError("no")
+
+    line = [
+        participant("a", roundtrip=reader(lambda vcon: vcon.pop("subject"))),
+        participant("b", roundtrip=refuse),
+        participant("c", ("0.0.1",), roundtrip=reader(id)),
+        participant("d", roundtrip=reader(lambda vcon: (vcon.pop("subject", None), vcon.pop("analysis")))),
+    ]
+    legs = relay(line, data("conversation.contact-centre"))
+    assert [(leg.state, [fault.pointer for fault in leg.faults]) for leg in legs] == [
+        ("passed on", ["/subject"]),
+        ("refused", []),
+        ("no shared syntax", []),
+        ("passed on", ["/analysis"]),
+    ]
+
+
+def answer_kit(folder, name, **operations):
+    for task in json.loads((folder / "tasks.json").read_text())["tasks"]:
+        if function := operations.get(task["operation"]):
+            try:
+                ending, output = "ok", call(function, (folder / task["input"]).read_bytes(), task["arguments"])
+            except ValueError as error:
+                ending, output = "refused", str(error).encode()
+            (folder / "answers" / f"{task['task']}.{ending}").write_bytes(output)
+    (folder / "participant.toml").write_text(f'\ufeffname = {json.dumps(name)}\r\ndrafts = ["Core-04"]\r\n', "utf-8")
+
+
+def test_two_kit_participants_read_each_other_in_two_rounds(cli, tmp_path):
+    hostile = "<b>../../x</b>\x1b[2J"
+    export_kit(tmp_path / "first", ["core-04"], [])
+    answer_kit(tmp_path / "first", hostile, build=reference.build)
+    assert cli("interop", "first", "--kit", "second").returncode == 0
+    answer_kit(tmp_path / "second", "forgetful", roundtrip=reader(lambda vcon: vcon.pop("subject", None)))
+
+    done = cli("interop", "first", "second", "--out", "out")
+    event = json.loads((tmp_path / "out/interop.json").read_text())
+    ((problem,),) = (cell["problems"] for cell in event["cells"])
+    assert (done.returncode, problem["blame"], problem["section"]) == (1, "reader", "4.1.7")
+    assert [(score["name"], score["errors"]) for score in event["scores"]] == [(hostile, 0), ("forgetful", 1)]
+    assert "\x1b" not in done.stdout
+    assert "<b>" not in (tmp_path / "out/interop.md").read_text().replace("\\<", "")
+    assert cli("report", "out", "--format", "statement").returncode == 2
+
+    assert cli("interop", "out", "--out", "again").returncode == 1
+    assert json.loads((tmp_path / "again/interop.json").read_text())["cells"] == event["cells"]
+
+
+@pytest.mark.parametrize(
+    ("spoil", "cause"),
+    [
+        (lambda answers: (answers / "build-0123456789abcdef.ok").symlink_to(__file__), "not a plain file"),
+        (lambda answers: (answers / "notes.txt").touch(), "not named as an answer"),
+        (
+            lambda answers: [(answers / f"build-0123456789abcdef.{end}").touch() for end in ("ok", "crash")],
+            "two answers",
+        ),
+        (lambda answers: None, "holds no answer"),
+        (lambda answers: (answers.parent / "participant.toml").write_text('name = ""\ndrafts = ["core-04"]'), "name"),
+    ],
+)
+def test_a_damaged_return_is_refused_by_name(write, spoil, cause):
+    folder = write("kit/participant.toml", 'name = "a"\ndrafts = ["core-04"]').parent
+    (folder / "answers").mkdir()
+    spoil(folder / "answers")
+    with pytest.raises(SetupError, match=cause):
+        read_returned_kit(folder)
+
+
+def test_system_files_among_the_answers_are_skipped(write):
+    folder = write("kit/participant.toml", 'name = "a"\ndrafts = ["core-04"]').parent
+    for name in ("Thumbs.db", ".DS_Store", "Desktop.ini", "__MACOSX/x", "build-0123456789abcdef.ok"):
+        write(f"kit/answers/{name}", "")
+    assert list(read_returned_kit(folder).answers) == ["build-0123456789abcdef"]
+
+
+@pytest.mark.parametrize("beside", ["notes.txt", "participant.toml", "answers/x", "kit/participant.toml"])
+def test_a_manifest_in_a_folder_is_not_run(cli, shim, write, tmp_path, beside):
+    shim('open("ran", "w")', name="returned")
+    write(f"returned/{beside}", "")
+    done = cli("interop", "returned")
+    assert (done.returncode, list(tmp_path.rglob("ran"))) == (2, [])
+
+
+@pytest.mark.parametrize(
+    ("file", "named", "words"),
+    [
+        ("ret.ZIP", "ret.ZIP", "unpack it first"),
+        ("k/kit/participant.toml", "k", "one folder down"),
+        ("k/participant.toml", "k/participant.toml", "name its folder"),
+        ("k/adapter.toml", "k", "name .*adapter.toml"),
+        ("k/answers/x", "k", "has no participant.toml"),
+        ("k/notes.txt", "k", "has no participant.toml"),
+        ("k/participant.toml", "k", "fill in the name .*participant.toml"),
+    ],
+)
+def test_a_near_miss_is_told_what_to_do(write, tmp_path, file, named, words):
+    write(file, 'name = " "')
+    with pytest.raises(SetupError, match=words):
+        Attendance().admit(str(tmp_path / named), 1, ExitStack())
+
+
+@pytest.mark.parametrize(
+    ("source", "status", "reason"),
+    [
+        ("def roundtrip(document): return document", 0, "no error in the relay"),
+        ("def roundtrip(document): raise ValueError", 1, "there are failures"),
+        ("def validate(document): pass", 2, "there was nothing to judge"),
+    ],
+)
+def test_adapters_without_a_writer_are_told_so(cli, shim, tmp_path, source, status, reason):
+    shim(source, name="a")
+    shim(source, name="b")
+    done = cli("interop", "a/adapter.toml", "b/adapter.toml", "--out", "out")
+    assert done.returncode == status
+    for text in (done.stdout, (tmp_path / "out/interop.md").read_text()):
+        assert "Nobody offers build, so nothing was exchanged" in text
+        assert f"Exit status {status}: {reason}" in text
+
+
+def test_recorded_answers_count_anywhere_in_the_relay():
+    document = data("conversation.contact-centre")
+    closed = participant("closed", roundtrip=reader(lambda vcon: vcon.pop("analysis")))
+    list(relay([closed], document))
+    closed.live = None
+    first, last = (participant(name, roundtrip=reader(lambda vcon: vcon.pop("subject", None))) for name in "ab")
+    legs = relay([first, closed, last], document)
+    assert [(leg.aside, [fault.pointer for fault in leg.faults]) for leg in legs] == [
+        (False, ["/subject"]),
+        (True, ["/analysis"]),
+        (False, []),
+    ]
+    (leg,) = relay([closed], document + b" ")
+    assert (leg.state, "recorded answers" in leg.answer) == ("not answered", True)
+
+
+def test_the_readme_of_a_kit_has_every_operation_and_the_manual_on_scenarios(tmp_path):
+    export_kit(tmp_path, ["core-04"], [])
+    readme = (tmp_path / "README.md").read_text()
+    asked = {task["operation"] for task in json.loads((tmp_path / "tasks.json").read_text())["tasks"]}
+    manual = (Path(__file__).parents[2] / "docs/build.md").read_text()
+    assert [name for name in asked if f"| `{name}` |" not in readme] == []
+    assert manual[manual.index("## A scenario") : manual.index("## The shim")].strip() in readme

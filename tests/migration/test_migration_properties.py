@@ -1,0 +1,112 @@
+"""What holds for any document, however muddled."""
+
+import json
+from collections import Counter
+
+import pytest
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
+
+from conformance.migration.api import migrate
+from conformance.util import pointers
+from tests.legacy_documents import DIGEST, EVENTFUL, LOCAL, PRIOR, at, dumped
+
+JUNK = [None, "", "junk", True, -1, 1.0, 2.5, 10**30, [], {}, ["junk"], [[0], None], {"a/b": [1]}]
+INDICES = [0, 1, 2, 9, [0], [0, 1], [1, 0], [2, [0, 1]]]
+DATES = [at(1), at(7), "2025-03-04 10:00:00+0100", "2025-03-04T10:00:00"]
+CONTENT = {
+    "mimetype mediatype": ["text/plain", "audio/ogg"],
+    "body": ["Hello there", "AAAA", {"mimetype": 1}],
+    "encoding": ["none", "json", "base64", "base64url"],
+    "alg": ["SHA-512", "LMOTS"],
+    "signature": [DIGEST],
+    "content_hash": [f"sha512-{DIGEST}", f"SHA256:{'ab' * 32}"],
+}
+ENTRY = {
+    "party sessions": [0, 1],
+    "time": DATES,
+    "event type": ["join", "keyup", "dtmfdown"],
+    "button dtmf": ["1", "#"],
+}
+DIALOG = {
+    "start": DATES,
+    "parties originator recordings recording_set transferor transferee transfer-target transfer_target": INDICES,
+    "original consultation target-dialog target_dialog": INDICES,
+    "session_id": [LOCAL, [LOCAL, None], {"local": LOCAL}],
+    "duration filename message_id skill meta": [3, "x"],
+    "party_history": [[{"party": 0, "time": at(2), "event": "join"}, "junk"]],
+}
+TYPES = ["recording", "text", "incomplete", "transfer", "recording-set", "video"]
+TOP = {
+    "vcon": ["0.0.1", "0.3.0", "0.4.0", "1.0"],
+    "extensions critical must_support must_understand": [["wtf"], ["CC", "mine"]],
+    "redacted appended amended group": [{"uuid": PRIOR}, {"alg": "SHA-512", "signature": DIGEST, "body": "AA"}],
+    "parties": [[{"role": "agent"}, {"name": "Kim"}, {}]],
+    "events": ["junk"],
+}
+
+
+def objects(choices, **fixed):
+    members = [
+        (name, value) for names, values in choices.items() for name in names.split() for value in values * 4 + JUNK
+    ]
+    free = st.lists(st.sampled_from(members), max_size=12).map(dict)
+    return st.builds(lambda one, other: one | other, st.fixed_dictionaries({}, optional=fixed), free)
+
+
+def arrays(elements):
+    return st.lists(elements, max_size=4)
+
+
+DIALOGS = st.builds(
+    lambda kind, members: {"type": kind} | members,
+    st.sampled_from(TYPES),
+    objects(DIALOG | CONTENT, party_history=arrays(objects(ENTRY))),
+)
+HOLDERS = arrays(objects(CONTENT | {"type purpose schema schema_version": ["a", "lawful_basis"], "dialog": INDICES}))
+DOCUMENTS = st.builds(
+    lambda dialog, members: {"uuid": PRIOR, "dialog": dialog} | members,
+    arrays(DIALOGS | st.sampled_from([*EVENTFUL["dialog"], {}, None])),
+    objects(TOP, attachments=HOLDERS, analysis=HOLDERS),
+)
+
+
+def leaves(value, pointer=""):
+    members = value.items() if isinstance(value, dict) else enumerate(value) if isinstance(value, list) else ()
+    found = {}
+    for step, member in members:
+        found |= leaves(member, pointer + pointers.join([step]))
+    return found if isinstance(value, dict | list) else {pointer: json.dumps(value)}
+
+
+def replayed(document, notes):
+    """Where the notes say that each value is, without those that they quote as dropped or replaced."""
+    places = leaves(document)
+    for note in notes:
+        inside = {place: value for place, value in places.items() if pointers.contains(note.pointer, place)}
+        if note.to is None and note.value is None:
+            continue
+        if note.value is not None:
+            assert not Counter(inside.values()) - Counter(leaves(json.loads(note.value)).values()), note
+        for place, value in inside.items():
+            del places[place]
+            if note.to is not None:
+                places[note.to + place.removeprefix(note.pointer)] = value
+    return places
+
+
+@pytest.mark.parametrize("to", ["core-04", "core-05"])
+@settings(max_examples=250, derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck))
+@given(DOCUMENTS)
+def test_nothing_is_lost_or_invented_unreported_and_twice_changes_nothing(to, document):
+    migration = migrate(dumped(document), to)
+    result, expected = leaves(json.loads(migration.document)), replayed(document, migration.notes)
+    assert expected.items() <= result.items()
+    written = [note.to or note.pointer for note in migration.notes if note.action != "unresolved"]
+    for pointer in result.keys() - expected.keys():
+        assert any(pointers.contains(place, pointer) for place in written), pointer
+    assert {(e.rule, e.pointer) for e in migration.errors} <= {(n.rule, n.pointer) for n in migration.notes}
+
+    again = migrate(migration.document, to)
+    assert again.document == migration.document
+    assert {note.action for note in again.notes} <= {"unresolved"}

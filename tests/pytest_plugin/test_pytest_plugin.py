@@ -1,0 +1,126 @@
+"""The plug-in, in pytest sessions of its own."""
+# ruff: noqa: F811
+
+import json
+import os
+import subprocess
+import sys
+from importlib.metadata import entry_points
+from pathlib import Path
+from xml.etree import ElementTree
+
+import pytest
+
+from tests.small_suite import command, gaps_in, make_adapter, summary_in  # noqa: F401
+
+FAULTS = ("refuses:address", "drops:subject", "allows:vcon.uuid.required")
+ADAPTER = "--vcon-adapter=adapter/adapter.toml"
+XDIST = ("-p", "xdist.plugin", "-n", "2")
+
+
+@pytest.fixture
+def session(tmp_path):
+    def run(*arguments, plugins=("conformance.pytest_plugin", "tests.small_suite")):
+        environment = os.environ | {"PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1", "PYTHONPATH": str(Path(__file__).parents[2])}
+        loaded = [f"-p{name}" for name in plugins]
+        line = [sys.executable, "-m", "pytest", "--strict-markers", "--assert=plain", *loaded, *arguments]
+        done = subprocess.run(line, cwd=tmp_path, env=environment, capture_output=True, text=True, timeout=300)
+        assert "Traceback" not in done.stdout + done.stderr
+        return done
+
+    return run
+
+
+def test_installing_the_suite_installs_the_plug_in():
+    assert "conformance.pytest_plugin" in {each.value for each in entry_points(group="pytest11")}
+
+
+@pytest.mark.parametrize("options", [(), XDIST], ids=["one process", "xdist"])
+def test_the_gaps_are_those_of_a_plain_run(session, command, tmp_path, options):
+    make_adapter(tmp_path / "adapter", *FAULTS)
+    command("run", "adapter/adapter.toml", "--out", "plain")
+    done = session(ADAPTER, "--vcon-out=out", "-rs", *options)
+    assert done.returncode == 1
+    assert len(gaps_in(tmp_path / "plain")["mine"]) == 3
+    assert gaps_in(tmp_path / "out") == gaps_in(tmp_path / "plain")
+    assert summary_in(tmp_path / "out")["selection"] == {}
+    assert "+ /subject: (absent)" in done.stdout and "inconclusive: the vector's valid twin" in done.stdout
+
+
+@pytest.mark.field
+def test_all_vectors_give_the_same_gaps_in_every_way(session, cli, tmp_path):
+    make_adapter(tmp_path / "adapter", *FAULTS)
+    cli("run", "adapter/adapter.toml", "--out", "plain")
+    for number in (1, 2):
+        cli("run", "adapter/adapter.toml", "--shard", f"{number}/2", "--out", number)
+    cli("merge", 1, 2, "--out", "merged")
+    session(ADAPTER, "--vcon-out=out", *XDIST, plugins=["conformance.pytest_plugin"])
+    assert gaps_in(tmp_path / "plain")["mine"]
+    assert gaps_in(tmp_path / "plain") == gaps_in(tmp_path / "merged") == gaps_in(tmp_path / "out")
+
+
+def test_a_baseline_is_a_strict_expected_failure(session, command, tmp_path):
+    make_adapter(tmp_path / "adapter", *FAULTS)
+    command("run", "adapter/adapter.toml", "--out", "plain")
+    command("baseline", "plain", "--output", "known.json")
+    known = session(ADAPTER, "--vcon-baseline=known.json")
+    assert known.returncode == 0 and " xfailed" in known.stdout
+
+    make_adapter(tmp_path / "adapter", "refuses:address", "drops:subject", "drops:uuid")
+    session(ADAPTER, "--vcon-baseline=known.json", "--junitxml=junit.xml")
+    cases = ElementTree.parse(tmp_path / "junit.xml").iter("testcase")
+    failures = {
+        (case.get("classname").rpartition(".")[2], "XPASS" in case[0].text)
+        for case in cases
+        if case.find("failure") is not None
+    }
+    assert failures == {("validate", True), ("roundtrip", False)}
+
+
+def test_an_entry_that_no_test_reaches_fails_a_whole_session(session, tmp_path):
+    make_adapter(tmp_path / "adapter")
+    entry = {"implementation": "mine", "id": "0123456789", "draft": "core-04", "vectors": ["withdrawn"]}
+    (tmp_path / "known.json").write_text(json.dumps({"format": "vcon-conformance-baseline", "entries": [entry]}))
+    done = session(ADAPTER, "--vcon-baseline=known.json")
+    assert done.returncode == 1 and "stale entry" in done.stdout and " failed" not in done.stdout
+
+
+def test_selection_in_a_project(session, write, tmp_path):
+    make_adapter(tmp_path / "adapter", *FAULTS)
+    write("pytest.ini", "[pytest]\ntestpaths = checks")
+    write("checks/test_own.py", "import os\ndef test_own(): os.chdir('checks')")
+    chosen = "not vcon or vcon(draft='core-04', section='4.2', operation='validate', level='MUST')"
+    done = session(ADAPTER, "-v", "-m", chosen, "-k", "own or party.name", "--vcon-out=out")
+    ran = [line.split()[0] for line in done.stdout.splitlines() if "PASSED" in line]
+    assert done.returncode == 0 and ran[0] == "checks/test_own.py::test_own"
+    assert ran[1:] and all(name.startswith("vcon/mine/core-04::validate::party.name.") for name in ran[1:])
+    assert len(summary_in(tmp_path / "out")["selection"]["vectors"]) == len(ran[1:])
+
+
+def test_nothing_is_loaded_without_the_option(session, write):
+    write("test_own.py", "import sys\ndef test_own(): assert 'conformance.runner' not in sys.modules")
+    assert "1 passed in" in session(plugins=["conformance.pytest_plugin"]).stdout
+
+
+def test_a_set_up_fault_stops_the_session_without_a_verdict(session, tmp_path):
+    missing = session("--vcon-adapter=absent.toml")
+    assert missing.returncode == 4 and "neither a manifest" in missing.stderr
+    make_adapter(tmp_path / "adapter")
+    (tmp_path / "adapter/shim.py").write_text("raise SystemExit('broken on purpose')")
+    done = session(ADAPTER, "--vcon-out=out")
+    assert done.returncode == 2 and "1 failed in" in done.stdout and "broken on purpose" in done.stdout
+    assert not (tmp_path / "out/summary.json").exists()
+
+
+def test_allure_gets_labels_and_evidence(session, write, tmp_path):
+    make_adapter(tmp_path / "adapter", "drops:subject")
+    write("adapter/shim.py", (tmp_path / "adapter/shim.py").read_text() + "del validate\n")
+    done = session(ADAPTER, "-pallure_pytest.plugin", "--alluredir=allure", "-k", "vcon.subject", "-rs")
+    assert "not claimed: validate" in done.stdout
+    results = [json.loads(path.read_text()) for path in (tmp_path / "allure").glob("*-result.json")]
+    assert len({each["historyId"] for each in results}) == len(results)
+    failed = next(each for each in results if each["status"] == "failed")
+    labels = {each["name"]: each["value"] for each in failed["labels"]}
+    assert labels["epic"] == "core-04" and "subject" in labels["feature"] and labels["story"]
+    files = {each["name"]: (tmp_path / "allure" / each["source"]).read_text() for each in failed["attachments"]}
+    assert '"subject"' in files["input"] and '"subject"' not in files["output"] and "/subject" in files["diff"]

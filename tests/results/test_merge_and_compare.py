@@ -1,0 +1,141 @@
+"""Joining the parts of a run, and telling two runs apart."""
+# ruff: noqa: F811
+
+import json
+from pathlib import Path
+
+import pytest
+from msgspec.structs import replace
+
+from conformance.results.comparison import compare
+from conformance.results.log import read_run
+from conformance.results.merging import Part, merge
+from conformance.util.errors import SetupError
+from tests.samples import encoded
+from tests.small_suite import command, gaps_in, make_adapter, summary_in  # noqa: F401
+
+FAULTS = "refuses:address drops:subject allows:vcon.uuid.required"
+
+
+@pytest.fixture
+def run(command, tmp_path):
+    def run_into(out, faults, *options, **manifest):
+        adapter = make_adapter(tmp_path / "adapter", *faults.split(), **manifest)
+        assert command("run", adapter, "--out", out, *options).status < 2
+        return Path(out)
+
+    return run_into
+
+
+def test_merged_shards_give_the_gaps_of_a_plain_run(run, command):
+    plain = run("plain", FAULTS)
+    shards = [run(f"part{n}", FAULTS, "--shard", f"{n}/3") for n in (3, 1, 2)]
+    assert command("merge", *shards, "--out", "merged").status == 1
+    assert len(gaps_in(plain)["mine"]) == 3
+    assert gaps_in(Path("merged")) == gaps_in(plain)
+    assert summary_in(Path("merged"))["selection"] == {}
+    assert sorted(read_run(Path("merged")).results, key=lambda r: r.key) == sorted(
+        read_run(plain).results, key=lambda r: r.key
+    )
+
+    other = run("other", "", name="other")
+    command("baseline", plain, "--output", "known.json")
+    assert command("merge", *shards, other, "--out", "all", "--baseline", "known.json").status == 0
+    assert gaps_in(Path("all")) == gaps_in(plain) | {"other": []}
+
+
+def test_parts_that_do_not_fit_are_refused(run, command):
+    def part(out, shard, *options, **manifest):
+        return run(out, "", "--operation", "roundtrip", "--shard", shard, *options, **manifest)
+
+    first, second = part("first", "1/2"), part("second", "2/2")
+    cut = Path("cut.jsonl")
+    cut.write_bytes(b"".join((second / "results.jsonl").read_bytes().splitlines(keepends=True)[:-1]))
+    for others, complaint in [
+        ([], "lacks the shard 2/2"),
+        ([second, first], "both hold shard 1/2"),
+        ([cut], "cut short"),
+        ([part("third", "2/3")], "split in 2"),
+        ([part("slow", "2/2", "--timeout", "20")], "timeout: 10.0 and 20.0"),
+        ([part("fewer", "2/2", "--section", "4")], "select different vectors"),
+        ([part("newer", "2/2", version="2")], 'version: "1" and "2"'),
+    ]:
+        done = command("merge", first, *others, "--out", "merged")
+        assert (done.status, complaint in done.err) == (2, True), done.err
+    assert not Path("merged").exists()
+
+    def refused(change, complaint):
+        changed = read_run(second)
+        change(changed)
+        with pytest.raises(SetupError, match=complaint):
+            merge([Part("a", read_run(first)), Part("b", changed)])
+
+    refused(lambda run: setattr(run, "header", replace(run.header, suite_version="9")), "suite version")
+    refused(lambda run: run.implementations.append(replace(run.implementations.pop(), options={"a": "b"})), "options")
+    altered = {key: replace(each, data=b"{}") for key, each in read_run(first).inputs.items()}
+    refused(lambda run: run.inputs.update(altered), "another version of the core-04 vector")
+
+
+def changes(command, old, new):
+    done = command("compare", old, new, "--format", "JSON")
+    comparison = json.loads(done.out)
+    assert done.status == comparison["regressed"]
+    [each] = comparison["implementations"]
+    lists = ("regressions", "fixes", "newly_tested")
+    return {name: sorted(change["gap"]["kind"] for change in each[name]) for name in lists if each[name]}
+
+
+def test_regressions_and_fixes(run, command):
+    old, new = run("old", "refuses:address"), run("new", "drops:subject", version="2")
+    assert changes(command, old, old) == {}
+    assert changes(command, old, new) == {"regressions": ["data-lost"], "fixes": ["rejects-valid"]}
+    done = command("compare", old, new)
+    assert done.status == 1 and "Regressions in mine 1 to 2" in done.out and "1 regression, 1 fix." in done.out
+    withdrawn = json.loads(command("compare", new, old, "--format", "json").out)["implementations"][0]["withdrawn"]
+    assert [(each["operation"], each["status"]) for each in withdrawn] == [("validate", "inconclusive")]
+
+
+def test_a_fault_that_hides_another_is_no_fix_of_it(run, command):
+    names = ("drops", "unread", "crashes")
+    drops, unread, crashes = (run(name, f"{name}:subject", "--operation", "roundtrip") for name in names)
+    assert changes(command, drops, unread) == {"regressions": ["rejects-valid"]}
+    assert changes(command, unread, crashes) == {"regressions": ["crash"]}
+    assert changes(command, unread, drops) == {"fixes": ["rejects-valid"], "newly_tested": ["data-lost"]}
+
+
+def test_other_vectors_are_neither_regressions_nor_fixes(run, command):
+    few, whole = run("few", "drops:subject", "--vector", "party.*"), run("whole", "drops:subject")
+    assert changes(command, few, whole) == {"newly_tested": ["data-lost"]}
+    assert changes(command, whole, few) == {}
+    assert "Vectors added" in command("compare", few, whole).out
+    assert "Vectors removed" in command("compare", whole, few).out
+    apart = command("compare", few, run("apart", "", "--vector", "vcon.uuid.*"))
+    assert apart.status == 2 and "share no vector" in apart.err
+
+    before, after = read_run(run("clean", "")), read_run(whole)
+    before.inputs = {
+        key: replace(each, data=each.data + b" ") if "subject" in key[1] else each
+        for key, each in before.inputs.items()
+    }
+    before.inputs |= {
+        key: replace(each, data=each.data + b" ") for key, each in before.inputs.items() if b'"subject"' in each.data
+    }
+    comparison = compare(before, after)
+    assert not comparison.regressed and comparison.vectors_changed["core-04"]
+
+
+def test_text_from_an_implementation_stays_text(run, command):
+    old = run("old", "", "--operation", "roundtrip")
+    new = run("new", "marks:subject", "--operation", "roundtrip", version="<b>|[x](y)\\u001b[2J")
+    assert "\x1b" not in command("compare", old, new).out
+    page = command("compare", old, new, "--format", "markdown").out
+    assert "data-changed" in page and r"\<b\>" in page
+    assert not any(markup in page for markup in ("<b>", "[x](y)", "\x1b"))
+
+
+def test_shards_of_different_vectors_are_refused(run, command, write):
+    for number in (1, 2):
+        write("own/call.vcon", encoded(subject=f"version {number}"))
+        run(f"part{number}", "", "--operation", "roundtrip", "--vectors", "own", "--shard", f"{number}/2")
+    done = command("merge", "part1", "part2")
+    assert done.status == 2 and "vectors digest" in done.err

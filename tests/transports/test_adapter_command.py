@@ -1,0 +1,105 @@
+import json
+import os
+import re
+from pathlib import Path
+
+import pytest
+
+from conformance.runner.checkup import check_up
+from conformance.transports.discovery import built_in, find_target
+from conformance.transports.scaffold import scaffold
+from conformance.util.errors import SetupError
+from tests.transports.test_worker import HEAD
+
+PROTOCOL_PAGE = (Path(__file__).parents[2] / "docs/protocol.md").read_text()
+
+
+def diagnoses(manifest, timeout=30):
+    return list(check_up(find_target(str(manifest)), timeout))
+
+
+@pytest.mark.parametrize(
+    "language", ["python", "cli", "http", *(pytest.param(x, marks=pytest.mark.field) for x in ("node", "go", "rust"))]
+)
+def test_each_template_runs_at_once(tmp_path, language):
+    assert scaffold(language, tmp_path / "my lib").is_file()
+
+    found = {diagnosis.step: diagnosis for diagnosis in diagnoses(tmp_path / "my lib")}
+
+    assert [diagnosis for diagnosis in found.values() if diagnosis.culprit == "adapter"] == []
+    assert "vcon.critical" in found["roundtrip"].finding
+    assert find_target(str(tmp_path / "my lib")).manifest.name == "my-lib"
+
+
+def test_init_overwrites_nothing(tmp_path, write):
+    mine = write("mine/shim.py", "mine")
+
+    for folder in (mine.parent, mine):
+        with pytest.raises(SetupError, match="exists"):
+            scaffold("python", folder)
+
+    assert list(mine.parent.iterdir()) == [mine] and mine.read_text() == "mine"
+
+
+def test_check_exits_with_0_for_a_faulty_library_and_2_for_a_broken_adapter(cli, write):
+    assert cli("adapter", "init", "Python", "mine").returncode == 0
+    working = cli("adapter", "check", "mine")
+    write("mine/shim.py", "import absent")
+    broken = cli("adapter", "check", "mine")
+
+    assert working.returncode == 0 and "the library has faults" in working.stdout
+    assert broken.returncode == 2 and "No module named 'absent'" in broken.stdout and "Next:" in broken.stdout
+
+
+@pytest.mark.parametrize(
+    ("source", "culprit", "remedy"),
+    [
+        ("def roundtrip(document): return documnet", "adapter", "comes from the shim"),
+        ("def roundtrip(document): return repr(document)", "adapter", "the document alone"),
+        ("def roundtrip(document): raise ValueError('version')", "adapter", "reads core-04"),
+        ("def validate(document): pass", "adapter", "raise ValueError"),
+        ("def validate(document): return False", "adapter", "correct the adapter"),
+        ("def roundtrip(document): return document.replace(b'created_at', b'made')", "library", ""),
+        ("def hash(document): return 'sha512-wrong'", "library", ""),
+    ],
+)
+def test_check_names_the_culprit(shim, source, culprit, remedy):
+    _, diagnosis = diagnoses(shim(source))
+
+    assert diagnosis.culprit == culprit and remedy in diagnosis.remedy
+
+
+def test_check_finds_a_command_whose_status_is_no_verdict(write):
+    _, diagnosis = diagnoses(write("m.toml", HEAD + 'cli.validate.command = ["{python}", "-Sc", ""]'))
+
+    assert diagnosis.culprit == "adapter" and "accept_pattern" in diagnosis.remedy
+
+
+def test_list_says_what_is_lacking_and_installs_nothing(cli, tmp_path):
+    environment = os.environ | {"VCON_CONFORMANCE_CACHE": str(tmp_path / "cache"), "PATH": "", "VCON_JS": ""}
+
+    rows = {line.split()[0]: line for line in cli("adapter", "list", env=environment).stdout.splitlines()[1:]}
+
+    assert rows.keys() >= built_in().keys() and not any("broken" in row for row in rows.values())
+    assert " ready " in rows["reference"] and " installs on first use " in rows["vcon-lib"]
+    assert " lacks $VCON_JS, node " in rows["vcon-js"] and "core-02" in rows["vcon-js"]
+    assert not (tmp_path / "cache").exists()
+
+
+def test_the_documented_lines_have_the_members_of_the_schema(cli):
+    shapes = json.loads(cli("adapter", "schema").stdout)["$defs"]
+    lines = re.findall(r"^[<>] (.*)", PROTOCOL_PAGE, re.MULTILINE)
+
+    for name, line in zip(("Start", "Ready", "Call", "Reply", "Call", "Reply"), lines, strict=True):
+        assert set(shapes[name]["required"]) <= json.loads(line).keys() <= shapes[name]["properties"].keys()
+
+
+@pytest.mark.field
+def test_the_documented_node_adapter_works_and_is_under_40_lines(write):
+    files = dict(re.findall(r"```\w+ file=(\S+)\n(.*?)```", PROTOCOL_PAGE, re.DOTALL))
+    paths = {name: write(name, text) for name, text in files.items()}
+
+    found = [(diagnosis.step, diagnosis.culprit) for diagnosis in diagnoses(paths["node.toml"])]
+
+    assert found == [("start", None), ("validate", "library"), ("roundtrip", "library")]
+    assert sum(text.count("\n") for text in files.values()) < 40

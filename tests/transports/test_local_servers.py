@@ -1,0 +1,116 @@
+"""Servers that the run starts: the example stores, one that dies, and a real one."""
+
+import io
+import json
+import os
+import sys
+
+import pytest
+
+from conformance.reports import profile
+from conformance.reports.style import Style
+from conformance.runner.run import Plan, execute
+from conformance.transports.discovery import find_target
+from conformance.transports.interface import Request
+from conformance.util.errors import SetupError
+from conformance.vectors.profiles import PROFILES
+from conformance.vectors.selection import Selection
+from conformance.vectors.sets import golden_set
+from tests.miniatures import examine
+from tests.transports.mock_store import ROUTES
+
+STORAGE = PROFILES["storage"]
+FRAGILE = """
+import os, sys, time
+from http.server import BaseHTTPRequestHandler, HTTPServer
+
+class Handler(BaseHTTPRequestHandler):
+    def do_POST(self):
+        body = self.rfile.read(int(self.headers["Content-Length"]))
+        if body == b"exit":
+            os._exit(3)
+        if body == b"hang":
+            time.sleep(600)
+        self.send_response(200)
+        self.end_headers()
+
+print(os.getpid(), file=open("pids", "a"), flush=True)
+HTTPServer(("127.0.0.1", int(sys.argv[1])), Handler).serve_forever()
+"""
+
+
+def checked(name, folder, **selection):
+    plan = Plan([find_target(name)], selection=Selection(vectors=STORAGE.vector_patterns, **selection))
+    return execute(plan, folder)[2].implementations[0]
+
+
+def test_the_faulty_store_shows_each_fault_as_its_own_gap(tmp_path):
+    summary = checked("example-store-faulty", tmp_path)
+    items = profile.checklist(STORAGE, summary)
+    assert [(item.state, len(item.gaps)) for item in items] == [("found", 1)] * len(STORAGE.checks)
+    assert len({item.gaps[0].id for item in items}) == len(items)
+    assert list(profile.render(STORAGE, summary, Style(io.StringIO())))[-1] == "12 of 12 listed faults found."
+
+
+def test_the_corrected_store_shows_none(tmp_path):
+    summary = checked("example-store", tmp_path)
+    assert summary.conforms and not summary.gaps
+    assert {item.state for item in profile.checklist(STORAGE, summary)} == {"clear"}
+
+
+def test_what_was_refused_or_never_asked_is_not_clear():
+    def refuse(_):
+        raise ValueError("no")
+
+    items = profile.checklist(STORAGE, examine(validate=refuse))
+    assert {(item.check.operation, item.state) for item in items} == {
+        ("validate", "inconclusive"),
+        ("roundtrip", "not tested"),
+    }
+
+
+def local(write, command, routes):
+    text = f'name = "mine"\ndrafts = ["core-04"]\n[http]\nserver.command = {json.dumps(command)}\n{routes}'
+    return find_target(str(write("adapter.toml", text))).adapter(10)
+
+
+def test_a_server_that_exits_or_hangs_is_started_again_and_none_survives(write, tmp_path):
+    write("server.py", FRAGILE)
+    with local(write, ["{python}", "server.py", "{port}"], 'operations.validate.path = "/"') as adapter:
+        outcomes = []
+        for document in (b"exit", b"{}", b"hang", b"{}"):
+            adapter.timeout = 0.3 if document == b"hang" else 10
+            outcomes.append(adapter.call(Request("validate", document)).outcome)
+    assert outcomes == ["crash", "ok", "timeout", "ok"]
+    pids = (tmp_path / "pids").read_text().split()
+    assert len(pids) == 3
+    for pid in pids:
+        with pytest.raises(ProcessLookupError):
+            os.kill(int(pid), 0)
+
+
+def test_a_server_that_does_not_start_is_quoted(write):
+    with (
+        pytest.raises(SetupError, match=r"exited with status 1\nno database"),
+        local(write, [sys.executable, "-c", "raise SystemExit('no database')"], ROUTES),
+    ):
+        pass
+
+
+@pytest.mark.field
+def test_py_vcon_server():
+    minimal = golden_set("0.0.2").data["base.minimal"]
+    with find_target("py-vcon-server").adapter(30) as adapter:
+        assert adapter.identity.version == "0.5.0"
+        assert json.loads(adapter.call(Request("roundtrip", minimal)).document) == json.loads(minimal)
+        assert adapter.call(Request("validate", b"{")).outcome == "refused"
+        assert adapter.call(Request("validate", golden_set("core-04").data["base.minimal"])).outcome == "unsupported"
+
+
+@pytest.mark.field
+def test_py_vcon_server_in_a_run(cli, tmp_path):
+    done = cli("run", "py-vcon-server", "--draft", "0.0.2", "--vector", "base.*", "--out", "out")
+    [summary] = json.loads((tmp_path / "out/summary.json").read_text())["implementations"]
+    passed = {row["operation"] for row in summary["operations"] if row["passed"]}
+    assert done.returncode in (0, 1) and passed == {"validate", "roundtrip"}
+    assert "may still hold" not in done.stderr

@@ -1,0 +1,105 @@
+"""`validate` with a prior version, a folder of content or the network."""
+
+import json
+import time
+from http.server import BaseHTTPRequestHandler
+
+import pytest
+
+import conformance
+from conformance.runner.content_server import serve_content
+from conformance.util import bundled, limits
+from conformance.validator.hashes import content_hash
+from tests.samples import data, document
+
+CONTENT = b"the content"
+REQUESTED = []
+
+
+def external(url, **members):
+    vcon = document("base.external")
+    vcon["dialog"][0] |= {"url": url, "content_hash": content_hash(CONTENT), **members}
+    return vcon
+
+
+def test_prior_checks_the_pair(cli, write):
+    write("new.vcon", data("base.amended"))
+    write("source.vcon", json.dumps(document("base.text", uuid=document("base.amended")["amended"]["uuid"])))
+    write("other.vcon", json.dumps(document("base.text", uuid="0195a1b0-9999-8222-832a-bc92ac6830cd")))
+    assert cli("validate", "new.vcon", "--prior", "source.vcon").returncode == 0
+    assert "amended.uuid.prior" in cli("validate", "new.vcon", "--prior", "other.vcon").stdout
+    write("broken.vcon", "{")
+    assert "the prior version cannot be read" in cli("validate", "new.vcon", "--prior", "broken.vcon").stderr
+
+
+def test_content_comes_from_the_folder_and_never_from_outside_it(write, tmp_path):
+    write("media/call 1.wav", CONTENT)
+    write("outside.wav", CONTENT)
+
+    def verdict(url, **members):
+        return conformance.validate(external(url, **members), content=tmp_path / "media").valid
+
+    assert verdict("https://media.invalid/a/call%201.wav?x=1") is True
+    assert verdict("https://media.invalid/17", filename="call 1.wav") is True
+    assert verdict("https://media.invalid/call%201.wav", content_hash=content_hash(b"other")) is False
+    assert verdict("https://media.invalid/%2e%2e/outside.wav", filename="../outside.wav") is None
+
+
+class Routes(BaseHTTPRequestHandler):
+    def do_GET(self):
+        REQUESTED.append(self.path)
+        targets = {"/moved": "/right", "/loop": "/loop", "/plain": f"http://127.0.0.1:{self.server.server_port}/right"}
+        self.send_response(302 if self.path in targets else 404 if self.path == "/absent" else 200)
+        if self.path in targets:
+            self.send_header("Location", targets[self.path])
+        if self.path != "/untyped":
+            self.send_header("Content-Type", "audio/x-wav")
+        self.end_headers()
+        for _ in range(40 if self.path == "/drip" else 0):
+            self.wfile.write(b".")
+            time.sleep(0.1)
+        self.wfile.write({"/altered": b"other", "/large": b"." * 5000}.get(self.path, CONTENT))
+
+    def log_message(self, *_):
+        pass
+
+
+@pytest.fixture(scope="module")
+def origin():
+    with serve_content(Routes) as served:
+        yield served.decode()
+
+
+@pytest.mark.parametrize(
+    ("path", "valid", "message"),
+    [
+        ("right", True, None),
+        ("moved", True, None),
+        ("altered", False, "not the hash of the content"),
+        ("untyped", False, "sends no Content-Type"),
+        ("absent", None, "answered 404"),
+        ("plain", None, "not HTTPS"),
+        ("loop", None, "limit of 5"),
+        ("large", None, "larger than the limit"),
+        ("drip", None, "longer than the limit"),
+    ],
+)
+def test_fetching(origin, monkeypatch, path, valid, message):
+    monkeypatch.setattr(limits, "FETCH_BYTES", 1000)
+    monkeypatch.setattr(limits, "FETCH_SECONDS", 1 if path == "drip" else 30)
+    vcon = external(origin + path)
+    del vcon["dialog"][0]["mediatype"]
+    report = conformance.validate(vcon, fetch=True, ca_file=bundled.PKI / "root.pem")
+    assert report.valid is valid
+    assert [message in finding.message for finding in report.findings] == ([True] if message else [])
+
+
+def test_an_untrusted_server_is_not_read(origin):
+    report = conformance.validate(external(origin + "right"), fetch=True)
+    assert report.valid is None
+    assert "certificate is not trusted" in report.findings[0].message
+
+
+def test_nothing_is_fetched_unless_asked(origin):
+    assert conformance.validate(external(origin + "unasked")).valid
+    assert "/unasked" not in REQUESTED
