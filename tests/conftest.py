@@ -1,8 +1,12 @@
+import os
 import subprocess
 import sys
 import textwrap
 
 import pytest
+
+# Another interpreter can be named, to see which tests an installed release fails.
+PYTHON = os.environ.get("VCON_TEST_PYTHON", sys.executable)
 
 
 @pytest.fixture
@@ -10,7 +14,7 @@ def cli(tmp_path):
     """Runs the command as a user does, in a folder of its own."""
 
     def run(*arguments, stdin=b"", **options):
-        command = [sys.executable, "-m", "conformance", *map(str, arguments)]
+        command = [PYTHON, "-m", "conformance", *map(str, arguments)]
         done = subprocess.run(command, cwd=tmp_path, input=stdin, capture_output=True, timeout=300, **options)
         done.stdout, done.stderr = done.stdout.decode(), done.stderr.decode()
         assert "Traceback" not in done.stderr, done.stderr
