@@ -1,17 +1,20 @@
 """Reading the versioned JSON formats that users keep."""
 
 import codecs
+import json
 import re
 from pathlib import Path
 from typing import TypeVar
 
 import msgspec
 
+from conformance.util import limits
 from conformance.util.errors import SetupError
 
 T = TypeVar("T")
 
-MARK = b'{"format":"vcon-conformance-'
+_PREFIX = "vcon-conformance-"
+_FORMAT = re.compile(rf'"format"\s*:\s*"({_PREFIX}[\w-]+)"')
 
 
 class Stamp(msgspec.Struct):
@@ -59,10 +62,28 @@ def load(path: Path, shape: type[T], format: str, version: int) -> T:
     return decode(data, shape, path)
 
 
+def format_of(data: bytes) -> str | None:
+    """The format that a JSON object names at its top level, if it is one of the suite's."""
+    if _PREFIX.encode() not in data:
+        return None
+    try:
+        format = decode(data, Stamp, "").format
+    except SetupError:
+        return None
+    return format if format.startswith(_PREFIX) else None
+
+
 def is_ours(path: Path, format: str = "") -> bool:
-    """Whether a file is in this format, or in any of the suite's. Each of them names itself first."""
+    """Whether a file is in this format, or in any of the suite's, even if it was saved again or damaged."""
     if not path.is_file():
         return False
-    mark = b'{"format":"%b"' % format.encode() if format else MARK
     with path.open("rb") as file:
-        return b"".join(file.read(128).split()).removeprefix(codecs.BOM_UTF8).startswith(mark)
+        data = file.read(limits.DOCUMENT_BYTES)
+    text = data.decode(json.detect_encoding(data), errors="replace")
+    try:
+        found = msgspec.json.decode(text, type=Stamp).format
+    except (ValueError, RecursionError):
+        # A log has many objects, and an edited file may not be JSON any more. The first format that it names counts.
+        match = _FORMAT.search(text) if text.lstrip().startswith(("{", "<<<<<<<")) else None
+        found = match[1] if match else ""
+    return found == format if format else found.startswith(_PREFIX)

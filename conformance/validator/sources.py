@@ -4,9 +4,11 @@ import codecs
 import gzip
 import os
 import sys
-from collections.abc import Iterable, Iterator
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
 from io import BufferedReader
 from itertools import chain, islice
+from operator import attrgetter
 from typing import IO, NamedTuple, cast
 
 import msgspec
@@ -14,7 +16,7 @@ import msgspec
 from conformance.util import limits
 from conformance.util.errors import LimitError
 from conformance.util.parsing import NotJson, is_wide, parse
-from conformance.util.stored import MARK
+from conformance.util.stored import format_of
 from conformance.util.streams import GZIP_ERRORS, GZIP_MAGIC, not_json_lines, read_limited, read_line
 
 STDIN = "-"
@@ -22,6 +24,9 @@ _LINE_SUFFIXES = (".jsonl", ".ndjson")
 _SUFFIXES = (".vcon", ".json", *_LINE_SUFFIXES)
 # Naming a size spares `open` a system call for each file.
 _BUFFER_BYTES = 1 << 16
+
+# Told the path of something that is not read as a document, and the reason in a few words.
+PassedOver = Callable[[str, str], None]
 
 
 class Document(NamedTuple):
@@ -36,31 +41,61 @@ class Unreadable(NamedTuple):
     rule: str | None = None
 
 
-def find_files(paths: Iterable[str | os.PathLike[str]]) -> Iterator[str | Unreadable]:
-    """Each named file, and the vCon and JSON files below each named folder, leaving out hidden ones."""
+def find_files(
+    paths: Iterable[str | os.PathLike[str]], passed_over: PassedOver | None = None
+) -> Iterator[str | Unreadable]:
+    """Each named file, and the vCon and JSON files below each named folder. `passed_over` hears of all the rest."""
     for path in (os.fspath(path) for path in paths):
         if path == STDIN or not os.path.isdir(path):
             yield path
             continue
-        found = _walk(path)
+        found = _walk(path, passed_over or _ignore)
         if first := next(found, None):
             yield from chain((first,), found)
         else:
             yield Unreadable(path, f"the folder holds no file ending in {', '.join(_SUFFIXES)}, gzipped or not")
 
 
-def _walk(top: str) -> Iterator[str | Unreadable]:
-    failures: list[OSError] = []
-    for folder, subfolders, names in os.walk(top, onerror=failures.append):
-        subfolders[:] = sorted(name for name in subfolders if not name.startswith("."))
-        prefix = os.path.join(folder, "")
-        for name in sorted(names):
-            if not name.startswith(".") and name.lower().removesuffix(".gz").endswith(_SUFFIXES):
-                yield prefix + name
-    yield from (Unreadable(failure.filename, _reason(failure)) for failure in failures)
+def _ignore(path: str, reason: str) -> None:
+    pass
 
 
-def read_documents(path: str) -> Iterator[Document | Unreadable]:
+def _walk(top: str, passed_over: PassedOver) -> Iterator[str | Unreadable]:
+    """Visit each folder once. Linked folders come last, so that a folder is found under its real name if it has one."""
+    pending, seen = deque([top]), set()
+    while pending:
+        folder = pending.popleft()
+        if (real := os.path.realpath(folder)) in seen:
+            passed_over(folder, "a folder that was already read")
+            continue
+        seen.add(real)
+        try:
+            entries = sorted(os.scandir(folder), key=attrgetter("name"))
+        except OSError as error:
+            yield Unreadable(folder, _reason(error))
+            continue
+        subfolders = []
+        for entry in entries:
+            is_link = entry.is_symlink()
+            if entry.name.startswith("."):
+                passed_over(entry.path, "hidden")
+            elif is_link and os.path.isdir(entry):
+                pending.append(entry.path)
+            elif entry.is_dir(follow_symlinks=False):
+                subfolders.append(entry.path)
+            elif not entry.name.lower().removesuffix(".gz").endswith(_SUFFIXES):
+                passed_over(
+                    entry.path, "a dangling link" if is_link and not os.path.exists(entry) else "another ending"
+                )
+            elif (is_link and not os.path.exists(entry)) or entry.is_file():
+                # A dangling link with a vCon's name is a missing document, which reading it reports.
+                yield entry.path
+            else:
+                passed_over(entry.path, "a pipe or a device")
+        pending.extendleft(reversed(subfolders))
+
+
+def read_documents(path: str, passed_over: PassedOver | None = None) -> Iterator[Document | Unreadable]:
     """The documents of one file: a single one, JSON Lines or an array, each of which may be gzipped."""
     # A name that is not UTF-8 could not be written to a report.
     source = path if path.isascii() else os.fsencode(path).decode(errors="backslashreplace")
@@ -69,7 +104,7 @@ def read_documents(path: str) -> Iterator[Document | Unreadable]:
         return
     try:
         with open(sys.stdin.fileno() if path == STDIN else path, "rb", _BUFFER_BYTES, closefd=path != STDIN) as stream:
-            yield from _split(source, _inflated(stream))
+            yield from _split(source, _inflated(stream), passed_over or _ignore)
     except GZIP_ERRORS as error:
         yield Unreadable(source, f"the gzip data is corrupt: {error}", "gzip.corrupt")
     except OSError as error:
@@ -87,21 +122,21 @@ def _inflated(stream: IO[bytes]) -> IO[bytes]:
     return cast(IO[bytes], gzip.GzipFile(fileobj=stream)) if is_gzipped else stream
 
 
-def _split(source: str, stream: IO[bytes]) -> Iterator[Document]:
+def _split(source: str, stream: IO[bytes], passed_over: PassedOver) -> Iterator[Document]:
     first = read_line(stream)
     second = read_line(stream) if first.endswith(b"\n") else b""
-    if (first[:64] + second[:64]).translate(None, b" \t\r\n").startswith(MARK):
-        return
-    if second and _starts_json_lines(source, first):
+    is_lines = bool(second) and _starts_json_lines(source, first)
+    data = read_limited(stream, first, second) if second and not is_lines else first
+    if format_of(data):
+        passed_over(source, "a record of this suite")
+    elif is_lines:
         lines = _numbered(chain((first, second), iter(lambda: read_line(stream), b"")))
         head = list(islice(lines, 2))
         if len(head) < 2:
             yield Document(source, head[0][1] if head else b"")
             return
         yield from (Document(f"{source}:{number}", line) for number, line in chain(head, lines))
-        return
-    data = read_limited(stream, first, second) if second else first
-    if elements := _array_elements(data):
+    elif elements := _array_elements(data):
         yield from (Document(f"{source}#/{index}", element) for index, element in enumerate(elements))
     else:
         yield Document(source, data)
