@@ -7,12 +7,13 @@ import signal
 import sys
 from collections.abc import Sequence
 from importlib import import_module
+from typing import Any
 
 from conformance.drafts.plug_ins import add_folders
 from conformance.util.errors import SetupError
 from conformance.util.text import printable
 
-# Each is a module with `configure(parser)` and `main(arguments)`. Only the chosen one is imported.
+# Each is a module with `configure(parser)` and `main(arguments)`, or a package with `COMMANDS` of its own.
 COMMANDS = {
     "run": "test implementations and report their gaps by section",
     "validate": "check documents against a draft",
@@ -72,16 +73,33 @@ def _parse(argv: list[str]) -> argparse.Namespace:
         epilog="Exit status: 0 conforms, 1 does not, 2 usage or set-up fault.",
     )
     parser.add_argument("--version", action="version", version=f"%(prog)s {VERSION}")
-    commands = parser.add_subparsers(required=True, metavar="COMMAND")
-    for name, purpose in COMMANDS.items():
-        command = commands.add_parser(name, help=purpose, description=f"{purpose[0].upper()}{purpose[1:]}.")
-        if argv[:1] == [name]:
-            module = import_module(f"{__package__}.{name}")
-            module.configure(command)
-            command.add_argument(
-                "--extension", action="append", default=[], metavar="DIR", help="the folder of an extension of your own"
-            )
-            command.set_defaults(main=module.main)
+    parser.set_defaults(extension=[])
+    _add_commands(parser, "conformance.cli", COMMANDS)
     arguments = parser.parse_args(argv)
     add_folders(arguments.extension)
     return arguments
+
+
+def _add_commands(parser: argparse.ArgumentParser, package: str, commands: dict[str, str]) -> None:
+    choices = parser.add_subparsers(required=True, metavar="COMMAND", parser_class=_CommandParser)
+    for name, purpose in commands.items():
+        command = choices.add_parser(name, help=purpose, description=f"{purpose[0].upper()}{purpose[1:]}.")
+        command.module_name = f"{package}.{name}"
+
+
+class _CommandParser(argparse.ArgumentParser):
+    """Imports its command's module only when that command is chosen, which keeps start-up short."""
+
+    # Empty for the subparsers that a command adds itself, to which argparse gives this class too.
+    module_name = ""
+
+    def parse_known_args(self, *args: Any, **kwargs: Any) -> Any:
+        module = import_module(self.module_name) if self.module_name else None
+        if module and hasattr(module, "COMMANDS"):
+            _add_commands(self, self.module_name, module.COMMANDS)
+        elif module:
+            module.configure(self)
+            self.set_defaults(main=module.main)
+        purpose = "the folder of an extension of your own"
+        self.add_argument("--extension", action="append", default=argparse.SUPPRESS, metavar="DIR", help=purpose)
+        return super().parse_known_args(*args, **kwargs)

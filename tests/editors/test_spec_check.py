@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from conformance.editors.check import check_draft
+from conformance.editors.checking.check import check_draft
 from conformance.util.errors import SetupError
 from conformance.vectors.sets import golden_set
 from tests.editors.small_drafts import EXAMPLE, FORMATS, MARKDOWN, VCON, with_listing

@@ -4,8 +4,8 @@ from pathlib import Path
 import pytest
 
 from conformance.drafts.catalogue import catalogue
-from conformance.editors.reading import read_draft
-from conformance.editors.sentences import find_sentences, shipped_fingerprints
+from conformance.editors.coverage.sentences import find_sentences, shipped_fingerprints
+from conformance.editors.reading.formats import read_draft
 from tests.editors.small_drafts import EXAMPLE, FORMATS, MARKDOWN, XML
 
 DRAFTS = Path(__file__).parents[3] / "shared" / "drafts"

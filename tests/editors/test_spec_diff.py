@@ -11,8 +11,8 @@ from markdown_it import MarkdownIt
 from conformance.drafts import DRAFT_NAMES, get_draft
 from conformance.drafts.draft import amended, assemble
 from conformance.drafts.model import Parameter, Presence, Text
-from conformance.editors.changes import changes
-from conformance.editors.flips import on_vectors
+from conformance.editors.diff.changes import changes
+from conformance.editors.diff.flips import on_vectors
 from conformance.vectors.sets import golden_set
 
 CALLS = ("transfer_target", "original", "consultation", "target_dialog")

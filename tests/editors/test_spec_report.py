@@ -6,9 +6,9 @@ import pytest
 from markdown_it import MarkdownIt
 from msgspec.structs import replace
 
-from conformance.editors.implementation_page import render
-from conformance.editors.implementation_report import compile_report
-from conformance.editors.independence import code_bases
+from conformance.editors.report.independence import code_bases
+from conformance.editors.report.page import render
+from conformance.editors.report.rows import compile_report
 from conformance.reports.matrix import columns_of
 from conformance.util.errors import SetupError
 from tests.miniatures import reader

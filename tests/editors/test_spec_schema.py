@@ -10,8 +10,8 @@ import regress
 from jsonschema import Draft7Validator, Draft202012Validator
 
 from conformance.drafts import DRAFT_NAMES, get_draft
-from conformance.editors.schema import build_schema
-from conformance.editors.schema_patterns import portable
+from conformance.editors.schema.builder import build_schema
+from conformance.editors.schema.patterns import portable
 from conformance.validator.document import Validator
 from conformance.vectors.sets import golden_set
 from tests.miniatures import objects_in

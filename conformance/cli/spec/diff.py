@@ -7,8 +7,8 @@ import msgspec
 
 from conformance.cli.main import complain
 from conformance.cli.progress import progress_bar
-from conformance.editors import diff, flips
-from conformance.editors.changes import changes
+from conformance.editors.diff import flips, page
+from conformance.editors.diff.changes import changes
 from conformance.editors.revisions import revision
 from conformance.reports.style import Style
 from conformance.util.errors import SetupError
@@ -32,15 +32,15 @@ def main(arguments: Namespace) -> int:
             corpus = flips.on_corpus(old, new, arguments.corpus, lambda done: progress("documents", done, None))
         if not corpus.documents:
             raise SetupError("\n".join(corpus.unreadable) or "no document was found in the corpus")
-    found = diff.RevisionDiff(
-        diff.FORMAT, diff.VERSION, old.name, new.name, changes(old, new), flips.on_vectors(old, new), corpus
+    found = page.RevisionDiff(
+        page.FORMAT, page.VERSION, old.name, new.name, changes(old, new), flips.on_vectors(old, new), corpus
     )
     if arguments.format == "json":
         sys.stdout.buffer.write(msgspec.json.format(msgspec.json.encode(found)) + b"\n")
     elif arguments.format == "markdown":
-        sys.stdout.buffer.write(diff.as_markdown(found).encode())
+        sys.stdout.buffer.write(page.as_markdown(found).encode())
     else:
-        sys.stdout.write(diff.as_text(found, Style(sys.stdout)))
+        sys.stdout.write(page.as_text(found, Style(sys.stdout)))
     if corpus and corpus.unreadable:
         return complain("\n".join(corpus.unreadable))
     return int(bool(corpus and corpus.become_invalid))

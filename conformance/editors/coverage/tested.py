@@ -11,7 +11,7 @@ from conformance.drafts import DEFAULT_DRAFT
 from conformance.drafts.catalogue import Requirement, catalogue
 from conformance.drafts.draft import Draft
 from conformance.drafts.model import Severity
-from conformance.editors.sentence_changes import Change, Pair
+from conformance.editors.coverage.matching import Change, Pair
 from conformance.util.errors import SetupError
 from conformance.util.text import did_you_mean
 from conformance.vectors.sets import golden_set

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 
 from conformance.drafts.model import ObjectType, Presence
-from conformance.editors.schema_patterns import caseless, or_masked, whole
-from conformance.editors.schema_terms import NULL, Rules, Schema, any_of, each, has, implies, members, ref
+from conformance.editors.schema.patterns import caseless, or_masked, whole
+from conformance.editors.schema.terms import NULL, Rules, Schema, any_of, each, has, implies, members, ref
 from conformance.validator.relations.content import HOLDERS
 
 FILLED_OBJECT: Schema = {"type": "object", "minProperties": 1}

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 
 from conformance.drafts.draft import section_order
-from conformance.editors.implementation_report import DraftReport, Entry, ImplementationReport
+from conformance.editors.report.rows import DraftReport, Entry, ImplementationReport
 from conformance.reports.markdown import code, table, text
 from conformance.reports.matrix import SELF_ASSESSED, section_link
 from conformance.util.text import counted

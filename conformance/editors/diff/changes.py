@@ -22,7 +22,7 @@ from conformance.drafts.model import (
     Rule,
     leaves,
 )
-from conformance.editors.renumbering import blocks, section_map
+from conformance.editors.diff.renumbering import blocks, section_map
 
 ChangeKind = Literal["tightened", "loosened", "added", "removed", "renamed", "reworded", "renumbered"]
 _ORDER: tuple[ChangeKind, ...] = get_args(ChangeKind)

@@ -3,10 +3,10 @@
 import re
 from pathlib import Path
 
-from conformance.editors.manuscript import Manuscript, read_text
-from conformance.editors.reading_markdown import read_markdown
-from conformance.editors.reading_text import read_plain
-from conformance.editors.reading_xml import read_xml
+from conformance.editors.reading.manuscript import Manuscript, read_text
+from conformance.editors.reading.markdown import read_markdown
+from conformance.editors.reading.text import read_plain
+from conformance.editors.reading.xml import read_xml
 from conformance.util.errors import SetupError
 
 _READERS = {".md": read_markdown, ".mkd": read_markdown, ".xml": read_xml, ".txt": read_plain}

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from itertools import groupby
 
-from conformance.editors.manuscript import Manuscript
+from conformance.editors.reading.manuscript import Manuscript
 
 _WIDTH = 72
 _FOOTER = re.compile(r"\S.*\[Page \d+\]")

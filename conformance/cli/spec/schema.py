@@ -5,7 +5,7 @@ from argparse import ArgumentParser, Namespace
 
 from conformance.drafts import DEFAULT_DRAFT
 from conformance.editors.revisions import revision
-from conformance.editors.schema import build_schema
+from conformance.editors.schema.builder import build_schema
 
 
 def configure(parser: ArgumentParser) -> None:

@@ -3,7 +3,7 @@
 from xml.etree.ElementTree import Element, TreeBuilder
 from xml.parsers import expat
 
-from conformance.editors.manuscript import Manuscript
+from conformance.editors.reading.manuscript import Manuscript
 from conformance.util.errors import LimitError, SetupError
 
 _LISTINGS = ("artwork", "sourcecode")

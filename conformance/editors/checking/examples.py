@@ -8,9 +8,9 @@ from msgspec.structs import replace
 
 from conformance.drafts.draft import Draft
 from conformance.drafts.model import SEVERITIES
-from conformance.editors.grammars import Grammar
-from conformance.editors.listings import Kind, Listing, form_of, is_shortened
-from conformance.editors.remarks import Remark
+from conformance.editors.checking.findings import Remark
+from conformance.editors.checking.grammars import Grammar
+from conformance.editors.checking.listings import Kind, Listing, form_of, is_shortened
 from conformance.util import pointers
 from conformance.util.parsing import parse_plain
 from conformance.validator.document import Validator

@@ -10,15 +10,15 @@ from msgspec.structs import replace
 from conformance.drafts.draft import Draft, section_order
 from conformance.drafts.model import SEVERITIES
 from conformance.drafts.plug_ins import extension_drafts
-from conformance.editors.example_checks import Example, check_examples
-from conformance.editors.grammar_checks import check_grammar
-from conformance.editors.grammars import Grammar, load_cddl, load_schema
-from conformance.editors.listings import Listing, find_listings, unfold
-from conformance.editors.manuscript import read_text
-from conformance.editors.reading import read_draft
-from conformance.editors.remarks import Remark
-from conformance.editors.sentence_changes import pair_sentences, revision_of
-from conformance.editors.sentences import Sentence, find_sentences, shipped_fingerprints
+from conformance.editors.checking.examples import Example, check_examples
+from conformance.editors.checking.findings import Remark
+from conformance.editors.checking.grammars import Grammar, load_cddl, load_schema
+from conformance.editors.checking.listings import Listing, find_listings, unfold
+from conformance.editors.checking.trials import check_grammar
+from conformance.editors.coverage.matching import pair_sentences, revision_of
+from conformance.editors.coverage.sentences import Sentence, find_sentences, shipped_fingerprints
+from conformance.editors.reading.formats import read_draft
+from conformance.editors.reading.manuscript import read_text
 from conformance.util.errors import SetupError
 from conformance.util.parsing import parse_plain
 from conformance.util.text import counted

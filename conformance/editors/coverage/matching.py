@@ -7,8 +7,8 @@ from typing import Literal, NamedTuple
 
 from conformance.drafts import DRAFT_NAMES, get_draft
 from conformance.drafts.draft import Draft, section_order
-from conformance.editors.manuscript import Manuscript
-from conformance.editors.sentences import Fingerprint, Sentence, shipped_fingerprints
+from conformance.editors.coverage.sentences import Fingerprint, Sentence, shipped_fingerprints
+from conformance.editors.reading.manuscript import Manuscript
 from conformance.util.errors import SetupError
 
 Change = Literal["same", "reworded", "new", "gone"]

@@ -7,8 +7,8 @@ from msgspec import Struct
 
 from conformance.drafts.catalogue import Level, catalogue
 from conformance.drafts.draft import Draft, section_order
-from conformance.editors.independence import OURS, code_bases, independent
-from conformance.editors.support import FeatureKind, faulty, features, supported
+from conformance.editors.report.independence import OURS, code_bases, independent
+from conformance.editors.report.support import FeatureKind, faulty, features, supported
 from conformance.reports.matrix import Column, drafts_of
 from conformance.results.coverage import Standing, known_draft
 from conformance.results.log import Implementation, Result

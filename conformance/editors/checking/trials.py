@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from conformance.drafts.draft import Draft
-from conformance.editors.example_checks import section_of
-from conformance.editors.grammars import Grammar, Objection
-from conformance.editors.listings import form_of
-from conformance.editors.remarks import Remark
+from conformance.editors.checking.examples import section_of
+from conformance.editors.checking.findings import Remark
+from conformance.editors.checking.grammars import Grammar, Objection
+from conformance.editors.checking.listings import form_of
 from conformance.util import pointers
 from conformance.util.parsing import parse_plain
 from conformance.util.text import counted

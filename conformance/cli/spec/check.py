@@ -12,8 +12,8 @@ import msgspec
 
 from conformance.drafts import get_draft
 from conformance.drafts.model import SEVERITIES
-from conformance.editors.check import Check, check_draft
-from conformance.editors.remarks import Remark
+from conformance.editors.checking.check import Check, check_draft
+from conformance.editors.checking.findings import Remark
 from conformance.reports.style import Cell, Style
 from conformance.util.text import counted
 

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from typing import Any, Literal, NamedTuple
 
 from conformance.drafts.draft import Draft, within
-from conformance.editors.manuscript import Manuscript
+from conformance.editors.reading.manuscript import Manuscript
 from conformance.util.parsing import NotJson, parse
 
 Kind = Literal["example", "fragment", "elided", "broken", "schema", "cddl"]

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
-from conformance.editors.manuscript import Manuscript
+from conformance.editors.reading.manuscript import Manuscript
 
 _INCLUDE = re.compile(r"^\{::include(?:-[\w-]+)?[ \t]+(.+)\}[ \t]*$", re.MULTILINE)
 _PART = re.compile(r"^--- (abstract|middle|back|note_\S+)[ \t]*$", re.MULTILINE)

@@ -10,12 +10,12 @@ from typing import get_args
 
 from msgspec.structs import replace
 
-from conformance.cli.spec_check import add_source, print_json
-from conformance.editors import sentences
-from conformance.editors.manuscript import Manuscript
-from conformance.editors.reading import read_draft
-from conformance.editors.sentence_changes import Change, Pair, pair_sentences, revision_of
-from conformance.editors.sentence_coverage import Entry, Standing, cover
+from conformance.cli.spec.check import add_source, print_json
+from conformance.editors.coverage import sentences
+from conformance.editors.coverage.matching import Change, Pair, pair_sentences, revision_of
+from conformance.editors.coverage.tested import Entry, Standing, cover
+from conformance.editors.reading.formats import read_draft
+from conformance.editors.reading.manuscript import Manuscript
 from conformance.reports.style import Style
 from conformance.util.errors import SetupError
 from conformance.util.text import counted, printable

@@ -6,8 +6,8 @@ from pathlib import Path
 
 import msgspec
 
-from conformance.editors.implementation_page import render
-from conformance.editors.implementation_report import compile_report
+from conformance.editors.report.page import render
+from conformance.editors.report.rows import compile_report
 from conformance.reports.matrix import columns_of
 from conformance.results.log import read_run
 from conformance.util.errors import SetupError

@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from msgspec import Struct
 
-from conformance.editors.changes import Change
-from conformance.editors.flips import Effect, by_rule
+from conformance.editors.diff.changes import Change
+from conformance.editors.diff.flips import Effect, by_rule
 from conformance.reports import markdown
 from conformance.reports.style import Style
 from conformance.util.text import counted

@@ -21,9 +21,9 @@ from conformance.drafts.model import (
     Text,
 )
 from conformance.drafts.plug_ins import supported_tokens
-from conformance.editors.schema_conditions import FILLED_OBJECT, conditions, encrypted_form, signed_form
-from conformance.editors.schema_patterns import BASE64URL, or_masked, syntax_schema
-from conformance.editors.schema_terms import NULL, Rules, Schema, any_of, has, implies, members, ref
+from conformance.editors.schema.conditions import FILLED_OBJECT, conditions, encrypted_form, signed_form
+from conformance.editors.schema.patterns import BASE64URL, or_masked, syntax_schema
+from conformance.editors.schema.terms import NULL, Rules, Schema, any_of, has, implies, members, ref
 
 DIALECT = "https://json-schema.org/draft/2020-12/schema"
 _EMPTY: Schema = {"const": {}}

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import msgspec
 
-from conformance.editors.manuscript import Manuscript
+from conformance.editors.reading.manuscript import Manuscript
 from conformance.util import stored
 
 FORMAT, VERSION = "vcon-conformance-fingerprints", 1

@@ -1,0 +1,9 @@
+"""`spec`: tools for the editors of the draft."""
+
+COMMANDS = {
+    "check": "check a draft's examples, JSON Schema and CDDL against its prose",
+    "coverage": "show which of a draft's BCP 14 sentences are tested, and which have changed",
+    "diff": "show what changes between two revisions",
+    "report": "write an implementation report in the manner of RFC 7942",
+    "schema": "print our own JSON Schema for a revision",
+}

@@ -1,0 +1,1 @@
+"""`spec check`: a draft's examples, JSON Schema and CDDL against its prose."""

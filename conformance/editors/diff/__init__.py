@@ -1,0 +1,1 @@
+"""`spec diff`: what changes between two revisions, and what that does to documents."""

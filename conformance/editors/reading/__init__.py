@@ -1,0 +1,1 @@
+"""Reading a draft as text, kramdown Markdown or xml2rfc XML."""

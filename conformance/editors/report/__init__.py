@@ -1,0 +1,1 @@
+"""`spec report`: an implementation report in the manner of RFC 7942."""

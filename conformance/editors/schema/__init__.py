@@ -1,0 +1,1 @@
+"""`spec schema`: our own JSON Schema for a revision."""
