@@ -20,7 +20,7 @@ XDIST = ("-p", "xdist.plugin", "-n", "2")
 
 @pytest.fixture
 def session(tmp_path):
-    def run(*arguments, plugins=("conformance.pytest_plugin", "tests.small_suite")):
+    def run(*arguments, plugins=("pytest_vcon_conformance", "tests.small_suite")):
         environment = os.environ | {"PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1", "PYTHONPATH": str(Path(__file__).parents[2])}
         loaded = [f"-p{name}" for name in plugins]
         line = [sys.executable, "-m", "pytest", "--strict-markers", "--assert=plain", *loaded, *arguments]
@@ -32,7 +32,7 @@ def session(tmp_path):
 
 
 def test_installing_the_suite_installs_the_plug_in():
-    assert "conformance.pytest_plugin" in {each.value for each in entry_points(group="pytest11")}
+    assert "pytest_vcon_conformance" in {each.value for each in entry_points(group="pytest11")}
 
 
 @pytest.mark.parametrize("options", [(), XDIST], ids=["one process", "xdist"])
@@ -54,7 +54,7 @@ def test_all_vectors_give_the_same_gaps_in_every_way(session, cli, tmp_path):
     for number in (1, 2):
         cli("run", "adapter/adapter.toml", "--shard", f"{number}/2", "--out", number)
     cli("merge", 1, 2, "--out", "merged")
-    session(ADAPTER, "--vcon-out=out", *XDIST, plugins=["conformance.pytest_plugin"])
+    session(ADAPTER, "--vcon-out=out", *XDIST, plugins=["pytest_vcon_conformance"])
     assert gaps_in(tmp_path / "plain")["mine"]
     assert gaps_in(tmp_path / "plain") == gaps_in(tmp_path / "merged") == gaps_in(tmp_path / "out")
 
@@ -99,7 +99,7 @@ def test_selection_in_a_project(session, write, tmp_path):
 
 def test_nothing_is_loaded_without_the_option(session, write):
     write("test_own.py", "import sys\ndef test_own(): assert 'conformance.runner' not in sys.modules")
-    assert "1 passed in" in session(plugins=["conformance.pytest_plugin"]).stdout
+    assert "1 passed in" in session(plugins=["pytest_vcon_conformance"]).stdout
 
 
 def test_a_set_up_fault_stops_the_session_without_a_verdict(session, tmp_path):
