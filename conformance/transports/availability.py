@@ -20,7 +20,7 @@ def transport_of(manifest: Manifest) -> str:
 def lacks(manifest: Manifest, folder: Path) -> list[str]:
     """What the user has to supply."""
     missing = [f"${name}" for name in manifest.unset_variables()]
-    for command in _commands(manifest):
+    for command in manifest.commands:
         unset = [f"${name}" for name in _NEEDED_VARIABLE.findall(" ".join(command)) if not os.environ.get(name)]
         missing += unset
         # A program in {bin} and the like comes with the installation.
@@ -40,8 +40,3 @@ def awaits_installation(manifest: Manifest, folder: Path) -> bool:
     wanted = manifest.python
     path = environments.environment_path(wanted, folder)
     return environments.is_managed(wanted) and not environments.is_installed(path)
-
-
-def _commands(manifest: Manifest) -> list[tuple[str, ...]]:
-    runnables = [manifest.process, manifest.mcp, manifest.http and manifest.http.server, *(manifest.cli or {}).values()]
-    return [runnable.command for runnable in runnables if runnable]

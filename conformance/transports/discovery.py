@@ -1,12 +1,21 @@
 """From a name or a path to an adapter that is ready to start."""
 
+import hashlib
+import os
+import shutil
 from dataclasses import dataclass
 from pathlib import Path
 
+import msgspec
+from msgspec.structs import replace
+
 from conformance.transports import worker
 from conformance.transports.command_line import CliAdapter
+from conformance.transports.environments import is_managed, local_packages
+from conformance.transports.fingerprints import fingerprint, named_sources
 from conformance.transports.interface import Adapter
-from conformance.transports.manifest import Manifest, load_manifest
+from conformance.transports.manifest import Manifest, PythonEnvironment, load_manifest
+from conformance.transports.variables import Variables
 from conformance.util import bundled
 from conformance.util.errors import SetupError
 from conformance.util.text import did_you_mean, quote
@@ -24,6 +33,17 @@ class Target:
     manifest: Manifest
     # Paths in the manifest are relative to this.
     folder: Path
+
+    def digest(self) -> str:
+        """Changes with the manifest, the shim, the files that the commands name and the local packages."""
+        manifest, variables = self.manifest, Variables(self.manifest.name)
+        commands = [[variables.fill(part, {}) for part in command] for command in manifest.commands]
+        if manifest.import_ or manifest.process:
+            # A command such as `cargo run` names no file, and builds the project in its folder.
+            commands.append([manifest.import_.file if manifest.import_ else "."])
+        named = named_sources(commands, self.folder)
+        files = fingerprint([*named, *local_packages(manifest.python.packages, self.folder)])
+        return hashlib.sha256(msgspec.json.encode((manifest, files))).hexdigest()
 
     def adapter(self, timeout: float) -> Adapter:
         manifest = self.manifest
@@ -49,15 +69,24 @@ def built_in() -> dict[str, Path]:
     return {path.parent.name: path for path in sorted(bundled.ADAPTERS.glob(f"*/{MANIFEST}"))}
 
 
-def find_target(reference: str) -> Target:
-    """A built-in name, a manifest or its folder, or the name of an entry point, in that order."""
+def find_target(reference: str, python: Path | None = None, default_python: Path | None = None) -> Target:
+    """Find a built-in name, a manifest or its folder, or the name of an entry point, in that order.
+
+    `python` replaces the manifest's environment. `default_python` serves only where the manifest names none.
+    """
     path = built_in().get(reference.lower())
     if path is None:
         is_path = Path(reference).is_file() or (Path(reference) / MANIFEST).is_file()
         path = Path(reference) if is_path else _plugged_in(reference)
     if path.is_dir():
         path /= MANIFEST
-    return Target(reference, load_manifest(path), path.absolute().parent)
+    manifest = load_manifest(path)
+    own = manifest.python
+    chosen = python or (None if own.executable or is_managed(own) else default_python)
+    if chosen and not own.suite:
+        executable = os.path.abspath(shutil.which(chosen) or chosen)
+        manifest = replace(manifest, python=PythonEnvironment(executable, distribution=own.distribution))
+    return Target(reference, manifest, path.absolute().parent)
 
 
 def plug_in_names() -> list[str]:

@@ -2,10 +2,12 @@
 
 import hashlib
 import os
+import re
 import shutil
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
+from urllib.parse import unquote
 
 import msgspec
 
@@ -15,6 +17,8 @@ from conformance.transports.redaction import as_message
 from conformance.util.errors import SetupError
 
 _CONDAS = ("micromamba", "mamba", "conda")
+# An option such as `-e `, `name @ ` and `file://` before a path, and `[extras]` after it.
+_AROUND_A_PATH = re.compile(r"^(?:--?[a-z-]+[ =]+)?(?:[\w.,\[\]-]+ *@ *)?(?:file:(?://)?)?|\[[\w, -]*\]$")
 _REPORT_VERSIONS = """
 import platform, sys
 from importlib.metadata import version
@@ -77,6 +81,18 @@ def environment_path(wanted: PythonEnvironment, folder: Path) -> Path:
     # A relative path among the packages means something else in each folder.
     is_local = any(package.startswith((".", "-")) for package in wanted.packages)
     return _cached("environments", [wanted, str(folder) if is_local else "", _stand_ins(wanted, folder)])
+
+
+def local_packages(packages: Iterable[str], folder: Path) -> list[Path]:
+    """The folders, archives and requirements files on this machine that the packages name."""
+    paths = []
+    for package in packages:
+        name = _AROUND_A_PATH.sub("", package.strip())
+        if os.path.isfile(path := folder / unquote(name)) or (
+            (name.startswith(".") or "/" in name) and os.path.isdir(path)
+        ):
+            paths.append(path)
+    return paths
 
 
 def is_installed(environment: Path) -> bool:

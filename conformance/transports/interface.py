@@ -21,6 +21,12 @@ class Answer(Struct, frozen=True, omit_defaults=True):
     outcome: Outcome
     document: bytes | None = None
     message: str = ""
+    # What a crash shows about the adapter, for `adapter check`: one of the three below, or nothing.
+    reason: str = ""
+
+
+# The worker's line was no reply; the command ended without a verdict; the exception came from the shim itself.
+NO_REPLY, NO_VERDICT, IN_SHIM = "no-reply", "no-verdict", "in-shim"
 
 
 def timed_out(timeout: float, detail: str = "") -> Answer:

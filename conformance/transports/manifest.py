@@ -32,6 +32,8 @@ class PythonEnvironment(Table, frozen=True):
     stand_ins: tuple[str, ...] = ()
     # Whose installed version is reported.
     distribution: str | None = None
+    # Whether the adapter imports the suite, and so runs in the suite's Python whatever `--python` says.
+    suite: bool = False
 
 
 class ImportTransport(Table, frozen=True):
@@ -83,6 +85,17 @@ class Manifest(Table, frozen=True):
         for operation in self.cli or ():
             if operation not in OPERATIONS:
                 raise ValueError(f"there is no operation {quote(operation)}{did_you_mean(operation, OPERATIONS)}")
+
+    @property
+    def checks(self) -> tuple[str, ...]:
+        """Patterns for the rules that its `validate` claims to check."""
+        server = self.http or self.mcp
+        return server.checks if server else ("*",)
+
+    @property
+    def commands(self) -> list[tuple[str, ...]]:
+        tables = [self.process, self.mcp, self.http and self.http.server, *(self.cli or {}).values()]
+        return [table.command for table in tables if table]
 
     def unset_variables(self) -> list[str]:
         return [name for name in self.requires if not os.environ.get(name)]

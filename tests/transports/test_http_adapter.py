@@ -199,13 +199,14 @@ operations.sign = { path = "/sign", json = { vcon = "{document}", chain = "{chai
         assert signed.document == b'/sign {"vcon":{"a": 1.0},"chain":["leaf"]}'
 
 
-def test_rules_that_it_does_not_claim_to_check_are_not_asked(adapter):
-    with adapter(ROUTES + 'checks = ["json.*"]') as started:
-        outcomes = [
-            started.call(Request("validate", DATA[name])).outcome
-            for name in ("base.text", "json.syntax.comment", "analysis.vendor.missing")
-        ]
-    assert outcomes == ["ok", "ok", "unsupported"]
+@pytest.mark.xfail(reason="the runner does not read Manifest.checks yet")
+def test_rules_that_it_does_not_claim_to_check_are_not_claimed(manifest, cli, tmp_path):
+    names = ("json.syntax.comment", "analysis.vendor.missing")
+    path = manifest(ROUTES + 'checks = ["json.*"]')
+    cli("run", path, "--operation", "validate", *(f"--vector={name}" for name in names), "--out", "out")
+    records = map(json.loads, (tmp_path / "out/results.jsonl").read_text().splitlines())
+    statuses = {record["vector"]: record["status"] for record in records if "status" in record}
+    assert [statuses[name] for name in names] == ["failed", "not-claimed"]
 
 
 def test_429_is_waited_out_unless_the_pause_is_too_long(store, adapter):

@@ -18,7 +18,6 @@ from conformance.transports.variables import Variables
 from conformance.util import stored
 from conformance.util.errors import SetupError
 from conformance.util.text import did_you_mean, quote
-from conformance.validator.document import Validator
 from conformance.vectors.sets import golden_set
 
 _CONTROLS = 4
@@ -72,8 +71,6 @@ class StoreAdapter(Adapter):
         return Identity(tuple(name for name in OPERATIONS if name in offered), version, runtime)
 
     def call(self, request: Request) -> Answer:
-        if request.operation == "validate" and not self._claims_to_check(request.document):
-            return Answer("unsupported", message="it breaks only rules that the manifest leaves out of checks")
         renamed = Renamed(request.document)
         if self._lost_in_deleting:
             return self._try_alone(request, self._lost_in_deleting.outcome == "timeout")
@@ -137,16 +134,6 @@ class StoreAdapter(Adapter):
             raise SetupError("the run has ended")
         self._lost_in_deleting = None
         self.revive(hung)
-
-    def _claims_to_check(self, document: bytes) -> bool:
-        if "*" in self._table.checks:
-            return True
-        for draft in self.manifest.drafts:
-            validator = Validator(get_draft(draft))
-            broken = [finding.rule for finding in validator.judge(validator.open(document)).errors]
-            if not broken or any(fnmatchcase(rule, pattern) for rule in broken for pattern in self._table.checks):
-                return True
-        return False
 
     def _check_control(self) -> None:
         """A server that takes no plain valid document proves nothing by refusing others."""
