@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from msgspec.structs import replace
 
 from conformance.documents.diff import Change, diff
-from conformance.documents.forms.model import Flaw, Opened
+from conformance.documents.forms.model import Opened, RawFinding
 from conformance.documents.opaque import ABSENT
 from conformance.drafts.draft import Draft
 from conformance.drafts.model import JsonObject
@@ -33,7 +33,7 @@ def open_output(validator: Validator, data: bytes) -> Opened:
     try:
         return validator.open(data)
     except LimitError as error:
-        return Opened(flaws=[Flaw("json.syntax", "", str(error), "")])
+        return Opened(findings=[RawFinding("json.syntax", "", str(error), "")])
 
 
 def carried_faults(validator: Validator, before: Opened, after: Opened) -> list[Fault]:

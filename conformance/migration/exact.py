@@ -1,16 +1,13 @@
 """JSON that is written as it was read: a body keeps its text, and a number its spelling."""
 
 import json
-import re
-from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
 from conformance.util.pointers import Steps
+from conformance.util.scanning import Scanner
 
-_scan = json.JSONDecoder().raw_decode
 _quote = json.JSONEncoder(ensure_ascii=False).encode
-_BETWEEN_TOKENS = re.compile(r"[ \t\r\n,:]*")
 
 
 @dataclass(frozen=True)
@@ -29,43 +26,29 @@ class Reader:
     """Reads text that is known to be JSON."""
 
     def __init__(self, text: str) -> None:
-        self._text, self._at = text, 0
+        self._scanner = Scanner(text)
         # The earlier values of names that occur twice in one object.
         self.shadowed: list[tuple[Steps, Any]] = []
 
     def read(self, steps: Steps = ()) -> Any:
-        opening, is_body = self._peek(), steps[-1:] == ("body",)
+        scanner = self._scanner
+        opening, is_body = scanner.peek(), steps[-1:] == ("body",)
         if opening == "[" and not is_body:
-            return [self.read((*steps, index)) for index in self._positions()]
+            return [self.read((*steps, index)) for index, _ in scanner.members()]
         if opening == "{" and not is_body:
-            members: dict[str, Any] = {}
-            for _ in self._positions():
-                name = self.read()
+            members: dict[str | int, Any] = {}
+            for name, _ in scanner.members():
                 if name in members:
                     self.shadowed.append(((*steps, name), members[name]))
                 members[name] = self.read((*steps, name))
             return members
-        start = self._at
-        value, self._at = _scan(self._text, start)
+        start, value = scanner.at, scanner.take()
         is_respelt = type(value) is float or (opening == "-" and value == 0)
-        return Verbatim(self._text[start : self._at], value) if is_body or is_respelt else value
-
-    def _peek(self) -> str:
-        if gap := _BETWEEN_TOKENS.match(self._text, self._at):
-            self._at = gap.end()
-        return self._text[self._at]
-
-    def _positions(self) -> Iterator[int]:
-        self._at += 1
-        position = 0
-        while self._peek() not in "]}":
-            yield position
-            position += 1
-        self._at += 1
+        return Verbatim(scanner.text[start : scanner.at], value) if is_body or is_respelt else value
 
 
 def write(value: Any, margin: str = "") -> str:
-    """On one line, or indented if `margin` is a line break."""
+    """The JSON text of a value: on one line, or indented if `margin` is a line break."""
     if isinstance(value, Verbatim):
         return value.text
     inner = margin and margin + "  "

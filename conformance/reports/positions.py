@@ -1,6 +1,5 @@
-"""From a JSON Pointer to lines and columns, in text that may be flawed."""
+"""From a JSON Pointer to lines and columns, in text that may not be JSON."""
 
-import json
 import re
 from array import array
 from bisect import bisect_right
@@ -10,13 +9,10 @@ from typing import NamedTuple
 from jiter import from_json
 
 from conformance.util import pointers
+from conformance.util.scanning import Scanner
 
-_SPACE = re.compile(r"[ \t\r\n]*")
-_SEPARATOR = re.compile(r"[ \t\r\n]*[,:]?[ \t\r\n]*")
 _UNDECODED = re.compile("[\udc80-\udcff]")
 _JITER_PLACE = re.compile(r"at line (\d+) column (\d+)$")
-# Used only to step over values, so it builds as little as it can.
-_skip = json.JSONDecoder(parse_int=len, parse_float=len, object_pairs_hook=len).raw_decode
 
 
 class Region(NamedTuple):
@@ -31,7 +27,7 @@ class Region(NamedTuple):
 class _Member(NamedTuple):
     start: int
     value: int
-    # Of what is marked: all of a plain value, and only the opening of an object or an array.
+    # The end of what is marked, which is all of a plain value but only the opening of an object or an array.
     end: int
 
 
@@ -44,7 +40,7 @@ class Positions:
         self._line_starts = array("q", [0])
         self._line_starts.extend(match.end() for match in re.finditer("\n", self._text))
         self._members: dict[int, dict[str, _Member]] = {}
-        start = 0 if self._text.isspace() else self._after(_SPACE, 0)
+        start = 0 if self._text.isspace() else len(self._text) - len(self._text.lstrip(" \t\r\n"))
         self._root = _Member(start, start, min(start + 1, len(self._text)))
 
     def of_pointer(self, pointer: str) -> Region:
@@ -76,25 +72,14 @@ class Positions:
         return whole
 
     def _scan(self, start: int) -> dict[str, _Member]:
-        """Of two members with one name the later counts, as it does for the validator."""
-        text, members = self._text, dict[str, _Member]()
-        if not text.startswith(("{", "["), start):
-            return members
-        at = self._after(_SPACE, start + 1)
+        """The members of the container at `start`. Of two with one name the later counts, as in the validator."""
+        scanner, members = Scanner(self._text, start), dict[str, _Member]()
         with suppress(ValueError, RecursionError):
-            while not text.startswith(("}", "]"), at):
-                name, value = str(len(members)), at
-                if text[start] == "{":
-                    name, colon = _skip(text, at)
-                    value = self._after(_SEPARATOR, colon)
-                _, end = _skip(text, value)
-                members[name] = _Member(at, value, value + 1 if text[value] in "{[" else end)
-                at = self._after(_SEPARATOR, end)
+            for step, at in scanner.members() if self._text.startswith(("{", "["), start) else ():
+                opening, value = scanner.peek(), scanner.at
+                scanner.take(build=False)
+                members[str(step)] = _Member(at, value, value + 1 if opening in "{[" else scanner.at)
         return members
-
-    def _after(self, pattern: re.Pattern[str], start: int) -> int:
-        match = pattern.match(self._text, start)
-        return match.end() if match else start
 
     def _region(self, start: int, end: int) -> Region:
         return Region(*self._place(start), *self._place(end))

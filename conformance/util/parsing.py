@@ -11,8 +11,7 @@ from conformance.util import limits
 from conformance.util.errors import LimitError
 from conformance.util.text import quote
 
-# A rule id and a message.
-Problem = tuple[str, str]
+RuleAndMessage = tuple[str, str]
 
 _WIDE_MARKS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
 # One escape, taking a whole surrogate pair at once. The group is a lone half.
@@ -26,17 +25,17 @@ class NotJson(ValueError):
 
 
 def parse_plain(data: bytes) -> Any:
-    """The value of flawless JSON, and None for anything else."""
+    """The value of JSON that has no finding, and None for anything else."""
     try:
         return from_json(data, allow_inf_nan=False, catch_duplicate_keys=True, cache_mode="keys")
     except ValueError:
         return None
 
 
-def parse(data: bytes) -> tuple[Any, tuple[Problem, ...]]:
-    """The value, and the faults that did not stop it from being read."""
+def parse(data: bytes) -> tuple[Any, tuple[RuleAndMessage, ...]]:
+    """The value, and the findings that did not stop it from being read."""
     value = parse_plain(data)
-    return _parse_flawed(data) if value is None else (value, ())
+    return _parse_leniently(data) if value is None else (value, ())
 
 
 def is_wide(data: bytes) -> bool:
@@ -44,13 +43,13 @@ def is_wide(data: bytes) -> bool:
     return data.startswith(_WIDE_MARKS) or 0 in data[:2]
 
 
-def _parse_flawed(data: bytes) -> tuple[Any, tuple[Problem, ...]]:
-    problems: list[Problem] = []
+def _parse_leniently(data: bytes) -> tuple[Any, tuple[RuleAndMessage, ...]]:
+    findings: list[RuleAndMessage] = []
     if is_wide(data):
         raise NotJson("json.encoding", "the text looks like UTF-16 or UTF-32; save it as UTF-8")
     if data.startswith(codecs.BOM_UTF8):
         data = data.removeprefix(codecs.BOM_UTF8)
-        problems.append(("json.bom", "the text starts with a byte order mark; save it as UTF-8 without one"))
+        findings.append(("json.bom", "the text starts with a byte order mark; save it as UTF-8 without one"))
     try:
         text = data.decode()
     except UnicodeDecodeError as error:
@@ -59,21 +58,21 @@ def _parse_flawed(data: bytes) -> tuple[Any, tuple[Problem, ...]]:
     if not text.strip():
         raise NotJson("json.syntax", "the input is empty")
 
-    # Replaced here, so that no later step meets a string that cannot be written as UTF-8.
+    # Lone surrogates become U+FFFD, so that no later step meets a string that cannot be written as UTF-8.
     whole_pairs = _ESCAPE.sub(lambda escape: rb"\ufffd" if escape[1] else escape[0], data)
     if whole_pairs != data:
-        problems.append(("json.surrogate", "a \\u escape is half of a surrogate pair; write the whole character"))
+        findings.append(("json.surrogate", "a \\u escape is half of a surrogate pair; write the whole character"))
     _check_grammar(whole_pairs)
 
     def note_repeats(members: list[tuple[str, Any]]) -> dict[str, Any]:
         value: dict[str, Any] = {}
         for name, member in members:
             if name in value:
-                problems.append(("json.duplicate", f"the name {quote(name)} is repeated in one object; keep one"))
+                findings.append(("json.duplicate", f"the name {quote(name)} is repeated in one object; keep one"))
             value[name] = member
         return value
 
-    return json.loads(whole_pairs, object_pairs_hook=note_repeats), tuple(problems)
+    return json.loads(whole_pairs, object_pairs_hook=note_repeats), tuple(findings)
 
 
 def _check_grammar(data: bytes) -> None:

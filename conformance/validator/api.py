@@ -7,7 +7,7 @@ from functools import cache
 from pathlib import Path
 from typing import TypedDict, Unpack
 
-from conformance.documents.forms.model import Flaw, Opened
+from conformance.documents.forms.model import Opened, RawFinding
 from conformance.util.errors import LimitError, SetupError
 from conformance.validator.document import Validator
 from conformance.validator.external import folder_source
@@ -86,6 +86,6 @@ def validate_file(validator: Validator, file: str | Unreadable) -> Iterator[Repo
             except LimitError as error:
                 item = Unreadable(item.source, str(error))
         if item.rule:
-            yield validator.judge(Opened(flaws=[Flaw(item.rule, "", item.reason, "")]), item.source)
+            yield validator.judge(Opened(findings=[RawFinding(item.rule, "", item.reason, "")]), item.source)
         else:
             yield Report(item.source, validator.draft.name, None, None, [], error=item.reason)

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from fnmatch import filter as matching
 
 from conformance.documents.forms.layers import open_layers
-from conformance.documents.forms.model import Flaw, Form, Keyring, Opened, Signature
+from conformance.documents.forms.model import Form, Keyring, Opened, RawFinding, Signature
 from conformance.drafts import DEFAULT_DRAFT, NEWER_DRAFT, NEWER_SYNTAX, get_draft
 from conformance.drafts.draft import Draft
 from conformance.drafts.model import JsonObject
@@ -69,7 +69,7 @@ class Validator:
         doc = self._inspect(opened.document) if opened.document is not None else Inspection(self.draft, {})
         for finding in doc.findings:
             finding.within = opened.within
-        findings = [_finding(doc.draft, flaw) for flaw in dict.fromkeys(opened.flaws) if flaw.rule in doc.draft.rules]
+        findings = [_finding(doc.draft, raw) for raw in dict.fromkeys(opened.findings) if raw.rule in doc.draft.rules]
         findings += doc.findings
         for finding in findings:
             # A message can quote the document, and what was decrypted must not end up in a log.
@@ -129,9 +129,9 @@ class Validator:
         return Report(source, draft.name, form, valid, findings, None, signatures)
 
 
-def _finding(draft: Draft, flaw: Flaw) -> Finding:
-    rule = draft.rules[flaw.rule]
-    return Finding(rule.id, rule.severity, draft.name, rule.section, flaw.pointer, flaw.message, within=flaw.within)
+def _finding(draft: Draft, raw: RawFinding) -> Finding:
+    rule = draft.rules[raw.rule]
+    return Finding(rule.id, rule.severity, draft.name, rule.section, raw.pointer, raw.message, within=raw.within)
 
 
 def matching_rules(pattern: str, *drafts: Draft) -> list[str]:

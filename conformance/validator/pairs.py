@@ -41,7 +41,7 @@ class Prior(NamedTuple):
 def read_prior(data: bytes, keyring: Keyring) -> Prior:
     opened = open_layers(data, keyring)
     if opened.document is None:
-        raise SetupError(f"the prior version cannot be read: {opened.flaws[-1].message}")
+        raise SetupError(f"the prior version cannot be read: {opened.findings[-1].message}")
     return Prior(data, opened.forms[0], opened.document)
 
 

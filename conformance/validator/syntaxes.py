@@ -5,14 +5,14 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from conformance.util import base64url
-from conformance.util.parsing import Problem
+from conformance.util.parsing import RuleAndMessage
 from conformance.util.text import quote
 
 
 class Syntax(NamedTuple):
     accepts: Callable[[str], object]
     # Called only for a value that `accepts` turned down. None means that it is fine after all.
-    diagnose: Callable[[str], Problem | None]
+    diagnose: Callable[[str], RuleAndMessage | None]
 
 
 def _matcher(pattern: str) -> Callable[[str], re.Match[str] | None]:
@@ -37,7 +37,7 @@ _DATE_LIKE = _matcher(
 )
 
 
-def _diagnose_date(value: str) -> Problem:
+def _diagnose_date(value: str) -> RuleAndMessage:
     if is_date(whole := _ZERO_FRACTION.sub("", value, count=1)):
         return "date.zero-fraction", f"the fraction is zero; write {quote(whole)}"
     if is_date(_ZERO_FRACTION.sub("", value.upper(), count=1)):
@@ -71,7 +71,7 @@ def uuid_groups(value: str) -> tuple[str, ...] | None:
     return tuple(group.lower() for group in parts.group(1, 3, 4, 5, 6)) if parts else None
 
 
-def _diagnose_uuid(value: str) -> Problem:
+def _diagnose_uuid(value: str) -> RuleAndMessage:
     if is_uuid(value):
         found = "its variant is not the standard one" if value[14] == "8" else f"it has version {value[14]}"
         return "uuid.version", f"{found}; make a version 8 UUID from the time and your host name"
@@ -80,7 +80,7 @@ def _diagnose_uuid(value: str) -> Problem:
     return "uuid.syntax", f"{quote(value)} is not a UUID; write 8-4-4-4-12 hex digits"
 
 
-def _diagnose_session_uuid(value: str) -> Problem:
+def _diagnose_session_uuid(value: str) -> RuleAndMessage:
     if groups := uuid_groups(value):
         return "session_id.uuid.spelling", f"write the UUID as {quote(''.join(groups))}"
     return "session_id.uuid.syntax", f"{quote(value)} is not a UUID; write 32 lower-case hex digits"
@@ -91,7 +91,7 @@ _is_mediatype = _matcher(rf'{_TOKEN}/{_TOKEN}(?:[ \t]*+;[ \t]*+{_TOKEN}=(?:{_TOK
 FOLD = re.compile(r"\r?\n[ \t]+")
 
 
-def _diagnose_mediatype(value: str) -> Problem:
+def _diagnose_mediatype(value: str) -> RuleAndMessage:
     if _is_mediatype(unfolded := FOLD.sub(" ", value)):
         return "mediatype.folding", f"the value is folded over lines; write {quote(unfolded, 100)}"
     return "mediatype.syntax", f'{quote(value)} is not a media type; write type/subtype, as in "text/plain"'
@@ -102,7 +102,7 @@ _HASH_NAME = re.compile(r"(?i)(sha)[-_]?(256|384|512)(.?)", re.DOTALL)
 _is_hex = _matcher(f"{_HEX}+")
 
 
-def _diagnose_hash(value: str) -> Problem | None:
+def _diagnose_hash(value: str) -> RuleAndMessage | None:
     algorithm, hyphen, digest = value.partition("-")
     if (known := _HASH_NAME.match(value)) and algorithm not in DIGEST_BYTES:
         prefix = f"sha{known[2]}-"
@@ -125,7 +125,7 @@ def _diagnose_hash(value: str) -> Problem | None:
     return None
 
 
-def _diagnose_url(value: str) -> Problem:
+def _diagnose_url(value: str) -> RuleAndMessage:
     # A URL can hold credentials, so only its scheme is ever repeated.
     scheme = re.match("[A-Za-z][A-Za-z0-9+.-]{0,20}(?=:)", value)
     if scheme and scheme[0].lower() != "https":

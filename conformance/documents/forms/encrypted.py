@@ -31,12 +31,12 @@ class _Recipient(NamedTuple):
 def open_encrypted(opened: Opened, form: JsonObject, keyring: Keyring) -> bytes | None:
     """Check the layout and return the plaintext, if one of the keys opens it."""
     if "recipients" not in form and ("encrypted_key" in form or "header" in form):
-        opened.flaw("jwe.flattened", "", "this is a flattened JWE; move its key and header into a recipients array")
+        opened.add("jwe.flattened", "", "this is a flattened JWE; move its key and header into a recipients array")
         return None
     parts = {name: base64url.decode_strictly(form.get(name)) for name in ("iv", "ciphertext", "tag", "aad")}
     broken = [name for name, part in parts.items() if part is None and (name != "aad" or name in form)]
     for name in broken:
-        opened.flaw("jwe.member.syntax", f"/{name}", f"{name} must be a string of unpadded base64url")
+        opened.add("jwe.member.syntax", f"/{name}", f"{name} must be a string of unpadded base64url")
     shared = _shared_header(opened, form)
     recipients = list(_recipients(opened, form, shared))
     if broken or not recipients:
@@ -48,23 +48,23 @@ def open_encrypted(opened: Opened, form: JsonObject, keyring: Keyring) -> bytes 
 def _shared_header(opened: Opened, form: JsonObject) -> Header | None:
     protected = headers.decode_protected(form["protected"]) if form.get("protected") not in (None, "") else {}
     if protected is None:
-        opened.flaw("jwe.protected.syntax", "/protected", "this is not the unpadded base64url of a JSON object")
+        opened.add("jwe.protected.syntax", "/protected", "this is not the unpadded base64url of a JSON object")
     unprotected = form.get("unprotected", {})
     if not isinstance(unprotected, dict):
-        opened.flaw("jwe.header.type", "/unprotected", "unprotected must be an object")
+        opened.add("jwe.header.type", "/unprotected", "unprotected must be an object")
     if protected is None or not isinstance(unprotected, dict):
         return None
     shared = headers.merge(opened, "jwe", {}, protected, "/protected")
     shared = headers.merge(opened, "jwe", shared, unprotected, "/unprotected")
     headers.claim_uuid(opened, "jwe", shared, "/unprotected")
     if "uuid" in shared and "uuid" not in unprotected:
-        opened.flaw("jwe.uuid.recommended", "/unprotected/uuid", "move uuid here from the protected header")
+        opened.add("jwe.uuid.recommended", "/unprotected/uuid", "move uuid here from the protected header")
     content_type, pointer = shared.get("cty", (None, "/unprotected/cty"))
     if content_type is None:
-        opened.flaw("jwe.cty.required", pointer, 'add cty: "application/vcon"')
+        opened.add("jwe.cty.required", pointer, 'add cty: "application/vcon"')
     # RFC 7515 lets a writer leave "application/" out.
     elif str(content_type).lower().removeprefix("application/") not in ("vcon", "vcon+gzip"):
-        opened.flaw("jwe.cty.recommended", pointer, 'write cty: "application/vcon"')
+        opened.add("jwe.cty.recommended", pointer, 'write cty: "application/vcon"')
     return shared
 
 
@@ -72,28 +72,28 @@ def _recipients(opened: Opened, form: JsonObject, shared: Header | None) -> Iter
     """Those for whom nothing that decryption needs is missing."""
     recipients = form.get("recipients")
     if not isinstance(recipients, list) or not recipients:
-        opened.flaw("jwe.recipients.type", "/recipients", "recipients must be an array of one or more objects")
+        opened.add("jwe.recipients.type", "/recipients", "recipients must be an array of one or more objects")
         return
     if len(recipients) > limits.RECIPIENTS:
         raise LimitError(f"more recipients than the limit of {limits.RECIPIENTS}")
     for index, recipient in enumerate(recipients):
         at = f"/recipients/{index}"
         if not isinstance(recipient, dict):
-            opened.flaw("jwe.recipients.type", at, "a recipient must be an object")
+            opened.add("jwe.recipients.type", at, "a recipient must be an object")
             continue
         key = base64url.decode_strictly(recipient.get("encrypted_key"))
         if _is_direct(shared, recipient):
             key = b""
         elif key is None:
-            opened.flaw("jwe.encrypted_key.required", f"{at}/encrypted_key", "add encrypted_key, in unpadded base64url")
+            opened.add("jwe.encrypted_key.required", f"{at}/encrypted_key", "add encrypted_key, in unpadded base64url")
         own = recipient.get("header", {})
         if not isinstance(own, dict):
-            opened.flaw("jwe.header.type", f"{at}/header", "header must be an object")
+            opened.add("jwe.header.type", f"{at}/header", "header must be an object")
         elif shared is not None:
             header = headers.merge(opened, "jwe", shared, own, f"{at}/header")
             enc = _read_algorithm(opened, header, "enc", "A256CBC-HS512", "/unprotected", form.get("unprotected", {}))
             if enc and "enc" not in shared:
-                opened.flaw("jwe.enc.shared", "/unprotected/enc", "move enc to the protected header or to unprotected")
+                opened.add("jwe.enc.shared", "/unprotected/enc", "move enc to the protected header or to unprotected")
             alg = _read_algorithm(opened, header, "alg", "RSA-OAEP", f"{at}/header", own)
             if enc and alg and key is not None:
                 yield _Recipient(header, key)
@@ -110,9 +110,9 @@ def _read_algorithm(
 ) -> str | None:
     value = headers.require_string(opened, header, name, f"jwe.{name}.required", at)
     if value is not None and name not in home:
-        opened.flaw(f"jwe.{name}.placement", f"{at}/{name}", f"the draft has {name} here, not in another header")
+        opened.add(f"jwe.{name}.placement", f"{at}/{name}", f"the draft has {name} here, not in another header")
     if value is not None and value != recommended:
-        opened.flaw(f"jwe.{name}.recommended", header[name].pointer, f"{quote(value)} is not {recommended}")
+        opened.add(f"jwe.{name}.recommended", header[name].pointer, f"{quote(value)} is not {recommended}")
     return value
 
 
@@ -138,9 +138,9 @@ def _decrypt(
             except (*_CRYPTO_ERRORS, zlib.error):
                 # RSA1_5 answers a wrong key with a random one, so there a failure proves nothing.
                 if values["alg"] != "RSA1_5":
-                    opened.flaw("jwe.tag.invalid", "/tag", "the tag does not match: something was altered")
+                    opened.add("jwe.tag.invalid", "/tag", "the tag does not match: something was altered")
                     return None
-    opened.flaw("jwe.sealed", "/ciphertext", f"the content was not checked: {reason}")
+    opened.add("jwe.sealed", "/ciphertext", f"the content was not checked: {reason}")
     return None
 
 

@@ -34,9 +34,9 @@ def merge(opened: Opened, prefix: str, outer: Header, header: JsonObject, at: st
         if name not in outer:
             merged[name] = Member(value, pointer)
         elif identical(outer[name].value, value):
-            opened.flaw(f"{prefix}.header.repeated", pointer, f"{quote(name)} is in two headers; keep one")
+            opened.add(f"{prefix}.header.repeated", pointer, f"{quote(name)} is in two headers; keep one")
         else:
-            opened.flaw(f"{prefix}.header.conflict", pointer, f"{quote(name)} has another value in another header")
+            opened.add(f"{prefix}.header.conflict", pointer, f"{quote(name)} has another value in another header")
     return merged
 
 
@@ -44,7 +44,7 @@ def require_string(opened: Opened, header: Header, name: str, rule: str, default
     value, pointer = header.get(name, Member(None, f"{default_at}/{name}"))
     if isinstance(value, str):
         return value
-    opened.flaw(rule, pointer, f"{name} must be present, as a string")
+    opened.add(rule, pointer, f"{name} must be present, as a string")
     return None
 
 
@@ -52,4 +52,4 @@ def claim_uuid(opened: Opened, prefix: str, header: Header, default_at: str) -> 
     if "uuid" in header:
         opened.claim(header["uuid"].value, f"{prefix}.uuid.mismatch", header["uuid"].pointer)
     else:
-        opened.flaw(f"{prefix}.uuid.recommended", f"{default_at}/uuid", "add the uuid of the vCon inside")
+        opened.add(f"{prefix}.uuid.recommended", f"{default_at}/uuid", "add the uuid of the vCon inside")

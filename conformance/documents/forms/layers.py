@@ -2,11 +2,11 @@
 
 import re
 
-from conformance.documents.forms.model import Flaw, Form, Keyring, Opened
+from conformance.documents.forms.model import Form, Keyring, Opened, RawFinding
 from conformance.drafts.model import JsonObject
 from conformance.util import limits
 from conformance.util.errors import LimitError
-from conformance.util.parsing import NotJson, Problem, parse
+from conformance.util.parsing import NotJson, RuleAndMessage, parse
 from conformance.util.streams import GZIP_ERRORS, inflated
 from conformance.util.text import quote
 
@@ -23,8 +23,13 @@ _MARKS: dict[Form, tuple[str, ...]] = {
 }
 
 
-def form_of(value: JsonObject) -> Form:
-    """Two marks of a form settle it. One does only if nothing says vCon, since an extension could use that name."""
+def form_of(value: object) -> Form:
+    """The form that a parsed value has, going by its member names.
+
+    One mark of a form counts only without a vCon's own names beside it, since an extension could use that name.
+    """
+    if not isinstance(value, dict):
+        return "unsigned"
     for form, marks in _MARKS.items():
         found = sum(mark in value for mark in marks)
         if (found > 1 and marks[0] in value) or (found and _VCON_NAMES.isdisjoint(value)):
@@ -49,7 +54,7 @@ def open_layers(data: bytes, keyring: Keyring) -> Opened:
         if len(opened.forms) > limits.LAYERS:
             raise LimitError(f"signed or encrypted more often than the limit of {limits.LAYERS} times")
         if not _VCON_NAMES.isdisjoint(value) or (form == "encrypted" and "payload" in value):
-            opened.flaw("form.mixed", "", f"the members beside the {form} form are not protected; remove them")
+            opened.add("form.mixed", "", f"the members beside the {form} form are not protected; remove them")
         inner = _open(opened, form, value, keyring)
     return opened
 
@@ -68,26 +73,26 @@ def _read_layer(opened: Opened, data: bytes) -> JsonObject | None:
     try:
         data = inflated(data)
     except GZIP_ERRORS as error:
-        opened.flaw("gzip.corrupt", "", f"the gzip data is corrupt: {error}")
+        opened.add("gzip.corrupt", "", f"the gzip data is corrupt: {error}")
         return None
     opened.texts.append(data)
     if compact := _COMPACT.fullmatch(data):
         is_signed = compact[1].count(b".") == 2
         opened.forms.append("signed" if is_signed else "encrypted")
         name = "jws" if is_signed else "jwe"
-        opened.flaw(f"{name}.compact", "", f"this is a compact {name.upper()}; write the General JSON serialisation")
+        opened.add(f"{name}.compact", "", f"this is a compact {name.upper()}; write the General JSON serialisation")
         return None
-    problems: tuple[Problem, ...]
+    findings: tuple[RuleAndMessage, ...]
     try:
-        value, problems = parse(data)
+        value, findings = parse(data)
     except NotJson as error:
-        value, problems = None, ((error.rule, str(error)),)
+        value, findings = None, ((error.rule, str(error)),)
     else:
         if type(value) is not dict:
             found = "an array" if type(value) is list else "a string" if type(value) is str else quote(value)
-            value, problems = None, (("json.object", f"a vCon is a JSON object, and this is {found}"),)
-    for rule, message in problems:
-        opened.flaw(rule, "", message)
+            value, findings = None, (("json.object", f"a vCon is a JSON object, and this is {found}"),)
+    for rule, message in findings:
+        opened.add(rule, "", message)
     document: JsonObject | None = value
     return document
 
@@ -100,10 +105,10 @@ def _check_order(opened: Opened, inner: Form) -> bool:
         rule, advice = "jws.payload.form", "sign the unsigned form"
     else:
         return True
-    opened.flaws.append(Flaw(rule, f"/{member}", f"this holds an {inner} vCon; {advice}", outer))
+    opened.findings.append(RawFinding(rule, f"/{member}", f"this holds an {inner} vCon; {advice}", outer))
     return False
 
 
 def _check_claims(opened: Opened, uuid: object) -> None:
     if isinstance(uuid, str):
-        opened.flaws += (claim.flaw for claim in opened.claims if str(claim.uuid).lower() != uuid.lower())
+        opened.findings += (claim.finding for claim in opened.claims if str(claim.uuid).lower() != uuid.lower())

@@ -1,4 +1,4 @@
-"""What opening a form gives."""
+"""The result of opening a document's layers, and the keys that open them."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -26,14 +26,14 @@ class Signature(Struct, frozen=True, omit_defaults=True):
 
 
 class Keyring(NamedTuple):
-    # For decrypting.
+    # Private keys that decrypt.
     keys: Sequence["JWK"] = ()
-    # For signatures that only point at their certificate.
+    # The signer's chain, for a signature that only points at it.
     certificates: Sequence["Certificate"] = ()
     anchors: Sequence["Certificate"] = ()
 
 
-class Flaw(NamedTuple):
+class RawFinding(NamedTuple):
     """A finding whose draft is not known yet, since that depends on the innermost document."""
 
     rule: str
@@ -43,10 +43,10 @@ class Flaw(NamedTuple):
 
 
 class UuidClaim(NamedTuple):
-    """A header's word on which vCon is inside, and the flaw that it is if that is untrue."""
+    """The uuid that a header gives for the vCon inside, and the finding to report if it is another."""
 
     uuid: object
-    flaw: Flaw
+    finding: RawFinding
 
 
 @dataclass
@@ -58,13 +58,15 @@ class Opened:
     # The unsigned vCon, if it could be reached.
     document: JsonObject | None = None
     within: str = ""
-    flaws: list[Flaw] = field(default_factory=list)
+    findings: list[RawFinding] = field(default_factory=list)
     signatures: list[Signature] = field(default_factory=list)
     signers: list["Certificate"] = field(default_factory=list)
     claims: list[UuidClaim] = field(default_factory=list)
 
-    def flaw(self, rule: str, pointer: str, message: str) -> None:
-        self.flaws.append(Flaw(rule, pointer, message, self.within))
+    def add(self, rule: str, pointer: str, message: str) -> None:
+        self.findings.append(RawFinding(rule, pointer, message, self.within))
 
     def claim(self, uuid: object, rule: str, pointer: str) -> None:
-        self.claims.append(UuidClaim(uuid, Flaw(rule, pointer, "this is not the uuid of the vCon inside", self.within)))
+        self.claims.append(
+            UuidClaim(uuid, RawFinding(rule, pointer, "this is not the uuid of the vCon inside", self.within))
+        )

@@ -26,14 +26,14 @@ _UNSAFE = re.compile(r"none|HS\d+")
 def open_signed(opened: Opened, form: JsonObject, keyring: Keyring) -> bytes | None:
     """Check each signature and return the payload."""
     if "signatures" not in form and "signature" in form:
-        opened.flaw("jws.flattened", "", "this is a flattened JWS; move its signature into a signatures array")
+        opened.add("jws.flattened", "", "this is a flattened JWS; move its signature into a signatures array")
         return None
     payload = base64url.decode_strictly(form.get("payload"))
     if payload is None:
-        opened.flaw("jws.payload.syntax", "/payload", "payload must be a string of unpadded base64url")
+        opened.add("jws.payload.syntax", "/payload", "payload must be a string of unpadded base64url")
     signatures = form.get("signatures")
     if not isinstance(signatures, list) or not signatures:
-        opened.flaw("jws.signatures.type", "/signatures", "signatures must be an array of one or more objects")
+        opened.add("jws.signatures.type", "/signatures", "signatures must be an array of one or more objects")
         return payload
     if len(signatures) > limits.SIGNATURES:
         raise LimitError(f"more signatures than the limit of {limits.SIGNATURES}")
@@ -42,7 +42,7 @@ def open_signed(opened: Opened, form: JsonObject, keyring: Keyring) -> bytes | N
             encoded = None if payload is None else form["payload"]
             _check_signature(opened, f"/signatures/{index}", signature, encoded, keyring)
         else:
-            opened.flaw("jws.signatures.type", f"/signatures/{index}", "a signature must be an object")
+            opened.add("jws.signatures.type", f"/signatures/{index}", "a signature must be an object")
     return payload
 
 
@@ -50,7 +50,7 @@ def _check_signature(opened: Opened, at: str, signature: JsonObject, payload: st
     header = _read_headers(opened, at, signature)
     value = base64url.decode_strictly(signature.get("signature"))
     if value is None:
-        opened.flaw("jws.signature.required", f"{at}/signature", "signature must be a string of unpadded base64url")
+        opened.add("jws.signature.required", f"{at}/signature", "signature must be a string of unpadded base64url")
     if header is None:
         opened.signatures.append(Signature("", None, None))
         return
@@ -65,7 +65,7 @@ def _check_signature(opened: Opened, at: str, signature: JsonObject, payload: st
             opened.signers.append(chain[0])
         else:
             message = "the signature does not verify under its certificate: something was altered after signing"
-            opened.flaw("jws.signature.invalid", f"{at}/signature", message)
+            opened.add("jws.signature.invalid", f"{at}/signature", message)
     reason = ""
     if keyring.anchors:
         reason = distrust(chain, keyring.anchors) if verified else "the signature is not verified"
@@ -76,20 +76,20 @@ def _check_signature(opened: Opened, at: str, signature: JsonObject, payload: st
 def _read_headers(opened: Opened, at: str, signature: JsonObject) -> Header | None:
     protected: JsonObject | None = {}
     if signature.get("protected") is None:
-        opened.flaw("jws.protected.required", f"{at}/protected", "add a protected header, with alg in it")
+        opened.add("jws.protected.required", f"{at}/protected", "add a protected header, with alg in it")
     elif signature["protected"] == "":
-        opened.flaw("jws.protected.required", f"{at}/protected", "add a protected header, with alg in it")
-        opened.flaw("jws.protected.empty", f"{at}/protected", "leave an empty protected header out")
+        opened.add("jws.protected.required", f"{at}/protected", "add a protected header, with alg in it")
+        opened.add("jws.protected.empty", f"{at}/protected", "leave an empty protected header out")
     elif (protected := headers.decode_protected(signature["protected"])) is None:
-        opened.flaw("jws.protected.syntax", f"{at}/protected", "this is not the unpadded base64url of a JSON object")
+        opened.add("jws.protected.syntax", f"{at}/protected", "this is not the unpadded base64url of a JSON object")
     elif not protected:
-        opened.flaw("jws.protected.empty", f"{at}/protected", "leave an empty protected header out")
+        opened.add("jws.protected.empty", f"{at}/protected", "leave an empty protected header out")
     unprotected = signature.get("header")
     if not isinstance(unprotected, dict):
-        opened.flaw("jws.header.required", f"{at}/header", "add header, an object with x5c and uuid")
+        opened.add("jws.header.required", f"{at}/header", "add header, an object with x5c and uuid")
     elif "x5c" not in unprotected and "x5u" not in unprotected:
         where = "move it from the protected header" if {"x5c", "x5u"} & set(protected or ()) else "add x5c"
-        opened.flaw("jws.chain.required", f"{at}/header/x5c", f"header has no certificate chain; {where}")
+        opened.add("jws.chain.required", f"{at}/header/x5c", f"header has no certificate chain; {where}")
     if protected is None or not isinstance(unprotected, dict):
         return None
     merged = headers.merge(opened, "jws", {}, protected, f"{at}/protected")
@@ -105,15 +105,15 @@ def _read_algorithm(opened: Opened, at: str, header: Header) -> str | None:
         return None
     pointer = header["alg"].pointer
     if _UNSAFE.fullmatch(algorithm):
-        opened.flaw("jws.alg.unsafe", pointer, f"{quote(algorithm)} proves nothing about the signer; sign with RS256")
+        opened.add("jws.alg.unsafe", pointer, f"{quote(algorithm)} proves nothing about the signer; sign with RS256")
         return None
     if pointer != f"{at}/protected":
-        opened.flaw("jws.alg.unprotected", pointer, "move alg into the protected header")
+        opened.add("jws.alg.unprotected", pointer, "move alg into the protected header")
     if algorithm != "RS256":
-        opened.flaw("jws.alg.recommended", pointer, f"{quote(algorithm)} is not RS256, which all verifiers should know")
+        opened.add("jws.alg.recommended", pointer, f"{quote(algorithm)} is not RS256, which all verifiers should know")
     if algorithm not in _ALGORITHMS or "crit" in header:
         unknown = "the extensions in crit are" if "crit" in header else f"the algorithm {quote(algorithm)} is"
-        opened.flaw("jws.unsupported", f"{at}/signature", f"{unknown} not supported, so nothing is verified")
+        opened.add("jws.unsupported", f"{at}/signature", f"{unknown} not supported, so nothing is verified")
         return None
     return algorithm
 
@@ -122,18 +122,16 @@ def _read_chain(opened: Opened, at: str, header: Header, keyring: Keyring) -> li
     if "x5u" in header:
         url, pointer = header["x5u"]
         if not (isinstance(url, str) and re.match(r"(?i)https://[^\s/]", url)):
-            opened.flaw("jws.x5u.https", pointer, "x5u must be a string that holds an HTTPS URL")
+            opened.add("jws.x5u.https", pointer, "x5u must be a string that holds an HTTPS URL")
         elif "x5c" not in header:
             if not keyring.certificates:
-                opened.flaw(
-                    "jws.x5u.unresolved", pointer, "the certificate is not embedded; give it with --certificate"
-                )
+                opened.add("jws.x5u.unresolved", pointer, "the certificate is not embedded; give it with --certificate")
             return list(keyring.certificates)
     if "x5c" not in header:
         return []
     entries, pointer = header["x5c"]
     if not isinstance(entries, list) or not entries:
-        opened.flaw("jws.x5c.syntax", pointer, "x5c must be an array of certificates, the signer's first")
+        opened.add("jws.x5c.syntax", pointer, "x5c must be an array of certificates, the signer's first")
         return []
     if len(entries) > limits.CERTIFICATES:
         raise LimitError(f"more certificates in one chain than the limit of {limits.CERTIFICATES}")
@@ -142,10 +140,10 @@ def _read_chain(opened: Opened, at: str, header: Header, keyring: Keyring) -> li
         try:
             chain.append(x509.load_der_x509_certificate(base64.b64decode(entry, validate=True)))
         except (ValueError, TypeError, x509.InvalidVersion):
-            opened.flaw("jws.x5c.syntax", pointer, f"certificate {number} is not DER in ordinary, padded base64")
+            opened.add("jws.x5c.syntax", pointer, f"certificate {number} is not DER in ordinary, padded base64")
             return []
     if not all(map(is_issued_by, chain, chain[1:])):
-        opened.flaw("jws.x5c.order", pointer, "list the signer's certificate first and then each issuer in turn")
+        opened.add("jws.x5c.order", pointer, "list the signer's certificate first and then each issuer in turn")
     return chain
 
 
