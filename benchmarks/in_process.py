@@ -15,7 +15,7 @@ import conformance
 from benchmarks.inputs import conversation, encoded, with_media
 from benchmarks.timing import Row, best_seconds
 from conformance.documents.diff import diff
-from conformance.drafts import get_draft
+from conformance.extensions.discovery import get_draft
 
 
 def validating(schema: Path, corpus: Path) -> Iterator[Row]:

@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING
 from conformance.util.errors import LimitError, SetupError
 
 if TYPE_CHECKING:
+    from conformance.documents.findings import Finding, Report
     from conformance.validator.api import validate, validate_paths
-    from conformance.validator.findings import Finding, Report
 
 __all__ = ["Finding", "LimitError", "Report", "SetupError", "validate", "validate_paths"]
 
@@ -16,5 +16,5 @@ def __getattr__(name: str) -> object:
     """Loaded on first use, because every pytest session imports this package for its plug-in."""
     if name not in __all__:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    module = "findings" if name in ("Finding", "Report") else "api"
-    return globals().setdefault(name, getattr(import_module(f"conformance.validator.{module}"), name))
+    module = "documents.findings" if name in ("Finding", "Report") else "validator.api"
+    return globals().setdefault(name, getattr(import_module(f"conformance.{module}"), name))

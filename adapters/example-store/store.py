@@ -1,6 +1,10 @@
-"""A small vCon store on SQLite: `store.py PORT DATABASE`. It has no keys, and listens on loopback only."""
+"""A small vCon store on SQLite: `store.py PORT DATABASE [EXTENSION_FOLDERS]`.
+
+It has no keys, and listens on loopback only.
+"""
 
 import json
+import os
 import sqlite3
 import sys
 from http.server import BaseHTTPRequestHandler, HTTPServer
@@ -8,6 +12,7 @@ from typing import Any
 from urllib.parse import unquote
 
 import conformance
+from conformance.extensions.discovery import add_folders
 
 Members = dict[str, Any]
 
@@ -109,8 +114,9 @@ class Handler(BaseHTTPRequestHandler):
 
 
 def serve(kind: type[Store]) -> None:
-    if len(sys.argv) != 3 or not sys.argv[1].isdecimal():
-        sys.exit("usage: store.py PORT DATABASE")
+    if len(sys.argv) not in (3, 4) or not sys.argv[1].isdecimal():
+        sys.exit("usage: store.py PORT DATABASE [EXTENSION_FOLDERS]")
+    add_folders(filter(None, "".join(sys.argv[3:]).split(os.pathsep)))
     Handler.store = kind(sys.argv[2])
     HTTPServer(("127.0.0.1", int(sys.argv[1])), Handler).serve_forever()
 

@@ -7,11 +7,11 @@ import uuid
 from datetime import UTC, datetime
 from typing import Any
 
-from conformance.drafts import get_draft
+from conformance.documents.hashes import content_hash
 from conformance.drafts.draft import Draft
 from conformance.drafts.model import JsonObject
+from conformance.extensions.discovery import get_draft
 from conformance.util import base64url
-from conformance.validator.hashes import content_hash
 
 _DEFAULT_HOST = "vcon-conformance.invalid"
 _TYPES = {"message": "text", "call": "recording", "failed-call": "incomplete", "segmented-call": "recording-set"}

@@ -4,8 +4,8 @@ import json
 import tempfile
 from pathlib import Path
 
+from conformance.documents.hashes import Digests, content_hash, tokens_of
 from conformance.validator.external import Unavailable
-from conformance.validator.hashes import Digests, content_hash, tokens_of
 
 
 def hash(content: bytes) -> str:

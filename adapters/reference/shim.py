@@ -8,6 +8,8 @@ from reading import roundtrip, validate
 from upgrading import migrate
 from versions import amend, redact
 
+from conformance.extensions.discovery import add_folders
+
 __all__ = [
     "amend",
     "build",
@@ -24,3 +26,7 @@ __all__ = [
     "validate",
     "verify",
 ]
+
+
+def configure(options: dict[str, str], extension_folders: list[str]) -> None:
+    add_folders(extension_folders)

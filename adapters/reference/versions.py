@@ -7,9 +7,9 @@ from building import new_uuid
 from protecting import open_as, sign
 from reading import now
 
-from conformance.drafts import get_draft
 from conformance.drafts.draft import Draft
 from conformance.drafts.model import JsonObject, Presence
+from conformance.extensions.discovery import get_draft
 from conformance.util import pointers
 
 

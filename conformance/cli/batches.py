@@ -8,11 +8,12 @@ from dataclasses import dataclass, field
 from functools import cache
 from itertools import chain, islice
 
+from conformance.documents.findings import Report
+from conformance.extensions.discovery import add_folders, added_folders
 from conformance.reports.findings import Tally
 from conformance.util.errors import SetupError
 from conformance.validator.api import Options, make_validator, validate_file
 from conformance.validator.document import Validator
-from conformance.validator.findings import Report
 from conformance.validator.sources import STDIN, Unreadable
 
 File = str | Unreadable
@@ -64,7 +65,7 @@ def _spread(
 ) -> Iterator[Piece]:
     from concurrent.futures.process import BrokenProcessPool, ProcessPoolExecutor
 
-    pool = ProcessPoolExecutor(jobs, initializer=_start_worker, initargs=(options,))
+    pool = ProcessPoolExecutor(jobs, initializer=_start_worker, initargs=(options, added_folders()))
     try:
         futures = (pool.submit(_work, batch, render) for batch in iter(lambda: list(islice(files, _BATCH)), []))
         under_way = deque(islice(futures, 2 * jobs))
@@ -82,8 +83,9 @@ def _spread(
 _validators: list[Validator] = []
 
 
-def _start_worker(options: Options) -> None:
+def _start_worker(options: Options, extension_folders: tuple[str, ...]) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    add_folders(extension_folders)
     _validators.append(make_validator(**options))
 
 

@@ -5,10 +5,10 @@ import sys
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
 
-from conformance.drafts import DEFAULT_DRAFT, DRAFT_NAMES, get_draft
+from conformance.drafts import DEFAULT_DRAFT, DRAFT_NAMES
 from conformance.drafts.catalogue import catalogue
 from conformance.drafts.draft import Draft, section_order
-from conformance.drafts.plug_ins import extension_drafts
+from conformance.extensions.discovery import extension_drafts, get_draft
 from conformance.reports.rule_page import requirement_page, rule_page
 from conformance.reports.style import Style
 from conformance.validator.document import matching_rules

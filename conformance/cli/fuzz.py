@@ -9,7 +9,7 @@ from pathlib import Path
 from conformance.cli.generate import add_recipe, recipe_of
 from conformance.cli.options import add_out, add_timeout, count, seconds
 from conformance.cli.progress import progress_bar
-from conformance.drafts import get_draft
+from conformance.extensions.discovery import get_draft
 from conformance.generation.extensions import usable_sites
 from conformance.operations import GENERAL
 from conformance.reports import terminal

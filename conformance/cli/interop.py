@@ -7,7 +7,8 @@ from pathlib import Path
 
 from conformance.cli.options import add_out, add_timeout
 from conformance.cli.progress import progress_bar
-from conformance.drafts import DEFAULT_DRAFT, get_draft
+from conformance.drafts import DEFAULT_DRAFT
+from conformance.extensions.discovery import get_draft
 from conformance.interop import pages
 from conformance.interop.event import PAGE_NAME, Attendance, hold, save_answers
 from conformance.interop.kit import export_kit

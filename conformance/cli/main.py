@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from importlib import import_module
 from typing import Any
 
-from conformance.drafts.plug_ins import add_folders
+from conformance.extensions.discovery import add_folders
 from conformance.util.errors import SetupError
 from conformance.util.text import printable
 

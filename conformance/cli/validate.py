@@ -13,12 +13,12 @@ from conformance.cli.batches import Render, usable_cores, validate_all
 from conformance.cli.main import complain
 from conformance.cli.options import count
 from conformance.cli.progress import progress_bar
+from conformance.documents.findings import Report
 from conformance.reports.findings import Tally, render_report
 from conformance.reports.style import Style
 from conformance.util.errors import SetupError
 from conformance.util.stored import read_bytes
 from conformance.validator.api import Options
-from conformance.validator.findings import Report
 from conformance.validator.sources import STDIN, find_files
 
 

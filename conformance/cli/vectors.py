@@ -6,7 +6,7 @@ from pathlib import Path
 
 from conformance.cli.options import add_selection, selection_of
 from conformance.drafts import DEFAULT_DRAFT, DRAFT_NAMES
-from conformance.drafts.plug_ins import extension_drafts
+from conformance.extensions.discovery import extension_drafts
 from conformance.reports.style import Style
 from conformance.util.errors import SetupError
 from conformance.util.text import counted, printable

@@ -6,7 +6,6 @@ from typing import Any, NamedTuple
 
 from conformance.documents.opaque import ABSENT
 from conformance.drafts.draft import Draft
-from conformance.drafts.extension import holds
 from conformance.drafts.model import (
     Array,
     Index,
@@ -21,7 +20,7 @@ from conformance.drafts.model import (
 from conformance.util.pointers import Steps
 
 
-class Site(NamedTuple):
+class Occurrence(NamedTuple):
     """The value of a parameter, or an entry of an array within it."""
 
     steps: Steps
@@ -46,14 +45,14 @@ def roots(draft: Draft, document: JsonObject) -> Iterator[tuple[Steps, ObjectTyp
     for site in draft.extension.sites:
         elements = document.get(site.array) if site.array else [document]
         for index, element in enumerate(elements if isinstance(elements, list) and site.telling else ()):
-            if isinstance(element, dict) and holds(draft, site, element):
+            if isinstance(element, dict) and site.holds(draft.objects[site.object], element):
                 steps = (site.array, index) if site.array else ()
                 yield steps, draft.objects[site.object], element
                 if site.body and isinstance(element.get("body"), dict):
                     yield (*steps, "body"), draft.objects[site.body], element["body"]
 
 
-def sites(draft: Draft, document: JsonObject) -> Iterator[Site]:
+def sites(draft: Draft, document: JsonObject) -> Iterator[Occurrence]:
     """Outermost first."""
     queue = deque(site for steps, owner, value in roots(draft, document) for site in _members(owner, steps, value))
     while queue:
@@ -63,16 +62,16 @@ def sites(draft: Draft, document: JsonObject) -> Iterator[Site]:
         elif isinstance(site.kind, Array):
             item, options = site.kind.item, by_json_type(site.kind.item)
             queue += (
-                Site((*site.steps, index), entry, item, options.get(type(entry)), *site[4:])
+                Occurrence((*site.steps, index), entry, item, options.get(type(entry)), *site[4:])
                 for index, entry in enumerate(site.value)
             )
 
 
-def _members(owner: ObjectType, steps: Steps, holder: JsonObject) -> Iterator[Site]:
+def _members(owner: ObjectType, steps: Steps, holder: JsonObject) -> Iterator[Occurrence]:
     for name, value in holder.items():
         if parameter := owner.parameters.get(name):
             kind = by_json_type(parameter.kind).get(type(value))
-            yield Site((*steps, name), value, parameter.kind, kind, parameter, owner, holder)
+            yield Occurrence((*steps, name), value, parameter.kind, kind, parameter, owner, holder)
 
 
 def objects(draft: Draft, document: JsonObject) -> Iterator[tuple[Steps, ObjectType, JsonObject]]:

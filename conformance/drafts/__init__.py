@@ -1,10 +1,10 @@
 """What each draft demands: the format description, the rules and the catalogue of requirements."""
 
+from collections.abc import Iterable
 from functools import cache
 from importlib import import_module
 
 from conformance.drafts.draft import Draft
-from conformance.drafts.plug_ins import extension_drafts
 from conformance.util.errors import SetupError
 from conformance.util.text import quote
 
@@ -25,15 +25,17 @@ DRAFT_NAMES = tuple(MODULES)
 
 
 @cache
-def get_draft(name: str = DEFAULT_DRAFT) -> Draft:
-    """A revision, or an extension by the name of its draft or by its token."""
+def find_revision(name: str) -> Draft | None:
     if module := MODULES.get(name.lower().removeprefix("draft-ietf-vcon-vcon-")):
         draft: Draft = import_module(f"{__name__}.revisions.{module}").DRAFT
         return draft
-    for draft in extension_drafts():
-        if draft.extension and name.lower() in (draft.name, (draft.extension.token or draft.name).lower()):
-            return draft
-    names = (*DRAFT_NAMES, *(draft.name for draft in extension_drafts()))
+    return None
+
+
+def get_revision(name: str = DEFAULT_DRAFT, others: Iterable[str] = ()) -> Draft:
+    """A revision of core. `others` are further names that the error for an unknown one offers."""
+    if draft := find_revision(name):
+        return draft
     hint = "; 0.4.0 is the label of core-02 to core-04" if name == "0.4.0" else ""
     hint = f"; {NEWER_SYNTAX} is the label of {NEWER_DRAFT}" if name == NEWER_SYNTAX else hint
-    raise SetupError(f"unknown draft {quote(name)}{hint}; the drafts are {', '.join(names)}")
+    raise SetupError(f"unknown draft {quote(name)}{hint}; the drafts are {', '.join((*DRAFT_NAMES, *others))}")

@@ -7,7 +7,7 @@ from typing import Any, Literal
 
 import msgspec
 
-from conformance.drafts import DEFAULT_DRAFT, get_draft
+from conformance.drafts import DEFAULT_DRAFT
 
 # implied: binding without a keyword. advice: lower-case wording, never a failure.
 Level = Literal["MUST", "SHOULD", "MAY", "implied", "advice"]
@@ -29,7 +29,7 @@ class Requirement(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
 def catalogue(draft: str) -> tuple[Requirement, ...]:
     """Empty for a revision whose requirements are not listed one by one."""
     inherited = {entry["id"]: entry for entry in _entries(DEFAULT_DRAFT)}
-    entries = [_completed(entry, inherited.get(entry["id"], {})) for entry in _entries(get_draft(draft).name)]
+    entries = [_completed(entry, inherited.get(entry["id"], {})) for entry in _entries(draft)]
     return msgspec.convert(entries, tuple[Requirement, ...])
 
 

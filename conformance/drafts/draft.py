@@ -4,16 +4,14 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 from msgspec.structs import replace
 
 from conformance.drafts.derived_rules import derive_rules
+from conformance.drafts.extension import Extension
 from conformance.drafts.model import Array, Index, Nested, ObjectType, Parameter, Rule, leaves, named
 from conformance.util import pointers
-
-if TYPE_CHECKING:
-    from conformance.drafts.extension import Extension
 
 
 class Place(NamedTuple):
@@ -42,11 +40,13 @@ class Draft:
     # Whether an index has to resolve even after redaction, or where there is nothing to point at.
     strict_indices: bool = False
     # Set where this is an extension's draft. Its rules are then only its own.
-    extension: "Extension | None" = None
+    extension: Extension | None = None
+    # The revision that an extension is laid over.
+    base: "Draft | None" = None
 
     @property
     def core(self) -> "Draft":
-        return self.extension.core if self.extension else self
+        return self.base or self
 
     @cached_property
     def root(self) -> ObjectType:

@@ -1,7 +1,8 @@
 """Naming a revision of core."""
 
-from conformance.drafts import DRAFT_NAMES, get_draft
+from conformance.drafts import DRAFT_NAMES
 from conformance.drafts.draft import Draft
+from conformance.extensions.discovery import get_draft
 from conformance.util.errors import SetupError
 
 

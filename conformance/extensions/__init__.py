@@ -1,6 +1,9 @@
 """The extension drafts, each a plug-in, and all that the author of another one needs to import."""
 
-from conformance.drafts.extension import Site, define_extension
+from conformance.documents.bodies import content_of, json_body
+from conformance.documents.inspection import Inspection
+from conformance.documents.relations import relation
+from conformance.drafts.extension import Maker, Site
 from conformance.drafts.model import (
     Anything,
     Array,
@@ -21,9 +24,7 @@ from conformance.drafts.model import (
     Text,
     named,
 )
-from conformance.validator.extensions import content_of, json_body
-from conformance.validator.inspection import Inspection
-from conformance.validator.relations.registry import relation
+from conformance.extensions.defining import define_extension
 
 REQUIRED, RECOMMENDED = Presence.REQUIRED, Presence.RECOMMENDED
 
@@ -38,6 +39,7 @@ __all__ = [
     "Index",
     "Inspection",
     "JsonObject",
+    "Maker",
     "Map",
     "Nested",
     "Null",

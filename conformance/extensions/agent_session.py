@@ -22,7 +22,6 @@ from conformance.extensions import (
     relation,
 )
 from conformance.extensions.values import DRAFTS_AT, OBJECT, objects_in
-from conformance.validator.relations.top_level import names_in
 
 _TOKEN = "agent_session"
 _GRANTS = {"agent_session_recording", "agent_session_analysis"}
@@ -66,7 +65,7 @@ def _is_opaque(trace: JsonObject) -> bool:
 
 def _is_declared(doc: Inspection) -> bool:
     if "declared" not in doc.memo:
-        doc.memo["declared"] = _TOKEN in names_in(doc.root, "extensions").values()
+        doc.memo["declared"] = type(names := doc.root.get("extensions")) is list and _TOKEN in names
     return bool(doc.memo["declared"])
 
 

@@ -6,6 +6,7 @@ here is more than a warning.
 
 from collections.abc import Iterator
 
+from conformance.documents.hashes import Digests, tokens_of
 from conformance.extensions import (
     REQUIRED,
     Array,
@@ -25,7 +26,6 @@ from conformance.extensions import (
     relation,
 )
 from conformance.extensions.values import DRAFTS_AT, OBJECT, UNSIGNED, canonical
-from conformance.validator.hashes import Digests, tokens_of
 
 _ARRAYS = {"dialog": "dialog", "analysis": "analysis", "attachment": "attachments"}
 _OPEN = "What a hash covers is not known, so the element, its content and the RFC 8785 form of either will do."

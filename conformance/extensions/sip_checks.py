@@ -1,6 +1,7 @@
 """What the SIP signaling draft asks beyond the shape of its objects."""
 
 import re
+from collections.abc import Iterator
 
 from conformance.drafts.derived_rules import listing
 from conformance.extensions import Inspection, JsonObject, ObjectType, Rule, content_of, relation
@@ -22,6 +23,7 @@ ATTACHMENTS = {
 }
 _ALWAYS_SENT = ("via", "from", "to", "call-id", "cseq")
 _BINARY = re.compile(r"[\x00-\x08\x0e-\x1f]")
+_DIGEST_RESPONSE = re.compile(r'(?i)\bresponse\s*=\s*"?([^",\s]+)')
 _UNSURE = "A masked value cannot be told from a live one for sure, so this is only a warning."
 
 RULES = (
@@ -203,3 +205,11 @@ def certificate_fits(doc: Inspection, at: str, value: JsonObject, owner: ObjectT
 def passport_is_also_compact(doc: Inspection, at: str, value: JsonObject, owner: ObjectType) -> None:
     if not doc.redacted and not _some_party_has_stir(doc):
         doc.report("sip.passport.stir", at, "also put the compact form in the stir of its party")
+
+
+def credentials_in(data: JsonObject) -> Iterator[tuple[str, str]]:
+    """Yields what somebody could replay from the SIP message of an `extend` task."""
+    headers = read_message(data["message"]).headers if type(data.get("message")) is str else {}
+    for value in filter(None, (value for name in CREDENTIALS for value in headers.get(name, ()))):
+        response = _DIGEST_RESPONSE.search(value)
+        yield response[1] if response else value.split()[-1], "sip.header.credentials"

@@ -16,7 +16,7 @@ from conformance.extensions import (
     define_extension,
     named,
 )
-from conformance.extensions.sip_checks import ATTACHMENTS, RULES
+from conformance.extensions.sip_checks import ATTACHMENTS, RULES, credentials_in
 from conformance.extensions.sip_messages import PURPOSES
 from conformance.extensions.values import DRAFTS_AT, OBJECT, UNSIGNED
 
@@ -138,4 +138,5 @@ DRAFT = define_extension(
     milder={"sip.trace_file.mediatype": "warning"},
     in_critical="error",
     unmistakable=True,
+    secrets=credentials_in,
 )

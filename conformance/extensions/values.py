@@ -7,7 +7,7 @@ from datetime import datetime
 from typing import Any
 
 from conformance.drafts.model import MAX_INTEGER, Anything, JsonObject, Map, Number, Pattern, Text
-from conformance.validator.syntaxes import SYNTAXES
+from conformance.drafts.syntaxes import SYNTAXES
 
 DRAFTS_AT = "https://datatracker.ietf.org/doc/html/"
 # The forms of ISO 8601 that Python does not read: a year, a month, an ordinal date, and the end of a day.

@@ -6,10 +6,10 @@ import json
 import wave
 from typing import TYPE_CHECKING, Any
 
+from conformance.documents.hashes import content_hash
 from conformance.drafts.model import Choice, JsonObject, ObjectType, Presence
 from conformance.generation import doubts
 from conformance.util import base64url
-from conformance.validator.hashes import content_hash
 
 if TYPE_CHECKING:
     from conformance.generation.builder import Builder

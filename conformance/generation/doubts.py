@@ -1,9 +1,9 @@
 """What a revision's description allows, but its golden vectors do not count as clearly valid."""
 
 from conformance.documents.walking import sites
-from conformance.drafts import get_draft
 from conformance.drafts.draft import Draft
 from conformance.drafts.model import Index, JsonObject, ObjectType, Parameter, Presence
+from conformance.extensions.discovery import get_draft
 
 
 def is_optional(owner: ObjectType, parameter: Parameter, variant: str | None) -> bool:

@@ -5,7 +5,7 @@ from functools import partial
 from typing import Any, NamedTuple
 
 from conformance.documents.opaque import ABSENT, identical
-from conformance.documents.walking import Site, put, renumbered, roots, sites
+from conformance.documents.walking import Occurrence, put, renumbered, roots, sites
 from conformance.drafts.draft import Draft
 from conformance.drafts.model import Anything, Array, Either, JsonObject, Nested, ObjectType, Presence, Text
 from conformance.generation import content
@@ -58,7 +58,7 @@ def _subsets(size: int) -> Iterator[Sequence[int]]:
         yield from ([*range(start), *range(start + chunk, size)] for start in range(0, size, chunk))
 
 
-def _indexed(draft: Draft, site: Site) -> Iterator[Edit]:
+def _indexed(draft: Draft, site: Occurrence) -> Iterator[Edit]:
     name = site.parameter.name
     yield Edit(site.steps, lambda each: put(renumbered(draft, each, name, ()), site.steps, ABSENT))
     for kept in _subsets(len(site.value)):
@@ -68,7 +68,7 @@ def _indexed(draft: Draft, site: Site) -> Iterator[Edit]:
         yield Edit(site.steps, partial(renumbered, draft, array=name, kept=()))
 
 
-def _object(owner: ObjectType, site: Site) -> Iterator[Edit]:
+def _object(owner: ObjectType, site: Occurrence) -> Iterator[Edit]:
     def only(keep: Callable[[str], bool], added: JsonObject) -> Iterator[Edit]:
         def apply(document: JsonObject) -> JsonObject:
             value: Any = document
@@ -98,7 +98,7 @@ def _unknown(owner: ObjectType, steps: Steps, value: JsonObject) -> Iterator[Edi
             yield from (_put((*steps, name), smaller) for smaller in (ABSENT, *_opaque(value[name])))
 
 
-def _plainer(site: Site) -> Iterator[Any]:
+def _plainer(site: Occurrence) -> Iterator[Any]:
     kind, value, name = site.kind, site.value, site.parameter.name
     if isinstance(kind, Array):
         if isinstance(site.allowed, Either) and value and value[0] is not None:
@@ -114,7 +114,7 @@ def _plainer(site: Site) -> Iterator[Any]:
         yield from _parts(value) if kind == Text() and plainest == plain(kind, "") else ()
 
 
-def _shapes_its_object(site: Site) -> bool:
+def _shapes_its_object(site: Occurrence) -> bool:
     name = site.parameter.name
     return name in ("encoding", "mediatype", "mimetype") or (name == "type" and bool(site.owner.variants))
 

@@ -4,12 +4,12 @@ import hashlib
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
+from conformance.documents.bodies import content_of
+from conformance.documents.hashes import content_hash
 from conformance.drafts.extension import Site
 from conformance.drafts.model import JsonObject
 from conformance.extensions.values import canonical
 from conformance.util.dates import instant
-from conformance.validator.extensions import content_of
-from conformance.validator.hashes import content_hash
 
 if TYPE_CHECKING:
     from conformance.generation.builder import Builder

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from conformance.documents.opaque import ABSENT
-from conformance.documents.walking import Site, objects, sites
+from conformance.documents.walking import Occurrence, objects, sites
 from conformance.drafts.draft import Draft
 from conformance.drafts.model import (
     Anything,
@@ -76,7 +76,7 @@ def _faults(draft: Draft, document: JsonObject) -> Iterator[Fault]:
         yield from (Fault(rule, (*steps, name), member) for rule, name, member in changes)
 
 
-def _bad_values(draft: Draft, document: JsonObject, site: Site) -> Iterator[tuple[str, Any]]:
+def _bad_values(draft: Draft, document: JsonObject, site: Occurrence) -> Iterator[tuple[str, Any]]:
     kind, name = site.kind, f"{site.owner.name}.{site.parameter.name}"
     if isinstance(kind, Anything) or _is_relied_on(document, site):
         return
@@ -102,7 +102,7 @@ def _bad_values(draft: Draft, document: JsonObject, site: Site) -> Iterator[tupl
                 yield f"{name}.target", index
 
 
-def _is_relied_on(document: JsonObject, site: Site) -> bool:
+def _is_relied_on(document: JsonObject, site: Occurrence) -> bool:
     """Whether spoiling this value would break further rules, so that a refusal would prove nothing about one."""
     name, holder = site.parameter.name, site.holder
     if site.owner.name in ("dialog", "session") and name in ("parties", "start"):

@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
-from conformance.drafts import get_draft
 from conformance.drafts.draft import Draft
+from conformance.extensions.discovery import get_draft
 from conformance.util.errors import SetupError
 from conformance.util.text import quote
 

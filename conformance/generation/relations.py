@@ -5,8 +5,9 @@ import math
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
-from conformance.drafts import DEFAULT_DRAFT, get_draft
+from conformance.drafts import DEFAULT_DRAFT
 from conformance.drafts.model import Index, JsonObject, Nested, ObjectType, Presence, leaves
+from conformance.extensions.discovery import get_draft
 from conformance.generation import content, doubts
 from conformance.generation.scalars import HOUR
 from conformance.util import base64url

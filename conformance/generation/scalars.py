@@ -9,10 +9,10 @@ from collections.abc import Callable
 from datetime import UTC, datetime, timedelta, timezone
 from typing import Any
 
+from conformance.documents.hashes import content_hash
 from conformance.drafts.model import MAX_INTEGER, Number
 from conformance.generation.choices import Choices
 from conformance.util import base64url
-from conformance.validator.hashes import content_hash
 
 _WORDS = ("text", "Order 17", "front desk", "Sample", "follow-up", "none")
 _ODD_WORDS = (

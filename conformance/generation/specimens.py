@@ -7,10 +7,11 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
+from conformance.documents.findings import Finding
 from conformance.documents.walking import objects, put
 from conformance.drafts.draft import Draft
-from conformance.drafts.extension import locate_in_extension
 from conformance.drafts.model import JsonObject
+from conformance.extensions.locating import locate_in_extension
 from conformance.generation.builder import Builder
 from conformance.generation.choices import Choices
 from conformance.generation.faults import choose_fault
@@ -19,7 +20,6 @@ from conformance.generation.relations import Unbuildable
 from conformance.util import pointers
 from conformance.util.errors import SetupError
 from conformance.validator.document import Validator
-from conformance.validator.findings import Finding
 from conformance.vectors.manifest import ExpectedFinding, Vector
 
 SIGNER = "signer"

@@ -9,7 +9,7 @@ from pathlib import Path
 import msgspec
 from msgspec import Struct
 
-from conformance.drafts import get_draft
+from conformance.extensions.discovery import get_draft
 from conformance.interop import kit
 from conformance.interop.grid import Cell, cells
 from conformance.interop.participants import Participant

@@ -6,6 +6,7 @@ from typing import Literal
 from msgspec import Struct
 from msgspec.structs import replace
 
+from conformance.documents.findings import Finding
 from conformance.drafts.draft import Draft
 from conformance.interop.participants import Participant
 from conformance.interop.writing import EXCHANGES, Written, write
@@ -15,7 +16,6 @@ from conformance.results.log import Input, Result, Run
 from conformance.runner.examiner import Examiner
 from conformance.runner.run import Plan
 from conformance.util import pointers
-from conformance.validator.findings import Finding
 from conformance.vectors.sets import VectorSet, golden_set
 
 # neither: the writer departs from a SHOULD, and the reader does not allow for that.

@@ -9,7 +9,7 @@ from typing import Annotated
 
 import msgspec
 
-from conformance.drafts import get_draft
+from conformance.extensions.discovery import get_draft
 from conformance.interop.participants import Participant, task_name
 from conformance.interop.writing import EXCHANGES, write
 from conformance.judge.grading import is_scored

@@ -5,8 +5,9 @@ from dataclasses import dataclass, field
 
 import msgspec
 
-from conformance.drafts import DRAFT_NAMES, get_draft
+from conformance.drafts import DRAFT_NAMES
 from conformance.drafts.draft import Draft
+from conformance.extensions.discovery import get_draft
 from conformance.results.log import Implementation
 from conformance.transports.interface import Adapter, Answer, Identity, Request
 

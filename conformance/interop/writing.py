@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
+from conformance.documents.findings import Finding
 from conformance.drafts.draft import Draft
 from conformance.interop.participants import Participant
 from conformance.judge.output import open_output
@@ -11,7 +12,6 @@ from conformance.operations import GENERAL
 from conformance.runner.calls import requests_for
 from conformance.transports.interface import Answer
 from conformance.validator.document import Validator
-from conformance.validator.findings import Finding
 from conformance.vectors.identities import keyring_of
 from conformance.vectors.manifest import Vector
 from conformance.vectors.sets import golden_set

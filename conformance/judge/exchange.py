@@ -2,9 +2,9 @@
 
 from typing import NamedTuple
 
-from conformance.drafts import get_draft
 from conformance.drafts.draft import Draft
 from conformance.drafts.model import JsonObject
+from conformance.extensions.discovery import get_draft
 from conformance.transports.interface import Answer
 from conformance.vectors.manifest import Vector
 from conformance.vectors.sets import VectorSet

@@ -7,15 +7,14 @@ from msgspec.structs import replace
 from conformance.documents.diff import Change, diff
 from conformance.documents.forms.model import Opened
 from conformance.drafts.draft import Draft, Place
-from conformance.drafts.extension import locate_in_extension
 from conformance.drafts.model import JsonObject
+from conformance.extensions.locating import find_data, locate_in_extension
 from conformance.judge.exchange import Exchange
 from conformance.judge.faults import Fault, Grade, graded
 from conformance.judge.output import change_fault, open_output
 from conformance.operations import GENERAL
 from conformance.util import pointers
 from conformance.validator.document import Validator
-from conformance.validator.extensions import find_data
 from conformance.validator.relations.top_level import names_in
 from conformance.vectors.manifest import Vector
 from conformance.vectors.sets import VectorSet

@@ -7,15 +7,15 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from typing import Any
 
+from conformance.documents.hashes import content_hash
 from conformance.documents.opaque import identical
 from conformance.drafts.draft import Draft
 from conformance.drafts.model import Anything, Choice, JsonObject, Text, leaves
+from conformance.drafts.syntaxes import uuid_groups
 from conformance.util import pointers
 from conformance.util.dates import instant
 from conformance.util.errors import LimitError
 from conformance.util.parsing import parse
-from conformance.validator.hashes import content_hash
-from conformance.validator.syntaxes import uuid_groups
 from conformance.vectors.manifest import Fact
 
 # Wide enough for the clock of another machine.

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from msgspec.structs import replace
 
 from conformance.documents.diff import Change, diff
+from conformance.documents.findings import Finding
 from conformance.documents.forms.model import Opened, RawFinding
 from conformance.documents.opaque import ABSENT
 from conformance.drafts.draft import Draft
@@ -15,7 +16,6 @@ from conformance.util import pointers
 from conformance.util.errors import LimitError
 from conformance.util.text import quote
 from conformance.validator.document import Validator
-from conformance.validator.findings import Finding
 
 _KINDS: dict[str, tuple[Kind, str]] = {
     "lost": ("data-lost", "loses {}"),

@@ -5,9 +5,11 @@ import re
 
 from msgspec import Struct
 
+from conformance.documents.findings import Finding
 from conformance.documents.forms.layers import form_of
-from conformance.drafts import DEFAULT_DRAFT, get_draft
+from conformance.drafts import DEFAULT_DRAFT
 from conformance.drafts.draft import Draft
+from conformance.extensions.discovery import get_draft
 from conformance.migration.content import upgrade_to_002
 from conformance.migration.editor import Node, Note
 from conformance.migration.exact import Reader, write
@@ -20,7 +22,6 @@ from conformance.util.parsing import NotJson, parse
 from conformance.util.streams import GZIP_ERRORS, check_size, inflated
 from conformance.util.text import quote
 from conformance.validator.document import Validator
-from conformance.validator.findings import Finding
 
 TARGETS = ("core-04", "core-05", "0.0.2")
 

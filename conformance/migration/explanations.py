@@ -2,8 +2,8 @@
 
 from fnmatch import fnmatchcase
 
+from conformance.documents.findings import Finding
 from conformance.migration.editor import Note
-from conformance.validator.findings import Finding
 
 _NEEDS_CONTENT = "only the content can give its hash, and a migration fetches nothing"
 _BODY = "mending this means rewriting the body, which a migration never does"

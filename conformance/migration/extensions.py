@@ -3,10 +3,9 @@
 from collections.abc import Iterable
 from functools import cache
 
-from conformance.drafts import get_draft
-from conformance.drafts.plug_ins import extension_drafts, supported_tokens
+from conformance.extensions.discovery import extension_drafts, get_draft, supported_tokens
+from conformance.extensions.locating import find_data
 from conformance.migration.editor import Node
-from conformance.validator.extensions import find_data
 
 
 def has_unknown_extension(root: Node) -> bool:

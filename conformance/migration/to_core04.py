@@ -3,11 +3,11 @@
 import re
 from typing import Any
 
+from conformance.drafts.syntaxes import is_date, uuid_groups
 from conformance.migration.content import describe_bodies
 from conformance.migration.editor import Node, as_index, flattened, indices
 from conformance.migration.exact import plain, write
 from conformance.migration.extensions import has_unknown_extension, upgrade_extension_names
-from conformance.validator.syntaxes import is_date, uuid_groups
 
 CALLS = ("original", "consultation", "target_dialog")
 

@@ -3,12 +3,12 @@
 from collections import Counter
 from collections.abc import Iterator
 
+from conformance.documents.findings import Report
 from conformance.documents.forms.model import Signature
-from conformance.drafts import get_draft
 from conformance.drafts.model import SEVERITIES
+from conformance.extensions.discovery import get_draft
 from conformance.reports.style import Cell, Style
 from conformance.util.text import counted
-from conformance.validator.findings import Report
 
 _UNKNOWN_SIGNER = "an unknown signer"
 _VERDICTS = {True: ("valid", "good"), False: ("invalid", "error"), None: ("no verdict", "warning")}

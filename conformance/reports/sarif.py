@@ -13,15 +13,15 @@ from urllib.parse import quote
 
 import msgspec
 
-from conformance.drafts import DEFAULT_DRAFT, NEWER_DRAFT, get_draft
-from conformance.drafts.plug_ins import extension_drafts
+from conformance.documents.findings import Finding, Report
+from conformance.drafts import DEFAULT_DRAFT, NEWER_DRAFT
+from conformance.extensions.discovery import extension_drafts, get_draft
 from conformance.reports.findings import Tally
 from conformance.reports.positions import Positions, Region
 from conformance.util import bundled, pointers
 from conformance.util.errors import LimitError
 from conformance.util.streams import GZIP_ERRORS, GZIP_MAGIC, read_limited, read_line
 from conformance.util.text import printable
-from conformance.validator.findings import Finding, Report
 from conformance.validator.sources import STDIN
 
 _SCHEMA = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"

@@ -8,7 +8,8 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from conformance.drafts import DRAFT_NAMES, get_draft
+from conformance.drafts import DRAFT_NAMES
+from conformance.extensions.discovery import get_draft
 from conformance.judge.faults import Fault
 from conformance.operations import GENERAL
 from conformance.results.features import Feature, Rank, features_of

@@ -7,9 +7,9 @@ from collections.abc import Iterable
 from functools import cache
 from typing import Literal, NamedTuple, get_args
 
-from conformance.drafts import get_draft
 from conformance.drafts.catalogue import Requirement, catalogue
 from conformance.drafts.draft import Draft
+from conformance.extensions.discovery import get_draft
 from conformance.judge.faults import Status
 from conformance.results.gaps import Gap
 from conformance.results.log import Implementation, Result, Run

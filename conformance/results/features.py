@@ -20,11 +20,11 @@ from conformance.drafts.model import (
     Text,
     by_json_type,
 )
+from conformance.drafts.syntaxes import is_uuid
 from conformance.util import pointers
 from conformance.util.errors import LimitError
 from conformance.util.parsing import NotJson, parse
 from conformance.util.text import quote
-from conformance.validator.syntaxes import is_uuid
 
 _NOTATION = "2.2"
 _JSON_TYPES = {

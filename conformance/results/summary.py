@@ -6,9 +6,9 @@ from typing import Literal
 
 from msgspec import Struct
 
-from conformance.drafts import get_draft
 from conformance.drafts.catalogue import catalogue
 from conformance.drafts.draft import section_order
+from conformance.extensions.discovery import get_draft
 from conformance.judge.faults import Status
 from conformance.operations import OPERATIONS
 from conformance.results.gaps import Gap, find_gaps

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from conformance.drafts import get_draft
+from conformance.extensions.discovery import get_draft
 from conformance.judge.exchange import Exchange
 from conformance.judge.extensions import bare_token_vectors, discounted
 from conformance.judge.faults import Grade

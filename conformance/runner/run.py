@@ -12,8 +12,7 @@ from pathlib import Path
 import msgspec
 from msgspec.structs import replace
 
-from conformance.drafts import get_draft
-from conformance.drafts.plug_ins import added_folders, extensions_named
+from conformance.extensions.discovery import added_folders, extensions_named, get_draft
 from conformance.judge.grading import is_scored
 from conformance.operations import GENERAL, OPERATIONS
 from conformance.results import folder as output

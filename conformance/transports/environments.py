@@ -11,6 +11,7 @@ from urllib.parse import unquote
 
 import msgspec
 
+from conformance.extensions.discovery import added_folders
 from conformance.transports.children import Child
 from conformance.transports.manifest import Manifest, PythonEnvironment
 from conformance.transports.redaction import as_message
@@ -43,7 +44,8 @@ def interpreter_for(manifest: Manifest, folder: Path) -> Path:
 def places_for(manifest: Manifest, folder: Path) -> dict[str, str]:
     """The placeholders that every command has."""
     python = interpreter_for(manifest, folder)
-    return {"python": str(python), "bin": str(python.parent), "cache": str(cache_folder())}
+    extensions = os.pathsep.join(added_folders())
+    return {"python": str(python), "bin": str(python.parent), "cache": str(cache_folder()), "extensions": extensions}
 
 
 def installed_versions(manifest: Manifest, folder: Path) -> tuple[str, str]:

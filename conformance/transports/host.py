@@ -51,10 +51,11 @@ def describe(error: BaseException) -> str:
     return f"{type(error).__name__}: {error}{place}"
 
 
-def identify(shim: ModuleType, distribution: str, options: dict[str, str]) -> dict[str, Any]:
+def identify(shim: ModuleType, distribution: str, start: dict[str, Any]) -> dict[str, Any]:
     if hasattr(shim, "configure"):
+        folders = {"extension_folders": start.get("extension_folders", [])}
         try:
-            shim.configure(options)
+            shim.configure(start["options"], **wanted_by(further_parameters(shim, "configure"), folders))
         except Exception as error:
             sys.exit(f"configure failed: {describe(error)}")
     version = getattr(shim, "VERSION", "")
@@ -123,7 +124,7 @@ def main() -> None:
     for line in requests:
         call = json.loads(line.decode())
         if call["operation"] == "start":
-            reply = identify(shim, sys.argv[2], call["options"])
+            reply = identify(shim, sys.argv[2], call)
         else:
             reply = {"id": call["id"], **answer(shim, call)}
         replies.write(encode(reply).encode(errors="replace") + b"\n")

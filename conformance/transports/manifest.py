@@ -8,7 +8,7 @@ from typing import Annotated, Literal
 import msgspec
 from msgspec import Meta, field
 
-from conformance.drafts import get_draft
+from conformance.extensions.discovery import get_draft
 from conformance.operations import OPERATIONS
 from conformance.transports.http.tables import HttpTransport
 from conformance.transports.mcp.tables import McpTransport

@@ -9,12 +9,13 @@ from msgspec import Meta, Struct
 PROTOCOL = 1
 
 
-class Start(Struct):
+class Start(Struct, omit_defaults=True):
     """The first line that a worker is sent."""
 
     operation: Literal["start"]
     protocol: int
     options: Annotated[Mapping[str, str], Meta(description="The manifest's [options].")]
+    extension_folders: Annotated[tuple[str, ...], Meta(description="The folders given with --extension.")] = ()
 
 
 class Ready(Struct):

@@ -8,6 +8,7 @@ from typing import TypeVar
 
 import msgspec
 
+from conformance.extensions.discovery import added_folders
 from conformance.operations import OPERATIONS
 from conformance.transports.children import Child
 from conformance.transports.commands import check_command
@@ -127,7 +128,8 @@ class WorkerAdapter(Adapter):
         self._connection = _Connection(self._command, self._folder, self._secrets)
         patience = max(self.timeout * _START_TIMEOUTS, _LEAST_START_SECONDS)
         try:
-            ready = self._connection.exchange(Start("start", PROTOCOL, self._manifest.options), Ready, patience)
+            start = Start("start", PROTOCOL, self._manifest.options, added_folders())
+            ready = self._connection.exchange(start, Ready, patience)
         except _Lost as lost:
             self.close()
             raise SetupError(f"{name} did not start: {lost.answer.message}") from None

@@ -7,11 +7,11 @@ from functools import cache
 from pathlib import Path
 from typing import TypedDict, Unpack
 
+from conformance.documents.findings import Report
 from conformance.documents.forms.model import Opened, RawFinding
 from conformance.util.errors import LimitError, SetupError
 from conformance.validator.document import Validator
 from conformance.validator.external import folder_source
-from conformance.validator.findings import Report
 from conformance.validator.sources import Unreadable, find_files, read_documents
 
 

@@ -11,6 +11,7 @@ from collections.abc import Callable, Iterator
 from functools import cache
 from typing import Any
 
+from conformance.documents.inspection import Inspection
 from conformance.drafts.draft import Draft
 from conformance.drafts.model import (
     Anything,
@@ -30,11 +31,10 @@ from conformance.drafts.model import (
     by_json_type,
     is_null_body,
 )
+from conformance.drafts.syntaxes import SYNTAXES
 from conformance.util import pointers
 from conformance.validator.faults import Faults, check_other_members
-from conformance.validator.inspection import Inspection
 from conformance.validator.relations import relations_of
-from conformance.validator.syntaxes import SYNTAXES
 
 Check = Callable[[Inspection, str, JsonObject], None]
 

@@ -3,12 +3,14 @@
 from collections.abc import Iterable
 from fnmatch import filter as matching
 
+from conformance.documents.findings import Finding, Report
 from conformance.documents.forms.layers import open_layers
 from conformance.documents.forms.model import Form, Keyring, Opened, RawFinding, Signature
-from conformance.drafts import DEFAULT_DRAFT, NEWER_DRAFT, NEWER_SYNTAX, get_draft
+from conformance.documents.inspection import Inspection
+from conformance.drafts import DEFAULT_DRAFT, NEWER_DRAFT, NEWER_SYNTAX
 from conformance.drafts.draft import Draft
 from conformance.drafts.model import JsonObject
-from conformance.drafts.plug_ins import extension_drafts, supported_tokens
+from conformance.extensions.discovery import extension_drafts, get_draft, supported_tokens
 from conformance.util.errors import SetupError
 from conformance.util.parsing import parse_plain
 from conformance.util.streams import check_size
@@ -16,8 +18,6 @@ from conformance.util.text import did_you_mean, quote
 from conformance.validator.compiler import compile_checks
 from conformance.validator.extensions import check_extensions
 from conformance.validator.external import ContentSource, check_content
-from conformance.validator.findings import Finding, Report
-from conformance.validator.inspection import Inspection
 from conformance.validator.pairs import Prior, check_pair, read_prior
 from conformance.validator.relations.top_level import names_in
 from conformance.validator.revisions import compare_revisions

@@ -1,84 +1,21 @@
 """Checking the data of known extensions, each by its own draft."""
 
-from functools import cache, lru_cache
-from typing import Any, NamedTuple
+from functools import lru_cache
 
+from conformance.documents.bodies import json_body
+from conformance.documents.findings import Finding
+from conformance.documents.inspection import Inspection
 from conformance.drafts.draft import Draft
 from conformance.drafts.extension import Extension, Site
 from conformance.drafts.model import SEVERITIES, JsonObject
-from conformance.drafts.plug_ins import extension_drafts, meant_by
-from conformance.util import base64url
-from conformance.util.errors import LimitError
-from conformance.util.parsing import NotJson, parse
+from conformance.extensions.discovery import extension_drafts, meant_by
+from conformance.extensions.locating import ExtensionData, defined_pointers, find_data
 from conformance.util.text import quote
 from conformance.validator.compiler import compile_checks
-from conformance.validator.findings import Finding
-from conformance.validator.inspection import Inspection
 from conformance.validator.relations.top_level import names_in
 
 # What core says of a name or a type that it does not know, and that an extension then accounts for.
 _EXPLAINED = ("parameter.unknown", "analysis.type.enum")
-
-
-class Data(NamedTuple):
-    site: Site
-    at: str
-    element: JsonObject
-
-
-class _Lookup(NamedTuple):
-    """For one array, the sites by the name or by the marker that shows them."""
-
-    by_name: dict[str, list[tuple[Draft, Site]]]
-    by_marker: dict[str, dict[str, list[tuple[Draft, Site]]]]
-
-
-@cache
-def _lookups() -> dict[str, _Lookup]:
-    lookups: dict[str, _Lookup] = {}
-    for draft in extension_drafts():
-        for site in _extension(draft).sites:
-            lookup = lookups.setdefault(site.array, _Lookup({}, {}))
-            table = lookup.by_marker.setdefault(site.marker[0], {}) if site.marker else lookup.by_name
-            for key in site.marker[1] if site.marker else draft.objects[site.object].parameters:
-                table.setdefault(key, []).append((draft, site))
-    return lookups
-
-
-def find_data(document: JsonObject) -> dict[Draft, list[Data]]:
-    """The data of each extension. A name such as `role` belongs to two, and goes to the one with the better claim."""
-    found: dict[Draft, list[Data]] = {}
-    for array, (by_name, by_marker) in _lookups().items():
-        elements = document.get(array) if array else [document]
-        if type(elements) is not list:
-            continue
-        names = by_name.keys()
-        for index, element in enumerate(elements):
-            if type(element) is not dict:
-                continue
-            sites = [] if names.isdisjoint(element) else [s for name in element for s in by_name.get(name, ())]
-            for parameter in by_marker:
-                if type(value := element.get(parameter)) is str and value in by_marker[parameter]:
-                    sites += by_marker[parameter][value]
-            for draft, site in dict.fromkeys(sites) if sites else ():
-                if site.when is None or site.when(element):
-                    found.setdefault(draft, []).append(Data(site, f"/{array}/{index}" if array else "", element))
-    return _without_shared_names(found, document) if len(found) > 1 else found
-
-
-def _without_shared_names(found: dict[Draft, list[Data]], document: JsonObject) -> dict[Draft, list[Data]]:
-    tokens = set(names_in(document, "extensions").values())
-
-    def is_sure(draft: Draft, site: Site) -> bool:
-        return _extension(draft).token in tokens or bool(site.telling and (site.marker or site.when))
-
-    every = [(draft, each) for draft, data in found.items() for each in data]
-    taken = {pointer for draft, each in every if is_sure(draft, each.site) for pointer in _defined(draft, each)}
-    kept: dict[Draft, list[Data]] = {}
-    for draft, each in every:
-        if each.site.marker or is_sure(draft, each.site) or not taken.issuperset(_defined(draft, each)):
-            kept.setdefault(draft, []).append(each)
-    return kept
 
 
 def check_extensions(doc: Inspection, override: Draft | None) -> None:
@@ -105,7 +42,7 @@ def check_extensions(doc: Inspection, override: Draft | None) -> None:
             continue
         for each in data:
             if each.site.telling or (is_listed and not each.site.marker):
-                explained.update(_defined(draft, each))
+                explained.update(defined_pointers(draft, each))
         about_data += ((each, each.rule in extension.supersedes) for each in _check_data(doc, draft, data, is_listed))
         own = Inspection(draft, doc.root)
         if lacks_token:
@@ -138,12 +75,6 @@ def _extension(draft: Draft) -> Extension:
     return draft.extension
 
 
-def _defined(draft: Draft, data: Data) -> list[str]:
-    site, at, element = data
-    defined = [f"{at}/{name}" for name in draft.objects[site.object].parameters if name in element]
-    return [*defined, f"{at}/{site.marker[0]}"] if site.marker else defined
-
-
 def _check_undefined(doc: Inspection, extension: Extension, lacks_token: bool, declared: dict[int, str]) -> None:
     for index, name in declared.items():
         if name == extension.token:
@@ -153,7 +84,7 @@ def _check_undefined(doc: Inspection, extension: Extension, lacks_token: bool, d
         doc.report("vcon.extensions.required", "/extensions", f"add {quote(extension.token)} to extensions")
 
 
-def _check_data(doc: Inspection, draft: Draft, data: list[Data], is_listed: bool) -> list[Finding]:
+def _check_data(doc: Inspection, draft: Draft, data: list[ExtensionData], is_listed: bool) -> list[Finding]:
     own = Inspection(draft, doc.root)
     for site, at, element in data:
         own.memo["element"] = element
@@ -187,25 +118,6 @@ def _meant_by(name: str) -> Draft | None:
     by_token = {token: draft for draft in extension_drafts() if (token := _extension(draft).token)}
     token = meant_by(name, by_token)
     return by_token[token] if token else None
-
-
-def content_of(element: JsonObject) -> bytes | None:
-    """The bytes that an inline string body stands for."""
-    body = element.get("body")
-    if type(body) is not str:
-        return None
-    is_encoded = element.get("encoding") == "base64url"
-    return base64url.decode_strictly(body) if is_encoded else body.encode(errors="surrogatepass")
-
-
-def json_body(element: JsonObject) -> Any:
-    """The JSON value of a body, taken out of its string if it is in one. None if there is none."""
-    if (content := content_of(element)) is None:
-        return None if type(element.get("body")) is str else element.get("body")
-    try:
-        return parse(content)[0]
-    except (NotJson, LimitError):
-        return None
 
 
 def _body(own: Inspection, site: Site, at: str, element: JsonObject) -> JsonObject | None:

@@ -9,12 +9,12 @@ from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import unquote, urlsplit
 
+from conformance.documents.hashes import Digests, tokens_of
+from conformance.documents.inspection import Inspection
 from conformance.drafts.model import JsonObject
+from conformance.drafts.syntaxes import SYNTAXES
 from conformance.util import base64url
 from conformance.util.errors import SetupError
-from conformance.validator.hashes import Digests, tokens_of
-from conformance.validator.inspection import Inspection
-from conformance.validator.syntaxes import SYNTAXES
 
 PIECE_BYTES = 1 << 16
 _HOLDERS = {"dialog": "dialog", "attachments": "attachment", "analysis": "analysis"}

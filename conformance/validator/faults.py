@@ -3,6 +3,7 @@
 from functools import lru_cache
 from typing import Any
 
+from conformance.documents.inspection import Inspection
 from conformance.drafts.derived_rules import describe, listing
 from conformance.drafts.draft import Draft
 from conformance.drafts.model import (
@@ -19,10 +20,10 @@ from conformance.drafts.model import (
     Text,
     is_null_body,
 )
+from conformance.drafts.syntaxes import SYNTAXES
+from conformance.extensions.discovery import has_unknown_token
 from conformance.util import pointers
 from conformance.util.text import closest, quote
-from conformance.validator.inspection import Inspection
-from conformance.validator.syntaxes import SYNTAXES
 
 # Looking a member of an enumeration up is slow enough to show.
 _RECOMMENDED = Presence.RECOMMENDED
@@ -103,7 +104,9 @@ class Faults:
                 return
             if value.partition(";")[0].strip().lower() in kind.values:
                 return
-        lenient = kind.extensible and doc.extended
+        if kind.extensible and "extended" not in doc.memo:
+            doc.memo["extended"] = has_unknown_token(doc.draft.core, doc.declared)
+        lenient = kind.extensible and doc.memo["extended"]
         if not doc.is_masked(value):
             message = _off_list_message(value[:100], kind)
             doc.report(f"{self.rule}.enum", at, message, kind.if_extended if lenient else None)

@@ -8,13 +8,13 @@ from msgspec.json import encode
 from conformance.documents.diff import Change, diff
 from conformance.documents.forms.layers import open_layers
 from conformance.documents.forms.model import Form, Keyring
+from conformance.documents.hashes import Digests, tokens_of
+from conformance.documents.inspection import Inspection
+from conformance.documents.markers import listed_references, markers_in_document
 from conformance.drafts.model import JsonObject
 from conformance.util import pointers
 from conformance.util.dates import instant
 from conformance.util.errors import SetupError
-from conformance.validator.hashes import Digests, tokens_of
-from conformance.validator.inspection import Inspection
-from conformance.validator.markers import listed_references, markers_in_document
 
 # What belongs to one version and is not carried over to the next.
 VERSION_PARAMETERS = (

@@ -2,12 +2,13 @@
 
 from functools import cache, lru_cache
 
-from conformance.drafts import DRAFT_NAMES, get_draft
+from conformance.documents.findings import Report
+from conformance.documents.inspection import Inspection
+from conformance.drafts import DRAFT_NAMES
 from conformance.drafts.draft import Draft
 from conformance.drafts.model import JsonObject, Severity
+from conformance.extensions.discovery import get_draft
 from conformance.validator.compiler import compile_checks
-from conformance.validator.findings import Report
-from conformance.validator.inspection import Inspection
 
 _ARRAYS = {"parties": "party", "dialog": "dialog", "attachments": "attachment", "analysis": "analysis"}
 _NAME_RULES = ("parameter.legacy", "parameter.unknown")

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
 
-from conformance.drafts import get_draft
+from conformance.extensions.discovery import get_draft
 from conformance.util import stored
 from conformance.util.errors import SetupError
 from conformance.validator.document import Validator

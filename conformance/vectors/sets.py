@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
-from conformance.drafts import get_draft
 from conformance.drafts.draft import Draft
+from conformance.extensions.discovery import get_draft
 from conformance.util import bundled, stored
 from conformance.util.errors import SetupError
 from conformance.vectors.manifest import FORMAT, VERSION, Manifest, Vector, find_loop

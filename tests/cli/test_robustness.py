@@ -14,7 +14,7 @@ import pytest
 
 from conformance.cli.main import main
 from conformance.drafts import DRAFT_NAMES
-from conformance.drafts.plug_ins import BUILT_IN
+from conformance.extensions.discovery import extension_drafts
 from conformance.judge.exchange import Exchange
 from conformance.judge.grading import grade, is_scored
 from conformance.migration.api import migrate
@@ -55,7 +55,7 @@ def command(capsys, monkeypatch, tmp_path):
 
 
 def small_vectors():
-    sets = map(golden_set, (*DRAFT_NAMES, *BUILT_IN))
+    sets = map(golden_set, (*DRAFT_NAMES, *(draft.name for draft in extension_drafts())))
     return [(each, vector) for each in sets for vector in each.vectors.values() if len(each.data[vector.id]) < 20_000]
 
 

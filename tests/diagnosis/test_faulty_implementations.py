@@ -2,8 +2,9 @@
 
 import pytest
 
-from conformance.drafts import DRAFT_NAMES, get_draft
+from conformance.drafts import DRAFT_NAMES
 from conformance.drafts.model import Array, Choice, by_json_type, leaves
+from conformance.extensions.discovery import get_draft
 from tests.miniatures import examine, objects_in, reader
 
 ANY = object()

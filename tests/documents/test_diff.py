@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from conformance.documents.diff import diff
-from conformance.drafts import get_draft
+from conformance.extensions.discovery import get_draft
 from conformance.util import pointers
 from tests.samples import document
 

@@ -5,7 +5,8 @@ from pathlib import Path
 
 import pytest
 
-from conformance.drafts import DRAFT_NAMES, get_draft
+from conformance.drafts import DRAFT_NAMES
+from conformance.extensions.discovery import get_draft
 from conformance.vectors.sets import golden_set
 
 PAGE = (Path(__file__).parents[2] / "docs/ambiguities.md").read_text("utf-8")

@@ -7,8 +7,8 @@ from pathlib import Path
 import pytest
 
 from conformance import drafts
-from conformance.drafts import get_draft
 from conformance.drafts.catalogue import catalogue
+from conformance.extensions.discovery import get_draft
 from conformance.vectors.sets import golden_set
 
 DRAFTS = sorted(path.stem for path in Path(drafts.__file__).with_name("catalogues").glob("*.toml"))

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from conformance.drafts import get_draft
+from conformance.extensions.discovery import get_draft
 from conformance.validator.document import Validator
 
 OLDER = ("core-03", "core-02", "0.3.0", "0.0.2", "0.0.1")

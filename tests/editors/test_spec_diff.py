@@ -8,11 +8,12 @@ from pathlib import Path
 import pytest
 from markdown_it import MarkdownIt
 
-from conformance.drafts import DRAFT_NAMES, get_draft
+from conformance.drafts import DRAFT_NAMES
 from conformance.drafts.draft import amended, assemble
 from conformance.drafts.model import Parameter, Presence, Text
 from conformance.editors.diff.changes import changes
 from conformance.editors.diff.flips import on_vectors
+from conformance.extensions.discovery import get_draft
 from conformance.vectors.sets import golden_set
 
 CALLS = ("transfer_target", "original", "consultation", "target_dialog")

@@ -9,9 +9,10 @@ import pytest
 import regress
 from jsonschema import Draft7Validator, Draft202012Validator
 
-from conformance.drafts import DRAFT_NAMES, get_draft
+from conformance.drafts import DRAFT_NAMES
 from conformance.editors.schema.builder import build_schema
 from conformance.editors.schema.patterns import portable
+from conformance.extensions.discovery import get_draft
 from conformance.validator.document import Validator
 from conformance.vectors.sets import golden_set
 from tests.miniatures import objects_in

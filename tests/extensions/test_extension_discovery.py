@@ -5,7 +5,7 @@ import shutil
 
 import pytest
 
-from conformance.drafts.plug_ins import ENTRY_POINTS
+from conformance.extensions.discovery import ENTRY_POINTS
 
 
 @pytest.mark.parametrize("zipped", [False, True])

@@ -4,11 +4,12 @@ import json
 import os
 import re
 import shlex
+import shutil
 import tomllib
 
 import pytest
 
-from conformance.drafts.plug_ins import BUILT_IN, extension_drafts, extensions_named
+from conformance.extensions.discovery import extensions_named
 from conformance.util.errors import SetupError
 from tests.packaging.test_docs import BLOCK, ROOT, commands
 
@@ -65,10 +66,6 @@ def test_a_folder_without_an_extension_is_named(cli):
     assert (done.returncode, "no extension.py" in done.stderr) == (2, True)
 
 
-def test_built_in_names_are_those_of_the_drafts():
-    assert [draft.name for draft in extension_drafts()] == list(BUILT_IN)
-
-
 def test_claims_go_by_token_or_draft_in_any_case():
     drafts = extensions_named(["cc", "WTF-02", "lawful_basis", "x-our-own"])
     assert [draft.name for draft in drafts] == ["cc-02", "wtf-02", "lawful-basis-02"]
@@ -87,3 +84,27 @@ def test_claims_go_by_token_or_draft_in_any_case():
 def test_a_near_miss_is_told_what_to_write(claim, meant):
     with pytest.raises(SetupError, match=f"did you mean {meant}"):
         extensions_named([claim])
+
+
+def test_worker_processes_see_the_folder_without_inheriting_anything(documented, cli, write, tmp_path):
+    write("site/sitecustomize.py", "import multiprocessing; multiprocessing.set_start_method('spawn')")
+    for number in range(1000):
+        write(f"many/{number}.vcon", documented["survey/vectors/overrated.vcon"].read_bytes())
+    arguments = ("validate", "--extension", "survey", "--jobs", 2, "--format", "jsonl", "many")
+    done = cli(*arguments, env=os.environ | {"PYTHONPATH": str(tmp_path / "site")})
+    assert done.stdout.count("survey.body.score.type") == 1000
+
+
+@pytest.mark.parametrize("adapter", ["reference", "example-store"])
+def test_our_own_implementations_see_the_folder(documented, cli, tmp_path, adapter):
+    manifest = shutil.copytree(ROOT / "adapters" / adapter, tmp_path / "ours") / "adapter.toml"
+    manifest.write_text('extensions = ["survey"]\n' + re.sub(r"(?s)extensions = \[.*?]", "", manifest.read_text()))
+    done = cli("run", "--extension", "survey", manifest, "--draft", "survey-00", "--out", "out")
+    (summary,) = json.loads((tmp_path / "out/summary.json").read_text())["implementations"]
+    passed = {each["operation"]: each["passed"] for each in summary["operations"]}
+    assert (done.returncode, summary["gaps"], passed["validate"]) == (0, [], 3)
+
+
+def test_the_environment_names_no_folder(documented, cli):
+    done = cli("validate", "survey/vectors/overrated.vcon", env=os.environ | {"VCON_CONFORMANCE_EXTENSIONS": "survey"})
+    assert (done.returncode, "survey.body" in done.stdout) == (0, False)

@@ -10,9 +10,9 @@ from hypothesis import HealthCheck, Phase, find, given, settings
 
 import conformance
 from conformance.documents.walking import sites
-from conformance.drafts import DRAFT_NAMES, get_draft
+from conformance.drafts import DRAFT_NAMES
 from conformance.drafts.model import Array, Choice, Either
-from conformance.drafts.plug_ins import extension_drafts
+from conformance.extensions.discovery import extension_drafts, get_draft
 from conformance.generation.builder import Builder
 from conformance.generation.choices import Seeded
 from conformance.generation.extensions import extended, origin, usable_sites

@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 from adapters.reference import building
-from conformance.drafts import get_draft
+from conformance.extensions.discovery import get_draft
 from conformance.util import base64url
 from tests.miniatures import examine, objects_in
 

@@ -7,17 +7,15 @@ from functools import cache
 import pytest
 
 import conformance
-from conformance.drafts import get_draft
 from conformance.drafts.catalogue import catalogue
-from conformance.drafts.extension import holds
-from conformance.drafts.plug_ins import BUILT_IN
+from conformance.extensions.discovery import extension_drafts, get_draft
 from conformance.results.log import Implementation
 from conformance.runner.examiner import Examiner
 from conformance.util import base64url, bundled
 from conformance.vectors.sets import golden_set
 from tests.miniatures import Miniature, examine, reader
 
-BINDING = [name for name in BUILT_IN if get_draft(name).rules and get_draft(name).extension.binding]
+BINDING = [draft.name for draft in extension_drafts() if draft.rules and draft.extension.binding]
 LB, WTF, SIP = "lawful-basis-02", "wtf-02", "sip-signaling-00"
 each_extension = pytest.mark.parametrize("name", BINDING)
 
@@ -41,7 +39,7 @@ def own_data(name, document):
     draft = get_draft(name)
     for site in draft.extension.sites:
         for element in document.get(site.array) or ():
-            if site.telling and holds(draft, site, element):
+            if site.telling and site.holds(draft.objects[site.object], element):
                 yield (
                     element,
                     ["body"] if site.marker else element.keys() & draft.objects[site.object].parameters.keys(),

@@ -6,8 +6,8 @@ from datetime import UTC, datetime
 import pytest
 
 import conformance
-from conformance.drafts import get_draft
 from conformance.drafts.model import Text
+from conformance.extensions.discovery import get_draft
 from tests.miniatures import examine, objects_in, reader
 
 DRAFT = get_draft()

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from conformance.drafts import get_draft
+from conformance.extensions.discovery import get_draft
 from conformance.judge.checks.migrating import check_migrate
 from conformance.judge.exchange import Exchange
 from conformance.migration.api import migrate

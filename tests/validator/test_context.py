@@ -7,9 +7,9 @@ from http.server import BaseHTTPRequestHandler
 import pytest
 
 import conformance
+from conformance.documents.hashes import content_hash
 from conformance.runner.content_server import serve_content
 from conformance.util import bundled, limits
-from conformance.validator.hashes import content_hash
 from tests.samples import data, document
 
 CONTENT = b"the content"

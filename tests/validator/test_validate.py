@@ -155,7 +155,7 @@ JSON = st.recursive(
 @settings(derandomize=True, max_examples=400, deadline=None, database=None)
 @given(st.sampled_from(DRAFT_NAMES), st.sampled_from(["call", "transfer", "conference", "redacted"]), st.data())
 def test_any_value_anywhere_gives_findings_and_no_exception(draft, topic, choices):
-    from conformance.drafts import get_draft
+    from conformance.extensions.discovery import get_draft
     from conformance.vectors.sets import golden_set
 
     names = [name for name in golden_set(draft).vectors if name.startswith(("conversation.", "base."))]

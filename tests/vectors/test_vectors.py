@@ -5,8 +5,9 @@ from dataclasses import replace
 
 import pytest
 
-from conformance.drafts import DRAFT_NAMES, get_draft
+from conformance.drafts import DRAFT_NAMES
 from conformance.drafts.model import Choice, Presence, by_json_type, leaves
+from conformance.extensions.discovery import get_draft
 from conformance.util import bundled
 from conformance.validator.document import Validator
 from conformance.validator.external import folder_source

@@ -4,21 +4,29 @@ import pkgutil
 import re
 from collections.abc import Iterator
 from importlib import import_module
-from pathlib import Path
 
 import msgspec
 
-from conformance.drafts import MODULES, get_draft
+from conformance.drafts import MODULES
 from conformance.drafts.draft import Draft
-from conformance.drafts.extension import locate_in_extension
-from conformance.drafts.plug_ins import BUILT_IN
+from conformance.extensions.discovery import get_draft
+from conformance.extensions.locating import locate_in_extension
 from conformance.vectors.manifest import FORMAT, VERSION, Manifest, Vector
 from vectors.source.case import Case
 
 _ID = re.compile(r"[a-z0-9_-]+(\.[a-z0-9_-]+)+")
 # The input of these operations is no vCon.
 _TASK_SUFFIXES: dict[tuple[str, ...], str] = {("build",): ".scenario", ("hash",): ".bin"}
-WITH_VECTORS = tuple(name for name, module in BUILT_IN.items() if (Path(__file__).parent / module).is_dir())
+# The extensions that have vectors, each with its folder here.
+WITH_VECTORS = {
+    "lawful-basis-02": "lawful_basis",
+    "wtf-02": "transcription",
+    "cc-02": "contact_center",
+    "sip-signaling-00": "sip_signaling",
+    "agent-session-00": "agent_session",
+    "provenance-00": "provenance",
+    "tags": "tags",
+}
 
 
 def build(draft_name: str) -> dict[str, bytes]:
@@ -36,7 +44,7 @@ def build(draft_name: str) -> dict[str, bytes]:
 
 def cases_of(draft_name: str) -> Iterator[Case]:
     """Every case of a draft, each after its twin."""
-    package = import_module(f"{__package__}.{(MODULES | BUILT_IN)[draft_name]}")
+    package = import_module(f"{__package__}.{(MODULES | WITH_VECTORS)[draft_name]}")
     for module in pkgutil.iter_modules(package.__path__):
         import_module(f"{package.__name__}.{module.name}")
     origins: list[Case] = import_module(f"{package.__name__}.bases").ORIGINS

@@ -11,9 +11,9 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from conformance.drafts import get_draft
 from conformance.drafts.draft import renumber
 from conformance.drafts.model import Severity
+from conformance.extensions.discovery import get_draft
 from conformance.util import pointers
 from conformance.vectors.manifest import Expectation
 from vectors.source.case import Case

@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from conformance.drafts import get_draft
 from conformance.drafts.model import Severity
+from conformance.extensions.discovery import get_draft
 from conformance.util import pointers
 from conformance.vectors.manifest import Expectation, Fact
 from vectors.source.case import Case, origin

@@ -10,10 +10,10 @@ from pathlib import Path
 
 import msgspec
 
-from conformance.drafts import get_draft
 from conformance.drafts.model import SEVERITIES
 from conformance.editors.checking.check import Check, check_draft
 from conformance.editors.checking.findings import Remark
+from conformance.extensions.discovery import get_draft
 from conformance.reports.style import Cell, Style
 from conformance.util.text import counted
 

@@ -9,7 +9,6 @@ from msgspec.structs import replace
 
 from conformance.drafts.draft import Draft, section_order
 from conformance.drafts.model import SEVERITIES
-from conformance.drafts.plug_ins import extension_drafts
 from conformance.editors.checking.examples import Example, check_examples
 from conformance.editors.checking.findings import Remark
 from conformance.editors.checking.grammars import Grammar, load_cddl, load_schema
@@ -19,6 +18,7 @@ from conformance.editors.coverage.matching import pair_sentences, revision_of
 from conformance.editors.coverage.sentences import Sentence, find_sentences, shipped_fingerprints
 from conformance.editors.reading.formats import read_draft
 from conformance.editors.reading.manuscript import read_text
+from conformance.extensions.discovery import extension_drafts
 from conformance.util.errors import SetupError
 from conformance.util.parsing import parse_plain
 from conformance.util.text import counted

@@ -5,10 +5,11 @@ from collections import defaultdict, deque
 from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
-from conformance.drafts import DRAFT_NAMES, get_draft
+from conformance.drafts import DRAFT_NAMES
 from conformance.drafts.draft import Draft, section_order
 from conformance.editors.coverage.sentences import Fingerprint, Sentence, shipped_fingerprints
 from conformance.editors.reading.manuscript import Manuscript
+from conformance.extensions.discovery import get_draft
 from conformance.util.errors import SetupError
 
 Change = Literal["same", "reworded", "new", "gone"]

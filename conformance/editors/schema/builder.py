@@ -20,10 +20,10 @@ from conformance.drafts.model import (
     Presence,
     Text,
 )
-from conformance.drafts.plug_ins import supported_tokens
 from conformance.editors.schema.conditions import FILLED_OBJECT, conditions, encrypted_form, signed_form
 from conformance.editors.schema.patterns import BASE64URL, or_masked, syntax_schema
 from conformance.editors.schema.terms import NULL, Rules, Schema, any_of, has, implies, members, ref
+from conformance.extensions.discovery import supported_tokens
 
 DIALECT = "https://json-schema.org/draft/2020-12/schema"
 _EMPTY: Schema = {"const": {}}

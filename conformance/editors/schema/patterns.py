@@ -4,8 +4,9 @@ import re
 from collections.abc import Callable
 from typing import Any, cast
 
+from conformance.documents import markers
+from conformance.drafts import syntaxes
 from conformance.editors.schema.terms import Rules, Schema, any_of, implies
-from conformance.validator import markers, syntaxes
 
 _SHORTHANDS = {"d": "0-9", "w": "A-Za-z0-9_", "s": r" \t-\r"}
 _PIECES = re.compile(

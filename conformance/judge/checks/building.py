@@ -8,9 +8,11 @@ from typing import Any
 from msgspec.structs import replace
 
 from conformance.documents.diff import Change
+from conformance.documents.findings import Finding
 from conformance.documents.forms.model import Opened
 from conformance.drafts.draft import Draft
 from conformance.drafts.model import Anything, Index, JsonObject, leaves
+from conformance.drafts.syntaxes import uuid_groups
 from conformance.judge.exchange import Exchange
 from conformance.judge.facts import CLOCK_TOLERANCE_SECONDS, holds
 from conformance.judge.faults import Fault
@@ -18,8 +20,6 @@ from conformance.judge.output import change_fault, open_output, written_fault
 from conformance.util import pointers
 from conformance.util.dates import instant
 from conformance.validator.document import Validator
-from conformance.validator.findings import Finding
-from conformance.validator.syntaxes import uuid_groups
 from conformance.vectors.manifest import Fact
 
 _STRAY_NAMES = ("parameter.unknown", "parameter.legacy")

@@ -1,11 +1,11 @@
 """`hash` and `fetch`."""
 
+from conformance.documents.hashes import Digests, tokens_of
+from conformance.drafts.syntaxes import SYNTAXES
 from conformance.judge.exchange import Exchange
 from conformance.judge.faults import Fault
 from conformance.judge.output import difference_of
 from conformance.util.parsing import parse
-from conformance.validator.hashes import Digests, tokens_of
-from conformance.validator.syntaxes import SYNTAXES
 
 
 def check_hash(exchange: Exchange) -> list[Fault]:

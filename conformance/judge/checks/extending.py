@@ -1,18 +1,17 @@
 """`extend`: adding an extension's data through the implementation's ordinary API."""
 
 import json
-import re
-from collections.abc import Iterator
 from typing import Any
 
 from msgspec.structs import replace
 
+from conformance.documents.bodies import content_of, json_body
 from conformance.documents.diff import Change
+from conformance.documents.findings import Finding
 from conformance.documents.opaque import identical
 from conformance.drafts.draft import Draft, Place
-from conformance.drafts.extension import locate_in_extension
 from conformance.drafts.model import JsonObject
-from conformance.extensions.sip_messages import CREDENTIALS, read_message
+from conformance.extensions.locating import ExtensionData, find_data, locate_in_extension
 from conformance.judge import facts
 from conformance.judge.exchange import Exchange
 from conformance.judge.extensions import fault_at
@@ -21,11 +20,7 @@ from conformance.judge.output import difference_of, open_output, written_fault
 from conformance.util import pointers
 from conformance.util.dates import instant
 from conformance.validator.document import Validator
-from conformance.validator.extensions import Data, content_of, find_data, json_body
-from conformance.validator.findings import Finding
 from conformance.vectors.manifest import Fact
-
-_DIGEST_RESPONSE = re.compile(r'(?i)\bresponse\s*=\s*"?([^",\s]+)')
 
 
 def check_extend(exchange: Exchange) -> list[Fault]:
@@ -45,8 +40,10 @@ def check_extend(exchange: Exchange) -> list[Fault]:
         is_explained = any(f.severity == "error" and pointers.contains(f.pointer, fact.pointer) for f in findings)
         if not is_explained and (change := _missed(draft, document, fact)):
             faults.append(_fact_fault(draft, section, document, fact, change))
-    if any(_leaks(secret, each.element) for secret in _planted_secrets(exchange) for each in added):
-        rule = draft.rules["sip.header.credentials"]
+    assert draft.extension
+    secrets = draft.extension.secrets(exchange.vector.arguments.get("data", {}))
+    for kept in dict.fromkeys(rule for secret, rule in secrets for each in added if _leaks(secret, each.element)):
+        rule = draft.rules[kept]
         pattern = f"{pointers.generalise(added[0].at)}/body"
         leak = Fault("writes-invalid", "error", rule.section, pattern, "keeps a credential", rule.id, rule.id)
         faults = [leak, *(fault for fault in faults if fault.rule != rule.id)]
@@ -55,7 +52,7 @@ def check_extend(exchange: Exchange) -> list[Fault]:
     return faults
 
 
-def _data_in(draft: Draft, document: JsonObject) -> list[Data]:
+def _data_in(draft: Draft, document: JsonObject) -> list[ExtensionData]:
     return [each for each in find_data(document).get(draft, ()) if each.site.telling]
 
 
@@ -71,7 +68,7 @@ def _misplacement(exchange: Exchange, findings: list[Finding]) -> Fault:
     return Fault("data-lost", "error", section, draft.pattern(exchange.vector.pointer), message, "marker")
 
 
-def _counts(draft: Draft, added: list[Data], finding: Finding) -> bool:
+def _counts(draft: Draft, added: list[ExtensionData], finding: Finding) -> bool:
     """What is wrong elsewhere in the document is for core's vectors to show."""
     if finding.draft == draft.name:
         return finding.severity != "note"
@@ -118,16 +115,6 @@ def _fact_fault(draft: Draft, section: str, document: JsonObject, fact: Fact, ch
     fault = fault_at(draft, locate_in_extension(draft, document, fact.pointer) or fallback, change)
     difference = difference_of(fact.pointer, change.sent, change.returned)
     return replace(fault, severity=fact.severity, difference=difference, habit=None)
-
-
-def _planted_secrets(exchange: Exchange) -> Iterator[str]:
-    """What the SIP message that was handed over would let somebody replay."""
-    message = pointers.resolve(exchange.vector.arguments, "/data/message")
-    if "sip.header.credentials" in exchange.draft.rules and isinstance(message, str):
-        headers = read_message(message).headers
-        for value in filter(None, (value for name in CREDENTIALS for value in headers.get(name, ()))):
-            response = _DIGEST_RESPONSE.search(value)
-            yield response[1] if response else value.split()[-1]
 
 
 def _leaks(secret: str, element: JsonObject) -> bool:

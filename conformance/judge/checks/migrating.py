@@ -7,6 +7,7 @@ from msgspec.json import encode
 from msgspec.structs import replace
 
 from conformance.documents.diff import diff
+from conformance.documents.findings import Finding
 from conformance.documents.opaque import ABSENT, identical
 from conformance.drafts.model import JsonObject, Severity
 from conformance.judge.checks.session_invariants import ONE_CONTRIBUTOR, REMOVED_TYPES, Invariants, objects
@@ -16,7 +17,6 @@ from conformance.judge.faults import Fault, Kind
 from conformance.judge.output import change_fault, difference_of, open_output, written_fault
 from conformance.util import pointers
 from conformance.validator.document import Validator
-from conformance.validator.findings import Finding
 from conformance.vectors.manifest import Fact
 
 _LEGACY = "parameter.legacy"

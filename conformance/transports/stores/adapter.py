@@ -5,7 +5,7 @@ from contextlib import suppress
 from fnmatch import fnmatchcase
 from pathlib import Path
 
-from conformance.drafts import get_draft
+from conformance.extensions.discovery import get_draft
 from conformance.operations import GENERAL, OPERATIONS
 from conformance.transports.interface import Adapter, Answer, Identity, Request
 from conformance.transports.manifest import Manifest

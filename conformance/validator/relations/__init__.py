@@ -1,5 +1,6 @@
 """The checks that span several parameters. Importing a module registers its checks."""
 
+from conformance.documents.relations import relations_of
 from conformance.validator.relations import (  # noqa: F401
     content,
     dialog,
@@ -12,6 +13,5 @@ from conformance.validator.relations import (  # noqa: F401
     sessions,
     top_level,
 )
-from conformance.validator.relations.registry import relations_of
 
 __all__ = ["relations_of"]

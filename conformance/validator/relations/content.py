@@ -1,13 +1,13 @@
 """Inline and external content."""
 
+from conformance.documents.inspection import Inspection
+from conformance.documents.relations import relation
 from conformance.drafts.model import JsonObject, ObjectType, Severity
+from conformance.drafts.syntaxes import SYNTAXES
 from conformance.util import base64url
 from conformance.util.errors import LimitError
 from conformance.util.parsing import parse
 from conformance.validator.faults import is_placeholder, missing_hint
-from conformance.validator.inspection import Inspection
-from conformance.validator.relations.registry import relation
-from conformance.validator.syntaxes import SYNTAXES
 
 HOLDERS = ("dialog", "attachment", "analysis")
 _WITH_CONTENT = "recording text"

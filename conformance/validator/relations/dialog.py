@@ -1,9 +1,9 @@
 """A dialog's parties, and the calls of a transfer."""
 
+from conformance.documents.inspection import Inspection
+from conformance.documents.relations import relation
 from conformance.drafts.model import JsonObject, ObjectType
 from conformance.validator.faults import points_at_placeholder
-from conformance.validator.inspection import Inspection
-from conformance.validator.relations.registry import relation
 
 
 def party_indices(dialog: JsonObject) -> list[int]:

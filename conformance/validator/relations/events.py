@@ -1,11 +1,11 @@
 """Events and the sessions and recordings that they point at."""
 
+from conformance.documents.inspection import Inspection
+from conformance.documents.relations import relation
 from conformance.drafts.model import JsonObject, ObjectType
 from conformance.util.dates import instant
-from conformance.validator.inspection import Inspection
 from conformance.validator.relations.dialog import report_shared_calls
 from conformance.validator.relations.recording_sets import SLACK_SECONDS, extent_of
-from conformance.validator.relations.registry import relation
 
 _TRANSFERS = "consultation-start blind-transfer consultative-transfer transfer-abandoned"
 

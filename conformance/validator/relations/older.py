@@ -2,15 +2,15 @@
 
 import re
 
+from conformance.documents.inspection import Inspection
+from conformance.documents.relations import relation
 from conformance.drafts.model import JsonObject, ObjectType, Severity
 from conformance.util import base64url
 from conformance.util.errors import LimitError
 from conformance.util.parsing import parse
 from conformance.validator.faults import missing_hint
-from conformance.validator.inspection import Inspection
 from conformance.validator.relations import content
 from conformance.validator.relations.content import HOLDERS
-from conformance.validator.relations.registry import relation
 
 _PRIORS = ("redacted", "amended")
 _REFERENCES = (*_PRIORS, "group")

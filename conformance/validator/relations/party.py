@@ -1,8 +1,8 @@
 """Parties and their history in a dialog."""
 
+from conformance.documents.inspection import Inspection
+from conformance.documents.relations import relation
 from conformance.drafts.model import JsonObject, ObjectType
-from conformance.validator.inspection import Inspection
-from conformance.validator.relations.registry import relation
 
 
 @relation("party", has="name", lacks="validation")

@@ -3,12 +3,12 @@
 from decimal import Decimal
 from typing import NamedTuple
 
+from conformance.documents.inspection import Inspection
+from conformance.documents.relations import relation
 from conformance.drafts.model import MAX_INTEGER, JsonObject, ObjectType
 from conformance.util.dates import instant
 from conformance.validator.faults import points_at_placeholder
-from conformance.validator.inspection import Inspection
 from conformance.validator.relations.dialog import party_indices
-from conformance.validator.relations.registry import relation
 
 # Durations are often rounded, and the draft gives no tolerance.
 SLACK_SECONDS = Decimal("0.001")

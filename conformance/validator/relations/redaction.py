@@ -1,10 +1,10 @@
 """Redacted strings and segments."""
 
+from conformance.documents.inspection import Inspection
+from conformance.documents.markers import markers_in_document
+from conformance.documents.relations import relation
 from conformance.drafts.model import JsonObject, ObjectType
 from conformance.util.dates import instant
-from conformance.validator.inspection import Inspection
-from conformance.validator.markers import markers_in_document
-from conformance.validator.relations.registry import relation
 
 
 @relation("redacted_string", has="ref")

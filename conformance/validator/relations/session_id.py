@@ -1,8 +1,8 @@
 """Session IDs and how they line up with a dialog's parties."""
 
+from conformance.documents.inspection import Inspection
+from conformance.documents.relations import relation
 from conformance.drafts.model import JsonObject, ObjectType
-from conformance.validator.inspection import Inspection
-from conformance.validator.relations.registry import relation
 
 _NIL = "0" * 32
 

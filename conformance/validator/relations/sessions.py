@@ -1,8 +1,8 @@
 """Sessions, and what attachments and analyses are tied to."""
 
+from conformance.documents.inspection import Inspection
+from conformance.documents.relations import relation
 from conformance.drafts.model import JsonObject, ObjectType
-from conformance.validator.inspection import Inspection
-from conformance.validator.relations.registry import relation
 
 
 @relation("vcon", rule="vcon.sessions.required")

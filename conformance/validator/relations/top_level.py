@@ -1,10 +1,10 @@
 """The top-level object and its references to a prior version."""
 
+from conformance.documents.inspection import Inspection
+from conformance.documents.relations import relation
 from conformance.drafts.model import JsonObject, ObjectType
+from conformance.drafts.syntaxes import uuid_groups
 from conformance.util.text import quote
-from conformance.validator.inspection import Inspection
-from conformance.validator.relations.registry import relation
-from conformance.validator.syntaxes import uuid_groups
 
 
 @relation("vcon", lacks="parties dialog analysis attachments")

@@ -5,10 +5,10 @@ from typing import TypeVar
 
 from msgspec.structs import replace
 
-from conformance.drafts import get_draft
 from conformance.drafts.draft import renumber
 from conformance.drafts.model import Severity
 from conformance.drafts.revisions.core05.outline import SECTIONS
+from conformance.extensions.discovery import get_draft
 from conformance.vectors.manifest import Expectation, ExpectedFinding
 from vectors.source.case import Case
 

@@ -3,11 +3,10 @@
 import sys
 from typing import Any
 
+from conformance.documents.findings import Finding
+from conformance.documents.markers import listed_references, markers_in
 from conformance.drafts.draft import Draft
 from conformance.drafts.model import JsonObject, Severity
-from conformance.drafts.plug_ins import supported_tokens
-from conformance.validator.findings import Finding
-from conformance.validator.markers import listed_references, markers_in
 
 
 class Inspection:
@@ -40,16 +39,6 @@ class Inspection:
     def declared(self) -> Any:
         """The document's `extensions`, in a revision that has them."""
         return self.root.get("extensions") if "extensions" in self.draft.root.parameters else None
-
-    @property
-    def extended(self) -> bool:
-        """Whether the document declares an extension unknown to us, which may define more names and values."""
-        if "extended" not in self.memo:
-            names = self.declared if type(self.declared) is list else [None] * bool(self.declared)
-            self.memo["extended"] = any(
-                type(name) is not str or name not in supported_tokens(self.draft.core) for name in names
-            )
-        return bool(self.memo["extended"])
 
     def is_masked(self, text: str) -> bool:
         """Whether a string holds the marker of a listed redaction, which no syntax can be asked of."""

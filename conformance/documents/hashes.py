@@ -3,8 +3,8 @@
 import hashlib
 from collections.abc import Iterable
 
+from conformance.drafts.syntaxes import SYNTAXES
 from conformance.util import base64url
-from conformance.validator.syntaxes import SYNTAXES
 
 _ALGORITHMS = ("sha256", "sha384", "sha512")
 

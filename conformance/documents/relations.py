@@ -3,8 +3,8 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
+from conformance.documents.inspection import Inspection
 from conformance.drafts.model import JsonObject, ObjectType
-from conformance.validator.inspection import Inspection
 
 RelationCheck = Callable[[Inspection, str, JsonObject, ObjectType], None]
 

@@ -6,44 +6,54 @@ import sys
 from collections.abc import Callable, Collection, Iterable
 from contextlib import suppress
 from functools import cache, partial
-from importlib import import_module
 from importlib.machinery import PathFinder
 from pathlib import Path
 
+from conformance.drafts import DEFAULT_DRAFT, find_revision, get_revision
 from conformance.drafts.draft import Draft
 from conformance.util.errors import SetupError
 from conformance.util.text import closest, quote
 
-# The name of each draft, and its module in conformance.extensions.
-BUILT_IN = {
-    "lawful-basis-02": "lawful_basis",
-    "wtf-02": "transcription",
-    "cc-02": "contact_center",
-    "sip-signaling-00": "sip_signaling",
-    "agent-session-00": "agent_session",
-    "provenance-00": "provenance",
-    "lifecycle-01": "lifecycle",
-    "tags": "tags",
-}
 ENTRY_POINTS = "vcon_conformance.extensions"
-# Read from the environment, so that worker processes see the same extensions.
-FOLDERS_VARIABLE = "VCON_CONFORMANCE_EXTENSIONS"
+_folders: list[str] = []
 
 
 def add_folders(folders: Iterable[str]) -> None:
-    """Has to come before the first document is validated."""
-    if absolute := [os.path.abspath(folder) for folder in folders]:
-        os.environ[FOLDERS_VARIABLE] = os.pathsep.join(dict.fromkeys((*added_folders(), *absolute)))
+    """Loads the extension in each folder. Call it before the first document is validated.
+
+    It holds for this process only. A child process is handed `added_folders()` and calls this itself.
+    """
+    if new := [folder for folder in dict.fromkeys(map(os.path.abspath, folders)) if folder not in _folders]:
+        _folders.extend(new)
+        extension_drafts.cache_clear()
         extension_drafts()
 
 
 def added_folders() -> tuple[str, ...]:
-    return tuple(filter(None, os.environ.get(FOLDERS_VARIABLE, "").split(os.pathsep)))
+    return tuple(_folders)
+
+
+@cache
+def get_draft(name: str = DEFAULT_DRAFT) -> Draft:
+    """A revision of core, or an extension by the name of its draft or by its token."""
+    draft = find_revision(name) or _by_name().get(name.lower())
+    return draft or get_revision(name, others=(each.name for each in extension_drafts()))
+
+
+def _by_name() -> dict[str, Draft]:
+    return {name.lower(): draft for draft in extension_drafts() for name in _names_of(draft)}
+
+
+def _names_of(draft: Draft) -> list[str]:
+    return [name for name in (draft.extension and draft.extension.token, draft.name) if name]
 
 
 @cache
 def extension_drafts() -> tuple[Draft, ...]:
-    drafts: list[Draft] = [import_module(f"conformance.extensions.{module}").DRAFT for module in BUILT_IN.values()]
+    # Imported late, because most documents need none of them.
+    from conformance.extensions.built_in import BUILT_IN
+
+    drafts = list(BUILT_IN)
     if _may_have_entry_points():
         from importlib.metadata import entry_points
 
@@ -77,16 +87,9 @@ def _names_our_group(file: Path) -> bool:
 
 def extensions_named(names: Iterable[str]) -> list[Draft]:
     """By token or by the name of the draft. A name like none of them is somebody's own, and has no tests."""
-    known = {
-        name: draft
-        for draft in extension_drafts()
-        for name in (draft.extension and draft.extension.token, draft.name)
-        if name
-    }
-    folded = {name.lower(): draft for name, draft in known.items()}
-    drafts = []
+    known, drafts = [name for draft in extension_drafts() for name in _names_of(draft)], []
     for name in names:
-        if draft := folded.get(name.lower()):
+        if draft := _by_name().get(name.lower()):
             drafts.append(draft)
         elif meant := meant_by(name.lower().removeprefix("draft-").replace("-extension", "").split("vcon-")[-1], known):
             raise SetupError(f"no extension is named {quote(name)}; did you mean {meant}?")
@@ -122,3 +125,9 @@ def supported_tokens(core: Draft) -> frozenset[str]:
     """The tokens of the extensions that have a form for a revision."""
     extensions = (draft.extension for draft in extension_drafts() if draft.syntax == core.syntax)
     return frozenset(extension.token for extension in extensions if extension and extension.token)
+
+
+def has_unknown_token(core: Draft, declared: object) -> bool:
+    """Whether `extensions` names one that we do not know, which may define more names and values."""
+    names = declared if type(declared) is list else [None] * bool(declared)
+    return any(type(name) is not str or name not in supported_tokens(core) for name in names)

@@ -1,0 +1,120 @@
+"""Finding the extensions' data in a document."""
+
+from functools import cache
+from typing import Any, NamedTuple
+
+from conformance.drafts.draft import Draft, Place
+from conformance.drafts.extension import Site
+from conformance.drafts.model import Array, JsonObject, Map, ObjectType, by_json_type
+from conformance.extensions.discovery import extension_drafts
+from conformance.util import pointers
+
+
+class ExtensionData(NamedTuple):
+    """An element that holds an extension's data."""
+
+    site: Site
+    at: str
+    element: JsonObject
+
+
+class _Lookup(NamedTuple):
+    """For one array, the sites by the name or by the marker that shows them."""
+
+    by_name: dict[str, list[tuple[Draft, Site]]]
+    by_marker: dict[str, dict[str, list[tuple[Draft, Site]]]]
+
+
+@cache
+def _lookups() -> dict[str, _Lookup]:
+    lookups: dict[str, _Lookup] = {}
+    for draft in extension_drafts():
+        for site in draft.extension.sites if draft.extension else ():
+            lookup = lookups.setdefault(site.array, _Lookup({}, {}))
+            table = lookup.by_marker.setdefault(site.marker[0], {}) if site.marker else lookup.by_name
+            for key in site.marker[1] if site.marker else draft.objects[site.object].parameters:
+                table.setdefault(key, []).append((draft, site))
+    return lookups
+
+
+def find_data(document: JsonObject) -> dict[Draft, list[ExtensionData]]:
+    """The data of each extension. A name such as `role` belongs to two, and goes to the one with the better claim."""
+    found: dict[Draft, list[ExtensionData]] = {}
+    for array, (by_name, by_marker) in _lookups().items():
+        elements = document.get(array) if array else [document]
+        if type(elements) is not list:
+            continue
+        names = by_name.keys()
+        for index, element in enumerate(elements):
+            if type(element) is not dict:
+                continue
+            sites = [] if names.isdisjoint(element) else [s for name in element for s in by_name.get(name, ())]
+            for parameter in by_marker:
+                if type(value := element.get(parameter)) is str and value in by_marker[parameter]:
+                    sites += by_marker[parameter][value]
+            for draft, site in dict.fromkeys(sites) if sites else ():
+                if site.when is None or site.when(element):
+                    found.setdefault(draft, []).append(
+                        ExtensionData(site, f"/{array}/{index}" if array else "", element)
+                    )
+    return _without_shared_names(found, document) if len(found) > 1 else found
+
+
+def _without_shared_names(
+    found: dict[Draft, list[ExtensionData]], document: JsonObject
+) -> dict[Draft, list[ExtensionData]]:
+    listed = document.get("extensions")
+    tokens = {name for name in listed if type(name) is str} if type(listed) is list else set()
+
+    def is_sure(draft: Draft, site: Site) -> bool:
+        assert draft.extension
+        return draft.extension.token in tokens or bool(site.telling and (site.marker or site.when))
+
+    every = [(draft, each) for draft, data in found.items() for each in data]
+    taken = {pointer for draft, each in every if is_sure(draft, each.site) for pointer in defined_pointers(draft, each)}
+    kept: dict[Draft, list[ExtensionData]] = {}
+    for draft, each in every:
+        if each.site.marker or is_sure(draft, each.site) or not taken.issuperset(defined_pointers(draft, each)):
+            kept.setdefault(draft, []).append(each)
+    return kept
+
+
+def defined_pointers(draft: Draft, data: ExtensionData) -> list[str]:
+    """The pointers of the element's members that the extension defines."""
+    site, at, element = data
+    defined = [f"{at}/{name}" for name in draft.objects[site.object].parameters if name in element]
+    return [*defined, f"{at}/{site.marker[0]}"] if site.marker else defined
+
+
+def locate_in_extension(draft: Draft, document: Any, pointer: str) -> Place | None:
+    """The innermost of the extension's parameters that holds `pointer`. None where that is core's business."""
+    for site in draft.extension.sites if draft.extension else ():
+        steps = pointers.split(pointer)
+        above, below = (steps[:2], steps[2:]) if site.array else ([], steps)
+        element = pointers.resolve(document, pointers.join(above))
+        if (
+            (site.array and above[:1] != [site.array])
+            or not isinstance(element, dict)
+            or not site.holds(draft.objects[site.object], element)
+        ):
+            continue
+        pattern, owner = pointers.generalise(pointers.join(above)), draft.objects[site.object]
+        if site.body and below[:1] == ["body"]:
+            body = draft.objects[site.body]
+            return _descend(draft, Place(body.section, f"{pattern}/body", body, None), below[1:])
+        if below and below[0] in owner.parameters:
+            return _descend(draft, Place(owner.section, pattern, owner, None), below)
+        if site.marker and below[:1] in ([], ["body"], [site.marker[0]]):
+            return Place(owner.section, pattern + pointers.join(below[:1]), owner, None)
+    return None
+
+
+def _descend(draft: Draft, place: Place, steps: list[str]) -> Place:
+    owner: ObjectType | None = place.owner
+    pattern = place.pattern
+    while steps and owner and (parameter := owner.parameters.get(steps[0])):
+        pattern, steps = f"{pattern}/{parameter.name}", steps[1:]
+        place, owner = Place(parameter.section, pattern, owner, parameter), draft.object_in(parameter)
+        if any(isinstance(kind, Array | Map) for kind in by_json_type(parameter.kind).values()):
+            pattern, steps = f"{pattern}/*", steps[1:]
+    return place
