@@ -4,9 +4,10 @@ import json
 from dataclasses import replace
 
 import pytest
+from msgspec import structs
 
 from conformance.drafts import DRAFT_NAMES
-from conformance.drafts.model import Choice, Presence, by_json_type, leaves
+from conformance.drafts.model import SEVERITIES, Choice, Presence, by_json_type, leaves
 from conformance.extensions.discovery import get_draft
 from conformance.util import bundled
 from conformance.validator.document import Validator
@@ -14,10 +15,11 @@ from conformance.validator.external import folder_source
 from conformance.vectors.identities import keyring_of
 from conformance.vectors.sets import golden_set
 from tests.miniatures import objects_in
-from vectors.source.build import WITH_VECTORS, build
+from vectors.source.build import build
 from vectors.source.content import FILES
+from vectors.source.folders import PACKAGES
 
-drafts = pytest.mark.parametrize("draft", [*DRAFT_NAMES, *WITH_VECTORS])
+drafts = pytest.mark.parametrize("draft", PACKAGES)
 
 
 def documents(draft):
@@ -48,6 +50,10 @@ def test_committed_files_are_what_the_sources_build(draft):
     assert [name for name in built.keys() | committed.keys() if built.get(name) != committed.get(name)] == []
 
 
+def test_every_revision_has_vectors():
+    assert PACKAGES.keys() >= set(DRAFT_NAMES)
+
+
 def test_committed_content_is_what_the_sources_build():
     assert files_in(bundled.CONTENT) == FILES
 
@@ -66,6 +72,19 @@ def test_switching_off_any_one_rule_makes_a_vector_fail(draft):
     for rule in whole.rules:
         without = replace(whole, rules={name: each for name, each in whole.rules.items() if name != rule})
         assert check(without, witnesses[rule]) != expected(witnesses[rule]), rule
+
+
+def test_falsifying_the_severity_of_any_one_rule_of_core05_makes_a_vector_fail():
+    whole = get_draft("core-05")
+    witnesses = {(finding.rule, finding.severity): v for v in documents("core-05") for finding in v.findings}
+    unnoticed = []
+    for rule in whole.rules.values():
+        witness = witnesses[rule.id, rule.severity]
+        for severity in set(SEVERITIES) - {rule.severity}:
+            falsified = replace(whole, rules={**whole.rules, rule.id: structs.replace(rule, severity=severity)})
+            if check(falsified, witness) == expected(witness):
+                unnoticed.append((rule.id, severity))
+    assert unnoticed == []
 
 
 @drafts

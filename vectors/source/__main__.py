@@ -4,13 +4,13 @@ import shutil
 import sys
 from pathlib import Path
 
-from conformance.drafts import DRAFT_NAMES
-from vectors.source.build import WITH_VECTORS, build
+from vectors.source.build import build
 from vectors.source.content import FILES
+from vectors.source.folders import PACKAGES
 
 for name, files in {
     "content": FILES,
-    **{draft: build(draft) for draft in sys.argv[1:] or (*DRAFT_NAMES, *WITH_VECTORS)},
+    **{draft: build(draft) for draft in sys.argv[1:] or PACKAGES},
 }.items():
     folder = Path(__file__).parent.parent / name
     shutil.rmtree(folder, ignore_errors=True)

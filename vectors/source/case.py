@@ -111,3 +111,8 @@ def origin(origins: list[Case], id: str, summary: str, document: object, section
     data = document if isinstance(document, bytes) else serialise(document)
     origins.append(Case(id, summary, document, data, section=section))
     return origins[-1]
+
+
+def by_id(origins: list[Case]) -> dict[str, Case]:
+    """Every vector that descends from `origins`, each after its twin."""
+    return {case.id: case for root in origins for case in root.family()}

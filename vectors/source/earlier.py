@@ -11,9 +11,7 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from conformance.drafts.draft import renumber
 from conformance.drafts.model import Severity
-from conformance.extensions.discovery import get_draft
 from conformance.util import pointers
 from conformance.vectors.manifest import Expectation
 from vectors.source.case import Case
@@ -21,11 +19,15 @@ from vectors.source.earlier_builds import add_builds
 from vectors.source.earlier_forms import add_protected, is_translated, protect_again
 from vectors.source.edits import serialise
 from vectors.source.former_names import Members
+from vectors.source.sections import renumber_section
 from vectors.source.sharing import share
 
 # Adjusts a vector in place, and says whether it carries over.
 Step = Callable[[Case], bool]
 
+# The value of `vcon`, for the revisions that are not named after it.
+_LABELS = {"core-04": "0.4.0", "core-03": "0.4.0", "core-02": "0.4.0"}
+_WITH_NESTED_SIGNATURES = ("core-03", "core-02")
 CONTENT_HOLDERS = ("/dialog/*", "/attachments/*", "/analysis/*")
 _EXPECTATIONS: dict[Severity, Expectation] = {"error": "reject", "warning": "either", "note": "accept"}
 
@@ -33,36 +35,30 @@ _EXPECTATIONS: dict[Severity, Expectation] = {"error": "reject", "warning": "eit
 def inherit(
     later: str, name: str, origins: list[Case], *steps: Step, sections: Mapping[str, str] | None = None
 ) -> dict[str, Case]:
-    """Share through `steps`. Left out too: a vector of a rule that is gone, and one that has become another's equal."""
-    draft, later_syntax = get_draft(name), get_draft(later).syntax
+    """Take over the vectors of `later` through `steps`. One that has become another's equal is left out."""
+    later_label, label = (_LABELS.get(revision, revision) for revision in (later, name))
     seen: set[tuple[bytes, str]] = set()
 
     def translate(case: Case) -> bool:
         if not is_translated(case) or case.id.startswith("extension."):
             return False
-        _relabel(case, later_syntax, draft.syntax)
+        _relabel(case, later_label, label)
         _translate_addition(case, steps)
-        if not all(step(case) for step in steps) or any(f.rule not in draft.rules for f in case.findings):
+        if not all(step(case) for step in steps):
             return False
-        if case.findings and draft.rules[case.findings[0].rule].contested:
-            case.expect = "contested"
         if case.twin and case.twin.expect != "accept" and case.expect in ("reject", "refuse"):
             return False
-        case.section = case.section and renumber(case.section, sections or {})
+        renumber_section(case, sections or {})
         data = case.data if isinstance(case.document, bytes) else serialise(case.document, case.rewrites)
         identity = (data, repr(case.fields))
         is_new = identity not in seen
         seen.add(identity)
         return is_new
 
-    def is_described(case: Case) -> bool:
-        """Of a protected form: nested signatures came with 5.2.3."""
-        return not case.id.startswith("jws.nested.") or "5.2.3" in draft.outline
-
     shared = share(later, origins, translate)
     protect_again(later, shared)
-    add_protected(origins, shared, is_described)
-    add_builds(draft, origins)
+    add_protected(origins, shared, nested=name in _WITH_NESTED_SIGNATURES)
+    add_builds(name, origins)
     return shared
 
 
@@ -108,6 +104,22 @@ def unless(pattern: str, test: Callable[[Any], object]) -> Step:
 
 def except_for(*ids: str) -> Step:
     return lambda case: not any(fnmatchcase(case.id, pattern) for pattern in ids)
+
+
+def without_rules(*rules: str) -> Step:
+    """For demands that the text does not make: leave out the vectors that break them."""
+    return lambda case: not any(fnmatchcase(finding.rule, rule) for finding in case.findings for rule in rules)
+
+
+def contested(*rules: str) -> Step:
+    """Nobody is scored on a vector whose point is one of these rules."""
+
+    def step(case: Case) -> bool:
+        if case.findings and case.findings[0].rule in rules:
+            case.expect = "contested"
+        return True
+
+    return step
 
 
 def without(parent: str, *names: str) -> Step:

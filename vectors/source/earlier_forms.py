@@ -1,22 +1,18 @@
 """What the earlier revisions keep beyond the unsigned form: a failing vector for each rule, and the tasks."""
 
 import json
-from collections.abc import Callable
 from dataclasses import replace
 
 from conformance.operations import GENERAL
 from vectors.source import jose
-from vectors.source.build import cases_of
-from vectors.source.case import Case
+from vectors.source.case import Case, by_id
 from vectors.source.core04 import bases
 from vectors.source.edits import serialise
-from vectors.source.sharing import replay
+from vectors.source.folders import cases_of
+from vectors.source.forms import add_signed_and_encrypted
 
-# These are made anew around each revision's bases, since a signature depends on every byte inside.
-_PROTECTED = ("jws.", "jwe.", "form.mixed.", "sign.", "encrypt.")
-_MODULES = ("signed", "signed_forged", "signed_malformed", "encrypted", "encrypted_faults", "signing_tasks")
-_BASES = ("MINIMAL", "TEXT", "RECORDING", "EXTERNAL", "ATTACHMENT", "ANALYSIS")
-# Of those that are only read. The rest of them test nothing that differs between revisions.
+# The signed and encrypted vectors that are kept although they are only read.
+# The others test nothing that differs between revisions.
 _READ = """
     jws.inner.non-ascii jws.serialisation.compact jws.serialisation.flattened jws.payload.absent jws.payload.encrypted
     jws.header.absent jws.protected.absent jws.protected.not-json jws.uuid.conflict jws.alg.absent jws.x5c.absent
@@ -24,7 +20,8 @@ _READ = """
     jwe.serialisation.flattened jwe.iv.absent jwe.protected.not-json jwe.header.conflict jwe.recipients.empty
     jwe.header.string jwe.encrypted_key.absent jwe.enc.absent jwe.alg.absent
 """
-_LARGE = "jws.payload.large"
+_PROTECTED = ("jws.", "jwe.", "form.mixed.", "sign.", "encrypt.")
+_LEFT_OUT = ("jws.payload.large", "jwe.cty.parameter")
 
 _TASKS = ("hash.", "fetch.", "amend.", "redact.")
 _PRIORS = ("prior.version.unsigned", "prior.version.signed", "prior.version.encrypted")
@@ -61,15 +58,20 @@ def protect_again(later: str, shared: dict[str, Case]) -> None:
             case.document = json.loads(case.data)
 
 
-def add_protected(origins: list[Case], shared: dict[str, Case], adjust: Callable[[Case], bool]) -> None:
-    """Add core-04's signed and encrypted forms, as far as `adjust` says that they carry over."""
-    roots: list[Case] = []
-    plain = {name: replace(shared[getattr(bases, name).id], children=[]) for name in _BASES}
-    replay("vectors.source.core04", _MODULES, ORIGINS=roots, TEXT_DIALOG=plain["TEXT"].document["dialog"][0], **plain)
-    for case in [case for root in (*plain.values(), *roots) for case in root.family()]:
+def add_protected(origins: list[Case], shared: dict[str, Case], nested: bool) -> None:
+    """Add core-04's signed and encrypted forms. `nested` says whether the text describes nested signatures."""
+    roots = [replace(case, children=[]) for case in shared.values() if case.id.startswith("base.")]
+    add_signed_and_encrypted(roots)
+    for case in by_id(roots).values():
         is_task = not set(case.fields.get("operations", ())) <= set(GENERAL)
-        is_wanted = case.id.startswith(_PROTECTED) and case.id != _LARGE and (is_task or case.id in _READ.split())
-        if is_wanted and (case.twin is None or case.twin.id in shared) and adjust(case):
+        is_wanted = (
+            case.id.startswith(_PROTECTED) and case.id not in _LEFT_OUT and (is_task or case.id in _READ.split())
+        )
+        if (
+            is_wanted
+            and (case.twin is None or case.twin.id in shared)
+            and (nested or not case.id.startswith("jws.nested."))
+        ):
             case.twin, case.children = case.twin and shared[case.twin.id], []
             (case.twin.children if case.twin else origins).append(case)
             shared[case.id] = case

@@ -8,7 +8,7 @@ Members = dict[str, Any]
 NAMES_030 = {"amended": "appended", "critical": "must_support"}
 NAMES_002 = NAMES_030 | {"transfer_target": "transfer-target", "target_dialog": "target-dialog"}
 NAMES_001 = NAMES_002 | {"mediatype": "mimetype"}
-_NAMES = {"0.3.0": NAMES_030, "0.0.2": NAMES_002, "0.0.1": NAMES_001}
+NAMES_BY_SYNTAX = {"0.3.0": NAMES_030, "0.0.2": NAMES_002, "0.0.1": NAMES_001}
 
 
 def signed_as(token: str) -> Members:
@@ -29,5 +29,5 @@ def spelt(value: Any, syntax: str) -> Any:
         elif name == "vcon":
             members[name] = syntax
         else:
-            members[_NAMES[syntax].get(name) or name] = member if name == "body" else spelt(member, syntax)
+            members[NAMES_BY_SYNTAX[syntax].get(name) or name] = member if name == "body" else spelt(member, syntax)
     return members

@@ -1,17 +1,12 @@
 """Taking vectors over from another revision, where the rule that they show is the same."""
 
 import copy
-import sys
 from collections.abc import Callable, Iterable
 from dataclasses import replace
-from importlib import import_module
-from importlib.util import module_from_spec
-from types import ModuleType
-from unittest.mock import patch
 
-from vectors.source.build import cases_of
 from vectors.source.case import Case
 from vectors.source.edits import serialise
+from vectors.source.folders import cases_of
 
 
 def share(draft: str, origins: list[Case], translate: Callable[[Case], bool]) -> dict[str, Case]:
@@ -40,22 +35,6 @@ def share(draft: str, origins: list[Case], translate: Callable[[Case], bool]) ->
             for descendant in case.family():
                 shared.pop(descendant.id, None)
     return shared
-
-
-def replay(package: str, modules: Iterable[str], **bases: object) -> None:
-    """Run modules of a draft's package once more, with `bases` in place of what its own `bases` module holds.
-
-    This shares vectors that cannot be translated, as a signature or a ciphertext depends on every byte inside.
-    The new vectors are added to the cases in `bases`. List each module after those of the list that it imports.
-    """
-    originals = [import_module(f"{package}.{name}") for name in modules]
-    stand_in = ModuleType(f"{package}.bases")
-    vars(stand_in).update(vars(import_module(stand_in.__name__)) | bases)
-    with patch.dict(sys.modules, {stand_in.__name__: stand_in}):
-        for spec in (module.__spec__ for module in originals):
-            assert spec and spec.loader
-            sys.modules[spec.name] = module_from_spec(spec)
-            spec.loader.exec_module(sys.modules[spec.name])
 
 
 def _references(case: Case) -> Iterable[str]:

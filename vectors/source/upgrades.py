@@ -6,7 +6,6 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from conformance.drafts.model import Severity
-from conformance.extensions.discovery import get_draft
 from conformance.util import pointers
 from conformance.vectors.manifest import Expectation, Fact
 from vectors.source.case import Case, origin
@@ -27,6 +26,8 @@ class Target:
     """The revision that documents are upgraded to."""
 
     draft: str
+    # The values of `vcon` that are right in an upgrade. None among them allows it to be absent.
+    labels: tuple[str | None, ...]
     origins: list[Case]
     # Its section on changes.
     section: str
@@ -40,12 +41,10 @@ class Target:
         return Legacy(self, self.mark(case, (), self.results[0]), self.results[0].document, self.results[0])
 
     def mark(self, case: Case, facts: Sequence[Fact], upgrade: Case | None = None) -> Case:
-        draft = get_draft(self.draft)
-        absent = () if "vcon.vcon.required" in draft.rules else (None,)
         return case.using(
             operations=("migrate",),
             arguments={"to": self.draft},
-            facts=(*facts, has("/vcon", draft.syntax, *absent)),
+            facts=(*facts, has("/vcon", *self.labels)),
             upgrade=upgrade and upgrade.id,
         )
 

@@ -1,7 +1,17 @@
 """The vectors of core-03 as core-02 judges them: no recording sets, no null channel, and a body is a string."""
 
 from vectors.source.case import Case
-from vectors.source.earlier import CONTENT_HOLDERS, except_for, excuse, holders, inherit, ruled, unless, without
+from vectors.source.earlier import (
+    CONTENT_HOLDERS,
+    contested,
+    except_for,
+    excuse,
+    holders,
+    inherit,
+    ruled,
+    unless,
+    without,
+)
 from vectors.source.edits import serialise
 
 
@@ -36,6 +46,7 @@ SHARED = inherit(
     without("/parties/*", "type", "org", "dept"),
     without("/analysis/*", "attachment"),
     ruled("vcon.parties.recommended", "vcon.parties.required", "error"),
+    contested("vcon.parties.required"),
     _serialised_bodies,
     _unlisted_attachments,
     # Inside a string these test nothing, and an address in any other form than a URL came with core-03.

@@ -3,8 +3,8 @@
 from conformance.util import pointers
 from conformance.vectors.manifest import ExpectedFinding
 from vectors.source.case import Case
-from vectors.source.core04.gzipped import stored
-from vectors.source.earlier import except_for, excuse, holders, inherit, unless
+from vectors.source.earlier import contested, except_for, excuse, holders, inherit, unless
+from vectors.source.forms.gzipped import stored
 
 SEVERAL = ("transfer_target", "original", "consultation", "target_dialog")
 _ANY_TYPE = ("session_id.forbidden", "party_history.forbidden", "message_id.forbidden", "duration.meaningless")
@@ -85,6 +85,7 @@ SHARED = inherit(
     _set_as_call,
     _around_twin,
     _plain_parties,
+    contested("vcon.created_at.required", "dialog.parties.required"),
     unless("", _lacks_parties),
     except_for(*(f"dialog.{name}.array" for name in SEVERAL)),
 )

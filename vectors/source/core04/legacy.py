@@ -10,6 +10,7 @@ from vectors.source.upgrades import Legacy, Target, has
 
 TARGET = Target(
     "core-04",
+    ("0.4.0", None),
     bases.ORIGINS,
     "7",
     [each for each in vars(bases).values() if isinstance(each, Case)],

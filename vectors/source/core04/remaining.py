@@ -1,8 +1,7 @@
-"""Requirements that cut across the other topics: critical extensions in tasks, letter case, media type parameters."""
+"""Requirements that cut across the other topics: critical extensions in tasks, and letter case."""
 
 from vectors.source.core04 import version_tasks  # noqa: F401  (adds the origins that are looked up below)
 from vectors.source.core04.bases import MINIMAL, ORIGINS, TEXT
-from vectors.source.core04.encrypted import CTY, ENCRYPTED
 from vectors.source.edits import put, rename
 
 # Deriving a version is processing. A redactor can turn down any unknown extension, so the twin declares none.
@@ -28,12 +27,3 @@ for twin, level, pointer, spelling in ((MINIMAL, "vcon", "/uuid", "UUID"), (TEXT
         at=pointer,
         also=[("parameter.unknown", "warning", renamed.pointer)],
     )
-
-# A writer should not add a parameter, and a reader is only advised to overlook it.
-ENCRYPTED.warning(
-    "jwe.cty.parameter",
-    "jwe.cty.recommended",
-    "A content type with an unknown parameter",
-    put(CTY, "application/vcon; example=1"),
-    expect="accept",
-).using(severity="warning")

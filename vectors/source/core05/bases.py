@@ -4,18 +4,18 @@ import json
 from fnmatch import fnmatchcase
 
 from vectors.source import jose
-from vectors.source.build import cases_of
 from vectors.source.case import Case
-from vectors.source.core04 import bases as core04
 from vectors.source.core04.bases import SPECIALIST, START, content_hash
 from vectors.source.core05.documents import SYNTAX, rewrite_document, uses_removed_dialog_features
 from vectors.source.core05.verdicts import rejudge
 from vectors.source.edits import put, serialise
-from vectors.source.sharing import replay, share
+from vectors.source.folders import cases_of
+from vectors.source.forms import add_signed_and_encrypted
+from vectors.source.forms.gzipped import add_gzipped
+from vectors.source.sharing import share
 
 # Made anew around the 0.5.0 bases, since they cannot be translated.
 _PROTECTED_IDS = ("jws.*", "jwe.*", "gzip.*", "form.*", "sign.*", "encrypt.*")
-_PROTECTED_MODULES = "signed signed_forged signed_malformed encrypted encrypted_faults gzipped signing_tasks remaining"
 _LEFT_OUT = (
     "build.*",
     "legacy.*",
@@ -72,14 +72,11 @@ def _follow_other_vectors(shared: dict[str, Case]) -> None:
 
 
 def _add_protected_forms(shared: dict[str, Case]) -> None:
-    bases = {name: shared.get(value.id) for name, value in vars(core04).items() if isinstance(value, Case)}
-    text_dialog = shared[core04.TEXT.id].document["dialog"][0]
-    replay(core04.__package__, _PROTECTED_MODULES.split(), **bases, ORIGINS=ORIGINS, TEXT_DIALOG=text_dialog)
+    add_signed_and_encrypted(ORIGINS)
+    add_gzipped(ORIGINS)
 
     def adopt(siblings: list[Case]) -> None:
-        siblings[:] = [
-            case for case in siblings if shared.get(case.id) is case or (case.id not in shared and rejudge(case))
-        ]
+        siblings[:] = [case for case in siblings if case.id in shared or rejudge(case)]
         for case in siblings:
             shared[case.id] = case
             adopt(case.children)

@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 
 from conformance.vectors.manifest import Fact
-from vectors.source.build import cases_of
 from vectors.source.case import Case, origin
 from vectors.source.core05.bases import ORIGINS
 from vectors.source.edits import become
+from vectors.source.folders import cases_of
 from vectors.source.former_names import Members
 from vectors.source.upgrades import Target, gone, has
 
@@ -25,7 +25,7 @@ _IDS = """
 # An event needs a time and a target, and the draft does not say where the upgrade finds them.
 _UNDETERMINED = ("table.transfer.start.absent", "table.transfer.transfer_target.absent", "dialog.transfer.placeholders")
 
-TARGET = Target("core-05", ORIGINS, "A")
+TARGET = Target("core-05", ("0.5.0", None), ORIGINS, "A")
 
 
 def _facts(document: Members) -> Iterator[Fact]:

@@ -2,10 +2,10 @@
 
 from vectors.source import jose
 from vectors.source.core04.bases import UUID
-from vectors.source.core04.encrypted import CTY, ENC, OAEP, RECIPIENT_HEADER, jwe
-from vectors.source.core04.signed import CLEAN_HEADER, HEADER, PROTECTED, RS256, SIGNATURE, VALIDATE, jws
 from vectors.source.core05.bases import SHARED, TEXT
 from vectors.source.edits import become, drop, put
+from vectors.source.forms.encrypted import CTY, ENC, OAEP, RECIPIENT_HEADER, jwe
+from vectors.source.forms.signed import CLEAN_HEADER, HEADER, PROTECTED, RS256, SIGNATURE, VALIDATE, jws
 
 SIGNED, ENCRYPTED = SHARED["jws.text"], SHARED["jwe.text"]
 

@@ -5,26 +5,44 @@ from typing import TypeVar
 
 from msgspec.structs import replace
 
-from conformance.drafts.draft import renumber
 from conformance.drafts.model import Severity
-from conformance.drafts.revisions.core05.outline import SECTIONS
-from conformance.extensions.discovery import get_draft
 from conformance.vectors.manifest import Expectation, ExpectedFinding
 from vectors.source.case import Case
+from vectors.source.sections import renumber_for_core05
 
 _T = TypeVar("_T")
 
-_OLD_RULES, _RULES = get_draft("core-04").rules, get_draft("core-05").rules
 _RENAMED_RULES = {
     "vcon.redacted.type": "vcon.redacted_from.type",
     "vcon.amended.type": "vcon.amended_from.type",
     "attachment.dialog.required": "attachment.scope.required",
 }
-# What these rules objected to is now allowed, or left open.
-_LIFTED: dict[str, Expectation] = {
-    "date.zero-fraction": "either",
-    "jwe.enc.placement": "accept",
-    "jwe.alg.placement": "accept",
+# The severities that differ from core-04's, by patterns for the ids of rules.
+_SEVERITIES: dict[str, Severity] = {
+    # 4.1.3: each name in `critical` MUST be in `extensions` too.
+    "vcon.critical.undeclared": "error",
+    # 4.6.4: an attachment MUST name a dialog or a session, and a vCon without dialogs can have a session.
+    "attachment.scope.required": "error",
+    # 5: a redactor that removes an element MUST revise the indices.
+    "*.range": "error",
+    # 6.2.2 and 6.3: a name MUST NOT be in more than one header.
+    "jws.header.repeated": "error",
+    "jwe.header.repeated": "error",
+    # 6.3.1: `cty` has no optional mark, and the section no longer leaves the headers open.
+    "jwe.cty.required": "error",
+    # The text leaves these open, or its CDDL allows them.
+    "date.case": "warning",
+    "hash.empty": "warning",
+    "party.sip.syntax": "warning",
+    "session_id.uuid.syntax": "warning",
+    "amended.uuid.required": "warning",
+    "*.uuid.self": "warning",
+}
+# What these rules objected to is now allowed, or left open, in this section.
+_LIFTED: dict[str, tuple[Expectation, str]] = {
+    "date.zero-fraction": ("either", "2.2"),
+    "jwe.enc.placement": ("accept", "6.3.1"),
+    "jwe.alg.placement": ("accept", "6.3.3"),
 }
 _ALG_UNPROTECTED = ExpectedFinding("jws.alg.unprotected", "warning", "/signatures/0/header/alg")
 _SEVERAL_SENDERS = ExpectedFinding("dialog.parties.single", "warning", "/dialog/0/parties")
@@ -61,13 +79,14 @@ _SECTIONS = {"redacted.placeholder.*": "5", "redacted.pair.*-placeholder": "5", 
 def rejudge(case: Case) -> bool:
     """Set the findings, expectation and section. False for a vector about a rule that core-05 lacks."""
     before = case.findings
-    kept = [_weighed(finding) for finding in before if finding.rule not in _LIFTED]
-    if any(finding.rule not in _RULES for finding in kept):
+    # 6.2.1 asks for `protected` only where it is not empty.
+    if any(finding.rule == "jws.protected.required" for finding in before):
         return False
-    case.findings = (*_matching(case, _PRIMARY), *kept, *_matching(case, _FURTHER), *_unstated_inputs(case))
-    case.section = case.section and renumber(case.section, SECTIONS)
+    kept = [_weighed(finding) for finding in before if finding.rule not in _LIFTED]
+    case.findings = (*_matching(case.id, _PRIMARY), *kept, *_matching(case.id, _FURTHER), *_unstated_inputs(case))
+    renumber_for_core05(case)
     if before and not case.findings:
-        case.expect, case.section = _LIFTED[before[0].rule], renumber(_OLD_RULES[before[0].rule].section, SECTIONS)
+        case.expect, case.section = _LIFTED[before[0].rule]
     elif case.expect not in ("refuse", "contested") and _worst(case.findings) != _worst(before):
         case.expect = "reject" if _worst(case.findings) == "error" else "either"
         case.section, case.pointer = None, case.findings[0].pointer
@@ -77,8 +96,8 @@ def rejudge(case: Case) -> bool:
     if any(finding.rule == "hash.empty" for finding in case.findings):
         # A writer can drop an empty array, which would leave a URL without a hash.
         case.using(operations=("validate",))
-    case.expect = next(iter(_matching(case, _EXPECTATIONS)), case.expect)
-    case.section = next(iter(_matching(case, _SECTIONS)), case.section)
+    case.expect = next(iter(_matching(case.id, _EXPECTATIONS)), case.expect)
+    case.section = next(iter(_matching(case.id, _SECTIONS)), case.section)
     case.summary = case.summary.replace("the draft's example has", "the examples of earlier drafts have")
     # A control has to be clearly valid.
     while case.expect != "either" and case.twin and case.twin.expect != "accept" and case.twin.twin:
@@ -86,17 +105,13 @@ def rejudge(case: Case) -> bool:
     return True
 
 
-def _matching(case: Case, table: dict[str, _T]) -> list[_T]:
-    return [value for pattern, value in table.items() if fnmatchcase(case.id, pattern)]
+def _matching(id: str, table: dict[str, _T]) -> list[_T]:
+    return [value for pattern, value in table.items() if fnmatchcase(id, pattern)]
 
 
 def _weighed(finding: ExpectedFinding) -> ExpectedFinding:
     rule = _RENAMED_RULES.get(finding.rule, finding.rule)
-    # Neither redaction nor a vCon without dialogs excuses an index any longer.
-    is_index = rule.endswith(".range") or rule == "attachment.scope.required"
-    if rule in _RULES and (is_index or _RULES[rule].severity != _OLD_RULES[finding.rule].severity):
-        return replace(finding, rule=rule, severity=_RULES[rule].severity)
-    return replace(finding, rule=rule)
+    return replace(finding, rule=rule, severity=next(iter(_matching(rule, _SEVERITIES)), finding.severity))
 
 
 def _worst(findings: tuple[ExpectedFinding, ...]) -> Severity | None:

@@ -4,7 +4,16 @@ import re
 
 from vectors.source import jose
 from vectors.source.case import Case
-from vectors.source.earlier import CONTENT_HOLDERS, except_for, holders, inherit, renamed, substitute, without
+from vectors.source.earlier import (
+    CONTENT_HOLDERS,
+    except_for,
+    holders,
+    inherit,
+    renamed,
+    substitute,
+    without,
+    without_rules,
+)
 from vectors.source.former_names import signed_as
 from vectors.source.syntax002.own import PRIOR, inline_prior
 
@@ -46,5 +55,8 @@ SHARED = inherit(
     without("/attachments/*", "dialog"),
     # Hash tokens came with 0.0.2.
     except_for("hash.*"),
+    without_rules("content.hash.*", "*.content_hash.*", "content.unavailable"),
+    # No name is a former one in the first syntax.
+    without_rules("parameter.legacy"),
     sections={"6.2": "3"},
 )

@@ -1,7 +1,7 @@
 """The vectors of 0.3.0 in syntax 0.0.2: no extensions, and hyphens in two names of a transfer."""
 
 from vectors.source.case import Case
-from vectors.source.earlier import holders, inherit, renamed, ruled, unless, without
+from vectors.source.earlier import holders, inherit, renamed, ruled, unless, without, without_rules
 
 _DANGLING = ruled("dialog.parties.range", "dialog.parties.range", "warning")
 
@@ -30,6 +30,7 @@ SHARED = inherit(
     renamed("target_dialog", "target-dialog", "/dialog/*"),
     ruled("amended.uuid.required", "amended.reference.required", "error"),
     _partial_copy,
+    without_rules("amended.data.lost", "amended.index.shifted"),
     _name_for_sip,
     sections={"4.1.6": "4.1.4", "4.1.8": "4.1.6", "4.1.9": "4.1.7"},
 )

@@ -7,7 +7,9 @@ from vectors.source.former_names import spelt
 from vectors.source.syntax002.bases import ORIGINS, SHARED
 from vectors.source.upgrades import Legacy, Target, has
 
-TARGET = Target("0.0.2", ORIGINS, "7", [case for case in SHARED.values() if not case.findings and not case.fields])
+TARGET = Target(
+    "0.0.2", ("0.0.2",), ORIGINS, "7", [case for case in SHARED.values() if not case.findings and not case.fields]
+)
 
 
 def respelt(twin: Legacy, name: str, summary: str, result: str, at: str) -> Legacy:

@@ -2,7 +2,7 @@
 
 from vectors.source.case import Case
 from vectors.source.core03.bases import SEVERAL
-from vectors.source.earlier import except_for, holders, inherit, renamed, unless, without
+from vectors.source.earlier import except_for, holders, inherit, renamed, unless, without, without_rules
 
 
 def _without_reports(case: Case) -> bool:
@@ -27,6 +27,8 @@ SHARED = inherit(
     without("/dialog/*/party_history/*", "button"),
     without("/attachments/*", "purpose"),
     _without_reports,
+    # `group` is in use, and nothing asks that the calls of a transfer differ.
+    without_rules("vcon.group.reserved", "dialog.transfer.distinct"),
     # No revision defined these, and this one does not define their successors either.
     except_for(*(f"parameter.legacy.{name}" for name in ("must_understand", "schema_version", "attachment-type"))),
 )

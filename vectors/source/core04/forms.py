@@ -1,0 +1,8 @@
+"""The signed, encrypted and gzipped forms around core-04's base documents."""
+
+from vectors.source.core04.bases import ORIGINS
+from vectors.source.forms import add_signed_and_encrypted
+from vectors.source.forms.gzipped import add_gzipped
+
+add_signed_and_encrypted(ORIGINS)
+add_gzipped(ORIGINS)
