@@ -5,9 +5,10 @@ import sys
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
 
-from conformance.drafts import DEFAULT_DRAFT, DRAFT_NAMES
+from conformance.drafts import DEFAULT_DRAFT
 from conformance.drafts.catalogue import catalogue
 from conformance.drafts.draft import Draft, section_order
+from conformance.drafts.registry import revision_names
 from conformance.extensions.discovery import extension_drafts, get_draft
 from conformance.reports.rule_page import requirement_page, rule_page
 from conformance.reports.style import Style
@@ -28,7 +29,7 @@ def main(arguments: Namespace) -> int:
 
 
 def _draft_with(name: str) -> str:
-    drafts = (DEFAULT_DRAFT, *DRAFT_NAMES, *(draft.name for draft in extension_drafts()))
+    drafts = (DEFAULT_DRAFT, *revision_names(), *(draft.name for draft in extension_drafts()))
     defining = (
         draft
         for draft in drafts

@@ -5,7 +5,8 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from conformance.cli.options import add_selection, selection_of
-from conformance.drafts import DEFAULT_DRAFT, DRAFT_NAMES
+from conformance.drafts import DEFAULT_DRAFT
+from conformance.drafts.registry import revision_names
 from conformance.extensions.discovery import extension_drafts
 from conformance.reports.style import Style
 from conformance.util.errors import SetupError
@@ -28,7 +29,7 @@ def main(arguments: Namespace) -> int:
     if arguments.action == "export":
         if (folder := arguments.folder or arguments.out) is None:
             raise SetupError("name the folder to export to")
-        count = export(arguments.draft or [*DRAFT_NAMES, *(draft.name for draft in extension_drafts())], folder)
+        count = export(arguments.draft or [*revision_names(), *(draft.name for draft in extension_drafts())], folder)
         print(printable(f"Wrote {counted(count, 'vector')} to {folder}"))
         return 0
     vectors = selection_of(arguments).pick(list(golden_set(arguments.draft).vectors.values()))

@@ -1,12 +1,13 @@
 """The state of checking one document."""
 
 import sys
+from collections.abc import Callable
 from typing import Any
 
 from conformance.documents.findings import Finding
 from conformance.documents.markers import listed_references, markers_in
 from conformance.drafts.draft import Draft
-from conformance.drafts.model import JsonObject, Severity
+from conformance.drafts.model import SEVERITIES, Circumstance, JsonObject, Rule, Severity
 
 
 class Inspection:
@@ -16,7 +17,7 @@ class Inspection:
         self.draft = draft
         self.root = root
         self.findings: list[Finding] = []
-        # For checks that would otherwise repeat their work for each element.
+        # Results that checks keep, so as not to repeat their work for each element.
         self.memo: dict[object, Any] = {}
         self.sizes: dict[str, int] = {}
         for array in draft.indexed_arrays:
@@ -24,12 +25,20 @@ class Inspection:
             # An array of the wrong type has its own finding, so any index is let into it.
             self.sizes[array] = 0 if elements is None else len(elements) if type(elements) is list else sys.maxsize
 
-    def report(self, rule_id: str, pointer: str, message: str, severity: Severity | None = None) -> None:
-        """Add a finding, if this draft has the rule."""
+    def report(self, rule_id: str, pointer: str, message: str, noticed: Circumstance | None = None) -> None:
+        """Add a finding, if this draft has the rule. `noticed` is a circumstance that only the check can see."""
         if rule := self.draft.rules.get(rule_id):
-            self.findings.append(
-                Finding(rule_id, severity or rule.severity, self.draft.name, rule.section, pointer, message)
-            )
+            severity = self.severity(rule, noticed) if rule.excuses else rule.severity
+            self.findings.append(Finding(rule_id, severity, self.draft.name, rule.section, pointer, message))
+
+    def severity(self, rule: Rule, noticed: Circumstance | None) -> Severity:
+        """The rule's severity, lowered by each of its excuses that holds. Nothing else adjusts a severity."""
+        severity = rule.severity
+        for excuse in rule.excuses:
+            holds = excuse.when is noticed or (excuse.when in _OF_DOCUMENTS and _OF_DOCUMENTS[excuse.when](self))
+            if holds and SEVERITIES.index(excuse.severity) > SEVERITIES.index(severity):
+                severity = excuse.severity
+        return severity
 
     @property
     def redacted(self) -> bool:
@@ -56,3 +65,19 @@ class Inspection:
             if type(element) is dict:
                 return element
         return {}
+
+
+def _token_is_unlisted(doc: Inspection) -> bool:
+    if "unlisted" not in doc.memo:
+        token = doc.draft.extension and doc.draft.extension.token
+        doc.memo["unlisted"] = token and not (type(doc.declared) is list and token in doc.declared)
+    return bool(doc.memo["unlisted"])
+
+
+# The tests for the circumstances of a whole document.
+_OF_DOCUMENTS: dict[Circumstance, Callable[[Inspection], object]] = {
+    Circumstance.REDACTED: lambda doc: doc.redacted,
+    Circumstance.AMENDED: lambda doc: doc.root.get(doc.draft.references["amended"]),
+    Circumstance.ANY_EXTENSION: lambda doc: doc.declared,
+    Circumstance.TOKEN_UNLISTED: _token_is_unlisted,
+}

@@ -3,14 +3,18 @@
 import tomllib
 from functools import cache
 from pathlib import Path
-from typing import Any, Literal
+from typing import Literal
 
 import msgspec
 
-from conformance.drafts import DEFAULT_DRAFT
+from conformance.drafts import find_revision
+from conformance.drafts.model import JsonObject, Severity
+from conformance.drafts.registry import description
+from conformance.drafts.revision import Revision
 
 # implied: binding without a keyword. advice: lower-case wording, never a failure.
 Level = Literal["MUST", "SHOULD", "MAY", "implied", "advice"]
+_LEVELS: dict[Severity, Level] = {"error": "MUST", "warning": "SHOULD", "note": "advice"}
 
 
 class Requirement(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
@@ -25,22 +29,41 @@ class Requirement(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     untestable: str = ""
 
 
-@cache
 def catalogue(draft: str) -> tuple[Requirement, ...]:
-    """Empty for a revision whose requirements are not listed one by one."""
-    inherited = {entry["id"]: entry for entry in _entries(DEFAULT_DRAFT)}
-    entries = [_completed(entry, inherited.get(entry["id"], {})) for entry in _entries(draft)]
+    """The requirements of a draft. Empty for a revision whose requirements are not listed one by one."""
+    core = find_revision(draft)
+    return _catalogue(core.revision if core else draft)
+
+
+@cache
+def _catalogue(draft: Revision | str) -> tuple[Requirement, ...]:
+    entries = _file(draft) if isinstance(draft, str) else list(_entries(draft).values())
     return msgspec.convert(entries, tuple[Requirement, ...])
 
 
 @cache
-def _entries(draft: str) -> list[dict[str, Any]]:
+def _entries(revision: Revision) -> dict[str, JsonObject]:
+    """By id. A revision with a full description lists all that it has, and a small one inherits its parent's."""
+    inherited = _entries(revision.parent) if revision.parent else {}
+    own = {entry["id"]: _completed(entry, inherited.get(entry["id"], {})) for entry in _file(revision.name)}
+    if revision.module or revision.parent is None:
+        return own
+    before, entries = description(revision.parent).rules, dict(inherited)
+    for rule in description(revision).rules.values():
+        if rule.id not in before or before[rule.id].severity != rule.severity:
+            name = rule.id.replace(".", "-").replace("_", "-")
+            requirement = Requirement(name, (rule.section,), _LEVELS[rule.severity], rule.text, (rule.id,))
+            entries[name] = msgspec.structs.asdict(requirement)
+    return entries | own
+
+
+def _file(draft: str) -> list[JsonObject]:
     path = Path(__file__).parent / "catalogues" / f"{draft}.toml"
     return tomllib.loads(path.read_text("utf-8"))["requirement"] if path.exists() else []
 
 
-def _completed(entry: dict[str, Any], same: dict[str, Any]) -> dict[str, Any]:
-    """An entry with the id of one in the default draft gives only what differs."""
+def _completed(entry: JsonObject, same: JsonObject) -> JsonObject:
+    """Fills in an entry from the parent's entry of the same id, since it gives only what differs."""
     replaced = (
         ("rules", "vectors")
         if "untestable" in entry

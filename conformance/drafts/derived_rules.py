@@ -3,13 +3,17 @@
 import math
 from collections.abc import Iterable, Iterator
 
+from msgspec.structs import replace
+
 from conformance.drafts.model import (
     MAX_INTEGER,
     Anything,
     Array,
     Boolean,
     Choice,
+    Circumstance,
     Either,
+    Excuse,
     Index,
     Kind,
     Map,
@@ -25,6 +29,7 @@ from conformance.drafts.model import (
     by_json_type,
     leaves,
 )
+from conformance.drafts.revision import Traits
 
 _PRESENCE: dict[Presence, tuple[Severity, str]] = {
     Presence.REQUIRED: ("error", "must be present"),
@@ -33,6 +38,7 @@ _PRESENCE: dict[Presence, tuple[Severity, str]] = {
     Presence.DISCOURAGED: ("warning", "should not be present"),
     Presence.FORBIDDEN: ("error", "must not be present"),
 }
+_EXCUSABLE = ("enum", "range", "target")
 
 
 def listing(words: Iterable[str], conjunction: str = "or") -> str:
@@ -69,12 +75,33 @@ def describe(kind: Kind) -> str:
     return "a string"
 
 
-def derive_rules(objects: Iterable[ObjectType]) -> Iterator[Rule]:
+def all_rules(objects: Iterable[ObjectType], written: Iterable[Rule], traits: Traits) -> dict[str, Rule]:
+    """The derived and the written rules by id. A written rule replaces a derived one, and keeps its excuses."""
+    rules = {rule.id: rule for rule in derive_rules(objects, traits)}
+    for rule in written:
+        derived = rules.get(rule.id, rule).excuses
+        is_same = derived in ((), rule.excuses)
+        rules[rule.id] = rule if is_same else replace(rule, excuses=tuple(dict.fromkeys(derived + rule.excuses)))
+    return rules
+
+
+def derive_rules(objects: Iterable[ObjectType], traits: Traits) -> Iterator[Rule]:
     for owner in objects:
         for parameter in owner.parameters.values():
             name = f"{owner.name}.{parameter.name}"
             for check, severity, demand in (*_presence_demands(owner, parameter), *_value_demands(parameter.kind)):
-                yield Rule(f"{name}.{check}", parameter.section, severity, f"`{name}` {demand}.")
+                excuses = tuple(_excuses(check, parameter.kind, traits)) if check in _EXCUSABLE else ()
+                yield Rule(f"{name}.{check}", parameter.section, severity, f"`{name}` {demand}.", excuses=excuses)
+
+
+def _excuses(check: str, kind: Kind, traits: Traits) -> Iterator[Excuse]:
+    if check == "enum":
+        lists = (leaf for leaf in leaves(kind) if isinstance(leaf, Choice) and leaf.extensible)
+        yield from (Excuse(Circumstance.UNKNOWN_EXTENSION, each.if_extended) for each in lists)
+    elif not traits.amending_copies:
+        yield Excuse(Circumstance.AMENDED)
+    if check == "range" and not traits.strict_indices:
+        yield Excuse(Circumstance.REDACTED)
 
 
 def _presence_demands(owner: ObjectType, parameter: Parameter) -> Iterator[tuple[str, Severity, str]]:

@@ -8,9 +8,10 @@ from typing import Any, NamedTuple
 
 from msgspec.structs import replace
 
-from conformance.drafts.derived_rules import derive_rules
+from conformance.drafts.derived_rules import all_rules
 from conformance.drafts.extension import Extension
-from conformance.drafts.model import Array, Index, Nested, ObjectType, Parameter, Rule, leaves, named
+from conformance.drafts.model import Array, Choice, Index, Nested, ObjectType, Parameter, Rule, leaves, named
+from conformance.drafts.revision import Revision, Traits
 from conformance.util import pointers
 
 
@@ -28,17 +29,15 @@ class Place(NamedTuple):
 @dataclass(frozen=True, eq=False)
 class Draft:
     name: str
-    # The value of the `vcon` parameter.
-    syntax: str
+    # For an extension, the revision of core that it extends.
+    revision: Revision
     url: str
     # Section number to title.
     outline: Mapping[str, str]
     objects: Mapping[str, ObjectType]
     rules: Mapping[str, Rule]
-    # Those that the objects do not imply.
+    # The rules that the objects do not imply.
     written_rules: tuple[Rule, ...]
-    # Whether an index has to resolve even after redaction, or where there is nothing to point at.
-    strict_indices: bool = False
     # Set where this is an extension's draft. Its rules are then only its own.
     extension: Extension | None = None
     # The revision that an extension is laid over.
@@ -47,6 +46,19 @@ class Draft:
     @property
     def core(self) -> "Draft":
         return self.base or self
+
+    @cached_property
+    def syntax(self) -> str:
+        """The label: the value of the `vcon` parameter."""
+        return self.revision.syntax
+
+    @cached_property
+    def traits(self) -> Traits:
+        return self.revision.traits
+
+    def is_older_than(self, other: "Draft") -> bool:
+        """Whether `other` has a later label. False for drafts that share one."""
+        return self.revision.is_older_than(other.revision)
 
     @cached_property
     def root(self) -> ObjectType:
@@ -71,12 +83,12 @@ class Draft:
     @cached_property
     def critical(self) -> str:
         """What this revision calls the list of extensions that a reader has to support."""
-        return "must_support" if "must_support" in self.root.parameters else "critical"
+        return self.traits.critical
 
     @property
     def extending_section(self) -> str:
         """Where the draft says what becomes of parameters that it does not define."""
-        return "2.5" if "2.5" in self.core.outline else self.core.rules["parameter.unknown"].section
+        return self.traits.extending_section
 
     def link(self, section: str) -> str:
         return f"{self.url}#{'appendix' if section[:1].isalpha() else 'section'}-{section}"
@@ -103,7 +115,7 @@ class Draft:
         return place
 
     def pattern(self, pointer: str) -> str:
-        """The same for every element and for all parts of one parameter."""
+        """The pointer in a form that is the same for every element, and for all parts of one parameter."""
         place = self.locate(pointer)
         return place.pattern if place.parameter else pointers.generalise(pointer)
 
@@ -112,20 +124,25 @@ class Draft:
         return next((self.objects[leaf.name] for leaf in leaves(parameter.kind) if isinstance(leaf, Nested)), None)
 
 
+def document_url(document: str) -> str:
+    return f"https://datatracker.ietf.org/doc/html/draft-ietf-vcon-vcon-{document}"
+
+
 def assemble(
-    name: str, syntax: str, url: str, outline: Mapping[str, str], objects: Iterable[ObjectType], rules: Iterable[Rule]
+    revision: Revision, url: str, outline: Mapping[str, str], objects: Iterable[ObjectType], rules: Iterable[Rule]
 ) -> Draft:
-    """A draft with the rules that its objects imply. A written rule replaces a derived one of the same id."""
+    """A draft with the rules that its objects imply. Of two objects or rules of one name, the later stands."""
     by_name = {owner.name: owner for owner in objects}
-    written = {rule.id: rule for rule in rules}
-    derived = {rule.id: rule for rule in derive_rules(by_name.values())}
-    return Draft(name, syntax, url, outline, by_name, derived | written, tuple(written.values()))
+    label = replace(by_name["vcon"].parameters["vcon"], kind=Choice((revision.syntax,)))
+    by_name["vcon"] = amended(by_name["vcon"], label)
+    written = tuple({rule.id: rule for rule in rules}.values())
+    every_rule = all_rules(by_name.values(), written, revision.traits)
+    return Draft(revision.name, revision, url, outline, by_name, every_rule, written)
 
 
 def revise(
     base: Draft,
-    name: str,
-    syntax: str,
+    revision: Revision,
     url: str,
     outline: Mapping[str, str],
     sections: Mapping[str, str],
@@ -133,7 +150,7 @@ def revise(
     rules: Iterable[Rule] = (),
     without: Iterable[str] = (),
 ) -> Draft:
-    """A neighbour of `base`.
+    """Describes a revision by how it differs from `base`, which can be earlier or later.
 
     `sections` renumbers what is taken over: a key stands for its subsections too, and the longest one wins.
     `objects` and `rules` are in the new numbering, and add to or replace those of the same name.
@@ -146,7 +163,7 @@ def revise(
         for rule in base.written_rules
         if not any(fnmatchcase(rule.id, pattern) for pattern in gone)
     )
-    return assemble(name, syntax, url, outline, (*kept_objects, *objects), (*kept_rules, *rules))
+    return assemble(revision, url, outline, (*kept_objects, *objects), (*kept_rules, *rules))
 
 
 def renumber(section: str, sections: Mapping[str, str]) -> str:

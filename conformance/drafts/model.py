@@ -5,6 +5,7 @@ from enum import StrEnum
 from typing import Any, Literal
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 MAX_INTEGER = 2**53 - 1
 
@@ -51,7 +52,7 @@ class Choice(Struct, frozen=True):
     closed: bool = True
     extensible: bool = False
     syntax: str | None = None
-    # What a value off an extensible list weighs when an unknown extension is declared.
+    # The severity of a value off an extensible list when an unknown extension is declared.
     if_extended: Severity = "warning"
 
 
@@ -167,6 +168,8 @@ class ObjectType(Struct, frozen=True):
     may_be_empty: bool = False
     # Whether a `type` that an extension defines can give the parameters that depend on it another shape.
     open_variants: bool = False
+    # The names that small revisions have changed, each with what it is now. Checks across parameters use the former.
+    renamed: Mapping[str, str] = {}
 
     def variant_of(self, value: Mapping[str, object]) -> str | None:
         variant = value.get("type")
@@ -177,8 +180,28 @@ def named(*parameters: Parameter) -> dict[str, Parameter]:
     return {parameter.name: parameter for parameter in parameters}
 
 
+class Circumstance(StrEnum):
+    """What can make a finding milder than its rule. The value completes "when ..."."""
+
+    REDACTED = "the vCon is redacted"
+    AMENDED = "the vCon adds to a prior version"
+    ANY_EXTENSION = "the vCon declares an extension"
+    UNKNOWN_EXTENSION = "the vCon declares an extension that is not known"
+    TOKEN_UNLISTED = "`extensions` does not name this extension"
+    NO_DIALOGS = "the vCon has no dialogs, and the index is absent or 0"
+    EMPTY_BODY = 'the body is ""'
+    PADDED_DIGEST = "padding is all that is wrong"
+
+
+class Excuse(Struct, frozen=True):
+    """Lowers a finding to `severity` in one circumstance."""
+
+    when: Circumstance
+    severity: Severity = "warning"
+
+
 class Rule(Struct, frozen=True):
-    """One thing that the validator checks. A finding can be milder than `severity`, never harsher."""
+    """One thing that the validator checks. A finding has its `severity`, unless one of its `excuses` holds."""
 
     id: str
     section: str
@@ -189,6 +212,12 @@ class Rule(Struct, frozen=True):
     contested: bool = False
     # A finding says that the document cannot be judged, not that it is wrong.
     withholds_verdict: bool = False
+    excuses: tuple[Excuse, ...] = ()
+
+    def with_severity(self, severity: Severity) -> "Rule":
+        """The same rule with another severity, and with "must" or "should" to match."""
+        text = self.text.replace("should", "must") if severity == "error" else self.text.replace("must", "should")
+        return replace(self, severity=severity, text=text)
 
 
 def is_null_body(value: JsonObject, name: str) -> bool:

@@ -8,7 +8,7 @@ from typing import Literal
 from msgspec.structs import replace
 
 from conformance.drafts import get_revision
-from conformance.drafts.derived_rules import derive_rules
+from conformance.drafts.derived_rules import all_rules
 from conformance.drafts.draft import Draft
 from conformance.drafts.extension import Extension, SecretFinder, Site
 from conformance.drafts.model import (
@@ -70,7 +70,7 @@ def define_extension(
     )
     if mistake := next(_mistakes(core, extension, own), None):
         raise ValueError(mistake)
-    every_rule = (*derive_rules(own.values()), *_common_rules(extension, own, in_critical), *written)
+    every_rule = all_rules(own.values(), (*_common_rules(extension, own, in_critical), *written), core.traits).values()
     weighed = {rule.id: _lowered(rule, milder or {}) for rule in every_rule if rule.id not in without}
     for rule in weighed.values():
         if not rule.id.startswith(f"{prefix}."):
@@ -79,7 +79,7 @@ def define_extension(
             raise ValueError(f"the section {rule.section} of the rule {rule.id} is not in the outline")
     return Draft(
         name.lower(),
-        core.syntax,
+        core.revision,
         url,
         outline,
         {**core.objects, **own},

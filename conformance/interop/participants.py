@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 
 import msgspec
 
-from conformance.drafts import DRAFT_NAMES
 from conformance.drafts.draft import Draft
+from conformance.drafts.registry import revision_names
 from conformance.extensions.discovery import get_draft
 from conformance.results.log import Implementation
 from conformance.transports.interface import Adapter, Answer, Identity, Request
@@ -38,7 +38,7 @@ class Participant(Adapter):
     @property
     def drafts(self) -> list[Draft]:
         """The revisions that it claims: the default one first, then from new to old."""
-        names = sorted((name for name in DRAFT_NAMES if name in self.claims.drafts), key=get_draft().name.__ne__)
+        names = sorted((name for name in revision_names() if name in self.claims.drafts), key=get_draft().name.__ne__)
         return [get_draft(name) for name in names]
 
     def start(self) -> Identity:

@@ -14,7 +14,7 @@ from urllib.parse import quote
 import msgspec
 
 from conformance.documents.findings import Finding, Report
-from conformance.drafts import DEFAULT_DRAFT, NEWER_DRAFT
+from conformance.drafts import DEFAULT_DRAFT, later_drafts
 from conformance.extensions.discovery import extension_drafts, get_draft
 from conformance.reports.findings import Tally
 from conformance.reports.positions import Positions, Region
@@ -108,7 +108,7 @@ def _message(text: str) -> dict[str, str]:
 
 
 def _rules(tally: Tally, chosen: str | None) -> Iterator[dict[str, Any]]:
-    drafts = [*map(get_draft, (chosen or DEFAULT_DRAFT, DEFAULT_DRAFT, NEWER_DRAFT)), *extension_drafts()]
+    drafts = [*map(get_draft, (chosen or DEFAULT_DRAFT, DEFAULT_DRAFT)), *later_drafts(), *extension_drafts()]
     for name, section in sorted({key[1]: key[2] for key in sorted(tally.findings, reverse=True)}.items()):
         having = [draft for draft in drafts if name in draft.rules]
         draft = next((each for each in having if each.rules[name].section == section), having[0])

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from conformance.drafts import DRAFT_NAMES
+from conformance.drafts.registry import revision_names
 from conformance.extensions.discovery import get_draft
 from conformance.judge.faults import Fault
 from conformance.operations import GENERAL
@@ -129,7 +129,9 @@ class Attribution:
     def _features(self, result: Result) -> tuple[Feature, ...]:
         sent = self._input_of(result)
         # The other operations and forms have too few vectors to clear the innocent features.
-        is_plain = result.operation in GENERAL and sent.vector.forms == ("unsigned",) and result.draft in DRAFT_NAMES
+        is_plain = (
+            result.operation in GENERAL and sent.vector.forms == ("unsigned",) and result.draft in revision_names()
+        )
         return _listed_features(result.draft, sent.data) if is_plain else ()
 
     def _places(self, result: Result, feature: Feature) -> list[str]:

@@ -7,7 +7,7 @@ from conformance.documents.findings import Finding, Report
 from conformance.documents.forms.layers import open_layers
 from conformance.documents.forms.model import Form, Keyring, Opened, RawFinding, Signature
 from conformance.documents.inspection import Inspection
-from conformance.drafts import DEFAULT_DRAFT, NEWER_DRAFT, NEWER_SYNTAX
+from conformance.drafts import DEFAULT_DRAFT, draft_for_label, later_drafts
 from conformance.drafts.draft import Draft
 from conformance.drafts.model import JsonObject
 from conformance.extensions.discovery import extension_drafts, get_draft, supported_tokens
@@ -39,7 +39,7 @@ class Validator:
         # A draft that is given as an object takes the place of the registered one of its name.
         self._override = chosen if chosen.extension else None
         self._goes_by_label = draft is None
-        drafts = (self.draft, get_draft(NEWER_DRAFT), *extension_drafts()) if waive else ()
+        drafts = (self.draft, *later_drafts(), *extension_drafts()) if waive else ()
         self._waived = frozenset(rule for pattern in waive for rule in matching_rules(pattern, *drafts))
         self._keyring = keyring or Keyring()
         self._prior: Prior | None = None if prior is None else read_prior(prior, self._keyring)
@@ -59,7 +59,7 @@ class Validator:
             if any(finding.within != opened.within for finding in report.errors):
                 return report
         if report.findings and value is not None:
-            compare_revisions(report, value)
+            compare_revisions(report, self._draft_for(value).revision, value)
         return report
 
     def open(self, data: bytes) -> Opened:
@@ -82,9 +82,13 @@ class Validator:
             report.valid = report.valid and None
         return report
 
+    def _draft_for(self, document: JsonObject) -> Draft:
+        if self._goes_by_label and (label := document.get("vcon", self.draft.syntax)) != self.draft.syntax:
+            return draft_for_label(label)
+        return self.draft
+
     def _inspect(self, document: JsonObject) -> Inspection:
-        is_newer = self._goes_by_label and document.get("vcon") == NEWER_SYNTAX
-        doc = Inspection(get_draft(NEWER_DRAFT) if is_newer else self.draft, document)
+        doc = Inspection(self._draft_for(document), document)
         compile_checks(doc.draft)(doc, "", document)
         if doc.draft.critical in document and not self._supports_critical(doc):
             return doc

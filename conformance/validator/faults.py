@@ -1,4 +1,4 @@
-"""Findings about one parameter: how severe each is in its context, and what to write instead."""
+"""Findings about one parameter: what is wrong, and what to write instead."""
 
 from functools import lru_cache
 from typing import Any
@@ -10,6 +10,7 @@ from conformance.drafts.model import (
     MAX_INTEGER,
     Array,
     Choice,
+    Circumstance,
     Index,
     JsonObject,
     Kind,
@@ -25,8 +26,8 @@ from conformance.extensions.discovery import has_unknown_token
 from conformance.util import pointers
 from conformance.util.text import closest, quote
 
-# Looking a member of an enumeration up is slow enough to show.
-_RECOMMENDED = Presence.RECOMMENDED
+# Kept under plain names, because looking up a member of an enumeration is slow enough to show.
+_RECOMMENDED, _NO_DIALOGS = Presence.RECOMMENDED, Circumstance.NO_DIALOGS
 _JSON_TYPES: dict[type, str] = {str: "a string", list: "an array", dict: "an object"}
 
 
@@ -66,8 +67,6 @@ class Faults:
             presence: (f"{self.rule}.{presence}", f"{self.name} {verb} be present")
             for presence, verb in ((Presence.REQUIRED, "must"), (Presence.RECOMMENDED, "should"))
         }
-        # An attachment must name a dialog, yet a vCon need not have any.
-        self._needs_a_dialog = self.rule == "attachment.dialog"
 
     def missing(self, doc: Inspection, at: str, value: JsonObject, presence: Presence) -> None:
         if presence is _RECOMMENDED and (is_placeholder(self.owner, value) or _lists_placeholders(doc, value)):
@@ -76,8 +75,7 @@ class Faults:
             return
         rule, message = self._absences[presence]
         hint = missing_hint(doc.draft, self.owner, value, self.name)
-        lenient = self._needs_a_dialog and not doc.sizes["dialog"]
-        doc.report(rule, f"{at}/{self.name}", message + hint, "warning" if lenient else None)
+        doc.report(rule, f"{at}/{self.name}", message + hint, None if doc.sizes["dialog"] else _NO_DIALOGS)
 
     def wrong_type(self, doc: Inspection, at: str, value: object, kind: Kind) -> None:
         if value is None and self._holds_placeholders(doc, kind):
@@ -106,10 +104,9 @@ class Faults:
                 return
         if kind.extensible and "extended" not in doc.memo:
             doc.memo["extended"] = has_unknown_token(doc.draft.core, doc.declared)
-        lenient = kind.extensible and doc.memo["extended"]
+        noticed = Circumstance.UNKNOWN_EXTENSION if doc.memo.get("extended") else None
         if not doc.is_masked(value):
-            message = _off_list_message(value[:100], kind)
-            doc.report(f"{self.rule}.enum", at, message, kind.if_extended if lenient else None)
+            doc.report(f"{self.rule}.enum", at, _off_list_message(value[:100], kind), noticed)
 
     def bad_index(self, doc: Inspection, at: str, value: float, kind: Index) -> None:
         if not 0 <= value <= MAX_INTEGER or value != int(value):
@@ -119,10 +116,8 @@ class Faults:
             doc.report("index.float", at, f"write the index as {int(value)}")
         if value >= (size := doc.sizes[kind.array]):
             extent = f"its last index is {size - 1}" if size else "it is empty or absent"
-            excused = doc.redacted or (value == 0 and self._needs_a_dialog and not doc.sizes["dialog"])
-            lenient = excused and not doc.draft.strict_indices
-            message = f"{kind.array} has no element {int(value)}: {extent}"
-            doc.report(f"{self.rule}.range", at, message, "warning" if lenient else None)
+            noticed = None if value or doc.sizes["dialog"] else _NO_DIALOGS
+            doc.report(f"{self.rule}.range", at, f"{kind.array} has no element {int(value)}: {extent}", noticed)
         elif kind.types:
             self.check_target(doc, at, int(value), kind)
 
@@ -199,7 +194,7 @@ def check_other_members(
             rule, step, message = _describe_unknown(doc.draft, owner.name, name)
             if member is None and rule != "parameter.unknown":
                 rule, message = "parameter.null", f"leave {quote(name)} out"
-            doc.report(rule, at + step, message, "note" if rule == "parameter.unknown" and doc.declared else None)
+            doc.report(rule, at + step, message)
         elif member is None:
             has_meaning = is_null_body(value, name) or parameter.takes_null
             if parameter.presence_for(variant) is not Presence.REQUIRED and not has_meaning:

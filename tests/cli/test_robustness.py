@@ -13,7 +13,7 @@ import msgspec
 import pytest
 
 from conformance.cli.main import main
-from conformance.drafts import DRAFT_NAMES
+from conformance.drafts.registry import revision_names
 from conformance.extensions.discovery import extension_drafts
 from conformance.judge.exchange import Exchange
 from conformance.judge.grading import grade, is_scored
@@ -55,7 +55,7 @@ def command(capsys, monkeypatch, tmp_path):
 
 
 def small_vectors():
-    sets = map(golden_set, (*DRAFT_NAMES, *(draft.name for draft in extension_drafts())))
+    sets = map(golden_set, (*revision_names(), *(draft.name for draft in extension_drafts())))
     return [(each, vector) for each in sets for vector in each.vectors.values() if len(each.data[vector.id]) < 20_000]
 
 
@@ -63,7 +63,7 @@ def test_documents(chance, tmp_path):
     key = arguments_of("recipient", "decrypt")["key"].encode()
     options = {"keys": [key], "anchors": [anchor().encode()], "content": bundled.CONTENT}
     validators = [make_validator(**options), make_validator(prior=data("conversation.contact-centre"))]
-    validators += (make_validator(draft=draft) for draft in DRAFT_NAMES)
+    validators += (make_validator(draft=draft) for draft in revision_names())
     vectors, path, verdicts = small_vectors(), tmp_path / "input", set()
     for _ in range(COUNT):
         vector_set, vector = chance.choice(vectors)

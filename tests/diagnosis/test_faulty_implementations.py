@@ -2,8 +2,8 @@
 
 import pytest
 
-from conformance.drafts import DRAFT_NAMES
 from conformance.drafts.model import Array, Choice, by_json_type, leaves
+from conformance.drafts.registry import revision_names
 from conformance.extensions.discovery import get_draft
 from tests.miniatures import examine, objects_in, reader
 
@@ -34,7 +34,7 @@ def refuse(holder, name):
 
 
 def faults():
-    for draft in map(get_draft, DRAFT_NAMES):
+    for draft in map(get_draft, revision_names()):
         for owner in draft.objects.values():
             for parameter in owner.parameters.values():
                 name = f"{draft.name}-{owner.name}.{parameter.name}"

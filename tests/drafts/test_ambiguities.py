@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from conformance.drafts import DRAFT_NAMES
+from conformance.drafts.registry import revision_names
 from conformance.extensions.discovery import get_draft
 from conformance.vectors.sets import golden_set
 
@@ -24,7 +24,7 @@ ROWS = list(rows())
 
 
 def test_every_contested_rule_of_core_is_named():
-    contested = {rule.id for name in DRAFT_NAMES for rule in get_draft(name).rules.values() if rule.contested}
+    contested = {rule.id for name in revision_names() for rule in get_draft(name).rules.values() if rule.contested}
     assert contested and [rule for rule in contested if f"`{rule}`" not in PAGE] == []
 
 

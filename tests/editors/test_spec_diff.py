@@ -8,9 +8,9 @@ from pathlib import Path
 import pytest
 from markdown_it import MarkdownIt
 
-from conformance.drafts import DRAFT_NAMES
 from conformance.drafts.draft import amended, assemble
 from conformance.drafts.model import Parameter, Presence, Text
+from conformance.drafts.registry import revision_names
 from conformance.editors.diff.changes import changes
 from conformance.editors.diff.flips import on_vectors
 from conformance.extensions.discovery import get_draft
@@ -104,7 +104,7 @@ def test_a_shifted_block_is_one_line():
     assert ("renumbered", "4.2 to 4.5", "now 4.4 to 4.7") in lines("core-04", "core-05")
 
 
-@pytest.mark.parametrize(("new", "old"), list(pairwise(DRAFT_NAMES)))
+@pytest.mark.parametrize(("new", "old"), list(pairwise(revision_names())))
 def test_no_rule_comes_or_goes_unreported(old, new):
     before, after = get_draft(old), get_draft(new)
     for found in (changes(before, after), changes(after, before)):
@@ -115,12 +115,16 @@ def test_no_rule_comes_or_goes_unreported(old, new):
 def test_one_edit_gives_one_change():
     old = get_draft()
     party = amended(old.objects["party"], Parameter("org", "4.2.12", Text(), Presence.REQUIRED))
-    new = assemble("next", old.syntax, old.url, old.outline, (*old.objects.values(), party), old.written_rules)
+    new = assemble(
+        old.revision.followed_by("next"), old.url, old.outline, (*old.objects.values(), party), old.written_rules
+    )
     assert [(each.kind, each.subject, each.rules) for each in changes(old, new)] == [
         ("tightened", "party.org", ("party.org.required",))
     ]
     assert [each.kind for each in changes(new, old)] == ["loosened"]
-    assert [each.kind for each in changes(old, replace(old, strict_indices=True))] == ["tightened"]
+    assert [
+        each.kind for each in changes(old, replace(old, revision=old.revision.followed_by("next", strict_indices=True)))
+    ] == ["tightened"]
 
 
 def test_a_corpus_is_judged_with_the_label_aside(cli, write):

@@ -9,7 +9,7 @@ import pytest
 import regress
 from jsonschema import Draft7Validator, Draft202012Validator
 
-from conformance.drafts import DRAFT_NAMES
+from conformance.drafts.registry import revision_names
 from conformance.editors.schema.builder import build_schema
 from conformance.editors.schema.patterns import portable
 from conformance.extensions.discovery import get_draft
@@ -53,14 +53,14 @@ def patterns_in(value):
             yield from patterns_in(member)
 
 
-@pytest.mark.parametrize("draft", DRAFT_NAMES)
+@pytest.mark.parametrize("draft", revision_names())
 def test_no_valid_vector_is_rejected(draft):
     valid = [(vector.id, document) for vector, document in documents(draft) if vector.valid]
     assert len(valid) > 500
     assert [name for name, document in valid if not checker(draft).is_valid(document)] == []
 
 
-@pytest.mark.parametrize("draft", DRAFT_NAMES)
+@pytest.mark.parametrize("draft", revision_names())
 def test_each_error_is_caught_or_named_in_the_description(draft):
     schema, partly, unexpressed = built(draft)
     assert all(rule in schema["description"] for rule in (*partly, *unexpressed))
@@ -105,7 +105,7 @@ def test_it_agrees_with_the_validator_on_mutated_documents(draft):
     assert 100 < rejected < 600
 
 
-@pytest.mark.parametrize("draft", DRAFT_NAMES)
+@pytest.mark.parametrize("draft", revision_names())
 def test_it_is_a_schema_whose_patterns_mean_the_same_in_ecmascript(draft):
     Draft202012Validator.check_schema(built(draft).schema)
     strings = {

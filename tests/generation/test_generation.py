@@ -10,8 +10,8 @@ from hypothesis import HealthCheck, Phase, find, given, settings
 
 import conformance
 from conformance.documents.walking import sites
-from conformance.drafts import DRAFT_NAMES
 from conformance.drafts.model import Array, Choice, Either
+from conformance.drafts.registry import revision_names
 from conformance.extensions.discovery import extension_drafts, get_draft
 from conformance.generation.builder import Builder
 from conformance.generation.choices import Seeded
@@ -66,7 +66,7 @@ def occurring_in(specimen):
         yield site.owner.name, site.parameter.name, depth, shape
 
 
-@pytest.mark.parametrize("draft", DRAFT_NAMES)
+@pytest.mark.parametrize("draft", revision_names())
 def test_labels_hold(draft):
     for number in range(120):
         specimen = numbered(recipe_for(draft, "signed" if number < 4 else "unsigned"), 0, number, invalid=True)
@@ -97,7 +97,7 @@ def test_documents_are_rich():
 
 
 def test_a_seed_gives_the_same_bytes_everywhere():
-    specimens = (numbered(recipe_for(draft, "unsigned"), 7, 1) for draft in DRAFT_NAMES)
+    specimens = (numbered(recipe_for(draft, "unsigned"), 7, 1) for draft in revision_names())
     assert hashlib.sha256(b"".join(each.data for each in specimens)).hexdigest()[:16] == "9a5451d7684f1061"
 
 

@@ -5,7 +5,7 @@ import json
 import pytest
 
 from adapters.reference import building
-from conformance.drafts import DRAFT_NAMES
+from conformance.drafts.registry import revision_names
 from conformance.judge.checks.jose import check_verify
 from conformance.judge.exchange import Exchange
 from conformance.migration.api import migrate
@@ -21,7 +21,7 @@ def gaps_of_builder(name, change):
     return examine(name, build=build).gaps
 
 
-@pytest.mark.parametrize("name", DRAFT_NAMES)
+@pytest.mark.parametrize("name", revision_names())
 def test_the_reference_builds_each_revision_without_a_gap(name):
     result = examine(name, build=building.build)
 

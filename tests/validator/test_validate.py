@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import conformance
-from conformance.drafts import DRAFT_NAMES
+from conformance.drafts.registry import revision_names
 from tests.miniatures import objects_in
 from tests.samples import data, document
 
@@ -153,7 +153,7 @@ JSON = st.recursive(
 
 
 @settings(derandomize=True, max_examples=400, deadline=None, database=None)
-@given(st.sampled_from(DRAFT_NAMES), st.sampled_from(["call", "transfer", "conference", "redacted"]), st.data())
+@given(st.sampled_from(revision_names()), st.sampled_from(["call", "transfer", "conference", "redacted"]), st.data())
 def test_any_value_anywhere_gives_findings_and_no_exception(draft, topic, choices):
     from conformance.extensions.discovery import get_draft
     from conformance.vectors.sets import golden_set

@@ -6,8 +6,8 @@ from dataclasses import replace
 import pytest
 from msgspec import structs
 
-from conformance.drafts import DRAFT_NAMES
 from conformance.drafts.model import SEVERITIES, Choice, Presence, by_json_type, leaves
+from conformance.drafts.registry import revision_names
 from conformance.extensions.discovery import get_draft
 from conformance.util import bundled
 from conformance.validator.document import Validator
@@ -51,7 +51,7 @@ def test_committed_files_are_what_the_sources_build(draft):
 
 
 def test_every_revision_has_vectors():
-    assert PACKAGES.keys() >= set(DRAFT_NAMES)
+    assert PACKAGES.keys() >= set(revision_names())
 
 
 def test_committed_content_is_what_the_sources_build():

@@ -4,6 +4,7 @@ from msgspec.structs import replace
 
 from conformance.drafts.draft import amended
 from conformance.drafts.model import Array, Choice, Either, Index, Parameter, Presence, Rule, one_or_many
+from conformance.drafts.revisions import CORE_02
 from conformance.drafts.revisions.core03 import DRAFT as LATER
 from conformance.drafts.revisions.core04.objects import DIALOG_TYPES, PARTY_INDEX, REQUIRED
 from conformance.drafts.revisions.earlier import earlier, forbidding, moved, objects_of
@@ -35,8 +36,7 @@ _DIALOG = amended(_DIALOG, *map(_without_sets, _DIALOG.parameters.values()))
 
 DRAFT = earlier(
     LATER,
-    "core-02",
-    LATER.syntax,
+    CORE_02,
     "core-02",
     sections=_SECTIONS,
     dropped="4.2.11 4.2.12 4.2.13 4.3.6 4.3.7 4.5.3",

@@ -4,6 +4,7 @@ from msgspec.structs import replace
 
 from conformance.drafts.draft import amended
 from conformance.drafts.model import Presence, Rule, one_or_many
+from conformance.drafts.revisions import CORE_03
 from conformance.drafts.revisions.core04 import DRAFT as LATER
 from conformance.drafts.revisions.core04.objects import DIALOG, RECOMMENDED, REQUIRED, VCON, by_dialog_type
 from conformance.drafts.revisions.earlier import earlier, forbidding
@@ -32,8 +33,7 @@ _DIALOG = amended(
 
 DRAFT = earlier(
     LATER,
-    "core-03",
-    LATER.syntax,
+    CORE_03,
     "core-03",
     sections={},
     dropped="4.3.1.6",

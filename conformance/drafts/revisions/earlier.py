@@ -6,16 +6,14 @@ from dataclasses import replace as replace_fields
 from msgspec.structs import replace
 
 from conformance.drafts.derived_rules import listing
-from conformance.drafts.draft import Draft, renumber, renumbered, revise, section_order
+from conformance.drafts.draft import Draft, document_url, renumber, renumbered, revise, section_order
 from conformance.drafts.model import ObjectType, Presence, Rule
-
-_DATATRACKER = "https://datatracker.ietf.org/doc/html/draft-ietf-vcon-vcon-"
+from conformance.drafts.revision import Revision
 
 
 def earlier(
     base: Draft,
-    name: str,
-    syntax: str,
+    revision: Revision,
     document: str,
     sections: Mapping[str, str],
     dropped: str,
@@ -35,7 +33,7 @@ def earlier(
     outline = dict(sorted({**kept, **titles}.items(), key=lambda entry: section_order(entry[0])))
     if words:
         base = replace_fields(base, written_rules=tuple(_reworded(rule, words) for rule in base.written_rules))
-    return revise(base, name, syntax, _DATATRACKER + document, outline, sections, objects, rules, without)
+    return revise(base, revision, document_url(document), outline, sections, objects, rules, without)
 
 
 def _reworded(rule: Rule, words: Mapping[str, str]) -> Rule:

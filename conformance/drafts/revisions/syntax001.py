@@ -3,12 +3,12 @@
 from msgspec.structs import replace
 
 from conformance.drafts.draft import amended
-from conformance.drafts.model import Choice, ObjectType, Parameter, Rule
-from conformance.drafts.revisions.core04.objects import REQUIRED, STRING
+from conformance.drafts.model import Choice, Circumstance, Excuse, ObjectType, Parameter, Rule
+from conformance.drafts.revisions import SYNTAX_001
+from conformance.drafts.revisions.core04.objects import STRING
 from conformance.drafts.revisions.earlier import earlier, forbidding
 from conformance.drafts.revisions.syntax002 import DRAFT as LATER
 
-_SYNTAX = "0.0.1"
 _ADDED_LATER = {"dialog": ("message_id",), "attachment": ("dialog",)}
 _MEDIATYPE_RULES = ("dialog.mediatype.required", "attachment.mediatype.required", "analysis.mediatype.recommended")
 
@@ -29,12 +29,10 @@ def _on_mimetype(rule: Rule) -> Rule:
 
 
 _OBJECTS = {name: _with_old_names(owner) for name, owner in LATER.objects.items()}
-_OBJECTS["vcon"] = amended(_OBJECTS["vcon"], Parameter("vcon", "4.1.1", Choice((_SYNTAX,)), REQUIRED))
 
 DRAFT = earlier(
     LATER,
-    _SYNTAX,
-    _SYNTAX,
+    SYNTAX_001,
     "container-01",
     # The draft has no section on gzip or on telling the forms apart.
     sections={"5.4": "3", "6.2": "3"},
@@ -56,6 +54,7 @@ DRAFT = earlier(
             "error",
             "Under SHA-512 the `signature` must be the digest in base64url, which takes 86 characters.",
             "This section does not say whether it is padded, so padding is only a warning.",
+            excuses=(Excuse(Circumstance.PADDED_DIGEST),),
         ),
         *(_on_mimetype(LATER.rules[name]) for name in _MEDIATYPE_RULES),
         *forbidding(_OBJECTS["dialog"], "4.3.8", "alg", "signature"),

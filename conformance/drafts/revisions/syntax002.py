@@ -5,12 +5,12 @@ from collections.abc import Iterator
 from msgspec.structs import replace
 
 from conformance.drafts.draft import amended
-from conformance.drafts.model import Choice, Parameter, Presence, Rule
-from conformance.drafts.revisions.core04.objects import REQUIRED, STRING
+from conformance.drafts.model import Parameter, Presence, Rule
+from conformance.drafts.revisions import SYNTAX_002
+from conformance.drafts.revisions.core04.objects import STRING
 from conformance.drafts.revisions.earlier import earlier, moved, objects_of
 from conformance.drafts.revisions.syntax030 import DRAFT as LATER
 
-_SYNTAX = "0.0.2"
 _SECTIONS = {
     **moved("4.1", "5:3 6:4 7:5 8:6 8.1:6 9:7 9.1:7 10:8 11:9 12:10 13:11 14:12"),
     **moved("4.2", "3:2 4:3 5:4 7:5 9:7 10:8 12:10"),
@@ -42,8 +42,7 @@ def _inline(section: str) -> Iterator[Parameter]:
 
 DRAFT = earlier(
     LATER,
-    _SYNTAX,
-    _SYNTAX,
+    SYNTAX_002,
     "container-03",
     sections=_SECTIONS,
     dropped="2.5 4.1.3 4.1.4 4.1.8.1 4.1.9.1 4.2.2 4.2.6 4.3.10 6.3 6.3.1 6.3.2",
@@ -52,11 +51,7 @@ DRAFT = earlier(
         **{section: f"dialog {name}" for section, name in _DIALOG_STRINGS.items()},
     },
     objects=(
-        amended(
-            _OBJECTS["vcon"],
-            Parameter("vcon", "4.1.1", Choice((_SYNTAX,)), REQUIRED),
-            without=("extensions", "must_support"),
-        ),
+        amended(_OBJECTS["vcon"], without=("extensions", "must_support")),
         amended(_OBJECTS["redacted"], *_inline("4.1.6")),
         amended(_OBJECTS["amended"], *_inline("4.1.7")),
         amended(_OBJECTS["party"], *_strings(_PARTY_STRINGS), without=("sip", "did")),

@@ -4,12 +4,12 @@ from msgspec.structs import replace
 
 from conformance.drafts.draft import amended
 from conformance.drafts.model import Anything, Array, Choice, Nested, ObjectType, Parameter, Rule, named
+from conformance.drafts.revisions import SYNTAX_030
 from conformance.drafts.revisions.core02 import CALLS
 from conformance.drafts.revisions.core02 import DRAFT as LATER
 from conformance.drafts.revisions.core04.objects import HASHES, PARTY_INDEX, RECOMMENDED, REQUIRED, STRING, URL
 from conformance.drafts.revisions.earlier import earlier, moved, objects_of
 
-_SYNTAX = "0.3.0"
 _SECTIONS = moved("4.1", "10:11 11:12 12:13 13:14") | moved("4.2", "8:9 9:10 10:12")
 _OBJECTS = objects_of(LATER, _SECTIONS)
 
@@ -34,8 +34,7 @@ _GROUP = ObjectType(
 
 DRAFT = earlier(
     LATER,
-    _SYNTAX,
-    _SYNTAX,
+    SYNTAX_030,
     "core-00",
     sections=_SECTIONS,
     dropped="5.2.3",
@@ -50,7 +49,7 @@ DRAFT = earlier(
     objects=(
         amended(
             _OBJECTS["vcon"],
-            Parameter("vcon", "4.1.1", Choice((_SYNTAX,)), REQUIRED),
+            Parameter("vcon", "4.1.1", STRING, REQUIRED),
             Parameter("must_support", "4.1.4", Array(STRING)),
             Parameter("appended", "4.1.9", Nested("amended")),
             Parameter("group", "4.1.10", Array(Nested("group"))),

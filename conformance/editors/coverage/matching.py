@@ -5,8 +5,8 @@ from collections import defaultdict, deque
 from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
-from conformance.drafts import DRAFT_NAMES
 from conformance.drafts.draft import Draft, section_order
+from conformance.drafts.registry import revision_names
 from conformance.editors.coverage.sentences import Fingerprint, Sentence, shipped_fingerprints
 from conformance.editors.reading.manuscript import Manuscript
 from conformance.extensions.discovery import get_draft
@@ -70,10 +70,10 @@ def _pair_reworded(found: Sequence[Fingerprint], known: Sequence[Fingerprint], p
 def revision_of(manuscript: Manuscript, found: Sequence[Sentence], chosen: str | None) -> Draft:
     """The chosen revision, the one in the draft's name, or the one of its syntax that shares most sentences with it."""
     named = manuscript.name.removeprefix("draft-ietf-vcon-vcon-")
-    if chosen or named in DRAFT_NAMES:
+    if chosen or named in revision_names():
         draft = get_draft(chosen or named)
         if draft.extension:
-            raise SetupError(f"{draft.name} is an extension; choose one of {', '.join(DRAFT_NAMES)}")
+            raise SetupError(f"{draft.name} is an extension; choose one of {', '.join(revision_names())}")
         return draft
     labels = {label for text, _ in found for label in re.findall(r"""value:? ["“](\d+\.\d+\.\d+)""", text)}
     digests = {sentence.fingerprint.digest for sentence in found}
@@ -85,6 +85,6 @@ def revision_of(manuscript: Manuscript, found: Sequence[Sentence], chosen: str |
     if likeness and max(likeness.values()) >= 0.5:
         return get_draft(max(likeness, key=likeness.__getitem__))
     # The older syntaxes are named by their labels.
-    if older := labels.intersection(DRAFT_NAMES):
+    if older := labels.intersection(revision_names()):
         return get_draft(max(older))
     raise SetupError(f"{manuscript.path}: cannot tell which revision this is; say so with --draft")

@@ -97,9 +97,11 @@ def _objects(old: Draft, new: Draft, renames: dict[tuple[str, str], str]) -> Ite
     for was in old.objects.values():
         if now := new.objects.get(was.name):
             yield from _object(old, new, was, now, renames)
-    if old.strict_indices != new.strict_indices:
-        detail = f"an index past the end is {'now' if new.strict_indices else 'no longer'} an error after redaction"
-        yield Change(_direction(new.strict_indices), "indices", new.root.section, detail)
+    if old.traits.strict_indices != new.traits.strict_indices:
+        detail = (
+            f"an index past the end is {'now' if new.traits.strict_indices else 'no longer'} an error after redaction"
+        )
+        yield Change(_direction(new.traits.strict_indices), "indices", new.root.section, detail)
 
 
 def _demand(parameter: Parameter) -> str:
@@ -179,7 +181,7 @@ def _listed(was: tuple[str, ...], now: tuple[str, ...], verb: str, check: str) -
 
 def _rules(old: Draft, new: Draft, told: set[str], sections: dict[str, str], words: dict[str, str]) -> Iterator[Change]:
     """Those that no change of an object or a parameter accounts for."""
-    derived = {rule.id for draft in (old, new) for rule in derive_rules(draft.objects.values())}
+    derived = {rule.id for draft in (old, new) for rule in derive_rules(draft.objects.values(), draft.traits)}
     moved: dict[tuple[str, str], list[str]] = defaultdict(list)
     yield from _one_sided("removed", old, told | new.rules.keys())
     yield from _one_sided("added", new, told | old.rules.keys())

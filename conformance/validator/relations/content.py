@@ -2,7 +2,7 @@
 
 from conformance.documents.inspection import Inspection
 from conformance.documents.relations import relation
-from conformance.drafts.model import JsonObject, ObjectType, Severity
+from conformance.drafts.model import Circumstance, JsonObject, ObjectType
 from conformance.drafts.syntaxes import SYNTAXES
 from conformance.util import base64url
 from conformance.util.errors import LimitError
@@ -63,8 +63,8 @@ def holds_serialised_json(text: str) -> bool:
 def body_has_mediatype(doc: Inspection, at: str, value: JsonObject, owner: ObjectType) -> None:
     pointer, hint = f"{at}/mediatype", missing_hint(doc.draft, owner, value, "mediatype")
     if owner.name != "analysis":
-        severity: Severity | None = "warning" if value["body"] == "" else None
-        doc.report(f"{owner.name}.mediatype.required", pointer, f"inline content needs a mediatype{hint}", severity)
+        noticed = Circumstance.EMPTY_BODY if value["body"] == "" else None
+        doc.report(f"{owner.name}.mediatype.required", pointer, f"inline content needs a mediatype{hint}", noticed)
     elif value.get("schema") is None:
         doc.report("analysis.mediatype.recommended", pointer, f"add a mediatype, or a schema for the format{hint}")
 

@@ -4,7 +4,7 @@ import re
 
 from conformance.documents.inspection import Inspection
 from conformance.documents.relations import relation
-from conformance.drafts.model import JsonObject, ObjectType, Severity
+from conformance.drafts.model import Circumstance, JsonObject, ObjectType
 from conformance.util import base64url
 from conformance.util.errors import LimitError
 from conformance.util.parsing import parse
@@ -50,15 +50,6 @@ def group_has_no_prior(doc: Inspection, at: str, value: JsonObject, owner: Objec
         doc.report("vcon.prior.exclusive", "/group", "a group of vCons is not a version of one; make two vCons")
 
 
-@relation("vcon", has="appended", rule="amended.reference.required")
-def additions_can_point_into_the_prior(doc: Inspection, at: str, value: JsonObject, owner: ObjectType) -> None:
-    # Before 0.3.0 the new version holds no copy of the prior one. The arrays have been checked by now.
-    if value["appended"]:
-        for finding in doc.findings:
-            if finding.rule.endswith((".range", ".target")):
-                finding.severity = "warning"
-
-
 @relation("amended", lacks="uuid url body", rule="amended.reference.required")
 def appended_has_a_reference(doc: Inspection, at: str, value: JsonObject, owner: ObjectType) -> None:
     doc.report("amended.reference.required", f"{at}/uuid", "add the uuid of the prior version")
@@ -83,9 +74,9 @@ def inline_prior_is_encrypted(doc: Inspection, at: str, value: JsonObject, owner
 def body_has_mimetype(doc: Inspection, at: str, value: JsonObject, owner: ObjectType) -> None:
     if owner.name != "analysis" or value.get("schema") is None:
         check = "recommended" if owner.name == "analysis" else "required"
-        severity: Severity | None = "warning" if value["body"] == "" else None
+        noticed = Circumstance.EMPTY_BODY if value["body"] == "" else None
         hint = missing_hint(doc.draft, owner, value, "mimetype")
-        doc.report(f"{owner.name}.mimetype.{check}", f"{at}/mimetype", f"say what type the body has{hint}", severity)
+        doc.report(f"{owner.name}.mimetype.{check}", f"{at}/mimetype", f"say what type the body has{hint}", noticed)
 
 
 @relation(*HOLDERS, *_REFERENCES, has="url", rule="content.signature.required")
@@ -103,4 +94,4 @@ def signature_is_a_digest(doc: Inspection, at: str, value: JsonObject, owner: Ob
     if digest is None:
         doc.report("content.signature.digest", pointer, "write the SHA-512 digest as 86 characters of base64url")
     elif digest[1]:
-        doc.report("content.signature.digest", pointer, "leave the padding out", "warning")
+        doc.report("content.signature.digest", pointer, "leave the padding out", Circumstance.PADDED_DIGEST)

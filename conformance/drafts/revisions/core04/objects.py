@@ -18,8 +18,6 @@ from conformance.drafts.model import (
     one_or_many,
 )
 
-SYNTAX = "0.4.0"
-
 REQUIRED, RECOMMENDED = Presence.REQUIRED, Presence.RECOMMENDED
 STRING = Text()
 DATE = Text("date")
@@ -79,7 +77,8 @@ VCON = ObjectType(
     "vcon",
     "4",
     named(
-        Parameter("vcon", "4.1.1", Choice((SYNTAX,))),
+        # `assemble` narrows this to the label of each revision.
+        Parameter("vcon", "4.1.1", STRING),
         Parameter("uuid", "4.1.2", Text("uuid"), REQUIRED),
         Parameter("extensions", "4.1.3", Array(STRING)),
         Parameter("critical", "4.1.4", Array(STRING)),

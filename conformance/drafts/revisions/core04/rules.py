@@ -1,6 +1,6 @@
 """The rules of core-04's unsigned form that the objects' description does not imply."""
 
-from conformance.drafts.model import Rule
+from conformance.drafts.model import Circumstance, Excuse, Rule
 
 _JSON = (
     Rule("json.encoding", "3", "error", "A vCon is UTF-8 text."),
@@ -37,6 +37,7 @@ _NAMES = (
         "warning",
         "A parameter that core does not define should come from an extension named in `extensions`.",
         "Nothing forbids unknown parameters. With an extension declared, this is only a note.",
+        excuses=(Excuse(Circumstance.ANY_EXTENSION, "note"),),
     ),
     Rule(
         "parameter.legacy",
@@ -145,6 +146,7 @@ _CONTENT = (
             "error",
             f"An inline {owner} must have a `mediatype`.",
             'With the body "" this is a warning, since the schema waives it.',
+            excuses=(Excuse(Circumstance.EMPTY_BODY),),
         )
         for owner, section in (("dialog", "4.3.8"), ("attachment", "4.4.5"))
     ),
@@ -230,6 +232,7 @@ _ATTACHMENT = tuple(
         "error",
         f"`attachment.dialog` must {demand}.",
         "A vCon need not have dialogs. Without any, leaving it out or writing 0 is only a warning.",
+        excuses=(Excuse(Circumstance.NO_DIALOGS),),
     )
     for check, demand in (("required", "be present"), ("range", "point at an existing element of dialog"))
 )

@@ -31,8 +31,6 @@ from conformance.drafts.revisions.core04.objects import (
 )
 from conformance.drafts.revisions.core05.outline import SECTIONS
 
-SYNTAX = "0.5.0"
-
 SESSION_INDEX = Index("sessions")
 DIALOG_TYPES = ("recording", "text", "incomplete")
 # The columns of the event tables.
@@ -75,7 +73,6 @@ def _carried(owner: ObjectType) -> ObjectType:
 
 VCON = amended(
     renumbered(old.VCON, SECTIONS),
-    Parameter("vcon", "4.1.1", Choice((SYNTAX,))),
     Parameter("redacted_from", "4.1.8", Nested("redacted")),
     Parameter("amended_from", "4.1.9", Nested("amended")),
     Parameter("sessions", "4.1.10", Array(Nested("session"))),

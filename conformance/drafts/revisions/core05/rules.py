@@ -15,11 +15,8 @@ GONE = (
 
 
 def _now(rule_id: str, severity: Severity, ruling: str = "", section: str | None = None) -> Rule:
-    rule = core04.DRAFT.rules[rule_id]
-    text = rule.text.replace("should", "must") if severity == "error" else rule.text.replace("must", "should")
-    return replace(
-        rule, severity=severity, text=text, ruling=ruling, section=section or renumber(rule.section, SECTIONS)
-    )
+    rule = core04.DRAFT.rules[rule_id].with_severity(severity)
+    return replace(rule, ruling=ruling, section=section or renumber(rule.section, SECTIONS))
 
 
 _REWEIGHED = (

@@ -1,0 +1,96 @@
+"""What the registry knows of a revision before its description is loaded."""
+
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+
+class Traits(Struct, frozen=True):
+    """What sets revisions apart and cannot be read from their parameters. The defaults are those of the oldest."""
+
+    # The section that says what becomes of parameters that the draft does not define.
+    extending_section: str = "4.1"
+    # The name of the list of extensions that a reader has to support.
+    critical: str = "critical"
+    # An amended vCon holds a copy of the prior version, and not only what is new.
+    amending_copies: bool = False
+    # Under the encoding "json" a body is the value itself, and not a string that holds its text.
+    json_values: bool = False
+    # A transfer can clearly point at a recording set.
+    sets_are_calls: bool = False
+    # There are sessions and events, in place of recording sets, transfer dialogs and party histories.
+    has_sessions: bool = False
+    # An index has to resolve even after redaction.
+    strict_indices: bool = False
+    # `{}` is clearly a dialog.
+    empty_dialogs: bool = False
+    # A media type has no parameters, such as a charset.
+    bare_mediatypes: bool = False
+
+
+class AddParameter(Struct, frozen=True):
+    # The object and the name, as in "party.language".
+    parameter: str
+    # One of the draft's own type names, such as "String" or "UnsignedInt[]".
+    type: str
+    optional: bool = True
+    # By default that of the object.
+    section: str | None = None
+
+
+class RenameParameter(Struct, frozen=True):
+    parameter: str
+    to: str
+
+
+class RequireParameter(Struct, frozen=True):
+    parameter: str
+
+
+class RetypeParameter(Struct, frozen=True):
+    parameter: str
+    type: str
+
+
+class SetSeverity(Struct, frozen=True):
+    rule: str
+    severity: str
+
+
+Delta = AddParameter | RenameParameter | RequireParameter | RetypeParameter | SetSeverity
+
+
+class Revision(Struct, frozen=True, eq=False):
+    name: str
+    # The label: the value of the `vcon` parameter.
+    syntax: str
+    # The revision that came before in time, whichever neighbour the description is written from.
+    parent: "Revision | None" = None
+    traits: Traits = Traits()
+    # The module in `revisions` whose DRAFT describes it. Without one, it is its parent with `changes` made in order.
+    module: str | None = None
+    changes: tuple[Delta, ...] = ()
+
+    def followed_by(
+        self,
+        name: str,
+        syntax: str | None = None,
+        changes: Iterable[Delta] = (),
+        module: str | None = None,
+        **traits: Any,
+    ) -> "Revision":
+        """The next revision. It keeps this one's label and traits, except for those given."""
+        return Revision(name, syntax or self.syntax, self, replace(self.traits, **traits), module, tuple(changes))
+
+    def lineage(self) -> Iterator["Revision"]:
+        """This revision, its parent, and so on back to the oldest."""
+        revision: Revision | None = self
+        while revision:
+            yield revision
+            revision = revision.parent
+
+    def is_older_than(self, other: "Revision") -> bool:
+        """Whether `other` has a later label. False for revisions that share one."""
+        return self.syntax != other.syntax and any(each.syntax == self.syntax for each in other.lineage())
