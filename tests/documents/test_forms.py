@@ -51,7 +51,7 @@ def test_a_finding_inside_names_its_layer_and_quotes_nothing_decrypted():
 
 def test_a_wrong_or_missing_key_gives_no_verdict(cli, write):
     write("a.vcon", data("jwe.text"))
-    for options, cause in (((), "give a recipient's key"), (("--key", bundled.PKI / "second.key.pem"), "does not fit")):
+    for options, cause in (((), "give a recipient's key"), (("--key", bundled.PKI / "second.key.pem"), "fits no")):
         done = cli("validate", "a.vcon", *options, "--format", "jsonl")
         assert (done.returncode, json.loads(done.stdout)["valid"]) == (1, None)
         assert cause in done.stdout

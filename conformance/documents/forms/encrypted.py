@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from cryptography.exceptions import InvalidSignature, InvalidTag
+from cryptography.hazmat.primitives.keywrap import InvalidUnwrap
 from jwcrypto.common import JWException
 from jwcrypto.jwa import JWA
 
@@ -17,10 +18,19 @@ from conformance.util.errors import LimitError
 from conformance.util.streams import check_size
 from conformance.util.text import quote
 
-# Those that work with a recipient's private key. A password-based one could ask for any amount of work.
+# The algorithms that work with a recipient's private key. A password-based one could ask for any amount of work.
 _KEY_ALGORITHMS = {"RSA-OAEP", "RSA-OAEP-256", "RSA1_5", *(f"ECDH-ES+A{bits}KW" for bits in (128, 192, 256))}
 _CIPHERS = {"A128CBC-HS256", "A192CBC-HS384", "A256CBC-HS512", "A128GCM", "A192GCM", "A256GCM"}
-_CRYPTO_ERRORS = (JWException, InvalidSignature, InvalidTag, ValueError, TypeError, KeyError, RuntimeError)
+_CRYPTO_ERRORS = (
+    JWException,
+    InvalidSignature,
+    InvalidTag,
+    InvalidUnwrap,
+    ValueError,
+    TypeError,
+    KeyError,
+    RuntimeError,
+)
 
 
 class _Recipient(NamedTuple):
@@ -69,7 +79,7 @@ def _shared_header(opened: Opened, form: JsonObject) -> Header | None:
 
 
 def _recipients(opened: Opened, form: JsonObject, shared: Header | None) -> Iterator[_Recipient]:
-    """Those for whom nothing that decryption needs is missing."""
+    """Check each recipient, and yield those that have all that decryption needs."""
     recipients = form.get("recipients")
     if not isinstance(recipients, list) or not recipients:
         opened.add("jwe.recipients.type", "/recipients", "recipients must be an array of one or more objects")
@@ -119,7 +129,7 @@ def _read_algorithm(
 def _decrypt(
     opened: Opened, recipients: list[_Recipient], keyring: Keyring, aad: bytes, *parts: bytes | None
 ) -> bytes | None:
-    reason = "the key does not fit any recipient" if keyring.keys else "give a recipient's key with --key"
+    reason = "the key fits no recipient" if keyring.keys else "give a recipient's key with --key"
     for header, encrypted_key in recipients:
         values = {name: member.value for name, member in header.items()}
         if values["alg"] not in _KEY_ALGORITHMS or values["enc"] not in _CIPHERS or "crit" in values:
