@@ -13,7 +13,7 @@ __all__ = ["Finding", "LimitError", "Report", "SetupError", "validate", "validat
 
 
 def __getattr__(name: str) -> object:
-    """Loaded on first use, because every pytest session imports this package for its plug-in."""
+    """Import the validator on first use, so that commands that do not need it start quickly."""
     if name not in __all__:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
     module = "documents.findings" if name in ("Finding", "Report") else "validator.api"

@@ -5,8 +5,8 @@ import signal
 from collections import deque
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
-from functools import cache
 from itertools import chain, islice
+from threading import Thread
 
 from conformance.documents.findings import Report
 from conformance.extensions.discovery import add_folders, added_folders
@@ -17,7 +17,7 @@ from conformance.validator.document import Validator
 from conformance.validator.sources import STDIN, Unreadable
 
 File = str | Unreadable
-# Has to be picklable.
+# Turns a report into output. It is sent to the workers, so it has to be picklable.
 Render = Callable[[Report], bytes]
 
 _BATCH = 500
@@ -31,6 +31,7 @@ class Piece:
 
     output: bytearray = field(default_factory=bytearray)
     complaints: list[str] = field(default_factory=list)
+    passed_over: list[tuple[str, str]] = field(default_factory=list)
     tally: Tally = field(default_factory=Tally)
 
     def add(self, report: Report, render: Render) -> None:
@@ -38,6 +39,9 @@ class Piece:
         self.tally.add(report)
         if report.error:
             self.complaints.append(f"{report.source}: {report.error}")
+
+    def pass_over(self, path: str, reason: str) -> None:
+        self.passed_over.append((path, reason))
 
 
 def validate_all(files: Iterator[File], options: Options, render: Render, jobs: int) -> Iterator[Piece]:
@@ -51,9 +55,9 @@ def validate_all(files: Iterator[File], options: Options, render: Render, jobs: 
 def _streamed(files: Iterator[File], validator: Validator, render: Render) -> Iterator[Piece]:
     piece = Piece()
     for file in files:
-        for report in validate_file(validator, file):
+        for report in validate_file(validator, file, piece.pass_over):
             piece.add(report, render)
-            # A pipe can be slow to fill, so its reader is not kept waiting.
+            # Each document from standard input is reported at once, since the next can be long in coming.
             if file == STDIN or piece.tally.count >= _DOCUMENTS_IN_A_FILE:
                 yield piece
                 piece = Piece()
@@ -86,7 +90,18 @@ _validators: list[Validator] = []
 def _start_worker(options: Options, extension_folders: tuple[str, ...]) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     add_folders(extension_folders)
+    signal.signal(signal.SIGTERM, signal.SIG_DFL)
+    Thread(target=_exit_with_parent, daemon=True).start()
     _validators.append(make_validator(**options))
+
+
+def _exit_with_parent() -> None:
+    """End this worker once the main process has gone, which after SIGKILL nothing else would do."""
+    from multiprocessing import parent_process
+
+    if parent := parent_process():
+        parent.join()
+        os._exit(1)
 
 
 def _work(files: list[File], render: Render) -> list[Piece | str]:
@@ -94,9 +109,10 @@ def _work(files: list[File], render: Render) -> list[Piece | str]:
     piece = Piece()
     done: list[Piece | str] = [piece]
     for file in files:
-        # A pipe can be read only once.
-        is_stream = isinstance(file, str) and (file == STDIN or file.startswith("/dev/"))
-        reports = [] if is_stream else list(islice(validate_file(_validators[0], file), _DOCUMENTS_IN_A_FILE))
+        # Anything but a plain file goes to the main process unread, since a pipe can be read only once.
+        is_stream = isinstance(file, str) and (file == STDIN or file.startswith("/dev/") or not os.path.isfile(file))
+        found = validate_file(_validators[0], file, piece.pass_over)
+        reports = [] if is_stream else list(islice(found, _DOCUMENTS_IN_A_FILE))
         if isinstance(file, str) and (is_stream or len(reports) == _DOCUMENTS_IN_A_FILE):
             piece = Piece()
             done += (file, piece)
@@ -106,6 +122,5 @@ def _work(files: list[File], render: Render) -> list[Piece | str]:
     return done
 
 
-@cache
 def usable_cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

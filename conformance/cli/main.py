@@ -1,14 +1,12 @@
 """Picks the subcommand, and turns each way of ending into a message and an exit status."""
 
 import argparse
-import io
-import os
 import signal
-import sys
 from collections.abc import Sequence
 from importlib import import_module
-from typing import Any
+from typing import Any, NoReturn
 
+from conformance.cli.console import complain, discard_unwritten, standard_streams
 from conformance.extensions.discovery import add_folders
 from conformance.util.errors import SetupError
 from conformance.util.text import printable
@@ -30,25 +28,20 @@ COMMANDS = {
     "explain": "show a rule with a good and a bad example, or list the rules",
     "vectors": "list or export the golden vectors",
 }
-_SETUP_FAULT = 2
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="backslashreplace")
-    # Unwinding, as Ctrl-C does, is what stops the implementations' processes.
+    # These signals unwind the stack as Ctrl-C does, which stops the implementations' processes.
     for name in ("SIGTERM", "SIGHUP"):
         if hasattr(signal, name) and signal.getsignal(getattr(signal, name)) is signal.SIG_DFL:
             signal.signal(getattr(signal, name), signal.default_int_handler)
     try:
-        arguments = _parse(list(sys.argv[1:] if argv is None else argv))
-        status: int = arguments.main(arguments)
-        sys.stdout.flush()
+        with standard_streams():
+            arguments = _parse(argv)
+            return int(arguments.main(arguments))
     except BrokenPipeError:
-        # The reader has gone, as `head` does. This keeps Python from complaining again at exit.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return _SETUP_FAULT
+        # The reader has gone, as `head` does, which needs no message.
+        return 2
     except SetupError as error:
         return complain(str(error))
     except OSError as error:
@@ -56,18 +49,14 @@ def main(argv: Sequence[str] | None = None) -> int:
     except KeyboardInterrupt:
         complain("interrupted, so there is no verdict")
         return 128 + signal.SIGINT
-    return status
+    finally:
+        discard_unwritten()
 
 
-def complain(message: str) -> int:
-    print("vcon-conformance:", "\n  ".join(map(printable, message.splitlines())), file=sys.stderr)
-    return _SETUP_FAULT
-
-
-def _parse(argv: list[str]) -> argparse.Namespace:
+def _parse(argv: Sequence[str] | None) -> argparse.Namespace:
     from conformance.util.bundled import VERSION
 
-    parser = argparse.ArgumentParser(
+    parser = _Parser(
         prog="vcon-conformance",
         description="A neutral conformance suite for vCon.",
         epilog="Exit status: 0 conforms, 1 does not, 2 usage or set-up fault.",
@@ -87,7 +76,12 @@ def _add_commands(parser: argparse.ArgumentParser, package: str, commands: dict[
         command.module_name = f"{package}.{name}"
 
 
-class _CommandParser(argparse.ArgumentParser):
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        super().error(printable(message))
+
+
+class _CommandParser(_Parser):
     """Imports its command's module only when that command is chosen, which keeps start-up short."""
 
     # Empty for the subparsers that a command adds itself, to which argparse gives this class too.

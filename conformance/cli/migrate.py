@@ -1,19 +1,23 @@
 """`migrate`: documents to a later syntax."""
 
 import os
+import stat
 import sys
 from argparse import ArgumentParser, Namespace
 from collections import Counter
+from contextlib import suppress
 from pathlib import Path
 
-from conformance.cli.main import complain
+from conformance.cli.console import complain
 from conformance.cli.progress import progress_bar
 from conformance.drafts import DEFAULT_DRAFT
 from conformance.migration.api import TARGETS, target_draft
 from conformance.migration.files import REPORT, Outcome, migrate_file, migrate_into, plan
 from conformance.reports.style import Style
 from conformance.util.errors import SetupError
+from conformance.util.files import mode_of_copy
 from conformance.util.text import counted
+from conformance.validator.sources import STDIN, PassedOverCount
 
 _COLOURS = {"renamed": "dim", "inferred": "note", "dropped": "warning", "unresolved": "error"}
 
@@ -41,6 +45,7 @@ def _onto_stdout(path: str, to: str) -> int:
     outcomes, data = migrate_file(path, to)
     if data is None:
         return complain(f"{outcomes[0].source}: {outcomes[0].refused}" if outcomes else f"{path}: this is not a vCon")
+    _narrow_stdout(path)
     sys.stdout.buffer.write(data)
     sys.stdout.flush()
     style = Style(sys.stderr)
@@ -55,8 +60,17 @@ def _onto_stdout(path: str, to: str) -> int:
     return 0 if all(outcome.valid for outcome in outcomes) else 1
 
 
+def _narrow_stdout(source: str) -> None:
+    """If the shell has just made a file for the output, take from it the permissions that the source lacks."""
+    with suppress(OSError, AttributeError):
+        status = os.fstat(sys.stdout.fileno())
+        if source != STDIN and os.path.isfile(source) and stat.S_ISREG(status.st_mode) and not status.st_size:
+            os.fchmod(sys.stdout.fileno(), status.st_mode & mode_of_copy(Path(source), Path()))
+
+
 def _into_folder(paths: list[str], out: Path, to: str) -> int:
-    planned = plan(paths, out)
+    passed_over = PassedOverCount()
+    planned = plan(paths, out, passed_over)
     verdicts: Counter[bool | None] = Counter()
     rules: Counter[str] = Counter()
 
@@ -69,10 +83,12 @@ def _into_folder(paths: list[str], out: Path, to: str) -> int:
 
     try:
         with progress_bar() as progress:
-            migrate_into(out, planned, to, tell)
+            migrate_into(out, planned, to, tell, passed_over)
     except (KeyboardInterrupt, OSError):
         complain(_what_is_left(out, [name for _, name in planned]))
         raise
+    for line in passed_over.lines():
+        print(line)
     if not verdicts:
         return complain("no document was found")
     style = Style(sys.stdout)

@@ -10,7 +10,7 @@ from pathlib import Path
 import msgspec
 
 from conformance.cli.batches import Render, usable_cores, validate_all
-from conformance.cli.main import complain
+from conformance.cli.console import complain
 from conformance.cli.options import count
 from conformance.cli.progress import progress_bar
 from conformance.documents.findings import Report
@@ -18,8 +18,9 @@ from conformance.reports.findings import Tally, render_report
 from conformance.reports.style import Style
 from conformance.util.errors import SetupError
 from conformance.util.stored import read_bytes
+from conformance.util.text import without_commands
 from conformance.validator.api import Options
-from conformance.validator.sources import STDIN, find_files
+from conformance.validator.sources import STDIN, PassedOverCount, find_files
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -79,40 +80,46 @@ def _as_nothing(report: Report) -> bytes:
 
 
 def _write(output: bytes | bytearray) -> None:
+    # A terminal gets text, so that it appears above the progress bar and in the terminal's own encoding.
+    text = without_commands(output.decode())
     if sys.stdout.isatty():
-        # As text, so that it appears above the progress bar and in the terminal's own encoding.
-        sys.stdout.write(output.decode())
+        sys.stdout.write(text)
     else:
-        sys.stdout.buffer.write(output)
+        sys.stdout.buffer.write(text.encode())
     sys.stdout.flush()
 
 
 def main(arguments: Namespace) -> int:
-    if not arguments.paths and sys.stdin.isatty():
+    if not arguments.paths and sys.stdin and sys.stdin.isatty():
         raise SetupError("name a file or a folder to validate, or pipe a document in")
-    # Spares Python its last search for garbage, a tenth of the time for one file.
+    # Skip Python's last search for garbage, which takes a tenth of the time for one file.
     atexit.register(gc.freeze)
-    style, tally = Style(sys.stdout), Tally()
+    style, tally, passed_over = Style(sys.stdout), Tally(), PassedOverCount()
     renderers: dict[str, Render] = {"jsonl": _as_json_line, "text": partial(_as_text, style), "summary": _as_nothing}
     log = None
     if arguments.format == "sarif":
         from conformance.reports import sarif
 
         log, renderers["sarif"] = sarif.Log(), sarif.results
-    render = renderers[arguments.format]
+    files = find_files(arguments.paths or [STDIN], passed_over)
     with progress_bar() as progress:
-        for piece in validate_all(find_files(arguments.paths or [STDIN]), _options(arguments), render, arguments.jobs):
+        for piece in validate_all(files, _options(arguments), renderers[arguments.format], arguments.jobs):
             tally.merge(piece.tally)
+            for path, reason in piece.passed_over:
+                passed_over(path, reason)
             for complaint in piece.complaints:
                 complain(complaint)
             _write(log.add(piece.output, piece.complaints) if log else piece.output)
             progress("documents", tally.count, None)
     if log:
         _write(log.close(tally, arguments.draft))
-    if not tally.verdicts:
-        return 2 if tally.unreadable else complain("no document was found")
-    if arguments.format in ("text", "summary"):
-        if tally.findings and (arguments.format == "summary" or tally.verdicts.total() > 1):
-            print("", *tally.by_rule(style), "", sep="\n")
+    is_for_people = arguments.format in ("text", "summary") and tally.verdicts
+    if is_for_people and tally.findings and (arguments.format == "summary" or tally.verdicts.total() > 1):
+        print("", *tally.by_rule(style), "", sep="\n")
+    for line in passed_over.lines():
+        print(line, file=sys.stdout if is_for_people else sys.stderr)
+    if is_for_people:
         print(tally.total())
+    if not tally.verdicts and not tally.unreadable:
+        return complain("no document was found")
     return 2 if tally.unreadable else 1 if tally.verdicts[False] or tally.verdicts[None] else 0

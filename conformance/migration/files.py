@@ -15,7 +15,8 @@ import msgspec
 from conformance.migration.api import Refused, migrate
 from conformance.migration.editor import Note
 from conformance.util.errors import LimitError, SetupError
-from conformance.validator.sources import STDIN, Unreadable, find_files, read_documents
+from conformance.util.files import ANYONE, OWNER, create, mode_of_copy
+from conformance.validator.sources import STDIN, PassedOver, Unreadable, find_files, read_documents
 
 FORMAT = "vcon-conformance-migration"
 VERSION = 1
@@ -40,10 +41,10 @@ class Migrated(NamedTuple):
     data: bytes | None
 
 
-def migrate_file(file: str | Unreadable, to: str) -> Migrated:
-    """JSON Lines and arrays stay what they are. A file is migrated whole or not at all."""
+def migrate_file(file: str | Unreadable, to: str, passed_over: PassedOver | None = None) -> Migrated:
+    """Migrate every document of a file, or none if one is refused. JSON Lines and arrays stay what they are."""
     outcomes, documents = [], []
-    for item in (file,) if isinstance(file, Unreadable) else read_documents(file):
+    for item in read_documents(file, passed_over):
         try:
             if isinstance(item, Unreadable):
                 raise Refused(item.reason)
@@ -59,7 +60,7 @@ def migrate_file(file: str | Unreadable, to: str) -> Migrated:
     return Migrated(outcomes, b"".join(documents))
 
 
-def plan(paths: Iterable[str], out: Path) -> list[tuple[str | Unreadable, str]]:
+def plan(paths: Iterable[str], out: Path, passed_over: PassedOver) -> list[tuple[str | Unreadable, str]]:
     """Each file with its place in `out`: its path below the folder that was named, or else its name."""
     planned: list[tuple[str | Unreadable, str]] = []
     taken = {REPORT: "the report"}
@@ -71,14 +72,14 @@ def plan(paths: Iterable[str], out: Path) -> list[tuple[str | Unreadable, str]]:
         is_folder = stat.S_ISDIR(os.stat(path).st_mode)
         if is_folder and out.resolve().is_relative_to(Path(path).resolve()):
             raise SetupError(f"{out} is inside the input {path}; choose a folder elsewhere")
-        for file in find_files([path]):
+        for file in find_files([path], passed_over):
             if isinstance(file, Unreadable):
                 if file.source == path:
                     raise SetupError(f"{path}: {file.reason}")
                 planned.append((file, ""))
                 continue
             name = Path(os.path.relpath(file, path) if is_folder else os.path.basename(file)).as_posix()
-            if name == REPORT and not any(read_documents(file)):
+            if name == REPORT and not any(read_documents(file, passed_over)):
                 continue
             if taken.setdefault(name, file) != file:
                 raise SetupError(f"{taken[name]} and {file} would both be {out / name}; migrate them one at a time")
@@ -90,17 +91,29 @@ def plan(paths: Iterable[str], out: Path) -> list[tuple[str | Unreadable, str]]:
 
 
 def migrate_into(
-    out: Path, planned: list[tuple[str | Unreadable, str]], to: str, tell: Callable[[Outcome], None]
+    out: Path,
+    planned: list[tuple[str | Unreadable, str]],
+    to: str,
+    tell: Callable[[Outcome], None],
+    passed_over: PassedOver,
 ) -> None:
-    """Writes each file as it goes, and the report last. Work that is cut short leaves a report that says so."""
+    """Write each file in turn, and the report last. Work that is cut short leaves a report that says so.
+
+    The report quotes the documents, so it gets only the permissions that all of them grant.
+    """
     done: list[list[Outcome]] = []
+    report_mode = ANYONE
     try:
         for file, name in planned:
-            outcomes, data = migrate_file(file, to)
+            outcomes, data = migrate_file(file, to, passed_over)
+            source = Path(outcomes[0].source if isinstance(file, Unreadable) else file)
+            mode = ANYONE & mode_of_copy(source, out) if os.path.exists(source) else OWNER
+            report_mode &= mode
             if data is None:
                 done.append(outcomes)
             else:
-                with _created(out / name, gzip.compress(data, mtime=0) if name.lower().endswith(".gz") else data):
+                _make_folder((out / name).parent, source.absolute().parent, out)
+                with _created(out / name, gzip.compress(data, mtime=0) if name.lower().endswith(".gz") else data, mode):
                     done.append([msgspec.structs.replace(outcome, output=name) for outcome in outcomes])
             for outcome in outcomes:
                 tell(outcome)
@@ -109,17 +122,25 @@ def migrate_into(
         if documents := msgspec.to_builtins(list(chain.from_iterable(done))):
             head = {"format": FORMAT, "version": VERSION, "complete": not remaining, "to": to}
             report = head | {"remaining": remaining, "documents": documents}
-            # Not msgspec's encoder, which refuses the lone surrogates that a note can quote.
-            with _created(out / REPORT, json.dumps(report, separators=(",", ":")).encode() + b"\n"):
+            out.mkdir(parents=True, exist_ok=True)
+            # The standard encoder is used because msgspec's refuses the lone surrogates that a note can quote.
+            with _created(out / REPORT, json.dumps(report, separators=(",", ":")).encode() + b"\n", report_mode):
                 pass
 
 
+def _make_folder(folder: Path, source: Path, out: Path) -> None:
+    """Make `out` or a folder in it, and those between, each with the permissions of its counterpart in the input."""
+    if not folder.is_dir():
+        if folder != out:
+            _make_folder(folder.parent, source.parent, out)
+        folder.mkdir(mode_of_copy(source, out), parents=True)
+
+
 @contextmanager
-def _created(path: Path, data: bytes) -> Iterator[None]:
+def _created(path: Path, data: bytes, mode: int) -> Iterator[None]:
     """A new file, which is removed again unless it is whole and the block has ended."""
-    path.parent.mkdir(parents=True, exist_ok=True)
     try:
-        with path.open("xb") as stream:
+        with create(path, mode) as stream:
             stream.write(data)
         yield
     except FileExistsError:

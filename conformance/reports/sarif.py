@@ -1,14 +1,13 @@
 """The validator's reports as SARIF 2.1.0, written piece by piece."""
 
-import gzip
 import os
 import re
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager, suppress
-from functools import cached_property, lru_cache
+from contextlib import suppress
+from functools import cached_property, lru_cache, partial
 from itertools import islice
 from pathlib import Path
-from typing import IO, Any, NamedTuple, cast
+from typing import Any, NamedTuple
 from urllib.parse import quote
 
 import msgspec
@@ -20,7 +19,7 @@ from conformance.reports.findings import Tally
 from conformance.reports.positions import Positions, Region
 from conformance.util import bundled, pointers
 from conformance.util.errors import LimitError
-from conformance.util.streams import GZIP_ERRORS, GZIP_MAGIC, read_limited, read_line
+from conformance.util.streams import GZIP_ERRORS, inflating, read_limited, read_line
 from conformance.util.text import printable
 from conformance.validator.sources import STDIN
 
@@ -33,7 +32,7 @@ _BRACKET = re.compile(r"(\\*)([\[\]])")
 
 class _Source(NamedTuple):
     path: str
-    # Of JSON Lines, and of an array of documents.
+    # The document's line in JSON Lines, or its pointer in an array of documents.
     line: int = 0
     element: str = ""
 
@@ -95,7 +94,7 @@ def _result(finding: Finding, source: _Source, artifact: object, positions: Posi
 
 def _region(finding: Finding, source: _Source, positions: Positions) -> Region:
     if finding.within:
-        # What is encoded has no lines of its own.
+        # Point at the encoded member, whose content has no lines of its own.
         return positions.of_pointer(source.element + pointers.join(pointers.split(finding.within)[:1]))
     if finding.rule in ("json.syntax", "json.encoding"):
         return positions.of_unreadable(source.element)
@@ -103,7 +102,7 @@ def _region(finding: Finding, source: _Source, positions: Positions) -> Region:
 
 
 def _message(text: str) -> dict[str, str]:
-    """SARIF reads brackets as links and braces as placeholders."""
+    """A message with its brackets and braces escaped, which SARIF would read as links and placeholders."""
     return {"text": _BRACKET.sub(r"\1\1\\\2", printable(text)).replace("{", "{{").replace("}", "}}")}
 
 
@@ -127,7 +126,7 @@ def _source_of(name: str) -> _Source:
 
 
 def _artifact(path: str) -> dict[str, Any]:
-    """Relative where it can be, which is how code scanning finds the file in a repository."""
+    """The location of a file, relative where it can be so that code scanning finds it in a repository."""
     if path == STDIN:
         return {"description": {"text": "standard input"}}
     file = Path(os.path.abspath(path))
@@ -136,7 +135,7 @@ def _artifact(path: str) -> dict[str, Any]:
 
 
 def _positions(source: _Source) -> Positions | None:
-    """Only a file that has findings is read a second time. A pipe cannot be."""
+    """Read a file with findings a second time, to find their lines. None for a pipe, which is read only once."""
     if source.path != STDIN and os.path.isfile(source.path):
         with suppress(OSError, LimitError, *GZIP_ERRORS):
             return _reread(source.path).line(source.line) if source.line else _reread(source.path).whole
@@ -151,8 +150,8 @@ class _File:
 
     @cached_property
     def whole(self) -> Positions:
-        with self._open() as stream:
-            return Positions(read_limited(stream))
+        with open(self._path, "rb") as file:
+            return Positions(read_limited(inflating(file)))
 
     def line(self, number: int) -> Positions:
         if number <= self._last:
@@ -162,14 +161,9 @@ class _File:
         return Positions(data.rstrip(b"\r\n"), number)
 
     def _read(self) -> Iterator[bytes]:
-        with self._open() as stream:
-            yield from iter(lambda: read_line(stream), b"")
-
-    @contextmanager
-    def _open(self) -> Iterator[IO[bytes]]:
         with open(self._path, "rb") as file:
-            yield cast(IO[bytes], gzip.GzipFile(fileobj=file)) if file.peek(2).startswith(GZIP_MAGIC) else file
+            yield from iter(partial(read_line, inflating(file)), b"")
 
 
-# The documents of a file arrive together and in order.
+# Only the latest file is kept, since the documents of a file arrive together and in order.
 _reread = lru_cache(maxsize=1)(_File)

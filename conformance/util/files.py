@@ -21,6 +21,23 @@ def narrowest_mode(sources: Iterable[Path | str]) -> int:
     return mode | OWNER
 
 
+def mode_of_copy(source: Path, folder: Path) -> int:
+    """The permissions for a copy of a file or folder in `folder`, which let nobody in whom `source` keeps out."""
+    source, folder = source.resolve(), folder.resolve()
+    mode = 0o777
+    for path in (source, *(parent for parent in source.parents if not folder.is_relative_to(parent))):
+        status = path.stat()
+        group, others = status.st_mode >> 3 & 7, status.st_mode & 7
+        if hasattr(os, "getegid") and status.st_gid != os.getegid():
+            # The copy gets the user's own group, whose members count as others here.
+            group = others = group & others
+        if path != source:
+            # A folder on the way that cannot be entered hides all that is in it.
+            group, others = 7 * (group & 1), 7 * (others & 1)
+        mode &= 0o700 | group << 3 | others
+    return mode
+
+
 def create(path: Path, mode: int = ANYONE) -> BinaryIO:
     """Open a new file that has its permissions from the start. Raises FileExistsError if the name is taken."""
     return open(path, "xb", opener=lambda name, flags: os.open(name, flags, mode))

@@ -14,9 +14,10 @@ CERTIFICATES = 16
 FETCH_BYTES = 2048 * MIB
 FETCH_SECONDS = 60.0
 FETCH_REDIRECTS = 5
-# Fixed by the JSON parser.
+# These two are fixed by the JSON parser.
 NESTING = 200
 INTEGER_DIGITS = 4300
+TOO_DEEP = f"nested deeper than the limit of {NESTING} levels"
 # One call of an implementation, unless the user says otherwise, and one answer.
 CALL_SECONDS = 10.0
 ADAPTER_OUTPUT_BYTES = 64 * MIB

@@ -81,7 +81,7 @@ def _check_grammar(data: bytes) -> None:
     except ValueError as error:
         reason = str(error)
         if reason.startswith("recursion limit"):
-            raise LimitError(f"nested deeper than the limit of {limits.NESTING} levels") from None
+            raise LimitError(limits.TOO_DEEP) from None
         if reason.startswith("number out of range"):
             raise LimitError(f"a number is longer than the limit of {limits.INTEGER_DIGITS} digits") from None
         raise NotJson("json.syntax", f"not JSON: {reason}") from None

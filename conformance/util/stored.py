@@ -9,7 +9,8 @@ from typing import TypeVar
 import msgspec
 
 from conformance.util import limits
-from conformance.util.errors import SetupError
+from conformance.util.errors import LimitError, SetupError
+from conformance.util.streams import read_limited
 
 T = TypeVar("T")
 
@@ -23,8 +24,12 @@ class Stamp(msgspec.Struct):
 
 
 def read_bytes(path: Path) -> bytes:
+    """The content of a file that a user names. Raises SetupError if it cannot be read or is past the limit."""
     try:
-        return path.read_bytes()
+        with path.open("rb") as file:
+            return read_limited(file)
+    except LimitError as error:
+        raise LimitError(f"{path}: {error}") from None
     except OSError as error:
         raise SetupError(f"{path}: {(error.strerror or 'cannot be read').lower()}") from None
 
@@ -39,7 +44,7 @@ def decode(data: bytes, shape: type[T], where: object) -> T:
 
 
 def _with_line(message: str, data: bytes) -> str:
-    """People edit some of these files, and an editor goes to a line."""
+    """Replace the byte offset in a decoder's message by a line number, which a person can go to."""
     offset = re.search(r"\(byte (\d+)\)$", message)
     if offset is None or b"\n" not in data.rstrip():
         return message

@@ -1,13 +1,9 @@
 """Reading and inflating one document, up to the limit on its size."""
 
-import codecs
 import gzip
 import io
-import os
 import zlib
-from typing import IO
-
-import msgspec
+from typing import IO, cast
 
 from conformance.util import limits
 from conformance.util.errors import LimitError
@@ -22,8 +18,8 @@ def read_line(stream: IO[bytes]) -> bytes:
     return line
 
 
-def read_limited(stream: IO[bytes] | gzip.GzipFile, *start: bytes) -> bytes:
-    """The rest of a stream, after what was read of it already."""
+def read_limited(stream: IO[bytes], *start: bytes) -> bytes:
+    """All of a stream, of which the pieces in `start` were read already."""
     buffer = io.BytesIO()
     buffer.writelines(start)
     while piece := stream.read(1 << 16):
@@ -31,40 +27,14 @@ def read_limited(stream: IO[bytes] | gzip.GzipFile, *start: bytes) -> bytes:
     return buffer.getvalue()
 
 
+def inflating(stream: io.BufferedReader) -> IO[bytes]:
+    """The stream itself unless it is gzipped. Reading raises one of GZIP_ERRORS if that is corrupt."""
+    return cast(IO[bytes], gzip.GzipFile(fileobj=stream)) if stream.peek(2).startswith(GZIP_MAGIC) else stream
+
+
 def inflated(data: bytes) -> bytes:
     """The data itself unless it is gzipped. Raises one of GZIP_ERRORS if that is corrupt."""
-    return read_limited(gzip.GzipFile(fileobj=io.BytesIO(data))) if data.startswith(GZIP_MAGIC) else data
-
-
-def not_json_lines(path: str) -> str | None:
-    """What to say of a file that is named as JSON Lines, but is one array or object over several lines."""
-    name = path.lower()
-    # A pipe can be read only once.
-    if not name.removesuffix(".gz").endswith((".jsonl", ".ndjson")) or not os.path.isfile(path):
-        return None
-    try:
-        with open(path, "rb") as file:
-            stream = gzip.GzipFile(fileobj=file) if file.peek(2).startswith(GZIP_MAGIC) else file
-            start = stream.read(1 << 12).removeprefix(codecs.BOM_UTF8).lstrip()
-            first, newline, _ = start.partition(b"\n")
-            if not first.startswith((b"[", b"{")) or (_is_json(first) if newline else first.startswith(b"{")):
-                return None
-            data = read_limited(stream, start).rstrip()
-    except (OSError, LimitError, *GZIP_ERRORS):
-        # Whoever reads the documents reports these.
-        return None
-    if b"\n" not in data or not _is_json(data):
-        return None
-    kind, ending = "array" if data.startswith(b"[") else "object", ".json.gz" if name.endswith(".gz") else ".json"
-    return f"this is one JSON {kind}, not JSON Lines; rename the file to end in {ending}"
-
-
-def _is_json(data: bytes) -> bool:
-    try:
-        msgspec.json.decode(data, type=msgspec.Raw)
-    except (msgspec.DecodeError, RecursionError):
-        return False
-    return True
+    return read_limited(inflating(io.BufferedReader(io.BytesIO(data)))) if data.startswith(GZIP_MAGIC) else data
 
 
 def check_size(size: int) -> None:

@@ -1,9 +1,12 @@
 """Showing text that comes from documents and implementations."""
 
 import json
+import re
 from collections.abc import Iterable
 
 _as_json = json.JSONEncoder(ensure_ascii=False).encode
+# GitHub and Azure obey "::name::" at the start of a line of a job's log, and "##[name]" or "##vso[name]" anywhere.
+_LOG_COMMAND = re.compile(r"^ *:(?=:)|#(?=#(?:vso)?\[)", re.IGNORECASE)
 
 
 def shorten(text: str, limit: int) -> str:
@@ -18,10 +21,17 @@ def quote(value: object, limit: int = 60) -> str:
 
 
 def printable(text: str) -> str:
-    """One line without control characters, direction overrides or lone surrogates: each becomes an escape."""
-    if text.isprintable():
+    """The text as one harmless line. Control characters, direction overrides and lone surrogates become escapes."""
+    if not text.isprintable():
+        text = "".join(char if char.isprintable() else char.encode("unicode_escape").decode() for char in text)
+    return without_commands(text)
+
+
+def without_commands(text: str) -> str:
+    """Escape what a CI runner would take for a command in its log. JSON text keeps its value."""
+    if "::" not in text and "##" not in text:
         return text
-    return "".join(char if char.isprintable() else char.encode("unicode_escape").decode() for char in text)
+    return _LOG_COMMAND.sub(lambda found: f"{found[0][:-1]}\\u{ord(found[0][-1]):04x}", text)
 
 
 def counted(count: int, noun: str, plural: str | None = None) -> str:

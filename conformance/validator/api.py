@@ -5,14 +5,17 @@ import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cache
 from pathlib import Path
-from typing import TypedDict, Unpack
+from typing import TypedDict, Unpack, cast
 
 from conformance.documents.findings import Report
 from conformance.documents.forms.model import Opened, RawFinding
+from conformance.util import limits
 from conformance.util.errors import LimitError, SetupError
 from conformance.validator.document import Validator
 from conformance.validator.external import folder_source
-from conformance.validator.sources import Unreadable, find_files, read_documents
+from conformance.validator.sources import PassedOver, Unreadable, find_files, read_documents
+
+Text = bytes | bytearray | memoryview | str
 
 
 class Options(TypedDict, total=False):
@@ -31,24 +34,47 @@ class Options(TypedDict, total=False):
     ca_file: str | os.PathLike[str] | None
 
 
-def validate(document: bytes | str | Mapping[str, object], **options: Unpack[Options]) -> Report:
+def validate(document: Text | Mapping[str, object], **options: Unpack[Options]) -> Report:
     """Every finding in one vCon, given as bytes, as JSON text or as parsed JSON.
 
     Raises SetupError for a wrong option, and LimitError for input past a stated limit.
     """
-    if not isinstance(document, bytes):
-        text = document if isinstance(document, str) else json.dumps(document)
-        document = text.encode(errors="backslashreplace")
-    return (make_validator(**options) if options else _default_validator()).validate(document)
+    return (make_validator(**options) if options else _default_validator()).validate(_as_bytes(document, "document"))
 
 
-def validate_paths(*paths: str | os.PathLike[str], **options: Unpack[Options]) -> Iterator[Report]:
+def validate_paths(
+    *paths: str | os.PathLike[str], passed_over: PassedOver | None = None, **options: Unpack[Options]
+) -> Iterator[Report]:
     """A report for each document in the files and folders, as it is read. `-` is standard input.
 
     A path that cannot be read gives a report with `error` set, and the others are still read.
     """
-    validator = make_validator(**options)
-    return (report for file in find_files(paths) for report in validate_file(validator, file))
+    validator, files = make_validator(**options), find_files([os.fsdecode(path) for path in paths], passed_over)
+    return (report for file in files for report in validate_file(validator, file, passed_over))
+
+
+def _as_bytes(value: object, role: str) -> bytes:
+    """The bytes of a document or a PEM file, from any kind of bytes, from text or from parsed JSON."""
+    if isinstance(value, bytes | bytearray | memoryview):
+        return bytes(value)
+
+    def as_object(part: object) -> dict[object, object]:
+        if not isinstance(part, Mapping):
+            raise TypeError(f"{type(part).__name__} is no JSON value")
+        return dict(part)
+
+    try:
+        text = value if isinstance(value, str) else json.dumps(value, default=as_object)
+    except (TypeError, ValueError) as error:
+        raise SetupError(f"{role} has to be bytes, text or parsed JSON: {error}") from None
+    except RecursionError:
+        raise LimitError(limits.TOO_DEEP) from None
+    return text.encode(errors="backslashreplace")
+
+
+def _pem_files(value: object, role: str) -> list[bytes]:
+    is_many = isinstance(value, Iterable) and not isinstance(value, Text)
+    return [_as_bytes(each, role) for each in (cast(Iterable[object], value) if is_many else [value] if value else [])]
 
 
 _default_validator = cache(Validator)
@@ -57,8 +83,8 @@ _default_validator = cache(Validator)
 def make_validator(**options: Unpack[Options]) -> Validator:
     if unknown := options.keys() - Options.__optional_keys__:
         raise TypeError(f"unknown option {min(unknown)}")
-    waive = options.get("waive", ())
-    pems = options.get("keys", ()), options.get("certificates", ()), options.get("anchors", ())
+    waive, prior = options.get("waive") or (), options.get("prior")
+    pems = [_pem_files(options.get(role), role) for role in ("keys", "certificates", "anchors")]
     keyring = content = None
     if any(pems):
         from conformance.documents.forms.keys import load_keyring
@@ -74,11 +100,14 @@ def make_validator(**options: Unpack[Options]) -> Validator:
         ca_file = options.get("ca_file")
         content = https_source(Path(ca_file) if ca_file else None)
     patterns = (waive,) if isinstance(waive, str) else waive
-    return Validator(options.get("draft"), patterns, keyring, options.get("prior"), content)
+    prior = None if prior is None else _as_bytes(prior, "prior")
+    return Validator(options.get("draft"), patterns, keyring, prior, content)
 
 
-def validate_file(validator: Validator, file: str | Unreadable) -> Iterator[Report]:
-    for item in (file,) if isinstance(file, Unreadable) else read_documents(file):
+def validate_file(
+    validator: Validator, file: str | Unreadable, passed_over: PassedOver | None = None
+) -> Iterator[Report]:
+    for item in read_documents(file, passed_over):
         if not isinstance(item, Unreadable):
             try:
                 yield validator.validate(item.data, item.source)

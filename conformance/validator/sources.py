@@ -1,12 +1,11 @@
 """Finding the documents in files, folders and streams."""
 
 import codecs
-import gzip
 import os
 import sys
-from collections import deque
+from collections import Counter, deque
 from collections.abc import Callable, Iterable, Iterator
-from io import BufferedReader
+from io import BufferedReader, BytesIO
 from itertools import chain, islice
 from operator import attrgetter
 from typing import IO, NamedTuple, cast
@@ -17,13 +16,15 @@ from conformance.util import limits
 from conformance.util.errors import LimitError
 from conformance.util.parsing import NotJson, is_wide, parse
 from conformance.util.stored import format_of
-from conformance.util.streams import GZIP_ERRORS, GZIP_MAGIC, not_json_lines, read_limited, read_line
+from conformance.util.streams import GZIP_ERRORS, inflating, read_limited, read_line
+from conformance.util.text import counted, printable
 
 STDIN = "-"
 _LINE_SUFFIXES = (".jsonl", ".ndjson")
 _SUFFIXES = (".vcon", ".json", *_LINE_SUFFIXES)
-# Naming a size spares `open` a system call for each file.
+# The size of the buffer. Naming it spares `open` a system call for each file.
 _BUFFER_BYTES = 1 << 16
+_MOST_NAMED = 3
 
 # Told the path of something that is not read as a document, and the reason in a few words.
 PassedOver = Callable[[str, str], None]
@@ -37,8 +38,27 @@ class Document(NamedTuple):
 class Unreadable(NamedTuple):
     source: str
     reason: str
-    # Set when the fault lies in the bytes, and so is a finding.
+    # The rule that is broken, if the bytes are to blame and so make a finding.
     rule: str | None = None
+
+
+class PassedOverCount:
+    """A `PassedOver` that counts by reason and keeps the first few names."""
+
+    def __init__(self) -> None:
+        self._counts: Counter[str] = Counter()
+        self._names: dict[str, list[str]] = {}
+
+    def __call__(self, path: str, reason: str) -> None:
+        self._counts[reason] += 1
+        if self._counts[reason] <= _MOST_NAMED:
+            self._names.setdefault(reason, []).append(path)
+
+    def lines(self) -> Iterator[str]:
+        """A printable line for each reason."""
+        for reason, count in sorted(self._counts.items()):
+            more = f" and {count - _MOST_NAMED:,} more" if count > _MOST_NAMED else ""
+            yield printable(f"Passed over {counted(count, 'path')} ({reason}): {', '.join(self._names[reason])}{more}")
 
 
 def find_files(
@@ -74,20 +94,16 @@ def _walk(top: str, passed_over: PassedOver) -> Iterator[str | Unreadable]:
         except OSError as error:
             yield Unreadable(folder, _reason(error))
             continue
-        subfolders = []
+        subfolders: list[str] = []
         for entry in entries:
-            is_link = entry.is_symlink()
+            is_dangling = entry.is_symlink() and not os.path.exists(entry)
             if entry.name.startswith("."):
                 passed_over(entry.path, "hidden")
-            elif is_link and os.path.isdir(entry):
-                pending.append(entry.path)
-            elif entry.is_dir(follow_symlinks=False):
-                subfolders.append(entry.path)
+            elif not is_dangling and entry.is_dir():
+                (pending if entry.is_symlink() else subfolders).append(entry.path)
             elif not entry.name.lower().removesuffix(".gz").endswith(_SUFFIXES):
-                passed_over(
-                    entry.path, "a dangling link" if is_link and not os.path.exists(entry) else "another ending"
-                )
-            elif (is_link and not os.path.exists(entry)) or entry.is_file():
+                passed_over(entry.path, "a dangling link" if is_dangling else "another ending")
+            elif is_dangling or entry.is_file():
                 # A dangling link with a vCon's name is a missing document, which reading it reports.
                 yield entry.path
             else:
@@ -95,16 +111,16 @@ def _walk(top: str, passed_over: PassedOver) -> Iterator[str | Unreadable]:
         pending.extendleft(reversed(subfolders))
 
 
-def read_documents(path: str, passed_over: PassedOver | None = None) -> Iterator[Document | Unreadable]:
-    """The documents of one file: a single one, JSON Lines or an array, each of which may be gzipped."""
-    # A name that is not UTF-8 could not be written to a report.
-    source = path if path.isascii() else os.fsencode(path).decode(errors="backslashreplace")
-    if reason := not_json_lines(path):
-        yield Unreadable(source, reason)
+def read_documents(file: str | Unreadable, passed_over: PassedOver | None = None) -> Iterator[Document | Unreadable]:
+    """The documents of one file from `find_files`: one, JSON Lines or an array, each of which may be gzipped."""
+    if isinstance(file, Unreadable) or (file == STDIN and sys.stdin is None):
+        yield Unreadable(STDIN, "standard input is closed") if isinstance(file, str) else file
         return
+    # Bytes of the name that are not UTF-8 become escapes, so that it can be written to a report.
+    source = file if file.isascii() else os.fsencode(file).decode(errors="backslashreplace")
     try:
-        with open(sys.stdin.fileno() if path == STDIN else path, "rb", _BUFFER_BYTES, closefd=path != STDIN) as stream:
-            yield from _split(source, _inflated(stream), passed_over or _ignore)
+        with open(sys.stdin.fileno() if file == STDIN else file, "rb", _BUFFER_BYTES, closefd=file != STDIN) as stream:
+            yield from _split(source, inflating(cast(BufferedReader, stream)), passed_over or _ignore)
     except GZIP_ERRORS as error:
         yield Unreadable(source, f"the gzip data is corrupt: {error}", "gzip.corrupt")
     except OSError as error:
@@ -117,12 +133,7 @@ def _reason(error: OSError) -> str:
     return (error.strerror or str(error)).lower()
 
 
-def _inflated(stream: IO[bytes]) -> IO[bytes]:
-    is_gzipped = cast(BufferedReader, stream).peek(2).startswith(GZIP_MAGIC)
-    return cast(IO[bytes], gzip.GzipFile(fileobj=stream)) if is_gzipped else stream
-
-
-def _split(source: str, stream: IO[bytes], passed_over: PassedOver) -> Iterator[Document]:
+def _split(source: str, stream: IO[bytes], passed_over: PassedOver) -> Iterator[Document | Unreadable]:
     first = read_line(stream)
     second = read_line(stream) if first.endswith(b"\n") else b""
     is_lines = bool(second) and _starts_json_lines(source, first)
@@ -130,20 +141,42 @@ def _split(source: str, stream: IO[bytes], passed_over: PassedOver) -> Iterator[
     if format_of(data):
         passed_over(source, "a record of this suite")
     elif is_lines:
-        lines = _numbered(chain((first, second), iter(lambda: read_line(stream), b"")))
-        head = list(islice(lines, 2))
-        if len(head) < 2:
-            yield Document(source, head[0][1] if head else b"")
-            return
-        yield from (Document(f"{source}:{number}", line) for number, line in chain(head, lines))
+        yield from _json_lines(source, first + second, stream)
     elif elements := _array_elements(data):
         yield from (Document(f"{source}#/{index}", element) for index, element in enumerate(elements))
     else:
         yield Document(source, data)
 
 
+def _json_lines(source: str, start: bytes, stream: IO[bytes]) -> Iterator[Document | Unreadable]:
+    """The documents in JSON Lines. One value over several lines gets one message, and not one for each line."""
+    opening = start.removeprefix(codecs.BOM_UTF8).lstrip().partition(b"\n")[0]
+    if opening.startswith((b"[", b"{")) and not _is_json(opening):
+        start += stream.read(limits.DOCUMENT_BYTES) + read_line(stream)
+        if _is_json(start.removeprefix(codecs.BOM_UTF8)):
+            kind, packed = "array" if opening.startswith(b"[") else "object", ".gz" * source.lower().endswith(".gz")
+            yield Unreadable(
+                source, f"this is one JSON {kind}, not JSON Lines; rename the file to end in .json{packed}"
+            )
+            return
+    lines = _numbered(chain(BytesIO(start), iter(lambda: read_line(stream), b"")))
+    head = list(islice(lines, 2))
+    if len(head) < 2:
+        yield Document(source, head[0][1] if head else b"")
+    else:
+        yield from (Document(f"{source}:{number}", line) for number, line in chain(head, lines))
+
+
+def _is_json(data: bytes) -> bool:
+    try:
+        msgspec.json.decode(data, type=msgspec.Raw)
+    except (msgspec.DecodeError, RecursionError):
+        return False
+    return True
+
+
 def _numbered(lines: Iterable[bytes]) -> Iterator[tuple[int, bytes]]:
-    """The lines that are not blank."""
+    """The lines that are not blank, each with its number."""
     last = 0
     for number, line in enumerate(lines, 1):
         if not line.isspace():
@@ -154,10 +187,8 @@ def _numbered(lines: Iterable[bytes]) -> Iterator[tuple[int, bytes]]:
 
 
 def _starts_json_lines(source: str, line: bytes) -> bool:
-    if is_wide(line):
-        return False
     if source.lower().removesuffix(".gz").endswith(_LINE_SUFFIXES):
-        return True
+        return not is_wide(line)
     try:
         return line.rstrip().endswith(b"}") and bool(parse(line))
     except NotJson:

@@ -79,10 +79,10 @@ def test_work_that_is_cut_short_says_what_is_left(write, tmp_path, monkeypatch, 
     paths = [str(write(f"in/{name}.vcon", OLD)) for name in "abc"]
     migrate_file = files.migrate_file
 
-    def stop_at_the_second(file, to):
+    def stop_at_the_second(file, *rest):
         if file == paths[1]:
             raise cause
-        return migrate_file(file, to)
+        return migrate_file(file, *rest)
 
     monkeypatch.setattr(files, "migrate_file", stop_at_the_second)
     monkeypatch.setattr("signal.signal", lambda *_: None)

@@ -5,7 +5,7 @@ from argparse import ArgumentParser, Namespace
 
 import msgspec
 
-from conformance.cli.main import complain
+from conformance.cli.console import complain
 from conformance.cli.progress import progress_bar
 from conformance.editors.diff import flips, page
 from conformance.editors.diff.changes import changes

@@ -1,0 +1,45 @@
+"""The standard streams, which can be closed, full or without a reader."""
+
+import io
+import os
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+
+from conformance.util.errors import SetupError
+from conformance.util.text import printable
+
+
+def complain(message: str) -> int:
+    """Print a set-up fault on standard error, and return the exit status for it."""
+    with suppress(OSError):
+        print("vcon-conformance:", "\n  ".join(map(printable, message.splitlines())), file=sys.stderr)
+    return 2
+
+
+@contextmanager
+def standard_streams() -> Iterator[None]:
+    """Make the streams safe to use, and flush them at the end. Raises SetupError if standard output is closed."""
+    # A closed stream's number goes to the null device, or the next file that is opened would get it.
+    while (number := os.open(os.devnull, os.O_RDWR)) <= 2:
+        os.set_inheritable(number, True)
+    os.close(number)
+    sys.stderr = sys.stderr or io.StringIO()
+    if sys.stdout is None:
+        raise SetupError("standard output is closed; to discard it, redirect it to the null device")
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+    try:
+        yield
+    finally:
+        sys.stdout.flush()
+
+
+def discard_unwritten() -> None:
+    """Drop what a full or broken stream still holds. Python would try again at exit, and then exit with 120."""
+    for stream in filter(None, (sys.stdout, sys.stderr)):
+        try:
+            stream.flush()
+        except OSError:
+            os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
