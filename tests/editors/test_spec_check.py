@@ -8,7 +8,7 @@ import pytest
 from conformance.editors.checking.check import check_draft
 from conformance.util.errors import SetupError
 from conformance.vectors.sets import golden_set
-from tests.editors.small_drafts import EXAMPLE, FORMATS, MARKDOWN, VCON, with_listing
+from tests.editors.small_drafts import EXAMPLE, FORMATS, MARKDOWN, VCON, XML, with_listing
 
 CORE_03 = Path(__file__).parents[3] / "shared" / "drafts" / "core-03"
 SCHEMA = {
@@ -170,6 +170,70 @@ def test_errors_come_last_and_a_file_is_named_once(cli, write):
     assert [text.count(name) for name in ("samples", "first.vcon", "second.vcon")] == [1, 1, 1]
     assert text.rindex("  warning ") < text.index("#2  second.vcon") < text.index("  error ")
     assert "/subject in #1, #2" in text
+
+
+def test_examples_in_a_linked_folder_are_judged_and_the_rest_is_named(cli, write, tmp_path):
+    write("examples/good.vcon", EXAMPLE)
+    write("examples/saved.txt", EXAMPLE)
+    (tmp_path / "examples/more").symlink_to(write("elsewhere/bad.vcon", json.dumps(VCON | {"subject": 1})).parent)
+    done = cli("spec", "check", write("draft.md", with_listing(EXAMPLE)), "--examples", "examples", "--format", "json")
+    report = json.loads(done.stdout)
+    assert done.returncode == 1
+    assert {each["place"]: each["verdicts"]["prose"] for each in report["examples"]} == {
+        "A": "passes",
+        "examples/good.vcon": "passes",
+        "examples/more/bad.vcon": "fails",
+    }
+    assert [each["kind"] for each in report["findings"] if "examples/saved.txt" in each["message"]] == [
+        "example.unread"
+    ]
+
+
+def test_a_folder_without_an_example_is_refused(cli, write):
+    write("examples/summary.json", '{"format": "vcon-conformance-summary", "version": 1}')
+    done = cli("spec", "check", write("draft.md", with_listing(EXAMPLE)), "--examples", "examples")
+    assert (done.returncode, done.stdout) == (2, "") and "no vCon was found in examples" in done.stderr
+
+
+def test_what_a_schema_was_not_applied_to_is_named(cli, write):
+    write("marked.vcon", EXAMPLE.encode("utf-8-sig"))
+    text = with_listing(json.dumps(SCHEMA)) + f"\n# Supplement\n\n~~~\n{json.dumps(SCHEMA)}\n~~~\n"
+    report = json.loads(
+        cli("spec", "check", write("a.md", text), "--examples", "marked.vcon", "--format", "json").stdout
+    )
+    assert report["examples"][0]["verdicts"].get("schema") == "no verdict"
+    assert ["B:" in each["message"] for each in report["findings"] if each["kind"] == "schema.unread"] == [True]
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("draft.md", MARKDOWN.replace("example.json", "outer.md")),
+        (
+            "draft.xml",
+            XML.replace("]>\n<rfc", '<!ENTITY in SYSTEM "inner.txt">]>\n<rfc').replace("It is loud.", "&in;"),
+        ),
+    ],
+    ids=["within an include", "entity"],
+)
+def test_an_include_that_is_not_followed_is_an_error(cli, write, name, text):
+    write("example.json", EXAMPLE)
+    write("outer.md", "{::include inner.txt}\n")
+    done = cli("spec", "check", write(name, text.encode()))
+    assert done.returncode == 1 and "inner.txt is included but was not read" in done.stdout
+
+
+def test_an_entity_among_the_references_is_no_include(check):
+    text = XML.replace("]>\n<rfc", '<!ENTITY RFC2119 SYSTEM "reference.xml">]>\n<rfc')
+    assert errors(check(text.replace("<back>", "<back><references>&RFC2119;</references>"), "draft.xml")) == []
+
+
+def test_a_drafts_words_stay_text(cli, write):
+    text = with_listing(EXAMPLE).replace("# Examples", '# ::error::Examples ##\\[error]\n{: numbered="false"}')
+    for format in ("text", "json"):
+        output = cli("spec", "check", write("draft.md", text), "--format", format).stdout
+        assert "error]" in output and "##[" not in output
+        assert not [line for line in output.splitlines() if line.lstrip().startswith("::")]
 
 
 def test_a_fault_is_said_once(check):

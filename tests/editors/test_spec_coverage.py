@@ -1,4 +1,5 @@
 import json
+import os
 from pathlib import Path
 
 import pytest
@@ -68,6 +69,23 @@ def test_remade_fingerprints_keep_the_links_and_no_words(changes, tmp_path):
     assert "kettle" not in (tmp_path / "known.json").read_text()
 
 
+def test_recording_again_keeps_the_links_in_the_file(changes, cli):
+    assert cli("spec", "coverage", "old.md", "--write-fingerprints", "known.json").returncode == 0
+    assert changes(MARKDOWN)[1][0]["requirements"] == ["created-at-is-present"]
+
+
+def test_fingerprints_are_written_whole_or_not_at_all(changes, cli, tmp_path):
+    resource = pytest.importorskip("resource")
+    before = (tmp_path / "known.json").read_bytes()
+
+    def fill_disk():
+        resource.setrlimit(resource.RLIMIT_FSIZE, (100, 100))
+
+    options = {"preexec_fn": fill_disk, "env": os.environ | {"PYTHONDONTWRITEBYTECODE": "1"}}
+    assert cli("spec", "coverage", "old.md", "--write-fingerprints", "known.json", **options).returncode == 2
+    assert (tmp_path / "known.json").read_bytes() == before
+
+
 def test_fingerprints_replace_no_other_file(cli, write):
     draft = write("draft.xml", XML)
     assert cli("spec", "coverage", draft, "--write-fingerprints", draft).returncode == 2
@@ -90,9 +108,11 @@ def test_bad_input_names_its_cause(cli, write, name, content, cause):
     assert cause in done.stderr
 
 
-def test_a_missing_include_is_a_note(cli, write):
-    done = cli("spec", "coverage", write("draft.md", MARKDOWN), "--write-fingerprints", "known.json")
-    assert done.returncode == 0 and done.stderr.startswith("note: going on without 1 include: example.json")
+def test_each_missing_include_is_named(cli, write):
+    draft = write("draft.md", MARKDOWN + "\n{::include more.md}\n")
+    done = cli("spec", "coverage", draft, "--write-fingerprints", "known.json")
+    assert done.returncode == 0 and done.stderr.startswith("note: going on without 2 includes: example.json")
+    assert "more.md" in done.stderr
 
 
 def test_an_external_entity_is_not_read(write):

@@ -1,3 +1,4 @@
+import html
 import json
 import re
 from dataclasses import replace
@@ -8,13 +9,16 @@ from pathlib import Path
 import pytest
 from markdown_it import MarkdownIt
 
+from conformance.cli.main import main
 from conformance.drafts.draft import amended, assemble
 from conformance.drafts.model import Parameter, Presence, Text
-from conformance.drafts.registry import revision_names
+from conformance.drafts.registry import registered, revision_names
 from conformance.editors.diff.changes import changes
 from conformance.editors.diff.flips import on_vectors
+from conformance.editors.markup import with_code
 from conformance.extensions.discovery import get_draft
 from conformance.vectors.sets import golden_set
+from tests.drafts.toy import TOY
 
 CALLS = ("transfer_target", "original", "consultation", "target_dialog")
 # What the text of core-04 changes, by subject, and the lines of the diff that say so.
@@ -144,6 +148,41 @@ def test_a_corpus_is_judged_with_the_label_aside(cli, write):
     }
     page = cli("spec", "diff", "0.0.2", "0.0.2", "--corpus", "corpus", "missing")
     assert page.returncode == 2 and "no change" in page.stdout and "missing: no such file" in page.stderr
+
+
+@pytest.mark.parametrize("format", ["text", "markdown", "json"])
+def test_a_corpus_is_accounted_for_without_its_values(cli, write, tmp_path, format):
+    golden = golden_set("core-04")
+    sealed = next(name for name, each in golden.vectors.items() if each.forms[0] == "encrypted" and each.valid)
+    call = json.loads(golden.data["base.text"]) | {"subject": "Zebedee", "dialog": [{}], "Zebedee": 1}
+    write("corpus/sealed.vcon", golden.data[sealed])
+    write("corpus/notes.txt", "Zebedee")
+    write("corpus/cut.vcon", '{"subject": Zebedee')
+    (tmp_path / "corpus/linked").symlink_to(write("elsewhere/call.vcon", json.dumps(call)).parent)
+    done = cli("spec", "diff", "core-03", "core-04", "--corpus", "corpus", "--format", format)
+    assert done.returncode == 1
+    assert [name for name in ("linked/call.vcon", "sealed.vcon", "notes.txt") if name not in done.stdout] == []
+    assert "Zebedee" not in done.stdout + done.stderr
+
+
+def test_a_new_revision_is_compared_without_an_edit(capsys):
+    with registered(TOY):
+        assert main(["spec", "diff", "core-05", TOY.name, "--format", "json"]) == 0
+    diff = json.loads(capsys.readouterr().out)
+    assert {(each["kind"], each["subject"], each["detail"]) for each in diff["changes"]} == {
+        ("added", "party.language", "the parameter, a string"),
+        ("tightened", "vcon.subject", "required; was optional"),
+        ("renamed", "party.department", "was dept"),
+        ("renamed", "vcon.vcon", 'the label "0.5.0" is now "0.6.0"'),
+    }
+    flipped = diff["vectors"]["become_invalid"]
+    assert flipped and all("vcon.subject.required" in each["rules"] for each in flipped)
+
+
+def test_markdown_keeps_a_rules_words_as_text():
+    words = "<b>, *any*, __REDACTED_REF_1__, [link](x), &amp; and a_b"
+    page = MarkdownIt().renderInline(with_code(f"`<name>` {words}"))
+    assert page == f"<code>&lt;name&gt;</code> {html.escape(words)}"
 
 
 def test_markdown_keeps_a_files_name_as_text(cli, write):

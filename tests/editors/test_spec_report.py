@@ -7,12 +7,16 @@ from markdown_it import MarkdownIt
 from msgspec.structs import replace
 
 from conformance.editors.report.independence import code_bases
-from conformance.editors.report.page import render
+from conformance.editors.report.page import as_markdown
 from conformance.editors.report.rows import compile_report
 from conformance.reports.matrix import columns_of
 from conformance.util.errors import SetupError
 from tests.miniatures import reader
 from tests.stored_runs import faithful, hostile, lossy, store, whole_run
+
+
+def render(report):
+    return "\n".join(as_markdown(report))
 
 
 def renamed(run, name, version="1.2", results=True):

@@ -3,13 +3,11 @@
 import sys
 from argparse import ArgumentParser, Namespace
 
-import msgspec
-
-from conformance.cli.console import complain
 from conformance.cli.progress import progress_bar
+from conformance.cli.spec.options import add_format, core_revision, show
 from conformance.editors.diff import flips, page
 from conformance.editors.diff.changes import changes
-from conformance.editors.revisions import revision
+from conformance.editors.reading.corpus import Corpus
 from conformance.reports.style import Style
 from conformance.util.errors import SetupError
 
@@ -20,27 +18,19 @@ def configure(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--corpus", action="extend", nargs="+", metavar="PATH", help="files and folders of vCons to judge by both"
     )
-    parser.add_argument("--format", type=str.lower, choices=("text", "markdown", "json"), default="text")
+    add_format(parser, "text", "markdown")
     parser.epilog = "Exit status: 1 if a document of the corpus becomes invalid, 2 usage or set-up fault, otherwise 0."
 
 
 def main(arguments: Namespace) -> int:
-    old, new = revision(arguments.old), revision(arguments.new)
-    corpus = None
-    if arguments.corpus:
-        with progress_bar() as progress:
-            corpus = flips.on_corpus(old, new, arguments.corpus, lambda done: progress("documents", done, None))
-        if not corpus.documents:
-            raise SetupError("\n".join(corpus.unreadable) or "no document was found in the corpus")
-    found = page.RevisionDiff(
-        page.FORMAT, page.VERSION, old.name, new.name, changes(old, new), flips.on_vectors(old, new), corpus
-    )
-    if arguments.format == "json":
-        sys.stdout.buffer.write(msgspec.json.format(msgspec.json.encode(found)) + b"\n")
-    elif arguments.format == "markdown":
-        sys.stdout.buffer.write(page.as_markdown(found).encode())
-    else:
-        sys.stdout.write(page.as_text(found, Style(sys.stdout)))
-    if corpus and corpus.unreadable:
-        return complain("\n".join(corpus.unreadable))
-    return int(bool(corpus and corpus.become_invalid))
+    old, new = core_revision(arguments.old), core_revision(arguments.new)
+    corpus = Corpus(arguments.corpus or ())
+    with progress_bar() as progress:
+        effect = flips.on_corpus(old, new, corpus, progress) if arguments.corpus else None
+    found = changes(old, new), flips.on_vectors(old, new), effect, list(corpus.passed_over.lines())
+    diff = page.RevisionDiff(page.FORMAT, page.VERSION, old.name, new.name, *found)
+    lines = page.as_markdown(diff) if arguments.format == "markdown" else page.as_text(diff, Style(sys.stdout))
+    show(arguments.format, diff, lines)
+    if corpus.unreadable:
+        raise SetupError("\n".join(corpus.unreadable))
+    return int(bool(effect and effect.become_invalid))

@@ -1,12 +1,10 @@
 """`spec report`: an implementation report from stored runs."""
 
-import sys
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from pathlib import Path
 
-import msgspec
-
-from conformance.editors.report.page import render
+from conformance.cli.spec.options import add_format, show
+from conformance.editors.report.page import as_markdown
 from conformance.editors.report.rows import compile_report
 from conformance.reports.matrix import columns_of
 from conformance.results.log import read_run
@@ -22,7 +20,7 @@ def _names(text: str) -> list[str]:
 
 def configure(parser: ArgumentParser) -> None:
     parser.add_argument("runs", nargs="+", type=Path, metavar="RUN", help="a run's folder or log")
-    parser.add_argument("--format", type=str.lower, choices=("markdown", "json"), default="markdown")
+    add_format(parser, "markdown")
     parser.add_argument(
         "--same",
         action="append",
@@ -39,8 +37,5 @@ def main(arguments: Namespace) -> int:
     if not columns:
         raise SetupError("the log holds no implementation")
     report = compile_report(columns, arguments.same)
-    is_json = arguments.format == "json"
-    sys.stdout.buffer.write(
-        msgspec.json.format(msgspec.json.encode(report)) + b"\n" if is_json else render(report).encode()
-    )
+    show(arguments.format, report, as_markdown(report))
     return 0

@@ -1,10 +1,9 @@
 """`spec schema`: our own JSON Schema for a revision."""
 
-import json
 from argparse import ArgumentParser, Namespace
 
+from conformance.cli.spec.options import core_revision, show
 from conformance.drafts import DEFAULT_DRAFT
-from conformance.editors.revisions import revision
 from conformance.editors.schema.builder import build_schema
 
 
@@ -13,5 +12,5 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def main(arguments: Namespace) -> int:
-    print(json.dumps(build_schema(revision(arguments.draft)).schema, indent=2))
+    show("json", build_schema(core_revision(arguments.draft)).schema)
     return 0

@@ -5,8 +5,8 @@ from msgspec import Struct
 from conformance.drafts.model import Severity
 
 
-class Remark(Struct, frozen=True, kw_only=True):
-    """All that has one cause."""
+class DraftFinding(Struct, frozen=True, kw_only=True):
+    """One thing that is wrong with a draft, with everything that shows it."""
 
     # Such as "schema.looser". docs/spec.md lists them.
     kind: str
@@ -21,5 +21,5 @@ class Remark(Struct, frozen=True, kw_only=True):
     # The examples or the vectors that show it. The smallest vector comes first.
     examples: tuple[str, ...] = ()
     vectors: tuple[str, ...] = ()
-    # The place in that vector, with its value.
+    # The pointer and its value in the smallest vector.
     excerpt: str = ""

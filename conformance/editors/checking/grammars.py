@@ -6,6 +6,8 @@ from collections.abc import Callable, Iterator
 from importlib import import_module
 from typing import Any, NamedTuple
 
+from conformance.drafts.draft import Draft
+from conformance.drafts.syntaxes import is_uuid
 from conformance.util import pointers
 from conformance.util.errors import SetupError
 from conformance.util.parsing import parse
@@ -15,12 +17,13 @@ from conformance.util.text import quote, shorten
 _FORM_MEMBERS = {"signed": "payload", "encrypted": "ciphertext"}
 _WILDCARD = re.compile(r"\* *(?:tstr|text) *=> *any\b")
 _MESSAGE = 160
-# Draft 7 of JSON Schema lacks this format, but a schema that names it means what the later drafts say.
-_UUID = re.compile(r"[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}", re.IGNORECASE)
-_FORMATS = {"uuid": lambda text: bool(_UUID.fullmatch(text))}
+# Draft 7 of JSON Schema lacks this format, so it is checked as the later drafts define it.
+_FORMATS = {"uuid": lambda text: bool(is_uuid(text))}
 
 
 class Objection(NamedTuple):
+    """One reason why a grammar refuses a document."""
+
     pointer: str
     # The same for every document that one constraint refuses.
     constraint: str
@@ -28,7 +31,7 @@ class Objection(NamedTuple):
 
 
 class Grammar(NamedTuple):
-    # "schema" or "cddl", and the same for people.
+    # "schema" or "cddl", and the words for it in a message.
     name: str
     title: str
     forms: frozenset[str]
@@ -72,7 +75,7 @@ def load_schema(text: str, where: object) -> Grammar:
 
 
 def _briefly(message: str, instance: Any) -> str:
-    """The validator's messages hold the whole value."""
+    """Shorten the validator's message, which quotes the whole value."""
     whole = json.dumps(instance, separators=(",", ":"), ensure_ascii=False)
     return shorten(message.replace(whole, quote(instance, 40), 1), _MESSAGE)
 
@@ -83,7 +86,7 @@ def load_cddl(text: str, where: object) -> Grammar:
     except ImportError:
         raise SetupError(f"{where}: CDDL needs a validator: pip install 'vcon-conformance[cddl]'") from None
     try:
-        # Given as text, a grammar has no folder from which it could import a file.
+        # The grammar is passed as text, so that it has no folder from which to import a file.
         validator = library.Validator(text, strict_modules=True)
         validator.validate({})
         closed = library.Validator(_WILDCARD.sub('? "" => any', text), strict_modules=True)
@@ -98,7 +101,7 @@ def load_cddl(text: str, where: object) -> Grammar:
 
 
 def _causes(diagnostics: Any, document: Any) -> Iterator[Any]:
-    """Of the alternatives of a choice that all failed, the one that got furthest."""
+    """Yield each diagnostic. Where all alternatives of a choice failed, yield the one that got furthest."""
     for diagnostic in diagnostics:
         if not diagnostic.alternatives:
             yield diagnostic
@@ -116,7 +119,7 @@ def _missing(diagnostic: Any) -> str | None:
 
 
 def _cddl_objection(diagnostic: Any) -> Objection:
-    # When no variant of an object fits, the validator blames the `type` of the first, which misleads.
+    # Blame the whole object when none of its variants fits. The validator would blame the `type` of the first.
     if diagnostic.path[-1:] == ("type",) and str(diagnostic.expected).startswith('"'):
         return Objection(pointers.join(diagnostic.path[:-1]), diagnostic.rule, f"no variant of {diagnostic.rule} fits")
     missing = _missing(diagnostic)
@@ -128,3 +131,13 @@ def _forms(text: str, pattern: str) -> frozenset[str]:
     return frozenset(
         {"unsigned"} | {form for form, name in _FORM_MEMBERS.items() if re.search(pattern.format(name), text)}
     )
+
+
+def section_of(draft: Draft, form: str, pointer: str) -> str:
+    """The section of the parameter at the pointer, or that of the form where the document is a protected one."""
+    if form == "unsigned":
+        return draft.locate(pointer).section
+    return draft.rules["jws.compact" if form == "signed" else "jwe.compact"].section
+
+
+LOADERS: dict[str, Callable[[str, object], Grammar]] = {"schema": load_schema, "cddl": load_cddl}

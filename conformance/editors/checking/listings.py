@@ -4,16 +4,17 @@ import json
 import re
 from collections import Counter
 from collections.abc import Iterator
-from typing import Any, Literal, NamedTuple
+from typing import Literal, NamedTuple
 
+from conformance.documents.forms.layers import form_of
 from conformance.drafts.draft import Draft, within
 from conformance.editors.reading.manuscript import Manuscript
 from conformance.util.parsing import NotJson, parse
 
-Kind = Literal["example", "fragment", "elided", "broken", "schema", "cddl"]
+ListingKind = Literal["example", "fragment", "elided", "broken", "schema", "cddl"]
 
 _FOLDED = re.compile(r"\A\s*+.*NOTE: '(\\\\?)' line wrapping per RFC 8792.*\n")
-# A line can end between a backslash and the character that it escapes.
+# Matches a JSON string, even one whose line ends between a backslash and the character that it escapes.
 _STRING = re.compile(r'"(?:[^"\\]|\\(?:\n *)?.)*+"?', re.DOTALL)
 _JSON_START = re.compile(r'\s*(\{|\[\s*[{"]|"[\w-]+"\s*:)')
 _CDDL_RULE = re.compile(r"^ *[\w$-]+ +=\s", re.MULTILINE)
@@ -26,14 +27,14 @@ _TYPE_NAME = re.compile(r":\s*(?!True|False|None|NaN|Infinity)[A-Z][a-z]")
 class Listing(NamedTuple):
     # A section, with a count where it has several listings, or a file.
     place: str
-    kind: Kind
+    kind: ListingKind
     data: bytes
     # Why a broken one cannot be read.
     reason: str = ""
 
 
 def find_listings(manuscript: Manuscript, draft: Draft) -> Iterator[Listing]:
-    """Leaves out diagrams and whatever else is neither JSON nor CDDL."""
+    """Yield the listings that are JSON or CDDL, which leaves out diagrams."""
     seen = Counter[str]()
     showcases = [section for section, title in manuscript.titles.items() if "example" in title.lower()]
     for section, printed in manuscript.listings:
@@ -54,7 +55,7 @@ def unfold(text: str) -> str:
 
 
 def _join_strings(text: str) -> str:
-    """The draft's own folding has no mark: a long string goes on in the next line, after an indent."""
+    """Undo the draft's own unmarked folding, in which a long string goes on in the next line after an indent."""
 
     def join(string: re.Match[str]) -> str:
         first, *rest = string[0].split("\n")
@@ -71,7 +72,7 @@ def _classify(place: str, text: str, draft: Draft, is_showcase: bool) -> Listing
         value, _ = parse(b"{%b}" % data.rstrip().removesuffix(b",") if is_members else data)
     except NotJson as error:
         skeleton = _STRING.sub('""', text)
-        # An odd quotation mark turns strings inside out, and then any URL would look like a comment.
+        # Ignore the slashes of URLs, which an odd quotation mark would leave outside the strings like a comment.
         if _GAP.search(skeleton.replace("://", "")):
             return Listing(place, "elided", data)
         if _TYPE_NAME.search(skeleton) and not is_showcase:
@@ -83,15 +84,10 @@ def _classify(place: str, text: str, draft: Draft, is_showcase: bool) -> Listing
         return Listing(place, "schema", data)
     if form_of(value) != "unsigned":
         return Listing(place, "elided" if is_shortened(json.dumps(value, ensure_ascii=False)) else "example", data)
-    # Other objects share some names with a vCon, but most have a `type` and none has two of them without one.
+    # Take it for a whole vCon if it has two top-level names and no `type`. Inner objects with two have a `type`.
     names = value.keys() & draft.root.parameters.keys()
     is_whole = "type" not in value and len(names) > 1 and (is_showcase or {"uuid", "created_at"} <= names)
     return Listing(place, "example" if is_whole else "fragment", data)
-
-
-def form_of(value: Any) -> str:
-    names = value.keys() if isinstance(value, dict) else set()
-    return "encrypted" if "ciphertext" in names else "signed" if names & {"payload", "signatures"} else "unsigned"
 
 
 def is_shortened(value: object) -> bool:

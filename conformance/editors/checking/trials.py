@@ -4,11 +4,10 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
+from conformance.documents.forms.layers import form_of
 from conformance.drafts.draft import Draft
-from conformance.editors.checking.examples import section_of
-from conformance.editors.checking.findings import Remark
-from conformance.editors.checking.grammars import Grammar, Objection
-from conformance.editors.checking.listings import form_of
+from conformance.editors.checking.findings import DraftFinding
+from conformance.editors.checking.grammars import Grammar, Objection, section_of
 from conformance.util import pointers
 from conformance.util.parsing import parse_plain
 from conformance.util.text import counted
@@ -17,7 +16,7 @@ from conformance.vectors.manifest import Vector
 from conformance.vectors.sets import golden_set
 
 _OWN_RULES = {"signed": "jws.", "encrypted": "jwe."}
-# These take decoding or a key to see, which is no grammar's business.
+# No grammar is asked about these rules, because it takes decoding or a key to see that one is broken.
 _OPAQUE_RULES = (
     *("jws.signature.invalid", "jws.payload.form", "jws.protected.", "jws.x5c.order", "jws.unsupported"),
     *("jwe.tag.invalid", "jwe.plaintext.", "jwe.protected.", "jws.header.conflict"),
@@ -28,28 +27,25 @@ _CAVEATS = {
 }
 
 
-class _Trial(NamedTuple):
+class _VectorTrial(NamedTuple):
     vector: Vector
     data: bytes
     document: Any
     objections: list[Objection]
 
 
-def check_grammar(grammar: Grammar, draft: Draft) -> tuple[int, list[Remark]]:
+def try_grammar(grammar: Grammar, draft: Draft) -> tuple[int, list[DraftFinding]]:
     """How many vectors could be put to the grammar, and what they showed."""
-    trials = {trial.vector.id: trial for trial in sorted(_trials(grammar, draft), key=_size)}
-    remarks = [*_stricter(grammar, draft, trials), *_looser(grammar, draft, trials)]
+    smallest_first = sorted(_trials(grammar, draft), key=lambda trial: (len(trial.data), trial.vector.id))
+    trials = {trial.vector.id: trial for trial in smallest_first}
+    findings = [*_stricter(grammar, draft, trials), *_looser(grammar, draft, trials)]
     if uncovered := [form for form in _OWN_RULES if form not in grammar.forms]:
         message = f"{grammar.title} does not describe the {' or the '.join(uncovered)} form"
-        remarks.append(Remark(kind=f"{grammar.name}.forms", severity="note", message=message))
-    return len(trials), remarks
+        findings.append(DraftFinding(kind=f"{grammar.name}.forms", severity="note", message=message))
+    return len(trials), findings
 
 
-def _size(trial: _Trial) -> tuple[int, str]:
-    return len(trial.data), trial.vector.id
-
-
-def _trials(grammar: Grammar, draft: Draft) -> Iterator[_Trial]:
+def _trials(grammar: Grammar, draft: Draft) -> Iterator[_VectorTrial]:
     """The vectors whose verdict is beyond dispute and follows from the JSON alone."""
     golden = golden_set(draft.name)
     for vector in golden.vectors.values():
@@ -62,14 +58,14 @@ def _trials(grammar: Grammar, draft: Draft) -> Iterator[_Trial]:
         form, rule = form_of(document), vector.rule or ""
         is_opaque = not rule.startswith(_OWN_RULES.get(form, "")) or rule.startswith(_OPAQUE_RULES)
         if document is not None and form in grammar.forms and (vector.valid or not is_opaque):
-            yield _Trial(vector, data, document, grammar.objections(document))
+            yield _VectorTrial(vector, data, document, grammar.objections(document))
 
 
-def _stricter(grammar: Grammar, draft: Draft, trials: dict[str, _Trial]) -> Iterator[Remark]:
-    """An error only where the prose has nothing against the document, and no extension is involved."""
+def _stricter(grammar: Grammar, draft: Draft, trials: dict[str, _VectorTrial]) -> Iterator[DraftFinding]:
+    """Find the valid vectors that the grammar refuses. Only one without a warning or an extension makes an error."""
     refused = [(trial, each) for trial in trials.values() if trial.vector.valid for each in trial.objections]
     plain = {_cause(objection, draft) for trial, objection in refused if _is_plain(trial)}
-    causes = defaultdict[tuple[str, ...], list[tuple[_Trial, Objection]]](list)
+    causes = defaultdict[tuple[str, ...], list[tuple[_VectorTrial, Objection]]](list)
     for trial, objection in refused:
         if (cause := _cause(objection, draft)) not in plain:
             causes[(trial.vector.rule,) if trial.vector.rule else cause].append((trial, objection))
@@ -79,14 +75,14 @@ def _stricter(grammar: Grammar, draft: Draft, trials: dict[str, _Trial]) -> Iter
     for key, cases in causes.items():
         trial, objection = cases[0]
         rule, pointer = trial.vector.rule, objection.pointer
-        # Until the draft had a rule on it, `alg` in the protected header was our ruling and not its words.
+        # Demanding `alg` in `header` is no error where only our ruling, and no rule of the draft, lets it be absent.
         is_ruling = pointer.endswith("/header/alg") and "jws.alg.unprotected" not in draft.rules
         is_error = key in plain and not is_ruling
         what = "the prose allows" if is_error else "the suite tolerates"
-        yield Remark(
+        yield DraftFinding(
             kind=f"{grammar.name}.stricter",
             severity="error" if is_error else "note",
-            section=draft.rules[rule].section if rule else section_of(pointer, form_of(trial.document), draft),
+            section=draft.rules[rule].section if rule else section_of(draft, form_of(trial.document), pointer),
             rule=rule or "",
             pointer=pointer,
             message=f"{grammar.title} refuses what {what}: {objection.message}",
@@ -95,7 +91,7 @@ def _stricter(grammar: Grammar, draft: Draft, trials: dict[str, _Trial]) -> Iter
         )
 
 
-def _is_plain(trial: _Trial) -> bool:
+def _is_plain(trial: _VectorTrial) -> bool:
     return trial.vector.expect == "accept" and not trial.vector.findings and not trial.document.get("extensions")
 
 
@@ -103,8 +99,9 @@ def _cause(objection: Objection, draft: Draft) -> tuple[str, str]:
     return draft.locate(objection.pointer).section, objection.constraint
 
 
-def _looser(grammar: Grammar, draft: Draft, trials: dict[str, _Trial]) -> Iterator[Remark]:
-    missed = defaultdict[tuple[str, str], list[_Trial]](list)
+def _looser(grammar: Grammar, draft: Draft, trials: dict[str, _VectorTrial]) -> Iterator[DraftFinding]:
+    """Find the invalid vectors that the grammar accepts, and count the rules with a warning that it does not see."""
+    missed = defaultdict[tuple[str, str], list[_VectorTrial]](list)
     advised, enforced = set[str](), set[str]()
     for trial in trials.values():
         if not (rule := trial.vector.rule):
@@ -112,7 +109,7 @@ def _looser(grammar: Grammar, draft: Draft, trials: dict[str, _Trial]) -> Iterat
         twin = trials.get(trial.vector.twin or "")
         is_caught = _is_caught(trial, twin, grammar)
         if not trial.vector.valid and not is_caught:
-            # A parameter that its variant does not name meets no cut, so a wildcard takes it in any validator.
+            # A forbidden parameter passes in any validator: its variant does not name it, so it meets no cut.
             is_certain = rule.endswith(".forbidden") or grammar.passes_strictly(trial.document)
             missed["looser" if is_certain else "depends", rule].append(trial)
         elif trial.vector.valid and draft.rules[rule].severity == "warning":
@@ -121,7 +118,7 @@ def _looser(grammar: Grammar, draft: Draft, trials: dict[str, _Trial]) -> Iterat
     for (kind, rule), cases in missed.items():
         vector = cases[0].vector
         caveat = _CAVEATS[grammar.name] if kind == "depends" else ""
-        yield Remark(
+        yield DraftFinding(
             kind=f"{grammar.name}.{kind}",
             severity="warning" if kind == "looser" else "note",
             section=draft.rules[rule].section,
@@ -134,11 +131,11 @@ def _looser(grammar: Grammar, draft: Draft, trials: dict[str, _Trial]) -> Iterat
     if unseen := advised - enforced:
         rules = counted(len(advised | enforced), "rule")
         message = f"{grammar.title} sees no breach of {len(unseen)} of the {rules} that are SHOULDs or other warnings"
-        yield Remark(kind=f"{grammar.name}.should", severity="note", message=message)
+        yield DraftFinding(kind=f"{grammar.name}.should", severity="note", message=message)
 
 
-def _is_caught(trial: _Trial, twin: _Trial | None, grammar: Grammar) -> bool:
-    """What the grammar also has against the valid twin, elsewhere in the document, must not hide a blind spot."""
+def _is_caught(trial: _VectorTrial, twin: _VectorTrial | None, grammar: Grammar) -> bool:
+    """Whether the grammar refuses the fault itself. An objection elsewhere that the twin shares does not count."""
     if twin is None or grammar.stops_early:
         return bool(trial.objections)
     fault = trial.vector.findings[0].pointer

@@ -3,32 +3,43 @@
 import re
 from collections import defaultdict, deque
 from collections.abc import Sequence
+from pathlib import Path
 from typing import Literal, NamedTuple
 
+from msgspec.structs import replace
+
+from conformance.drafts import find_revision, get_revision
 from conformance.drafts.draft import Draft, section_order
-from conformance.drafts.registry import revision_names
-from conformance.editors.coverage.sentences import Fingerprint, Sentence, shipped_fingerprints
+from conformance.drafts.registry import all_revisions, labelled
+from conformance.editors.coverage.sentences import (
+    Fingerprint,
+    Sentence,
+    load_fingerprints,
+    save_fingerprints,
+    shipped_fingerprints,
+)
 from conformance.editors.reading.manuscript import Manuscript
-from conformance.extensions.discovery import get_draft
 from conformance.util.errors import SetupError
 
-Change = Literal["same", "reworded", "new", "gone"]
+SentenceChange = Literal["same", "reworded", "new", "gone"]
 
-# Of a sketch's 64 bits, unrelated sentences differ in about 30.
+# How many of a sketch's 64 bits can differ in a reworded sentence. Unrelated sentences differ in about 30.
 _NEAR_IN_SECTION, _NEAR_ELSEWHERE = 20, 12
 
 
-class Pair(NamedTuple):
-    change: Change
+class SentenceMatch(NamedTuple):
+    """A sentence of the draft and its counterpart in the known text. A new or a gone one lacks either."""
+
+    change: SentenceChange
     section: str
     found: Sentence | None
     known: Fingerprint | None
 
 
-def pair_sentences(found: Sequence[Sentence], known: Sequence[Fingerprint]) -> list[Pair]:
+def match_sentences(found: Sequence[Sentence], known: Sequence[Fingerprint]) -> list[SentenceMatch]:
     """Each sentence of either text once, by section."""
     partners: dict[int, int] = {}
-    # A draft repeats some sentences, so each is first looked for in its own section.
+    # Look for each sentence in its own section first, because a draft repeats some sentences.
     for by_section in (True, False):
         free, taken = defaultdict[tuple[str, str], deque[int]](deque), set(partners.values())
         for old, each in enumerate(known):
@@ -37,21 +48,21 @@ def pair_sentences(found: Sequence[Sentence], known: Sequence[Fingerprint]) -> l
         for new, (_, each) in enumerate(found):
             if new not in partners and (waiting := free[each.digest, each.section * by_section]):
                 partners[new] = waiting.popleft()
-    _pair_reworded([sentence.fingerprint for sentence in found], known, partners)
+    _match_reworded([sentence.fingerprint for sentence in found], known, partners)
 
-    pairs = []
+    matches = []
     for new, sentence in enumerate(found):
         partner = known[partners[new]] if new in partners else None
-        change: Change = (
+        change: SentenceChange = (
             "new" if not partner else "same" if partner.digest == sentence.fingerprint.digest else "reworded"
         )
-        pairs.append(Pair(change, sentence.fingerprint.section, sentence, partner))
+        matches.append(SentenceMatch(change, sentence.fingerprint.section, sentence, partner))
     taken = set(partners.values())
-    pairs += [Pair("gone", each.section, None, each) for old, each in enumerate(known) if old not in taken]
-    return sorted(pairs, key=lambda pair: (not pair.section[:1].isdigit(), section_order(pair.section)))
+    matches += [SentenceMatch("gone", each.section, None, each) for old, each in enumerate(known) if old not in taken]
+    return sorted(matches, key=lambda each: (not each.section[:1].isdigit(), section_order(each.section)))
 
 
-def _pair_reworded(found: Sequence[Fingerprint], known: Sequence[Fingerprint], partners: dict[int, int]) -> None:
+def _match_reworded(found: Sequence[Fingerprint], known: Sequence[Fingerprint], partners: dict[int, int]) -> None:
     renumbered = {known[old].section: found[new].section for new, old in partners.items()}
     taken = set(partners.values())
     candidates = []
@@ -67,24 +78,36 @@ def _pair_reworded(found: Sequence[Fingerprint], known: Sequence[Fingerprint], p
             taken.add(old)
 
 
-def revision_of(manuscript: Manuscript, found: Sequence[Sentence], chosen: str | None) -> Draft:
-    """The chosen revision, the one in the draft's name, or the one of its syntax that shares most sentences with it."""
-    named = manuscript.name.removeprefix("draft-ietf-vcon-vcon-")
-    if chosen or named in revision_names():
-        draft = get_draft(chosen or named)
-        if draft.extension:
-            raise SetupError(f"{draft.name} is an extension; choose one of {', '.join(revision_names())}")
+def revision_of(manuscript: Manuscript, found: Sequence[Sentence]) -> Draft:
+    """The revision in the draft's name, or else the one with its label that shares most sentences with it."""
+    if draft := find_revision(manuscript.name):
         return draft
     labels = {label for text, _ in found for label in re.findall(r"""value:? ["“](\d+\.\d+\.\d+)""", text)}
     digests = {sentence.fingerprint.digest for sentence in found}
     likeness = {}
     for name, known in shipped_fingerprints().items():
         theirs = {each.digest for each in known.sentences}
-        if not labels or get_draft(name).syntax in labels:
+        if not labels or get_revision(name).syntax in labels:
             likeness[name] = len(digests & theirs) / len(digests | theirs)
     if likeness and max(likeness.values()) >= 0.5:
-        return get_draft(max(likeness, key=likeness.__getitem__))
-    # The older syntaxes are named by their labels.
-    if older := labels.intersection(revision_names()):
-        return get_draft(max(older))
+        return get_revision(max(likeness, key=likeness.__getitem__))
+    # Without fingerprints to compare, a label settles it if only one revision has that label.
+    for each in all_revisions():
+        if each.syntax in labels and labelled(each.syntax) == (each,) and each.name not in likeness:
+            return get_revision(each.name)
     raise SetupError(f"{manuscript.path}: cannot tell which revision this is; say so with --draft")
+
+
+def record_fingerprints(path: Path, draft: str, matches: Sequence[SentenceMatch]) -> None:
+    """Write the draft's sentences, each with the links that it has in the file already, or else in the known text."""
+    try:
+        earlier = load_fingerprints(path).sentences if path.is_file() else ()
+    except SetupError:
+        raise SetupError(f"{path} exists and holds something other than fingerprints") from None
+    present = [(each.found, each.known) for each in matches if each.found]
+    in_file = (each.known for each in match_sentences([found for found, _ in present], earlier) if each.found)
+    kept = []
+    for (found, known), own in zip(present, in_file, strict=True):
+        links = own.requirements if own and own.requirements else known.requirements if known else ()
+        kept.append(replace(found.fingerprint, requirements=links))
+    save_fingerprints(path, draft, kept)

@@ -1,21 +1,24 @@
 """A draft's BCP 14 sentences, and fingerprints by which to know them again."""
 
 import re
+from collections.abc import Iterable
 from hashlib import sha256
 from pathlib import Path
 from typing import NamedTuple
 
 import msgspec
 
+from conformance.drafts.registry import revision_names
 from conformance.editors.reading.manuscript import Manuscript
 from conformance.util import stored
+from conformance.util.files import write_whole
 
 FORMAT, VERSION = "vcon-conformance-fingerprints", 1
 _SHIPPED = Path(__file__).parent / "fingerprints"
 
 _KEYWORD = re.compile(r"\b(?:(?:MUST|SHALL|SHOULD)(?: NOT)?|(?:NOT )?RECOMMENDED|REQUIRED|MAY|OPTIONAL)\b")
 _END = re.compile(r"""(?<!\be\.g\.)(?<!\bi\.e\.)(?<!\betc\.)(?<!\bvs\.)(?:(?<=[.!?])|(?<=[.!?]["”])) """)
-# Only text spells out references within the draft, and they change whenever a section is added.
+# A fingerprint leaves out references within the draft. Only plain text spells them out, and they often move.
 _INNER_REFERENCE = re.compile(
     r"\b(?:Section \d++(?:\.\d+)*+|Appendix [A-Z]\b(?:\.\d+)*+|(?:Figure|Table) \d++)(?! of \[| \[)"
 )
@@ -68,7 +71,7 @@ def _fingerprint(section: str, text: str) -> Fingerprint:
 
 
 def _letters(text: str) -> str:
-    """Spacing, quotation marks and emphasis are all that the formats differ in."""
+    """Keep only letters and digits, because the three formats differ in spacing, quotation marks and emphasis."""
     return re.sub(r"[\W_]+", "", text)
 
 
@@ -85,10 +88,10 @@ def load_fingerprints(path: Path) -> Fingerprints:
 
 def shipped_fingerprints() -> dict[str, Fingerprints]:
     """By revision, newest first."""
-    return {path.stem: load_fingerprints(path) for path in sorted(_SHIPPED.glob("*.json"), reverse=True)}
+    return {name: load_fingerprints(path) for name in revision_names() if (path := _SHIPPED / f"{name}.json").exists()}
 
 
-def encode_fingerprints(draft: str, sentences: list[Fingerprint]) -> bytes:
-    """One sentence a line, so that a link can be edited by hand and reviewed as a diff."""
+def save_fingerprints(path: Path, draft: str, sentences: Iterable[Fingerprint]) -> None:
+    """Write one sentence a line, so that a link can be edited by hand and reviewed as a diff."""
     head = msgspec.json.encode(Fingerprints(FORMAT, VERSION, draft, ())).removesuffix(b"]}")
-    return head + b"\n" + b",\n".join(map(msgspec.json.encode, sentences)) + b"\n]}\n"
+    write_whole(path, head + b"\n" + b",\n".join(map(msgspec.json.encode, sentences)) + b"\n]}\n")

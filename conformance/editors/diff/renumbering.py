@@ -7,14 +7,14 @@ from conformance.drafts.draft import Draft, renumber, section_order
 
 
 def section_map(old: Draft, new: Draft, renames: Mapping[tuple[str, str], str]) -> dict[str, str]:
-    """For `renumber`: only the moves that do not follow from the move of an enclosing section."""
+    """The new number of each section that moved, as `renumber` takes it: a section's move covers its subsections."""
     pairs = {
         parameter.section: counterpart.section
         for owner in old.objects.values()
         for name, parameter in owner.parameters.items()
         if (other := new.objects.get(owner.name))
         and (counterpart := other.parameters.get(renames.get((owner.name, name), name)))
-        # A section of its own, whose title can change with the parameter's name.
+        # Take only the parameters that have a section of their own, whose title can change with their name.
         and old.outline.get(parameter.section, "").endswith(name)
         and new.outline.get(counterpart.section, "").endswith(counterpart.name)
     }

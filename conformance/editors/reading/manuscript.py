@@ -7,11 +7,11 @@ from typing import NamedTuple
 from conformance.util.errors import LimitError, SetupError
 from conformance.util.limits import MIB
 
-# One source with all that it includes, or one schema or grammar.
+# The limit on one draft, on all that it includes, and on one schema or grammar.
 SOURCE_BYTES = 16 * MIB
 
 
-class Block(NamedTuple):
+class Passage(NamedTuple):
     section: str
     text: str
 
@@ -23,8 +23,8 @@ class Manuscript:
     name: str = ""
     # By section number. A section without a number goes by its title.
     titles: dict[str, str] = field(default_factory=dict)
-    paragraphs: list[Block] = field(default_factory=list)
-    listings: list[Block] = field(default_factory=list)
+    paragraphs: list[Passage] = field(default_factory=list)
+    listings: list[Passage] = field(default_factory=list)
     # Why each include that was left out could not be read.
     unread: list[str] = field(default_factory=list)
     # The section being read, which is empty in the front matter.
@@ -53,11 +53,14 @@ class Manuscript:
 
     def add_paragraph(self, text: str) -> None:
         if self.section and text.strip():
-            self.paragraphs.append(Block(self.section, " ".join(text.split())))
+            self.paragraphs.append(Passage(self.section, " ".join(text.split())))
 
     def add_listing(self, text: str) -> None:
         if self.section and text.strip():
-            self.listings.append(Block(self.section, text))
+            self.listings.append(Passage(self.section, text))
+
+    def leave_out(self, name: object, reason: object) -> None:
+        self.unread.append(f"{name} is included but was not read: {reason}")
 
     def include(self, name: str) -> str:
         """The text of a plain file in or below the draft's folder. Anything else is noted and left out."""
@@ -70,7 +73,7 @@ class Manuscript:
                 raise SetupError("there is no such file beside the draft")
             text = read_text(path)
         except (SetupError, OSError, ValueError, RuntimeError) as error:
-            self.unread.append(f"{name} is included but was not read: {error}")
+            self.leave_out(name, error)
             return ""
         self._included += len(text)
         if self._included > SOURCE_BYTES:

@@ -13,7 +13,7 @@ _PART = re.compile(r"^--- (abstract|middle|back|note_\S+)[ \t]*$", re.MULTILINE)
 _COMMENT = re.compile(r"\{::comment\}.*?(?:\{:/(?:comment)?\}|\Z)", re.DOTALL)
 _ATTRIBUTES = re.compile(r"\{[:#][^{}\n]*\}")
 _UNNUMBERED = re.compile(r"""numbered=["']?false|\{: *unnumbered""")
-# A link whose text is its anchor is shown as a section number alone.
+# A link whose text is its anchor is dropped, since xml2rfc shows only a section number there.
 _BARE_LINK = re.compile(r"\[([\w-]+)\]\(#\1\)")
 _CITATION = re.compile(r"\{\{[!?-]?([^{}]*)\}\}")
 
@@ -27,6 +27,8 @@ def read_markdown(text: str, manuscript: Manuscript) -> None:
             manuscript.open_appendices()
         if part in ("middle", "back"):
             whole = _INCLUDE.sub(lambda match: manuscript.include(match[1].strip()), _COMMENT.sub("", body))
+            for nested in _INCLUDE.findall(whole):
+                manuscript.leave_out(nested.strip(), "an included file cannot include another")
             _read_part(_BARE_LINK.sub("", whole), manuscript, front)
 
 
@@ -37,7 +39,7 @@ def _without_header(text: str) -> str:
 def _read_part(text: str, manuscript: Manuscript, front: str) -> None:
     lines = text.split("\n")
     tokens = MarkdownIt("commonmark").enable("table").parse(text)
-    # The front matter lists the references that are cited by a name of the draft's own.
+    # Collect the names that the front matter gives to references, to tell a citation from a link to a section.
     references = set(re.findall(r"^ +([\w.-]+):", front, re.MULTILINE))
     for before, token in zip([None, *tokens], tokens, strict=False):
         if token.type in ("fence", "code_block"):

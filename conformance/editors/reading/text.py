@@ -87,7 +87,7 @@ def _listing_goes_on(first: str, last: str, line: str) -> bool:
 
 
 def _items(lines: list[str]) -> Iterator[str]:
-    """A paragraph, or each item of a list that has no blank lines. A line can end inside a hyphenated word."""
+    """Yield the paragraph, or each item of a list without blank lines. Words broken at a hyphen are joined."""
     is_list, item = _MARKER.match(lines[0]), list[str]()
     for line in lines:
         if is_list and (marker := _MARKER.match(line)):

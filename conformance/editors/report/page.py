@@ -4,9 +4,11 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 
 from conformance.drafts.draft import section_order
-from conformance.editors.report.rows import DraftReport, Entry, ImplementationReport
+from conformance.editors.markup import with_code
+from conformance.editors.report.rows import DraftReport, ImplementationReport, ImplementationRow
 from conformance.reports.markdown import code, table, text
 from conformance.reports.matrix import SELF_ASSESSED, section_link
+from conformance.results.coverage import known_draft
 from conformance.util.text import counted
 
 _ENOUGH = 2
@@ -22,15 +24,14 @@ _INDEPENDENCE = (
 _READINGS = {True: "valid", False: "invalid", None: "no verdict"}
 
 
-def render(report: ImplementationReport) -> str:
-    lines = ["# vCon implementation report", "", f"{_INTRODUCTION} {SELF_ASSESSED}", "", "## Implementations", ""]
+def as_markdown(report: ImplementationReport) -> Iterator[str]:
+    yield from ("# vCon implementation report", "", f"{_INTRODUCTION} {SELF_ASSESSED}", "", "## Implementations", "")
     headings = ["Implementation", "Code base", "Verdict", "Operations", "Forms", "Extensions", "Options", "Tested"]
-    lines += [*table(headings, map(_entry, report.implementations)), "", _INDEPENDENCE]
+    yield from (*table(headings, map(_implementation, report.implementations)), "", _INDEPENDENCE)
+    if unknown := {name for row in report.implementations for name in row.verdicts if not known_draft(name)}:
+        yield from ("", f"Left out below, since this release does not know them: {_names(sorted(unknown))}.")
     for draft in report.drafts:
-        lines += ["", f"## {draft.draft}"]
-        for part in (_requirements, _features, _contested):
-            lines += ["", *part(draft)]
-    return "\n".join(lines) + "\n"
+        yield from ("", f"## {draft.draft}", "", *_requirements(draft), "", *_features(draft), "", *_contested(draft))
 
 
 def _names(names: Iterable[str]) -> str:
@@ -42,16 +43,16 @@ def _section(draft: DraftReport, section: str) -> str:
     return f"[{section}]({link})" if link else text(section)
 
 
-def _entry(entry: Entry) -> list[str]:
-    claims = entry.claims
-    verdicts = _names(f"{draft}: {verdict}" for draft, verdict in entry.verdicts.items())
+def _implementation(row: ImplementationRow) -> list[str]:
+    claims = row.claims
+    verdicts = _names(f"{draft}: {verdict}" for draft, verdict in row.verdicts.items())
     return [
-        text(entry.label),
-        "this suite" if entry.code_base is None else text(entry.code_base),
-        verdicts + " (on selected vectors)" * entry.partial,
+        text(row.label),
+        "this suite" if row.code_base is None else text(row.code_base),
+        verdicts + " (on selected vectors)" * row.partial,
         *map(_names, (claims.operations, claims.forms, claims.extensions)),
         _names(f"{name}: {value}" for name, value in claims.options.items()),
-        f"{text(entry.tested)}, suite {text(entry.suite_version)}",
+        f"{text(row.tested)}, suite {text(row.suite_version)}",
     ]
 
 
@@ -80,7 +81,7 @@ def _requirements(draft: DraftReport) -> Iterator[str]:
     for each in testable:
         groups = _grouped(each.standings)
         standings = (_names(groups[standing]) for standing in ("met", "failed", "inconclusive"))
-        rows.append((each.section, [each.level, each.text, str(each.independent), *standings]))
+        rows.append((each.section, [each.level, with_code(each.text), str(each.independent), *standings]))
     for error in draft.other_errors:
         what = f"{code(error.operation)} {text(error.message)}"
         rows.append((error.section, ["section", what, "", "", _names(error.failed_by), ""]))

@@ -15,12 +15,11 @@ from conformance.results.log import Implementation, Result
 from conformance.results.summary import Verdict
 from conformance.vectors.manifest import Vector
 
-FORMAT = "vcon-conformance-implementation-report"
-VERSION = 1
+FORMAT, VERSION = "vcon-conformance-implementation-report", 1
 _FAILURES = {"refused": "refuses", "crash": "crashes", "timeout": "hangs"}
 
 
-class Entry(Struct, frozen=True):
+class ImplementationRow(Struct, frozen=True):
     # How the rest of the report names it.
     label: str
     # None for one of this suite's own.
@@ -67,7 +66,7 @@ class ContestedRow(Struct, frozen=True):
     vector: str
     section: str
     summary: str
-    # Our reading.
+    # Whether the vector is valid by our reading.
     valid: bool | None
     # By operation and then by label.
     behaviour: dict[str, dict[str, str]]
@@ -84,15 +83,15 @@ class DraftReport(Struct, frozen=True):
 class ImplementationReport(Struct, frozen=True):
     format: str
     version: int
-    implementations: list[Entry]
-    # Without any that this release does not know.
+    implementations: list[ImplementationRow]
+    # Only the drafts that this release knows.
     drafts: list[DraftReport]
 
 
 def compile_report(columns: Sequence[Column], same: Iterable[Sequence[str]] = ()) -> ImplementationReport:
     bases = code_bases(columns, same)
-    entries = [
-        Entry(
+    implementations = [
+        ImplementationRow(
             column.label,
             None if bases[column.label] == OURS else bases[column.label],
             column.claims,
@@ -109,7 +108,7 @@ def compile_report(columns: Sequence[Column], same: Iterable[Sequence[str]] = ()
             requirements, rows = list(_requirements(draft, tested, bases)), list(_features(draft, tested, bases))
             errors = _other_errors(draft, tested)
             drafts.append(DraftReport(draft.name, requirements, errors, rows, _contested(draft, tested)))
-    return ImplementationReport(FORMAT, VERSION, entries, drafts)
+    return ImplementationReport(FORMAT, VERSION, implementations, drafts)
 
 
 def _requirements(draft: Draft, columns: list[Column], bases: dict[str, str]) -> Iterator[RequirementRow]:
@@ -149,15 +148,15 @@ def _contested(draft: Draft, columns: list[Column]) -> list[ContestedRow]:
             vector = column.run.input_of(result).vector
             if vector.expect == "contested" and result.outcome not in (None, "unsupported") and not result.control:
                 vectors.setdefault(vector.id, vector)
-                has_baseline = vector.twin is None or (result.operation, vector.twin) in taken
-                behaviour[vector.id][result.operation][column.label] = _behaviour(result, has_baseline)
+                took_twin = vector.twin is None or (result.operation, vector.twin) in taken
+                behaviour[vector.id][result.operation][column.label] = _behaviour(result, took_twin)
     ordered = sorted(vectors.values(), key=lambda vector: (section_order(vector.section), vector.id))
     return [ContestedRow(each.id, each.section, each.summary, each.valid, behaviour[each.id]) for each in ordered]
 
 
-def _behaviour(result: Result, has_baseline: bool) -> str:
+def _behaviour(result: Result, took_twin: bool) -> str:
     if result.outcome != "ok":
-        # Failing on the plain twin too says nothing about the point.
-        return _FAILURES[str(result.outcome)] if has_baseline else "inconclusive"
+        # The failure is inconclusive if the plain twin failed as well.
+        return _FAILURES[str(result.outcome)] if took_twin else "inconclusive"
     is_altered = any(fault.kind in ("data-lost", "data-changed") for fault in result.faults)
     return "accepts and alters" if is_altered else "accepts"

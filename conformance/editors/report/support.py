@@ -21,45 +21,45 @@ _KINDS: dict[Rank, FeatureKind] = {Rank.PRESENCE: "parameter", Rank.LISTED_VALUE
 _FORM_OF = {"sign": "signed", "verify": "signed", "encrypt": "encrypted", "decrypt": "encrypted"}
 
 
-class Feature(NamedTuple):
+class DraftFeature(NamedTuple):
     kind: FeatureKind
     name: str
 
 
-def features(draft: Draft) -> Iterator[tuple[Feature, str]]:
+def features(draft: Draft) -> Iterator[tuple[DraftFeature, str]]:
     """Each with its section. Of an extension, only the operations."""
     vectors = golden_set(draft.name).vectors.values()
     if not draft.extension:
         for owner in draft.objects.values():
             for parameter in owner.parameters.values():
                 name = f"{owner.name}.{parameter.name}".removeprefix("vcon.")
-                yield Feature("parameter", name), parameter.section
+                yield DraftFeature("parameter", name), parameter.section
                 values = (value for leaf in leaves(parameter.kind) if isinstance(leaf, Choice) for value in leaf.values)
-                yield from ((Feature("value", f"{name} {quote(value)}"), parameter.section) for value in values)
+                yield from ((DraftFeature("value", f"{name} {quote(value)}"), parameter.section) for value in values)
         used = {form for vector in vectors for form in vector.forms}
         rules = {"signed": "jws.compact", "encrypted": "jwe.compact", "gzip": "gzip.corrupt"}
         forms = {"unsigned": draft.root.section} | {form: draft.rules[rule].section for form, rule in rules.items()}
-        yield from ((Feature("form", form), section) for form, section in forms.items() if form in used)
+        yield from ((DraftFeature("form", form), section) for form, section in forms.items() if form in used)
     offered = {operation for vector in vectors for operation in vector.operations}
-    yield from ((Feature("operation", operation), "") for operation in OPERATIONS if operation in offered)
+    yield from ((DraftFeature("operation", operation), "") for operation in OPERATIONS if operation in offered)
 
 
-def supported(column: Column, draft: Draft) -> set[Feature]:
+def supported(column: Column, draft: Draft) -> set[DraftFeature]:
     """Those that it handled rightly in most of the clearly valid vectors that tell."""
-    votes: Counter[Feature] = Counter()
+    votes: Counter[DraftFeature] = Counter()
     results = [result for result in column.results if result.draft == draft.name and result.outcome]
     # Keeping a parameter shows more than not objecting to it.
     reading = "roundtrip" if any(result.operation == "roundtrip" for result in results) else "validate"
-    found: set[Feature] = set()
+    found: set[DraftFeature] = set()
     for result in results:
         sent = column.run.input_of(result)
         if sent.vector.expect != "accept":
             continue
         if result.status == "passed":
-            found.add(Feature("operation", result.operation))
-            found.update(Feature("form", form) for form in [_FORM_OF.get(result.operation)] if form)
+            found.add(DraftFeature("operation", result.operation))
+            found.update(DraftFeature("form", form) for form in [_FORM_OF.get(result.operation)] if form)
         if result.operation in GENERAL and result.outcome == "ok":
-            found.update(Feature("form", form) for form in sent.vector.forms)
+            found.update(DraftFeature("form", form) for form in sent.vector.forms)
         # A refusal tells nothing of the other parameters in a document, and one that is never taken gets no vote.
         if result.operation == reading and result.outcome == "ok" and not draft.extension:
             for feature, pattern in _shown(draft, sent.data):
@@ -67,30 +67,30 @@ def supported(column: Column, draft: Draft) -> set[Feature]:
     return found | set(+votes)
 
 
-def faulty(column: Column, draft: Draft) -> set[Feature]:
+def faulty(column: Column, draft: Draft) -> set[DraftFeature]:
     """Those that an error gap is against. A gap in a parameter is not also against what holds it."""
     results = [result for result in column.results if result.draft == draft.name and result.outcome]
     sent = {result.vector: column.run.input_of(result) for result in results}
-    by_place: dict[str, set[Feature]] = defaultdict(set)
+    by_place: dict[str, set[DraftFeature]] = defaultdict(set)
     for each in sent.values():
         if each.vector.expect == "accept" and not draft.extension:
             for feature, pattern in _shown(draft, each.data):
                 by_place[_place(pattern)].add(feature)
 
-    def at(pointer: str, message: str, difference: Difference | None) -> Iterator[Feature]:
+    def at(pointer: str, message: str, difference: Difference | None) -> Iterator[DraftFeature]:
         for feature in by_place[_place(pointer)]:
             is_harmed = difference and feature.name.endswith(f" {difference.sent}")
             if feature.kind == "parameter" or is_harmed or feature.name in message:
                 yield feature
 
-    found: set[Feature] = set()
+    found: set[DraftFeature] = set()
     for gap in column.gaps:
         if gap.draft == draft.name and gap.severity == "error":
-            found.update([Feature("operation", gap.operation), *at(gap.pointer, gap.message, gap.difference)])
+            found.update([DraftFeature("operation", gap.operation), *at(gap.pointer, gap.message, gap.difference)])
             # A form is to blame only if the gap never shows without it. Every other form wraps the unsigned one.
             forms = [set(sent[name].vector.forms) - {"unsigned"} for name in gap.vectors if name in sent]
             blamed = [_FORM_OF[gap.operation]] if gap.operation in _FORM_OF else reduce(and_, forms or [set()])
-            found.update(Feature("form", form) for form in blamed)
+            found.update(DraftFeature("form", form) for form in blamed)
     # A gap gives one place and one value, though its cause can show at several.
     for fault in (fault for result in results if result.status == "failed" for fault in result.faults):
         if fault.severity == "error" and fault.difference:
@@ -103,9 +103,9 @@ def _place(pattern: str) -> str:
 
 
 @cache
-def _shown(draft: Draft, data: bytes) -> list[tuple[Feature, str]]:
+def _shown(draft: Draft, data: bytes) -> list[tuple[DraftFeature, str]]:
     plain = (each for each in features_of(draft, data) if each.rank in _KINDS and not each.variant)
-    return [(Feature(_KINDS[each.rank], each.label), each.pattern) for each in plain]
+    return [(DraftFeature(_KINDS[each.rank], each.label), each.pattern) for each in plain]
 
 
 def _is_damaged(result: Result, pattern: str) -> bool:

@@ -3,47 +3,33 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from conformance.drafts import model
 from conformance.drafts.draft import Draft
-from conformance.drafts.model import (
-    MAX_INTEGER,
-    Anything,
-    Array,
-    Choice,
-    Either,
-    Index,
-    Kind,
-    Nested,
-    Null,
-    Number,
-    ObjectType,
-    Parameter,
-    Presence,
-    Text,
-)
+from conformance.drafts.model import Array, Choice, Circumstance, Kind, Nested, ObjectType, Parameter, Presence
 from conformance.editors.schema.conditions import FILLED_OBJECT, conditions, encrypted_form, signed_form
 from conformance.editors.schema.patterns import BASE64URL, or_masked, syntax_schema
-from conformance.editors.schema.terms import NULL, Rules, Schema, any_of, has, implies, members, ref
+from conformance.editors.schema.terms import NULL, Schema, SchemaRules, any_of, has, if_given, implies, members, ref
 from conformance.extensions.discovery import supported_tokens
 
 DIALECT = "https://json-schema.org/draft/2020-12/schema"
-_EMPTY: Schema = {"const": {}}
 
 
-class Built(NamedTuple):
+class BuiltSchema(NamedTuple):
     schema: Schema
     # The ids of the error rules that it checks in part, and not at all.
     partly: list[str]
     unexpressed: list[str]
 
 
-def build_schema(draft: Draft) -> Built:
-    builder = _Builder(draft)
+def build_schema(draft: Draft) -> BuiltSchema:
+    builder = _SchemaBuilder(draft)
     rules, definitions = builder.rules, builder.definitions
     for owner in draft.objects.values():
         definitions[owner.name] = builder.object(owner)
     definitions |= {"unsigned": builder.unsigned(), "signed": signed_form(rules), "encrypted": encrypted_form(rules)}
-    rules.use("json.object")
-    partly, unexpressed = sorted(rules.partly), sorted(rules.errors - rules.expressed - rules.partly)
+    # The layout of the whole enforces these rules.
+    rules.use("json.object", "jws.compact", "jws.flattened", "jwe.compact", "jwe.flattened")
+    partly, unexpressed = sorted(rules.used & rules.partly), sorted(rules.errors - rules.used)
     schema = {
         "$schema": DIALECT,
         "title": f"vCon {draft.name}, as vcon-conformance reads it",
@@ -54,7 +40,7 @@ def build_schema(draft: Draft) -> Built:
         "else": {"if": _marked("payload", "signatures", "signature"), "then": ref("signed"), "else": ref("unsigned")},
         "$defs": definitions,
     }
-    return Built(schema, partly, unexpressed)
+    return BuiltSchema(schema, partly, unexpressed)
 
 
 def _marked(content: str, general: str, flattened: str) -> Schema:
@@ -74,34 +60,31 @@ def _description(draft: Draft, partly: list[str], unexpressed: list[str]) -> str
     )
 
 
-class _Builder:
+class _SchemaBuilder:
     def __init__(self, draft: Draft) -> None:
         self.draft = draft
-        self.rules = Rules(draft)
+        self.rules = SchemaRules(draft)
         self.definitions: dict[str, Schema] = {
             "base64url": BASE64URL,
-            "index": {"type": "integer", "minimum": 0, "maximum": MAX_INTEGER},
+            "index": {"type": "integer", "minimum": 0, "maximum": model.MAX_INTEGER},
+        }
+        # The type of the objects in each top-level array.
+        self._arrays = {
+            name: parameter.kind.item.name
+            for name, parameter in draft.root.parameters.items()
+            if isinstance(parameter.kind, Array) and isinstance(parameter.kind.item, Nested)
         }
 
     def unsigned(self) -> Schema:
-        """With what depends on the rest of the document: placeholders, and lists that an extension can add to."""
+        """The root, with what depends on the whole document: placeholders, and lists that extensions can add to."""
         draft, root = self.draft, self.draft.root
-        arrays = {
-            name: parameter.kind.item.name
-            for name, parameter in root.parameters.items()
-            if isinstance(parameter.kind, Array) and isinstance(parameter.kind.item, Nested)
-        }
+        in_full = {name: {"items": self._nested(item)} for name, item in self._arrays.items()}
+        filled: Schema = {"not": {"enum": [{}, None]}}
+        with_placeholders = {name: {"items": implies(filled, ref(item))} for name, item in self._arrays.items()}
+        is_redacted = members(**{draft.references["redacted"]: FILLED_OBJECT})
         parts: list[Schema] = [
             ref(root.name),
-            {
-                "if": members(**{draft.references["redacted"]: FILLED_OBJECT}),
-                "then": {
-                    "properties": {
-                        name: {"items": implies({"not": {"enum": [{}, None]}}, ref(arrays[name]))} for name in arrays
-                    }
-                },
-                "else": {"properties": {name: {"items": self._nested(arrays[name])} for name in arrays}},
-            },
+            {"if": is_redacted, "then": if_given(**with_placeholders), "else": if_given(**in_full)},
             {"if": self._names_unknown("extensions"), "else": self._extensible_lists(root)},
         ]
         if draft.critical not in root.parameters:
@@ -118,7 +101,7 @@ class _Builder:
         for name, parameter in owner.parameters.items():
             kind = parameter.kind
             if isinstance(kind, Choice) and kind.extensible and self.rules.use(f"{owner.name}.{name}.enum"):
-                properties[name] = or_masked({"enum": [*kind.values, None]}, self.rules)
+                properties[name] = or_masked({"enum": [*kind.values, None]}, self.draft)
             elif (inner := self.draft.object_in(parameter)) and (lists := self._extensible_lists(inner)):
                 properties[name] = {"items": lists} if isinstance(kind, Array) else lists
         return {"properties": properties} if properties else {}
@@ -146,10 +129,13 @@ class _Builder:
             for name, parameter in owner.parameters.items()
             if parameter.presence_for(variant) is presence
             and isinstance(parameter.presence, Presence) == (variant is None)
-            # That one is waived in a vCon without dialogs, so it is among the conditions.
-            and (owner.name, name) != ("attachment", "dialog")
-            and self.rules.use(f"{owner.name}.{name}.{presence}")
+            and self._always_holds(f"{owner.name}.{name}.{presence}")
         ]
+
+    def _always_holds(self, rule: str) -> bool:
+        """Whether a rule is an error in any vCon. One that is excused without dialogs is among the conditions."""
+        excuses = self.draft.rules[rule].excuses if rule in self.draft.rules else ()
+        return all(each.when is not Circumstance.NO_DIALOGS for each in excuses) and self.rules.use(rule)
 
     def _table(self, owner: ObjectType) -> Iterator[Schema]:
         for variant in owner.variants:
@@ -159,42 +145,46 @@ class _Builder:
 
     def _parameter(self, owner: ObjectType, parameter: Parameter) -> Schema:
         rule, kind = f"{owner.name}.{parameter.name}", parameter.kind
-        self.rules.use(f"{rule}.type")
-        # What the top-level arrays can hold depends on whether the vCon is redacted.
-        is_top = owner is self.draft.root and isinstance(kind, Array) and isinstance(kind.item, Nested)
+        description = {"description": f"Section {parameter.section}."}
+        if not self.rules.use(f"{rule}.type"):
+            return description
+        # The items of a top-level array are left to `unsigned`, as they depend on whether the vCon is redacted.
+        is_top = owner is self.draft.root and parameter.name in self._arrays
         schema = {"type": "array"} if is_top else self._kind(kind, rule)
         is_mandatory = parameter.name in self._with(owner, None, Presence.REQUIRED)
-        if not (is_mandatory or parameter.takes_null or isinstance(kind, Anything)):
+        if not (is_mandatory or parameter.takes_null):
             is_plain = schema.keys() == {"type"}
             schema = {"type": [schema["type"], "null"]} if is_plain else any_of(*schema.get("anyOf", [schema]), NULL)
-        return {"description": f"Section {parameter.section}.", **schema}
+        return description | schema
 
     def _kind(self, kind: Kind, rule: str) -> Schema:
         match kind:
             case Choice(values, closed=True, extensible=False) if self.rules.use(f"{rule}.enum"):
-                return or_masked({"enum": list(values)}, self.rules)
-            case Text(syntax=syntax) | Choice(syntax=syntax):
+                return or_masked({"enum": list(values)}, self.draft)
+            case model.Text(syntax=syntax) | Choice(syntax=syntax):
                 if syntax and (schema := syntax_schema(syntax, self.rules)):
-                    self.definitions[syntax] = {"type": "string", **or_masked(schema, self.rules)}
+                    self.definitions[syntax] = {"type": "string", **or_masked(schema, self.draft)}
                     return ref(syntax)
                 return {"type": "string"}
-            case Number((least, most)):
+            case model.Number((least, most)):
                 return {"type": "integer", "minimum": least, "maximum": most}
-            case Number():
+            case model.Number():
                 return {"type": "number", "minimum": 0}
-            case Index():
+            case model.Boolean():
+                return {"type": "boolean"}
+            case model.Index():
                 return ref("index")
-            case Null():
+            case model.Null():
                 return NULL
             case Nested(name):
                 return self._nested(name)
             case Array(item):
                 return {"type": "array", "items": self._kind(item, rule)}
-            case Either(options):
+            case model.Either(options):
                 return any_of(*(self._kind(option, rule) for option in options))
         return {}
 
     def _nested(self, name: str) -> Schema:
         if self.draft.objects[name].may_be_empty or f"{name}.empty" in self.draft.rules:
-            return implies({"not": _EMPTY}, ref(name))
+            return implies({"not": {"const": {}}}, ref(name))
         return ref(name)

@@ -1,147 +1,133 @@
-"""The conditions between parameters that JSON Schema can express, and the layout of the JOSE forms."""
+"""The conditions between parameters that JSON Schema can express, and the layout of the JOSE forms.
 
-from collections.abc import Iterator
+Each table gives a constraint by the id of its rule. A revision gets those whose rule it makes an error.
+"""
 
+from conformance.drafts.draft import Draft
 from conformance.drafts.model import ObjectType, Presence
 from conformance.editors.schema.patterns import caseless, or_masked, whole
-from conformance.editors.schema.terms import NULL, Rules, Schema, any_of, each, has, implies, members, ref
+from conformance.editors.schema.terms import (
+    NULL,
+    Schema,
+    SchemaRules,
+    any_of,
+    each,
+    has,
+    if_given,
+    implies,
+    members,
+    ref,
+)
 from conformance.validator.relations.content import HOLDERS
 
 FILLED_OBJECT: Schema = {"type": "object", "minProperties": 1}
-FILLED_ARRAY: Schema = {"type": "array", "minItems": 1}
+_FILLED_ARRAY: Schema = {"type": "array", "minItems": 1}
 _STRING: Schema = {"type": "string"}
 _OBJECT: Schema = {"type": "object"}
 _NOT_EMPTY: Schema = {"not": {"const": ""}}
+_ENCODED = ref("base64url")
 
 
-def conditions(owner: ObjectType, rules: Rules) -> list[Schema]:
-    return [*_content(owner, rules), *_external(owner, rules), *_particular(owner, rules)]
+def conditions(owner: ObjectType, rules: SchemaRules) -> list[Schema]:
+    inline = _inline(owner) if "body" in owner.parameters else {}
+    external = _external(owner, rules.draft) if "url" in owner.parameters else {}
+    return rules.constraints(inline | external | _particular(owner, rules.draft))
 
 
-def _content(owner: ObjectType, rules: Rules) -> Iterator[Schema]:
-    if "body" not in owner.parameters:
-        return
-    # Null is a body only beside an encoding.
+def _inline(owner: ObjectType) -> dict[str, Schema]:
+    # Null counts as a body only beside an encoding.
     body = {**members(body=_NOT_EMPTY), **any_of(has("body"), has("encoding"))}
-    yield from rules.constraint("content.encoding.required", implies(body, has("encoding")))
-    for rule, encodings, value in (
-        ("content.body.string", ["none", "base64url"], _STRING),
-        ("content.body.base64url", ["base64url"], ref("base64url")),
-    ):
-        yield from rules.constraint(
-            rule, implies(members(encoding={"enum": encodings}), {"properties": {"body": value}})
-        )
-    for name in ("mediatype", "mimetype"):
-        # The type of an extension has its own demands.
-        inline = {"allOf": [body, members(type={"enum": list(owner.variants)})]} if owner.variants else body
-        yield from rules.constraint(f"{owner.name}.{name}.required", implies(inline, has(name)))
+    # Only core's own types need a media type. An extension says what its types need.
+    typed = {"allOf": [body, members(type={"enum": list(owner.variants)})]} if owner.variants else body
+    return {
+        "content.encoding.required": implies(body, has("encoding")),
+        "content.body.string": implies(members(encoding={"enum": ["none", "base64url"]}), if_given(body=_STRING)),
+        "content.body.base64url": implies(members(encoding={"enum": ["base64url"]}), if_given(body=_ENCODED)),
+        f"{owner.name}.mediatype.required": implies(typed, has("mediatype")),
+        f"{owner.name}.mimetype.required": implies(typed, has("mimetype")),
+    }
 
 
-def _external(owner: ObjectType, rules: Rules) -> Iterator[Schema]:
-    if "url" not in owner.parameters:
-        return
-    rule = "content.hash.required" if owner.name in HOLDERS else f"{owner.name}.content_hash.required"
-    yield from rules.constraint(rule, implies(has("url"), has("content_hash")))
-    sha512 = or_masked({"pattern": "^sha512-"}, rules)
-    for rule, hashes in (
-        ("hash.empty", {"minItems": 1}),
-        (
-            "hash.sha512",
-            {"if": {"type": "array"}, "then": any_of({"maxItems": 0}, {"contains": sha512}), "else": sha512},
-        ),
-    ):
-        yield from rules.constraint(rule, implies(has("url"), {"properties": {"content_hash": hashes}}))
-    for name in ("alg", "signature"):
-        yield from rules.constraint(f"content.{name}.required", implies(has("url"), has(name)))
-    digest = {"properties": {"signature": whole("[A-Za-z0-9_-]{86}(?:==)?")}}
-    yield from rules.constraint("content.signature.digest", implies(members(alg={"const": "SHA-512"}), digest))
+def _external(owner: ObjectType, draft: Draft) -> dict[str, Schema]:
+    hash_required = "content.hash.required" if owner.name in HOLDERS else f"{owner.name}.content_hash.required"
+    sha512 = or_masked({"pattern": "^sha512-"}, draft)
+    with_sha512 = {"if": {"type": "array"}, "then": any_of({"maxItems": 0}, {"contains": sha512}), "else": sha512}
+    digest = whole("[A-Za-z0-9_-]{86}(?:==)?")
+    return {
+        hash_required: implies(has("url"), has("content_hash")),
+        "hash.empty": implies(has("url"), if_given(content_hash={"minItems": 1})),
+        "hash.sha512": implies(has("url"), if_given(content_hash=with_sha512)),
+        "content.alg.required": implies(has("url"), has("alg")),
+        "content.signature.required": implies(has("url"), has("signature")),
+        "content.signature.digest": implies(members(alg={"const": "SHA-512"}), if_given(signature=digest)),
+    }
 
 
-def _particular(owner: ObjectType, rules: Rules) -> Iterator[Schema]:
+def _particular(owner: ObjectType, draft: Draft) -> dict[str, Schema]:
     match owner.name:
         case "vcon":
-            priors = [members(**{name: FILLED_OBJECT}) for name in rules.draft.references.values()]
-            priors += [members(group=FILLED_ARRAY)] if "group" in owner.parameters else []
-            yield from rules.constraint("vcon.prior.exclusive", implies(any_of(*priors), {"oneOf": priors}))
-            needs_session = any_of(members(dialog=FILLED_ARRAY), members(events=FILLED_ARRAY))
-            yield from rules.constraint(
-                "vcon.sessions.required", implies(needs_session, members(sessions=FILLED_ARRAY))
-            )
-            named = each("attachments", implies(FILLED_OBJECT, has("dialog")))
-            yield from rules.constraint("attachment.dialog.required", implies(members(dialog=FILLED_ARRAY), named))
+            priors = [members(**{name: FILLED_OBJECT}) for name in draft.references.values()]
+            priors += [members(group=_FILLED_ARRAY)] if "group" in owner.parameters else []
+            dialogs, events = members(dialog=_FILLED_ARRAY), members(events=_FILLED_ARRAY)
+            attached = each("attachments", implies(FILLED_OBJECT, has("dialog")))
+            return {
+                "vcon.prior.exclusive": implies(any_of(*priors), {"oneOf": priors}),
+                "vcon.sessions.required": implies(any_of(dialogs, events), members(sessions=_FILLED_ARRAY)),
+                "attachment.dialog.required": implies(dialogs, attached),
+            }
         case "redacted":
-            sealed = {"properties": {"body": {"required": ["ciphertext"]}}}
-            yield from rules.constraint("redacted.body.encrypted", sealed, partly=True)
+            return {"redacted.body.encrypted": if_given(body={"required": ["ciphertext"]})}
         case "amended":
-            yield from rules.constraint("amended.uuid.required", any_of(has("uuid"), has("url")))
             inline = {**has("encoding"), "required": ["encoding", "body"]}
-            yield from rules.constraint(
-                "amended.reference.required", any_of(*map(has, ("uuid", "url", "body")), inline)
-            )
+            return {
+                "amended.uuid.required": any_of(has("uuid"), has("url")),
+                "amended.reference.required": any_of(has("uuid"), has("url"), has("body"), inline),
+            }
         case "civicaddress":
             names = whole(f"(?=.*[A-Z])(?:{'|'.join(map(caseless, owner.parameters))})")["pattern"]
-            yield from rules.constraint("civicaddress.name.case", {"patternProperties": {names: NULL}})
+            return {"civicaddress.name.case": {"patternProperties": {names: NULL}}}
         case "session_id":
             nil = {**_STRING, **whole("(?:-*0){32}-*")}
-            yield from rules.constraint("session_id.nil", {"not": members(local=nil, remote=nil)})
+            return {"session_id.nil": {"not": members(local=nil, remote=nil)}}
         case "party_history":
             key = members(event={"enum": ["keydown", "keyup"]})
-            yield from rules.constraint("party_history.button.required", implies(key, has("button")))
+            return {"party_history.button.required": implies(key, has("button"))}
         case "attachment":
-            yield from rules.constraint("attachment.scope.required", any_of(has("dialog"), has("session")))
-        case "event":
-            presence = owner.parameters["transferee"].presence_for
-            transfer = members(type={"enum": [name for name in owner.variants if presence(name) is Presence.REQUIRED]})
-            single = {"properties": {"sessions": {"not": {"type": "array"}}}}
-            yield from rules.constraint("event.sessions.single", implies(transfer, single))
+            return {"attachment.scope.required": any_of(has("dialog"), has("session"))}
+        case "event" if transferee := owner.parameters.get("transferee"):
+            types = [name for name in owner.variants if transferee.presence_for(name) is Presence.REQUIRED]
+            single = if_given(sessions={"not": {"type": "array"}})
+            return {"event.sessions.single": implies(members(type={"enum": types}), single)}
+    return {}
 
 
-def signed_form(rules: Rules) -> Schema:
-    encoded = ref("base64url")
-    certificates = {**FILLED_ARRAY, "items": {**_STRING, "not": {"pattern": "[^A-Za-z0-9+/=]"}}}
-    header = [
-        *rules.constraint("jws.chain.required", any_of({"required": ["x5c"]}, {"required": ["x5u"]})),
-        *rules.constraint("jws.x5c.syntax", {"properties": {"x5c": certificates}}, partly=True),
-        *rules.constraint(
-            "jws.x5u.https",
-            {"properties": {"x5u": {**_STRING, "pattern": f"^{caseless('https')}://[^/]"}}},
-            partly=True,
-        ),
-    ]
-    signature = [
-        *rules.constraint("jws.header.required", members(header={**_OBJECT, "allOf": header})),
-        *rules.constraint("jws.signature.required", members(signature=encoded)),
-        *rules.constraint("jws.protected.required", members(protected={**_STRING, "minLength": 1})),
-        *rules.constraint("jws.protected.syntax", {"properties": {"protected": any_of(encoded, NULL)}}, partly=True),
-        *rules.constraint("jws.protected.empty", {"properties": {"protected": _NOT_EMPTY}}, partly=True),
-    ]
-    signatures = {**FILLED_ARRAY, "items": {**_OBJECT, "allOf": signature}}
-    rules.use("jws.compact", "jws.flattened")
-    return {
-        "allOf": [
-            *rules.constraint("jws.payload.syntax", members(payload=encoded)),
-            *rules.constraint("jws.signatures.type", members(signatures=signatures)),
-        ]
+def signed_form(rules: SchemaRules) -> Schema:
+    certificate = {**_STRING, "not": {"pattern": "[^A-Za-z0-9+/=]"}}
+    header = {
+        "jws.chain.required": any_of({"required": ["x5c"]}, {"required": ["x5u"]}),
+        "jws.x5c.syntax": if_given(x5c={**_FILLED_ARRAY, "items": certificate}),
+        "jws.x5u.https": if_given(x5u={**_STRING, "pattern": f"^{caseless('https')}://[^/]"}),
     }
+    signature = {
+        "jws.header.required": members(header={**_OBJECT, "allOf": rules.constraints(header)}),
+        "jws.signature.required": members(signature=_ENCODED),
+        "jws.protected.required": members(protected={**_STRING, "minLength": 1}),
+        "jws.protected.syntax": if_given(protected=any_of(_ENCODED, NULL)),
+        "jws.protected.empty": if_given(protected=_NOT_EMPTY),
+    }
+    signatures = {**_FILLED_ARRAY, "items": {**_OBJECT, "allOf": rules.constraints(signature)}}
+    layout = {"jws.payload.syntax": members(payload=_ENCODED), "jws.signatures.type": members(signatures=signatures)}
+    return {"allOf": rules.constraints(layout)}
 
 
-def encrypted_form(rules: Rules) -> Schema:
-    encoded = ref("base64url")
-    parts = members(iv=encoded, ciphertext=encoded, tag=encoded, aad=encoded) | {
-        "required": ["iv", "ciphertext", "tag"]
+def encrypted_form(rules: SchemaRules) -> Schema:
+    parts = if_given(iv=_ENCODED, ciphertext=_ENCODED, tag=_ENCODED, aad=_ENCODED)
+    layout = {
+        "jwe.member.syntax": {"required": ["iv", "ciphertext", "tag"], **parts},
+        "jwe.recipients.type": members(recipients={**_FILLED_ARRAY, "items": _OBJECT}),
+        "jwe.header.type": if_given(unprotected=_OBJECT, recipients={"items": if_given(header=_OBJECT)}),
+        # The key is not demanded, because the `alg` that says whether one is needed can be in the protected header.
+        "jwe.encrypted_key.required": each("recipients", if_given(encrypted_key=_ENCODED)),
+        "jwe.protected.syntax": if_given(protected=any_of(_ENCODED, NULL)),
     }
-    headers = {"properties": {"unprotected": _OBJECT, "recipients": {"items": {"properties": {"header": _OBJECT}}}}}
-    # Whether a key is needed at all depends on an `alg` that can be in the protected header.
-    keys = each("recipients", {"properties": {"encrypted_key": encoded}})
-    rules.use("jwe.compact", "jwe.flattened")
-    return {
-        "allOf": [
-            *rules.constraint("jwe.member.syntax", parts),
-            *rules.constraint("jwe.recipients.type", members(recipients={**FILLED_ARRAY, "items": _OBJECT})),
-            *rules.constraint("jwe.header.type", headers),
-            *rules.constraint("jwe.encrypted_key.required", keys, partly=True),
-            *rules.constraint(
-                "jwe.protected.syntax", {"properties": {"protected": any_of(encoded, NULL)}}, partly=True
-            ),
-        ]
-    }
+    return {"allOf": rules.constraints(layout)}

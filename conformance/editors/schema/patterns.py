@@ -6,7 +6,8 @@ from typing import Any, cast
 
 from conformance.documents import markers
 from conformance.drafts import syntaxes
-from conformance.editors.schema.terms import Rules, Schema, any_of, implies
+from conformance.drafts.draft import Draft
+from conformance.editors.schema.terms import Schema, SchemaRules, any_of, implies
 
 _SHORTHANDS = {"d": "0-9", "w": "A-Za-z0-9_", "s": r" \t-\r"}
 _PIECES = re.compile(
@@ -16,7 +17,7 @@ _GROUPS_OF_FOUR = "(?:[A-Za-z0-9_-]{4})*"
 
 
 def portable(pattern: str) -> str:
-    """Without what ECMA-262 lacks (possessive repeats, inline flags) or reads otherwise (shorthands, the dot)."""
+    """Rewrite what ECMA-262 lacks (possessive repeats, inline flags) or reads otherwise (shorthands, the dot)."""
 
     def rewrite(piece: re.Match[str]) -> str:
         if piece["caseless"]:
@@ -36,7 +37,7 @@ def caseless(word: str) -> str:
 
 
 def whole(pattern: str) -> Schema:
-    # In Python and PCRE, `$` alone lets a final line feed through.
+    # The look-ahead refuses a final line feed, which `$` alone lets through in Python and PCRE.
     return {"pattern": rf"^(?:{pattern})$(?!\n)"}
 
 
@@ -50,58 +51,51 @@ def _accepted(syntax: str) -> str:
 
 
 MARKER: Schema = {"type": "string", "pattern": portable(markers.MARKER.pattern)}
-# The long stride keeps a backtracking engine from holding a state for each group of a large body.
+# The length is counted in strides of 1,024, so that a backtracking engine holds few states for a large body.
 BASE64URL: Schema = {
     "type": "string",
     "not": any_of({"pattern": "[^A-Za-z0-9_-]"}, {"pattern": "^(?:.{1024})*(?:.{4}){0,255}.$"}),
 }
 
 
-def _date(rules: Rules) -> Schema:
-    # A fraction of zero is only a warning.
+def _date(rules: SchemaRules) -> str:
+    # Allow a fraction of zero, which is only a warning.
     pattern = portable(_source(syntaxes.is_date).replace(r"0*+\d++", r"\d+"))
-    return whole(pattern if rules.use("date.case") else re.sub("[TZ]", lambda letter: caseless(letter[0]), pattern))
+    return pattern if rules.use("date.case") else re.sub("[TZ]", lambda letter: caseless(letter[0]), pattern)
 
 
-def _hash(rules: Rules) -> Schema:
+def _hash() -> str:
     sizes = syntaxes.DIGEST_BYTES
     known = (f"{name}-[A-Za-z0-9_-]{{{-(-size * 4 // 3)}}}" for name, size in sizes.items())
     bits = "|".join(name.removeprefix("sha") for name in sizes)
-    # Of 86 characters in all, it is a digest that has lost its algorithm.
+    # Allow any other algorithm, except in a string of 86 characters, which is a digest that has lost its algorithm.
     other = f"(?!sha-?(?:{bits})|.{{86}}$)[a-z0-9]{{1,16}}-(?=.){_GROUPS_OF_FOUR}(?:[A-Za-z0-9_-]{{2,3}})?"
-    return whole("|".join((*known, other)))
+    return "|".join((*known, other))
 
 
-def _mediatype(rules: Rules) -> Schema:
-    # Folding is only a warning, so a fold can stand wherever a space can.
+def _mediatype() -> str:
+    # Allow a fold wherever a space can stand, since folding is only a warning.
     fold = syntaxes.FOLD.pattern.removesuffix("+")
     folded = _accepted("mediatype").replace(r"[ \t]", rf"(?:[ \t]|{fold})")
-    return whole(folded.replace(r"|\\[^\n])", rf"|\\[^\n]|\\?{fold})"))
+    return folded.replace(r"|\\[^\n])", rf"|\\[^\n]|\\?{fold})")
 
 
-def _uuid(rules: Rules) -> Schema:
-    return whole(portable(_source(syntaxes.UUID_LIKE)))
+def syntax_schema(syntax: str, rules: SchemaRules) -> Schema | None:
+    """All that the syntax's error rules let through. None where a string that misses the syntax is still valid."""
+    match syntax:
+        case "date" if rules.use("date.syntax"):
+            return whole(_date(rules))
+        case "uuid" | "session-uuid" if rules.use("uuid.syntax" if syntax == "uuid" else "session_id.uuid.syntax"):
+            return whole(portable(_source(syntaxes.UUID_LIKE)))
+        case "mediatype" if rules.use("mediatype.syntax"):
+            return whole(_mediatype())
+        case "hash" if rules.use("hash.separator", "hash.algorithm", "hash.digest"):
+            return whole(_hash())
+        case "url" | "sip" | "did" if rules.use("url.https" if syntax == "url" else f"party.{syntax}.syntax"):
+            return whole(_accepted(syntax))
+    return None
 
 
-# For each syntax that can be an error: its rules, and all that they let through.
-_SYNTAXES: dict[str, tuple[tuple[str, ...], Callable[[Rules], Schema]]] = {
-    "date": (("date.syntax",), _date),
-    "uuid": (("uuid.syntax",), _uuid),
-    "session-uuid": (("session_id.uuid.syntax",), _uuid),
-    "mediatype": (("mediatype.syntax",), _mediatype),
-    "hash": (("hash.separator", "hash.algorithm", "hash.digest"), _hash),
-    "url": (("url.https",), lambda _: whole(_accepted("url"))),
-    "sip": (("party.sip.syntax",), lambda _: whole(_accepted("sip"))),
-    "did": (("party.did.syntax",), lambda _: whole(_accepted("did"))),
-}
-
-
-def syntax_schema(syntax: str, rules: Rules) -> Schema | None:
-    """None where a string that misses the syntax is still valid."""
-    own, schema = _SYNTAXES.get(syntax, ((), None))
-    return schema(rules) if schema and rules.use(*own) else None
-
-
-def or_masked(schema: Schema, rules: Rules) -> Schema:
-    """Where strings can be redacted, no syntax or list can be asked of one that holds a marker."""
-    return implies({"not": MARKER}, schema) if "redacted_strings" in rules.draft.root.parameters else schema
+def or_masked(schema: Schema, draft: Draft) -> Schema:
+    """Exempt a string with a redaction marker from `schema`, in a revision where strings can be redacted."""
+    return implies({"not": MARKER}, schema) if "redacted_strings" in draft.root.parameters else schema

@@ -7,24 +7,32 @@ from conformance.drafts.draft import Draft
 Schema = dict[str, Any]
 
 NULL: Schema = {"type": "null"}
+# The rules of which a constraint checks only a part.
+_PARTLY_CHECKED = (
+    *("redacted.body.encrypted", "jwe.encrypted_key.required", "jwe.protected.syntax"),
+    *("jws.x5c.syntax", "jws.x5u.https", "jws.protected.syntax", "jws.protected.empty"),
+)
 
 
-class Rules:
+class SchemaRules:
     """Hands out a constraint only where the revision makes its rule an error, and remembers which were."""
 
     def __init__(self, draft: Draft) -> None:
         self.draft = draft
         self.errors = {rule.id for rule in draft.rules.values() if rule.severity == "error"} - draft.withholding_rules
-        self.expressed: set[str] = set()
-        self.partly: set[str] = set()
+        self.used: set[str] = set()
+        self.partly = set(_PARTLY_CHECKED)
+        self._former_names = [repr(name) for owner in draft.objects.values() for name in owner.renamed]
 
-    def use(self, *rules: str, partly: bool = False) -> bool:
-        found = self.errors.intersection(rules)
-        (self.partly if partly else self.expressed).update(found)
+    def use(self, *rules: str) -> bool:
+        self.used |= (found := self.errors.intersection(rules))
         return bool(found)
 
-    def constraint(self, rule: str, schema: Schema, partly: bool = False) -> list[Schema]:
-        return [{"$comment": rule, **schema}] if self.use(rule, partly=partly) else []
+    def constraints(self, by_rule: dict[str, Schema]) -> list[Schema]:
+        """Leaves out a constraint that spells a parameter in a way that this revision has changed."""
+        stale = {rule for rule, schema in by_rule.items() if any(name in repr(schema) for name in self._former_names)}
+        self.partly |= stale
+        return [{"$comment": rule, **each} for rule, each in by_rule.items() if rule not in stale and self.use(rule)]
 
 
 def ref(name: str) -> Schema:
@@ -36,8 +44,13 @@ def members(**properties: Schema) -> Schema:
     return {"required": list(properties), "properties": properties}
 
 
+def if_given(**properties: Schema) -> Schema:
+    """Each of the members is as given, if it is there."""
+    return {"properties": properties}
+
+
 def has(*names: str) -> Schema:
-    """As in the validator, null counts as absent."""
+    """Each of the members is there and is not null, which the validator also takes for absent."""
     return members(**{name: {"not": NULL} for name in names})
 
 

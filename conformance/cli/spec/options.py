@@ -1,0 +1,41 @@
+"""The options that the `spec` commands share, and printing in the chosen format."""
+
+import json
+import sys
+from argparse import ArgumentParser
+from collections.abc import Iterable
+from pathlib import Path
+
+import msgspec
+
+from conformance.drafts.draft import Draft
+from conformance.drafts.registry import revision_names
+from conformance.extensions.discovery import get_draft
+from conformance.util.errors import SetupError
+from conformance.util.text import without_commands
+
+
+def core_revision(name: str) -> Draft:
+    if (draft := get_draft(name)).extension:
+        raise SetupError(f"{draft.name} is an extension; name a revision of core: {', '.join(revision_names())}")
+    return draft
+
+
+def add_source(parser: ArgumentParser) -> None:
+    parser.add_argument("source", type=Path, metavar="DRAFT", help="as text, kramdown Markdown or xml2rfc XML")
+    parser.add_argument("--draft", help="the revision that it is, or is closest to (default: found from its text)")
+    add_format(parser, "text")
+
+
+def add_format(parser: ArgumentParser, *formats: str) -> None:
+    """Offer these formats and JSON. The first is the default."""
+    parser.add_argument("--format", type=str.lower, choices=(*formats, "json"), default=formats[0])
+
+
+def show(format: str, data: object, lines: Iterable[str] = ()) -> None:
+    """Print `data` as JSON, or else the lines. Markdown is UTF-8, whatever the terminal's encoding."""
+    text = without_commands(json.dumps(msgspec.to_builtins(data), indent=2) if format == "json" else "\n".join(lines))
+    if format == "markdown":
+        sys.stdout.buffer.write(f"{text}\n".encode())
+    else:
+        print(text)
