@@ -1,6 +1,7 @@
 """Comparing values that the format does not look into: bodies and unknown parameters."""
 
 from decimal import Decimal
+from itertools import count
 from typing import Any
 
 from msgspec.json import encode
@@ -8,6 +9,8 @@ from msgspec.json import encode
 from conformance.util.pointers import Steps
 
 ABSENT: Any = object()
+# How many elements of a long array DeepDiff is shown.
+_STRETCH = 256
 
 
 def identical(sent: Any, returned: Any) -> bool:
@@ -30,20 +33,14 @@ def is_rearranged(sent: Any, returned: Any) -> bool:
 
 
 def _same_bytes(sent: Any, returned: Any) -> bool:
-    # Python's own comparison is quick, but takes True for 1.
+    # Compare the encodings too, since Python's own quick comparison takes True for 1.
     return bool(sent == returned) and encode(sent) == encode(returned)
 
 
 def first_difference(sent: Any, returned: Any) -> tuple[Steps, Any, Any]:
-    """The path to a place where two values differ, and what each has there."""
-    steps: list[str | int] = []
-    # DeepDiff is slow on large values, so it gets only the innermost container that holds the difference.
-    while (step := _first_differing_container(sent, returned)) is not None:
-        steps.append(step)
-        sent, returned = sent[step], returned[step]
-    if type(sent) is not type(returned) or type(sent) not in (dict, list):
-        return tuple(steps), sent, returned
-
+    """The path to a place where two values that are not identical differ, and what each has there."""
+    if type(sent) not in (dict, list):
+        return (), sent, returned
     from deepdiff.diff import DeepDiff
     from deepdiff.helper import notpresent
 
@@ -52,24 +49,34 @@ def first_difference(sent: Any, returned: Any) -> tuple[Steps, Any, Any]:
         sent,
         returned,
         view="tree",
+        custom_operators=[_JsonEquality()],
         ignore_private_variables=False,
         threshold_to_diff_deeper=0,
         zip_ordered_iterables=True,
     )
-    for levels in tree.values():
-        for level in levels:
-            before, after = (ABSENT if value is notpresent else value for value in (level.t1, level.t2))
-            if not identical(before, after):
-                return (*steps, *level.path(output_format="list")), before, after
-    return tuple(steps), sent, returned
+    level = next(level for levels in tree.values() for level in levels)
+    before, after = (ABSENT if value is notpresent else value for value in (level.t1, level.t2))
+    return tuple(level.path(output_format="list")), before, after
 
 
-def _first_differing_container(sent: Any, returned: Any) -> str | int | None:
-    if type(sent) is type(returned) is dict and sent.keys() == returned.keys():
-        keys: Any = sent
-    elif type(sent) is type(returned) is list and len(sent) == len(returned):
-        keys = range(len(sent))
-    else:
-        return None
-    step: str | int = next(key for key in keys if not identical(sent[key], returned[key]))
-    return step if type(sent[step]) in (dict, list) else None
+class _JsonEquality:
+    """A DeepDiff operator that skips what is identical as JSON, and everything after the first difference."""
+
+    _is_done = False
+
+    def match(self, level: Any) -> bool:
+        return True
+
+    def give_up_diffing(self, level: Any, diff_instance: Any) -> bool:
+        if self._is_done or identical(level.t1, level.t2):
+            return True
+        if type(level.t1) not in (dict, list):
+            # A plain value is reported here, since DeepDiff would go on to compare long texts line by line.
+            diff_instance.custom_report_result("values_changed", level)
+            self._is_done = True
+        elif type(level.t1) is type(level.t2) is list and len(level.t1) > _STRETCH:
+            # DeepDiff is slow for each element, so equal stretches are left out. The indices are kept as keys.
+            stretches = (slice(start, start + _STRETCH) for start in count(0, _STRETCH))
+            part = next(each for each in stretches if not identical(level.t1[each], level.t2[each]))
+            level.t1, level.t2 = (dict(enumerate(array[part], part.start)) for array in (level.t1, level.t2))
+        return self._is_done

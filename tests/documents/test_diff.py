@@ -1,6 +1,7 @@
 """The diff by meaning."""
 
 import copy
+from functools import reduce
 
 import pytest
 from hypothesis import given, settings
@@ -61,6 +62,10 @@ def test_equal(pointer, sent, returned):
         (BODY, {"__a": 1, "b": 2}, {"__a": 2, "b": 2}, "changed", "/__a"),
         (BODY, {"a": {"b": [], "c": 1.0}}, {"a": {"c": 1}}, "changed", "/a/b"),
         (BODY, {"at": "2025-03-04T10:30:00Z"}, {"at": "2025-03-04T10:30:00+00:00"}, "changed", "/at"),
+        (BODY, [*range(900)], [*range(600), False, *range(601, 900)], "changed", "/600"),
+        (BODY, [*range(512)], [*map(float, range(512)), None], "changed", "/512"),
+        (BODY, [[0]] * 900, [[0]] * 899, "changed", "/899"),
+        (BODY, reduce(lambda a, _: [a], range(196), 1), reduce(lambda a, _: [a], range(196), 2), "changed", "/0" * 196),
         ("/other", {"a": None}, {"a": None, "b": {}}, "changed", "/b"),
     ],
 )
