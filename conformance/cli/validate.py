@@ -52,8 +52,8 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def _options(arguments: Namespace) -> Options:
-    if arguments.ca_file:
-        read_bytes(arguments.ca_file)
+    if arguments.ca_file and not arguments.fetch:
+        raise SetupError("--ca-file has no effect without --fetch")
     return Options(
         draft=arguments.draft,
         waive=[rule.strip() for rules in arguments.waive for rule in rules.split(",")],

@@ -20,7 +20,7 @@ from conformance.drafts.model import (
 from conformance.util.dates import instant
 from conformance.util.pointers import Steps
 
-# Matching up elements that moved takes quadratic time, so more than this are compared by position.
+# With more differing elements than this, arrays are compared by position: matching takes quadratic time.
 _MOST_REMATCHED = 40
 
 
@@ -107,12 +107,12 @@ class _Walk:
         changes = [change for changes in in_place.values() for change in changes]
         if moved := _rematch(in_place.keys(), len(sent), len(returned), compare):
             changes_if_moved = [change for old, new in moved.items() for change in compare(old, new)]
-            # Values altered alike can look like a shift, so a move has to clear some parameter of all its changes.
+            # A move counts only if it clears some parameter of all changes. Values altered alike can look like one.
             cleared = _names(changes_if_moved) < _names(changes)
             if cleared or (len(sent) != len(returned) and len(changes_if_moved) < len(changes)):
                 pairs = dict(sorted(({old: old for old in pairs if old not in in_place} | moved).items()))
                 changes = changes_if_moved
-        # Equal elements can be matched across one another, so order is judged only where nothing came or went.
+        # Order is judged only where nothing came or went, since equal elements can be matched across one another.
         if len(sent) == len(returned) and list(pairs.values()) != list(pairs):
             yield Change("reordered", steps, list(pairs), sorted(pairs, key=pairs.__getitem__))
         kept = set(pairs.values())

@@ -3,7 +3,7 @@
 import base64
 
 _ALPHABET = b"ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789-_"
-# Checked a piece at a time, so that a large body is never copied whole.
+# Text is checked in pieces of this size, so that a large body is never copied whole.
 _PIECE = 1 << 18
 
 

@@ -5,7 +5,7 @@ from pathlib import Path
 VERSION = "0.2.0"
 
 _PACKAGE = Path(__file__).parents[1]
-# A wheel carries them inside the package, a checkout beside it.
+# The vectors and adapters are inside the package in a wheel, and beside it in a checkout.
 _ROOT = _PACKAGE / "data" if (_PACKAGE / "data").is_dir() else _PACKAGE.parent
 VECTORS = _ROOT / "vectors"
 PKI = VECTORS / "pki"

@@ -21,7 +21,7 @@ _HOLDERS = {"dialog": "dialog", "attachments": "attachment", "analysis": "analys
 
 
 class Unavailable(Exception):
-    """The message says why, and never repeats the URL, which can hold credentials."""
+    """Content cannot be had. The message says why, and never repeats the URL, which can hold credentials."""
 
 
 class Content(NamedTuple):
@@ -30,7 +30,7 @@ class Content(NamedTuple):
     lacks_type: bool = False
 
 
-# Given a URL and the object's `filename`.
+# Opens the content for a URL and the object's `filename`.
 ContentSource = Callable[[str, str | None], AbstractContextManager[Content]]
 
 
@@ -58,6 +58,8 @@ def folder_source(folder: Path) -> ContentSource:
 
 
 def check_content(doc: Inspection, source: ContentSource) -> None:
+    if "content.hash.mismatch" not in doc.draft.rules:
+        raise SetupError(f"{doc.draft.name} has no content_hash to check; migrate the documents first")
     for array, owner in _HOLDERS.items():
         elements = doc.root.get(array)
         for index, value in enumerate(elements if isinstance(elements, list) else ()):
@@ -66,6 +68,9 @@ def check_content(doc: Inspection, source: ContentSource) -> None:
                 start = _check_external(doc, at, value, owner, source) or _inline_start(value)
                 if owner == "dialog" and value.get("type") == "recording":
                     _check_recording(doc, at, value, start)
+    for owner, name in doc.draft.references.items():
+        if isinstance(reference := doc.root.get(name), dict):
+            _check_external(doc, f"/{name}", reference, owner, source)
     events = doc.root.get("events")
     for index, event in enumerate(events if isinstance(events, list) else ()):
         if isinstance(event, dict) and type(event.get("channel")) is int:
@@ -75,7 +80,7 @@ def check_content(doc: Inspection, source: ContentSource) -> None:
 
 
 def _check_external(doc: Inspection, at: str, value: JsonObject, owner: str, source: ContentSource) -> bytes:
-    """Returns the start of the content, if it is what the hashes say."""
+    """Check the hashes of what `url` names, and return the start of that content if they are right."""
     url, filename = value.get("url"), value.get("filename")
     tokens = tokens_of(value.get("content_hash"), f"{at}/content_hash")
     if not tokens or not isinstance(url, str) or not SYNTAXES["url"].accepts(url):
@@ -85,9 +90,11 @@ def _check_external(doc: Inspection, at: str, value: JsonObject, owner: str, sou
             start = next(content.pieces, b"")
             digests = Digests(tokens.values(), chain((start,), content.pieces))
     except Unavailable as reason:
-        doc.report("content.unavailable", f"{at}/url", f"the hash was not checked: {reason}")
+        # An unredacted version need not be had, since the draft wants access to it restricted.
+        if owner != "redacted":
+            doc.report("content.unavailable", f"{at}/url", f"the hash was not checked: {reason}")
         return b""
-    if content.lacks_type and value.get("mediatype") is None:
+    if content.lacks_type and owner in _HOLDERS.values() and value.get("mediatype") is None:
         rule = "analysis.mediatype.recommended" if owner == "analysis" else f"{owner}.mediatype.required"
         doc.report(rule, f"{at}/mediatype", "the server sends no Content-Type; add a mediatype")
     wrong = [pointer for pointer, token in tokens.items() if digests.contradicts(token)]

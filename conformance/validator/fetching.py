@@ -1,5 +1,6 @@
 """Fetching external content over HTTPS, within limits on size, time and redirects."""
 
+import ssl
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -13,19 +14,29 @@ import requests
 import urllib3
 
 from conformance.util import limits
+from conformance.util.errors import SetupError
+from conformance.util.stored import read_bytes
 from conformance.validator.external import PIECE_BYTES, Content, ContentSource, Unavailable
 
 T = TypeVar("T")
 
 
 def https_source(ca_file: Path | None = None) -> ContentSource:
+    if ca_file:
+        try:
+            ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT).load_verify_locations(
+                cadata=read_bytes(ca_file).decode("ascii", "ignore")
+            )
+        except (ssl.SSLError, ValueError):
+            raise SetupError(f"{ca_file}: this is not an X.509 certificate in PEM") from None
+
     @contextmanager
     def fetch(url: str, filename: str | None) -> Iterator[Content]:
         deadline = time.monotonic() + limits.FETCH_SECONDS
         with requests.Session() as session:
             # An explicit no-op keeps requests from sending what ~/.netrc holds to a host that a document names.
             session.auth = lambda request: request
-            # requests would read the body of a redirect whole.
+            # Redirects are hidden from requests, which would read the body of each one whole.
             session.get_redirect_target = lambda resp: None  # type: ignore[method-assign]
             response = _before(deadline, lambda: _follow(session, url, ca_file))
             yield Content(_pieces(response, deadline), "Content-Type" not in response.headers)
@@ -55,7 +66,8 @@ def _follow(session: requests.Session, url: str, ca_file: Path | None) -> reques
 
 
 def _pieces(response: requests.Response, deadline: float) -> Iterator[bytes]:
-    pieces, size = response.iter_content(16 * PIECE_BYTES), 0
+    # Compressed content is read in small pieces, since urllib3 before 2.6 inflates each one whole.
+    pieces, size = response.iter_content(PIECE_BYTES * (1 if "Content-Encoding" in response.headers else 16)), 0
     while piece := _before(deadline, lambda: next(pieces, b"")):
         size += len(piece)
         if size > limits.FETCH_BYTES:
@@ -64,7 +76,7 @@ def _pieces(response: requests.Response, deadline: float) -> Iterator[bytes]:
 
 
 def _before(deadline: float, step: Callable[[], T]) -> T:
-    """The time-out of requests is for each read, which a server that drips bytes never reaches."""
+    """Run a step in a thread until the deadline. A server that drips bytes never reaches requests' own time-out."""
     outcomes: SimpleQueue[T | Unavailable] = SimpleQueue()
 
     def work() -> None:

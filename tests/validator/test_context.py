@@ -13,7 +13,7 @@ from conformance.util import bundled, limits
 from tests.samples import data, document
 
 CONTENT = b"the content"
-REQUESTED = []
+REQUESTED, AUTHORIZATIONS = [], []
 
 
 def external(url, **members):
@@ -47,7 +47,9 @@ def test_content_comes_from_the_folder_and_never_from_outside_it(write, tmp_path
 
 class Routes(BaseHTTPRequestHandler):
     def do_GET(self):
+        self.path = self.path.partition("?")[0]
         REQUESTED.append(self.path)
+        AUTHORIZATIONS.append(self.headers["Authorization"])
         targets = {"/moved": "/right", "/loop": "/loop", "/plain": f"http://127.0.0.1:{self.server.server_port}/right"}
         self.send_response(302 if self.path in targets else 404 if self.path == "/absent" else 200)
         if self.path in targets:
@@ -92,6 +94,37 @@ def test_fetching(origin, monkeypatch, path, valid, message):
     report = conformance.validate(vcon, fetch=True, ca_file=bundled.PKI / "root.pem")
     assert report.valid is valid
     assert [message in finding.message for finding in report.findings] == ([True] if message else [])
+
+
+def test_the_hash_of_a_prior_version_is_checked_too(origin, cli, write):
+    for path in ("right", "altered"):
+        vcon = document("base.amended")
+        vcon["amended"] |= {"url": origin + path, "content_hash": content_hash(CONTENT)}
+        write(f"{path}.vcon", json.dumps(vcon))
+    done = cli("validate", ".", "--fetch", "--ca-file", bundled.PKI / "root.pem")
+    assert ("1 valid, 1 invalid" in done.stdout, "/amended/content_hash" in done.stdout) == (True, True)
+
+
+@pytest.mark.parametrize(
+    ("options", "cause"),
+    [
+        (("--fetch", "--draft", "0.0.1"), "no content_hash to check"),
+        (("--fetch", "--ca-file", "a.vcon"), "not an X.509 certificate"),
+        (("--ca-file", "a.vcon"), "no effect without --fetch"),
+    ],
+)
+def test_options_that_would_check_nothing_are_refused(origin, cli, write, options, cause):
+    done = cli("validate", write("a.vcon", json.dumps(external(origin + "altered"))), *options)
+    assert (done.returncode, cause in done.stderr) == (2, True)
+
+
+def test_no_credentials_are_sent_or_repeated(origin, monkeypatch, write):
+    monkeypatch.setenv("NETRC", str(write("netrc", "default login me password hidden")))
+    for path in ("moved", "absent"):
+        vcon = external(origin.replace("//", "//me:hidden@") + path + "?signature=hidden")
+        report = conformance.validate(vcon, fetch=True, ca_file=bundled.PKI / "root.pem")
+        assert (report.valid, "hidden" in repr(report)) == (path == "moved" or None, False)
+    assert set(AUTHORIZATIONS) == {None}
 
 
 def test_an_untrusted_server_is_not_read(origin):

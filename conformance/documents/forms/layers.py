@@ -60,7 +60,7 @@ def open_layers(data: bytes, keyring: Keyring) -> Opened:
 
 
 def _open(opened: Opened, form: Form, value: JsonObject, keyring: Keyring) -> bytes | None:
-    # Loading the cryptography takes longer than validating a thousand unsigned documents.
+    # The cryptography is imported late, since that takes longer than validating a thousand unsigned documents.
     from conformance.documents.forms.encrypted import open_encrypted
     from conformance.documents.forms.signed import open_signed
 

@@ -94,7 +94,7 @@ def _read_headers(opened: Opened, at: str, signature: JsonObject) -> Header | No
         return None
     merged = headers.merge(opened, "jws", {}, protected, f"{at}/protected")
     merged = headers.merge(opened, "jws", merged, unprotected, f"{at}/header")
-    # With two algorithms named, it is unclear what there is to verify.
+    # Give up if the headers name two algorithms, since it is then unclear what to verify.
     return merged if "alg" not in unprotected or unprotected["alg"] == merged["alg"].value else None
 
 
