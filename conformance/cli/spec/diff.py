@@ -26,11 +26,11 @@ def main(arguments: Namespace) -> int:
     old, new = core_revision(arguments.old), core_revision(arguments.new)
     corpus = Corpus(arguments.corpus or ())
     with progress_bar() as progress:
-        effect = flips.on_corpus(old, new, corpus, progress) if arguments.corpus else None
-    found = changes(old, new), flips.on_vectors(old, new), effect, list(corpus.passed_over.lines())
+        tally = flips.on_corpus(old, new, corpus, progress) if arguments.corpus else None
+    found = changes(old, new), flips.on_vectors(old, new), tally, list(corpus.passed_over.lines())
     diff = page.RevisionDiff(page.FORMAT, page.VERSION, old.name, new.name, *found)
     lines = page.as_markdown(diff) if arguments.format == "markdown" else page.as_text(diff, Style(sys.stdout))
     show(arguments.format, diff, lines)
     if corpus.unreadable:
         raise SetupError("\n".join(corpus.unreadable))
-    return int(bool(effect and effect.become_invalid))
+    return int(bool(tally and tally.become_invalid))

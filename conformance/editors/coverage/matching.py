@@ -38,6 +38,7 @@ class SentenceMatch(NamedTuple):
 
 def match_sentences(found: Sequence[Sentence], known: Sequence[Fingerprint]) -> list[SentenceMatch]:
     """Each sentence of either text once, by section."""
+    # The position of each sentence's counterpart in `known`, by its position in `found`.
     partners: dict[int, int] = {}
     # Look for each sentence in its own section first, because a draft repeats some sentences.
     for by_section in (True, False):
@@ -63,6 +64,7 @@ def match_sentences(found: Sequence[Sentence], known: Sequence[Fingerprint]) -> 
 
 
 def _match_reworded(found: Sequence[Fingerprint], known: Sequence[Fingerprint], partners: dict[int, int]) -> None:
+    """Add to `partners` the leftover sentences that are alike, taking the likeliest pairs first."""
     renumbered = {known[old].section: found[new].section for new, old in partners.items()}
     taken = set(partners.values())
     candidates = []

@@ -25,7 +25,7 @@ class Flip(Struct, frozen=True):
     rules: list[str]
 
 
-class Effect(Struct):
+class FlipTally(Struct):
     documents: int = 0
     valid_before: int = 0
     valid_after: int = 0
@@ -45,9 +45,9 @@ class Effect(Struct):
         return verdicts
 
 
-def on_vectors(old: Draft, new: Draft) -> Effect:
+def on_vectors(old: Draft, new: Draft) -> FlipTally:
     """Judge the vectors of both revisions, each document once."""
-    effect, seen = Effect(), set()
+    tally, seen = FlipTally(), set()
     for draft in old, new:
         # A revision without vectors of its own borrows those of its nearest ancestor.
         golden = golden_set(next(each.name for each in draft.revision.lineage() if (VECTORS / each.name).is_dir()))
@@ -55,24 +55,24 @@ def on_vectors(old: Draft, new: Draft) -> Effect:
             # Skip the scenarios and media files that some operations take as input.
             if vector.file.endswith(".vcon") and (data := golden.data[name]) not in seen:
                 seen.add(data)
-                effect.add(Document(f"{golden.draft.name}/{name}", data), _validators(old, new, vector.identity))
-    return effect
+                tally.add(Document(f"{golden.draft.name}/{name}", data), _validators(old, new, vector.identity))
+    return tally
 
 
-def on_corpus(old: Draft, new: Draft, corpus: Corpus, progress: Callable[[str, int, None], None]) -> Effect:
+def on_corpus(old: Draft, new: Draft, corpus: Corpus, progress: Callable[[str, int, None], None]) -> FlipTally:
     """Judge each document. One that cannot be judged is counted, and named in the corpus's account."""
-    effect, validators = Effect(unreadable=corpus.unreadable), _validators(old, new, None)
+    tally, validators = FlipTally(unreadable=corpus.unreadable), _validators(old, new, None)
     for done, item in enumerate(corpus):
         progress("documents", done, None)
         try:
             if not isinstance(item, Document):
                 # Corrupt bytes are invalid under each revision.
-                effect.documents += 1
-            elif None in effect.add(item, validators):
+                tally.documents += 1
+            elif None in tally.add(item, validators):
                 corpus.passed_over(item.source, "no verdict is possible")
         except LimitError as error:
             corpus.unreadable.append(f"{item.source}: {error}")
-    return effect
+    return tally
 
 
 @cache

@@ -63,4 +63,4 @@ def implies(condition: Schema, consequence: Schema) -> Schema:
 
 
 def each(array: str, item: Schema) -> Schema:
-    return {"properties": {array: {"items": item}}}
+    return if_given(**{array: {"items": item}})
