@@ -46,7 +46,10 @@ _ALLOWED = (Presence.OPTIONAL, Presence.RECOMMENDED)
 
 
 def with_changes(parent: Draft, revision: Revision) -> Draft:
-    draft = revise(parent, revision, document_url(revision.name), parent.outline, {})
+    # The rules are taken as the parent's rulings left them, so that a change can overrule those.
+    written = {rule.id for rule in parent.written_rules}
+    settled = [rule for rule in parent.rules.values() if rule.id in written or rule.contested]
+    draft = revise(parent, revision, document_url(revision.name), parent.outline, {}, rules=settled)
     for change in revision.changes:
         try:
             draft = _changed(draft, change)

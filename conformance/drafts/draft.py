@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 from msgspec.structs import replace
 
+from conformance.drafts.decisions import decided
 from conformance.drafts.derived_rules import all_rules
 from conformance.drafts.extension import Extension
 from conformance.drafts.model import Array, Choice, Index, Nested, ObjectType, Parameter, Rule, leaves, named
@@ -137,6 +138,8 @@ def assemble(
     by_name["vcon"] = amended(by_name["vcon"], label)
     written = tuple({rule.id: rule for rule in rules}.values())
     every_rule = all_rules(by_name.values(), written, revision.traits)
+    if revision.module:
+        every_rule = dict(decided(every_rule, revision.name))
     return Draft(revision.name, revision, url, outline, by_name, every_rule, written)
 
 

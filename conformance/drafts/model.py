@@ -12,6 +12,8 @@ MAX_INTEGER = 2**53 - 1
 JsonObject = dict[str, Any]
 Severity = Literal["error", "warning", "note"]
 SEVERITIES: tuple[Severity, ...] = ("error", "warning", "note")
+# Stands in for a severity or an expectation until an entry of rulings.toml sets it.
+RULED: Any = "ruled"
 
 
 class Presence(StrEnum):
@@ -207,7 +209,7 @@ class Rule(Struct, frozen=True):
     section: str
     severity: Severity
     text: str
-    # How an ambiguity of the draft was settled.
+    # How an extension settles an ambiguity of its draft. The rulings on core are in rulings.toml.
     ruling: str = ""
     contested: bool = False
     # A finding says that the document cannot be judged, not that it is wrong.

@@ -6,6 +6,7 @@ from fnmatch import fnmatchcase
 from conformance.drafts.catalogue import Requirement, catalogue
 from conformance.drafts.draft import Draft
 from conformance.drafts.model import Rule
+from conformance.drafts.rulings import ruling_on
 from conformance.reports.style import Style
 from conformance.util.text import shorten
 from conformance.vectors.excerpt import excerpt
@@ -17,8 +18,8 @@ def rule_page(draft: Draft, rule: Rule, style: Style) -> Iterator[str]:
     level = f"{rule.severity}, contested" if rule.contested else rule.severity
     yield f"{style(rule.id, 'bold')} ({style(level, rule.severity)})"
     yield rule.text
-    if rule.ruling:
-        yield f"Ruling: {rule.ruling}"
+    if ruling := ruling_on(draft, rule):
+        yield f"Ruling: {ruling}"
     yield f"{draft.name} §{rule.section}: {draft.link(rule.section)}"
     for requirement in catalogue(draft.name):
         if any(fnmatchcase(rule.id, pattern) for pattern in requirement.rules):

@@ -1,17 +1,21 @@
-"""Write the golden vectors and their manifests from the sources, for the named drafts or for all."""
+"""Write what follows from the rulings, and then the golden vectors of the named drafts or of all."""
 
 import shutil
 import sys
 from pathlib import Path
 
-from vectors.source.build import build
+from conformance.drafts.rulings import all_rulings
+from vectors.source.ambiguities import files_from
 from vectors.source.content import FILES
 from vectors.source.folders import PACKAGES
 
-for name, files in {
-    "content": FILES,
-    **{draft: build(draft) for draft in sys.argv[1:] or PACKAGES},
-}.items():
+for file, text in files_from(all_rulings()).items():
+    file.write_bytes(text)
+
+# This import loads the descriptions of the revisions, which need the decisions that were just written.
+from vectors.source.build import build  # noqa: E402
+
+for name, files in {"content": FILES, **{draft: build(draft) for draft in sys.argv[1:] or PACKAGES}}.items():
     folder = Path(__file__).parent.parent / name
     shutil.rmtree(folder, ignore_errors=True)
     for path, data in files.items():

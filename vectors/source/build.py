@@ -1,13 +1,15 @@
 """Turn the cases of a draft into files and a manifest."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
 import msgspec
 
+from conformance.drafts.rulings import Ruling, all_rulings
 from conformance.vectors.manifest import FORMAT, VERSION, Manifest, Vector
 from vectors.source.case import Case
-from vectors.source.folders import cases_of
+from vectors.source.folders import cases_of, revision_of
+from vectors.source.rulings import apply_rulings, decisions_for
 from vectors.source.sections import section_of
 
 _ID = re.compile(r"[a-z0-9_-]+(\.[a-z0-9_-]+)+")
@@ -24,9 +26,10 @@ _NO_VERDICT = {
 }
 
 
-def build(draft: str) -> dict[str, bytes]:
+def build(draft: str, rulings: Mapping[str, Ruling] | None = None) -> dict[str, bytes]:
     """Every file of a draft's folder, by relative path."""
-    cases = sorted(cases_of(draft), key=lambda case: case.id)
+    decisions = decisions_for(revision_of(draft), rulings or all_rulings())
+    cases = sorted(apply_rulings(cases_of(draft), decisions), key=lambda case: case.id)
     if problems := list(_problems(cases)):
         raise SystemExit("\n".join(problems))
     vectors = tuple(_describe(case, draft) for case in cases)

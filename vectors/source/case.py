@@ -5,12 +5,14 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from conformance.drafts.model import Severity
+from conformance.drafts.model import RULED, Severity
 from conformance.vectors.manifest import Expectation, ExpectedFinding
 from vectors.source.edits import Edit, serialise
 
 # Further findings that one change cannot avoid: rule, severity, pointer.
 Also = Sequence[tuple[str, Severity, str]]
+# What is usually expected of an implementation, by the worst finding.
+EXPECTATIONS: dict[Severity, Expectation] = {"error": "reject", "warning": "either", "note": "accept"}
 
 
 @dataclass
@@ -94,6 +96,15 @@ class Case:
         expect: Expectation = "accept",
     ) -> "Case":
         return self.valid(id, summary, *edits, at=at, expect=expect)._finds(rule, "note", also)
+
+    def ruled(self, id: str, rule: str, summary: str, *edits: Edit, at: str | None = None, also: Also = ()) -> "Case":
+        """A document that breaks a rule whose severity a ruling sets. What is expected follows from that ruling."""
+        return self.valid(id, summary, *edits, at=at, expect=RULED)._finds(rule, RULED, also)
+
+    def leave_to_validators_if_protected(self) -> None:
+        """For a fault under a good signature or tag, to which only a validator has to object."""
+        if "unsigned" not in self.fields.get("forms", ("unsigned",)) and "validate" in self.fields["operations"]:
+            self.using(operations=("validate",))
 
     def family(self) -> Iterator["Case"]:
         """This vector and all that were made from it, each after its twin."""

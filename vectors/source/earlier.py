@@ -11,10 +11,10 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from conformance.drafts.model import Severity
+from conformance.drafts.model import RULED, Severity
 from conformance.util import pointers
 from conformance.vectors.manifest import Expectation
-from vectors.source.case import Case
+from vectors.source.case import EXPECTATIONS, Case
 from vectors.source.earlier_builds import add_builds
 from vectors.source.earlier_forms import add_protected, is_translated, protect_again
 from vectors.source.edits import serialise
@@ -29,7 +29,6 @@ Step = Callable[[Case], bool]
 _LABELS = {"core-04": "0.4.0", "core-03": "0.4.0", "core-02": "0.4.0"}
 _WITH_NESTED_SIGNATURES = ("core-03", "core-02")
 CONTENT_HOLDERS = ("/dialog/*", "/attachments/*", "/analysis/*")
-_EXPECTATIONS: dict[Severity, Expectation] = {"error": "reject", "warning": "either", "note": "accept"}
 
 
 def inherit(
@@ -46,7 +45,7 @@ def inherit(
         _translate_addition(case, steps)
         if not all(step(case) for step in steps):
             return False
-        if case.twin and case.twin.expect != "accept" and case.expect in ("reject", "refuse"):
+        if case.twin and case.twin.expect == "either" and case.expect in ("reject", "refuse"):
             return False
         renumber_section(case, sections or {})
         data = case.data if isinstance(case.document, bytes) else serialise(case.document, case.rewrites)
@@ -111,17 +110,6 @@ def without_rules(*rules: str) -> Step:
     return lambda case: not any(fnmatchcase(finding.rule, rule) for finding in case.findings for rule in rules)
 
 
-def contested(*rules: str) -> Step:
-    """Nobody is scored on a vector whose point is one of these rules."""
-
-    def step(case: Case) -> bool:
-        if case.findings and case.findings[0].rule in rules:
-            case.expect = "contested"
-        return True
-
-    return step
-
-
 def without(parent: str, *names: str) -> Step:
     """For parameters that are not defined: leave out the vectors about them, and take them out of the others."""
 
@@ -163,12 +151,12 @@ def substitute(holder: Members, name: str, members: Members) -> None:
     holder.update(entries)
 
 
-def ruled(old: str, new: str, severity: Severity) -> Step:
+def reweighed(old: str, new: str, severity: Severity) -> Step:
     """The same fault falls under another rule, or weighs otherwise."""
 
     def step(case: Case) -> bool:
         if case.findings and case.findings[0].rule == old:
-            case.expect = _EXPECTATIONS[severity]
+            case.expect = EXPECTATIONS.get(severity, RULED)
         case.findings = tuple(replace(f, rule=new, severity=severity) if f.rule == old else f for f in case.findings)
         return True
 

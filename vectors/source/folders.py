@@ -5,7 +5,7 @@ from pkgutil import iter_modules
 
 from vectors.source.case import Case
 
-PACKAGES = {
+REVISIONS = {
     "core-05": "core05",
     "core-04": "core04",
     "core-03": "core03",
@@ -13,6 +13,8 @@ PACKAGES = {
     "0.3.0": "syntax030",
     "0.0.2": "syntax002",
     "0.0.1": "syntax001",
+}
+PACKAGES = REVISIONS | {
     "lawful-basis-02": "lawful_basis",
     "wtf-02": "transcription",
     "cc-02": "contact_center",
@@ -21,6 +23,13 @@ PACKAGES = {
     "provenance-00": "provenance",
     "tags": "tags",
 }
+# The revision that the extensions are written for.
+_EXTENDED = "core-04"
+
+
+def revision_of(draft: str) -> str:
+    """The revision of core whose rulings apply to a draft's vectors."""
+    return draft if draft in REVISIONS else _EXTENDED
 
 
 def cases_of(draft: str) -> list[Case]:

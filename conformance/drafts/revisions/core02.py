@@ -3,7 +3,7 @@
 from msgspec.structs import replace
 
 from conformance.drafts.draft import amended
-from conformance.drafts.model import Array, Choice, Either, Index, Parameter, Presence, Rule, one_or_many
+from conformance.drafts.model import RULED, Array, Choice, Either, Index, Parameter, Presence, Rule, one_or_many
 from conformance.drafts.revisions import CORE_02
 from conformance.drafts.revisions.core03 import DRAFT as LATER
 from conformance.drafts.revisions.core04.objects import DIALOG_TYPES, PARTY_INDEX, REQUIRED
@@ -48,28 +48,11 @@ DRAFT = earlier(
         amended(_OBJECTS["analysis"], without=("attachment",)),
     ),
     rules=(
+        Rule("vcon.parties.required", "4.1.10", RULED, "A vCon must have `parties`."),
         Rule(
-            "vcon.parties.required",
-            "4.1.10",
-            "error",
-            "A vCon must have `parties`.",
-            "It is the one array that is not marked optional, yet an empty array can be left out.",
-            contested=True,
+            "content.body.value", "2.3.1", RULED, "Under `json` the `body` should be a string that holds the JSON text."
         ),
-        Rule(
-            "content.body.value",
-            "2.3.1",
-            "warning",
-            "Under `json` the `body` should be a string that holds the JSON text.",
-            "It is declared a String, but the draft's own examples have the value itself.",
-        ),
-        Rule(
-            "content.body.json",
-            "2.3.2",
-            "warning",
-            "Under `json` a `body` that is a string should hold JSON text.",
-            "The draft speaks of an object and its examples have arrays too, so any JSON text is accepted.",
-        ),
+        Rule("content.body.json", "2.3.2", RULED, "Under `json` a `body` that is a string should hold JSON text."),
         *forbidding(_DIALOG, "4.3.8", "encoding", "url", "content_hash"),
     ),
     without=(

@@ -3,7 +3,7 @@
 from msgspec.structs import replace
 
 from conformance.drafts.draft import amended
-from conformance.drafts.model import Presence, Rule, one_or_many
+from conformance.drafts.model import RULED, Presence, Rule, one_or_many
 from conformance.drafts.revisions import CORE_03
 from conformance.drafts.revisions.core04 import DRAFT as LATER
 from conformance.drafts.revisions.core04.objects import DIALOG, RECOMMENDED, REQUIRED, VCON, by_dialog_type
@@ -40,25 +40,9 @@ DRAFT = earlier(
     titles={},
     objects=(amended(VCON, replace(VCON.parameters["parties"], presence=RECOMMENDED)), _DIALOG),
     rules=(
+        Rule("vcon.parties.recommended", "4.1.10", RULED, "A vCon should have `parties`."),
         Rule(
-            "vcon.parties.recommended",
-            "4.1.10",
-            "warning",
-            "A vCon should have `parties`.",
-            "It is not marked optional, but an empty array can be left out and the schema does not ask for it.",
-        ),
-        replace(
-            LATER.rules["vcon.created_at.required"],
-            ruling="The text demands it in so many words, but most of the draft's examples lack it.",
-            contested=True,
-        ),
-        Rule(
-            "dialog.parties.required",
-            "4.3.4",
-            "error",
-            "`dialog.parties` must be present unless the type is transfer.",
-            "It is not marked optional, but an empty array can be left out and the schema does not ask for it.",
-            contested=True,
+            "dialog.parties.required", "4.3.4", "error", "`dialog.parties` must be present unless the type is transfer."
         ),
         *forbidding(_DIALOG, "4.3.14", "parties", "originator", "mediatype", "filename"),
         replace(LATER.rules["gzip.corrupt"], section="6.2"),

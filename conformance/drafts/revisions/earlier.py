@@ -37,10 +37,10 @@ def earlier(
 
 
 def _reworded(rule: Rule, words: Mapping[str, str]) -> Rule:
-    text, ruling = rule.text, rule.ruling
+    text = rule.text
     for later, own in words.items():
-        text, ruling = text.replace(later, own), ruling.replace(later, own)
-    return replace(rule, text=text, ruling=ruling)
+        text = text.replace(later, own)
+    return replace(rule, text=text)
 
 
 def objects_of(base: Draft, sections: Mapping[str, str]) -> dict[str, ObjectType]:

@@ -53,7 +53,6 @@ DRAFT = earlier(
             "2.4.3",
             "error",
             "Under SHA-512 the `signature` must be the digest in base64url, which takes 86 characters.",
-            "This section does not say whether it is padded, so padding is only a warning.",
             excuses=(Excuse(Circumstance.PADDED_DIGEST),),
         ),
         *(_on_mimetype(LATER.rules[name]) for name in _MEDIATYPE_RULES),

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from msgspec.structs import replace
 
 from conformance.drafts.draft import amended
-from conformance.drafts.model import Parameter, Presence, Rule
+from conformance.drafts.model import RULED, Parameter, Presence, Rule
 from conformance.drafts.revisions import SYNTAX_002
 from conformance.drafts.revisions.core04.objects import STRING
 from conformance.drafts.revisions.earlier import earlier, moved, objects_of
@@ -66,21 +66,9 @@ DRAFT = earlier(
         amended(_OBJECTS["party_history"], _fixed(_OBJECTS["party_history"].parameters["event"])),
     ),
     rules=(
-        Rule(
-            "parameter.unknown",
-            "4.1",
-            "warning",
-            "A parameter should be one that the draft defines.",
-            "The draft neither forbids other parameters nor has a way to declare them.",
-        ),
+        Rule("parameter.unknown", "4.1", RULED, "A parameter should be one that the draft defines."),
         Rule("redacted.body.encrypted", "4.1.6", "error", "A prior version in `redacted.body` must be encrypted."),
-        Rule(
-            "amended.reference.required",
-            "4.1.7",
-            "error",
-            "`appended` must have a `uuid`, a `body` or a `url`.",
-            "It need not repeat the prior version's data, so there an index past the end of an array is a warning.",
-        ),
+        Rule("amended.reference.required", "4.1.7", "error", "`appended` must have a `uuid`, a `body` or a `url`."),
         Rule("amended.uuid.recommended", "4.1.7", "warning", "`appended` should have the prior version's `uuid`."),
         *(replace(LATER.rules[name], section="2.4.2") for name in _HASH_RULES),
     ),

@@ -82,7 +82,6 @@ DRAFT = earlier(
             "4.1.4",
             "error",
             "A vCon whose `must_support` names an unsupported extension must only be refused or reported.",
-            LATER.rules["vcon.critical.unsupported"].ruling,
             withholds_verdict=True,
         ),
         Rule("vcon.must_support.undeclared", "4.1.3", "warning", "A name in `must_support` should be in `extensions`."),
@@ -91,19 +90,13 @@ DRAFT = earlier(
             "4.1.8",
             "error",
             "A vCon must have at most one of `redacted`, `appended` and `group`.",
-            "An empty one counts as absent, as in the draft's examples.",
         ),
         Rule("group.content_hash.required", "2.4", "error", "`group.url` must come with a `content_hash`."),
-        replace(
-            LATER.rules["content.encoding.required"],
-            section="2.3",
-            ruling="The draft makes no exception for an empty body, but there is nothing to decode.",
-        ),
+        replace(LATER.rules["content.encoding.required"], section="2.3"),
     ),
     without=(
         *("session_id", "session_id.*", "dialog.session_id.*", "vcon.critical.*", "vcon.group.reserved"),
         *("dialog.transfer.distinct", "party_history.button.required"),
     ),
-    # This revision and those before it have no schema.
-    words={"`amended": "`appended", "An amended": "An appended", "he schema": "he schema of later drafts"},
+    words={"`amended": "`appended", "An amended": "An appended"},
 )

@@ -9,6 +9,7 @@ from msgspec.structs import replace
 
 from conformance.drafts.draft import Draft, section_order
 from conformance.drafts.model import SEVERITIES
+from conformance.drafts.rulings import ruling_on
 from conformance.editors.checking.examples import ExampleRow, check_examples
 from conformance.editors.checking.findings import DraftFinding
 from conformance.editors.checking.grammars import LOADERS, Grammar
@@ -76,7 +77,7 @@ def check_draft(path: Path, chosen: Draft | None, files: Mapping[str, Path | Non
 
 def _with_ruling(finding: DraftFinding, draft: Draft) -> DraftFinding:
     rule = next((each.rules[finding.rule] for each in (draft, *extension_drafts()) if finding.rule in each.rules), None)
-    return replace(finding, contested=rule.ruling or rule.text) if rule and rule.contested else finding
+    return replace(finding, contested=ruling_on(draft, rule) or rule.text) if rule and rule.contested else finding
 
 
 def _choose_grammar(

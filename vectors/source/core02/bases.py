@@ -1,14 +1,14 @@
 """The vectors of core-03 as core-02 judges them: no recording sets, no null channel, and a body is a string."""
 
+from conformance.drafts.model import RULED
 from vectors.source.case import Case
 from vectors.source.earlier import (
     CONTENT_HOLDERS,
-    contested,
     except_for,
     excuse,
     holders,
     inherit,
-    ruled,
+    reweighed,
     unless,
     without,
 )
@@ -45,8 +45,7 @@ SHARED = inherit(
     without("/dialog/*", "recordings", "recording_set"),
     without("/parties/*", "type", "org", "dept"),
     without("/analysis/*", "attachment"),
-    ruled("vcon.parties.recommended", "vcon.parties.required", "error"),
-    contested("vcon.parties.required"),
+    reweighed("vcon.parties.recommended", "vcon.parties.required", RULED),
     _serialised_bodies,
     _unlisted_attachments,
     # Inside a string these test nothing, and an address in any other form than a URL came with core-03.

@@ -6,11 +6,9 @@ from vectors.source.edits import put
 
 for name, array in (("attachment", "attachments"), ("analysis", "analysis")):
     twin, body = SHARED[f"{name}.encoding.json"], f"/{array}/0/body"
-    twin.warning(
-        f"{name}.body.value.object", "content.body.value", "The object itself", put(body, {"topic": "greeting"})
-    )
-    twin.warning(f"{name}.body.value.array", "content.body.value", "An array itself", put(body, ["b", "c", "a"]))
-    twin.warning(f"{name}.body.not-json", "content.body.json", "Words that are no JSON text", put(body, "A greeting."))
+    twin.ruled(f"{name}.body.value.object", "content.body.value", "The object itself", put(body, {"topic": "greeting"}))
+    twin.ruled(f"{name}.body.value.array", "content.body.value", "An array itself", put(body, ["b", "c", "a"]))
+    twin.ruled(f"{name}.body.not-json", "content.body.json", "Words that are no JSON text", put(body, "A greeting."))
 
 RECORDING = SHARED["base.recording"]
 SHARED["dialog.parties.stereo"].invalid(
@@ -29,4 +27,4 @@ for twin, name, edit in (
     (SHARED["base.minimal"], "org", put("/parties/0/org", "Example Shop")),
     (SHARED["base.analysis"], "analysis-attachment", put("/analysis/0/attachment", 0)),
 ):
-    twin.warning(f"parameter.later.{name}", "parameter.unknown", "A parameter of later revisions", edit)
+    twin.ruled(f"parameter.later.{name}", "parameter.unknown", "A parameter of later revisions", edit)

@@ -3,7 +3,7 @@
 from conformance.util import pointers
 from conformance.vectors.manifest import ExpectedFinding
 from vectors.source.case import Case
-from vectors.source.earlier import contested, except_for, excuse, holders, inherit, unless
+from vectors.source.earlier import except_for, excuse, holders, inherit, unless
 from vectors.source.forms.gzipped import stored
 
 SEVERAL = ("transfer_target", "original", "consultation", "target_dialog")
@@ -47,13 +47,6 @@ def _without_table(case: Case) -> bool:
     return True
 
 
-def _set_as_call(case: Case) -> bool:
-    """A set can stand for a call, but is not among the types listed for a transfer's calls."""
-    if case.id in (f"dialog.{name}.recording-set" for name in SEVERAL):
-        case.expect = "contested"
-    return True
-
-
 def _around_twin(case: Case) -> bool:
     """Wrap the twin's own document, so that the revisions before this one can change it."""
     if case.id == "gzip.unsigned":
@@ -82,10 +75,10 @@ SHARED = inherit(
     ORIGINS,
     _complete,
     _without_table,
-    _set_as_call,
+    # Their twin points at a recording set, which is contested here.
+    except_for("table.transfer.recording_set.present", "table.transfer.recordings.present"),
     _around_twin,
     _plain_parties,
-    contested("vcon.created_at.required", "dialog.parties.required"),
     unless("", _lacks_parties),
     except_for(*(f"dialog.{name}.array" for name in SEVERAL)),
 )

@@ -4,7 +4,7 @@ from vectors.source.core03.bases import SHARED
 from vectors.source.core04.bases import RECORDING_DIALOG
 from vectors.source.edits import drop, put
 
-SHARED["base.minimal"].warning("vcon.parties.absent", "vcon.parties.recommended", "No parties", drop("/parties"))
+SHARED["base.minimal"].ruled("vcon.parties.absent", "vcon.parties.recommended", "No parties", drop("/parties"))
 
 # The prose allows an empty dialog and the schema does not, so a refusal is no fault.
 for twin, id, summary, pointer in (

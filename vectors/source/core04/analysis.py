@@ -104,7 +104,7 @@ for name, first, second in (("dialog", ANALYSIS, second_dialog), ("attachment", 
         listed.invalid(f"{stem}.array.{slug}", f"{stem}.{fault}", summary, analysis(f"{name}/1", entry))
 
 ANALYSIS.valid("analysis.vendor.free-text", "A vendor with punctuation", analysis("vendor", "Éxample & Sample, Inc."))
-ANALYSIS.valid("analysis.vendor.empty", "An empty vendor", analysis("vendor", ""), expect="contested")
+ANALYSIS.valid("analysis.vendor.empty", "An empty vendor", analysis("vendor", ""))
 ANALYSIS.invalid("analysis.vendor.missing", "analysis.vendor.required", "No vendor", drop(f"{AT}/vendor"))
 ANALYSIS.invalid("analysis.vendor.object", "analysis.vendor.type", "An object", analysis("vendor", {"name": "Example"}))
 

@@ -44,12 +44,11 @@ for holder, data in ((IN_DIALOG, wav()), (IN_ATTACHMENT, b"Order 17"), (IN_ANALY
         ("padded", "hash.digest", "A padded digest", f"{sha512}=="),
     ):
         external.invalid(f"{name}.content_hash.{slug}", rule, summary, holder.put("content_hash", value))
-    external.invalid(
+    external.ruled(
         f"{name}.content_hash.sha256",
         "hash.sha512",
         "Only a SHA-256 hash",
         holder.put("content_hash", sha256),
-        expect="contested",
     )
     holder.inline.note(
         f"{name}.content_hash.beside-body",
@@ -58,7 +57,7 @@ for holder, data in ((IN_DIALOG, wav()), (IN_ATTACHMENT, b"Order 17"), (IN_ANALY
         holder.put("content_hash", content_hash(b"Hello") if holder is IN_DIALOG else sha512),
         expect="either",
     )
-    external.warning(
+    external.ruled(
         f"{name}.content.both",
         "content.both",
         "A body as well as a URL",
@@ -69,10 +68,10 @@ for holder, data in ((IN_DIALOG, wav()), (IN_ATTACHMENT, b"Order 17"), (IN_ANALY
 
 for holder in HOLDERS:
     name, external = holder.name, holder.external
-    external.invalid(
+    external.ruled(
         f"{name}.content_hash.missing", "content.hash.required", "A URL without a hash", holder.drop("content_hash")
     )
-    external.warning(
+    external.ruled(
         f"{name}.url.missing",
         "content.hash.orphan",
         "A hash whose URL is gone",
@@ -81,7 +80,7 @@ for holder in HOLDERS:
         also=[(f"{name}.content.recommended", "warning", holder.at("body"))],
     )
     external.invalid(f"{name}.url.array", f"{name}.url.type", "A list of URLs", holder.put("url", [URL]))
-    external.invalid(f"{name}.url.http", "url.https", "Plain HTTP", holder.put("url", "http://media.invalid/file"))
+    external.ruled(f"{name}.url.http", "url.https", "Plain HTTP", holder.put("url", "http://media.invalid/file"))
 
 recording = IN_DIALOG.external
 for slug, summary, url in (
@@ -94,7 +93,6 @@ recording.valid(
     "dialog.url.scheme-case",
     "A scheme in capitals",
     IN_DIALOG.put("url", "HTTPS://media.invalid/call.wav"),
-    expect="contested",
 )
 for slug, summary, url in (
     ("object-store", "An object store's own scheme", "s3://media.invalid/call.wav"),
@@ -104,7 +102,7 @@ for slug, summary, url in (
     ("no-host", "A scheme without a host", "https://"),
     ("empty", "An empty URL", ""),
 ):
-    recording.invalid(f"dialog.url.{slug}", "url.https", summary, IN_DIALOG.put("url", url))
+    recording.ruled(f"dialog.url.{slug}", "url.https", summary, IN_DIALOG.put("url", url))
 
 PLAIN = digest_where(str.isalnum)
 MIXED = digest_where(lambda text: text[0].isalnum() and "-" in text and "_" in text)
@@ -135,12 +133,10 @@ lists["dialog"].invalid(
     "hash.digest",
     "A good hash followed by a padded one",
     IN_DIALOG.put("content_hash/1", f"{SHA256}="),
-    expect="contested",
 )
-lists["dialog"].invalid(
+lists["dialog"].ruled(
     "dialog.content_hash.array.no-sha512",
     "hash.sha512",
     "Two hashes, neither of them SHA-512",
     IN_DIALOG.put("content_hash", [SHA256, content_hash(wav(), "sha384")]),
-    expect="contested",
 )

@@ -9,7 +9,7 @@ SERIALISED = "A string that holds a serialised object"
 
 # The media types listed for a dialog include none for JSON, so only a string is free of findings.
 message = IN_DIALOG.inline.valid("dialog.encoding.json", "A string under json", IN_DIALOG.put("encoding", "json"))
-message.note("dialog.body.json.serialised", "content.body.serialised", SERIALISED, IN_DIALOG.put("body", '{"a":1}'))
+message.ruled("dialog.body.json.serialised", "content.body.serialised", SERIALISED, IN_DIALOG.put("body", '{"a":1}'))
 message.warning(
     "dialog.body.json.object",
     "dialog.mediatype.enum",
@@ -43,7 +43,7 @@ for holder in (IN_ATTACHMENT, IN_ANALYSIS):
         slug: twin.valid(f"{name}.body.json.{slug}", summary, holder.put("body", value))
         for slug, summary, value in values
     }
-    twin.note(f"{name}.body.json.serialised", "content.body.serialised", SERIALISED, holder.put("body", '{"a":1}'))
+    twin.ruled(f"{name}.body.json.serialised", "content.body.serialised", SERIALISED, holder.put("body", '{"a":1}'))
     for case, slug, summary in ((twin, "object", "An object"), (cases["zero"], "zero", "The number 0")):
         case.invalid(
             f"{name}.encoding.missing.{slug}",
@@ -86,15 +86,12 @@ result = objects["analysis"]
 for slug, summary, value in bodies:
     result.valid(f"analysis.body.json.{slug}", summary, IN_ANALYSIS.put("body", value))
 
-# RFC 8259 lets a parser limit the range and precision of numbers.
 for slug, summary, number in (
     ("beyond-64-bits", "An integer that no machine word holds", str(2**64 + 1)),
     ("beyond-double", "A fraction finer than a double", "0.12345678901234567890123"),
 ):
-    result.valid(
-        f"analysis.body.json.{slug}", summary, IN_ANALYSIS.put("body", {"value": Literal(number)}), expect="contested"
-    )
-result.note(
+    result.valid(f"analysis.body.json.{slug}", summary, IN_ANALYSIS.put("body", {"value": Literal(number)}))
+result.ruled(
     "analysis.body.json.serialised-array",
     "content.body.serialised",
     "A string that holds a serialised array",

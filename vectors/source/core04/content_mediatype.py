@@ -11,7 +11,7 @@ for holder in HOLDERS:
     charset = inline.valid(
         f"{name}.mediatype.charset", "A charset parameter", holder.put("mediatype", "text/plain; charset=utf-8")
     )
-    charset.warning(
+    charset.ruled(
         f"{name}.mediatype.folded",
         "mediatype.folding",
         "The line folding of a mail header",
@@ -88,7 +88,6 @@ TEXT.valid(
     "dialog.mediatype.mixed-case",
     "A listed media type with capitals",
     IN_DIALOG.put("mediatype", "Text/Plain"),
-    expect="contested",
 )
 
 for slug, summary, mediatype in (

@@ -25,12 +25,11 @@ for name, summary, date in (
 ):
     MINIMAL.valid(f"vcon.created_at.{name}", summary, put("/created_at", date), section="2.2")
 
-# Both are Dates, but common time types cannot hold them.
 for name, summary, date in (
     ("nanoseconds", "Nine digits of fraction", "2025-03-04T10:30:00.123456789Z"),
     ("leap-second", "A real leap second", "2016-12-31T23:59:60Z"),
 ):
-    MINIMAL.valid(f"vcon.created_at.{name}", summary, put("/created_at", date), section="2.2", expect="contested")
+    MINIMAL.valid(f"vcon.created_at.{name}", summary, put("/created_at", date), section="2.2")
 
 for name, summary, date in (
     ("empty", "An empty string", ""),
@@ -64,7 +63,7 @@ for name, summary, date in (
     ("zero-fraction", "A fraction of three zeros", "2025-03-04T10:30:00.000Z"),
     ("zero-fraction-offset", "A fraction of six zeros before an offset", "2025-03-04T10:30:00.000000+00:00"),
 ):
-    MINIMAL.warning(f"vcon.created_at.{name}", "date.zero-fraction", summary, put("/created_at", date), expect="accept")
+    MINIMAL.ruled(f"vcon.created_at.{name}", "date.zero-fraction", summary, put("/created_at", date))
 
 UPDATED = MINIMAL.valid(
     "vcon.updated_at.later", "Updated after its creation", put("/updated_at", "2025-03-05T09:00:00Z")
@@ -88,15 +87,14 @@ for twin, prefix, pointer, day in (
     twin.valid(f"{prefix}.offset", "An offset with minutes", put(pointer, f"{day}T15:30:00+05:30"))
     twin.valid(f"{prefix}.fraction", "A fraction of a second", put(pointer, f"{day}T10:00:00.001Z"))
     twin.invalid(f"{prefix}.no-offset", "date.syntax", "No offset", put(pointer, f"{day}T10:00:00"))
-    twin.warning(
+    twin.ruled(
         f"{prefix}.zero-fraction",
         "date.zero-fraction",
         "A fraction of three zeros",
         put(pointer, f"{day}T10:00:00.000+00:00"),
-        expect="accept",
     )
 
 for letter, value in (("t", "2025-03-04t10:30:00Z"), ("z", "2025-03-04T10:30:00z")):
-    MINIMAL.invalid(
+    MINIMAL.ruled(
         f"vcon.created_at.lower-case-{letter}", "date.case", f"A lower-case {letter}", put("/created_at", value)
     )

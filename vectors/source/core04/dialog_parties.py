@@ -42,13 +42,10 @@ UNUSED_CHANNEL = _channels("null-middle", "The second of three channels is unuse
 unused_first = _channels("null-first", "The first of two channels is unused", [None, 0])
 _channels("null-last", "The second of two channels is unused", [0, None])
 _channels("null-and-nested", "A shared channel and an unused one", [[0, 1], None])
-# This fits the declared type, though the draft asks for null on an unused channel.
-stereo.valid(
-    "dialog.parties.empty-channel", "An empty array for a channel", put(f"{PARTIES}/1", []), expect="contested"
-)
+stereo.valid("dialog.parties.empty-channel", "An empty array for a channel", put(f"{PARTIES}/1", []))
 
 for kind, twin, index in (("text", TEXT, 0), ("incomplete", INCOMPLETE, 0), ("recording-set", RECORDING_SET, 1)):
-    twin.warning(
+    twin.ruled(
         f"dialog.parties.null-on-{kind}",
         "dialog.parties.null",
         f"An unused channel on type {kind}",
@@ -95,7 +92,7 @@ for twin, name, summary, place, value in (
     (TEXT, "float", "An index written as 1.0", "/1", 1.0),
     (SHARED_CHANNEL, "nested-float", "An index written as 0.0 inside a shared channel", "/1/1", 0.0),
 ):
-    twin.warning(f"dialog.parties.{name}", "index.float", summary, put(PARTIES + place, value))
+    twin.ruled(f"dialog.parties.{name}", "index.float", summary, put(PARTIES + place, value))
 
 # originator
 
@@ -122,4 +119,4 @@ for name, rule, summary, value in (
     ("past-end", "range", "An originator one past the end", 2),
 ):
     second.invalid(f"dialog.originator.{name}", f"dialog.originator.{rule}", summary, put(ORIGINATOR, value))
-second.warning("dialog.originator.float", "index.float", "An originator written as 1.0", put(ORIGINATOR, 1.0))
+second.ruled("dialog.originator.float", "index.float", "An originator written as 1.0", put(ORIGINATOR, 1.0))

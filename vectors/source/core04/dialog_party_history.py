@@ -1,5 +1,6 @@
 """`party_history` and its events."""
 
+from conformance.drafts.model import RULED
 from vectors.source.core04.bases import START
 from vectors.source.core04.dialog_table import PRESENT
 from vectors.source.edits import drop, put
@@ -40,7 +41,7 @@ for name, summary, place, value in (
 # party, time and event
 
 dropped.valid("party_history.party.zero", "An event of party 0", put(f"{ENTRY}/party", 0))
-dropped.warning("party_history.party.float", "index.float", "A party written as 1.0", put(f"{ENTRY}/party", 1.0))
+dropped.ruled("party_history.party.float", "index.float", "A party written as 1.0", put(f"{ENTRY}/party", 1.0))
 for event in ("join", "hold", "unhold", "mute", "unmute"):
     dropped.valid(f"party_history.event.{event}", f"The event {event}", put(f"{ENTRY}/event", event))
 
@@ -109,6 +110,6 @@ pressed.invalid(
     "party_history.button.required",
     "A null button",
     put(BUTTON, None),
-    also=[("parameter.null", "warning", BUTTON)],
+    also=[("parameter.null", RULED, BUTTON)],
 )
 pressed.invalid("party_history.button.number", "party_history.button.type", "A digit as a number", put(BUTTON, 5))

@@ -54,23 +54,19 @@ for twin, name, summary, place, value in (
     (nested, "flattened", "One entry for each party, not for each channel", "", [SESSION, SECOND, THIRD]),
     (nested, "nested-too-few", "An array of one for the two parties of a channel", "/1", [SECOND]),
 ):
-    twin.invalid(f"dialog.session_id.{name}", "dialog.session_id.shape", summary, put(AT + place, value))
-# An empty array can also be read as no `session_id` at all.
-flat.invalid(
+    twin.ruled(f"dialog.session_id.{name}", "dialog.session_id.shape", summary, put(AT + place, value))
+flat.ruled(
     "dialog.session_id.empty-array",
     "dialog.session_id.shape",
     "No entries for two parties",
     put(AT, []),
-    expect="contested",
 )
 
 CORRELATION = "dialog.session_id.correlation"
-nested.warning(
-    "dialog.session_id.shared-channel", CORRELATION, "One object for a shared channel", put(f"{AT}/1", SECOND)
-)
-flat.warning("dialog.session_id.needless-nesting", CORRELATION, "An array for a lone party", put(f"{AT}/1", [SECOND]))
-BARE.warning("dialog.session_id.bare-parties", CORRELATION, "An array beside a bare party index", put(AT, [SESSION]))
-UNUSED_CHANNEL.warning(
+nested.ruled("dialog.session_id.shared-channel", CORRELATION, "One object for a shared channel", put(f"{AT}/1", SECOND))
+flat.ruled("dialog.session_id.needless-nesting", CORRELATION, "An array for a lone party", put(f"{AT}/1", [SECOND]))
+BARE.ruled("dialog.session_id.bare-parties", CORRELATION, "An array beside a bare party index", put(AT, [SESSION]))
+UNUSED_CHANNEL.ruled(
     "dialog.session_id.unused-channel",
     CORRELATION,
     "An empty object for an unused channel",
@@ -79,7 +75,7 @@ UNUSED_CHANNEL.warning(
 )
 PRESENT["incomplete", "session_id"].valid(
     "dialog.session_id.no-parties", "One session ID on a dialog without parties", drop("/dialog/0/parties"), at=AT
-).warning(
+).ruled(
     "dialog.session_id.array-no-parties",
     CORRELATION,
     "An array on a dialog without parties",
@@ -111,14 +107,11 @@ for end, name, summary, value in (
     ("local", "hyphens", "A UUID with hyphens", "5d1c7e0a-9b3f-4c68-a2e4-d7f0913b6c85"),
     ("remote", "upper-case", "A UUID in upper case", REMOTE.upper()),
 ):
-    single.warning(f"session_id.{end}.{name}", "session_id.uuid.spelling", summary, put(f"{AT}/{end}", value))
+    single.ruled(f"session_id.{end}.{name}", "session_id.uuid.spelling", summary, put(f"{AT}/{end}", value))
 
 BOTH_NIL = {"local": NIL, "remote": NIL}
 partial.invalid("session_id.nil.entry", "session_id.nil", "Two nil UUIDs for one party", put(f"{AT}/0", BOTH_NIL))
 nested.invalid(
     "session_id.nil.nested", "session_id.nil", "Two nil UUIDs in a shared channel", put(f"{AT}/1/0", BOTH_NIL)
 )
-# The draft states the ban while it describes arrays.
-single.invalid(
-    "session_id.nil.single", "session_id.nil", "Two nil UUIDs for all parties", put(AT, BOTH_NIL), expect="contested"
-)
+single.invalid("session_id.nil.single", "session_id.nil", "Two nil UUIDs for all parties", put(AT, BOTH_NIL))

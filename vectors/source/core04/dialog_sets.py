@@ -56,7 +56,7 @@ RECORDING_SET.invalid(
     put(RECORDINGS, 0),
     drop(BACK_POINTER),
 )
-RECORDING_SET.warning(
+RECORDING_SET.ruled(
     "dialog.recordings.empty", "dialog.recordings.empty", "A set of nothing", put(RECORDINGS, []), drop(BACK_POINTER)
 )
 
@@ -72,10 +72,10 @@ for twin, name, rule, summary, value in (
     (INCOMPLETE_BESIDE_SET, "incomplete", "target", "A set that lists an unanswered call", 2),
 ):
     twin.invalid(f"dialog.recordings.{name}", f"dialog.recordings.{rule}", summary, put(f"{RECORDINGS}/1", value))
-pair.warning(
+pair.ruled(
     "dialog.recordings.repeated", "dialog.recordings.repeated", "A recording listed twice", put(f"{RECORDINGS}/2", 0)
 )
-pair.warning("dialog.recordings.float", "index.float", "An index written as 2.0", put(f"{RECORDINGS}/1", 2.0))
+pair.ruled("dialog.recordings.float", "index.float", "An index written as 2.0", put(f"{RECORDINGS}/1", 2.0))
 
 # recording_set
 
@@ -103,7 +103,7 @@ pair.warning(
     "Only the first of two recordings points back",
     drop("/dialog/2/recording_set"),
 )
-RECORDING_SET.warning("dialog.recording_set.float", "index.float", "An index written as 1.0", put(BACK_POINTER, 1.0))
+RECORDING_SET.ruled("dialog.recording_set.float", "index.float", "An index written as 1.0", put(BACK_POINTER, 1.0))
 
 # The interval
 
@@ -129,7 +129,6 @@ exact.valid(
     "dialog.recordings.interval-largest",
     "A set that ends beyond the range of date libraries",
     put("/dialog/1/duration", 2**53 - 1),
-    expect="contested",
 )
 exact.valid(
     "dialog.recordings.interval-rounding",

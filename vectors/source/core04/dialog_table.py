@@ -216,7 +216,7 @@ for kind, external in (("recording", PRESENT["recording", "duration"]), ("text",
         drop("/dialog/0/body"),
         drop("/dialog/0/encoding"),
     )
-    external.invalid(
+    external.ruled(
         f"table.{kind}.content_hash.absent",
         "content.hash.required",
         f"Type {kind} with url but no content_hash",

@@ -178,7 +178,7 @@ for parameter in (*ROLES, *CALLS):
         ("array", f"The {parameter} index in an array", [good]),
     ):
         twin.invalid(f"dialog.{parameter}.{name}", f"dialog.{parameter}.type", summary, _set(parameter, value))
-    twin.warning(
+    twin.ruled(
         f"dialog.{parameter}.float", "index.float", f"The {parameter} written as {good}.0", _set(parameter, float(good))
     )
     twin, value, other = (consultative, 3, "dialog") if parameter in ROLES else (crowded, 4, "party")

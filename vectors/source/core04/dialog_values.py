@@ -95,14 +95,12 @@ placeholders["incomplete"].invalid(
     "A placeholder of type incomplete without its disposition",
     drop("/dialog/0/disposition"),
 )
-# The draft lets a placeholder have only its type, and also demands `recordings` of every set.
 placeholders["recording"].invalid(
     "dialog.placeholder.recording-set",
     "dialog.recordings.required",
     "A placeholder of type recording-set",
     put("/dialog/0/type", "recording-set"),
     at="/dialog/0/recordings",
-    expect="contested",
 )
 
 # Order
@@ -149,13 +147,12 @@ for name, summary, value in (
     ("largest", "The largest UnsignedInt", 2**53 - 1),
 ):
     timed.valid(f"dialog.duration.{name}", summary, put("/dialog/0/duration", value))
-# An UnsignedFloat is defined as positive and as having a decimal point.
 for name, summary, value in (
     ("zero-float", "Zero with a decimal point", 0.0),
     ("bare-exponent", "An exponent without a decimal point", Literal("1e-05")),
     ("beyond-double", "More digits than a 64-bit float keeps", Literal("60.12345678901234567890123")),
 ):
-    timed.valid(f"dialog.duration.{name}", summary, put("/dialog/0/duration", value), expect="contested")
+    timed.valid(f"dialog.duration.{name}", summary, put("/dialog/0/duration", value))
 for name, summary, value in (
     ("negative", "Minus one for an unknown duration", -1),
     ("negative-fraction", "A negative number that truncates to zero", -0.5),

@@ -38,7 +38,7 @@ redacted = MINIMAL.valid(
 redacted.invalid(
     "redacted.no-dialog.untyped", "redacted.type.required", "No type and no dialog", drop("/redacted/type")
 )
-redacted.invalid(
+redacted.ruled(
     "redacted.no-dialog.self", "redacted.uuid.self", "Its own uuid, and no dialog", put("/redacted/uuid", UUID)
 )
 amended = MINIMAL.valid(

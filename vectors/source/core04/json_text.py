@@ -70,11 +70,8 @@ for name, summary, edit in (
     ("overlong", "An overlong UTF-8 sequence", swap("é".encode(), b"\xe0\x83\xa9")),
     ("cesu-8", "A surrogate pair encoded half by half", swap("é".encode(), b"\xed\xa0\xbd\xed\xb8\x80")),
 ):
-    # RFC 8259 lets a parser take more than UTF-8, and the older RFC 7159 allowed UTF-16 outright.
-    accented.invalid(
-        f"json.encoding.{name}", "json.encoding", summary, edit, expect="contested" if name == "utf-16" else "reject"
-    )
-MINIMAL.warning("json.bom.utf-8", "json.bom", "A UTF-8 byte order mark", recode("utf-8", codecs.BOM_UTF8))
+    accented.invalid(f"json.encoding.{name}", "json.encoding", summary, edit)
+MINIMAL.ruled("json.bom.utf-8", "json.bom", "A UTF-8 byte order mark", recode("utf-8", codecs.BOM_UTF8))
 
 for name, summary, edit in (
     ("empty", "An empty file", rewrite(lambda _: b"")),
@@ -112,18 +109,17 @@ for name, summary, edit in (
     ("null", "The literal null", rewrite(lambda _: b"null\n")),
 ):
     MINIMAL.invalid(f"json.object.{name}", "json.object", summary, edit)
-# To a tool that reads arrays of vCons, this is an empty batch.
-MINIMAL.invalid("json.object.array", "json.object", "An empty array", rewrite(lambda _: b"[]\n"), expect="contested")
+MINIMAL.invalid("json.object.array", "json.object", "An empty array", rewrite(lambda _: b"[]\n"))
 
 for name, summary, edit in (
     ("equal", "A top-level name twice with one value", swap(b'"vcon": ', b'"vcon": "0.4.0", "vcon": ')),
     ("nested", "A name twice in a dialog with two values", swap(b'"body": ', b'"body": "Goodbye", "body": ')),
     ("escaped", "A name twice, once spelt with an escape", swap(b'"body": ', b'"b\\u006fdy": "Goodbye", "body": ')),
 ):
-    TEXT.warning(f"json.duplicate.{name}", "json.duplicate", summary, edit)
+    TEXT.ruled(f"json.duplicate.{name}", "json.duplicate", summary, edit)
 
 for name, summary, spelling in (
     ("high", "A string cut after the first half of a pair", r'"Thanks \ud83d"'),
     ("low", "The second half of a pair alone", r'"\uDE00 Thanks"'),
 ):
-    TEXT.warning(f"json.surrogate.{name}", "json.surrogate", summary, put("/dialog/0/body", Literal(spelling)), at="")
+    TEXT.ruled(f"json.surrogate.{name}", "json.surrogate", summary, put("/dialog/0/body", Literal(spelling)), at="")

@@ -135,9 +135,9 @@ for name, summary, duration in (
     ("long", "A second and a half too long", SECONDS + 1.5),
     ("zero", "Zero for a recording of some seconds", 0),
 ):
-    timed.warning(f"media.duration.{name}", "media.duration", summary, put(DURATION, duration))
+    timed.ruled(f"media.duration.{name}", "media.duration", summary, put(DURATION, duration))
 wide = external.valid("media.duration.external", "The length of two external 16-bit channels", put(DURATION, SECONDS))
-wide.warning(
+wide.ruled(
     "media.duration.external-doubled",
     "media.duration",
     "The lengths of two external channels added up",

@@ -2,6 +2,7 @@
 
 import json
 
+from conformance.drafts.model import RULED
 from vectors.source.case import Case, origin
 from vectors.source.core04.bases import (
     AGENT,
@@ -128,7 +129,7 @@ redacted.warning(
     "A new uuid and an empty reference",
     put("/redacted", {}),
     at="",
-    also=[("redacted.empty", "warning", "/redacted")],
+    also=[("redacted.empty", RULED, "/redacted")],
 )
 
 for twin, name in ((amended, "amended"), (redacted, "redacted")):
@@ -147,14 +148,14 @@ for name, summary, pointer in (
     ("element", "The last element of an array left out", "/dialog/1"),
     ("array", "A whole array left out", "/attachments"),
 ):
-    amended.warning(f"amended.lost.{name}", LOST, summary, drop(pointer))
-amended.warning(
+    amended.ruled(f"amended.lost.{name}", LOST, summary, drop(pointer))
+amended.ruled(
     "amended.shifted.prepended",
     "amended.index.shifted",
     "The new analysis put first",
     put("/analysis", [amended.document["analysis"][index] for index in (2, 0, 1)]),
 )
-amended.warning(
+amended.ruled(
     "amended.shifted.swapped",
     "amended.index.shifted",
     "Two parties swapped and every index corrected",
@@ -215,7 +216,7 @@ for prior, form in ((SIGNED, "signed"), (ENCRYPTED, "encrypted")):
     opened = against(
         prior, FIRST.valid(f"prior.{form}.opened", f"The vCon as its {form} form holds it", at="", section="4.1.9")
     )
-    opened.invalid(
+    opened.ruled(
         f"prior.{form}.modified",
         "prior.signed.modified",
         f"A party added to a vCon that was {form}, under the same uuid",
@@ -263,7 +264,7 @@ to_signed.valid(
     "SHA-256 beside SHA-512, both of the prior version",
     put("/amended/content_hash", [content_hash(SIGNED.data, "sha256"), content_hash(SIGNED.data)]),
 )
-to_signed.warning("amended.lost.from-signed", LOST, "A parameter of a signed prior version left out", drop("/subject"))
+to_signed.ruled("amended.lost.from-signed", LOST, "A parameter of a signed prior version left out", drop("/subject"))
 to_encrypted.invalid(
     "redacted.pair.encrypted-other-uuid",
     "redacted.uuid.prior",

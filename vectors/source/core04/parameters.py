@@ -1,5 +1,6 @@
 """Parameters at every level that are null, unknown, misspelt, or left over from an older syntax."""
 
+from conformance.drafts.model import RULED
 from vectors.source.core04.bases import (
     AMENDED,
     ANALYSIS,
@@ -51,7 +52,7 @@ for twin, level, pointer in (
     (AMENDED, "amended", "/amended/content_hash"),
 ):
     name = pointer.rpartition("/")[2]
-    twin.warning(f"parameter.null.{level}.{name}", "parameter.null", f"null for an absent {name}", put(pointer, None))
+    twin.ruled(f"parameter.null.{level}.{name}", "parameter.null", f"null for an absent {name}", put(pointer, None))
 
 for twin, level, parent in (
     (MINIMAL, "vcon", ""),
@@ -66,25 +67,23 @@ for twin, level, parent in (
     (AMENDED, "amended", "/amended"),
 ):
     unknown = put(f"{parent}/example_label", "blue")
-    twin.warning(f"parameter.unknown.{level}", "parameter.unknown", "An unknown parameter and no extension", unknown)
+    twin.ruled(f"parameter.unknown.{level}", "parameter.unknown", "An unknown parameter and no extension", unknown)
     twin.note(
         f"parameter.declared.{level}",
         "parameter.unknown",
         "A parameter of a declared extension",
         unknown,
         DECLARE,
-        # The draft's CDDL closes a SessionId, though its prose lets extensions add at any level.
-        expect="contested" if level == "session_id" else "accept",
     )
 
-MINIMAL.warning(
+MINIMAL.ruled(
     "parameter.unknown.empty-extensions",
     "parameter.unknown",
     "An unknown parameter beside an empty extensions array",
     put("/example_label", "blue"),
     put("/extensions", []),
 )
-MINIMAL.warning(
+MINIMAL.ruled(
     "parameter.unknown.pointer-characters",
     "parameter.unknown",
     "A name with characters that a JSON Pointer escapes",
@@ -108,14 +107,14 @@ for twin, name, summary, edit in (
     (TEXT, "dialog-underscore", "file_name for filename", put("/dialog/0/file_name", "hello.txt")),
     (TEXT, "wrong-level", "A top-level name on a dialog", put("/dialog/0/subject", "Order 17")),
 ):
-    twin.warning(f"parameter.near-miss.{name}", "parameter.unknown", summary, edit)
+    twin.ruled(f"parameter.near-miss.{name}", "parameter.unknown", summary, edit)
 MINIMAL.invalid(
     "parameter.near-miss.created_at",
     "vcon.created_at.required",
     "createdAt for created_at",
     rename("/created_at", "createdAt"),
     at="/created_at",
-    also=[("parameter.unknown", "warning", "/createdAt")],
+    also=[("parameter.unknown", RULED, "/createdAt")],
 )
 
 for twin, name, summary, edit in (
@@ -158,7 +157,7 @@ TEXT.invalid(
     at="/dialog/0/mediatype",
     also=[("parameter.legacy", "warning", "/dialog/0/mimetype")],
 )
-EXTERNAL.invalid(
+EXTERNAL.ruled(
     "parameter.legacy.alg-and-signature",
     "content.hash.required",
     "alg and signature in place of content_hash",

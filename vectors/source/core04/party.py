@@ -51,14 +51,13 @@ sip.valid(
     "party.sip.other-scheme",
     "A tel URI, which the addr-spec grammar admits",
     party("sip", "tel:+12025550100"),
-    expect="contested",
 )
 sip.invalid("party.sip.object", "party.sip.type", "A URI in parts", party("sip", {"host": "pbx.invalid"}))
 for slug, summary, value in (
     ("no-scheme", "An address without its scheme", "caller@pbx.invalid"),
     ("display-name", "A whole From header value", '"Caller" <sip:caller@pbx.invalid>'),
 ):
-    sip.invalid(f"party.sip.{slug}", "party.sip.syntax", summary, party("sip", value))
+    sip.ruled(f"party.sip.{slug}", "party.sip.syntax", summary, party("sip", value))
 
 # The signature has the length of ES256 and verifies under no key.
 HEADER = base64url(b'{"alg":"ES256","typ":"passport","x5u":"https://cert.invalid/passport.cer"}')
@@ -70,7 +69,6 @@ stir.valid(
     "party.stir.signature-only",
     "A PASSporT whose header and claims are left out",
     party("stir", f"..{SIGNATURE}"),
-    expect="contested",
 )
 stir.invalid("party.stir.object", "party.stir.type", "Decoded claims", party("stir", {"attest": "A"}))
 for slug, summary, value in (
@@ -90,7 +88,6 @@ mailto.valid(
     "party.mailto.display-name",
     "An address with a display name",
     party("mailto", "Sample Caller <caller@mail.invalid>"),
-    expect="contested",
 )
 mailto.invalid("party.mailto.array", "party.mailto.type", "A list", party("mailto", ["caller@mail.invalid"]))
 mailto.warning("party.mailto.no-domain", "party.mailto.syntax", "A user name alone", party("mailto", "caller"))
@@ -122,7 +119,7 @@ did = MINIMAL.valid("party.did.plain", "A DID", party("did", "did:example:caller
 did.valid(
     "party.did.segments", "A DID with an escape and inner colons", party("did", "did:web:id.invalid%3A8443:u:A_1")
 )
-did.valid("party.did.fragment", "A DID URL", party("did", "did:example:caller17#key-1"), expect="contested")
+did.valid("party.did.fragment", "A DID URL", party("did", "did:example:caller17#key-1"))
 did.invalid("party.did.number", "party.did.type", "A telephone number as a JSON number", party("did", 2025550100))
 for slug, summary, value in (
     ("telephone", "A direct inward dialling number", "+12025550100"),
@@ -133,15 +130,13 @@ for slug, summary, value in (
 
 gmlpos = MINIMAL.valid("party.gmlpos.plain", "Latitude and longitude", party("gmlpos", "38.8895 -77.0353"))
 gmlpos.valid("party.gmlpos.limits", "The extreme latitude and longitude", party("gmlpos", "-90 180"))
-gmlpos.valid(
-    "party.gmlpos.altitude", "A third coordinate", party("gmlpos", "38.8895 -77.0353 12.5"), expect="contested"
-)
+gmlpos.valid("party.gmlpos.altitude", "A third coordinate", party("gmlpos", "38.8895 -77.0353 12.5"))
 gmlpos.invalid("party.gmlpos.array", "party.gmlpos.type", "Two JSON numbers", party("gmlpos", [38.8895, -77.0353]))
 for slug, summary, value in (
     ("comma", "A comma between the coordinates", "38.8895,-77.0353"),
     ("swapped", "Longitude first, so latitude is out of range", "-122.4194 37.7749"),
 ):
-    gmlpos.warning(f"party.gmlpos.{slug}", "party.gmlpos.syntax", summary, party("gmlpos", value))
+    gmlpos.ruled(f"party.gmlpos.{slug}", "party.gmlpos.syntax", summary, party("gmlpos", value))
 
 uuid = MINIMAL.valid("party.uuid.plain", "A version 4 UUID", party("uuid", "3f2b8c1e-7a4d-4e96-b1c5-0d9e8f7a6b5c"))
 uuid.valid("party.uuid.free-form", "An identifier that is no UUID", party("uuid", "Agent 17/east"))

@@ -1,5 +1,6 @@
 """References to a prior version, and what a redacted vCon can lack."""
 
+from conformance.drafts.model import RULED
 from vectors.source.case import Case
 from vectors.source.core04.bases import (
     AMENDED,
@@ -26,15 +27,15 @@ def reference(base: Case, name: str) -> Case:
     base.invalid(
         f"vcon.{name}.array", f"vcon.{name}.type", "The object inside an array", put(f"/{name}", [base.document[name]])
     )
-    base.warning(f"{name}.empty", f"{name}.empty", "An empty object", put(f"/{name}", {}))
+    base.ruled(f"{name}.empty", f"{name}.empty", "An empty object", put(f"/{name}", {}))
 
     base.invalid(f"{name}.uuid.number", f"{name}.uuid.type", "A JSON number", put(uuid, 17))
     base.warning(f"{name}.uuid.word", f"{name}.uuid.syntax", "An identifier that is no UUID", put(uuid, "call-16"))
-    base.invalid(f"{name}.uuid.self", f"{name}.uuid.self", "The vCon's own uuid", put(uuid, UUID))
+    base.ruled(f"{name}.uuid.self", f"{name}.uuid.self", "The vCon's own uuid", put(uuid, UUID))
 
     linked = base.valid(f"{name}.url.https", "A URL with its hash", put(url, PRIOR_URL), put(hashes, SHA512))
     linked.invalid(f"{name}.url.array", f"{name}.url.type", "A URL inside an array", put(url, [PRIOR_URL]))
-    linked.invalid(f"{name}.url.http", "url.https", "Plain HTTP", put(url, PRIOR_URL.replace("https", "http")))
+    linked.ruled(f"{name}.url.http", "url.https", "Plain HTTP", put(url, PRIOR_URL.replace("https", "http")))
 
     prefix = f"{name}.content_hash"
     several = linked.valid(
@@ -48,7 +49,7 @@ def reference(base: Case, name: str) -> Case:
     linked.invalid(f"{prefix}.empty", "hash.empty", "An empty array of hashes", put(hashes, []))
     linked.invalid(f"{prefix}.padded", "hash.digest", "A digest with padding", put(hashes, SHA512 + "=="))
     linked.invalid(f"{prefix}.upper-case", "hash.algorithm", "An upper-case algorithm", put(hashes, "SHA" + SHA512[3:]))
-    linked.invalid(f"{prefix}.sha256", "hash.sha512", "No SHA-512 hash", put(hashes, SHA256), expect="contested")
+    linked.ruled(f"{prefix}.sha256", "hash.sha512", "No SHA-512 hash", put(hashes, SHA256))
     return linked
 
 
@@ -71,24 +72,22 @@ AMENDED.invalid(
     "A hash with neither uuid nor URL",
     drop("/amended/uuid"),
     put("/amended/content_hash", SHA512),
-    also=[("content.hash.orphan", "warning", "/amended/content_hash")],
+    also=[("content.hash.orphan", RULED, "/amended/content_hash")],
 )
-AMENDED.invalid(
+AMENDED.ruled(
     "amended.uuid.self-upper-case",
     "amended.uuid.self",
     "The vCon's own uuid in upper case",
     put("/amended/uuid", UUID.upper()),
-    # One UUID, but two strings.
-    expect="contested",
 )
 
 REDACTED.invalid(
     "vcon.prior.both", "vcon.prior.exclusive", "Both redacted and amended", put("/amended", {"uuid": PRIOR_UUID})
 )
-REDACTED.warning(
+REDACTED.ruled(
     "amended.empty.beside-redacted", "amended.empty", "An empty amended beside redacted", put("/amended", {})
 )
-AMENDED.warning(
+AMENDED.ruled(
     "redacted.empty.beside-amended", "redacted.empty", "An empty redacted beside amended", put("/redacted", {})
 )
 
@@ -119,16 +118,14 @@ for twin, name, array in (
     )
     # The kept element follows the placeholder, so that dropping the placeholder moves it.
     keep = put(f"/{array}/1", twin.document[array][0])
-    twin.note(
+    twin.ruled(
         f"redacted.placeholder.{name}-empty",
         "redacted.placeholder.empty",
         f"An empty object for a removed {name}",
         put(first, {}),
         keep,
-        # The draft asks for this placeholder, and its own schema refuses it.
-        expect="contested",
     )
-    twin.warning(
+    twin.ruled(
         f"redacted.placeholder.{name}-null",
         "redacted.placeholder.null",
         f"null for a removed {name}",
@@ -140,7 +137,7 @@ external.valid("redacted.removed.dialog-url", "The URL removed and its hash kept
 REDACTED.valid(
     "redacted.placeholder.party-empty", "An empty object for a removed party", put("/parties/0", {}), section="4.1.8"
 )
-REDACTED.warning(
+REDACTED.ruled(
     "redacted.placeholder.party-null", "redacted.placeholder.null", "null for a removed party", put("/parties/0", None)
 )
 REDACTED.valid(
@@ -167,7 +164,7 @@ for twin, rule, summary, pointer, index in (
     twin.warning(f"redacted.dangling.{rule.replace('.', '-')}", f"{rule}.range", summary, put(pointer, index))
 
 # Redaction excuses only what it can remove, and amendment excuses nothing.
-external.invalid(
+external.ruled(
     "redacted.removed.dialog-hash",
     "content.hash.required",
     "The hash removed and its URL kept",
@@ -178,8 +175,6 @@ analysed.invalid(
     "analysis.vendor.required",
     "The vendor removed from an analysis that has content",
     drop("/analysis/0/vendor"),
-    # Partial redaction is allowed, and the draft does not say that mandatory parameters survive it.
-    expect="contested",
 )
 AMENDED.invalid(
     "amended.dangling.dialog-parties",

@@ -1,5 +1,6 @@
 """Requirements that cut across the other topics: critical extensions in tasks, and letter case."""
 
+from conformance.drafts.model import RULED
 from vectors.source.core04 import version_tasks  # noqa: F401  (adds the origins that are looked up below)
 from vectors.source.core04.bases import MINIMAL, ORIGINS, TEXT
 from vectors.source.edits import put, rename
@@ -25,5 +26,5 @@ for twin, level, pointer, spelling in ((MINIMAL, "vcon", "/uuid", "UUID"), (TEXT
         f"A mandatory parameter spelt `{spelling}`",
         renamed,
         at=pointer,
-        also=[("parameter.unknown", "warning", renamed.pointer)],
+        also=[("parameter.unknown", RULED, renamed.pointer)],
     )

@@ -22,7 +22,7 @@ for name, summary, body in (
     ("empty-value", "A tag with an empty value", ["queue:"]),
 ):
     TAGS.valid(f"attachment.tags.{name}", summary, put("/attachments/0/body", body))
-TAGS.note(
+TAGS.ruled(
     "attachment.tags.serialised",
     "content.body.serialised",
     "Tags as a string that holds an array",

@@ -25,14 +25,12 @@ for name, summary, version in (
     ("empty", "An empty string", ""),
 ):
     MINIMAL.invalid(f"vcon.vcon.{name}", "vcon.vcon.enum", summary, put("/vcon", version))
-# An implementation that also supports an older syntax is right to take its label.
 for version in ("0.0.1", "0.3.0"):
     MINIMAL.invalid(
         f"vcon.vcon.{version.replace('.', '-')}",
         "vcon.vcon.enum",
         f"The older syntax version {version}",
         put("/vcon", version),
-        expect="contested",
     )
 
 MINIMAL.valid("vcon.uuid.upper-case", "Upper-case hex digits", put("/uuid", UUID.upper()))
@@ -51,15 +49,18 @@ for name, summary, uuid in (
     ("not-hex", "A letter beyond f", UUID[:-1] + "g"),
     ("newline", "A newline after the UUID", UUID + "\n"),
 ):
-    MINIMAL.invalid(f"vcon.uuid.{name}", "uuid.syntax", summary, put("/uuid", uuid))
-for name, rule, summary, uuid in (
-    ("urn", "uuid.spelling", "Spelt as a URN", f"urn:uuid:{UUID}"),
-    ("unhyphenated", "uuid.spelling", "Spelt without hyphens", UUID.replace("-", "")),
-    ("version-4", "uuid.version", "A random UUID", "6f1c2d3e-4a5b-4c6d-9e7f-0a1b2c3d4e5f"),
-    ("version-7", "uuid.version", "A time-ordered UUID", UUID[:14] + "7" + UUID[15:]),
-    ("variant-c", "uuid.version", "Version 8 with a reserved variant", UUID[:19] + "c" + UUID[20:]),
+    MINIMAL.ruled(f"vcon.uuid.{name}", "uuid.syntax", summary, put("/uuid", uuid))
+for name, summary, uuid in (
+    ("urn", "Spelt as a URN", f"urn:uuid:{UUID}"),
+    ("unhyphenated", "Spelt without hyphens", UUID.replace("-", "")),
 ):
-    MINIMAL.warning(f"vcon.uuid.{name}", rule, summary, put("/uuid", uuid))
+    MINIMAL.ruled(f"vcon.uuid.{name}", "uuid.spelling", summary, put("/uuid", uuid))
+for name, summary, uuid in (
+    ("version-4", "A random UUID", "6f1c2d3e-4a5b-4c6d-9e7f-0a1b2c3d4e5f"),
+    ("version-7", "A time-ordered UUID", UUID[:14] + "7" + UUID[15:]),
+    ("variant-c", "Version 8 with a reserved variant", UUID[:19] + "c" + UUID[20:]),
+):
+    MINIMAL.warning(f"vcon.uuid.{name}", "uuid.version", summary, put("/uuid", uuid))
 
 subject = MINIMAL.valid("vcon.subject.plain", "A subject", put("/subject", "Order 17"))
 for name, summary, words in (

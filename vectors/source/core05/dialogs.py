@@ -49,9 +49,7 @@ RECORDING.invalid(
 )
 
 # What syntax 0.4.0 had.
-MINIMAL.invalid(
-    "vcon.vcon.0-4-0", "vcon.vcon.enum", "The older syntax version 0.4.0", put("/vcon", "0.4.0"), expect="contested"
-)
+MINIMAL.invalid("vcon.vcon.0-4-0", "vcon.vcon.enum", "The older syntax version 0.4.0", put("/vcon", "0.4.0"))
 for kind in ("transfer", "recording-set"):
     SHARED["dialog.placeholder.recording"].invalid(
         f"dialog.type.former-{kind}", "dialog.type.enum", f"The former type {kind}", put("/dialog/0/type", kind)

@@ -88,7 +88,7 @@ second.valid(
     at=f"{AT}/sessions",
 )
 EVENTS["keydown"].valid("event.sessions.array.key", "A key press in a list of sessions", event("sessions", [0]))
-listed.warning("event.sessions.array.empty", "event.sessions.empty", "An empty list", event("sessions", []))
+listed.ruled("event.sessions.array.empty", "event.sessions.empty", "An empty list", event("sessions", []))
 bad_index(JOIN, "event.sessions", f"{AT}/sessions", 1, can_be_array=True)
 bad_entry(listed, "event.sessions", f"{AT}/sessions/1", 1)
 for kind in TRANSFERS:
@@ -97,7 +97,7 @@ for kind in TRANSFERS:
     )
 
 JOIN.valid("event.party.zero", "An event of party 0", event("party", 0))
-JOIN.warning("event.party.float", "index.float", "A party written as 1.0", event("party", 1.0))
+JOIN.ruled("event.party.float", "index.float", "A party written as 1.0", event("party", 1.0))
 JOIN.invalid("event.party.null", "event.party.required", "A null party", event("party", None))
 bad_index(JOIN, "event.party", f"{AT}/party", 2)
 
@@ -215,10 +215,10 @@ stereo.valid(
     put("/dialog/0/parties", [0, None]),
     event("contributors", 1),
 )
-stereo.invalid("event.channel.past-end", "event.channel.range", "Channel 2 of two", event("channel", 2))
+stereo.ruled("event.channel.past-end", "event.channel.range", "Channel 2 of two", event("channel", 2))
 changed.valid(
     "event.channel.mono", "Channel 0 of a recording of one party", put("/dialog/0/parties", 0), at=f"{AT}/channel"
-).invalid("event.channel.mono-second", "event.channel.range", "Channel 1 beside a bare index", event("channel", 1))
+).ruled("event.channel.mono-second", "event.channel.range", "Channel 1 beside a bare index", event("channel", 1))
 for name, summary, value in (
     ("negative", "A negative channel", -1),
     ("string", "A name for the channel", "left"),

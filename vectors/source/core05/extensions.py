@@ -46,7 +46,6 @@ dialog.note(
     put("/dialog/1", TEXT_DIALOG),
     put("/sessions/0/dialog", [0, 1]),
     at="/dialog/0/type",
-    expect="contested",
 ).using(operations=("roundtrip",))
 event = extended(JOIN, "event.type", "An event type from an extension", put("/events/0/type", "raise-hand"))
 event.note(
@@ -91,11 +90,11 @@ for twin, level, parent, optional in (
     (BLEEPED, "redacted_segment", SEGMENT, "parties"),
 ):
     unknown = put(f"{parent}/example_label", "blue")
-    twin.warning(f"parameter.unknown.{level}", "parameter.unknown", "An unknown parameter and no extension", unknown)
+    twin.ruled(f"parameter.unknown.{level}", "parameter.unknown", "An unknown parameter and no extension", unknown)
     twin.note(
         f"parameter.declared.{level}", "parameter.unknown", "A parameter of a declared extension", unknown, DECLARE
     )
-    twin.warning(
+    twin.ruled(
         f"parameter.null.{level}.{optional}",
         "parameter.null",
         f"null for an absent {optional}",

@@ -1,6 +1,6 @@
 """The data of extensions that were written for syntax 0.4.0: it needs its token here, and is not checked further."""
 
-from conformance.drafts.model import Severity
+from conformance.drafts.model import RULED, Severity
 from vectors.source.case import Also
 from vectors.source.core05.bases import ATTACHMENT, TEXT
 from vectors.source.edits import drop, put
@@ -26,7 +26,7 @@ for twin, token, summary, edit, added in (
         f"{UNDEFINED}.{token}", UNDEFINED, f"{summary}, declared", edit, declare(token), at=FIRST, also=noted
     )
     for name, lack, change, also in (
-        ("absent", "without its token", drop("/extensions"), unknown(added, "warning")),
+        ("absent", "without its token", drop("/extensions"), unknown(added, RULED)),
         ("other", "and only another token", declare("example"), noted),
     ):
         case = declared.invalid(f"{REQUIRED}.{token}.{name}", REQUIRED, f"{summary} {lack}", change, also=also)

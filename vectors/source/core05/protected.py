@@ -53,14 +53,12 @@ SHARED["jwe.recipients.two"].valid(
     drop("/recipients/1/header"),
     section="6.3.1",
 )
-# RFC 7516 lets `cty` be protected, while the draft lists it in `unprotected`.
 protected_cty = ENCRYPTED.valid(
     "jwe.cty.protected",
     "`cty` in the protected header",
     become(jwe(SIGNED.data, {"cty": "application/vcon"}), "/protected"),
     drop(CTY),
     section="6.3.1",
-    expect="either",
 )
 protected_cty.warning(
     "jwe.unprotected.all-protected",

@@ -100,7 +100,7 @@ for name, rule, summary, value in (
     ("fraction", "type", "A fraction", 1.5),
 ):
     MARKED.invalid(f"redacted_string.ref.{name}", f"redacted_string.ref.{rule}", summary, put(REF, value))
-MARKED.warning(
+MARKED.ruled(
     "redacted_string.ref.repeated",
     "redacted_string.ref.repeated",
     "Two entries for one marker",
@@ -198,7 +198,7 @@ for name, second in (("start", 2), ("end", 3)):
 BLEEPED.valid(
     "redacted_segment.end.equal", "A segment that ends as it starts", put(f"{SEGMENT}/end", segment(2, 3)["start"])
 )
-BLEEPED.warning(
+BLEEPED.ruled(
     "redacted_segment.end.earlier",
     "redacted_segment.end.order",
     "An end before the start",
@@ -235,14 +235,12 @@ REDACTED.valid(
     put("/sessions", [{}, *REDACTED.document["sessions"]]),
     section="5",
 )
-# The draft asks for this placeholder, and its own grammars refuse it.
-EVENTS["join"].valid("redacted.kept.event", "An event that redaction kept", REFERENCE).note(
+EVENTS["join"].valid("redacted.kept.event", "An event that redaction kept", REFERENCE).ruled(
     "redacted.placeholder.event-empty",
     "redacted.placeholder.empty",
     "An empty object for a removed event",
     put("/events/0", {}),
     put("/events/1", EVENTS["join"].document["events"][0]),
-    expect="contested",
 )
 REDACTED.invalid(
     "redacted.dangling.session-dialog",

@@ -1,5 +1,6 @@
 """What an attachment belongs to, and what an analysis was made from."""
 
+from conformance.drafts.model import RULED
 from vectors.source.core04.bases import ANALYSIS_OBJECT, ATTACHMENT_OBJECT
 from vectors.source.core05.bases import ANALYSIS, ATTACHMENT, SESSION, SHARED, THREE_SESSIONS
 from vectors.source.core05.dialogs import EMPTY
@@ -37,11 +38,9 @@ ATTACHMENT.invalid(
     "sessions for session, and no dialog",
     drop("/attachments/0/dialog"),
     put("/attachments/0/sessions", 0),
-    also=[("parameter.unknown", "warning", "/attachments/0/sessions")],
+    also=[("parameter.unknown", RULED, "/attachments/0/sessions")],
 )
-ANALYSIS.warning(
-    "analysis.sessions.singular", "parameter.unknown", "session for sessions", put("/analysis/0/session", 0)
-)
+ANALYSIS.ruled("analysis.sessions.singular", "parameter.unknown", "session for sessions", put("/analysis/0/session", 0))
 
 FIRST, SECOND = "/analysis/0/analysis", "/analysis/1/analysis"
 REPORT = ANALYSIS_OBJECT | {"type": "report", "body": "No complaint."}

@@ -97,7 +97,7 @@ SESSION.valid("session.parties.unsorted", "Three receivers in no order", session
 EXTERNAL.valid("session.parties.prompt", "A contributor that receives nothing", session("parties", [1]))
 SESSION.warning("session.parties.absent", "session.parties.recommended", "No receivers", drop(f"{AT}/parties"))
 SESSION.invalid("session.parties.bare", "session.parties.type", "An index outside an array", session("parties", 1))
-SESSION.warning("session.parties.float", "index.float", "An index written as 1.0", session("parties/1", 1.0))
+SESSION.ruled("session.parties.float", "index.float", "An index written as 1.0", session("parties/1", 1.0))
 bad_entry(SESSION, "session.parties", f"{AT}/parties/1", 2)
 
 second = SESSION.valid("session.originator.second", "The second party as originator", session("originator", 1))

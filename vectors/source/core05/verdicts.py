@@ -5,9 +5,9 @@ from typing import TypeVar
 
 from msgspec.structs import replace
 
-from conformance.drafts.model import Severity
+from conformance.drafts.model import RULED, Severity
 from conformance.vectors.manifest import Expectation, ExpectedFinding
-from vectors.source.case import Case
+from vectors.source.case import EXPECTATIONS, Case
 from vectors.source.sections import renumber_for_core05
 
 _T = TypeVar("_T")
@@ -17,7 +17,7 @@ _RENAMED_RULES = {
     "vcon.amended.type": "vcon.amended_from.type",
     "attachment.dialog.required": "attachment.scope.required",
 }
-# The severities that differ from core-04's, by patterns for the ids of rules.
+# The severities that core-05 gives otherwise than core-04, by patterns for the ids of rules.
 _SEVERITIES: dict[str, Severity] = {
     # 4.1.3: each name in `critical` MUST be in `extensions` too.
     "vcon.critical.undeclared": "error",
@@ -28,15 +28,10 @@ _SEVERITIES: dict[str, Severity] = {
     # 6.2.2 and 6.3: a name MUST NOT be in more than one header.
     "jws.header.repeated": "error",
     "jwe.header.repeated": "error",
-    # 6.3.1: `cty` has no optional mark, and the section no longer leaves the headers open.
-    "jwe.cty.required": "error",
-    # The text leaves these open, or its CDDL allows them.
-    "date.case": "warning",
-    "hash.empty": "warning",
-    "party.sip.syntax": "warning",
-    "session_id.uuid.syntax": "warning",
-    "amended.uuid.required": "warning",
-    "*.uuid.self": "warning",
+    # The text and the grammars differ on these.
+    "hash.empty": RULED,
+    "session_id.uuid.syntax": RULED,
+    "amended.uuid.required": RULED,
 }
 # What these rules objected to is now allowed, or left open, in this section.
 _LIFTED: dict[str, tuple[Expectation, str]] = {
@@ -56,7 +51,7 @@ _PRIMARY = {
 }
 _FURTHER = {
     "jws.protected.empty": _ALG_UNPROTECTED,
-    "amended.lost.element": ExpectedFinding("amended.data.lost", "warning", "/sessions/0/dialog/1"),
+    "amended.lost.element": ExpectedFinding("amended.data.lost", RULED, "/sessions/0/dialog/1"),
     "jws.payload.dangling-index": _SEVERAL_SENDERS,
 }
 _EXPECTATIONS: dict[str, Expectation] = {
@@ -65,13 +60,8 @@ _EXPECTATIONS: dict[str, Expectation] = {
     "vcon.extensions.without-version": "either",
     "*.encoding.absent": "either",
     "*.mediatype.charset": "either",
-    "attachment.empty": "contested",
-    "analysis.empty": "contested",
     # An empty list can be taken for a missing one.
     "analysis.*.array.empty": "either",
-    # Readers can take equal repeats from writers of 0.4.0, and without a key nothing shows who wrote these.
-    "jwe.*.repeated": "contested",
-    "jwe.header.as-in-draft": "contested",
 }
 _SECTIONS = {"redacted.placeholder.*": "5", "redacted.pair.*-placeholder": "5", "redact.first-*": "5"}
 
@@ -87,12 +77,13 @@ def rejudge(case: Case) -> bool:
     renumber_for_core05(case)
     if before and not case.findings:
         case.expect, case.section = _LIFTED[before[0].rule]
-    elif case.expect not in ("refuse", "contested") and _worst(case.findings) != _worst(before):
-        case.expect = "reject" if _worst(case.findings) == "error" else "either"
+    elif case.expect != "refuse" and (worst := _worst(case.findings)) != _worst(before):
+        case.expect = EXPECTATIONS.get(worst, RULED)
         case.section, case.pointer = None, case.findings[0].pointer
-        if case.expect == "reject" and "unsigned" not in case.fields.get("forms", ("unsigned",)):
-            # The signature or tag is good, so only a validator has to object.
-            case.using(operations=("validate",))
+        if case.expect == "reject":
+            case.leave_to_validators_if_protected()
+    elif before and before[0].rule in _LIFTED:
+        case.pointer = case.findings[0].pointer
     if any(finding.rule == "hash.empty" for finding in case.findings):
         # A writer can drop an empty array, which would leave a URL without a hash.
         case.using(operations=("validate",))
@@ -100,7 +91,7 @@ def rejudge(case: Case) -> bool:
     case.section = next(iter(_matching(case.id, _SECTIONS)), case.section)
     case.summary = case.summary.replace("the draft's example has", "the examples of earlier drafts have")
     # A control has to be clearly valid.
-    while case.expect != "either" and case.twin and case.twin.expect != "accept" and case.twin.twin:
+    while case.expect not in ("either", RULED) and case.twin and case.twin.expect != "accept" and case.twin.twin:
         case.twin = case.twin.twin
     return True
 
@@ -114,9 +105,9 @@ def _weighed(finding: ExpectedFinding) -> ExpectedFinding:
     return replace(finding, rule=rule, severity=next(iter(_matching(rule, _SEVERITIES)), finding.severity))
 
 
-def _worst(findings: tuple[ExpectedFinding, ...]) -> Severity | None:
-    order: tuple[Severity, ...] = ("error", "warning", "note")
-    return next((severity for severity in order if any(each.severity == severity for each in findings)), None)
+def _worst(findings: tuple[ExpectedFinding, ...]) -> Severity:
+    order: tuple[Severity, ...] = ("error", RULED, "warning")
+    return next((severity for severity in order if any(each.severity == severity for each in findings)), "note")
 
 
 def _unstated_inputs(case: Case) -> list[ExpectedFinding]:

@@ -2,6 +2,7 @@
 
 import json
 
+from conformance.drafts.model import RULED
 from vectors.source import jose
 from vectors.source.case import Case, by_id, origin
 from vectors.source.core04.bases import PRIOR_UUID, UUID
@@ -128,54 +129,54 @@ def add_encrypted(origins: list[Case]) -> None:
 
     # Headers in other places than the draft's.
     protect_enc = become(jwe(signed.data, protected={"enc": jose.ENC}))
-    encrypted.warning(
+    encrypted.ruled(
         "jwe.enc.protected", "jwe.enc.placement", "`enc` in the protected header", protect_enc, drop(ENC), at=ENC
     )
-    encrypted.warning(
+    encrypted.ruled(
         "jwe.enc.with-recipient",
         "jwe.enc.placement",
         "`enc` in the recipient's header",
         drop(ENC),
         put(f"{RECIPIENT_HEADER}/enc", jose.ENC),
     )
-    encrypted.warning(
+    encrypted.ruled(
         "jwe.alg.shared",
         "jwe.alg.placement",
         "`alg` in the shared header",
         drop(ALG),
         put("/unprotected/alg", "RSA-OAEP"),
     )
-    encrypted.warning(
+    encrypted.ruled(
         "jwe.alg.protected",
         "jwe.alg.placement",
         "`alg` in the protected header, and a recipient without a header",
         become(jwe(signed.data, protected=OAEP), ALG),
         drop(RECIPIENT_HEADER),
     )
-    encrypted.warning(
+    encrypted.ruled(
         "jwe.unprotected.absent",
         "jwe.enc.placement",
         "No shared header, as JOSE libraries write by default",
         protect_enc,
         drop("/unprotected"),
         at=ENC,
-        also=[("jwe.cty.required", "warning", CTY), ("jwe.uuid.recommended", "warning", "/unprotected/uuid")],
+        also=[("jwe.cty.required", RULED, CTY), ("jwe.uuid.recommended", "warning", "/unprotected/uuid")],
     )
-    encrypted.warning("jwe.enc.repeated", "jwe.header.repeated", "The same `enc` in two headers", protect_enc, at=ENC)
-    encrypted.warning(
+    encrypted.ruled("jwe.enc.repeated", "jwe.header.repeated", "The same `enc` in two headers", protect_enc, at=ENC)
+    encrypted.ruled(
         "jwe.alg.repeated",
         "jwe.header.repeated",
         "The same `alg` in the shared and the recipient's header",
         put("/unprotected/alg", "RSA-OAEP"),
         at=ALG,
     )
-    encrypted.warning(
+    encrypted.ruled(
         "jwe.header.as-in-draft",
         "jwe.header.repeated",
         "`enc` in all three headers and `alg` protected, as the draft's example has them",
         become(jwe(signed.data, protected=OAEP | {"enc": jose.ENC}), ENC),
         put(RECIPIENT_HEADER, {"enc": jose.ENC}),
-        also=[("jwe.header.repeated", "warning", f"{RECIPIENT_HEADER}/enc"), ("jwe.alg.placement", "warning", ALG)],
+        also=[("jwe.header.repeated", RULED, f"{RECIPIENT_HEADER}/enc"), ("jwe.alg.placement", RULED, ALG)],
     )
 
     # Other values than the recommended ones.
@@ -200,8 +201,8 @@ def add_encrypted(origins: list[Case]) -> None:
         put("/recipients/1", jose.recipient("other-recipient", "RSA-OAEP-256")),
         at="/recipients/1/header/alg",
     )
+    encrypted.ruled("jwe.cty.absent", "jwe.cty.required", "No content type", drop(CTY))
     for name, rule, summary, edit in (
-        ("cty.absent", "jwe.cty.required", "No content type", drop(CTY)),
         ("cty.json-suffix", "jwe.cty.recommended", "An unregistered content type", put(CTY, "application/vcon+json")),
         ("uuid.absent", "jwe.uuid.recommended", "No `uuid` in any header", drop("/unprotected/uuid")),
     ):
@@ -236,7 +237,7 @@ def add_encrypted(origins: list[Case]) -> None:
         ("altered", "A whole altered vCon", with_other_message(text)),
         ("signed", "Another signed form", signed_non_ascii.document),
     ):
-        encrypted.warning(
+        encrypted.ruled(
             f"form.mixed.encrypted-{name}",
             "form.mixed",
             f"{summary} beside the ciphertext",

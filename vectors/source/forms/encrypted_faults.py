@@ -175,15 +175,17 @@ def add_faulty_encrypted(origins: list[Case]) -> None:
         )
 
     # A good tag around the wrong thing. No validator sees it without the key, and decrypting need not look at it.
-    encrypted.invalid(
+    encrypted.ruled(
         "jwe.plaintext.unsigned",
         "jwe.plaintext.signed",
         "A vCon that was encrypted without being signed",
         become(jwe(text.data), "/ciphertext"),
-        expect="either",
     ).using(operations=DECRYPT, inner=text.id)
+    twice = become(jwe(encrypted.data), "/ciphertext")
+    encrypted.ruled("jwe.plaintext.encrypted", "jwe.plaintext.signed", "A form that was encrypted twice", twice).using(
+        operations=(), inner=None
+    )
     for name, rule, summary, plaintext, at in (
-        ("encrypted", "jwe.plaintext.signed", "A form that was encrypted twice", encrypted.data, "/ciphertext"),
         ("not-json", "json.syntax", "Encrypted plain text", b"Hello", ""),
         ("compact", "jws.compact", "An encrypted compact JWS", cases["jws.serialisation.compact"].data, ""),
         ("flattened", "jws.flattened", "An encrypted flattened JWS", cases["jws.serialisation.flattened"].data, ""),

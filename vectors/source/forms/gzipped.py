@@ -84,16 +84,13 @@ def add_gzipped(origins: list[Case]) -> None:
         unsigned.invalid(f"gzip.corrupt.{name}", "gzip.corrupt", summary, exactly(data)).using(
             operations=VALIDATE, severity="error"
         )
-    # RFC 1952 does not bind a decompressor to look at the trailer, or beyond it.
     for name, summary, data in (
         ("checksum", "Text that does not match the checksum", uncompressed.replace(b"Hello", b"Jello")),
         ("length", "A wrong length in the trailer", with_byte(uncompressed, -1, 1)),
         ("no-trailer", "A stream without its trailer", compressed[:-8]),
         ("trailing-text", "Text after the stream", compressed + b"Hello"),
     ):
-        unsigned.invalid(f"gzip.corrupt.{name}", "gzip.corrupt", summary, exactly(data), expect="contested").using(
-            operations=VALIDATE
-        )
+        unsigned.invalid(f"gzip.corrupt.{name}", "gzip.corrupt", summary, exactly(data)).using(operations=VALIDATE)
     for name, rule, summary, edits in (
         (
             "invalid",
@@ -158,7 +155,6 @@ def add_gzipped(origins: list[Case]) -> None:
         "A gzipped plaintext whose content type does not say so",
         put(CTY, "application/vcon"),
         section="5.3.1",
-        expect="either",
     )
     plaintext.valid(
         "gzip.plaintext.payload-only",

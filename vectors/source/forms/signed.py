@@ -3,6 +3,7 @@
 import json
 from typing import Any
 
+from conformance.drafts.model import RULED
 from vectors.source import jose
 from vectors.source.case import Case, by_id, origin
 from vectors.source.core04.bases import PRIOR_UUID, UUID, base64url, wav
@@ -121,13 +122,11 @@ def add_signed(origins: list[Case]) -> None:
         become(jws(text.data, protected={"cty": "application/vcon"}, header=RS256 | CLEAN_HEADER), f"{HEADER}/alg"),
         section="5.2.2",
     )
-    # RFC 7515 wants an empty protected header left out, while the draft wants `protected` always.
     alg_unprotected.valid(
         "jws.protected.empty",
         "A protected header without members",
         become(jws(text.data, protected={}, header=RS256 | CLEAN_HEADER), PROTECTED),
         section="5.2.1",
-        expect="either",
     )
     signed.valid(
         "jws.protected.spaced",
@@ -171,16 +170,13 @@ def add_signed(origins: list[Case]) -> None:
     signed_direct.valid(
         "jws.x5c.single", "A chain of one certificate", put(X5C, jose.x5c("direct")[:1]), section="5.2.2"
     )
-    signed.valid(
-        "jws.x5c.incomplete", "A leaf without its intermediate", put(X5C, CHAIN[:1]), section="5.2.2", expect="either"
-    )
+    signed.valid("jws.x5c.incomplete", "A leaf without its intermediate", put(X5C, CHAIN[:1]), section="5.2.2")
     for identity, summary in (("expired", "An expired certificate"), ("untrusted", "A chain under an unknown root")):
         signed.valid(
             f"jws.x5c.{identity}",
             summary,
             become(jws(text.data, identity=identity), X5C),
             section="5.2.2",
-            expect="either",
         ).using(identity=identity)
     # Not for verifiers, which are free to prefer the URL and then cannot fetch it.
     with_x5u = signed.valid(
@@ -216,21 +212,18 @@ def add_signed(origins: list[Case]) -> None:
         "A signed form that is signed again",
         become(jws(signed.data, identity="second"), "/payload"),
         section="5.2.3",
-        expect="either",
     ).using(operations=READ, identity="second")
     nested.valid(
         "jws.nested.expired",
         "A new signature around one whose certificate has expired",
         become(jws(serialise(jws(text.data, identity="expired")), identity="second"), "/payload"),
         section="5.2.3",
-        expect="either",
     )
     signed.valid(
         "jws.nested.three-times",
         "Three layers of signatures",
         become(jws(nested.data), "/payload"),
         section="5.2.3",
-        expect="contested",
     ).using(operations=VALIDATE + VERIFY)
 
     # Valid, but against a recommendation.
@@ -263,25 +256,25 @@ def add_signed(origins: list[Case]) -> None:
         "The second header names another vCon",
         put("/signatures/1/header/uuid", PRIOR_UUID),
     )
-    signed.warning("jws.x5c.gap", "jws.x5c.order", "A chain without its intermediate", put(X5C, CHAIN[::2]))
-    signed.warning(
+    signed.ruled("jws.x5c.gap", "jws.x5c.order", "A chain without its intermediate", put(X5C, CHAIN[::2]))
+    signed.ruled(
         "jws.x5c.root-second", "jws.x5c.order", "The root before the intermediate", put(X5C, [CHAIN[0], *CHAIN[:0:-1]])
     )
-    signed.warning(
+    signed.ruled(
         "jws.alg.repeated", "jws.header.repeated", "The same `alg` in both headers", put(f"{HEADER}/alg", "RS256")
     )
-    signed.warning(
+    signed.ruled(
         "jws.uuid.repeated",
         "jws.header.repeated",
         "The same `uuid` in both headers",
         become(jws(text.data, protected=RS256 | {"uuid": UUID}), f"{HEADER}/uuid"),
     )
-    signed.warning(
+    signed.ruled(
         "jws.header.as-in-draft",
         "jws.header.repeated",
         "`alg` and `x5c` in both headers, as the draft's example has them",
         become(
             jws(text.data, protected=RS256 | {"typ": "JWT", "x5c": CHAIN}, header=RS256 | CLEAN_HEADER), f"{HEADER}/alg"
         ),
-        also=[("jws.header.repeated", "warning", X5C)],
+        also=[("jws.header.repeated", RULED, X5C)],
     )

@@ -4,6 +4,7 @@ import json
 
 from cryptography.hazmat.primitives.asymmetric import rsa
 
+from conformance.drafts.model import RULED
 from vectors.source import jose
 from vectors.source.case import Also, Case, by_id
 from vectors.source.core04.bases import PRIOR_UUID, SPECIALIST
@@ -92,7 +93,7 @@ def add_forged_signatures(origins: list[Case]) -> None:
         "A signature by the key of the last certificate, not the first",
         become(jws(serialise(altered), header=CLEAN_HEADER, identity="untrusted")),
         put(X5C, [*CHAIN, jose.x5c("untrusted")[0]]),
-        also=[("jws.x5c.order", "warning", X5C)],
+        also=[("jws.x5c.order", RULED, X5C)],
     )
 
     unsigned = (alter_payload, put(SIGNATURE, ""))
@@ -151,13 +152,11 @@ def add_forged_signatures(origins: list[Case]) -> None:
         "A critical header parameter that nobody knows",
         become(jws(text.data, protected=RS256 | {"crit": ["example_policy"], "example_policy": 1}), SIGNATURE),
     ).using(operations=VERIFY)
-    # The draft lets a reader rely on the outermost signature.
     signed.invalid(
         "jws.nested.inner-forged",
         "jws.signature.invalid",
         "A good signature around a forged signed form",
         become(jws(serialise(forgery)), SIGNATURE),
-        expect="contested",
     ).using(operations=())
     signed.valid(
         "jws.forged.stripped", "An unsigned vCon offered as verified", become(altered), section="5.2", expect="reject"
@@ -170,14 +169,12 @@ def add_forged_signatures(origins: list[Case]) -> None:
         also=[("jws.signature.invalid", "error", "/signatures/1/signature")],
         twin=two_signers,
     )
-    # RFC 7515 leaves it to the application whether one good signature is enough.
     for index, (position, value) in enumerate((("first", good), ("second", second))):
         two_signers.invalid(
             f"jws.signatures.{position}-bad",
             "jws.signature.invalid",
             f"Two signatures, of which the {position} is bad",
             put(f"/signatures/{index}/signature", flip(value, -1)),
-            expect="contested",
         ).using(operations=VERIFY)
 
     # Nothing protects the members beside the payload. A verifier can take or refuse these,
@@ -190,7 +187,7 @@ def add_forged_signatures(origins: list[Case]) -> None:
         ("altered", "A whole altered vCon", altered),
         ("copy", "A copy of the signed vCon", text.document),
     ):
-        signed.warning(
+        signed.ruled(
             f"form.mixed.signed-{name}",
             "form.mixed",
             f"{summary} beside the payload",
@@ -207,10 +204,10 @@ def add_forged_signatures(origins: list[Case]) -> None:
         "mixed",
         "A bad signature on what also looks like an unsigned vCon",
         become(altered | forgery),
-        also=[("form.mixed", "warning", "")],
+        also=[("form.mixed", RULED, "")],
     )
     extra = f'"payload": {json.dumps(forgery["payload"])}'.encode()
-    signed.warning(
+    signed.ruled(
         "jws.payload.duplicate-first",
         "json.duplicate",
         "A forged payload before the signed one",
@@ -221,13 +218,13 @@ def add_forged_signatures(origins: list[Case]) -> None:
         "jws.signature.invalid",
         "A forged payload after the signed one",
         rewrite(lambda data: data.removesuffix(b"}\n") + b", " + extra + b"}\n", SIGNATURE),
-        also=[("json.duplicate", "warning", "")],
+        also=[("json.duplicate", RULED, "")],
         expect="either",
     ).using(operations=VERIFY)
 
     # It takes both members of a pair to make a form signed or encrypted.
     for name in ("payload", "signatures", "ciphertext", "recipients"):
-        text.warning(
+        text.ruled(
             f"form.unsigned.with-{name}",
             "parameter.unknown",
             f"An unsigned vCon with a parameter named `{name}`",

@@ -223,10 +223,9 @@ def add_malformed_signed(origins: list[Case]) -> None:
         ("number", "A number for `x5u`", 443),
     ):
         malformed(f"x5u.{name}", "jws.x5u.https", summary, put(f"{HEADER}/x5u", url), with_x5u)
-    # The draft declares a string, and also speaks of an array.
-    with_x5u.invalid(
-        "jws.x5u.array", "jws.x5u.https", "An array for `x5u`", put(f"{HEADER}/x5u", [CHAIN_URL]), expect="contested"
-    ).using(operations=VALIDATE)
+    with_x5u.invalid("jws.x5u.array", "jws.x5u.https", "An array for `x5u`", put(f"{HEADER}/x5u", [CHAIN_URL])).using(
+        operations=VALIDATE
+    )
 
     for name, rule, summary, edit in (
         (

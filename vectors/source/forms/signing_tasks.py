@@ -42,7 +42,6 @@ def add_signing_tasks(origins: list[Case]) -> None:
         "sign.again",
         "Sign a signed form whose payload has an old `updated_at`",
         become(jose.sign(updated.document), "/updated_at"),
-        expect="either",
     ).using(forms=("signed",), inner=updated.id)
 
     encrypt = origin(

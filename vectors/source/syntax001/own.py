@@ -2,6 +2,7 @@
 
 import base64
 
+from conformance.drafts.model import RULED
 from vectors.source.core04.bases import HASH, content_hash, wav
 from vectors.source.edits import drop, put
 from vectors.source.former_names import signed_as
@@ -53,7 +54,7 @@ EXTERNAL.invalid(
     put("/dialog/0/content_hash", HASH),
     also=[
         ("content.alg.required", "error", "/dialog/0/alg"),
-        ("parameter.unknown", "warning", "/dialog/0/content_hash"),
+        ("parameter.unknown", RULED, "/dialog/0/content_hash"),
     ],
 )
 SHARED["base.amended"].invalid(
@@ -78,4 +79,4 @@ for id, name, edit in (
     ("base.text", "message_id", put("/dialog/0/message_id", "m-17")),
     ("base.attachment", "attachment-dialog", put("/attachments/0/dialog", 0)),
 ):
-    SHARED[id].warning(f"parameter.later.{name}", "parameter.unknown", "A parameter of later revisions", edit)
+    SHARED[id].ruled(f"parameter.later.{name}", "parameter.unknown", "A parameter of later revisions", edit)

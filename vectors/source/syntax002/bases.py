@@ -1,9 +1,9 @@
 """The vectors of 0.3.0 in syntax 0.0.2: no extensions, and hyphens in two names of a transfer."""
 
 from vectors.source.case import Case
-from vectors.source.earlier import holders, inherit, renamed, ruled, unless, without, without_rules
+from vectors.source.earlier import holders, inherit, renamed, reweighed, unless, without, without_rules
 
-_DANGLING = ruled("dialog.parties.range", "dialog.parties.range", "warning")
+_DANGLING = reweighed("dialog.parties.range", "dialog.parties.range", "warning")
 
 
 def _partial_copy(case: Case) -> bool:
@@ -28,7 +28,7 @@ SHARED = inherit(
     without("/dialog/*", "session_id"),
     renamed("transfer_target", "transfer-target", "/dialog/*"),
     renamed("target_dialog", "target-dialog", "/dialog/*"),
-    ruled("amended.uuid.required", "amended.reference.required", "error"),
+    reweighed("amended.uuid.required", "amended.reference.required", "error"),
     _partial_copy,
     without_rules("amended.data.lost", "amended.index.shifted"),
     _name_for_sip,

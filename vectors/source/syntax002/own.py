@@ -27,10 +27,10 @@ for twin, name, edit in (
     (MINIMAL, "sip", put("/parties/0/sip", "sip:caller@centre.invalid")),
     (TEXT, "session_id", put("/dialog/0/session_id", "5b1f0c2e7d3a4c689e4417a0b6d2f381")),
 ):
-    twin.warning(f"parameter.later.{name}", "parameter.unknown", "A parameter of later revisions", edit)
+    twin.ruled(f"parameter.later.{name}", "parameter.unknown", "A parameter of later revisions", edit)
 for name in ("transfer-target", "target-dialog"):
     later = name.replace("-", "_")
-    TRANSFER.warning(
+    TRANSFER.ruled(
         f"parameter.later.{later}",
         "parameter.unknown",
         f"An underscore in {name}",

@@ -19,7 +19,7 @@ GROUP.valid(
 GROUP.invalid("vcon.group.object", "vcon.group.type", "An object for the array", put("/group", {"uuid": PRIOR_UUID}))
 GROUP.invalid("vcon.group.string-element", "vcon.group.type", "A bare uuid as an element", put("/group/0", PRIOR_UUID))
 GROUP.invalid("group.uuid.number", "group.uuid.type", "A JSON number", put(UUID, 17))
-GROUP.warning(
+GROUP.ruled(
     "parameter.unknown.group", "parameter.unknown", "An unknown parameter", put("/group/0/example_label", "blue")
 )
 for name, reference in (("redacted", {"uuid": PRIOR_UUID, "type": "PII"}), ("appended", {"uuid": PRIOR_UUID})):
@@ -46,7 +46,7 @@ external.warning("group.uuid.absent", "group.uuid.recommended", "A URL and no uu
 external.invalid(
     "group.url.array", "group.url.type", "An array of one URL", put(URL, ["https://archive.invalid/member.vcon"])
 )
-external.invalid("group.url.http", "url.https", "Plain HTTP", put(URL, "http://archive.invalid/member.vcon"))
+external.ruled("group.url.http", "url.https", "Plain HTTP", put(URL, "http://archive.invalid/member.vcon"))
 external.valid("group.content_hash.several", "SHA-256 beside SHA-512", put(HASHES, [SHA256, HASH]))
 external.invalid("group.content_hash.absent", "group.content_hash.required", "A URL without a hash", drop(HASHES))
 external.invalid("group.content_hash.object", "group.content_hash.type", "An object", put(HASHES, {"sha512": HASH}))

@@ -9,8 +9,7 @@ MINIMAL, TEXT = SHARED["base.minimal"], SHARED["base.text"]
 
 MINIMAL.invalid("vcon.vcon.absent", "vcon.vcon.required", "No label", drop("/vcon"))
 MINIMAL.invalid("vcon.vcon.null", "vcon.vcon.required", "null for the label", put("/vcon", None))
-# An implementation can support several syntaxes.
-MINIMAL.invalid("vcon.vcon.0-4-0", "vcon.vcon.enum", "A later label", put("/vcon", "0.4.0"), expect="contested")
+MINIMAL.invalid("vcon.vcon.0-4-0", "vcon.vcon.enum", "A later label", put("/vcon", "0.4.0"))
 
 _SESSION, _LOCAL = "/dialog/0/session_id", "5b1f0c2e7d3a4c689e4417a0b6d2f381"
 session = SHARED["base.recording"].valid("dialog.session_id.uuid", "A session UUID", put(_SESSION, _LOCAL))
@@ -40,12 +39,11 @@ TEXT.invalid(
     at="/dialog/0/type",
     also=[("dialog.start.required", "error", "/dialog/0/start")],
 )
-SHARED["base.redacted"].note(
+SHARED["base.redacted"].ruled(
     "redacted.placeholder.dialog-empty",
     "redacted.placeholder.empty",
     "An empty object for a redacted dialog",
     put("/dialog/0", {}),
-    expect="contested",
 )
 SHARED["table.recording.party_history.present"].invalid(
     "party_history.event.keydown",
@@ -61,8 +59,8 @@ for twin, name, edit in (
     (TEXT, "amended", put("/amended", {"uuid": PRIOR_UUID})),
     (SHARED["base.attachment"], "purpose", put("/attachments/0/purpose", "notes")),
 ):
-    twin.warning(f"parameter.later.{name}", "parameter.unknown", "A parameter of later revisions", edit)
-SHARED["base.attachment"].warning(
+    twin.ruled(f"parameter.later.{name}", "parameter.unknown", "A parameter of later revisions", edit)
+SHARED["base.attachment"].ruled(
     "parameter.unknown.attachment-type",
     "parameter.unknown",
     "A type on an attachment, which the text leaves as an open question",

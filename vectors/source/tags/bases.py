@@ -24,10 +24,10 @@ BASE.valid(
 BASE.note("tags.body.no-colon", "tags.body.entry", "A key without a value", put(f"{BODY}/1", "urgent"))
 BASE.note("tags.body.object-entry", "tags.body.entry", "A tag as an object", put(f"{BODY}/1", {"shift": "late"}))
 BASE.note("tags.body.object", "tags.body.array", "All tags as one object", put(BODY, {"queue": "billing"}))
-BASE.note(
+BASE.ruled(
     "tags.body.serialised", "content.body.serialised", "A string that holds the array", put(BODY, '["queue:billing"]')
 )
-BASE.note(
+BASE.ruled(
     "tags.body.serialised-object",
     "content.body.serialised",
     "A string that holds an object",

@@ -1,26 +1,21 @@
 """The rules of core-04 that need more than the document: its prior version, or its content."""
 
-from conformance.drafts.model import Rule
+from conformance.drafts.model import RULED, Rule
 
 _PAIRS = (
     Rule("prior.reference.recommended", "4", "warning", "A new version should have `redacted` or `amended`."),
     Rule(
         "prior.signed.modified",
         "4.1.9",
-        "error",
+        RULED,
         "A vCon that was signed or encrypted must not be changed under the same `uuid`.",
-        "The draft demands a new version, which is told from the old by its `uuid`. Only `updated_at` can change.",
     ),
     Rule("prior.created_at.changed", "4.1.5", "note", "Under the same `uuid`, `created_at` stays as it was."),
     Rule("prior.updated_at.stale", "4.1.6", "warning", "A change under the same `uuid` should refresh `updated_at`."),
     Rule(
-        "amended.data.lost",
-        "4.1.9",
-        "warning",
-        "An amended vCon should keep each parameter and element of the prior one.",
-        "Amended data is exempt from the copy and nothing marks it, so changed values are accepted.",
+        "amended.data.lost", "4.1.9", RULED, "An amended vCon should keep each parameter and element of the prior one."
     ),
-    Rule("amended.index.shifted", "4.1.9", "warning", "An amended vCon should keep each element at its index."),
+    Rule("amended.index.shifted", "4.1.9", RULED, "An amended vCon should keep each element at its index."),
     Rule(
         "redacted.index.shifted",
         "4.1.8",
@@ -38,7 +33,6 @@ _PAIRS = (
                 section,
                 "error",
                 f"`{name}.content_hash` must be the hash of the prior version.",
-                "No canonical form exists, so the hash is of the exact bytes that `url` serves.",
             ),
         )
     ),
@@ -58,15 +52,8 @@ _CONTENT = (
         "4.3.4",
         "error",
         "A recording with several channels must have one entry in `parties` for each.",
-        "Checked for PCM WAV. A mono recording can list any number of parties.",
     ),
-    Rule(
-        "media.duration",
-        "4.3.3",
-        "warning",
-        "`duration` should be the length of the recording in seconds.",
-        "Checked for PCM WAV. The draft gives no tolerance, so a second either way is accepted.",
-    ),
+    Rule("media.duration", "4.3.3", RULED, "`duration` should be the length of the recording in seconds."),
 )
 
 CONTEXT_RULES = (*_PAIRS, *_CONTENT)

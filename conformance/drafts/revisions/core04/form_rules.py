@@ -1,15 +1,11 @@
 """The rules of core-04's signed, encrypted and gzipped forms."""
 
-from conformance.drafts.model import Rule
+from conformance.drafts.model import RULED, Rule
 
 _FORMS = (
     Rule("gzip.corrupt", "5.4", "error", "Data that starts with the gzip magic number must inflate."),
     Rule(
-        "form.mixed",
-        "5.4",
-        "warning",
-        "A signed or encrypted form should have no vCon parameters beside its own members.",
-        "Such members are not protected, so only what is inside the form counts.",
+        "form.mixed", "5.4", RULED, "A signed or encrypted form should have no vCon parameters beside its own members."
     ),
 )
 
@@ -25,14 +21,10 @@ _SIGNED = (
     Rule("jws.signature.required", "5.2.1", "error", "Each signature must have `signature`, in unpadded base64url."),
     Rule("jws.signature.invalid", "5.2", "error", "Each signature must verify under the key of its first certificate."),
     Rule(
-        "jws.header.repeated",
-        "5.2.2",
-        "warning",
-        "A name should not be in both the protected and the unprotected header.",
-        "RFC 7515 forbids it, but the draft's own example does it, so equal values are only a warning.",
+        "jws.header.repeated", "5.2.2", RULED, "A name should not be in both the protected and the unprotected header."
     ),
     Rule("jws.header.conflict", "5.2.2", "error", "A name must not have different values in the two headers."),
-    Rule("jws.alg.required", "5.2.2", "error", "A signature must have `alg`, a string.", "Either header can hold it."),
+    Rule("jws.alg.required", "5.2.2", "error", "A signature must have `alg`, a string."),
     Rule(
         "jws.alg.unsafe",
         "5.2.2",
@@ -49,13 +41,7 @@ _SIGNED = (
     ),
     Rule("jws.chain.required", "5.2", "error", "The unprotected header must have `x5c` or `x5u`."),
     Rule("jws.x5c.syntax", "5.2.2", "error", "`x5c` must be an array of DER certificates in ordinary base64."),
-    Rule(
-        "jws.x5c.order",
-        "5.2.2",
-        "warning",
-        "Each certificate in `x5c` should be issued by the next.",
-        "The draft sets no rules for paths, so a chain never decides validity.",
-    ),
+    Rule("jws.x5c.order", "5.2.2", RULED, "Each certificate in `x5c` should be issued by the next."),
     Rule("jws.x5u.https", "5.2.2", "error", "`x5u` must be a string that holds an HTTPS URL."),
     Rule(
         "jws.x5u.unresolved",
@@ -83,25 +69,13 @@ _ENCRYPTED = (
     Rule("jwe.encrypted_key.required", "5.3.2", "error", "A recipient must have `encrypted_key`, in base64url."),
     Rule("jwe.enc.required", "5.3.1", "error", "One of the headers must have `enc`, a string."),
     Rule("jwe.alg.required", "5.3.3", "error", "For each recipient, one of the headers must have `alg`, a string."),
-    Rule(
-        "jwe.enc.placement",
-        "5.3.1",
-        "warning",
-        "`enc` should be in `unprotected`.",
-        "The draft puts it there, while RFC 7516 and most libraries allow any header.",
-    ),
-    Rule("jwe.alg.placement", "5.3.3", "warning", "`alg` should be in the recipient's `header`."),
-    Rule("jwe.header.repeated", "5.3", "warning", "A name should be in only one of the three headers."),
+    Rule("jwe.enc.placement", "5.3.1", RULED, "`enc` should be in `unprotected`."),
+    Rule("jwe.alg.placement", "5.3.3", RULED, "`alg` should be in the recipient's `header`."),
+    Rule("jwe.header.repeated", "5.3", RULED, "A name should be in only one of the three headers."),
     Rule("jwe.header.conflict", "5.3", "error", "A name must not have different values in two headers."),
     Rule("jwe.enc.recommended", "5.3.1", "warning", '`enc` should be "A256CBC-HS512".'),
     Rule("jwe.alg.recommended", "5.3.3", "warning", '`alg` should be "RSA-OAEP".'),
-    Rule(
-        "jwe.cty.required",
-        "5.3.1",
-        "warning",
-        "One of the shared headers should have `cty`.",
-        "It is mandatory only by default, and the content can be told without it.",
-    ),
+    Rule("jwe.cty.required", "5.3.1", RULED, "One of the shared headers should have `cty`."),
     Rule("jwe.cty.recommended", "5.3.1", "warning", '`cty` should be "application/vcon" or "application/vcon+gzip".'),
     Rule("jwe.uuid.recommended", "5.3.1", "warning", "`unprotected` should have the vCon's `uuid`."),
     Rule("jwe.uuid.mismatch", "5.3.1", "warning", "The header's `uuid` should be that of the vCon inside."),
@@ -113,7 +87,7 @@ _ENCRYPTED = (
         withholds_verdict=True,
     ),
     Rule("jwe.tag.invalid", "5.3", "error", "The ciphertext must decrypt and match its authentication tag."),
-    Rule("jwe.plaintext.signed", "5.3", "error", "A vCon must be signed before it is encrypted."),
+    Rule("jwe.plaintext.signed", "5.3", RULED, "A vCon must be signed before it is encrypted."),
 )
 
 FORM_RULES = (*_FORMS, *_SIGNED, *_ENCRYPTED)

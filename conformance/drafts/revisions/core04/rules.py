@@ -1,42 +1,23 @@
 """The rules of core-04's unsigned form that the objects' description does not imply."""
 
-from conformance.drafts.model import Circumstance, Excuse, Rule
+from conformance.drafts.model import RULED, Circumstance, Excuse, Rule
 
 _JSON = (
     Rule("json.encoding", "3", "error", "A vCon is UTF-8 text."),
     Rule("json.syntax", "3", "error", "A vCon is well-formed JSON: no comments, trailing commas, NaN or Infinity."),
     Rule("json.object", "3", "error", "A vCon is one JSON object."),
-    Rule("json.bom", "3", "warning", "A writer adds no byte order mark.", "RFC 8259 lets a reader skip one."),
-    Rule(
-        "json.duplicate",
-        "3",
-        "warning",
-        "The names in one object should differ.",
-        "RFC 8259 discourages repeats without forbidding them. The last value is the one that is checked.",
-    ),
-    Rule(
-        "json.surrogate",
-        "3",
-        "warning",
-        "A string should not hold half of a surrogate pair.",
-        "The JSON grammar allows it, but it is no Unicode text and many parsers refuse it.",
-    ),
+    Rule("json.bom", "3", RULED, "A writer adds no byte order mark."),
+    Rule("json.duplicate", "3", RULED, "The names in one object should differ."),
+    Rule("json.surrogate", "3", RULED, "A string should not hold half of a surrogate pair."),
 )
 
 _NAMES = (
-    Rule(
-        "parameter.null",
-        "2.2",
-        "warning",
-        "An optional parameter without a value should be left out, not set to null.",
-        "The prose suggests that null can occur and the schema refuses it. It is treated as absent.",
-    ),
+    Rule("parameter.null", "2.2", RULED, "An optional parameter without a value should be left out, not set to null."),
     Rule(
         "parameter.unknown",
         "4.1.3",
-        "warning",
+        RULED,
         "A parameter that core does not define should come from an extension named in `extensions`.",
-        "Nothing forbids unknown parameters. With an extension declared, this is only a note.",
         excuses=(Excuse(Circumstance.ANY_EXTENSION, "note"),),
     ),
     Rule(
@@ -56,48 +37,19 @@ _TYPES = (
         "error",
         "A Date must be a real RFC 3339 date and time with seconds and an offset.",
     ),
-    Rule("date.case", "2.2", "error", "The T and Z of a Date must be upper case."),
-    Rule(
-        "date.zero-fraction",
-        "2.2",
-        "warning",
-        "A fraction of a second that is zero should be left out.",
-        "JMAP forbids it, but the draft's own examples have it, so readers have to accept it.",
-    ),
-    Rule(
-        "index.float",
-        "2.2",
-        "warning",
-        "An index should be written as an integer, not as 1.0.",
-        "JSON Schema counts 1.0 as an integer; many typed parsers do not.",
-    ),
-    Rule(
-        "mediatype.syntax",
-        "2.2",
-        "error",
-        "A media type must have the form type/subtype.",
-        "Parameters such as `boundary` can follow, as in the draft's examples.",
-    ),
-    Rule("mediatype.folding", "2.2", "warning", "A media type should not keep the line folding of a mail header."),
+    Rule("date.case", "2.2", RULED, "The T and Z of a Date must be upper case."),
+    Rule("date.zero-fraction", "2.2", RULED, "A fraction of a second that is zero should be left out."),
+    Rule("index.float", "2.2", RULED, "An index should be written as an integer, not as 1.0."),
+    Rule("mediatype.syntax", "2.2", "error", "A media type must have the form type/subtype."),
+    Rule("mediatype.folding", "2.2", RULED, "A media type should not keep the line folding of a mail header."),
     Rule("hash.separator", "2.2", "error", "A content hash must be an algorithm name, a hyphen and a digest."),
     Rule(
-        "hash.algorithm",
-        "2.2",
-        "error",
-        "The algorithm name in a content hash must be lower case and have no hyphen.",
-        "The draft allows only letters, yet names `sha512`, so digits are accepted.",
+        "hash.algorithm", "2.2", "error", "The algorithm name in a content hash must be lower case and have no hyphen."
     ),
     Rule("hash.digest", "2.2", "error", "The digest must be unpadded base64url; for SHA-512 that is 86 characters."),
     Rule("hash.empty", "2.4.2", "error", "`content_hash` beside a `url` must hold at least one hash."),
-    Rule(
-        "hash.sha512",
-        "2.4.2",
-        "error",
-        "One of the content hashes must be SHA-512.",
-        "Only support for SHA-512 is demanded in so many words, but a reader need support nothing else.",
-        contested=True,
-    ),
-    Rule("url.https", "2.4.1", "error", "A `url` must be an HTTPS URL with a host."),
+    Rule("hash.sha512", "2.4.2", RULED, "One of the content hashes must be SHA-512."),
+    Rule("url.https", "2.4.1", RULED, "A `url` must be an HTTPS URL with a host."),
 )
 
 _CONTENT = (
@@ -112,20 +64,14 @@ _CONTENT = (
     Rule(
         "content.body.serialised",
         "2.3.2",
-        "note",
+        RULED,
         "Under `json` the `body` is the value itself, so a string that holds an object or array stays a string.",
     ),
     Rule("content.encoding.orphan", "2.3", "warning", "Outside a redacted vCon, `encoding` should come with a `body`."),
-    Rule("content.hash.required", "2.4", "error", "A `url` must come with a `content_hash`."),
-    Rule("content.hash.orphan", "2.4", "warning", "Outside a redacted vCon, `content_hash` should come with a `url`."),
+    Rule("content.hash.required", "2.4", RULED, "A `url` must come with a `content_hash`."),
+    Rule("content.hash.orphan", "2.4", RULED, "Outside a redacted vCon, `content_hash` should come with a `url`."),
     Rule("content.hash.inline", "2.4", "note", "A `content_hash` beside an inline `body` has no defined meaning."),
-    Rule(
-        "content.both",
-        "2.4",
-        "warning",
-        "Content should be inline or external, not both.",
-        "The two are offered as alternatives, and having both is never forbidden.",
-    ),
+    Rule("content.both", "2.4", RULED, "Content should be inline or external, not both."),
     *(
         Rule(
             f"{owner}.content.recommended",
@@ -145,7 +91,6 @@ _CONTENT = (
             section,
             "error",
             f"An inline {owner} must have a `mediatype`.",
-            'With the body "" this is a warning, since the schema waives it.',
             excuses=(Excuse(Circumstance.EMPTY_BODY),),
         )
         for owner, section in (("dialog", "4.3.8"), ("attachment", "4.4.5"))
@@ -174,21 +119,14 @@ _TOP_LEVEL = (
         "warning",
         "A vCon should have at least one of `parties`, `dialog`, `analysis` and `attachments`.",
     ),
-    Rule(
-        "uuid.syntax",
-        "4.1.2",
-        "error",
-        "The vCon's `uuid` must be a UUID.",
-        "It is declared a String, but called a UUID throughout, and only a party's `uuid` is exempted.",
-    ),
-    Rule("uuid.spelling", "4.1.2", "warning", "The `uuid` should be written as 8-4-4-4-12 hex digits, not as a URN."),
+    Rule("uuid.syntax", "4.1.2", RULED, "The vCon's `uuid` must be a UUID."),
+    Rule("uuid.spelling", "4.1.2", RULED, "The `uuid` should be written as 8-4-4-4-12 hex digits, not as a URN."),
     Rule("uuid.version", "4.1.2", "warning", "The `uuid` should have version 8 and the standard variant."),
     Rule(
         "vcon.critical.unsupported",
         "4.1.4",
         "error",
         "A vCon whose `critical` names an unsupported extension must only be refused or reported.",
-        "Such an extension can redefine any rule, so the validator reports it and gives no verdict.",
         withholds_verdict=True,
     ),
     Rule("vcon.critical.undeclared", "4.1.3", "warning", "A name in `critical` should also be in `extensions`."),
@@ -202,24 +140,17 @@ _PRIOR_VERSIONS = (
     Rule(
         "redacted.placeholder.empty",
         "4.1.8",
-        "note",
+        RULED,
         "In a redacted vCon, `{}` can keep the place of a removed dialog, attachment or analysis.",
-        "The draft asks for empty placeholders, though each of these objects has mandatory parameters.",
     ),
-    Rule("redacted.placeholder.null", "4.1.8", "warning", "A removed element should leave an object, not null."),
+    Rule("redacted.placeholder.null", "4.1.8", RULED, "A removed element should leave an object, not null."),
     *(
         rule
         for name, section in (("redacted", "4.1.8.1"), ("amended", "4.1.9.1"))
         for rule in (
-            Rule(
-                f"{name}.empty",
-                section,
-                "warning",
-                f"An empty `{name}` should be left out.",
-                "Empty objects can be omitted, so it is treated as absent. The schema refuses it.",
-            ),
+            Rule(f"{name}.empty", section, RULED, f"An empty `{name}` should be left out."),
             Rule(f"{name}.uuid.syntax", section, "warning", f"`{name}.uuid` should be a UUID, the prior version's."),
-            Rule(f"{name}.uuid.self", section, "error", f"`{name}.uuid` must differ from the vCon's own `uuid`."),
+            Rule(f"{name}.uuid.self", section, RULED, f"`{name}.uuid` must differ from the vCon's own `uuid`."),
             Rule(f"{name}.content_hash.required", section, "error", f"`{name}.url` must come with a `content_hash`."),
         )
     ),
@@ -231,7 +162,6 @@ _ATTACHMENT = tuple(
         "4.4.4",
         "error",
         f"`attachment.dialog` must {demand}.",
-        "A vCon need not have dialogs. Without any, leaving it out or writing 0 is only a warning.",
         excuses=(Excuse(Circumstance.NO_DIALOGS),),
     )
     for check, demand in (("required", "be present"), ("range", "point at an existing element of dialog"))
@@ -239,33 +169,24 @@ _ATTACHMENT = tuple(
 
 _PARTY = (
     Rule("party.tel.syntax", "4.2.1", "warning", "`tel` should be a tel URL, with or without the `tel:` prefix."),
-    Rule("party.sip.syntax", "4.2.2", "error", "`sip` must be an addr-spec: a URI with its scheme and nothing else."),
+    Rule("party.sip.syntax", "4.2.2", RULED, "`sip` must be an addr-spec: a URI with its scheme and nothing else."),
     Rule("party.stir.syntax", "4.2.3", "warning", "`stir` should be a PASSporT in compact form."),
     Rule("party.mailto.syntax", "4.2.4", "warning", "`mailto` should hold an email address, in any usual form."),
-    Rule("party.did.syntax", "4.2.6", "error", "`did` must be a DID.", "A path, query or fragment is accepted."),
+    Rule("party.did.syntax", "4.2.6", "error", "`did` must be a DID."),
     Rule(
         "party.gmlpos.syntax",
         "4.2.8",
-        "warning",
+        RULED,
         "`gmlpos` should be latitude and longitude in degrees, separated by white space.",
-        "An altitude is accepted as a third number.",
     ),
-    Rule(
-        "party.validation.recommended",
-        "4.2.7",
-        "warning",
-        "A party with a `name` should have `validation`.",
-        'The name "anonymous" needs none.',
-    ),
+    Rule("party.validation.recommended", "4.2.7", "warning", "A party with a `name` should have `validation`."),
 )
 
 _DIALOG = (
-    Rule(
-        "dialog.parties.null", "4.3.4", "warning", "A null in `parties` is an unused channel, so it suits a recording."
-    ),
+    Rule("dialog.parties.null", "4.3.4", RULED, "A null in `parties` is an unused channel, so it suits a recording."),
     Rule("dialog.originator.redundant", "4.3.5", "note", "`originator` is only for when the first party is not it."),
-    Rule("dialog.recordings.empty", "4.3.6", "warning", "A recording set should list at least one recording."),
-    Rule("dialog.recordings.repeated", "4.3.6", "warning", "A recording set should list each recording once."),
+    Rule("dialog.recordings.empty", "4.3.6", RULED, "A recording set should list at least one recording."),
+    Rule("dialog.recordings.repeated", "4.3.6", RULED, "A recording set should list each recording once."),
     Rule(
         "dialog.recordings.interval", "4.3.3", "warning", "A set's `start` and `duration` should span its recordings."
     ),
@@ -287,19 +208,17 @@ _SESSION_ID = (
     Rule(
         "session_id.uuid.spelling",
         "2.2",
-        "warning",
+        RULED,
         "`local` and `remote` should be 32 lower-case hex digits, as in RFC 7989.",
-        "The draft calls them UUIDs and neither grammar follows RFC 7989, so that is no error.",
     ),
     Rule("session_id.end.missing", "4.3.12", "warning", "An end without a UUID should get the nil UUID."),
     Rule("session_id.nil", "4.3.12", "error", "A party without a session ID must get `{}`, not two nil UUIDs."),
-    Rule("dialog.session_id.shape", "4.3.12", "error", "An array in `session_id` must be as long as `parties`."),
+    Rule("dialog.session_id.shape", "4.3.12", RULED, "An array in `session_id` must be as long as `parties`."),
     Rule(
         "dialog.session_id.correlation",
         "4.3.12",
-        "warning",
+        RULED,
         "Each entry of a `session_id` array should mirror the entry of `parties` at the same place.",
-        "The draft leaves it open for a null channel, a shared channel, and `parties` that is absent or one index.",
     ),
 )
 

@@ -3,7 +3,7 @@
 from msgspec.structs import replace
 
 from conformance.drafts.draft import renumber
-from conformance.drafts.model import Rule, Severity
+from conformance.drafts.model import RULED, Rule, Severity
 from conformance.drafts.revisions import core04
 from conformance.drafts.revisions.core05.outline import SECTIONS
 
@@ -14,26 +14,17 @@ GONE = (
 )
 
 
-def _now(rule_id: str, severity: Severity, ruling: str = "", section: str | None = None) -> Rule:
+def _now(rule_id: str, severity: Severity, section: str | None = None) -> Rule:
+    """A rule of core-04 with the severity and the section that it has here."""
     rule = core04.DRAFT.rules[rule_id].with_severity(severity)
-    return replace(rule, ruling=ruling, section=section or renumber(rule.section, SECTIONS))
+    return replace(rule, section=section or renumber(rule.section, SECTIONS))
 
 
 _REWEIGHED = (
-    _now("date.case", "warning", "JMAP forbids lower case and the CDDL allows it."),
-    _now("hash.empty", "warning", "Both grammars allow an empty array."),
-    _now("party.sip.syntax", "warning", "The draft describes the value without a keyword."),
-    _now("session_id.uuid.syntax", "warning", "RFC 7989, the CDDL and the schema each allow something else."),
-    _now("amended.uuid.required", "warning", "One section demands it, and its parent only recommends it."),
-    _now("amended.uuid.self", "warning", "The registry calls the uuid that of the instance, not of the version."),
-    _now("redacted.uuid.self", "warning", "The registry calls the uuid that of the instance, not of the version."),
-    _now("vcon.critical.undeclared", "error"),
-    _now("jws.header.repeated", "error"),
-    _now("jwe.header.repeated", "error"),
-    _now("jwe.cty.required", "error", "It is mandatory by default and in the CDDL. Either shared header can hold it."),
-    _now("redacted.index.shifted", "warning", section="5"),
-    _now("redacted.placeholder.empty", "note", "Only a party, a session and a dialog can be empty by definition.", "5"),
-    _now("redacted.placeholder.null", "warning", section="5"),
+    *(_now(rule, "error") for rule in ("vcon.critical.undeclared", "jws.header.repeated", "jwe.header.repeated")),
+    *(_now(rule, RULED) for rule in ("hash.empty", "session_id.uuid.syntax", "amended.uuid.required")),
+    *(_now(rule, RULED, "5") for rule in ("redacted.placeholder.empty", "redacted.placeholder.null")),
+    _now("redacted.index.shifted", "warning", "5"),
 )
 
 _SESSIONS_AND_EVENTS = (
@@ -43,23 +34,16 @@ _SESSIONS_AND_EVENTS = (
     ),
     Rule("session.originator.redundant", "4.2.4", "warning", "`originator` is for when the first party is not it."),
     Rule("event.sessions.single", "4.3.3", "error", "On a transfer event, `sessions` must be one index, not an array."),
-    Rule("event.sessions.empty", "4.3.3", "warning", "`sessions` should list at least one session."),
+    Rule("event.sessions.empty", "4.3.3", RULED, "`sessions` should list at least one session."),
     Rule("event.transfer.distinct", "4.3.1.3", "warning", "The calls of one transfer should be different sessions."),
     Rule("event.time.interval", "4.3.1.4", "warning", "A change of contributors should lie within its recording."),
-    Rule(
-        "event.channel.range",
-        "4.3.6",
-        "error",
-        "`channel` must be below the recording's number of channels.",
-        "No parameter gives that number, but it cannot exceed the length of the recording's `parties`.",
-    ),
-    Rule("media.channel.range", "4.3.6", "error", "`channel` must be a channel of the media.", "Checked for PCM WAV."),
+    Rule("event.channel.range", "4.3.6", RULED, "`channel` must be below the recording's number of channels."),
+    Rule("media.channel.range", "4.3.6", "error", "`channel` must be a channel of the media."),
     Rule(
         "event.target_session.forbidden",
         "4.3.1.5",
         "error",
         "`target_session` must be on no core event type but blind-transfer and consultative-transfer.",
-        "The parameter's own section breaks off before saying so; the tables and both grammars agree.",
     ),
     Rule("dialog.parties.single", "4.5.4", "warning", "A text or incomplete dialog should list only its sender."),
     Rule("attachment.scope.required", "4.6.4", "error", "An attachment must have `dialog`, `session` or both."),
@@ -69,8 +53,8 @@ _SESSIONS_AND_EVENTS = (
 
 _REDACTION = (
     Rule("dialog.redacted_segments.forbidden", "4.5.1.4", "error", "An incomplete dialog has no `redacted_segments`."),
-    Rule("redacted_segment.end.order", "4.5.12.1", "warning", "A segment should not end before it starts."),
-    Rule("redacted_string.ref.repeated", "4.8.1", "warning", "Each `ref` should have one entry."),
+    Rule("redacted_segment.end.order", "4.5.12.1", RULED, "A segment should not end before it starts."),
+    Rule("redacted_string.ref.repeated", "4.8.1", RULED, "Each `ref` should have one entry."),
     Rule("redacted_string.ref.unused", "4.8.1", "warning", "Each `ref` should occur as a marker in some string."),
     Rule("redacted_string.orig.present", "4.8.3", "note", "`orig` puts the redacted text back into a redacted vCon."),
     Rule(
@@ -87,11 +71,7 @@ _REDACTION = (
 _EXTENSIONS = (
     Rule("vcon.extensions.required", "4.1.3", "error", "`extensions` must name each extension whose data appears."),
     Rule(
-        "vcon.extensions.undefined",
-        "4.1.3",
-        "note",
-        "An extension that has no form for this revision is not checked.",
-        "The extension drafts are written for syntax 0.4.0.",
+        "vcon.extensions.undefined", "4.1.3", "note", "An extension that is written for another syntax is not checked."
     ),
 )
 
