@@ -48,6 +48,8 @@ def _problems(cases: list[Case]) -> Iterator[str]:
         ids.add(case.id)
         if (same := by_data.setdefault((case.data, repr(case.fields)), case)) is not case:
             yield f"{case.id}: the same bytes as {same.id}"
+        if case.expect == "accept" and any(finding.severity == "error" for finding in case.findings):
+            yield f"{case.id}: nobody can be bound to accept a document with an error"
         if case.twin and case.twin.expect != "accept" and case.expect in ("reject", "refuse"):
             yield f"{case.id}: its twin {case.twin.id} is not clearly valid"
 
