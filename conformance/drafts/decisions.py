@@ -19,7 +19,6 @@ def decided(rules: Mapping[str, Rule], revision: str) -> Iterator[tuple[str, Rul
             rule = rule.with_severity(severities[id])
         elif rule.severity == RULED:
             raise LookupError(f"no entry of rulings.toml gives {id} a severity in {revision}")
-        yield (
-            id,
-            rule if rule.contested == (id in contested) else msgspec.structs.replace(rule, contested=id in contested),
-        )
+        if rule.contested != (id in contested):
+            rule = msgspec.structs.replace(rule, contested=id in contested)
+        yield id, rule

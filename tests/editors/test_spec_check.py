@@ -159,7 +159,7 @@ def test_the_command(cli, write):
 def test_a_contested_rule_says_so(cli, write):
     draft = write("draft.md", with_listing(EXAMPLE.replace("created_at", "updated_at")))
     old, new = (cli("spec", "check", draft, "--draft", name).stdout for name in ("core-03", "core-04"))
-    assert "contested: The text demands it" in old and "1 error (1 contested)" in old
+    assert "contested: No `created_at`. The text demands it" in old and "1 error (1 contested)" in old
     assert "created_at must be present" in new and "contested:" not in new
 
 
