@@ -123,7 +123,7 @@ def without(parent: str, *names: str) -> Step:
 
 
 def renamed(old: str, new: str, *parents: str) -> Step:
-    """A vector that has the new name already was about a legacy name, and is left out."""
+    """Rename a parameter. A vector that has the new name already was about a legacy name, and is left out."""
 
     def respell(pointer: str) -> str:
         is_inside = any(pointers.contains(f"{parent}/{old}", pointers.generalise(pointer)) for parent in parents)
@@ -152,7 +152,7 @@ def substitute(holder: Members, name: str, members: Members) -> None:
 
 
 def reweighed(old: str, new: str, severity: Severity) -> Step:
-    """The same fault falls under another rule, or weighs otherwise."""
+    """Put the findings of one rule under another rule or severity."""
 
     def step(case: Case) -> bool:
         if case.findings and case.findings[0].rule == old:

@@ -66,7 +66,7 @@ def _settled(case: Case, decisions: Decisions) -> Case:
 
 
 def _weighed(case: Case, finding: ExpectedFinding, severities: Mapping[str, Severity]) -> ExpectedFinding:
-    """A finding that states its severity under a ruled rule is an excused one, so it is never the harsher."""
+    """Fill in a RULED severity. One that an excused finding states is kept, unless the ruling's is milder."""
     ruled = severities.get(finding.rule)
     if finding.severity == RULED:
         if ruled is None:

@@ -17,7 +17,7 @@ def has(pointer: str, *values: object, severity: Severity = "error") -> Fact:
 
 
 def gone(pointer: str) -> Fact:
-    """A former name that is left behind is only an unknown parameter, so this is no error."""
+    """The fact that a former name is gone. One that stays is an unknown parameter, so it weighs a warning."""
     return Fact(pointer, (None,), "warning")
 
 

@@ -32,7 +32,7 @@ def _strings(names: dict[str, str]) -> Iterator[Parameter]:
 
 
 def _fixed(parameter: Parameter) -> Parameter:
-    """No extension can add to its list of values."""
+    """The same parameter, with a list of values that no extension can add to."""
     return replace(parameter, kind=replace(parameter.kind, extensible=False))
 
 

@@ -16,7 +16,7 @@ from vectors.source.edits import serialise
 
 
 def _serialised_bodies(case: Case) -> bool:
-    """The text speaks of an object in the string, so a reader is not held to other values."""
+    """Write each JSON body as text. A reader is held only to an object there, as the text speaks of no other."""
     excuse(case, "content.body.serialised", "accept")
     if case.id == "dialog.encoding.json":
         case.document["dialog"][0]["body"] = {"text": "Hello"}

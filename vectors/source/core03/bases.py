@@ -15,7 +15,7 @@ def _is_transfer(dialog: dict[str, object]) -> bool:
 
 
 def _complete(case: Case) -> bool:
-    """A dialog may lack a parameter that is asked for here only where that is the vector's point."""
+    """Leave out a vector whose dialog lacks a parameter that core-03 asks for, unless that lack is its point."""
     lacks = [
         name
         for dialog in holders(case, "/dialog/*")
@@ -36,7 +36,7 @@ def _complete(case: Case) -> bool:
 
 
 def _without_table(case: Case) -> bool:
-    """What only the table bars is allowed here, though it makes too little sense to demand that a reader take it."""
+    """Drop the findings that only core-04's table calls for. A reader may still refuse such a dialog."""
     for rule in _ANY_TYPE:
         excuse(case, f"dialog.{rule}", "either")
     for finding in case.findings:
@@ -57,7 +57,7 @@ def _around_twin(case: Case) -> bool:
 
 
 def _plain_parties(case: Case) -> bool:
-    """A library that refuses a party's uuid for being no UUID would not show how it amends and redacts."""
+    """Take each party's uuid out of these tasks, so that a library that demands a UUID there can still do them."""
     if case.id.startswith(("amend.", "redact.")):
         for party in holders(case, "/parties/*"):
             party.pop("uuid", None)

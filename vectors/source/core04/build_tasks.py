@@ -44,7 +44,7 @@ def pointer_in_vcon(in_story: str) -> str:
 
 
 def _host_endings(host: str) -> tuple[str, ...]:
-    """The draft can be read to shift the top of the hash under the variant, or to let the variant overwrite it."""
+    """The two right endings of a host's uuid: with the hash shifted under the variant, or overwritten by it."""
     top = int.from_bytes(hashlib.sha1(host.encode()).digest()[:8])
     endings = (f"{2 << 62 | bits:016x}" for bits in (top >> 2, top % (1 << 62)))
     return tuple(f"{ending[:4]}-{ending[4:]}" for ending in endings)

@@ -13,7 +13,7 @@ JOIN = EVENTS["join"]
 
 
 def extended(twin: Case, name: str, summary: str, *edits: Edit) -> Case:
-    """Carrying on is a SHOULD, and a reader can skip the object, so only a verdict is asked for."""
+    """Make a vector with a token from an extension. A reader can skip its object, so only a verdict is asked."""
     case = twin.note(f"{name}.extended", f"{name}.enum", summary, *edits, DECLARE)
     return case.using(operations=("validate",), severity="warning")
 

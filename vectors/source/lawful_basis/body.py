@@ -111,7 +111,7 @@ BODY.fault("content_hash", "string", "type", "A hash token as core writes it", "
 
 
 def hash_fault(id: str, rule: str, summary: str, name: str, value: object) -> None:
-    """Made from the base, as no vector with a hash is clearly valid."""
+    """Make a vector with a faulty hash. Its twin is the base, as no vector with a hash is clearly valid."""
     members = {key: each for key, each in (content_hash("sha-256") | {name: value}).items() if each is not None}
     make = BASE.note if rule.endswith("enum") else BASE.warning if rule == "mismatch" else BASE.invalid
     at = f"{BODY.pointer}/content_hash"

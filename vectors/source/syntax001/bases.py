@@ -25,7 +25,7 @@ _OWN_PRIOR = {
 
 
 def _signatures(case: Case) -> bool:
-    """Only a single, well-formed SHA-512 token has a counterpart."""
+    """Write each hash as `alg` and `signature`. Only a single, well-formed SHA-512 token carries over."""
     for holder in holders(case, *CONTENT_HOLDERS, "/redacted", "/appended", "/group/*"):
         if "content_hash" in holder:
             token = holder["content_hash"]

@@ -7,7 +7,7 @@ _DANGLING = reweighed("dialog.parties.range", "dialog.parties.range", "warning")
 
 
 def _partial_copy(case: Case) -> bool:
-    """An appended vCon need not repeat its prior version, so an index can point into that."""
+    """Make a party index past the end a warning in an appended vCon, which need not repeat its prior version."""
     return _DANGLING(case) if any(holders(case, "/appended")) else True
 
 

@@ -6,7 +6,7 @@ from vectors.source.earlier import except_for, holders, inherit, renamed, unless
 
 
 def _without_reports(case: Case) -> bool:
-    """The type `report` is not listed yet."""
+    """Replace the analysis type `report`, which is not listed yet."""
     for analysis in holders(case, "/analysis/*"):
         if analysis.get("type") == "report":
             analysis["type"] = "translation"
