@@ -10,7 +10,7 @@ from conformance.cli.generate import add_recipe, recipe_of
 from conformance.cli.options import add_out, add_timeout, count, seconds
 from conformance.cli.progress import progress_bar
 from conformance.extensions.discovery import get_draft
-from conformance.generation.extensions import usable_sites
+from conformance.generation.recipes import usable_sites
 from conformance.operations import GENERAL
 from conformance.reports import terminal
 from conformance.reports.style import Style

@@ -54,10 +54,6 @@ class Site(Struct, frozen=True):
         return not owner.parameters.keys().isdisjoint(element)
 
 
-# Given the `data` of an `extend` task, yields each text that must not be kept, with the id of the rule against it.
-SecretFinder = Callable[[JsonObject], Iterable[tuple[str, str]]]
-
-
 @dataclass(frozen=True)
 class Extension:
     # Starts the id of each of its rules.
@@ -67,16 +63,17 @@ class Extension:
     # The section on the token, which also stands for the extension as a whole.
     section: str
     sites: tuple[Site, ...]
-    # Whether nobody would write its data by chance, so that a revision can demand the token for it.
-    unmistakable: bool
-    # Where its vectors are, if not with the suite's.
-    vectors: Path | None
     # The ids of the rules whose finding takes the place of core's at the same pointer.
     supersedes: frozenset[str]
+    # Whether nobody would write its data by chance, so that a revision can demand the token for it.
+    unmistakable: bool = False
+    # Where its vectors are, if not with the suite's.
+    vectors: Path | None = None
     # False for a mere convention, which no implementation can fail.
-    binding: bool
+    binding: bool = True
     # Spellings of the token that libraries have written, and that a migration corrects.
-    former_tokens: tuple[str, ...]
+    former_tokens: tuple[str, ...] = ()
     # Whether its parameters were once core's own, so that a migration adds the token where they are in use.
-    formerly_core: bool
-    secrets: SecretFinder
+    formerly_core: bool = False
+    # Given the `data` of an `extend` task, yields each text that must not be kept, with the id of the rule against it.
+    secrets: Callable[[JsonObject], Iterable[tuple[str, str]]] = lambda data: ()

@@ -18,6 +18,8 @@ class Traits(Struct, frozen=True):
     amending_copies: bool = False
     # Under the encoding "json" a body is the value itself, and not a string that holds its text.
     json_values: bool = False
+    # A table says which parameters each type of dialog can have.
+    dialog_table: bool = False
     # A transfer can clearly point at a recording set.
     sets_are_calls: bool = False
     # There are sessions and events, in place of recording sets, transfer dialogs and party histories.

@@ -2,23 +2,15 @@
 
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from fnmatch import fnmatchcase
-from pathlib import Path
-from typing import Literal
+from typing import Any, Literal
 
 from msgspec.structs import replace
 
 from conformance.drafts import get_revision
 from conformance.drafts.derived_rules import all_rules
 from conformance.drafts.draft import Draft
-from conformance.drafts.extension import Extension, SecretFinder, Site
-from conformance.drafts.model import (
-    Nested,
-    ObjectType,
-    Rule,
-    Severity,
-    Text,
-    leaves,
-)
+from conformance.drafts.extension import Extension, Site
+from conformance.drafts.model import Circumstance, Excuse, Nested, ObjectType, Rule, Severity, Text, leaves
 
 _CORE_SYNTAXES = {"date": "a Date", "hash": "a hash token", "mediatype": "a media type", "url": "an HTTPS URL"}
 
@@ -36,58 +28,32 @@ def define_extension(
     rules: Iterable[Rule] = (),
     milder: Mapping[str, Severity] | None = None,
     in_critical: Literal["error", "warning"] | None = None,
-    unmistakable: bool = False,
-    vectors: Path | None = None,
     without: Collection[str] = (),
     supersedes: Iterable[str] = (),
-    binding: bool = True,
-    former_tokens: tuple[str, ...] = (),
-    formerly_core: bool = False,
-    secrets: SecretFinder = lambda data: (),
     base: str = "core-04",
+    **fields: Any,
 ) -> Draft:
     """An extension as a draft of its own. It is defined for the revision `base` and those that share its label.
 
     `rules` are those that the objects do not imply. `milder` lowers rules, by patterns of their ids.
     `without` has the ids of implied rules that do not hold.
     `in_critical` is the severity of naming the token in `critical`, if that is wrong.
+    `fields` are further fields of `Extension`, such as `vectors`.
     """
     core, own = get_revision(base), {owner.name: owner for owner in objects}
     places, written = tuple(sites), tuple(rules)
     superseding = frozenset((*supersedes, *(f"{site.body}.serialised" for site in places if site.body)))
-    extension = Extension(
-        prefix,
-        token,
-        section,
-        places,
-        unmistakable,
-        vectors,
-        superseding,
-        binding,
-        former_tokens,
-        formerly_core,
-        secrets,
-    )
+    extension = Extension(prefix, token, section, places, superseding, **fields)
     if mistake := next(_mistakes(core, extension, own), None):
         raise ValueError(mistake)
     every_rule = all_rules(own.values(), (*_common_rules(extension, own, in_critical), *written), core.traits).values()
-    weighed = {rule.id: _lowered(rule, milder or {}) for rule in every_rule if rule.id not in without}
+    weighed = {rule.id: _weighed(rule, milder or {}, extension) for rule in every_rule if rule.id not in without}
     for rule in weighed.values():
         if not rule.id.startswith(f"{prefix}."):
             raise ValueError(f"the id of the rule {rule.id} has to start with {prefix}.")
         if rule.section not in outline:
             raise ValueError(f"the section {rule.section} of the rule {rule.id} is not in the outline")
-    return Draft(
-        name.lower(),
-        core.revision,
-        url,
-        outline,
-        {**core.objects, **own},
-        weighed,
-        written,
-        extension=extension,
-        base=core,
-    )
+    return Draft(name.lower(), core.revision, url, outline, {**core.objects, **own}, weighed, written, extension, core)
 
 
 def _mistakes(core: Draft, extension: Extension, own: Mapping[str, ObjectType]) -> Iterator[str]:
@@ -105,14 +71,18 @@ def _mistakes(core: Draft, extension: Extension, own: Mapping[str, ObjectType]) 
                 yield f"an extension can borrow the syntaxes {', '.join(_CORE_SYNTAXES)}, and not {leaf.syntax}"
 
 
-def _lowered(rule: Rule, milder: Mapping[str, Severity]) -> Rule:
+def _weighed(rule: Rule, milder: Mapping[str, Severity], extension: Extension) -> Rule:
+    """Lowers a rule as `milder` says. An error about the data is only a warning while the token is not listed."""
     severity = next((severity for pattern, severity in milder.items() if fnmatchcase(rule.id, pattern)), None)
-    if severity is None or rule.severity == "note":
-        return rule
-    return replace(rule, severity=severity, text=rule.text.replace("must", "should"))
+    if severity and rule.severity != "note":
+        rule = rule.with_severity(severity)
+    if rule.severity == "error" and extension.token and not rule.id.startswith(f"{extension.prefix}.token."):
+        return replace(rule, excuses=(*rule.excuses, Excuse(Circumstance.TOKEN_UNLISTED)))
+    return rule
 
 
 def _common_rules(extension: Extension, own: Mapping[str, ObjectType], in_critical: Severity | None) -> Iterator[Rule]:
+    """The rules on the token, on borrowed syntaxes and on JSON bodies, which every extension has."""
     prefix, token, section = extension.prefix, extension.token, extension.section
     if token:
         ruling = "Without it the data could be someone else's, so this extension's errors are only warnings."

@@ -26,6 +26,7 @@ def add_folders(folders: Iterable[str]) -> None:
     if new := [folder for folder in dict.fromkeys(map(os.path.abspath, folders)) if folder not in _folders]:
         _folders.extend(new)
         extension_drafts.cache_clear()
+        _by_name.cache_clear()
         extension_drafts()
 
 
@@ -33,13 +34,13 @@ def added_folders() -> tuple[str, ...]:
     return tuple(_folders)
 
 
-@cache
 def get_draft(name: str = DEFAULT_DRAFT) -> Draft:
     """A revision of core, or an extension by the name of its draft or by its token."""
     draft = find_revision(name) or _by_name().get(name.lower())
     return draft or get_revision(name, others=(each.name for each in extension_drafts()))
 
 
+@cache
 def _by_name() -> dict[str, Draft]:
     return {name.lower(): draft for draft in extension_drafts() for name in _names_of(draft)}
 
@@ -68,7 +69,7 @@ def extension_drafts() -> tuple[Draft, ...]:
 
 
 def _may_have_entry_points() -> bool:
-    """A quick look that errs towards yes, since importing importlib.metadata adds a seventh to a short command."""
+    """Looks for our group without importlib.metadata, whose import is slow. In doubt the answer is yes."""
     if any(finder is not PathFinder and hasattr(finder, "find_distributions") for finder in sys.meta_path):
         return True
     for folder in sys.path:
@@ -86,7 +87,7 @@ def _names_our_group(file: Path) -> bool:
 
 
 def extensions_named(names: Iterable[str]) -> list[Draft]:
-    """By token or by the name of the draft. A name like none of them is somebody's own, and has no tests."""
+    """The extensions with these tokens or names. A near miss is an error, and any other name is passed over."""
     known, drafts = [name for draft in extension_drafts() for name in _names_of(draft)], []
     for name in names:
         if draft := _by_name().get(name.lower()):
@@ -120,10 +121,15 @@ def _load(source: str, load: Callable[[], object]) -> Draft:
     return draft
 
 
+def is_defined_for(extension: Draft, core: Draft) -> bool:
+    """An extension is defined for its base, and for each revision that shares the base's label."""
+    return extension.core.syntax == core.syntax
+
+
 @cache
 def supported_tokens(core: Draft) -> frozenset[str]:
-    """The tokens of the extensions that have a form for a revision."""
-    extensions = (draft.extension for draft in extension_drafts() if draft.syntax == core.syntax)
+    """The tokens of the extensions that are defined for a revision."""
+    extensions = (draft.extension for draft in extension_drafts() if is_defined_for(draft, core))
     return frozenset(extension.token for extension in extensions if extension and extension.token)
 
 

@@ -3,35 +3,15 @@
 An index points at an element that has been built already, so it always resolves. The elements are shuffled afterwards.
 """
 
-import re
 from contextlib import suppress
-from typing import Any
+from functools import cache
 
 from conformance.documents.walking import renumbered
-from conformance.drafts.model import (
-    Array,
-    Boolean,
-    Choice,
-    Either,
-    Index,
-    JsonObject,
-    Kind,
-    Map,
-    Nested,
-    Null,
-    Number,
-    ObjectType,
-    Parameter,
-    Presence,
-    Text,
-)
+from conformance.drafts.draft import Draft
+from conformance.drafts.model import JsonObject, ObjectType, Parameter
 from conformance.generation import content, doubts, relations
-from conformance.generation.choices import Choices
-from conformance.generation.recipes import Recipe
-from conformance.generation.relations import Unbuildable
-from conformance.generation.scalars import Scalars
+from conformance.generation.values import LONGEST, NEEDED, Unbuildable, ValueMaker
 
-NEEDED = (Presence.REQUIRED, Presence.RECOMMENDED)
 # The arrays in the order of building, each with the chance of a first element and that of each further one.
 _ARRAYS = {
     "parties": (0.97, 0.7),
@@ -41,20 +21,21 @@ _ARRAYS = {
     "attachments": (0.55, 0.35),
     "analysis": (0.6, 0.35),
 }
-_LONGEST = 6
-_DEEPEST = 5
 _ATTEMPTS = 4
-_FOR_PATTERNS = ("text", "en-US", "sip:desk@pbx.invalid", "https://media.invalid/a", "0123abcd", "17", "A")
 
 
-class Builder:
-    def __init__(self, recipe: Recipe, choices: Choices) -> None:
-        self.recipe, self.draft, self.choices = recipe, recipe.draft.core, choices
-        self.scalars = Scalars(choices)
-        self.root: JsonObject = {}
-        self._depth = 0
-        self._density = choices.pick((0.3, 0.1, 0.5, 0.8))
+@cache
+def _free_parameters(draft: Draft, name: str, variant: str | None) -> tuple[list[Parameter], list[Parameter]]:
+    """The needed and the optional parameters of an object that are made one by one, and not by a relation."""
+    owner = draft.objects[name]
+    others = {*relations.MADE_LATER.get(name, ()), *content.names(owner), *(_ARRAYS if owner is draft.root else ())}
+    free = [each for each in owner.parameters.values() if each.name not in others]
+    free = [each for each in free if not (variant and each.name == "type")]
+    needed = [each for each in free if each.presence_for(variant) in NEEDED]
+    return needed, [each for each in free if doubts.is_optional(draft, owner, each, variant)]
 
+
+class Builder(ValueMaker):
     def document(self) -> JsonObject:
         owner = self.draft.root
         self._fill(owner, self.root, None)
@@ -70,73 +51,21 @@ class Builder:
         names = list(document)
         return {name: document[name] for name in (self.choices.shuffled(names) if self.choices.chance(0.1) else names)}
 
-    def object(self, owner: ObjectType, variant: str | None = None) -> JsonObject:
-        """Raises Unbuildable if it needs something to point at that the document lacks."""
+    def object(self, owner: ObjectType) -> JsonObject:
         value: JsonObject = {}
         if owner.variants:
-            value["type"] = variant = variant or self.choices.pick(owner.variants)
-        self._fill(owner, value, variant)
+            value["type"] = self.choices.pick(owner.variants)
+        self._fill(owner, value, value.get("type"))
         content.add(self, owner, value)
         self._finish(owner, value)
         return value
 
-    def value(self, kind: Kind, name: str, taken: set[tuple[str, int]]) -> Any:
-        """`taken` has the indices that the object uses already. None is used twice, so each role has its own."""
-        match kind:
-            case Text():
-                return self._text(kind, name)
-            case Boolean():
-                return self.choices.chance(0.5)
-            case Map():
-                return {self.scalars.key(): value for value in self._array(kind.item, name, taken)}
-            case Choice():
-                return self.choices.pick(kind.values)
-            case Number():
-                return self.scalars.number(kind)
-            case Index():
-                return self._index(kind, taken)
-            case Nested():
-                return self._nested(self.recipe.draft.objects[kind.name])
-            case Either():
-                return self.value(self.choices.pick(kind.options), name, taken)
-            case Array():
-                return self._array(kind.item, name, taken)
-            case Null():
-                return None
-        return self.scalars.json()
-
-    def wants_optional(self) -> bool:
-        return self.choices.chance(self._density)
-
-    def _nested(self, owner: ObjectType) -> JsonObject:
-        """An extension's objects can contain themselves."""
-        if self._depth >= _DEEPEST:
-            raise Unbuildable
-        self._depth += 1
-        try:
-            return self.object(owner)
-        finally:
-            self._depth -= 1
-
-    def _text(self, kind: Text, name: str) -> str:
-        text = self.scalars.text(name, kind.syntax)
-        if not kind.pattern and not kind.preferred:
-            return text
-        tests = [each.expression for each in (kind.pattern, kind.preferred) if each]
-        for each in (text, self.scalars.date(), *_FOR_PATTERNS):
-            if all(test(each) if callable(test) else re.fullmatch(test, each, re.ASCII) for test in tests):
-                return each
-        raise Unbuildable
-
     def _fill(self, owner: ObjectType, value: JsonObject, variant: str | None) -> None:
         taken: set[tuple[str, int]] = set()
-        later = relations.made_later(owner) | content.names(owner) | (_ARRAYS.keys() if value is self.root else set())
-        free = [parameter for name, parameter in owner.parameters.items() if name not in later and name not in value]
-        for parameter in free:
-            if parameter.presence_for(variant) in NEEDED:
-                value[parameter.name] = self.value(parameter.kind, parameter.name, taken)
-        optional = [parameter for parameter in free if doubts.is_optional(owner, parameter, variant)]
-        for parameter, is_wanted in zip(optional, self.choices.chances(self._density, len(optional)), strict=True):
+        needed, optional = _free_parameters(self.recipe.draft, owner.name, variant)
+        for parameter in needed:
+            value[parameter.name] = self.value(parameter.kind, parameter.name, taken)
+        for parameter, is_wanted in zip(optional, self.choices.chances(self.density, len(optional)), strict=True):
             if is_wanted:
                 with suppress(Unbuildable):
                     value[parameter.name] = self.value(parameter.kind, parameter.name, taken)
@@ -163,28 +92,7 @@ class Builder:
                 return True
             return False
 
-        while len(elements) < _LONGEST and self.choices.unit(add_element):
+        while len(elements) < LONGEST and self.choices.unit(add_element):
             pass
-        if not elements and parameter.presence not in NEEDED and not self.wants_optional():
+        if not elements and not self.wants(parameter):
             del self.root[parameter.name]
-
-    def _array(self, item: Kind, name: str, taken: set[tuple[str, int]]) -> list[Any]:
-        # An extension's draft seldom says whether an array can be empty.
-        if isinstance(item, Nested | Text) and not self.recipe.draft.extension and self.choices.chance(0.1):
-            return []
-        elements = [self.value(item, name, taken)]
-        with suppress(Unbuildable):
-            while len(elements) < _LONGEST and self.choices.chance(0.5):
-                elements.append(self.value(item, name, taken))
-        return list(dict.fromkeys(elements)) if isinstance(item, Text) else elements
-
-    def _index(self, kind: Index, taken: set[tuple[str, int]]) -> int:
-        fitting = [
-            index
-            for index, element in enumerate(self.root.get(kind.array, ()))
-            if (kind.array, index) not in taken and doubts.can_point_at(self.draft, kind, element)
-        ]
-        if not fitting:
-            raise Unbuildable
-        taken.add((kind.array, index := self.choices.pick(fitting)))
-        return index

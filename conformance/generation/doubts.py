@@ -3,19 +3,22 @@
 from conformance.documents.walking import sites
 from conformance.drafts.draft import Draft
 from conformance.drafts.model import Index, JsonObject, ObjectType, Parameter, Presence
-from conformance.extensions.discovery import get_draft
+from conformance.drafts.registry import all_revisions, description
 
 
-def is_optional(owner: ObjectType, parameter: Parameter, variant: str | None) -> bool:
-    """Older revisions are silent on some dialog parameters that core-04 rules out for a type."""
-    later = get_draft().objects["dialog"].parameters.get(parameter.name) if owner.name == "dialog" else None
-    is_ruled_out = later and later.presence_for(variant) in (Presence.FORBIDDEN, Presence.MEANINGLESS)
-    return parameter.presence_for(variant) is Presence.OPTIONAL and not is_ruled_out
+def is_optional(draft: Draft, owner: ObjectType, parameter: Parameter, variant: str | None) -> bool:
+    """Whether a parameter is clearly optional. Without a dialog table, it is not if the first such table bars it."""
+    if owner.name == "dialog" and not draft.traits.dialog_table:
+        first = next(each for each in reversed(all_revisions()) if each.traits.dialog_table)
+        later = description(first).objects["dialog"].parameters.get(parameter.name)
+        if later and later.presence_for(variant) in (Presence.FORBIDDEN, Presence.MEANINGLESS):
+            return False
+    return parameter.presence_for(variant) is Presence.OPTIONAL
 
 
 def can_point_at(draft: Draft, kind: Index, element: JsonObject) -> bool:
-    """core-03 leaves open whether a recording set can stand for a call of a transfer."""
-    if draft.name == "core-03" and len(kind.types) > 1 and element.get("type") == "recording-set":
+    """Whether an index can clearly point at an element. Not every revision counts a recording set as a call."""
+    if element.get("type") == "recording-set" and len(kind.types) > 1 and not draft.traits.sets_are_calls:
         return False
     return not kind.types or element.get("type") in kind.types
 
@@ -35,8 +38,3 @@ def is_doubtful(draft: Draft, document: JsonObject) -> bool:
                 return True
             roles.add(role)
     return False
-
-
-def is_newest(draft: Draft) -> bool:
-    """From core-05 on `{}` is clearly a dialog, and a media type has no parameters."""
-    return "sessions" in draft.root.parameters

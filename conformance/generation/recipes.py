@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
 from conformance.drafts.draft import Draft
+from conformance.drafts.extension import Site
 from conformance.extensions.discovery import get_draft
 from conformance.util.errors import SetupError
 from conformance.util.text import quote
@@ -25,6 +26,12 @@ class Recipe:
     parameters: Mapping[str, "Schema"] = field(default_factory=dict)
 
 
+def usable_sites(draft: Draft) -> list[Site]:
+    """The extension's sites that can be generated: not those for misplaced data, or for content of unknown format."""
+    sites = draft.extension.sites if draft.extension else ()
+    return [site for site in sites if site.telling and (site.body or site.settle or not site.marker)]
+
+
 def recipe_for(
     draft_name: str, form: str, bodies: "Schema | None" = None, parameters: Mapping[str, "Schema"] | None = None
 ) -> Recipe:
@@ -33,8 +40,6 @@ def recipe_for(
     if form.lower() not in FORMS:
         raise SetupError(f"the form is unsigned or signed, not {quote(form)}")
     if draft.extension:
-        from conformance.generation.extensions import usable_sites
-
         if bodies or parameters:
             raise SetupError("a schema goes with a revision of core, not with an extension")
         if not usable_sites(draft):

@@ -8,17 +8,18 @@ from msgspec.structs import replace
 
 from conformance.generation import specimens
 from conformance.generation.choices import Seeded
+from conformance.generation.extensions import origin
 from conformance.generation.recipes import Recipe
 from conformance.generation.specimens import Specimen
 from conformance.vectors.manifest import FORMAT, VERSION, Manifest, Vector
 from conformance.vectors.sets import MANIFEST, write_new_files
 
-# A search for *.vcon in a set of invalid documents is not to find their twins.
+# Twins have another suffix, so that *.vcon in a set of invalid documents matches only those.
 _TWIN_SUFFIX = ".twin"
 
 
 def numbered(recipe: Recipe, seed: int, number: int, invalid: bool = False) -> Specimen:
-    """Each has a seed of its own, so a longer set begins with the shorter one."""
+    """One document of a set. Each has a seed of its own, so a longer set begins with the shorter one."""
     return (specimens.invalid if invalid else specimens.valid)(recipe, Seeded(seed, number))
 
 
@@ -33,12 +34,10 @@ def vectors_of(specimen: Specimen, name: str) -> Iterator[tuple[Vector, Specimen
 
 
 def rooted(entries: Iterable[tuple[Vector, Specimen]]) -> Iterator[tuple[Vector, Specimen]]:
-    """An extension's vectors count only if the conversation without its data is accepted, so they lead back to it."""
+    """Makes the plain conversation the twin of an extension's vectors, which count only if it is accepted."""
     for vector, specimen in entries:
         name = f"generated.{'signed-' * specimen.signed}origin"
         if specimen.draft.extension and vector.id != name and vector.twin in (None, name):
-            from conformance.generation.extensions import origin
-
             plain = Specimen(specimen.draft, origin(specimen.draft), specimen.signed)
             yield replace(plain.vector(name, "A conversation without the extension"), file=name + _TWIN_SUFFIX), plain
             vector = replace(vector, twin=name)

@@ -16,7 +16,7 @@ from conformance.generation.builder import Builder
 from conformance.generation.choices import Choices
 from conformance.generation.faults import choose_fault
 from conformance.generation.recipes import Recipe
-from conformance.generation.relations import Unbuildable
+from conformance.generation.values import Unbuildable
 from conformance.util import pointers
 from conformance.util.errors import SetupError
 from conformance.validator.document import Validator

@@ -1,16 +1,16 @@
-"""The names in `extensions` and `critical`."""
+"""Upgrading the names in `extensions` and `critical`."""
 
 from collections.abc import Iterable
 from functools import cache
 
-from conformance.extensions.discovery import extension_drafts, get_draft, supported_tokens
+from conformance.drafts import get_revision
+from conformance.extensions.discovery import extension_drafts, has_unknown_token
 from conformance.extensions.locating import find_data
 from conformance.migration.editor import Node
 
 
 def has_unknown_extension(root: Node) -> bool:
-    known = supported_tokens(get_draft())
-    return any(not isinstance(name, str) or name not in known for name in root.array("extensions"))
+    return has_unknown_token(get_revision(), root.array("extensions"))
 
 
 @cache
@@ -21,11 +21,7 @@ def _spellings() -> dict[str, str]:
 
 def upgrade_extension_names(root: Node) -> None:
     for old in ("must_support", "must_understand"):
-        # Losing a critical name would let a reader process what it does not understand.
-        if root.array(old) and root.array("critical"):
-            _include(root, "critical", root.array(old), f"from {old}")
-            root.drop(old, "its names are all in critical")
-        root.rename(old, "critical")
+        _merge_into_critical(root, old)
     spellings = _spellings()
     for parameter in ("extensions", "critical"):
         names = root.array(parameter)
@@ -33,16 +29,25 @@ def upgrade_extension_names(root: Node) -> None:
             repeats = [old for old, new in spellings.items() if new in names]
             respelt = [spellings.get(str(name), name) for name in names if name not in repeats]
             root.put(parameter, respelt, "each token once, as its draft spells it", "renamed")
-    # These parameters were in the core up to 0.0.2.
-    contact_center = get_draft("CC")
-    for site in contact_center.extension.sites if contact_center.extension else ():
-        in_use = contact_center.objects[site.object].parameters
-        if any(node.get(name) is not None for node in root.children(site.array) for name in in_use):
-            _include(root, "extensions", ["CC"], "whose parameters the document has")
+    for draft in extension_drafts():
+        if (extension := draft.extension) and extension.formerly_core:
+            held = ((node, site.object) for site in extension.sites for node in root.children(site.array))
+            if any(node.get(name) is not None for node, owner in held for name in draft.objects[owner].parameters):
+                _include(root, "extensions", [extension.token], "whose parameters the document has")
+
+
+def _merge_into_critical(root: Node, old: str) -> None:
+    """Leaves `old` where it cannot be merged, as a lost name would let a reader process what it does not understand."""
+    names = root.array(old)
+    if root.get(old) in (None, []) or root.get("critical") in (None, []):
+        root.rename(old, "critical")
+    elif names and root.array("critical") and all(isinstance(name, str) for name in names):
+        _include(root, "critical", names, f"from {old}")
+        root.drop(old, "its names are all in critical")
 
 
 def declare_extensions_in_use(root: Node) -> None:
-    """0.5.0 makes the list mandatory."""
+    """Lists each extension whose data the document clearly has, and each that `critical` names."""
     found = find_data(root.members)
     for draft in extension_drafts():
         if draft.extension and draft.extension.unmistakable and any(each.site.telling for each in found.get(draft, ())):

@@ -8,53 +8,56 @@ from conformance.documents.inspection import Inspection
 from conformance.drafts.draft import Draft
 from conformance.drafts.extension import Extension, Site
 from conformance.drafts.model import SEVERITIES, JsonObject
-from conformance.extensions.discovery import extension_drafts, meant_by
+from conformance.extensions.discovery import extension_drafts, is_defined_for, meant_by
 from conformance.extensions.locating import ExtensionData, defined_pointers, find_data
 from conformance.util.text import quote
 from conformance.validator.compiler import compile_checks
 from conformance.validator.relations.top_level import names_in
 
-# What core says of a name or a type that it does not know, and that an extension then accounts for.
+# Core's rules on unknown names and types. Their findings are dropped where an extension defines the thing.
 _EXPLAINED = ("parameter.unknown", "analysis.type.enum")
 
 
 def check_extensions(doc: Inspection, override: Draft | None) -> None:
+    """Adds the extensions' findings to `doc`, and removes those of core's that an extension accounts for."""
     if "extensions" not in doc.draft.root.parameters:
         return
     found = find_data(doc.root)
     if not found and "extensions" not in doc.root and "critical" not in doc.root:
         return
-    declared = names_in(doc.root, "extensions")
-    critical = names_in(doc.root, "critical")
-    names = {*declared.values(), *critical.values()}
-    meant = {name: _meant_by(name[:100]) for name in names}
-    concerned = {*found, *meant.values()}
+    declared, critical = names_in(doc.root, "extensions"), names_in(doc.root, "critical")
+    concerned = {*found, *(_meant_by(name[:100]) for name in {*declared.values(), *critical.values()})}
     explained: set[str] = set()
     about_data: list[tuple[Finding, bool]] = []
     about_tokens: list[Finding] = []
     for registered in (each for each in extension_drafts() if each in concerned):
         draft = override if override and override.name == registered.name else registered
-        extension, data = _extension(draft), found.get(registered, [])
-        is_listed = extension.token is None or extension.token in declared.values()
+        extension, data, own = draft.extension, found.get(registered, []), Inspection(draft, doc.root)
+        assert extension
+        prefix, token = extension.prefix, extension.token
+        is_listed = token is None or token in declared.values()
         lacks_token = not is_listed and any(each.site.telling for each in data)
-        if draft.syntax != doc.draft.syntax:
+        if not is_defined_for(draft, doc.draft):
             _check_undefined(doc, extension, lacks_token, declared)
             continue
         for each in data:
             if each.site.telling or (is_listed and not each.site.marker):
                 explained.update(defined_pointers(draft, each))
-        about_data += ((each, each.rule in extension.supersedes) for each in _check_data(doc, draft, data, is_listed))
-        own = Inspection(draft, doc.root)
+        about_data += ((each, each.rule in extension.supersedes) for each in _check_data(doc, draft, data))
         if lacks_token:
-            own.report(f"{extension.prefix}.token.listed", "/extensions", f"add {quote(extension.token)} to extensions")
-        _check_spelling(own, registered, declared, critical, meant)
+            own.report(f"{prefix}.token.listed", "/extensions", f"add {quote(token)} to extensions")
+        for index, name in declared.items():
+            if name != token and _meant_by(name[:100]) is registered:
+                own.report(f"{prefix}.token.spelling", f"/extensions/{index}", f"did you mean {quote(token)}?")
+        for index in (index for index, name in critical.items() if name == token):
+            own.report(f"{prefix}.token.critical", f"/critical/{index}", "readers can ignore this extension; remove it")
         about_tokens += own.findings
     of_core = [each for each in doc.findings if each.rule not in _EXPLAINED or each.pointer not in explained]
     doc.findings = _merged(of_core, about_data) + about_tokens
 
 
 def _merged(of_core: list[Finding], of_extensions: list[tuple[Finding, bool]]) -> list[Finding]:
-    """Where both speak of one value, core does, unless the extension asks more or supersedes it."""
+    """Keeps core's findings at a pointer that both name, unless the extension's is more severe or supersedes them."""
     if not of_extensions:
         return of_core
     worst = {finding.pointer: len(SEVERITIES) for finding, _ in of_extensions}
@@ -70,11 +73,6 @@ def _merged(of_core: list[Finding], of_extensions: list[tuple[Finding, bool]]) -
     return [finding for finding in of_core if finding.pointer not in taken] + kept
 
 
-def _extension(draft: Draft) -> Extension:
-    assert draft.extension
-    return draft.extension
-
-
 def _check_undefined(doc: Inspection, extension: Extension, lacks_token: bool, declared: dict[int, str]) -> None:
     for index, name in declared.items():
         if name == extension.token:
@@ -84,44 +82,26 @@ def _check_undefined(doc: Inspection, extension: Extension, lacks_token: bool, d
         doc.report("vcon.extensions.required", "/extensions", f"add {quote(extension.token)} to extensions")
 
 
-def _check_data(doc: Inspection, draft: Draft, data: list[ExtensionData], is_listed: bool) -> list[Finding]:
+def _check_data(doc: Inspection, draft: Draft, data: list[ExtensionData]) -> list[Finding]:
     own = Inspection(draft, doc.root)
     for site, at, element in data:
         own.memo["element"] = element
         compile_checks(draft, site.object)(own, at, element)
         if site.body and (body := _body(own, site, at, element)) is not None:
             compile_checks(draft, site.body)(own, f"{at}/body", body)
-    for finding in () if is_listed else own.findings:
-        finding.severity = "warning" if finding.severity == "error" else finding.severity
     return own.findings
-
-
-def _check_spelling(
-    own: Inspection,
-    registered: Draft,
-    declared: dict[int, str],
-    critical: dict[int, str],
-    meant: dict[str, Draft | None],
-) -> None:
-    prefix, token = _extension(registered).prefix, _extension(registered).token
-    for index, name in declared.items():
-        if name != token and meant[name] is registered:
-            own.report(f"{prefix}.token.spelling", f"/extensions/{index}", f"did you mean {quote(token)}?")
-    for index, name in critical.items():
-        if name == token:
-            own.report(f"{prefix}.token.critical", f"/critical/{index}", "readers can ignore this extension; remove it")
 
 
 @lru_cache(maxsize=1024)
 def _meant_by(name: str) -> Draft | None:
     """The extension whose token this is, or nearly is."""
-    by_token = {token: draft for draft in extension_drafts() if (token := _extension(draft).token)}
+    by_token = {token: draft for draft in extension_drafts() if draft.extension and (token := draft.extension.token)}
     token = meant_by(name, by_token)
     return by_token[token] if token else None
 
 
 def _body(own: Inspection, site: Site, at: str, element: JsonObject) -> JsonObject | None:
-    """The object to be checked, if there is one."""
+    """Checks how a JSON body is carried, and returns the object in it, if there is one."""
     encoding = element.get("encoding")
     if element.get("body") is None:
         if element.get("url") is not None:

@@ -15,8 +15,8 @@ from conformance.drafts.registry import revision_names
 from conformance.extensions.discovery import extension_drafts, get_draft
 from conformance.generation.builder import Builder
 from conformance.generation.choices import Seeded
-from conformance.generation.extensions import extended, origin, usable_sites
-from conformance.generation.recipes import recipe_for
+from conformance.generation.extensions import extended, origin
+from conformance.generation.recipes import recipe_for, usable_sites
 from conformance.generation.sets import numbered
 from conformance.generation.specimens import Specimen, spoilt
 from conformance.strategies import invalid_vcons, vcons

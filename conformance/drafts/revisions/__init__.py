@@ -12,7 +12,7 @@ SYNTAX_030 = SYNTAX_002.followed_by(
 )
 CORE_02 = SYNTAX_030.followed_by("core-02", "0.4.0", module="core02", critical="critical")
 CORE_03 = CORE_02.followed_by("core-03", module="core03", json_values=True)
-CORE_04 = CORE_03.followed_by("core-04", module="core04", sets_are_calls=True)
+CORE_04 = CORE_03.followed_by("core-04", module="core04", dialog_table=True, sets_are_calls=True)
 CORE_05 = CORE_04.followed_by(
     "core-05",
     "0.5.0",

@@ -3,9 +3,25 @@
 import math
 from typing import Any
 
-from conformance.extensions import Inspection, JsonObject, ObjectType, Rule, Site, define_extension, json_body, relation
-from conformance.extensions.transcription_objects import OBJECTS
-from conformance.extensions.values import DRAFTS_AT, NUMBER_TYPES, entries, objects_in
+from conformance.extensions import (
+    Inspection,
+    JsonObject,
+    Maker,
+    ObjectType,
+    Rule,
+    Site,
+    define_extension,
+    json_body,
+    relation,
+)
+from conformance.extensions.built_in.transcription_objects import OBJECTS
+from conformance.extensions.built_in.values import (
+    DRAFTS_AT,
+    NUMBER_TYPES,
+    entries,
+    objects_in,
+    replace_present,
+)
 from conformance.util import pointers
 
 _TOKEN = "wtf_transcription"
@@ -101,6 +117,25 @@ def is_an_analysis_of_its_type(doc: Inspection, at: str, value: JsonObject, owne
     doc.report("wtf.analysis.misplaced", f"{at}/{name}", f'readers look for an analysis of the type "{_TOKEN}"')
 
 
+def _settle(maker: Maker, analysis: JsonObject) -> None:
+    """Gives a generated transcript ids that resolve, times in order and numbers in range."""
+    body = analysis["body"]
+    segments, words = body["segments"], body.get("words", [])
+    for timed in (segments, words, body.get("enrichments", {}).get("entities", [])):
+        for number, each in enumerate(timed):
+            replace_present(each, id=number, start=number, end=number + 0.5, speaker=0, words=list(range(len(words))))
+    if "speakers" in body:
+        body["speakers"] = dict(zip("0", body["speakers"].values(), strict=False))
+        replace_present(body["speakers"].get("0", {}), id=0, segments=list(range(len(segments))))
+    for rank, alternative in enumerate(body.get("alternatives", ()), 1):
+        replace_present(alternative, rank=rank, segments=[])
+    replace_present(body.get("quality", {}), background_noise=0.25, silence_ratio=0.5)
+    replace_present(body.get("enrichments", {}).get("sentiment", {}), score=-0.5)
+    replace_present(body.get("streaming", {}), stability=0.75)
+    if any("speaker" in segment for segment in segments):
+        analysis.setdefault("party", 0)
+
+
 DRAFT = define_extension(
     "wtf-02",
     prefix="wtf",
@@ -124,7 +159,7 @@ DRAFT = define_extension(
         "9.4": "timing",
     },
     sites=(
-        Site("analysis", "wtf.analysis", ("type", (_TOKEN,)), "wtf.body"),
+        Site("analysis", "wtf.analysis", ("type", (_TOKEN,)), "wtf.body", settle=_settle),
         Site("analysis", "wtf.misplaced", ("type", ("transcription",)), when=_has_its_body, telling=False),
         Site("attachments", "wtf.misplaced", ("purpose", (_TOKEN,)), telling=False),
     ),

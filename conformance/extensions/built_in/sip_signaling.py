@@ -1,11 +1,14 @@
 """draft-howe-vcon-sip-signaling-00."""
 
+from typing import Any
+
 from conformance.extensions import (
-    REQUIRED,
     Array,
     Choice,
     Either,
     Index,
+    JsonObject,
+    Maker,
     Nested,
     Number,
     ObjectType,
@@ -16,9 +19,10 @@ from conformance.extensions import (
     define_extension,
     named,
 )
-from conformance.extensions.sip_checks import ATTACHMENTS, RULES, credentials_in
-from conformance.extensions.sip_messages import PURPOSES
-from conformance.extensions.values import DRAFTS_AT, OBJECT, UNSIGNED
+from conformance.extensions.built_in.sip_checks import ATTACHMENTS, RULES, credentials_in
+from conformance.extensions.built_in.sip_messages import PURPOSES
+from conformance.extensions.built_in.values import DRAFTS_AT, OBJECT, UNSIGNED, object_type, replace_present
+from conformance.util.dates import instant
 
 _WORD = r"""[\w.!%*+`'~()<>:\\"/\[\]?{}-]++"""
 _CALL_ID = Pattern(f"{_WORD}(?:@{_WORD})?", "a Call-ID as RFC 3261 spells it, without the header's name")
@@ -44,50 +48,57 @@ _DIALOG = ObjectType(
         Parameter("sip_cseq", "5.4", UNSIGNED),
     ),
 )
+_VERSION = Choice(("1.0",), closed=False)
 _BODIES = (
-    ObjectType(
-        "sip.trace",
-        "6.2.1",
-        named(
-            Parameter("version", "6.2.1", Choice(("1.0",), closed=False), REQUIRED),
-            Parameter("call_id", "6.2.1", Text(), REQUIRED),
-            Parameter("messages", "6.2.1", Array(Nested("sip.entry")), REQUIRED),
-        ),
-    ),
-    ObjectType(
+    object_type("sip.trace", "6.2.1", {"version": _VERSION, "call_id": Text(), "messages": Array(Nested("sip.entry"))}),
+    object_type(
         "sip.entry",
         "6.2.1",
-        named(
-            Parameter("timestamp", "6.2.1", Text("date"), REQUIRED),
-            Parameter("direction", "6.2.1", Choice(("sent", "received")), REQUIRED),
-            Parameter("party", "6.2.1", Index("parties")),
-            Parameter("method", "6.2.1", Text()),
-            Parameter("status_code", "6.2.1", Number((100, 699))),
-            Parameter("status_text", "6.2.1", Text()),
-            Parameter("headers", "6.2.1", OBJECT),
-            Parameter("body", "6.2.1", Text()),
-            Parameter("body_encoding", "6.2.1", Choice(("base64url",))),
-        ),
+        {"timestamp": Text("date"), "direction": Choice(("sent", "received"))},
+        party=Index("parties"),
+        method=Text(),
+        status_code=Number((100, 699)),
+        status_text=Text(),
+        headers=OBJECT,
+        body=Text(),
+        body_encoding=Choice(("base64url",)),
     ),
-    ObjectType("sip.headers", "6.4", {}),
-    ObjectType(
+    object_type("sip.headers", "6.4", {}),
+    object_type(
         "sip.report",
         "7.3",
-        named(
-            Parameter("verifier", "7.3", Text(), REQUIRED),
-            Parameter("timestamp", "7.3", Text("date"), REQUIRED),
-            Parameter("result", "7.3", Choice(_RESULTS), REQUIRED),
-            Parameter("attestation", "7.3", Choice(("A", "B", "C"))),
-            Parameter("reason", "7.3", Text()),
-            Parameter("orig_tn", "7.3", Text()),
-            Parameter("dest_tn", "7.3", Either((Text(), Array(Text())))),
-        ),
+        {"verifier": Text(), "timestamp": Text("date"), "result": Choice(_RESULTS)},
+        attestation=Choice(("A", "B", "C")),
+        reason=Text(),
+        orig_tn=Text(),
+        dest_tn=Either((Text(), Array(Text()))),
     ),
 )
 
 
-def _attached(name: str, *purposes: str, body: str | None = None) -> Site:
-    return Site("attachments", name, ("purpose", purposes), body, inline_json=False)
+def _settle_trace(maker: Maker, attachment: JsonObject) -> None:
+    """Ties a generated trace to its dialog, sorts it, and makes each message a request or a response."""
+    body = attachment["body"]
+    body["call_id"] = maker.root["dialog"][0].get("sip_call_id", "call-17@pbx.invalid")
+    body["messages"].sort(key=lambda entry: instant(entry["timestamp"]) or 0)
+    for entry in body["messages"]:
+        if "status_code" in entry:
+            entry.pop("method", None)
+            entry.setdefault("status_text", "OK")
+        else:
+            entry.pop("status_text", None)
+            entry["method"] = maker.pick(("INVITE", "ACK", "BYE"))
+        replace_present(entry, headers={"Max-Forwards": "70"}, body="v=0")
+        if "body_encoding" in entry:
+            entry["body"] = "dj0w"
+
+
+def _settle_report(maker: Maker, attachment: JsonObject) -> None:
+    replace_present(attachment["body"], orig_tn="12025550100", dest_tn=maker.pick(("12025550101", ["12025550101"])))
+
+
+def _attached(name: str, *purposes: str, **fields: Any) -> Site:
+    return Site("attachments", name, ("purpose", purposes), inline_json=False, **fields)
 
 
 DRAFT = define_extension(
@@ -126,11 +137,11 @@ DRAFT = define_extension(
         Site("parties", "sip.party"),
         Site("dialog", "sip.dialog"),
         _attached("sip.message", *PURPOSES),
-        _attached("sip.trace_file", "sip-message-trace", body="sip.trace"),
+        _attached("sip.trace_file", "sip-message-trace", body="sip.trace", settle=_settle_trace),
         _attached("sip.sdp", "sip-sdp"),
         _attached("sip.headers_file", "sip-headers", body="sip.headers"),
         _attached("sip.certificate", "stir-certificate"),
-        _attached("sip.report_file", "stir-verification-report", body="sip.report"),
+        _attached("sip.report_file", "stir-verification-report", body="sip.report", settle=_settle_report),
         _attached("sip.passport", "stir-passport-extended"),
     ),
     objects=(_PARTY, _DIALOG, *(ObjectType(name, section, {}) for name, (section, _) in ATTACHMENTS.items()), *_BODIES),

@@ -1,7 +1,7 @@
 """draft-howe-vcon-lifecycle-01. Its events live on a transparency service, so no vCon can break it."""
 
 from conformance.extensions import define_extension
-from conformance.extensions.values import DRAFTS_AT
+from conformance.extensions.built_in.values import DRAFTS_AT
 
 DRAFT = define_extension(
     "lifecycle-01",

@@ -1,4 +1,4 @@
-"""Kinds of value and small tests that several of the extension drafts use."""
+"""Kinds of value and helpers that several of the built-in extensions use."""
 
 import math
 import re
@@ -6,8 +6,9 @@ from contextlib import suppress
 from datetime import datetime
 from typing import Any
 
-from conformance.drafts.model import MAX_INTEGER, Anything, JsonObject, Map, Number, Pattern, Text
+from conformance.drafts.model import MAX_INTEGER, Kind, Presence
 from conformance.drafts.syntaxes import SYNTAXES
+from conformance.extensions import REQUIRED, Anything, JsonObject, Map, Number, ObjectType, Parameter, Pattern, Text
 
 DRAFTS_AT = "https://datatracker.ietf.org/doc/html/"
 # The forms of ISO 8601 that Python does not read: a year, a month, an ordinal date, and the end of a day.
@@ -39,6 +40,20 @@ INTEGER = Number((-MAX_INTEGER, MAX_INTEGER))
 UNSIGNED = Number((0, MAX_INTEGER))
 OBJECT = Map(Anything())
 NUMBER_TYPES = frozenset((int, float))
+
+
+def object_type(
+    name: str, section: str, needed: dict[str, Kind], presence: Presence = REQUIRED, /, **optional: Kind
+) -> ObjectType:
+    """An object whose members are all in its own section. Those in `needed` have `presence`."""
+    parameters = {member: Parameter(member, section, kind, presence) for member, kind in needed.items()}
+    parameters |= {member: Parameter(member, section, kind) for member, kind in optional.items()}
+    return ObjectType(name, section, parameters)
+
+
+def replace_present(value: JsonObject, **members: object) -> None:
+    """Replaces those of the members that the object has, and adds none."""
+    value.update({name: member for name, member in members.items() if name in value})
 
 
 def objects_in(value: object) -> dict[int, JsonObject]:

@@ -16,11 +16,10 @@ from conformance.extensions import (
     ObjectType,
     Parameter,
     Pattern,
-    Presence,
     Text,
     named,
 )
-from conformance.extensions.values import INTEGER, NUMBER, OBJECT, TIMESTAMP
+from conformance.extensions.built_in.values import INTEGER, NUMBER, OBJECT, TIMESTAMP, object_type
 
 _CONFIDENCE = Number(span=(0, 1))
 _SPEAKER = Either((INTEGER, Text()))
@@ -35,22 +34,12 @@ _TRIMMED = Pattern(lambda text: text == text.strip(), "text without white space 
 _LOWER_CASE = Pattern(lambda text: text == text.lower(), "a name in lower case")
 
 
-def _object(name: str, section: str, presence: Presence, marked: dict[str, Kind], **optional: Kind) -> ObjectType:
-    parameters = [Parameter(member, section, kind, presence) for member, kind in marked.items()]
-    parameters += (Parameter(member, section, kind) for member, kind in optional.items())
-    return ObjectType(f"wtf.{name}", section, named(*parameters))
-
-
-def _section(name: str, section: str, **members: Kind) -> ObjectType:
-    """The draft does not say that any member of an optional section has to be there."""
-    return _object(name, section, Presence.OPTIONAL, members)
-
-
 _TIMED: dict[str, Kind] = {"id": INTEGER, "start": NUMBER, "end": NUMBER, "text": Text(), "confidence": _CONFIDENCE}
 
+# The draft does not say that any member of an optional section has to be there.
 OBJECTS = (
-    _object("analysis", "6.1", RECOMMENDED, {"start": TIMESTAMP, "dialog": Anything()}, party=Index("parties")),
-    _section("misplaced", "6.1"),
+    object_type("wtf.analysis", "6.1", {"start": TIMESTAMP, "dialog": Anything()}, RECOMMENDED, party=Index("parties")),
+    object_type("wtf.misplaced", "6.1", {}),
     ObjectType(
         "wtf.body",
         "6.2",
@@ -67,45 +56,51 @@ OBJECTS = (
             Parameter("streaming", "6.2.2.7", Nested("wtf.streaming")),
         ),
     ),
-    _object(
-        "transcript",
+    object_type(
+        "wtf.transcript",
         "6.2.1.1",
-        REQUIRED,
         {"text": Text(), "language": Text(pattern=_LANGUAGE), "duration": Number(), "confidence": _CONFIDENCE},
     ),
-    _object(
-        "segment",
+    object_type(
+        "wtf.segment",
         "6.2.1.2",
-        REQUIRED,
         _TIMED | {"text": Text(preferred=_TRIMMED)},
         speaker=_SPEAKER,
         words=Array(INTEGER),
     ),
-    _object(
-        "metadata",
+    object_type(
+        "wtf.metadata",
         "6.2.1.3",
-        REQUIRED,
         {"created_at": TIMESTAMP, "processed_at": TIMESTAMP, "provider": Text(preferred=_LOWER_CASE), "model": Text()},
         processing_time=NUMBER,
         audio=Nested("wtf.audio"),
         options=OBJECT,
     ),
-    _section(
-        "audio", "6.2.1.3", duration=NUMBER, sample_rate=INTEGER, channels=INTEGER, format=Text(), bitrate=INTEGER
+    object_type(
+        "wtf.audio",
+        "6.2.1.3",
+        {},
+        duration=NUMBER,
+        sample_rate=INTEGER,
+        channels=INTEGER,
+        format=Text(),
+        bitrate=INTEGER,
     ),
-    _object("word", "6.2.2.1", RECOMMENDED, _TIMED, speaker=_SPEAKER, is_punctuation=Boolean()),
-    _section(
-        "speaker",
+    object_type("wtf.word", "6.2.2.1", _TIMED, RECOMMENDED, speaker=_SPEAKER, is_punctuation=Boolean()),
+    object_type(
+        "wtf.speaker",
         "6.2.2.2",
+        {},
         id=_SPEAKER,
         label=Text(),
         segments=Array(INTEGER),
         total_time=NUMBER,
         confidence=_CONFIDENCE,
     ),
-    _section(
-        "quality",
+    object_type(
+        "wtf.quality",
         "6.2.2.3",
+        {},
         audio_quality=Choice(("high", "medium", "low"), closed=False),
         background_noise=NUMBER,
         multiple_speakers=Boolean(),
@@ -115,24 +110,30 @@ OBJECTS = (
         low_confidence_words=INTEGER,
         processing_warnings=Array(Text()),
     ),
-    _section(
-        "alternative",
+    object_type(
+        "wtf.alternative",
         "6.2.2.5",
+        {},
         rank=INTEGER,
         confidence=_CONFIDENCE,
         transcript=Nested("wtf.hypothesis"),
         segments=Array(Anything()),
     ),
-    _section("hypothesis", "6.2.2.5", text=Text(), confidence=_CONFIDENCE),
-    _section(
-        "enrichments",
+    object_type("wtf.hypothesis", "6.2.2.5", {}, text=Text(), confidence=_CONFIDENCE),
+    object_type(
+        "wtf.enrichments",
         "6.2.2.6",
+        {},
         sentiment=Nested("wtf.sentiment"),
         entities=Array(Nested("wtf.entity")),
         topics=Array(Text()),
         summary=Text(),
     ),
-    _section("sentiment", "6.2.2.6", overall=Choice(("positive", "negative", "neutral"), closed=False), score=NUMBER),
-    _section("entity", "6.2.2.6", text=Text(), type=Text(), start=NUMBER, end=NUMBER),
-    _section("streaming", "6.2.2.7", session_id=Text(), is_final=Boolean(), stability=NUMBER, latency_ms=INTEGER),
+    object_type(
+        "wtf.sentiment", "6.2.2.6", {}, overall=Choice(("positive", "negative", "neutral"), closed=False), score=NUMBER
+    ),
+    object_type("wtf.entity", "6.2.2.6", {}, text=Text(), type=Text(), start=NUMBER, end=NUMBER),
+    object_type(
+        "wtf.streaming", "6.2.2.7", {}, session_id=Text(), is_final=Boolean(), stability=NUMBER, latency_ms=INTEGER
+    ),
 )

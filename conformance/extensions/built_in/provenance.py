@@ -6,13 +6,14 @@ here is more than a warning.
 
 from collections.abc import Iterator
 
-from conformance.documents.hashes import Digests, tokens_of
+from conformance.documents.hashes import Digests, content_hash, tokens_of
 from conformance.extensions import (
     REQUIRED,
     Array,
     Choice,
     Inspection,
     JsonObject,
+    Maker,
     Nested,
     ObjectType,
     Parameter,
@@ -25,13 +26,13 @@ from conformance.extensions import (
     named,
     relation,
 )
-from conformance.extensions.values import DRAFTS_AT, OBJECT, UNSIGNED, canonical
+from conformance.extensions.built_in.values import DRAFTS_AT, OBJECT, UNSIGNED, canonical, object_type, replace_present
 
 _ARRAYS = {"dialog": "dialog", "analysis": "analysis", "attachment": "attachments"}
 _OPEN = "What a hash covers is not known, so the element, its content and the RFC 8785 form of either will do."
 
 _OBJECTS = (
-    ObjectType("provenance.holder", "4.2", named(Parameter("provenance", "4.2", Nested("provenance.record")))),
+    object_type("provenance.holder", "4.2", {}, provenance=Nested("provenance.record")),
     ObjectType(
         "provenance.record",
         "4.2",
@@ -44,23 +45,9 @@ _OBJECTS = (
             Parameter("output_hash", "4.2.2", Text("hash")),
         ),
     ),
-    ObjectType(
-        "provenance.model",
-        "4.2.1",
-        named(
-            Parameter("vendor", "4.2.1", Text(), REQUIRED),
-            Parameter("name", "4.2.1", Text(), REQUIRED),
-            Parameter("version", "4.2.1", Text()),
-        ),
-    ),
-    ObjectType(
-        "provenance.input",
-        "4.2.2",
-        named(
-            Parameter("element", "4.2.2", Choice(tuple(_ARRAYS))),
-            Parameter("index", "4.2.2", UNSIGNED),
-            Parameter("content_hash", "4.2.2", Text("hash")),
-        ),
+    object_type("provenance.model", "4.2.1", {"vendor": Text(), "name": Text()}, version=Text()),
+    object_type(
+        "provenance.input", "4.2.2", {}, element=Choice(tuple(_ARRAYS)), index=UNSIGNED, content_hash=Text("hash")
     ),
 )
 
@@ -97,6 +84,15 @@ def _readings(element: JsonObject) -> Iterator[bytes | None]:
     yield from map(canonical, (element["body"], json_body(element), element, bare))
 
 
+def _settle(maker: Maker, holder: JsonObject) -> None:
+    """Gives a generated record true hashes, and makes the first dialog its input."""
+    record = holder.get("provenance", {})
+    replace_present(record, output_hash=content_hash(content_of(holder) or b""))
+    for source in record.get("inputs", ()):
+        recording = content_hash(content_of(maker.root["dialog"][0]) or b"")
+        replace_present(source, element="dialog", index=0, content_hash=recording)
+
+
 DRAFT = define_extension(
     "provenance-00",
     prefix="provenance",
@@ -110,7 +106,7 @@ DRAFT = define_extension(
         "4.2.2": "optional members (unconfirmed)",
         "4.3": "hashes (unconfirmed)",
     },
-    sites=(Site("analysis", "provenance.holder"), Site("dialog", "provenance.holder")),
+    sites=[Site(array, "provenance.holder", settle=_settle) for array in ("analysis", "dialog")],
     objects=_OBJECTS,
     rules=(
         Rule("provenance.input.index.range", "4.2.2", "warning", "An input should be an element that exists."),

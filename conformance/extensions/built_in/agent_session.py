@@ -9,31 +9,28 @@ from conformance.extensions import (
     Choice,
     Inspection,
     JsonObject,
+    Maker,
     Nested,
     ObjectType,
     Parameter,
     Rule,
     Site,
     Text,
-    agent_record,
     define_extension,
     json_body,
     named,
     relation,
 )
-from conformance.extensions.values import DRAFTS_AT, OBJECT, objects_in
+from conformance.extensions.built_in import agent_record
+from conformance.extensions.built_in.values import DRAFTS_AT, OBJECT, object_type, objects_in
 
 _TOKEN = "agent_session"
-_GRANTS = {"agent_session_recording", "agent_session_analysis"}
+_GRANTS = ("agent_session_recording", "agent_session_analysis")
 
 _OBJECTS = (
-    ObjectType("agent.any_party", "4", named(Parameter("role", "4", Anything()))),
-    ObjectType(
-        "agent.party",
-        "4",
-        named(Parameter("role", "4", Choice(("agent",)), REQUIRED), Parameter("meta", "4", Nested("agent.meta"))),
-    ),
-    ObjectType("agent.meta", "4", named(Parameter(_TOKEN, "4", Nested("agent.identity")))),
+    object_type("agent.any_party", "4", {}, role=Anything()),
+    object_type("agent.party", "4", {"role": Choice(("agent",))}, meta=Nested("agent.meta")),
+    object_type("agent.meta", "4", {}, agent_session=Nested("agent.identity")),
     ObjectType(
         "agent.identity",
         "4",
@@ -44,13 +41,9 @@ _OBJECTS = (
             Parameter("environment", "4", OBJECT),
         ),
     ),
-    # Core sees to the types of these, and to `vendor`.
-    ObjectType(
-        "agent.trace",
-        "6.1",
-        named(*(Parameter(name, "6.1", Anything(), REQUIRED) for name in ("dialog", "product", "schema"))),
-    ),
-    ObjectType("agent.attachment", "7", {}),
+    # Core checks the types of these, and `vendor`.
+    object_type("agent.trace", "6.1", dict.fromkeys(("dialog", "product", "schema"), Anything())),
+    object_type("agent.attachment", "7", {}),
     *agent_record.OBJECTS,
 )
 
@@ -104,7 +97,7 @@ def _has_lawful_basis(doc: Inspection) -> bool:
     attachments = objects_in(doc.root.get("attachments")).values()
     bodies = objects_in([json_body(each) for each in attachments if each.get("purpose") == "lawful_basis"])
     grants = (grant for body in bodies.values() for grant in objects_in(body.get("purpose_grants")).values())
-    return _GRANTS.issubset(str(grant.get("purpose")) for grant in grants)
+    return {str(grant.get("purpose")) for grant in grants}.issuperset(_GRANTS)
 
 
 @relation("agent.record", lacks="session session-trace")
@@ -120,6 +113,26 @@ def attachment_is_an_agents(doc: Inspection, at: str, value: JsonObject, owner: 
         doc.report(f"agent.{kind}.party", f"{at}/party", 'name the party that acted, whose role is "agent"')
 
 
+def _add_identity(maker: Maker, party: JsonObject) -> None:
+    party["meta"] = {_TOKEN: maker.make(Nested("agent.identity"), _TOKEN)}
+
+
+def _settle_trace(maker: Maker, trace: JsonObject) -> None:
+    """Makes a generated trace name its agent and hold a session, and adds the lawful basis that is to cover it."""
+    root = maker.root
+    agent = next(filter(None, map(_identity, root["parties"])), {})
+    trace["product"], trace["vendor"] = agent.get("model_id", "text"), agent.get("provider", "text")
+    trace["schema"] = "https://schemas.invalid/verifiable-agent-conversations"
+    if not trace["body"].keys() & {"session", "session-trace"}:
+        trace["body"]["session"] = maker.make(Nested("agent.vac.session"), "session")
+    grants = [{"purpose": name, "granted": True, "granted_at": root["created_at"]} for name in _GRANTS]
+    basis = {"purpose": "lawful_basis", "start": root["created_at"], "party": 0, "dialog": 0}
+    body = {"lawful_basis": "consent", "expiration": None, "purpose_grants": grants}
+    root["attachments"] = [basis | {"mediatype": "application/json", "encoding": "json", "body": body}]
+    root["extensions"].append("lawful_basis")
+
+
+_FILES = ("purpose", ("agent_file_change", "agent_artifact", "agent_environment"))
 _TRACE = ("type", ("agent_trace",))
 DRAFT = define_extension(
     "agent-session-00",
@@ -143,13 +156,11 @@ DRAFT = define_extension(
         "11": "security",
     },
     sites=(
-        Site("parties", "agent.party", when=lambda party: _identity(party) is not None),
+        Site("parties", "agent.party", when=lambda party: _identity(party) is not None, settle=_add_identity),
         Site("parties", "agent.any_party", telling=False),
-        Site("analysis", "agent.trace", _TRACE, "agent.record", when=lambda trace: not _is_opaque(trace)),
+        Site("analysis", "agent.trace", _TRACE, "agent.record", when=lambda t: not _is_opaque(t), settle=_settle_trace),
         Site("analysis", "agent.trace", _TRACE, when=_is_opaque),
-        Site(
-            "attachments", "agent.attachment", ("purpose", ("agent_file_change", "agent_artifact", "agent_environment"))
-        ),
+        Site("attachments", "agent.attachment", _FILES),
     ),
     objects=_OBJECTS,
     rules=(

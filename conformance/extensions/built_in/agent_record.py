@@ -5,7 +5,6 @@ The agent session draft pins no revision of it and its own examples differ, so a
 
 from conformance.drafts.model import Kind
 from conformance.extensions import (
-    REQUIRED,
     Anything,
     Array,
     Boolean,
@@ -20,7 +19,7 @@ from conformance.extensions import (
     Text,
     named,
 )
-from conformance.extensions.values import NUMBER, OBJECT, UNSIGNED
+from conformance.extensions.built_in.values import NUMBER, OBJECT, UNSIGNED, object_type
 
 _SECTION = "6.1"
 _TIME = Either((Text("date"), Number()))
@@ -28,15 +27,8 @@ _ANY = Either((Anything(), Null()))
 _ENTRY_TYPES = ("user", "assistant", "tool-call", "tool-result", "reasoning", "system-event")
 
 
-def _members(required: dict[str, Kind], optional: dict[str, Kind]) -> dict[str, Parameter]:
-    return named(
-        *(Parameter(name, _SECTION, kind, REQUIRED) for name, kind in required.items()),
-        *(Parameter(name, _SECTION, kind) for name, kind in optional.items()),
-    )
-
-
 def _map(name: str, required: dict[str, Kind], optional: dict[str, Kind] | None = None) -> ObjectType:
-    return ObjectType(f"agent.vac.{name}", _SECTION, _members(required, optional or {}))
+    return object_type(f"agent.vac.{name}", _SECTION, required, **optional or {})
 
 
 def _of(name: str) -> Nested:
@@ -51,7 +43,8 @@ def _needed_by(variant: str, name: str, kind: Kind) -> Parameter:
     return Parameter(name, _SECTION, kind, {variant: Presence.REQUIRED})
 
 
-_ENTRY = _members(
+_ENTRY = _map(
+    "entry",
     {"type": Choice(_ENTRY_TYPES)},
     {
         **_texts("id", "call-id"),
@@ -60,30 +53,25 @@ _ENTRY = _members(
         "is-error": Boolean(),
         "token-usage": _of("usage"),
     },
-) | named(
+)
+_BY_TYPE = named(
     _needed_by("tool-call", "name", Text()),
     _needed_by("tool-call", "input", _ANY),
     _needed_by("tool-result", "output", _ANY),
     _needed_by("reasoning", "content", _ANY),
     _needed_by("system-event", "event-type", Text()),
 )
+_IN_RECORD: dict[str, Kind] = {
+    "session": _of("session"),
+    "session-trace": _of("session"),
+    "created": _TIME,
+    "file-attribution": _of("attribution"),
+    "vcs": _of("vcs"),
+    "recording-agent": _of("recorder"),
+}
 
 OBJECTS = (
-    ObjectType(
-        "agent.record",
-        _SECTION,
-        _members(
-            _texts("version", "id"),
-            {
-                "session": _of("session"),
-                "session-trace": _of("session"),
-                "created": _TIME,
-                "file-attribution": _of("attribution"),
-                "vcs": _of("vcs"),
-                "recording-agent": _of("recorder"),
-            },
-        ),
-    ),
+    object_type("agent.record", _SECTION, _texts("version", "id"), **_IN_RECORD),
     _map(
         "session",
         {"session-id": Text(), "agent-meta": _of("meta"), "entries": Array(_of("entry"))},
@@ -93,7 +81,7 @@ OBJECTS = (
     _map("recorder", _texts("name")),
     _map("environment", _texts("working-dir"), {"vcs": _of("vcs")}),
     _map("vcs", _texts("type")),
-    ObjectType("agent.vac.entry", _SECTION, _ENTRY, _ENTRY_TYPES),
+    ObjectType("agent.vac.entry", _SECTION, {**_ENTRY.parameters, **_BY_TYPE}, _ENTRY_TYPES),
     _map("usage", {}, {**dict.fromkeys(("input", "output", "cached", "reasoning", "total"), UNSIGNED), "cost": NUMBER}),
     _map("attribution", {"files": Array(_of("file"))}),
     _map("file", {"path": Text(), "conversations": Array(_of("conversation"))}),

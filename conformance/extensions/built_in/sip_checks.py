@@ -5,8 +5,8 @@ from collections.abc import Iterator
 
 from conformance.drafts.derived_rules import listing
 from conformance.extensions import Inspection, JsonObject, ObjectType, Rule, content_of, relation
-from conformance.extensions.sip_messages import CHALLENGE, CREDENTIALS, is_masked, read_message
-from conformance.extensions.values import entries, objects_in
+from conformance.extensions.built_in.sip_messages import CHALLENGE, CREDENTIALS, is_masked, read_message
+from conformance.extensions.built_in.values import entries, objects_in
 from conformance.util import base64url, pointers
 from conformance.util.dates import instant
 

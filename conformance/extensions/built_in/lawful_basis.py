@@ -12,6 +12,7 @@ from conformance.extensions import (
     Either,
     Inspection,
     JsonObject,
+    Maker,
     Nested,
     Null,
     ObjectType,
@@ -24,9 +25,18 @@ from conformance.extensions import (
     named,
     relation,
 )
-from conformance.extensions.values import DRAFTS_AT, OBJECT, TIMESTAMP, canonical, objects_in
+from conformance.extensions.built_in.values import (
+    DRAFTS_AT,
+    OBJECT,
+    TIMESTAMP,
+    canonical,
+    object_type,
+    objects_in,
+    replace_present,
+)
 from conformance.util.dates import instant
 
+_MARK = ("lawful_basis",)
 _BASES = ("consent", "contract", "legal_obligation", "vital_interests", "public_task", "legitimate_interests")
 _PROOFS = ("verbal_confirmation", "signed_document", "cryptographic_signature", "external_system")
 _DIGESTS: dict[str, Callable[[bytes], str]] = {
@@ -35,10 +45,18 @@ _DIGESTS: dict[str, Callable[[bytes], str]] = {
     "blake2b-256": lambda data: hashlib.blake2b(data, digest_size=32).hexdigest(),
 }
 
+_HEX = Text(pattern=Pattern("[0-9a-fA-F]+", "hex digits"))
+_URL = "https://registry.invalid/a"
+
+
+def _open(*values: str) -> Choice:
+    return Choice(values, closed=False)
+
+
 _OBJECTS = (
     # Core asks for `party` always, and for `dialog` firmly only where there are dialogs.
-    ObjectType("lb.attachment", "5.1", named(Parameter("dialog", "5.1", Anything(), REQUIRED))),
-    ObjectType("lb.former", "5.1", {}),
+    object_type("lb.attachment", "5.1", {"dialog": Anything()}),
+    object_type("lb.former", "5.1", {}),
     ObjectType(
         "lb.body",
         "5.2",
@@ -54,42 +72,15 @@ _OBJECTS = (
             Parameter("metadata", "5.2.2", Anything()),
         ),
     ),
-    ObjectType(
-        "lb.hash",
-        "5.2.2",
-        named(
-            Parameter("algorithm", "5.2.2", Choice(tuple(_DIGESTS), closed=False), REQUIRED),
-            Parameter("canonicalization", "5.2.2", Choice(("jcs",), closed=False), REQUIRED),
-            Parameter("value", "5.2.2", Text(pattern=Pattern("[0-9a-fA-F]+", "hex digits")), REQUIRED),
-        ),
-    ),
-    ObjectType(
-        "lb.registry",
-        "5.2.2",
-        named(
-            Parameter("type", "5.2.2", Choice(("scitt",), closed=False), REQUIRED),
-            Parameter("url", "5.2.2", Text(), REQUIRED),
-        ),
-    ),
-    ObjectType(
+    object_type("lb.hash", "5.2.2", {"algorithm": _open(*_DIGESTS), "canonicalization": _open("jcs"), "value": _HEX}),
+    object_type("lb.registry", "5.2.2", {"type": _open("scitt"), "url": Text()}),
+    object_type(
         "lb.grant",
         "5.2.3",
-        named(
-            Parameter("purpose", "5.2.3", Text(), REQUIRED),
-            Parameter("granted", "5.2.3", Boolean(), REQUIRED),
-            Parameter("granted_at", "5.2.3", TIMESTAMP, REQUIRED),
-            Parameter("conditions", "5.2.3", Array(Text())),
-        ),
+        {"purpose": Text(), "granted": Boolean(), "granted_at": TIMESTAMP},
+        conditions=Array(Text()),
     ),
-    ObjectType(
-        "lb.proof",
-        "5.2.4",
-        named(
-            Parameter("proof_type", "5.2.4", Choice(_PROOFS, closed=False), REQUIRED),
-            Parameter("timestamp", "5.2.4", TIMESTAMP, REQUIRED),
-            Parameter("proof_data", "5.2.4", OBJECT, REQUIRED),
-        ),
-    ),
+    object_type("lb.proof", "5.2.4", {"proof_type": _open(*_PROOFS), "timestamp": TIMESTAMP, "proof_data": OBJECT}),
 )
 
 
@@ -126,6 +117,16 @@ def registry_is_secure(doc: Inspection, at: str, value: JsonObject, owner: Objec
         doc.report("lb.registry.url.https", f"{at}/url", "a registry is reached over HTTPS only")
 
 
+def _settle(maker: Maker, attachment: JsonObject) -> None:
+    """Gives a generated basis real URLs and a true hash, and keeps it from expiring, as a reader can refuse that."""
+    body = attachment["body"]
+    expiration = body["expiration"] and "2999-01-01T00:00:00Z"
+    replace_present(body, expiration=expiration, terms_of_service=_URL, status_interval="30d")
+    replace_present(body.get("registry", {}), url=_URL)
+    if stated := body.pop("content_hash", None):
+        body["content_hash"] = stated | {"algorithm": "sha-256", "value": _DIGESTS["sha-256"](canonical(body) or b"")}
+
+
 DRAFT = define_extension(
     "lawful-basis-02",
     prefix="lb",
@@ -158,14 +159,8 @@ DRAFT = define_extension(
         "11.3": "rights of the data subject",
     },
     sites=(
-        Site("attachments", "lb.attachment", ("purpose", ("lawful_basis",)), "lb.body"),
-        Site(
-            "attachments",
-            "lb.former",
-            ("type", ("lawful_basis",)),
-            when=lambda each: "purpose" not in each,
-            telling=False,
-        ),
+        Site("attachments", "lb.attachment", ("purpose", _MARK), "lb.body", settle=_settle),
+        Site("attachments", "lb.former", ("type", _MARK), when=lambda each: "purpose" not in each, telling=False),
     ),
     objects=_OBJECTS,
     rules=(

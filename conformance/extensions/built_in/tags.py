@@ -1,6 +1,17 @@
 """The "tags" attachment: a habit of several libraries that no draft defines."""
 
-from conformance.extensions import Inspection, JsonObject, ObjectType, Rule, Site, define_extension, json_body, relation
+from conformance.extensions import (
+    Inspection,
+    JsonObject,
+    Maker,
+    ObjectType,
+    Rule,
+    Site,
+    Text,
+    define_extension,
+    json_body,
+    relation,
+)
 
 
 @relation("tags.attachment")
@@ -16,6 +27,10 @@ def tags_have_the_usual_shape(doc: Inspection, at: str, value: JsonObject, owner
             doc.report("tags.body.entry", f"{at}/body/{index}", 'most libraries expect a string like "key:value"')
 
 
+def _add_tags(maker: Maker, attachment: JsonObject) -> None:
+    attachment["body"] = [f"key{n}:{maker.make(Text(), 'tag')}" for n in range(maker.pick((1, 2, 3)))]
+
+
 DRAFT = define_extension(
     "tags",
     prefix="tags",
@@ -23,7 +38,7 @@ DRAFT = define_extension(
     section="1",
     url="https://github.com/vcon-dev/vcon-lib",
     outline={"1": "tags (a convention, not a standard)"},
-    sites=(Site("attachments", "tags.attachment", ("purpose", ("tags",))),),
+    sites=(Site("attachments", "tags.attachment", ("purpose", ("tags",)), settle=_add_tags),),
     objects=(ObjectType("tags.attachment", "1", {}),),
     rules=(
         Rule("tags.body.array", "1", "note", "By convention, and by no standard, the body is an array."),

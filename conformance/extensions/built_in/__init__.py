@@ -1,6 +1,6 @@
 """The extensions that come with the suite, in the order in which reports show them."""
 
-from conformance.extensions import (
+from conformance.extensions.built_in import (
     agent_session,
     contact_center,
     lawful_basis,

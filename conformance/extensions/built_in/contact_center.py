@@ -5,6 +5,7 @@ from conformance.extensions import (
     Either,
     Inspection,
     JsonObject,
+    Maker,
     ObjectType,
     Parameter,
     Rule,
@@ -14,7 +15,7 @@ from conformance.extensions import (
     named,
     relation,
 )
-from conformance.extensions.values import DRAFTS_AT
+from conformance.extensions.built_in.values import DRAFTS_AT, replace_present
 
 _PARTY = ObjectType(
     "cc.party", "3.1", named(Parameter("role", "3.1.1", Text()), Parameter("contact_list", "3.1.2", Text()))
@@ -37,11 +38,16 @@ def skill_is_one_string(doc: Inspection, at: str, value: JsonObject, owner: Obje
         doc.report("cc.dialog.skill.array", f"{at}/skill", "write one string")
 
 
+def _one_skill(maker: Maker, dialog: JsonObject) -> None:
+    replace_present(dialog, skill=maker.make(Text(), "skill"))
+
+
 DRAFT = define_extension(
     "cc-02",
     prefix="cc",
     token="CC",
     former_tokens=("cc",),
+    formerly_core=True,
     section="3",
     url=f"{DRAFTS_AT}draft-ietf-vcon-cc-extension-02",
     outline={
@@ -50,7 +56,7 @@ DRAFT = define_extension(
         **{owner.section: owner.name.removeprefix("cc.") for owner in (_PARTY, _DIALOG)},
         **{each.section: each.name for owner in (_PARTY, _DIALOG) for each in owner.parameters.values()},
     },
-    sites=(Site("parties", "cc.party"), Site("dialog", "cc.dialog")),
+    sites=(Site("parties", "cc.party"), Site("dialog", "cc.dialog", settle=_one_skill)),
     objects=(_PARTY, _DIALOG),
     rules=(
         Rule(
