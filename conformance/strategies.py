@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from conformance.drafts import DEFAULT_DRAFT
 from conformance.generation import specimens
-from conformance.generation.choices import Choices
+from conformance.generation.choices import Choices, Seeded
 from conformance.generation.recipes import Recipe, recipe_for
 from conformance.generation.schemas import Schema
 from conformance.generation.specimens import Specimen
@@ -47,7 +47,10 @@ def invalid_vcons(
 
 def _recipe(draft: str, form: str, bodies: JsonSchema | None, parameters: Mapping[str, JsonSchema] | None) -> Recipe:
     further = {name: Schema(schema) for name, schema in (parameters or {}).items()}
-    return recipe_for(draft, form, None if bodies is None else Schema(bodies), further)
+    recipe = recipe_for(draft, form, None if bodies is None else Schema(bodies), further)
+    # One document is made now, so that an impossible draft gives our error and not a failed health check.
+    specimens.valid(Recipe(recipe.draft), Seeded())
+    return recipe
 
 
 @st.composite
@@ -80,7 +83,7 @@ class _Drawn(Choices):
         return probability > 0 and self.below(100) >= 100 - max(1, round(probability * 100))
 
     def chances(self, probability: float, count: int) -> Iterator[bool]:
-        """In one draw, since the draws are what takes the time."""
+        """Makes all the decisions in one draw, as each draw is slow."""
         return (octet >= 256 * (1 - probability) for octet in self._draw(_octets(count)))
 
     def instance_of(self, schema: Schema) -> Any:

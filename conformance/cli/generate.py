@@ -11,7 +11,7 @@ from conformance.generation.sets import generate, write_set
 from conformance.util.errors import SetupError
 from conformance.util.text import counted, printable, quote
 
-# A set is written all or not at all, so it is held in memory first.
+# The size of a set is limited because it is held in memory, so as to be written whole or not at all.
 _MOST = 200_000
 
 

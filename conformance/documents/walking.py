@@ -2,6 +2,7 @@
 
 from collections import deque
 from collections.abc import Iterator, Sequence
+from functools import cache
 from typing import Any, NamedTuple
 
 from conformance.documents.opaque import ABSENT
@@ -19,13 +20,15 @@ from conformance.drafts.model import (
 )
 from conformance.util.pointers import Steps
 
+_options = cache(by_json_type)
+
 
 class Occurrence(NamedTuple):
     """The value of a parameter, or an entry of an array within it."""
 
     steps: Steps
     value: Any
-    # What is allowed here, and the alternative that the value has taken, if any.
+    # What is allowed here, and which of its alternatives the value is, if any.
     allowed: Kind
     kind: Kind | None
     parameter: Parameter
@@ -52,31 +55,34 @@ def roots(draft: Draft, document: JsonObject) -> Iterator[tuple[Steps, ObjectTyp
                     yield (*steps, "body"), draft.objects[site.body], element["body"]
 
 
-def sites(draft: Draft, document: JsonObject) -> Iterator[Occurrence]:
-    """Outermost first."""
-    queue = deque(site for steps, owner, value in roots(draft, document) for site in _members(owner, steps, value))
+def sites(draft: Draft, document: JsonObject, scalars: bool = True) -> Iterator[Occurrence]:
+    """Each value that the draft describes, outermost first. Without `scalars`, only parameters that hold others."""
+    queue = deque(
+        site for steps, owner, value in roots(draft, document) for site in _members(owner, steps, value, scalars)
+    )
     while queue:
         yield (site := queue.popleft())
         if isinstance(site.kind, Nested):
-            queue += _members(draft.objects[site.kind.name], site.steps, site.value)
+            queue += _members(draft.objects[site.kind.name], site.steps, site.value, scalars)
         elif isinstance(site.kind, Array):
-            item, options = site.kind.item, by_json_type(site.kind.item)
+            item, options = site.kind.item, _options(site.kind.item)
             queue += (
                 Occurrence((*site.steps, index), entry, item, options.get(type(entry)), *site[4:])
                 for index, entry in enumerate(site.value)
             )
 
 
-def _members(owner: ObjectType, steps: Steps, holder: JsonObject) -> Iterator[Occurrence]:
+def _members(owner: ObjectType, steps: Steps, holder: JsonObject, scalars: bool) -> Iterator[Occurrence]:
     for name, value in holder.items():
-        if parameter := owner.parameters.get(name):
-            kind = by_json_type(parameter.kind).get(type(value))
+        if (scalars or type(value) in (dict, list)) and (parameter := owner.parameters.get(name)):
+            kind = _options(parameter.kind).get(type(value))
             yield Occurrence((*steps, name), value, parameter.kind, kind, parameter, owner, holder)
 
 
 def objects(draft: Draft, document: JsonObject) -> Iterator[tuple[Steps, ObjectType, JsonObject]]:
+    """Each object that the draft describes, outermost first."""
     yield from roots(draft, document)
-    for site in sites(draft, document):
+    for site in sites(draft, document, scalars=False):
         if isinstance(site.kind, Nested):
             yield site.steps, draft.objects[site.kind.name], site.value
 
@@ -107,7 +113,7 @@ def renumbered(draft: Draft, document: JsonObject, array: str, kept: Sequence[in
         if isinstance(kind, Index) and kind.array == array:
             return moved.get(value, spare) if 0 <= value < size else value
         if isinstance(kind, Array) and value:
-            options = by_json_type(kind.item)
+            options = _options(kind.item)
             entries = [follow(options.get(type(entry)), entry, ABSENT) for entry in value]
             left = [entry for entry in entries if entry is not ABSENT]
             return left if left == value or any(e is not None for e in left) else spare if spare is ABSENT else [spare]
@@ -115,7 +121,7 @@ def renumbered(draft: Draft, document: JsonObject, array: str, kept: Sequence[in
 
     def within(owner: ObjectType, holder: JsonObject) -> JsonObject:
         changed = dict(holder)
-        for site in _members(owner, (), holder):
+        for site in _members(owner, (), holder, scalars=True):
             if isinstance(site.kind, Index | Array | Nested):
                 is_needed = kept and site.parameter.presence_for(owner.variant_of(holder)) is not Presence.OPTIONAL
                 changed[site.parameter.name] = follow(site.kind, site.value, 0 if is_needed else ABSENT)

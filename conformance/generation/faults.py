@@ -22,6 +22,7 @@ from conformance.drafts.model import (
 from conformance.generation import content
 from conformance.generation.choices import Choices
 from conformance.generation.plain import plain
+from conformance.generation.values import NEEDED
 from conformance.util.pointers import Steps
 
 _OF_EACH_TYPE = (17, True, "text", ["text"], {"key": "text"})
@@ -46,34 +47,40 @@ _MISSPELT: dict[str, dict[str, tuple[str, ...]]] = {
 }
 
 
-class Fault(NamedTuple):
+class PlantedFault(NamedTuple):
     rule: str
     steps: Steps
     # ABSENT to take the parameter out.
     value: Any
 
 
-def choose_fault(draft: Draft, document: JsonObject, choices: Choices, spare: Steps = ()) -> Fault | None:
-    """Each rule that can be broken here is as likely as any other. The parameter at `spare` is left alone."""
-    by_rule: dict[str, list[Fault]] = defaultdict(list)
-    for fault in _faults(draft, document):
-        rule = draft.rules.get(fault.rule)
-        if rule and rule.severity == "error" and not rule.contested and fault.steps != spare:
-            by_rule[fault.rule].append(fault)
-    if not by_rule:
+def choose_fault(draft: Draft, document: JsonObject, choices: Choices, spare: Steps = ()) -> PlantedFault | None:
+    """Picks a fault, with the same chance for each rule that can be broken. The parameter at `spare` is left alone."""
+    by_rule: dict[str, list[tuple[Steps, Any]]] = defaultdict(list)
+    for name, steps, value in _faults(draft, document):
+        if steps != spare:
+            by_rule[name].append((steps, value))
+    errors = [
+        name for name in by_rule if (rule := draft.rules.get(name)) and rule.severity == "error" and not rule.contested
+    ]
+    if not errors:
         return None
-    # Drawn by lot and not by position, so that the rule stays the same while the rest of the document is shrunk.
+    # The rule is drawn by lot and not by position, so that it stays the same while the document is shrunk.
     lot = choices.below(2**16).to_bytes(2)
-    return choices.pick(by_rule[min(by_rule, key=lambda rule: hashlib.sha256(lot + rule.encode()).digest())])
+    drawn = min(errors, key=lambda name: hashlib.sha256(lot + name.encode()).digest())
+    return PlantedFault(drawn, *choices.pick(by_rule[drawn]))
 
 
-def _faults(draft: Draft, document: JsonObject) -> Iterator[Fault]:
+def _faults(draft: Draft, document: JsonObject) -> Iterator[tuple[str, Steps, Any]]:
     for site in sites(draft, document):
-        yield from (Fault(rule, site.steps, value) for rule, value in _bad_values(draft, document, site))
+        for rule, value in _bad_values(draft, document, site):
+            yield rule, site.steps, value
     for steps, owner, value in objects(draft, document):
         changes = [*_bad_presence(owner, value)]
         changes += _bad_relations(draft, document, owner, value) if value and not draft.extension else ()
-        yield from (Fault(rule, (*steps, name), member) for rule, name, member in changes)
+        for rule, name, member in changes:
+            if member is not ABSENT or name in value:
+                yield rule, (*steps, name), member
 
 
 def _bad_values(draft: Draft, document: JsonObject, site: Occurrence) -> Iterator[tuple[str, Any]]:
@@ -90,10 +97,10 @@ def _bad_values(draft: Draft, document: JsonObject, site: Occurrence) -> Iterato
         yield f"{name}.type", -1
     if isinstance(kind, Text | Choice):
         yield from ((rule, text) for rule, texts in _MISSPELT.get(kind.syntax or "", {}).items() for text in texts)
-    # A declared extension could have added to the list.
-    if isinstance(kind, Choice) and kind.closed and (draft.extension or not document.get("extensions")):
+    # A value off the list is a fault only if no declared extension could have added it.
+    if isinstance(kind, Choice) and (draft.extension or not document.get("extensions")):
         yield f"{name}.enum", "not-listed"
-    # In a derived version some revisions excuse an index that does not resolve.
+    # Indices are left alone in a derived version, where some revisions excuse one that does not resolve.
     if isinstance(kind, Index) and not any(prior in document for prior in draft.references.values()):
         elements = document[kind.array]
         yield f"{name}.range", len(elements)
@@ -114,13 +121,13 @@ def _is_relied_on(document: JsonObject, site: Occurrence) -> bool:
 
 def _bad_presence(owner: ObjectType, value: JsonObject) -> Iterator[tuple[str, str, Any]]:
     variant = owner.variant_of(value)
-    # With one parameter more or less, a placeholder is none any longer, or another object becomes one.
+    # An object with a single member is left alone, as a change could make or unmake a placeholder.
     for name, parameter in owner.parameters.items() if len(value) > 1 else ():
         presence = parameter.presence_for(variant)
-        if presence is Presence.REQUIRED:
-            yield f"{owner.name}.{name}.required", name, ABSENT
-        elif presence is Presence.FORBIDDEN and not _would_repeat_a_call(name, value):
-            yield f"{owner.name}.{name}.forbidden", name, plain(parameter.kind, name)
+        if presence in NEEDED:
+            yield f"{owner.name}.{name}.{presence}", name, ABSENT
+        elif presence is not Presence.OPTIONAL and not _would_repeat_a_call(name, value):
+            yield f"{owner.name}.{name}.{presence}", name, plain(parameter.kind, name)
 
 
 def _would_repeat_a_call(name: str, event: JsonObject) -> bool:
@@ -151,4 +158,4 @@ def _bad_relations(
         yield "dialog.session_id.shape", "session_id", [*value["session_id"], {}]
     if owner is draft.root and draft.references["redacted"] in value:
         prior = value[draft.references["redacted"]]
-        yield "vcon.prior.exclusive", draft.references["amended"], {"uuid": prior["uuid"]}
+        yield "vcon.prior.exclusive", draft.references["amended"], {"uuid": prior.get("uuid")}

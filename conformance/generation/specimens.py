@@ -2,7 +2,6 @@
 
 import json
 from collections.abc import Iterator
-from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
@@ -14,8 +13,10 @@ from conformance.drafts.model import JsonObject
 from conformance.extensions.locating import locate_in_extension
 from conformance.generation.builder import Builder
 from conformance.generation.choices import Choices
+from conformance.generation.extensions import extended
 from conformance.generation.faults import choose_fault
 from conformance.generation.recipes import Recipe
+from conformance.generation.small_revisions import in_former_terms, make_changes
 from conformance.generation.values import Unbuildable
 from conformance.util import pointers
 from conformance.util.errors import SetupError
@@ -23,7 +24,7 @@ from conformance.validator.document import Validator
 from conformance.vectors.manifest import ExpectedFinding, Vector
 
 SIGNER = "signer"
-_ATTEMPTS = 30
+_ATTEMPTS = 200
 
 
 @dataclass(frozen=True, repr=False)
@@ -42,7 +43,7 @@ class Specimen:
         return f"<{'signed ' * self.signed}{self.draft.name}, {label}: {self.unsigned_data.decode().strip()}>"
 
     def _repr_pretty_(self, printer: Any, cycle: bool) -> None:
-        """Hypothesis would otherwise show each field of a failing example, the whole draft among them."""
+        """Makes Hypothesis show a failing example by its repr, and not field by field with the whole draft."""
         printer.text(repr(self))
 
     @cached_property
@@ -58,10 +59,15 @@ class Specimen:
 
         return sign(self.unsigned_data, self.document["uuid"], SIGNER)
 
+    @cached_property
+    def label(self) -> tuple[ExpectedFinding, ...]:
+        """The findings that it has by construction."""
+        broken = [ExpectedFinding(self.rule, "error", self.pointer)] if self.rule else []
+        return (*broken, *self._notes())
+
     def vector(self, name: str, summary: str, twin: str | None = None, pointer: str = "") -> Vector:
         """`pointer` says what a valid one is about."""
         pointer = self.pointer or pointer
-        broken = [ExpectedFinding(self.rule, "error", pointer)] if self.rule else []
         return Vector(
             id=name,
             file=f"{name}.vcon",
@@ -71,7 +77,7 @@ class Specimen:
             valid=not self.rule,
             expect="reject" if self.rule else "accept",
             twin=twin,
-            findings=(*broken, *self._notes()),
+            findings=self.label,
             forms=("signed" if self.signed else "unsigned",),
             identity=SIGNER if self.signed else None,
         )
@@ -96,30 +102,57 @@ def findings_of(specimen: Specimen) -> list[Finding]:
     return validator.judge(validator.open(specimen.unsigned_data)).findings
 
 
-def valid(recipe: Recipe, choices: Choices) -> Specimen:
-    if not recipe.draft.extension:
-        return Specimen(recipe.draft, Builder(recipe, choices).document(), recipe.signed)
-    from conformance.generation.extensions import extended
+def _objection(specimen: Specimen) -> str | None:
+    """Names a finding on which the label and the validator disagree, if there is one."""
+    expected = {(each.rule, each.severity, each.pointer) for each in specimen.label}
+    differing = expected ^ {(each.rule, each.severity, each.pointer) for each in findings_of(specimen)}
+    # A parameter from the user's schema can be one that an extension defines, so then only errors count.
+    is_extended = any(each.rule == "parameter.unknown" for each in specimen.label)
+    counted = (
+        f"{rule} at {pointer}" for rule, severity, pointer in differing if severity == "error" or not is_extended
+    )
+    return min(counted, default=None)
 
-    # A plug-in can have checks that its description does not show.
+
+def built(recipe: Recipe, choices: Choices) -> Specimen:
+    """A document from the description alone. Raises Unbuildable if that demands what cannot be made."""
+    if recipe.draft.extension:
+        document = extended(Builder(recipe, choices))
+    elif recipe.draft.revision.module:
+        document = Builder(recipe, choices).document()
+    else:
+        builder = Builder(replace(recipe, draft=in_former_terms(recipe.draft)), choices)
+        make_changes(builder, recipe.draft, document := builder.document())
+    return Specimen(recipe.draft, document, recipe.signed)
+
+
+def valid(recipe: Recipe, choices: Choices) -> Specimen:
+    """A built document that the validator has nothing against. A draft can have checks that it does not describe."""
     for _ in range(_ATTEMPTS):
-        with suppress(Unbuildable):
-            specimen = Specimen(recipe.draft, extended(Builder(recipe, choices)), recipe.signed)
-            if not findings_of(specimen):
+        try:
+            if not (objection := _objection(specimen := built(recipe, choices))):
                 return specimen
-    raise SetupError(f"no clearly valid document can be made from the description of {recipe.draft.name}")
+            reason = f"the last attempt broke {objection}"
+        except Unbuildable:
+            reason = "it needs a value that the generator cannot make"
+    raise SetupError(f"no clearly valid document can be made from the description of {recipe.draft.name}: {reason}")
+
+
+def with_fault(twin: Specimen, choices: Choices) -> Specimen | None:
+    """`twin` with one change that is meant to be an error. None if there is no such change."""
+    # The uuid of a signed one is spared, as the signature's header repeats it.
+    fault = choose_fault(twin.draft, twin.document, choices, spare=("uuid",) if twin.signed else ())
+    if fault is None:
+        return None
+    document, pointer = put(twin.document, fault.steps, fault.value), pointers.join(fault.steps)
+    return replace(twin, document=document, rule=fault.rule, pointer=pointer, twin=twin)
 
 
 def spoilt(twin: Specimen, choices: Choices) -> Specimen | None:
-    """`twin` with one fault. None if it has nothing of an extension's that can be made an error."""
+    """`twin` with exactly one error. None if it has nothing that can be made one."""
     for _ in range(_ATTEMPTS):
-        # A signature's header repeats the uuid.
-        fault = choose_fault(twin.draft, twin.document, choices, spare=("uuid",) if twin.signed else ())
-        if fault is None:
-            break
-        document, pointer = put(twin.document, fault.steps, fault.value), pointers.join(fault.steps)
-        specimen = replace(twin, document=document, rule=fault.rule, pointer=pointer, twin=twin)
-        if not twin.draft.extension or [(f.rule, f.pointer) for f in findings_of(specimen)] == [(fault.rule, pointer)]:
+        specimen = with_fault(twin, choices)
+        if specimen is None or not _objection(specimen):
             return specimen
     return None
 
