@@ -1,4 +1,4 @@
-"""The extension drafts, each a plug-in, and all that the author of another one needs to import."""
+"""All that the author of an extension needs to import. `built_in` has ours, and `discovery` finds them all."""
 
 from conformance.documents.bodies import content_of, json_body
 from conformance.documents.inspection import Inspection

@@ -27,7 +27,7 @@ class Choices(ABC):
         return (self.chance(probability) for _ in range(count))
 
     def unit(self, make: Callable[[], T]) -> T:
-        """The decisions of `make` belong together, so that a shrinker can take them out at once."""
+        """Calls `make` and groups its decisions, so that a shrinker can take them out at once."""
         return make()
 
     def pick(self, options: Sequence[T]) -> T:
@@ -42,7 +42,7 @@ class Choices(ABC):
 
 
 class Seeded(Choices):
-    """Uses only `random()`, the one method whose sequence Python promises to keep from release to release."""
+    """Decisions from a seed. It uses only `random()`, whose sequence Python keeps from release to release."""
 
     def __init__(self, *seed: object) -> None:
         self._random = random.Random(" ".join(map(str, seed))).random

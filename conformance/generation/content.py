@@ -49,10 +49,7 @@ def link(maker: ValueMaker, owner: ObjectType, data: bytes) -> JsonObject:
     if "signature" in owner.parameters:
         return {"url": url, "alg": "SHA-512", "signature": token.partition("-")[2]}
     shorter = f"sha256-{base64url.encode(hashlib.sha256(data).digest())}"
-    return {
-        "url": url,
-        "content_hash": maker.pick((token, token, [token], [token, shorter], [shorter, token])),
-    }
+    return {"url": url, "content_hash": maker.pick((token, token, [token], [token, shorter], [shorter, token]))}
 
 
 def json_body(maker: ValueMaker, value: Any) -> Any:

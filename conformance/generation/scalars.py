@@ -35,7 +35,7 @@ _BY_SYNTAX = {
     "gmlpos": ("38.89 -77.03", "0 0", "-90 180", "-33.856784 151.215297"),
     "url": ("https://media.invalid/a", "https://media.invalid:8443/a%20b.bin", "https://media.invalid/?id=1&v=%2F"),
 }
-# Declared as plain strings, though their sections say what they hold.
+# Values for parameters that are declared as plain strings, though their sections say what they hold.
 _BY_NAME = {
     "country": ("US", "DE", "JP"),
     "language": ("en", "en-US", "zh-Hant-TW"),
@@ -52,7 +52,7 @@ HOUR = 3600
 
 
 class Scalars:
-    """Each document has a style of its own, so that some are wholly free of what an implementation cannot take."""
+    """Makes one document's values in one style, so that some documents are free of what an implementation refuses."""
 
     def __init__(self, choices: Choices) -> None:
         self._choices = choices

@@ -18,7 +18,7 @@ from conformance.util.errors import SetupError
 from conformance.util.text import quote, shorten
 
 _SAMPLES = 200
-# hypothesis-jsonschema does not know `uuid`, and for `uri` it would name real hosts.
+# We supply two formats: hypothesis-jsonschema does not know `uuid`, and for `uri` it would name real hosts.
 _FORMATS = {"uuid": st.uuids(version=4).map(str), "uri": st.integers(0, 99).map("https://media.invalid/{}".format)}
 
 
@@ -44,7 +44,7 @@ class Schema:
 
     @cached_property
     def strategy(self) -> st.SearchStrategy[Any]:
-        # Importing it writes to hypothesis's cache, which `samples` has moved by now.
+        # Imported late, because the import writes to hypothesis's cache, which `samples` moves first.
         from hypothesis_jsonschema import from_schema
 
         with warnings.catch_warnings(action="ignore", category=HypothesisWarning):
@@ -52,7 +52,7 @@ class Schema:
 
     @cached_property
     def samples(self) -> list[Any]:
-        """The same each time, for one schema and one release of hypothesis."""
+        """Values of the schema. They are the same each time, for one release of hypothesis."""
         found: list[Any] = []
         options = hypothesis.settings(
             hypothesis.settings.get_profile("default"),
@@ -67,13 +67,13 @@ class Schema:
         def collect(value: Any) -> None:
             found.append(value)
 
-        # hypothesis would leave its caches in the user's folder.
+        # hypothesis gets a temporary home, so that it leaves no cache in the user's folder.
         with tempfile.TemporaryDirectory() as home:
             configuration.set_hypothesis_home_dir(home)
             try:
                 hypothesis.seed(0)(options(hypothesis.given(self.strategy)(collect)))()
             except Exception as error:
-                # A bad schema shows as any of several libraries' errors, some of them private.
+                # Any exception is caught, as a bad schema raises the errors of several libraries, some private.
                 reason = shorten(str(error).partition("\n")[0], 200)
                 raise SetupError(f"{self.source}: no value can be made from this schema: {reason}") from None
             finally:

@@ -66,7 +66,7 @@ class Specimen:
         return (*broken, *self._notes())
 
     def vector(self, name: str, summary: str, twin: str | None = None, pointer: str = "") -> Vector:
-        """`pointer` says what a valid one is about."""
+        """The specimen as a vector. `pointer` says what a valid one is about."""
         pointer = self.pointer or pointer
         return Vector(
             id=name,

@@ -13,12 +13,11 @@ from conformance.documents.walking import sites
 from conformance.drafts.model import Array, Choice, Either
 from conformance.drafts.registry import revision_names
 from conformance.extensions.discovery import extension_drafts, get_draft
-from conformance.generation.builder import Builder
 from conformance.generation.choices import Seeded
-from conformance.generation.extensions import extended, origin
+from conformance.generation.extensions import origin
 from conformance.generation.recipes import recipe_for, usable_sites
 from conformance.generation.sets import numbered
-from conformance.generation.specimens import Specimen, spoilt
+from conformance.generation.specimens import built, spoilt, with_fault
 from conformance.strategies import invalid_vcons, vcons
 from conformance.util import base64url
 from conformance.validator.document import Validator
@@ -67,9 +66,10 @@ def occurring_in(specimen):
 
 
 @pytest.mark.parametrize("draft", revision_names())
-def test_labels_hold(draft):
+def test_labels_hold_without_being_sifted(draft):
     for number in range(120):
-        specimen = numbered(recipe_for(draft, "signed" if number < 4 else "unsigned"), 0, number, invalid=True)
+        recipe, choices = recipe_for(draft, "signed" if number < 4 else "unsigned"), Seeded(0, number)
+        specimen = with_fault(built(recipe, choices), choices)
         assert findings(specimen.twin) == label(specimen.twin), specimen.twin
         assert findings(specimen) == label(specimen), specimen
         assert (specimen.rule, "error", specimen.pointer) in label(specimen)
@@ -80,7 +80,7 @@ def test_labels_hold(draft):
 )
 def test_extension_data_is_valid_without_being_sifted(draft):
     for number in range(30):
-        specimen = Specimen(draft, extended(Builder(recipe_for(draft.name, "unsigned"), Seeded(number))))
+        specimen = built(recipe_for(draft.name, "unsigned"), Seeded(number))
         assert not findings(specimen) and specimen.document != origin(draft), specimen
         if invalid := spoilt(specimen, Seeded(number)):
             assert invalid.rule in draft.rules and findings(invalid) == label(invalid)
@@ -159,6 +159,12 @@ def test_a_bad_schema_gets_a_message(cli, write, schema, option, message):
     write("s.json", json.dumps(schema))
     done = cli("generate", "--out", "set", option)
     assert done.returncode == 2 and message in done.stderr
+
+
+def test_a_further_parameter_never_makes_a_valid_document_invalid(cli, write):
+    write("s.json", json.dumps({"properties": {"sip_call_id": {"type": "string"}}, "required": ["sip_call_id"]}))
+    done = cli("generate", "--draft", "core-05", "--count", 20, "--out", "set", "--parameters", "dialog=s.json")
+    assert (done.returncode, cli("validate", "--format", "summary", "set").returncode) == (0, 0)
 
 
 @pytest.mark.shared

@@ -3,13 +3,13 @@
 The agent session draft pins no revision of it and its own examples differ, so all of this is only advice.
 """
 
-from conformance.drafts.model import Kind
-from conformance.extensions import (
+from conformance.drafts.model import (
     Anything,
     Array,
     Boolean,
     Choice,
     Either,
+    Kind,
     Nested,
     Null,
     Number,

@@ -2,25 +2,8 @@
 
 from typing import Any
 
-from conformance.extensions import (
-    RECOMMENDED,
-    REQUIRED,
-    Anything,
-    Choice,
-    Inspection,
-    JsonObject,
-    Maker,
-    Nested,
-    ObjectType,
-    Parameter,
-    Rule,
-    Site,
-    Text,
-    define_extension,
-    json_body,
-    named,
-    relation,
-)
+from conformance.drafts.model import Anything, Choice, JsonObject, Nested, ObjectType, Parameter, Rule, Text, named
+from conformance.extensions import RECOMMENDED, REQUIRED, Inspection, Maker, Site, define_extension, json_body, relation
 from conformance.extensions.built_in import agent_record
 from conformance.extensions.built_in.values import DRAFTS_AT, OBJECT, object_type, objects_in
 
@@ -206,7 +189,7 @@ DRAFT = define_extension(
         ),
     ),
     milder={"agent.vac.*": "warning", "agent.record.*.*": "warning"},
-    # A party is the extension's only if its `meta` is an object.
+    # This rule is dropped because a party counts as the extension's only if its `meta` is an object.
     without=("agent.party.meta.type",),
     supersedes=("agent.trace.encoding.jwe",),
     unmistakable=True,

@@ -1,20 +1,7 @@
 """draft-ietf-vcon-cc-extension-02."""
 
-from conformance.extensions import (
-    Array,
-    Either,
-    Inspection,
-    JsonObject,
-    Maker,
-    ObjectType,
-    Parameter,
-    Rule,
-    Site,
-    Text,
-    define_extension,
-    named,
-    relation,
-)
+from conformance.drafts.model import Array, Either, JsonObject, ObjectType, Parameter, Rule, Text, named
+from conformance.extensions import Inspection, Maker, Site, define_extension, relation
 from conformance.extensions.built_in.values import DRAFTS_AT, replace_present
 
 _PARTY = ObjectType(

@@ -3,28 +3,23 @@
 import hashlib
 from collections.abc import Callable
 
-from conformance.extensions import (
-    REQUIRED,
+from conformance.drafts.model import (
     Anything,
     Array,
     Boolean,
     Choice,
     Either,
-    Inspection,
     JsonObject,
-    Maker,
     Nested,
     Null,
     ObjectType,
     Parameter,
     Pattern,
     Rule,
-    Site,
     Text,
-    define_extension,
     named,
-    relation,
 )
+from conformance.extensions import REQUIRED, Inspection, Maker, Site, define_extension, relation
 from conformance.extensions.built_in.values import (
     DRAFTS_AT,
     OBJECT,
@@ -54,7 +49,7 @@ def _open(*values: str) -> Choice:
 
 
 _OBJECTS = (
-    # Core asks for `party` always, and for `dialog` firmly only where there are dialogs.
+    # Only `dialog` is listed. Core always demands `party`, but excuses `dialog` in a vCon without dialogs.
     object_type("lb.attachment", "5.1", {"dialog": Anything()}),
     object_type("lb.former", "5.1", {}),
     ObjectType(

@@ -7,25 +7,8 @@ here is more than a warning.
 from collections.abc import Iterator
 
 from conformance.documents.hashes import Digests, content_hash, tokens_of
-from conformance.extensions import (
-    REQUIRED,
-    Array,
-    Choice,
-    Inspection,
-    JsonObject,
-    Maker,
-    Nested,
-    ObjectType,
-    Parameter,
-    Rule,
-    Site,
-    Text,
-    content_of,
-    define_extension,
-    json_body,
-    named,
-    relation,
-)
+from conformance.drafts.model import Array, Choice, JsonObject, Nested, ObjectType, Parameter, Rule, Text, named
+from conformance.extensions import REQUIRED, Inspection, Maker, Site, content_of, define_extension, json_body, relation
 from conformance.extensions.built_in.values import DRAFTS_AT, OBJECT, UNSIGNED, canonical, object_type, replace_present
 
 _ARRAYS = {"dialog": "dialog", "analysis": "analysis", "attachment": "attachments"}

@@ -2,23 +2,21 @@
 
 from typing import Any
 
-from conformance.extensions import (
+from conformance.drafts.model import (
     Array,
     Choice,
     Either,
     Index,
     JsonObject,
-    Maker,
     Nested,
     Number,
     ObjectType,
     Parameter,
     Pattern,
-    Site,
     Text,
-    define_extension,
     named,
 )
+from conformance.extensions import Maker, Site, define_extension
 from conformance.extensions.built_in.sip_checks import ATTACHMENTS, RULES, credentials_in
 from conformance.extensions.built_in.sip_messages import PURPOSES
 from conformance.extensions.built_in.values import DRAFTS_AT, OBJECT, UNSIGNED, object_type, replace_present

@@ -1,17 +1,7 @@
 """The "tags" attachment: a habit of several libraries that no draft defines."""
 
-from conformance.extensions import (
-    Inspection,
-    JsonObject,
-    Maker,
-    ObjectType,
-    Rule,
-    Site,
-    Text,
-    define_extension,
-    json_body,
-    relation,
-)
+from conformance.drafts.model import JsonObject, ObjectType, Rule, Text
+from conformance.extensions import Inspection, Maker, Site, define_extension, json_body, relation
 
 
 @relation("tags.attachment")

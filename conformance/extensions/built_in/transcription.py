@@ -3,25 +3,10 @@
 import math
 from typing import Any
 
-from conformance.extensions import (
-    Inspection,
-    JsonObject,
-    Maker,
-    ObjectType,
-    Rule,
-    Site,
-    define_extension,
-    json_body,
-    relation,
-)
+from conformance.drafts.model import JsonObject, ObjectType, Rule
+from conformance.extensions import Inspection, Maker, Site, define_extension, json_body, relation
 from conformance.extensions.built_in.transcription_objects import OBJECTS
-from conformance.extensions.built_in.values import (
-    DRAFTS_AT,
-    NUMBER_TYPES,
-    entries,
-    objects_in,
-    replace_present,
-)
+from conformance.extensions.built_in.values import DRAFTS_AT, NUMBER_TYPES, entries, objects_in, replace_present
 from conformance.util import pointers
 
 _TOKEN = "wtf_transcription"

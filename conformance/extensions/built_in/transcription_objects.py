@@ -1,15 +1,13 @@
 """The objects of the World Transcription Format."""
 
-from conformance.drafts.model import Kind
-from conformance.extensions import (
-    RECOMMENDED,
-    REQUIRED,
+from conformance.drafts.model import (
     Anything,
     Array,
     Boolean,
     Choice,
     Either,
     Index,
+    Kind,
     Map,
     Nested,
     Number,
@@ -19,6 +17,7 @@ from conformance.extensions import (
     Text,
     named,
 )
+from conformance.extensions import RECOMMENDED, REQUIRED
 from conformance.extensions.built_in.values import INTEGER, NUMBER, OBJECT, TIMESTAMP, object_type
 
 _CONFIDENCE = Number(span=(0, 1))
@@ -62,11 +61,7 @@ OBJECTS = (
         {"text": Text(), "language": Text(pattern=_LANGUAGE), "duration": Number(), "confidence": _CONFIDENCE},
     ),
     object_type(
-        "wtf.segment",
-        "6.2.1.2",
-        _TIMED | {"text": Text(preferred=_TRIMMED)},
-        speaker=_SPEAKER,
-        words=Array(INTEGER),
+        "wtf.segment", "6.2.1.2", _TIMED | {"text": Text(preferred=_TRIMMED)}, speaker=_SPEAKER, words=Array(INTEGER)
     ),
     object_type(
         "wtf.metadata",

@@ -67,7 +67,7 @@ def entries(value: Any) -> list[Any]:
 
 
 def canonical(value: Any) -> bytes | None:
-    """The form of RFC 8785, which not every JSON value has."""
+    """A value in the form of RFC 8785, or None if it has no such form."""
     import rfc8785
 
     try:
