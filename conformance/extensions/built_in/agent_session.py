@@ -103,7 +103,7 @@ def _add_identity(maker: Maker, party: JsonObject) -> None:
 def _settle_trace(maker: Maker, trace: JsonObject) -> None:
     """Makes a generated trace name its agent and hold a session, and adds the lawful basis that is to cover it."""
     root = maker.root
-    agent = next(filter(None, map(_identity, root["parties"])), {})
+    agent: JsonObject = next(filter(None, map(_identity, root["parties"])), {})
     trace["product"], trace["vendor"] = agent.get("model_id", "text"), agent.get("provider", "text")
     trace["schema"] = "https://schemas.invalid/verifiable-agent-conversations"
     if not trace["body"].keys() & {"session", "session-trace"}:
