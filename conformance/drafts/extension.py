@@ -1,7 +1,6 @@
 """The record of what the suite knows of an extension. `extensions.define_extension` makes one."""
 
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Protocol, TypeVar
 
@@ -54,8 +53,7 @@ class Site(Struct, frozen=True):
         return not owner.parameters.keys().isdisjoint(element)
 
 
-@dataclass(frozen=True)
-class Extension:
+class Extension(Struct, frozen=True):
     # Starts the id of each of its rules.
     prefix: str
     # None for one that is never named in `extensions`.
