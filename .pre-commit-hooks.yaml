@@ -4,5 +4,5 @@
   entry: vcon-conformance validate
   language: python
   files: (?i)\.vcon(\.json|\.jsonl)?(\.gz)?$
-  # The command spreads many files over the cores by itself.
+  # pre-commit starts one process, since the command spreads many files over the cores by itself.
   require_serial: true

@@ -25,7 +25,7 @@ jobs:
         with:
           python-version: "3.12"
       # Build or install your implementation here.
-      - uses: OWNER/vcon-conformance@v0.1.0
+      - uses: OWNER/vcon-conformance@v0.2.0
         with:
           adapter: vcon/${{ matrix.adapter }}.toml
           shard: ${{ matrix.shard }}/3
@@ -54,7 +54,7 @@ jobs:
         with:
           pattern: part-*
           path: parts
-      - uses: OWNER/vcon-conformance@v0.1.0
+      - uses: OWNER/vcon-conformance@v0.2.0
         with:
           merge: parts
           baseline: vcon/baseline.json
