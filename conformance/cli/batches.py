@@ -109,15 +109,15 @@ def _work(files: list[File], render: Render) -> list[Piece | str]:
     piece = Piece()
     done: list[Piece | str] = [piece]
     for file in files:
-        # Anything but a plain file goes to the main process unread, since a pipe can be read only once.
-        is_stream = isinstance(file, str) and (file == STDIN or file.startswith("/dev/") or not os.path.isfile(file))
+        is_stream = isinstance(file, str) and (file == STDIN or file.startswith("/dev/"))
         found = validate_file(_validators[0], file, piece.pass_over)
         reports = [] if is_stream else list(islice(found, _DOCUMENTS_IN_A_FILE))
-        if isinstance(file, str) and (is_stream or len(reports) == _DOCUMENTS_IN_A_FILE):
+        # A long file is read again by the main process. A named pipe cannot be, so it is finished here.
+        if isinstance(file, str) and (is_stream or (len(reports) == _DOCUMENTS_IN_A_FILE and os.path.isfile(file))):
             piece = Piece()
             done += (file, piece)
         else:
-            for report in reports:
+            for report in chain(reports, found):
                 piece.add(report, render)
     return done
 

@@ -3,8 +3,7 @@
 import io
 import os
 import sys
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 
 from conformance.util.errors import SetupError
 from conformance.util.text import printable
@@ -17,9 +16,8 @@ def complain(message: str) -> int:
     return 2
 
 
-@contextmanager
-def standard_streams() -> Iterator[None]:
-    """Make the streams safe to use, and flush them at the end. Raises SetupError if standard output is closed."""
+def prepare_streams() -> None:
+    """Make the streams safe to use. Raises SetupError if standard output is closed."""
     # A closed stream's number goes to the null device, or the next file that is opened would get it.
     while (number := os.open(os.devnull, os.O_RDWR)) <= 2:
         os.set_inheritable(number, True)
@@ -30,10 +28,6 @@ def standard_streams() -> Iterator[None]:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
-    try:
-        yield
-    finally:
-        sys.stdout.flush()
 
 
 def discard_unwritten() -> None:

@@ -2,11 +2,12 @@
 
 import argparse
 import signal
+import sys
 from collections.abc import Sequence
 from importlib import import_module
 from typing import Any, NoReturn
 
-from conformance.cli.console import complain, discard_unwritten, standard_streams
+from conformance.cli.console import complain, discard_unwritten, prepare_streams
 from conformance.extensions.discovery import add_folders
 from conformance.util.errors import SetupError
 from conformance.util.text import printable
@@ -36,9 +37,11 @@ def main(argv: Sequence[str] | None = None) -> int:
         if hasattr(signal, name) and signal.getsignal(getattr(signal, name)) is signal.SIG_DFL:
             signal.signal(getattr(signal, name), signal.default_int_handler)
     try:
-        with standard_streams():
-            arguments = _parse(argv)
-            return int(arguments.main(arguments))
+        prepare_streams()
+        arguments = _parse(argv)
+        status: int = arguments.main(arguments)
+        sys.stdout.flush()
+        return status
     except BrokenPipeError:
         # The reader has gone, as `head` does, which needs no message.
         return 2

@@ -69,15 +69,11 @@ def find_files(
         if path == STDIN or not os.path.isdir(path):
             yield path
             continue
-        found = _walk(path, passed_over or _ignore)
+        found = _walk(path, passed_over or PassedOverCount())
         if first := next(found, None):
             yield from chain((first,), found)
         else:
             yield Unreadable(path, f"the folder holds no file ending in {', '.join(_SUFFIXES)}, gzipped or not")
-
-
-def _ignore(path: str, reason: str) -> None:
-    pass
 
 
 def _walk(top: str, passed_over: PassedOver) -> Iterator[str | Unreadable]:
@@ -120,7 +116,7 @@ def read_documents(file: str | Unreadable, passed_over: PassedOver | None = None
     source = file if file.isascii() else os.fsencode(file).decode(errors="backslashreplace")
     try:
         with open(sys.stdin.fileno() if file == STDIN else file, "rb", _BUFFER_BYTES, closefd=file != STDIN) as stream:
-            yield from _split(source, inflating(cast(BufferedReader, stream)), passed_over or _ignore)
+            yield from _split(source, inflating(cast(BufferedReader, stream)), passed_over)
     except GZIP_ERRORS as error:
         yield Unreadable(source, f"the gzip data is corrupt: {error}", "gzip.corrupt")
     except OSError as error:
@@ -133,13 +129,14 @@ def _reason(error: OSError) -> str:
     return (error.strerror or str(error)).lower()
 
 
-def _split(source: str, stream: IO[bytes], passed_over: PassedOver) -> Iterator[Document | Unreadable]:
+def _split(source: str, stream: IO[bytes], passed_over: PassedOver | None) -> Iterator[Document | Unreadable]:
     first = read_line(stream)
     second = read_line(stream) if first.endswith(b"\n") else b""
     is_lines = bool(second) and _starts_json_lines(source, first)
     data = read_limited(stream, first, second) if second and not is_lines else first
     if format_of(data):
-        passed_over(source, "a record of this suite")
+        if passed_over:
+            passed_over(source, "a record of this suite")
     elif is_lines:
         yield from _json_lines(source, first + second, stream)
     elif elements := _array_elements(data):

@@ -111,4 +111,4 @@ def _check_order(opened: Opened, inner: Form) -> bool:
 
 def _check_claims(opened: Opened, uuid: object) -> None:
     if isinstance(uuid, str):
-        opened.findings += (claim.finding for claim in opened.claims if str(claim.uuid).lower() != uuid.lower())
+        opened.findings += (finding for claimed, finding in opened.claims if str(claimed).lower() != uuid.lower())

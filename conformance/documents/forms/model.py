@@ -42,13 +42,6 @@ class RawFinding(NamedTuple):
     within: str
 
 
-class UuidClaim(NamedTuple):
-    """The uuid that a header gives for the vCon inside, and the finding to report if it is another."""
-
-    uuid: object
-    finding: RawFinding
-
-
 @dataclass
 class Opened:
     # Outermost first.
@@ -61,12 +54,11 @@ class Opened:
     findings: list[RawFinding] = field(default_factory=list)
     signatures: list[Signature] = field(default_factory=list)
     signers: list["Certificate"] = field(default_factory=list)
-    claims: list[UuidClaim] = field(default_factory=list)
+    # Each uuid that a header gives for the vCon inside, with the finding to report if it is another.
+    claims: list[tuple[object, RawFinding]] = field(default_factory=list)
 
     def add(self, rule: str, pointer: str, message: str) -> None:
         self.findings.append(RawFinding(rule, pointer, message, self.within))
 
     def claim(self, uuid: object, rule: str, pointer: str) -> None:
-        self.claims.append(
-            UuidClaim(uuid, RawFinding(rule, pointer, "this is not the uuid of the vCon inside", self.within))
-        )
+        self.claims.append((uuid, RawFinding(rule, pointer, "this is not the uuid of the vCon inside", self.within)))

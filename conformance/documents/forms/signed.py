@@ -75,14 +75,11 @@ def _check_signature(opened: Opened, at: str, signature: JsonObject, payload: st
 
 def _read_headers(opened: Opened, at: str, signature: JsonObject) -> Header | None:
     protected: JsonObject | None = {}
-    if signature.get("protected") is None:
+    if signature.get("protected") in (None, ""):
         opened.add("jws.protected.required", f"{at}/protected", "add a protected header, with alg in it")
-    elif signature["protected"] == "":
-        opened.add("jws.protected.required", f"{at}/protected", "add a protected header, with alg in it")
-        opened.add("jws.protected.empty", f"{at}/protected", "leave an empty protected header out")
     elif (protected := headers.decode_protected(signature["protected"])) is None:
         opened.add("jws.protected.syntax", f"{at}/protected", "this is not the unpadded base64url of a JSON object")
-    elif not protected:
+    if protected == {} and signature.get("protected") is not None:
         opened.add("jws.protected.empty", f"{at}/protected", "leave an empty protected header out")
     unprotected = signature.get("header")
     if not isinstance(unprotected, dict):
