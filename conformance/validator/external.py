@@ -14,7 +14,7 @@ from conformance.documents.inspection import Inspection
 from conformance.drafts.model import JsonObject
 from conformance.drafts.syntaxes import SYNTAXES
 from conformance.util import base64url
-from conformance.util.errors import SetupError
+from conformance.util.errors import LimitError, SetupError
 
 PIECE_BYTES = 1 << 16
 _HOLDERS = {"dialog": "dialog", "attachments": "attachment", "analysis": "analysis"}
@@ -58,8 +58,6 @@ def folder_source(folder: Path) -> ContentSource:
 
 
 def check_content(doc: Inspection, source: ContentSource) -> None:
-    if "content.hash.mismatch" not in doc.draft.rules:
-        raise SetupError(f"{doc.draft.name} has no content_hash to check; migrate the documents first")
     for array, owner in _HOLDERS.items():
         elements = doc.root.get(array)
         for index, value in enumerate(elements if isinstance(elements, list) else ()):
@@ -83,6 +81,10 @@ def _check_external(doc: Inspection, at: str, value: JsonObject, owner: str, sou
     """Check the hashes of what `url` names, and return the start of that content if they are right."""
     url, filename = value.get("url"), value.get("filename")
     tokens = tokens_of(value.get("content_hash"), f"{at}/content_hash")
+    mismatch = "content.hash.mismatch"
+    if "content.signature.digest" in doc.draft.rules and value.get("alg") == "SHA-512":
+        # The oldest syntax has the digest in `signature`.
+        tokens, mismatch = tokens_of(f"sha512-{value.get('signature')}", f"{at}/signature"), "content.signature.digest"
     if not tokens or not isinstance(url, str) or not SYNTAXES["url"].accepts(url):
         return b""
     try:
@@ -91,15 +93,19 @@ def _check_external(doc: Inspection, at: str, value: JsonObject, owner: str, sou
             digests = Digests(tokens.values(), chain((start,), content.pieces))
     except Unavailable as reason:
         # An unredacted version need not be had, since the draft wants access to it restricted.
-        if owner != "redacted":
-            doc.report("content.unavailable", f"{at}/url", f"the hash was not checked: {reason}")
+        if owner == "redacted":
+            return b""
+        if mismatch == "content.signature.digest":
+            # That syntax has no rule that withholds the verdict, so the document counts as unread.
+            raise LimitError(f"{at}/url: the hash was not checked: {reason}") from None
+        doc.report("content.unavailable", f"{at}/url", f"the hash was not checked: {reason}")
         return b""
     if content.lacks_type and owner in _HOLDERS.values() and value.get("mediatype") is None:
         rule = "analysis.mediatype.recommended" if owner == "analysis" else f"{owner}.mediatype.required"
         doc.report(rule, f"{at}/mediatype", "the server sends no Content-Type; add a mediatype")
     wrong = [pointer for pointer, token in tokens.items() if digests.contradicts(token)]
     for pointer in wrong:
-        doc.report("content.hash.mismatch", pointer, "this is not the hash of the content; one of the two was altered")
+        doc.report(mismatch, pointer, "this is not the hash of the content; one of the two was altered")
     return b"" if wrong else start
 
 

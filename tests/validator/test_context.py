@@ -108,7 +108,6 @@ def test_the_hash_of_a_prior_version_is_checked_too(origin, cli, write):
 @pytest.mark.parametrize(
     ("options", "cause"),
     [
-        (("--fetch", "--draft", "0.0.1"), "no content_hash to check"),
         (("--fetch", "--ca-file", "a.vcon"), "not an X.509 certificate"),
         (("--ca-file", "a.vcon"), "no effect without --fetch"),
     ],
@@ -116,6 +115,14 @@ def test_the_hash_of_a_prior_version_is_checked_too(origin, cli, write):
 def test_options_that_would_check_nothing_are_refused(origin, cli, write, options, cause):
     done = cli("validate", write("a.vcon", json.dumps(external(origin + "altered"))), *options)
     assert (done.returncode, cause in done.stderr) == (2, True)
+
+
+def test_the_digest_of_the_oldest_syntax_is_checked(cli, write):
+    vector = bundled.VECTORS / "0.0.1/valid/content.served.dialog.vcon"
+    name = json.loads(vector.read_bytes())["dialog"][0]["url"].rpartition("/")[2]
+    other, empty = write(f"other/{name}", CONTENT).parent, write("empty/none", b"").parent
+    runs = [cli("validate", vector, "--draft", "0.0.1", "--content", each) for each in (bundled.CONTENT, other, empty)]
+    assert [done.returncode for done in runs] == [0, 1, 2]
 
 
 def test_no_credentials_are_sent_or_repeated(origin, monkeypatch, write):
