@@ -9,7 +9,7 @@ from typing import Any
 
 from conformance.documents.hashes import content_hash
 from conformance.drafts.draft import Draft
-from conformance.drafts.model import JsonObject
+from conformance.drafts.model import JsonObject, Presence
 from conformance.extensions.discovery import get_draft
 from conformance.util import base64url
 
@@ -42,7 +42,7 @@ def build(scenario: bytes, draft: str) -> bytes:
         "attachments": [_object(file, _ATTACHMENT) for file in story["files"]],
         "analysis": [_object(analysis, _ANALYSIS) for analysis in story["analyses"]],
     }
-    if draft == "core-05":
+    if revision.traits.has_sessions:
         document |= _with_sessions([_dialog(exchange) for exchange in story["exchanges"]])
     for array in ("dialog", "attachments", "analysis"):
         document[array] = [_as_written_in(revision, array, element) for element in document[array]]
@@ -72,12 +72,12 @@ def _dialog(exchange: JsonObject) -> JsonObject:
 
 
 def _as_written_in(draft: Draft, array: str, element: JsonObject) -> JsonObject:
-    """What the revisions before core-04 write otherwise."""
-    if element == {"type": "recording"} and "dialog.start.required" in draft.rules:
+    """Rewrites an element of core-04 with the names and forms of another revision."""
+    if element == {"type": "recording"} and draft.objects["dialog"].parameters["start"].presence is Presence.REQUIRED:
         return {}
     defined = draft.locate(f"/{array}/0/body").owner.parameters
     written = {name if name in defined else _FORMER_NAMES.get(name, name): value for name, value in element.items()}
-    if written.get("encoding") == "json" and "content.body.value" in draft.rules:
+    if written.get("encoding") == "json" and not draft.traits.json_values:
         written["body"] = json.dumps(written["body"])
     if "content_hash" in written and "signature" in defined:
         written |= {"alg": "SHA-512", "signature": written.pop("content_hash").removeprefix("sha512-")}

@@ -11,7 +11,7 @@ from pathlib import Path
 from conformance.cli.console import complain
 from conformance.cli.progress import progress_bar
 from conformance.drafts import DEFAULT_DRAFT
-from conformance.migration.api import TARGETS, target_draft
+from conformance.migration.api import target_draft, targets
 from conformance.migration.files import REPORT, Outcome, migrate_file, migrate_into, plan
 from conformance.reports.style import Style
 from conformance.util.errors import SetupError
@@ -25,7 +25,7 @@ _COLOURS = {"renamed": "dim", "inferred": "note", "dropped": "warning", "unresol
 def configure(parser: ArgumentParser) -> None:
     parser.add_argument("paths", nargs="+", metavar="PATH", help="files and folders; - is standard input")
     parser.add_argument(
-        "--to", default=DEFAULT_DRAFT, metavar="DRAFT", help=f"{', '.join(TARGETS)}; default: %(default)s"
+        "--to", default=DEFAULT_DRAFT, metavar="DRAFT", help=f"{', '.join(targets())}; default: %(default)s"
     )
     parser.add_argument(
         "--out", type=Path, metavar="DIR", help="where the documents and the report go; needed for more than one file"

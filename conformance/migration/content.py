@@ -2,21 +2,19 @@
 
 import re
 
-from conformance.migration.editor import Node, flattened
+from conformance.migration.editor import Node, Route, flattened, is_empty
 from conformance.migration.exact import plain
 from conformance.util import base64url
 
 HOLDERS = ("dialog", "attachments", "analysis")
 REFERENCES = ("redacted", "appended", "amended", "redacted_from", "amended_from", "group")
 
-_HASH = re.compile(r"(?i:sha)[-_]?(256|384|512)[-:]([\w+/-]+)=*", re.ASCII)
+_ALGORITHM = re.compile(r"(?i:sha)[-_]?(256|384|512)")
+_HASH = re.compile(_ALGORITHM.pattern + r"[-:]([\w+/-]+)=*", re.ASCII)
 _BINARY = ("audio/", "video/", "image/", "application/pdf", "application/octet-stream")
 
 
-def upgrade_to_002(root: Node) -> None:
-    """0.0.1 to 0.0.2."""
-    for holder in root.children(*HOLDERS):
-        holder.rename("mimetype", "mediatype")
+def upgrade_to_002(root: Node, route: Route) -> None:
     for holder in root.children(*HOLDERS, *REFERENCES):
         _combine_hash(holder)
         if token := _token(holder.get("content_hash")):
@@ -27,7 +25,7 @@ def upgrade_to_002(root: Node) -> None:
 
 
 def is_unattached(attachment: Node) -> bool:
-    """An empty one only holds the slot of what was redacted."""
+    """Whether an attachment names no dialog or session. An empty one does not count, as it only keeps a place."""
     return bool(attachment.members) and attachment.get("dialog") is None and attachment.get("session") is None
 
 
@@ -43,12 +41,11 @@ def _token(text: object) -> str | None:
 
 def _combine_hash(holder: Node) -> None:
     algorithm, signature = holder.get("alg"), holder.get("signature")
-    token = _token(f"{algorithm or 'SHA-512'}-{signature}")
-    if holder.get("content_hash"):
-        verdict = "says the same" if token in flattened(holder.get("content_hash")) else "stands"
-        for name in ("alg", "signature"):
-            holder.drop(name, f"content_hash is there too and {verdict}")
-    elif token:
+    if "alg" not in holder.members and "signature" not in holder.members:
+        return
+    prefix = "SHA-512" if is_empty(algorithm) else algorithm
+    token = _token(f"{prefix}-{signature}") if isinstance(signature, str) else None
+    if token and is_empty(holder.get("content_hash")):
         holder.drop("content_hash", "empty, and signature has a value")
         if algorithm:
             holder.put("signature", token, "alg and signature combined", "renamed")
@@ -56,12 +53,17 @@ def _combine_hash(holder: Node) -> None:
             holder.put("signature", token, "SHA-512, the algorithm of 0.0.1, as the digest has its length")
         holder.rename("signature", "content_hash")
         holder.drop("alg", "content_hash names the algorithm")
-    elif signature:
-        message = "alg and signature are not a SHA-2 digest, so they are kept; hash the content to replace them"
-        holder.note("unresolved", "signature", message)
-    else:
+    elif token and token in map(_token, flattened(holder.get("content_hash"))):
+        for name in ("alg", "signature"):
+            holder.drop(name, "content_hash is there too and says the same")
+    elif token:
+        holder.note("unresolved", "signature", "content_hash has another digest, so both are kept; choose one")
+    elif is_empty(signature) and _ALGORITHM.fullmatch(str(prefix)):
         for name in ("alg", "signature"):
             holder.drop(name, "there is no digest")
+    else:
+        message = "alg and signature are not a SHA-2 digest, so they are kept; hash the content to replace them"
+        holder.note("unresolved", "signature" if "signature" in holder.members else "alg", message)
 
 
 def describe_bodies(root: Node) -> None:

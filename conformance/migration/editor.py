@@ -1,20 +1,38 @@
 """Changing a document so that each change leaves a note."""
 
 from collections.abc import Iterator
-from typing import Any, Literal, NamedTuple
+from typing import Any, Literal, NamedTuple, NoReturn
 
 from msgspec import Struct
 
-from conformance.drafts.model import JsonObject
+from conformance.drafts.draft import Draft
+from conformance.drafts.model import JsonObject, Parameter, by_json_type, leaves
+from conformance.drafts.registry import labelled
+from conformance.drafts.revision import Revision
 from conformance.migration.exact import plain, write
 from conformance.util import pointers
+from conformance.util.errors import SetupError
 
 Action = Literal["renamed", "inferred", "dropped", "unresolved"]
 
 
+class Refused(SetupError, ValueError):
+    """The document cannot be migrated at all."""
+
+
+class Route(NamedTuple):
+    # The document's `vcon` before the migration.
+    label: object
+    target: Draft
+
+    def is_from(self, revision: Revision) -> bool:
+        """Whether the document had the label of this revision, or of a later one."""
+        return any(revision in each.lineage() for each in labelled(self.label))
+
+
 class Note(Struct, frozen=True, omit_defaults=True):
     action: Action
-    # In the document as the notes before this one left it.
+    # The place, in the document as the earlier notes left it.
     pointer: str
     message: str
     # Where the value went.
@@ -39,7 +57,7 @@ class Node(NamedTuple):
         return f"{self.at}/{pointers.escape(name)}"
 
     def array(self, name: str) -> list[Any]:
-        """Empty if the member is not an array."""
+        """The elements of a member, or none if it is not an array."""
         value = self.get(name)
         return value if isinstance(value, list) else []
 
@@ -57,12 +75,16 @@ class Node(NamedTuple):
     def append(self, name: str, element: JsonObject, message: str) -> int:
         """Adds a new object to an array, and returns its index."""
         if not isinstance(self.members.setdefault(name, []), list):
-            self.note("dropped", name, "an array is needed here", self.members[name])
-            self.members[name] = []
+            if not is_empty(self.members[name]):
+                self.refuse(name, "is not an array, and the migration has to add to it")
+            self.put(name, [], "an array in place of the empty value")
         self.members[name].append(element)
         index = len(self.members[name]) - 1
         self.notes.append(Note("inferred", f"{self.pointer(name)}/{index}", message))
         return index
+
+    def refuse(self, name: str, reason: str) -> NoReturn:
+        raise Refused(f"{self.pointer(name)} {reason}; mend, rename or remove it first")
 
     def note(self, action: Action, name: str, message: str, *former: Any) -> None:
         self.notes.append(Note(action, self.pointer(name), message, value=write(former[0]) if former else None))
@@ -79,14 +101,15 @@ class Node(NamedTuple):
             self.note("dropped", name, message, self.members.pop(name))
 
     def rename(self, old: str, new: str) -> None:
-        """Keeps the member's position. Where both names have a value, that of the new one stands."""
+        """Renames a member in its place. Where the new name has another value, both stay."""
         if old not in self.members:
             return
-        if self.get(new) not in (None, [], {}):
-            verdict = "says the same" if self.get(new) == self.get(old) else "has another value, which stands"
-            self.drop(old, f"{new} is there too and {verdict}")
-        elif self.get(old) is None:
+        if self.get(old) is None or (is_empty(self.get(old)) and not is_empty(self.get(new))):
             self.drop(old, "an older name without a value")
+        elif write(self.get(new)) == write(self.get(old)):
+            self.drop(old, f"{new} is there too and says the same")
+        elif not is_empty(self.get(new)):
+            self.note("unresolved", old, f"{new} is there too with another value, so both are kept; choose one")
         else:
             self.drop(new, f"empty, and {old} has a value")
             renamed = {new if name == old else name: member for name, member in self.members.items()}
@@ -98,6 +121,16 @@ class Node(NamedTuple):
         if name in self.members:
             target.members[new] = self.members.pop(name)
             self.notes.append(Note("renamed", self.pointer(name), f"now {target.pointer(new)}", target.pointer(new)))
+
+
+def is_empty(value: Any) -> bool:
+    return plain(value) in (None, "", [], {})
+
+
+def is_understood(value: Any, parameter: Parameter) -> bool:
+    """Whether a value is made of the JSON types that a parameter has. Only such a value may be dropped."""
+    types = {json_type for leaf in leaves(parameter.kind) for json_type in by_json_type(leaf)}
+    return all(is_empty(each) or type(plain(each)) in types for each in flattened(value))
 
 
 def as_index(value: Any) -> int | None:

@@ -3,27 +3,30 @@
 from typing import Any
 
 from conformance.drafts.model import JsonObject
-from conformance.migration.editor import Node, Note, indices
+from conformance.migration.editor import Node, Note, indices, is_empty
 from conformance.migration.exact import write
 from conformance.migration.sessions import Sessions, earliest
 from conformance.migration.to_core04 import CALLS
 from conformance.util.dates import instant
 
+_PARTY_EVENTS = ("join", "drop", "hold", "unhold", "mute", "unmute")
 _ROLES = {"transferor": "party", "transferee": "transferee", "transfer_target": "transfer_target"}
 
 
 def convert_histories(sessions: Sessions) -> None:
-    """An entry that several dialogs repeat becomes one event in all their sessions."""
+    """Makes an event of each entry. One that several dialogs repeat becomes one event in all their sessions."""
     made: dict[str, tuple[int, dict[int, None]]] = {}
     root = sessions.root
     for index, home in sessions.homes.items():
         dialog = sessions.dialogs[index]
         entries = dialog.elements("party_history")
         for entry in entries.values():
-            for name in ("type", "sessions", "dialog"):
-                entry.drop(name, "an event gives this name a meaning of its own")
             entry.rename("event", "type")
-            if entry.get("type") not in ("keydown", "keyup"):
+            for name in ("event", "sessions", "dialog"):
+                if not is_empty(entry.get(name)):
+                    entry.refuse("type" if name == "event" else name, "would get another meaning on an event")
+                entry.drop(name, "empty, and an event gives this name a meaning of its own")
+            if entry.get("type") in _PARTY_EVENTS and isinstance(entry.get("button"), str):
                 entry.drop("button", "only a key event has a button")
             text = write(dict(sorted(entry.members.items())))
             if text not in made:
@@ -33,13 +36,13 @@ def convert_histories(sessions: Sessions) -> None:
             root.notes.append(Note("renamed", entry.at, f"now /events/{position}", f"/events/{position}"))
         if entries and len(entries) == len(dialog.array("party_history")):
             del dialog.members["party_history"]
-        dialog.drop("party_history", "what is not an object here cannot become an event")
+        dialog.drop("party_history", "nothing else here can become an event")
     for position, homes in made.values():
         root.members["events"][position]["sessions"] = list(homes) if len(homes) > 1 else next(iter(homes))
 
 
-def convert_transfer(sessions: Sessions, index: int, starts: dict[int, Any]) -> None:
-    """`starts` has the start of each dialog."""
+def convert_transfer(sessions: Sessions, index: int, starts: dict[int, Any]) -> Node:
+    """Makes one or two events of a transfer, and returns the last. `starts` has the start of each dialog."""
     root, transfer = sessions.root, sessions.dialogs[index]
     roles = [role for role in CALLS if role == "original" or transfer.get(role) is not None]
     call_starts = {role: earliest(starts.get(call) for call in indices(transfer.get(role))) for role in CALLS}
@@ -74,6 +77,7 @@ def convert_transfer(sessions: Sessions, index: int, starts: dict[int, Any]) -> 
             transfer.move(old, event, new)
     if transfer.get("start") is not None:
         transfer.note("renamed", "start", "now the time of an event", transfer.members.pop("start"))
+    return event
 
 
 def _times(own: Any, starts: dict[str, Any]) -> tuple[Any, Any]:

@@ -4,7 +4,8 @@ from collections.abc import Hashable, Iterable
 from typing import Any
 
 from conformance.drafts.model import JsonObject
-from conformance.migration.editor import Node, as_index, flattened, indices
+from conformance.drafts.revisions.core04.objects import DIALOG
+from conformance.migration.editor import Node, as_index, flattened, indices, is_understood
 from conformance.util.dates import instant
 
 REMOVED_TYPES = ("transfer", "recording-set")
@@ -33,7 +34,7 @@ class Sessions:
         self._made[index] = Node(f"/sessions/{index}", members, self.root.notes)
         return index
 
-    def replace_set(self, index: int) -> None:
+    def replace_set(self, index: int) -> Node:
         recording_set = self.dialogs[index]
         self.homes[index] = self.add({}, f"a session in place of the recording-set {recording_set.at}")
         session = self._made[self.homes[index]]
@@ -43,9 +44,10 @@ class Sessions:
             if recording_set.get(name) is not None and not (name == "session_id" and recording_set.array(name)):
                 recording_set.move(name, session, name)
         recording_set.move("recordings", session, "dialog")
+        return session
 
     def place(self, index: int, alone: bool) -> None:
-        """Dialogs between the same parties share a session, unless an event has to tell them apart."""
+        """Puts a dialog in a session: its own if `alone`, or else one that dialogs of the same parties share."""
         dialog = self.dialogs[index]
         parties, originator = dialog.get("parties"), _originator(dialog)
         is_text = dialog.get("type") == "text"
@@ -103,7 +105,7 @@ def _keep_only(dialog: Node, originator: int, home: int) -> None:
         dialog.note("unresolved", "parties", "kept whole, as it holds something other than party indices")
     elif [as_index(leaf) for leaf in flattened(parties)] != [originator]:
         dialog.put("parties", [originator], f"only the originator; the others are in /sessions/{home}", "renamed")
-        if isinstance(ids, list):
+        if isinstance(ids, list) and is_understood(ids, DIALOG.parameters["session_id"]):
             own = _id_of(originator, parties, ids)
             if own is None:
                 dialog.drop("session_id", "these are the ids of parties that the dialog no longer lists")

@@ -3,9 +3,10 @@
 import re
 from typing import Any
 
+from conformance.drafts.revisions.core04.objects import DIALOG
 from conformance.drafts.syntaxes import is_date, uuid_groups
 from conformance.migration.content import describe_bodies
-from conformance.migration.editor import Node, as_index, flattened, indices
+from conformance.migration.editor import Node, Route, as_index, flattened, indices, is_understood
 from conformance.migration.exact import plain, write
 from conformance.migration.extensions import has_unknown_extension, upgrade_extension_names
 
@@ -23,10 +24,9 @@ _NOW_FORBIDDEN = {
 }
 
 
-def upgrade_to_core04(root: Node) -> None:
+def upgrade_to_core04(root: Node, route: Route) -> None:
     _upgrade_references(root)
     for attachment in root.children("attachments"):
-        attachment.rename("type", "purpose")
         _respell_date(attachment, "start")
     for analysis in root.children("analysis"):
         if type(plain(version := analysis.get("schema_version"))) in (int, float):
@@ -44,10 +44,12 @@ def upgrade_to_core04(root: Node) -> None:
     describe_bodies(root)
     for name in ("created_at", "updated_at"):
         _respell_date(root, name)
+    if not route.target.traits.has_sessions:
+        _fill_unknown_calls(root)
 
 
-def fill_unknown_calls(root: Node) -> None:
-    """For core-04 alone, which has neither -1 nor an empty dialog. 0.5.0 has empty sessions for these."""
+def _fill_unknown_calls(root: Node) -> None:
+    """Replaces -1 and `{}` as calls of a transfer. A revision with sessions has empty sessions for these."""
     dialogs = root.elements("dialog")
     for transfer in (dialog for dialog in dialogs.values() if dialog.get("type") == "transfer"):
         for role in CALLS:
@@ -59,7 +61,6 @@ def fill_unknown_calls(root: Node) -> None:
 
 
 def _upgrade_references(root: Node) -> None:
-    root.rename("appended", "amended")
     for name in ("redacted", "amended", "group"):
         if root.get(name) in (None, {}, []):
             root.drop(name, "empty, so it refers to nothing")
@@ -72,18 +73,16 @@ def _upgrade_references(root: Node) -> None:
 
 
 def _upgrade_dialog(dialog: Node) -> None:
-    dialog.rename("transfer-target", "transfer_target")
-    dialog.rename("target-dialog", "target_dialog")
-    for name in _NOW_FORBIDDEN.get(str(dialog.get("type")), ()):
-        dialog.drop(name, f"not allowed on the type {dialog.get('type')} since core-04")
     if "interaction" in dialog.members:
         dialog.note("unresolved", "interaction", "kept, as it may mean interaction_type or interaction_id")
     if dialog.get("session_id") is not None:
         ids = _session_ids(dialog.get("session_id"))
         dialog.put("session_id", ids, "read as an RFC 7989 header, in which the first UUID is the local one")
+    for name in _NOW_FORBIDDEN.get(str(dialog.get("type")), ()):
+        if is_understood(dialog.get(name), DIALOG.parameters[name]):
+            dialog.drop(name, f"not allowed on the type {dialog.get('type')} since core-04")
     _respell_date(dialog, "start")
     for entry in dialog.children("party_history"):
-        entry.rename("dtmf", "button")
         if event := _KEY_EVENTS.get(str(entry.get("event"))):
             entry.put("event", event, f"now {event}", "renamed")
         _respell_date(entry, "time")

@@ -5,7 +5,7 @@ from fnmatch import fnmatchcase
 
 from conformance.drafts.catalogue import Requirement, catalogue
 from conformance.drafts.draft import Draft
-from conformance.drafts.model import Rule
+from conformance.drafts.model import SEVERITIES, Rule
 from conformance.drafts.rulings import ruling_on
 from conformance.reports.style import Style
 from conformance.util.text import shorten
@@ -18,6 +18,9 @@ def rule_page(draft: Draft, rule: Rule, style: Style) -> Iterator[str]:
     level = f"{rule.severity}, contested" if rule.contested else rule.severity
     yield f"{style(rule.id, 'bold')} ({style(level, rule.severity)})"
     yield rule.text
+    for excuse in rule.excuses:
+        if SEVERITIES.index(excuse.severity) > SEVERITIES.index(rule.severity):
+            yield f"Only a {excuse.severity} when {excuse.when}."
     if ruling := ruling_on(draft, rule):
         yield f"Ruling: {ruling}"
     yield f"{draft.name} §{rule.section}: {draft.link(rule.section)}"

@@ -8,10 +8,11 @@ import math
 import re
 import textwrap
 from collections.abc import Callable, Iterator
-from functools import cache
+from functools import cache, partial
 from typing import Any
 
 from conformance.documents.inspection import Inspection
+from conformance.documents.relations import RelationCheck
 from conformance.drafts.draft import Draft
 from conformance.drafts.model import (
     Anything,
@@ -36,11 +37,11 @@ from conformance.util import pointers
 from conformance.validator.faults import Faults, check_other_members
 from conformance.validator.relations import relations_of
 
-Check = Callable[[Inspection, str, JsonObject], None]
+ObjectCheck = Callable[[Inspection, str, JsonObject], None]
 
 
 @cache
-def compile_checks(draft: Draft, object_name: str = "vcon") -> Check:
+def compile_checks(draft: Draft, object_name: str = "vcon") -> ObjectCheck:
     """The check of a whole document, or of one type of object."""
     compiler, owner = _Compiler(draft), draft.objects[object_name]
     if not owner.variants:
@@ -70,6 +71,18 @@ def _test_of(pattern: Pattern) -> Callable[[str], object]:
     return re.compile(test, re.ASCII).fullmatch if isinstance(test, str) else test
 
 
+def _under_former_names(check: RelationCheck, doc: Inspection, at: str, value: JsonObject, owner: ObjectType) -> None:
+    """Runs a check across parameters, which is written for the names from before a small revision renamed some."""
+    first = len(doc.findings)
+    others = {name: member for name, member in value.items() if name not in owner.renamed}
+    check(doc, at, others | {old: value[new] for old, new in owner.renamed.items() if new in value}, owner)
+    for finding in doc.findings[first:]:
+        for old, new in owner.renamed.items():
+            if pointers.contains(f"{at}/{old}", finding.pointer):
+                finding.pointer = f"{at}/{new}{finding.pointer.removeprefix(f'{at}/{old}')}"
+                break
+
+
 class _Compiler:
     def __init__(self, draft: Draft) -> None:
         self.draft = draft
@@ -87,11 +100,11 @@ class _Compiler:
         self.scope[name] = value
         return name
 
-    def compile(self, owner: ObjectType, variant: str | None) -> Check:
+    def compile(self, owner: ObjectType, variant: str | None) -> ObjectCheck:
         name = _function_name(owner, variant)
         source = _block(f"def {name}(doc, at, value)", "".join(self._object(owner, variant)))
         exec(compile(source, f"<{self.draft.name} {name}>", "exec"), self.scope)
-        check: Check = self.scope[name]
+        check: ObjectCheck = self.scope[name]
         return check
 
     def _deferred(self, owner: ObjectType, variant: str | None) -> str:
@@ -113,10 +126,12 @@ class _Compiler:
             arguments = f"doc, at, value, {self.constant(owner)}, {variant!r}, {self.constant(frozenset(allowed))}"
             yield _block("if seen != len(value)", f"check_other_members({arguments})")
         for relation in relations_of(owner, variant):
-            if allowed.keys() >= set(relation.has) and (relation.rule is None or relation.rule in self.draft.rules):
-                conditions = [f"{_variable(name)} is not None" for name in relation.has]
-                conditions += [f"{_variable(name)} is None" for name in relation.lacks if name in allowed]
-                call = f"{self.constant(relation.check)}(doc, at, value, {self.constant(owner)})"
+            has, lacks = ([owner.renamed.get(name, name) for name in names] for names in (relation.has, relation.lacks))
+            if allowed.keys() >= set(has) and (relation.rule is None or relation.rule in self.draft.rules):
+                conditions = [f"{_variable(name)} is not None" for name in has]
+                conditions += [f"{_variable(name)} is None" for name in lacks if name in allowed]
+                check = partial(_under_former_names, relation.check) if owner.renamed else relation.check
+                call = f"{self.constant(check)}(doc, at, value, {self.constant(owner)})"
                 yield _block(f"if {' and '.join(conditions) or True}", call)
 
     def _parameter(self, owner: ObjectType, parameter: Parameter, variant: str | None) -> Iterator[str]:

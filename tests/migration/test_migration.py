@@ -85,10 +85,10 @@ def test_a_step_to_core04(members, pointer, expected):
     assert pointers.resolve(upgraded(vcon("0.0.1") | members), pointer) == expected
 
 
-def test_the_new_name_wins_and_the_old_value_is_reported():
-    migration = migrate(dumped(vcon(dialog=[text(mimetype="text/html")])))
+def test_an_old_name_that_says_the_same_as_the_new_one_is_dropped():
+    migration = migrate(dumped(vcon(dialog=[text(mimetype="text/plain")])))
     assert json.loads(migration.document)["dialog"] == [text()]
-    assert [(note.action, note.value) for note in migration.notes] == [("dropped", '"text/html"')]
+    assert [(note.action, note.value) for note in migration.notes] == [("dropped", '"text/plain"')]
 
 
 def test_what_cannot_be_known_stays_an_explained_error():

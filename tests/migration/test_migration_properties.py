@@ -1,15 +1,17 @@
 """What holds for any document, however muddled."""
 
+import copy
 import json
+import random
 from collections import Counter
 
 import pytest
-from hypothesis import HealthCheck, given, settings
+from hypothesis import HealthCheck, assume, given, settings
 from hypothesis import strategies as st
 
-from conformance.migration.api import migrate
+from conformance.migration.api import Refused, migrate
 from conformance.util import pointers
-from tests.legacy_documents import DIGEST, EVENTFUL, LOCAL, PRIOR, at, dumped
+from tests.legacy_documents import DIGEST, EVENTFUL, LOCAL, OLDEST, PRIOR, at, dumped
 
 JUNK = [None, "", "junk", True, -1, 1.0, 2.5, 10**30, [], {}, ["junk"], [[0], None], {"a/b": [1]}]
 INDICES = [0, 1, 2, 9, [0], [0, 1], [1, 0], [2, [0, 1]]]
@@ -99,7 +101,10 @@ def replayed(document, notes):
 @settings(max_examples=250, derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck))
 @given(DOCUMENTS)
 def test_nothing_is_lost_or_invented_unreported_and_twice_changes_nothing(to, document):
-    migration = migrate(dumped(document), to)
+    try:
+        migration = migrate(dumped(document), to)
+    except Refused:
+        assume(False)
     result, expected = leaves(json.loads(migration.document)), replayed(document, migration.notes)
     assert expected.items() <= result.items()
     written = [note.to or note.pointer for note in migration.notes if note.action != "unresolved"]
@@ -110,3 +115,35 @@ def test_nothing_is_lost_or_invented_unreported_and_twice_changes_nothing(to, do
     again = migrate(migration.document, to)
     assert again.document == migration.document
     assert {note.action for note in again.notes} <= {"unresolved"}
+
+
+NAMES = sorted({name for table in (CONTENT, ENTRY, DIALOG, TOP) for names in table for name in names.split()})
+
+
+def containers(value):
+    members = value.values() if isinstance(value, dict) else value
+    yield value
+    yield from (each for member in members if isinstance(member, dict | list) for each in containers(member))
+
+
+@pytest.mark.parametrize("to", ["core-04", "core-05"])
+def test_a_value_of_the_users_own_is_in_the_output_wherever_it_was_put(to):
+    """No parameter takes a boolean, so a migration cannot understand one. `true` is planted as the only one."""
+    chance, migrated = random.Random(9), 0
+    for _ in range(1200):
+        document = copy.deepcopy(chance.choice([EVENTFUL, OLDEST]))
+        holder = chance.choice(list(containers(document)))
+        own = chance.choice([True, [True], [0, True]])
+        if isinstance(holder, dict):
+            holder[chance.choice([*holder, *holder, *NAMES])] = own
+        else:
+            holder.insert(chance.randint(0, len(holder)), own)
+        try:
+            migration = migrate(dumped(document), to)
+        except Refused:
+            continue
+        migrated += 1
+        result = leaves(json.loads(migration.document))
+        assert "true" in result.values(), document
+        assert replayed(document, migration.notes).items() <= result.items()
+    assert migrated > 1000

@@ -1,0 +1,102 @@
+"""Deciding whether a document is a vCon that can be migrated, before anything in it is changed."""
+
+import re
+from contextlib import suppress
+from typing import Any
+
+from conformance.documents.forms.layers import form_of
+from conformance.drafts.draft import Draft
+from conformance.drafts.model import JsonObject
+from conformance.drafts.registry import all_revisions, description, labelled
+from conformance.migration.content import HOLDERS, REFERENCES
+from conformance.migration.editor import Refused
+from conformance.util import pointers
+from conformance.util.errors import LimitError
+from conformance.util.parsing import NotJson, parse
+from conformance.util.streams import GZIP_ERRORS, check_size, inflated
+from conformance.util.text import quote
+
+_ARRAYS = ("parties", *HOLDERS)
+_VERSION = re.compile(r"[vV]?(\d{1,9}(?:\.\d{1,9}){0,3})", re.ASCII)
+_COMPACT_JOSE = re.compile(rb'\s*"?ey[\w-]++\.')
+_PROTECTED = "the document is {}, and any change would break that; migrate the vCon inside it and sign the result"
+# How many levels down a wrapper is searched for a vCon.
+_DEPTH = 4
+
+
+def admit(data: bytes, target: Draft) -> bytes:
+    """The document's JSON text, inflated. Raises Refused unless it is an unsigned vCon no later than `target`."""
+    check_size(len(data))
+    try:
+        data = inflated(data)
+        value, _ = parse(data)
+    except GZIP_ERRORS as error:
+        raise Refused(f"the gzip data is corrupt: {error}") from None
+    except NotJson as error:
+        raise Refused(_PROTECTED.format("signed or encrypted") if _COMPACT_JOSE.match(data) else str(error)) from None
+    if not isinstance(value, dict):
+        raise Refused("this is not a vCon, which is a JSON object")
+    if place := _wrapped_at(value, target):
+        raise Refused(f"this is a wrapper with a vCon at {quote(place)}; take the vCon out and migrate that")
+    if (form := form_of(value)) != "unsigned":
+        raise Refused(_PROTECTED.format(form))
+    is_marked = isinstance(value.get("vcon"), str) or any(isinstance(value.get(name), list) for name in _ARRAYS)
+    if not is_marked and not (value and value.keys() <= {*target.root.parameters, *REFERENCES}):
+        raise Refused(f"this is not a vCon: it has no version in vcon, and none of the arrays {', '.join(_ARRAYS)}")
+    if later := _later_label(value, target):
+        raise Refused(f"the document is in syntax {later}, later than {target.syntax}; a downgrade would lose data")
+    return data
+
+
+def _wrapped_at(document: JsonObject, target: Draft) -> str | None:
+    """The pointer to a vCon that the document only carries, as a database row or an API's answer does."""
+    has_content = any(document.get(name) for name in _ARRAYS)
+    for name, member in document.items():
+        if name == "vcon" or (name not in target.root.parameters and name not in REFERENCES):
+            steps, inner = _find_vcon(member, (name,)) or ((), None)
+            # A vCon with content of its own can hold another one in a parameter of an extension.
+            if inner and (name == "vcon" or not has_content or inner.get("uuid") == document.get("uuid")):
+                return pointers.join(steps)
+    return None
+
+
+def _find_vcon(value: Any, steps: pointers.Steps) -> tuple[pointers.Steps, JsonObject] | None:
+    if isinstance(value, str) and value.startswith("{"):
+        with suppress(NotJson, LimitError):
+            value = parse(value.encode(errors="replace"))[0]
+    if isinstance(value, dict) and _looks_like_a_vcon(value):
+        return steps, value
+    if not isinstance(value, dict | list) or len(steps) == _DEPTH:
+        return None
+    members = value.items() if isinstance(value, dict) else enumerate(value)
+    return next(filter(None, (_find_vcon(member, (*steps, step)) for step, member in members)), None)
+
+
+def _looks_like_a_vcon(value: JsonObject) -> bool:
+    signs = isinstance(value.get("vcon"), str), "uuid" in value, any(type(value.get(name)) is list for name in _ARRAYS)
+    return sum(signs) > 1 or value.keys() >= {"payload", "signatures"} or value.keys() >= {"ciphertext", "recipients"}
+
+
+def _later_label(document: JsonObject, target: Draft) -> str | None:
+    """The document's syntax, if no step leads from that to the target. Raises Refused where `vcon` is no label."""
+    label, passed = document.get("vcon"), [revision.syntax for revision in target.revision.lineage()]
+    if labelled(label):
+        return None if label in passed else str(label)
+    if label not in (None, "") and not _numbers(label):
+        raise Refused("vcon holds something other than a version number, and would be overwritten; move it elsewhere")
+    # Libraries write labels such as 1.0 that no draft has used. One such as 0.9.0 is taken for a draft to come.
+    own, known = _numbers(label), _numbers(target.syntax)
+    if own[:1] == known[:1] and own > known:
+        return str(label)
+    for later in (description(revision) for revision in all_revisions() if target.revision.is_older_than(revision)):
+        for name in {*later.indexed_arrays, *later.references.values()} - target.root.parameters.keys():
+            held = document.get(name)
+            if any(isinstance(each, dict) for each in (held if isinstance(held, list) else [held])):
+                return later.syntax
+    return None
+
+
+def _numbers(label: object) -> tuple[int, ...]:
+    """The parts of a version number. Empty for anything else."""
+    version = _VERSION.fullmatch(str(label))
+    return tuple(map(int, version[1].split("."))) if version else ()

@@ -1,0 +1,95 @@
+"""The steps of a migration: one for each revision that a document can be brought to."""
+
+from collections.abc import Callable, Iterator, Mapping
+from functools import cache
+from itertools import product
+from typing import NamedTuple
+
+from conformance.drafts.draft import Draft
+from conformance.drafts.registry import description
+from conformance.drafts.revision import RenameParameter, Revision
+from conformance.drafts.revisions import CORE_04, CORE_05, SYNTAX_002
+from conformance.migration.content import HOLDERS, upgrade_to_002
+from conformance.migration.editor import Node, Route
+from conformance.migration.to_core04 import upgrade_to_core04
+from conformance.migration.to_core05 import upgrade_to_core05
+
+
+class MigrationStep(NamedTuple):
+    # The parameters that lead to some objects, joined by slashes, with those objects' old and new names.
+    renames: tuple[tuple[str, Mapping[str, str]], ...]
+    # Whatever takes more than a new name. It runs after the renames.
+    convert: Callable[[Node, Route], None] | None = None
+
+
+# The revisions between these have no step of their own, and are no targets.
+_STEPS = {
+    SYNTAX_002: MigrationStep(tuple((array, {"mimetype": "mediatype"}) for array in HOLDERS), upgrade_to_002),
+    CORE_04: MigrationStep(
+        (
+            ("", {"appended": "amended"}),
+            ("attachments", {"type": "purpose"}),
+            ("dialog", {"transfer-target": "transfer_target", "target-dialog": "target_dialog"}),
+            ("dialog/party_history", {"dtmf": "button"}),
+        ),
+        upgrade_to_core04,
+    ),
+    CORE_05: MigrationStep((("", {"redacted": "redacted_from", "amended": "amended_from"}),), upgrade_to_core05),
+}
+
+
+@cache
+def step_to(revision: Revision) -> MigrationStep | None:
+    """A small revision's step follows from the renames that it declares."""
+    if revision.module or revision.parent is None or step_to(revision.parent) is None:
+        return _STEPS.get(revision)
+    draft = description(revision)
+    renames = [
+        ("/".join(path), {change.parameter.rpartition(".")[2]: change.to})
+        for path, owner in _paths(draft, (), "vcon")
+        for change in revision.changes
+        if isinstance(change, RenameParameter) and change.parameter.rpartition(".")[0] == owner
+    ]
+    return MigrationStep(tuple(renames))
+
+
+def _paths(draft: Draft, path: tuple[str, ...], owner: str) -> Iterator[tuple[tuple[str, ...], str]]:
+    """Each place where an object can be, outermost first, with the name of its type."""
+    yield path, owner
+    for parameter in draft.objects[owner].parameters.values():
+        if inner := draft.object_in(parameter):
+            yield from _paths(draft, (*path, parameter.name), inner.name)
+
+
+def take_steps(root: Node, route: Route) -> None:
+    """Takes every step up to the target, whatever the label says, since documents mix old and new."""
+    lineage = reversed(list(route.target.revision.lineage()))
+    steps = [(revision, step) for revision in lineage if (step := step_to(revision))]
+    for position, (revision, step) in enumerate(steps, 1):
+        for path, names in step.renames:
+            for node, (old, new) in product(_nodes_at(root, path), names.items()):
+                if old in node.members and not _is_reused(node, old, revision, route):
+                    final = _final_name(path, new, [later for _, later in steps[position:]])
+                    node.rename(old, final if final in node.members else new)
+        if step.convert:
+            step.convert(root, route)
+
+
+def _nodes_at(root: Node, path: str) -> list[Node]:
+    nodes = [root]
+    for name in filter(None, path.split("/")):
+        nodes = [child for node in nodes for child in node.children(name)]
+    return nodes
+
+
+def _final_name(path: str, name: str, steps: list[MigrationStep]) -> str:
+    """What further steps make of a name. A document that was migrated before can have that one already."""
+    for names in (names for step in steps for other, names in step.renames if other == path):
+        name = names.get(name, name)
+    return name
+
+
+def _is_reused(node: Node, name: str, renamed_in: Revision, route: Route) -> bool:
+    """Whether an old name has a new meaning in the target, and the document is recent enough to mean that."""
+    parameter = route.target.locate(node.pointer(name)).parameter if route.is_from(renamed_in) else None
+    return parameter is not None and parameter.name == name
