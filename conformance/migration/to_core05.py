@@ -69,7 +69,7 @@ def _hand_down(dialog: Node, heir: Node, owner: ObjectType) -> None:
 
 
 def _repoint(root: Node, replaced: dict[int, int], whole: int | None) -> None:
-    """Makes attachments and analyses name sessions. `replaced` has the session that stands for each dialog that is now empty."""
+    """Makes attachments and analyses name sessions. `replaced` has the session for each emptied dialog."""
     for array, name in (("attachments", "session"), ("analysis", "sessions")):
         for node in root.children(array):
             homes = indices([replaced.get(index) for index in indices(node.get("dialog"))])

@@ -143,4 +143,4 @@ def test_the_one_file_that_the_docs_show_adds_a_revision(tmp_path):
 
     new = run("migrate", "-", "--to", "core-06", stdin=old)
     assert json.loads(new)["parties"] == [{"department": "Sales"}]
-    assert b'"core-06"' in run("validate", "-", "--format", "json", stdin=new)
+    assert b'"core-06"' in run("validate", "-", "--format", "jsonl", stdin=new)

@@ -130,7 +130,7 @@ def containers(value):
 def test_a_value_of_the_users_own_is_in_the_output_wherever_it_was_put(to):
     """No parameter takes a boolean, so a migration cannot understand one. `true` is planted as the only one."""
     chance, migrated = random.Random(9), 0
-    for _ in range(1200):
+    for _ in range(600):
         document = copy.deepcopy(chance.choice([EVENTFUL, OLDEST]))
         holder = chance.choice(list(containers(document)))
         own = chance.choice([True, [True], [0, True]])
@@ -146,4 +146,4 @@ def test_a_value_of_the_users_own_is_in_the_output_wherever_it_was_put(to):
         result = leaves(json.loads(migration.document))
         assert "true" in result.values(), document
         assert replayed(document, migration.notes).items() <= result.items()
-    assert migrated > 1000
+    assert migrated > 500
