@@ -10,7 +10,9 @@ from typing import Any
 from conformance.documents.hashes import content_hash
 from conformance.drafts.draft import Draft
 from conformance.drafts.model import JsonObject, Presence
+from conformance.drafts.revisions import CORE_04
 from conformance.extensions.discovery import get_draft
+from conformance.migration.api import migrate
 from conformance.util import base64url
 
 _DEFAULT_HOST = "vcon-conformance.invalid"
@@ -29,6 +31,9 @@ _FORMER_NAMES = {"mediatype": "mimetype", "transfer_target": "transfer-target", 
 
 def build(scenario: bytes, draft: str) -> bytes:
     revision = get_draft(draft)
+    # A scenario is told in core-04's terms. For a later revision, the migration rewrites it.
+    if revision.revision.parent and CORE_04 in revision.revision.parent.lineage():
+        return migrate(build(scenario, CORE_04.name), revision.name).document
     story = json.loads(scenario)
     now = datetime.now(UTC).isoformat(timespec="seconds")
     document = {
@@ -42,8 +47,6 @@ def build(scenario: bytes, draft: str) -> bytes:
         "attachments": [_object(file, _ATTACHMENT) for file in story["files"]],
         "analysis": [_object(analysis, _ANALYSIS) for analysis in story["analyses"]],
     }
-    if revision.traits.has_sessions:
-        document |= _with_sessions([_dialog(exchange) for exchange in story["exchanges"]])
     for array in ("dialog", "attachments", "analysis"):
         document[array] = [_as_written_in(revision, array, element) for element in document[array]]
     return json.dumps({name: value for name, value in document.items() if value}, ensure_ascii=False).encode()
@@ -72,7 +75,7 @@ def _dialog(exchange: JsonObject) -> JsonObject:
 
 
 def _as_written_in(draft: Draft, array: str, element: JsonObject) -> JsonObject:
-    """Rewrites an element of core-04 with the names and forms of another revision."""
+    """Rewrites an element of core-04 with the names and forms of an earlier revision."""
     if element == {"type": "recording"} and draft.objects["dialog"].parameters["start"].presence is Presence.REQUIRED:
         return {}
     defined = draft.locate(f"/{array}/0/body").owner.parameters
@@ -82,63 +85,6 @@ def _as_written_in(draft: Draft, array: str, element: JsonObject) -> JsonObject:
     if "content_hash" in written and "signature" in defined:
         written |= {"alg": "SHA-512", "signature": written.pop("content_hash").removeprefix("sha512-")}
     return written
-
-
-def _with_sessions(exchanges: list[JsonObject]) -> JsonObject:
-    """The sessions, events and dialogs of core-05, from exchanges written as dialogs of core-04."""
-    sessions: list[JsonObject] = []
-    events: list[JsonObject] = []
-    dialogs = [exchange for exchange in exchanges if exchange["type"] not in ("recording-set", "transfer")]
-    if dialogs != exchanges[: len(dialogs)]:
-        raise NotImplementedError("the reference builder wants transfers and segmented calls after the other exchanges")
-    session_of: dict[int, int] = {}
-    thread: list[int] = []
-    for index, exchange in enumerate(exchanges):
-        if exchange["type"] == "transfer" or "recording_set" in exchange:
-            continue
-        session, is_text = _session(exchange, index), exchange["type"] == "text"
-        # Messages share a session for as long as their receivers stay the same.
-        if is_text and thread and set(sessions[thread[-1]]["parties"]) == set(session["parties"]):
-            sessions[thread[-1]]["dialog"].append(index)
-            continue
-        session_of |= dict.fromkeys([index, *session["dialog"]], len(sessions))
-        thread += [len(sessions)] * is_text
-        sessions.append(session)
-    if len(thread) > 1:
-        everyone = dict.fromkeys(party for child in thread for party in sessions[child]["parties"])
-        children = [{"session": child, "type": "child"} for child in thread]
-        sessions.append({"start": sessions[thread[0]]["start"], "parties": list(everyone), "sessions": children})
-    for index, exchange in enumerate(exchanges):
-        for entry in exchange.pop("party_history", ()):
-            events.append({"type": entry.pop("event"), "sessions": session_of[index]} | entry)
-        if exchange["type"] == "transfer":
-            events += _transfer_events(exchange, sessions, session_of)
-        elif exchange["type"] in ("text", "incomplete"):
-            exchange["parties"] = exchange["parties"][:1]
-        exchange.pop("originator", None)
-        exchange.pop("recording_set", None)
-    return {"sessions": sessions, "events": events, "dialog": dialogs}
-
-
-def _session(exchange: JsonObject, index: int) -> JsonObject:
-    channels = (entry if isinstance(entry, list) else [entry] for entry in exchange.get("parties", ()))
-    people = [party for channel in channels for party in channel if party is not None]
-    kept = ("start", "originator", "duration") if "recordings" in exchange else ("start", "originator")
-    session = {name: exchange[name] for name in kept if name in exchange}
-    return session | ({"parties": people} if people else {}) | {"dialog": exchange.get("recordings", [index])}
-
-
-def _transfer_events(transfer: JsonObject, sessions: list[JsonObject], session_of: dict[int, int]) -> list[JsonObject]:
-    event = {"time": transfer["start"], "sessions": session_of[transfer["original"]], "party": transfer["transferor"]}
-    event |= {name: transfer[name] for name in ("transferee", "transfer_target")}
-    target = {"target_session": session_of[transfer["target_dialog"]]}
-    if "consultation" not in transfer:
-        return [{"type": "blind-transfer"} | event | target]
-    event["consultation"] = session_of[transfer["consultation"]]
-    done = {"type": "consultative-transfer"} | event | target
-    # An event needs its time, so a consultation that began at no known time gets none.
-    began = sessions[event["consultation"]].get("start")
-    return [{"type": "consultation-start"} | event | {"time": began}, done] if began else [done]
 
 
 def _content(content: JsonObject) -> JsonObject:

@@ -9,6 +9,8 @@ from conformance.documents.markers import listed_references, markers_in
 from conformance.drafts.draft import Draft
 from conformance.drafts.model import SEVERITIES, Circumstance, JsonObject, Rule, Severity
 
+_MILDNESS = {severity: rank for rank, severity in enumerate(SEVERITIES)}
+
 
 class Inspection:
     __slots__ = ("draft", "findings", "memo", "root", "sizes")
@@ -35,8 +37,8 @@ class Inspection:
         """The rule's severity, lowered by each of its excuses that holds. Nothing else adjusts a severity."""
         severity = rule.severity
         for excuse in rule.excuses:
-            holds = excuse.when is noticed or (excuse.when in _OF_DOCUMENTS and _OF_DOCUMENTS[excuse.when](self))
-            if holds and SEVERITIES.index(excuse.severity) > SEVERITIES.index(severity):
+            test = _OF_DOCUMENTS.get(excuse.when)
+            if (test(self) if test else excuse.when is noticed) and _MILDNESS[excuse.severity] > _MILDNESS[severity]:
                 severity = excuse.severity
         return severity
 

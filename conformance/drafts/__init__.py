@@ -1,9 +1,11 @@
 """What each draft demands: the format description, the rules and the catalogue of requirements."""
 
 from collections.abc import Iterable
+from functools import lru_cache
 
 from conformance.drafts.draft import Draft
 from conformance.drafts.registry import all_revisions, description, labelled, revision_names
+from conformance.drafts.revision import Revision
 from conformance.util.errors import SetupError
 from conformance.util.text import quote
 
@@ -30,8 +32,14 @@ def get_revision(name: str = DEFAULT_DRAFT, others: Iterable[str] = ()) -> Draft
 
 def draft_for_label(label: object) -> Draft:
     """What judges a document when the user names no draft: the default, unless the label is a later one."""
-    default, newest = get_revision(), next(iter(labelled(label)), None)
-    return description(newest) if newest and default.revision.is_older_than(newest) else default
+    return _draft_for_label(label if type(label) is str else None, all_revisions())
+
+
+@lru_cache(maxsize=64)
+def _draft_for_label(label: str | None, known: tuple[Revision, ...]) -> Draft:
+    default = get_revision()
+    later = (each for each in known if each.syntax == label and default.revision.is_older_than(each))
+    return description(next(later, default.revision))
 
 
 def later_drafts() -> list[Draft]:

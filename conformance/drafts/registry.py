@@ -32,7 +32,7 @@ def revision_names() -> tuple[str, ...]:
 
 def labelled(label: object) -> tuple[Revision, ...]:
     """The revisions whose documents have this `vcon`, newest first."""
-    return tuple(revision for revision in all_revisions() if revision.syntax == label)
+    return tuple([revision for revision in all_revisions() if revision.syntax == label])
 
 
 @contextmanager

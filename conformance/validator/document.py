@@ -46,10 +46,10 @@ class Validator:
         self._content = content
 
     def validate(self, data: bytes, source: str = "") -> Report:
-        """Raises LimitError for input past a stated limit."""
+        """The report on one document. Raises LimitError for input past a stated limit."""
         check_size(len(data))
         value = parse_plain(data)
-        # Nearly every document is plain JSON with a uuid and no mark of another form.
+        # Skip opening layers for plain JSON with a uuid and no mark of another form, which is nearly every document.
         if type(value) is dict and "uuid" in value and "payload" not in value and "ciphertext" not in value:
             doc = self._inspect(value)
             report = self._conclude(source, doc.draft, "unsigned", doc.findings)
@@ -72,13 +72,13 @@ class Validator:
         findings = [_finding(doc.draft, raw) for raw in dict.fromkeys(opened.findings) if raw.rule in doc.draft.rules]
         findings += doc.findings
         for finding in findings:
-            # A message can quote the document, and what was decrypted must not end up in a log.
+            # Replace a message about decrypted data by the rule's text, since a message can quote the document.
             if "/ciphertext" in finding.within:
                 finding.message = get_draft(finding.draft).rules[finding.rule].text
         form = opened.forms[0] if opened.forms else None
         report = self._conclude(source, doc.draft, form, findings, tuple(opened.signatures))
         if opened.document is None:
-            # Waiving a fault does not make the rest readable.
+            # Withhold the verdict on an unreadable document, even if the finding that says so is waived.
             report.valid = report.valid and None
         return report
 
@@ -92,7 +92,7 @@ class Validator:
         compile_checks(doc.draft)(doc, "", document)
         if doc.draft.critical in document and not self._supports_critical(doc):
             return doc
-        # Data of an extension is either declared, in an attachment, or unknown to core and so a finding already.
+        # Look for extensions only where there can be any: declared, in an attachment, or found unknown by core.
         if doc.findings or "extensions" in document or "attachments" in document:
             check_extensions(doc, self._override)
         if self._prior:
@@ -102,7 +102,10 @@ class Validator:
         return doc
 
     def _supports_critical(self, doc: Inspection) -> bool:
-        """If not, only the findings about `critical` are kept, since the extension may redefine any other rule."""
+        """Whether each critical extension is supported.
+
+        If not, only the findings about `critical` are kept, since that extension may redefine any other rule.
+        """
         critical, before = doc.draft.critical, len(doc.findings)
         rule = f"vcon.{critical}.unsupported"
         for index, name in names_in(doc.root, critical).items():
