@@ -24,7 +24,7 @@ def permit(document: bytes, purpose: str, time: str) -> None:
         grant.get("granted") is True
         for basis in bases
         if isinstance(basis, dict)
-        # An expiration that names no instant cannot be shown to lie ahead.
+        # Treat an expiration that names no instant as past, since it cannot be shown to lie ahead.
         if basis.get("expiration") is None or moment < (instant(basis["expiration"]) or moment)
         for grant in basis.get("purpose_grants", ())
         if grant.get("purpose") == purpose

@@ -55,7 +55,7 @@ def encrypt(document: bytes, certificate: str, draft: str | None = None) -> byte
 
     opened = open_as("signed", document, draft)
     assert opened.document is not None
-    # The library's own JWE class cannot write a form without a protected header.
+    # Use the algorithms directly, since the library's JWE class cannot write a form without a protected header.
     cipher: Any = JWA.encryption_alg("A256CBC-HS512")
     wrapping: Any = JWA.keymgmt_alg("RSA-OAEP")
     wrapped = wrapping.wrap(JWK.from_pem(certificate.encode()), cipher.wrap_key_size, None, {})

@@ -6,7 +6,7 @@ from datetime import UTC, datetime
 import conformance
 from conformance.util.streams import inflated
 
-# A form can be stored and passed on without the means to open it.
+# The findings that only say that a form was not opened. It can still be stored and passed on.
 _UNOPENED = ("jwe.sealed", "jws.x5u.unresolved")
 
 

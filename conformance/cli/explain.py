@@ -17,7 +17,7 @@ from conformance.validator.document import matching_rules
 
 def configure(parser: ArgumentParser) -> None:
     parser.add_argument("rule", nargs="?", default="*", metavar="RULE", help="a rule, a pattern or a requirement")
-    parser.add_argument("--draft", help="default: core-04, or the first draft that has the rule")
+    parser.add_argument("--draft", help=f"default: {DEFAULT_DRAFT}, or the first draft that has the rule")
     parser.add_argument("--requirements", action="store_true", help="list the draft's requirements instead")
 
 

@@ -3,10 +3,8 @@
 import hashlib
 from collections.abc import Iterable
 
-from conformance.drafts.syntaxes import SYNTAXES
+from conformance.drafts.syntaxes import DIGEST_BYTES, SYNTAXES
 from conformance.util import base64url
-
-_ALGORITHMS = ("sha256", "sha384", "sha512")
 
 
 def content_hash(data: bytes) -> str:
@@ -19,7 +17,7 @@ def tokens_of(value: object, at: str) -> dict[str, str]:
     return {
         pointer: token
         for pointer, token in entries.items()
-        if isinstance(token, str) and token.partition("-")[0] in _ALGORITHMS and not SYNTAXES["hash"].diagnose(token)
+        if isinstance(token, str) and token.partition("-")[0] in DIGEST_BYTES and not SYNTAXES["hash"].diagnose(token)
     }
 
 

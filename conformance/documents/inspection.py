@@ -24,7 +24,7 @@ class Inspection:
         self.sizes: dict[str, int] = {}
         for array in draft.indexed_arrays:
             elements = root.get(array)
-            # An array of the wrong type has its own finding, so any index is let into it.
+            # Let any index into an array of the wrong type, which has its own finding.
             self.sizes[array] = 0 if elements is None else len(elements) if type(elements) is list else sys.maxsize
 
     def report(self, rule_id: str, pointer: str, message: str, noticed: Circumstance | None = None) -> None:

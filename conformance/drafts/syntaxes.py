@@ -109,7 +109,7 @@ def _diagnose_hash(value: str) -> RuleAndMessage | None:
         if known[0].startswith(prefix[:-1]):
             return "hash.separator", f"a hyphen follows the algorithm name; start with {quote(prefix)}"
         return "hash.algorithm", f"the hash starts with {quote(known[0])}; start with {quote(prefix)}"
-    # A bare digest often has a hyphen of its own, far from its start.
+    # Take a late hyphen for part of a bare digest, which often has one of its own.
     if not hyphen or len(algorithm) > 16 or (len(value) == 86 and algorithm not in DIGEST_BYTES):
         return "hash.separator", 'the algorithm is missing; write "sha512-" and then the base64url digest'
     if not re.fullmatch("[a-z0-9]+", algorithm):
@@ -126,7 +126,7 @@ def _diagnose_hash(value: str) -> RuleAndMessage | None:
 
 
 def _diagnose_url(value: str) -> RuleAndMessage:
-    # A URL can hold credentials, so only its scheme is ever repeated.
+    # Repeat only the scheme, since a URL can hold credentials.
     scheme = re.match("[A-Za-z][A-Za-z0-9+.-]{0,20}(?=:)", value)
     if scheme and scheme[0].lower() != "https":
         return "url.https", f"the scheme is {quote(scheme[0])}; serve the file over HTTPS"

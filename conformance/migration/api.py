@@ -9,7 +9,7 @@ from conformance.drafts import DEFAULT_DRAFT, find_revision
 from conformance.drafts.draft import Draft
 from conformance.drafts.registry import all_revisions
 from conformance.migration.admission import admit
-from conformance.migration.editor import Node, Note, Refused, Route
+from conformance.migration.editor import Journey, Node, Note, Refused
 from conformance.migration.exact import Reader, write
 from conformance.migration.explanations import explain
 from conformance.migration.steps import step_to, take_steps
@@ -22,7 +22,7 @@ __all__ = ["Migration", "Refused", "migrate", "target_draft", "targets"]
 
 
 class Migration(Struct, frozen=True):
-    # The input itself, inflated, if nothing had to change.
+    # The result. If nothing had to change, it is the input itself, inflated.
     document: bytes
     notes: list[Note]
     # What the validator still holds against `document`. Each has an unresolved note with its rule and pointer.
@@ -50,16 +50,16 @@ def migrate(document: bytes, to: str = DEFAULT_DRAFT) -> Migration:
     draft = target_draft(to)
     document = admit(document, draft)
     root = _read(document)
-    route = Route(root.get("vcon"), draft)
+    journey = Journey(root.get("vcon"), draft)
     if "vcon" not in root.members:
         root = root._replace(members={"vcon": draft.syntax} | root.members)
         root.note("inferred", "vcon", f"{draft.syntax}, the syntax of the result")
     root.put("vcon", draft.syntax, f"now {draft.syntax}", "renamed")
-    take_steps(root, route)
+    take_steps(root, journey)
 
     if any(note.action != "unresolved" for note in root.notes):
         text = write(root.members, "\n" if b"\n" in document.strip() else "")
-        # A lone surrogate goes back to the escape that it came from.
+        # Write a lone surrogate as the escape that it came from.
         document = text.encode(errors="backslashreplace") + b"\n"
     errors = Validator(draft).validate(document).errors
     return Migration(document, root.notes + [explain(error) for error in errors], errors)

@@ -2,7 +2,7 @@
 
 import re
 
-from conformance.migration.editor import Node, Route, flattened, is_empty
+from conformance.migration.editor import Journey, Node, flattened, is_empty
 from conformance.migration.exact import plain
 from conformance.util import base64url
 
@@ -14,7 +14,7 @@ _HASH = re.compile(_ALGORITHM.pattern + r"[-:]([\w+/-]+)=*", re.ASCII)
 _BINARY = ("audio/", "video/", "image/", "application/pdf", "application/octet-stream")
 
 
-def upgrade_to_002(root: Node, route: Route) -> None:
+def upgrade_to_002(root: Node, journey: Journey) -> None:
     for holder in root.children(*HOLDERS, *REFERENCES):
         _combine_hash(holder)
         if token := _token(holder.get("content_hash")):

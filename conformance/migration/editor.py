@@ -20,7 +20,7 @@ class Refused(SetupError, ValueError):
     """The document cannot be migrated at all."""
 
 
-class Route(NamedTuple):
+class Journey(NamedTuple):
     # The document's `vcon` before the migration.
     label: object
     target: Draft

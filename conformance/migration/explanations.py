@@ -8,7 +8,7 @@ from conformance.migration.editor import Note
 _NEEDS_CONTENT = "only the content can give its hash, and a migration fetches nothing"
 _BODY = "mending this means rewriting the body, which a migration never does"
 
-# The first pattern that fits the rule.
+# The reason for each rule. The first pattern that fits stands.
 _REASONS = {
     "vcon.uuid.required": "a uuid is the vCon's identity, which only its maker can give",
     "uuid.syntax": "a new uuid would break whatever refers to this vCon",

@@ -53,7 +53,7 @@ class Sessions:
         is_text = dialog.get("type") == "text"
         known = len(self.root.array("parties"))
         parties = [party for party in indices([parties, originator if is_text else None]) if party < known]
-        # A text keeps its own sender, so replies can share the session.
+        # Let texts share a session whoever sent them, since each keeps its own sender.
         key = index if alone else (frozenset(parties), "text" if is_text else originator)
         if key not in self._shared:
             members: JsonObject = {"parties": parties} if parties else {}
@@ -90,7 +90,7 @@ class Sessions:
 
     def _date(self, session: Node) -> None:
         starts = [self.dialogs[index].get("start") for index in session.array("dialog")]
-        # A start that is too late would put content outside the session.
+        # Give no start if one is unreadable, since a start that is too late would put content outside the session.
         if all(start is None or instant(start) is not None for start in starts) and (start := earliest(starts)):
             session.put("start", start, "the earliest start of its dialogs")
 

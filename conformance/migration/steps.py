@@ -10,7 +10,7 @@ from conformance.drafts.registry import description
 from conformance.drafts.revision import RenameParameter, Revision
 from conformance.drafts.revisions import CORE_04, CORE_05, SYNTAX_002
 from conformance.migration.content import HOLDERS, upgrade_to_002
-from conformance.migration.editor import Node, Route
+from conformance.migration.editor import Journey, Node
 from conformance.migration.to_core04 import upgrade_to_core04
 from conformance.migration.to_core05 import upgrade_to_core05
 
@@ -19,7 +19,7 @@ class MigrationStep(NamedTuple):
     # The parameters that lead to some objects, joined by slashes, with those objects' old and new names.
     renames: tuple[tuple[str, Mapping[str, str]], ...]
     # Whatever takes more than a new name. It runs after the renames.
-    convert: Callable[[Node, Route], None] | None = None
+    convert: Callable[[Node, Journey], None] | None = None
 
 
 # The revisions between these have no step of their own, and are no targets.
@@ -61,18 +61,18 @@ def _paths(draft: Draft, path: tuple[str, ...], owner: str) -> Iterator[tuple[tu
             yield from _paths(draft, (*path, parameter.name), inner.name)
 
 
-def take_steps(root: Node, route: Route) -> None:
+def take_steps(root: Node, journey: Journey) -> None:
     """Takes every step up to the target, whatever the label says, since documents mix old and new."""
-    lineage = reversed(list(route.target.revision.lineage()))
+    lineage = reversed(list(journey.target.revision.lineage()))
     steps = [(revision, step) for revision in lineage if (step := step_to(revision))]
     for position, (revision, step) in enumerate(steps, 1):
         for path, names in step.renames:
             for node, (old, new) in product(_nodes_at(root, path), names.items()):
-                if old in node.members and not _is_reused(node, old, revision, route):
+                if old in node.members and not _is_reused(node, old, revision, journey):
                     final = _final_name(path, new, [later for _, later in steps[position:]])
                     node.rename(old, final if final in node.members else new)
         if step.convert:
-            step.convert(root, route)
+            step.convert(root, journey)
 
 
 def _nodes_at(root: Node, path: str) -> list[Node]:
@@ -89,7 +89,7 @@ def _final_name(path: str, name: str, steps: list[MigrationStep]) -> str:
     return name
 
 
-def _is_reused(node: Node, name: str, renamed_in: Revision, route: Route) -> bool:
+def _is_reused(node: Node, name: str, renamed_in: Revision, journey: Journey) -> bool:
     """Whether an old name has a new meaning in the target, and the document is recent enough to mean that."""
-    parameter = route.target.locate(node.pointer(name)).parameter if route.is_from(renamed_in) else None
+    parameter = journey.target.locate(node.pointer(name)).parameter if journey.is_from(renamed_in) else None
     return parameter is not None and parameter.name == name

@@ -6,7 +6,7 @@ from typing import Any
 from conformance.drafts.revisions.core04.objects import DIALOG
 from conformance.drafts.syntaxes import is_date, uuid_groups
 from conformance.migration.content import describe_bodies
-from conformance.migration.editor import Node, Route, as_index, flattened, indices, is_understood
+from conformance.migration.editor import Journey, Node, as_index, flattened, indices, is_understood
 from conformance.migration.exact import plain, write
 from conformance.migration.extensions import has_unknown_extension, upgrade_extension_names
 
@@ -24,7 +24,7 @@ _NOW_FORBIDDEN = {
 }
 
 
-def upgrade_to_core04(root: Node, route: Route) -> None:
+def upgrade_to_core04(root: Node, journey: Journey) -> None:
     _upgrade_references(root)
     for attachment in root.children("attachments"):
         _respell_date(attachment, "start")
@@ -44,7 +44,7 @@ def upgrade_to_core04(root: Node, route: Route) -> None:
     describe_bodies(root)
     for name in ("created_at", "updated_at"):
         _respell_date(root, name)
-    if not route.target.traits.has_sessions:
+    if not journey.target.traits.has_sessions:
         _fill_unknown_calls(root)
 
 

@@ -5,14 +5,14 @@ from conformance.drafts.registry import description
 from conformance.drafts.revisions import CORE_05
 from conformance.drafts.revisions.core04.objects import DIALOG
 from conformance.migration.content import is_unattached
-from conformance.migration.editor import Node, Route, indices, is_empty, is_understood
+from conformance.migration.editor import Journey, Node, indices, is_empty, is_understood
 from conformance.migration.events import convert_histories, convert_transfer
 from conformance.migration.extensions import declare_extensions_in_use
 from conformance.migration.sessions import REMOVED_TYPES, Sessions
 from conformance.migration.to_core04 import CALLS
 
 
-def upgrade_to_core05(root: Node, route: Route) -> None:
+def upgrade_to_core05(root: Node, journey: Journey) -> None:
     declare_extensions_in_use(root)
     sessions = Sessions(root)
     dialogs = sessions.dialogs
@@ -20,11 +20,11 @@ def upgrade_to_core05(root: Node, route: Route) -> None:
         _refuse_unless_convertible(dialog)
     starts = {index: dialog.get("start") for index, dialog in dialogs.items()}
     removed = {index: dialog.get("type") for index, dialog in dialogs.items() if dialog.get("type") in REMOVED_TYPES}
-    # A bare placeholder has no time, party or call to make an event of.
+    # Leave out a transfer with only a type, which has no time, party or call to make an event of.
     transfers = [index for index, kind in removed.items() if kind == "transfer" and len(dialogs[index].members) > 1]
     calls = set(indices([dialogs[index].get(role) for index in transfers for role in CALLS]))
     # A document that had the new label and has sessions is taken to have all that it needs.
-    is_complete = route.is_from(CORE_05) and bool(root.array("sessions"))
+    is_complete = journey.is_from(CORE_05) and bool(root.array("sessions"))
     heirs = {index: sessions.replace_set(index) for index, kind in removed.items() if kind == "recording-set"}
     listed = set(indices([session.get("dialog") for session in root.children("sessions")]))
     for index, dialog in dialogs.items():

@@ -34,7 +34,7 @@ from conformance.drafts.model import (
 )
 from conformance.drafts.syntaxes import SYNTAXES
 from conformance.util import pointers
-from conformance.validator.faults import Faults, check_other_members
+from conformance.validator.parameters import ParameterReporter, check_other_members
 from conformance.validator.relations import relations_of
 
 ObjectCheck = Callable[[Inspection, str, JsonObject], None]
@@ -86,7 +86,7 @@ def _under_former_names(check: RelationCheck, doc: Inspection, at: str, value: J
 class _Compiler:
     def __init__(self, draft: Draft) -> None:
         self.draft = draft
-        # An extension describes only its own members, and allows any others.
+        # Whether unknown members are reported. An extension describes only its own, and allows any others.
         self.is_closed = draft.extension is None
         self.scope: dict[str, Any] = {
             "check_other_members": check_other_members,
@@ -136,7 +136,7 @@ class _Compiler:
 
     def _parameter(self, owner: ObjectType, parameter: Parameter, variant: str | None) -> Iterator[str]:
         name, member = parameter.name, _variable(parameter.name)
-        faults = self.constant(Faults(owner, parameter))
+        reporter = self.constant(ParameterReporter(owner, parameter))
         presence = parameter.presence_for(variant)
         body = "seen += 1\n" if self.is_closed else ""
         if presence in (Presence.DISCOURAGED, Presence.MEANINGLESS):
@@ -146,70 +146,72 @@ class _Compiler:
         if isinstance(parameter.kind, Anything):
             yield _block(f"if {member} is None and is_null_body(value, {name!r})", f"{member} = True")
         elif variant or not owner.open_variants or isinstance(parameter.presence, Presence):
-            body += self._value(parameter.kind, member, f"{{at}}/{name}", faults)
+            body += self._value(parameter.kind, member, f"{{at}}/{name}", reporter)
         yield _block(f"if {member} is not None", body)
         if presence in (Presence.REQUIRED, Presence.RECOMMENDED):
-            yield _block("else", f"{faults}.missing(doc, at, value, {self.constant(presence)})")
+            yield _block("else", f"{reporter}.missing(doc, at, value, {self.constant(presence)})")
 
-    def _value(self, kind: Kind, item: str, pointer: str, faults: str) -> str:
+    def _value(self, kind: Kind, item: str, pointer: str, reporter: str) -> str:
         """Checks of the variable `item`. `pointer` is the inside of an f-string, evaluated only for a finding."""
         source = ""
         for json_type, option in by_json_type(kind).items():
             test = f"{'elif' if source else 'if'} type({item}) is {json_type.__name__}"
-            source += _block(test, self._typed_value(option, json_type, item, pointer, faults))
-        return source + _block("else", f"{faults}.wrong_type(doc, f'{pointer}', {item}, {self.constant(kind)})")
+            source += _block(test, self._typed_value(option, json_type, item, pointer, reporter))
+        return source + _block("else", f"{reporter}.wrong_type(doc, f'{pointer}', {item}, {self.constant(kind)})")
 
-    def _typed_value(self, kind: Kind, json_type: type, item: str, pointer: str, faults: str) -> str:
-        def fault(method: str, detail: object = kind) -> str:
-            return f"{faults}.{method}(doc, f'{pointer}', {item}, {self.constant(detail)})"
+    def _typed_value(self, kind: Kind, json_type: type, item: str, pointer: str, reporter: str) -> str:
+        def finding(method: str, detail: object = kind) -> str:
+            return f"{reporter}.{method}(doc, f'{pointer}', {item}, {self.constant(detail)})"
 
         match kind:
             case Text(syntax) if syntax:
-                return _block(f"if not {self.constant(SYNTAXES[syntax].accepts)}({item})", fault("bad_syntax", syntax))
+                return _block(
+                    f"if not {self.constant(SYNTAXES[syntax].accepts)}({item})", finding("bad_syntax", syntax)
+                )
             case Text(None, pattern, preferred):
                 patterns = [(rule, each) for rule, each in (("syntax", pattern), ("form", preferred)) if each]
                 return "el".join(
                     _block(
                         f"if not {self.constant(_test_of(each))}({item})",
-                        fault("off_pattern", (rule, each.means)),
+                        finding("off_pattern", (rule, each.means)),
                     )
                     for rule, each in patterns
                 )
             case Map(member) if not isinstance(member, Anything):
                 entry, name = f"{item}_entry", f"{item}_name"
-                checks = self._value(member, entry, f"{pointer}/{{escape({name})}}", faults)
+                checks = self._value(member, entry, f"{pointer}/{{escape({name})}}", reporter)
                 return _block(f"for {name}, {entry} in {item}.items()", checks)
             case Number(None, (least, most)):
-                # Python compares two numbers of one type much more quickly.
+                # Give the bounds the value's type, since Python compares two numbers of one type much more quickly.
                 low, high = (self.constant(float(end) if json_type is float else end) for end in (least, most))
                 is_bounded = (least, most) != (-math.inf, math.inf)
-                return _block(f"if not {low} <= {item} <= {high}", fault("wrong_type")) if is_bounded else ""
+                return _block(f"if not {low} <= {item} <= {high}", finding("wrong_type")) if is_bounded else ""
             case Choice(values):
-                return _block(f"if {item} not in {self.constant(frozenset(values))}", fault("off_list"))
+                return _block(f"if {item} not in {self.constant(frozenset(values))}", finding("off_list"))
             case Number((least, most)):
                 fraction = f" or {item} % 1" if json_type is float else ""
-                return _block(f"if not {least} <= {item} <= {most}{fraction}", fault("wrong_type"))
+                return _block(f"if not {least} <= {item} <= {most}{fraction}", finding("wrong_type"))
             case Number():
-                return _block(f"if {item} < 0", fault("wrong_type"))
+                return _block(f"if {item} < 0", finding("wrong_type"))
             case Index() if json_type is float:
-                return fault("bad_index")
+                return finding("bad_index")
             case Index(array, types):
-                source = _block(f"if not 0 <= {item} < doc.sizes[{array!r}]", fault("bad_index"))
-                return source + (_block("else", fault("check_target")) if types else "")
+                source = _block(f"if not 0 <= {item} < doc.sizes[{array!r}]", finding("bad_index"))
+                return source + (_block("else", finding("check_target")) if types else "")
             case Array(element):
                 entry, index = f"{item}_entry", f"{item}_index"
-                checks = self._value(element, entry, f"{pointer}/{{{index}}}", faults)
-                # Counting by hand is quicker than enumerate on short arrays.
+                checks = self._value(element, entry, f"{pointer}/{{{index}}}", reporter)
+                # Count by hand, which is quicker than enumerate on short arrays.
                 return f"{index} = 0\n" + _block(f"for {entry} in {item}", f"{checks}{index} += 1")
             case Nested(name):
-                return self._nested(self.draft.objects[name], kind, item, pointer, faults)
+                return self._nested(self.draft.objects[name], kind, item, pointer, reporter)
         return ""
 
-    def _nested(self, owner: ObjectType, kind: Nested, item: str, pointer: str, faults: str) -> str:
+    def _nested(self, owner: ObjectType, kind: Nested, item: str, pointer: str, reporter: str) -> str:
         def call(variant: str | None) -> str:
             return f"{self._deferred(owner, variant)}(doc, f'{pointer}', {item})"
 
         source = f"variant = {item}.get('type')\n" if owner.variants else ""
-        source += _block(f"if not {item} and {faults}.empty_object(doc, f'{pointer}', {self.constant(kind)})", "")
+        source += _block(f"if not {item} and {reporter}.empty_object(doc, f'{pointer}', {self.constant(kind)})", "")
         source += "".join(_block(f"elif variant == {variant!r}", call(variant)) for variant in owner.variants)
         return source + _block("else", call(None))

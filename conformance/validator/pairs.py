@@ -100,7 +100,7 @@ def _check_carried_over(doc: Inspection, prior: Prior, kind: str, changes: list[
         for name, before in prior.document.items()
         if name not in _NAME_LISTS and _has_shifted(before, doc.root.get(name))
     }
-    # A gap that closed shows as a loss before the end, even when what moved up was changed too.
+    # Count a loss before an array's end as a shift too. That finds it even where what moved up was also changed.
     shifted.update(
         str(change.steps[0])
         for change in changes

@@ -7,7 +7,7 @@ from conformance.drafts.syntaxes import SYNTAXES
 from conformance.util import base64url
 from conformance.util.errors import LimitError
 from conformance.util.parsing import parse
-from conformance.validator.faults import is_placeholder, missing_hint
+from conformance.validator.parameters import is_placeholder, missing_hint
 
 HOLDERS = ("dialog", "attachment", "analysis")
 _WITH_CONTENT = "recording text"
@@ -88,7 +88,7 @@ def hash_has_url(doc: Inspection, at: str, value: JsonObject, owner: ObjectType)
 def one_hash_is_sha512(doc: Inspection, at: str, value: JsonObject, owner: ObjectType) -> None:
     hashes = value["content_hash"]
     for token in hashes if type(hashes) is list else (hashes,):
-        # A malformed token has its own finding, and may have been meant as SHA-512.
+        # Stop at a malformed token too, which has its own finding and may have been meant as SHA-512.
         if type(token) is not str or token.startswith("sha512-") or SYNTAXES["hash"].diagnose(token):
             return
     if hashes:

@@ -3,7 +3,7 @@
 from conformance.documents.inspection import Inspection
 from conformance.documents.relations import relation
 from conformance.drafts.model import JsonObject, ObjectType
-from conformance.validator.faults import points_at_placeholder
+from conformance.validator.parameters import points_at_placeholder
 
 
 def party_indices(dialog: JsonObject) -> list[int]:

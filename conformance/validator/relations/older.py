@@ -8,7 +8,7 @@ from conformance.drafts.model import Circumstance, JsonObject, ObjectType
 from conformance.util import base64url
 from conformance.util.errors import LimitError
 from conformance.util.parsing import parse
-from conformance.validator.faults import missing_hint
+from conformance.validator.parameters import missing_hint
 from conformance.validator.relations import content
 from conformance.validator.relations.content import HOLDERS
 
@@ -17,7 +17,7 @@ _REFERENCES = (*_PRIORS, "group")
 _DIGEST = re.compile(r"[A-Za-z0-9_-]{86}(==)?")
 _NOT_JSON = object()
 
-# A reference to another vCon holds content as a dialog does.
+# Apply the checks of content to references, which hold another vCon as a dialog holds its content.
 relation(*_REFERENCES, has="body", lacks="encoding")(content.body_has_encoding)
 relation(*_PRIORS, has="body encoding")(content.body_fits_encoding)
 relation("group", has="url", lacks="content_hash")(content.url_has_hash)
@@ -35,7 +35,7 @@ def json_body_is_text(doc: Inspection, at: str, value: JsonObject, owner: Object
 
 
 def _parsed(data: bytes) -> object:
-    """None also for JSON that is past a limit, of which nothing can be said."""
+    """The JSON value, or _NOT_JSON. For JSON past a limit, of which nothing can be said, it is None."""
     try:
         return parse(data)[0]
     except LimitError:

@@ -7,10 +7,10 @@ from conformance.documents.inspection import Inspection
 from conformance.documents.relations import relation
 from conformance.drafts.model import MAX_INTEGER, JsonObject, ObjectType
 from conformance.util.dates import instant
-from conformance.validator.faults import points_at_placeholder
+from conformance.validator.parameters import points_at_placeholder
 from conformance.validator.relations.dialog import party_indices
 
-# Durations are often rounded, and the draft gives no tolerance.
+# How far a time can lie outside an interval. Durations are often rounded, and the draft gives no tolerance.
 SLACK_SECONDS = Decimal("0.001")
 
 
@@ -88,7 +88,7 @@ def set_lists_the_recording(doc: Inspection, at: str, value: JsonObject, owner: 
     if recording_set.get("type") != "recording-set" or type(listed) is not list:
         return
     if ("members", set_index) not in doc.memo:
-        # A list with a malformed entry has its own finding, and that entry may be meant as this recording.
+        # Pass over a list with a malformed entry, which has its own finding and may be meant as this recording.
         well_formed = all(type(index) is int and index >= 0 for index in listed)
         doc.memo["members", set_index] = set(listed) if well_formed else None
     members, index = doc.memo["members", set_index], int(at.rpartition("/")[2])

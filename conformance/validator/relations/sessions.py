@@ -21,7 +21,7 @@ def lists_each_dialog(doc: Inspection, at: str, value: JsonObject, owner: Object
     listed: set[object] = set()
     for session in sessions:
         indices = session.get("dialog") or [] if type(session) is dict else None
-        # A malformed list has its own finding, and may be meant to hold any dialog.
+        # Give up at a malformed list, which has its own finding and may be meant to hold any dialog.
         if type(indices) is not list or not all(type(index) in (int, float) and index >= 0 for index in indices):
             return
         listed.update(indices)

@@ -40,7 +40,7 @@ def is_placeholder(owner: ObjectType, value: JsonObject) -> bool:
 
 
 def points_at_placeholder(doc: Inspection, index: object) -> bool:
-    """Worked out once for each dialog, since any number of objects can point at it."""
+    """Whether the dialog at an index is a placeholder. The answer is kept, as many objects can point at one."""
     key = "placeholder", index if type(index) is int else None
     if key not in doc.memo:
         doc.memo[key] = is_placeholder(doc.draft.objects["dialog"], doc.element("dialog", index))
@@ -55,8 +55,8 @@ def _lists_placeholders(doc: Inspection, value: JsonObject) -> bool:
     return all(points_at_placeholder(doc, index) for index in indices)
 
 
-class Faults:
-    """The findings of one parameter of one object type. The compiled checks call these."""
+class ParameterReporter:
+    """Reports the findings on one parameter of one object type. The compiled checks call it for a bad value."""
 
     def __init__(self, owner: ObjectType, parameter: Parameter) -> None:
         self.owner = owner
@@ -88,7 +88,7 @@ class Faults:
         if (problem := SYNTAXES[syntax].diagnose(value)) and not doc.is_masked(value):
             if doc.draft.extension is None:
                 doc.report(problem[0], at, problem[1])
-            # An extension borrows core's syntax, and not core's advice on spelling.
+            # For an extension, report only core's errors and not its advice on spelling.
             elif (rule := doc.draft.core.rules.get(problem[0])) and rule.severity == "error":
                 doc.report(f"{self.rule}.syntax", at, problem[1])
 
@@ -106,7 +106,7 @@ class Faults:
             doc.memo["extended"] = has_unknown_token(doc.draft.core, doc.declared)
         noticed = Circumstance.UNKNOWN_EXTENSION if doc.memo.get("extended") else None
         if not doc.is_masked(value):
-            doc.report(f"{self.rule}.enum", at, _off_list_message(value[:100], kind), noticed)
+            doc.report(f"{self.rule}.enum", at, _off_list_message(value[:100], kind, self.rule == "vcon.vcon"), noticed)
 
     def bad_index(self, doc: Inspection, at: str, value: float, kind: Index) -> None:
         if not 0 <= value <= MAX_INTEGER or value != int(value):
@@ -158,8 +158,8 @@ class Faults:
 
 
 @lru_cache(maxsize=1024)
-def _off_list_message(value: str, kind: Choice) -> str:
-    if len(kind.values) == 1 and kind.values[0][0].isdigit():
+def _off_list_message(value: str, kind: Choice, is_label: bool) -> str:
+    if is_label:
         return f'{quote(value)} is not this draft\'s syntax; upgrade it to "{kind.values[0]}" with the migrate command'
     if not kind.syntax and (match := closest(value, kind.values)):
         return f'{quote(value)} is not on the list; write "{match}"'
@@ -176,8 +176,9 @@ def missing_hint(draft: Draft, owner: ObjectType, value: JsonObject, name: str) 
     """Points out a member that was probably meant as the missing parameter."""
     if name in value:
         return " and not null"
+    parameters = owner.parameters
     for other in value:
-        if other not in owner.parameters and _intended_name(draft, owner.name, other) == name:
+        if other not in parameters and _intended_name(draft, owner.name, other) == name:
             return f"; it replaces {quote(other)}"
     return ""
 
