@@ -104,7 +104,7 @@ class Node(NamedTuple):
         """Renames a member in its place. Where the new name has another value, both stay."""
         if old not in self.members:
             return
-        if self.get(old) is None or (is_empty(self.get(old)) and not is_empty(self.get(new))):
+        if self.get(old) is None or (is_empty(self.get(old)) and self.get(new) is not None):
             self.drop(old, "an older name without a value")
         elif write(self.get(new)) == write(self.get(old)):
             self.drop(old, f"{new} is there too and says the same")
