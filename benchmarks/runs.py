@@ -10,8 +10,9 @@ from pathlib import Path
 
 from benchmarks.commands import OURS, RIVALS
 from benchmarks.timing import Row, Work, best_seconds, command, seconds
-from conformance.results.attribution import known_features
-from conformance.results.log import Run, read_run
+from conformance.diagnosis.features import features_of
+from conformance.results.log import Run
+from conformance.results.reading import read_run
 from conformance.results.summary import summarise
 from conformance.util import bundled
 
@@ -89,7 +90,7 @@ def growth(scratch: Path) -> Iterator[Row]:
 
 
 def _summarise_afresh(run: Run) -> None:
-    known_features.cache_clear()
+    features_of.cache_clear()
     summarise(run)
 
 

@@ -16,6 +16,8 @@ class Operation(NamedTuple):
     general: bool = False
     # Whether taking an invalid document is a fault. A reader that loads and saves one has done nothing wrong.
     must_notice_errors: bool = True
+    # What it is there to refuse, as a `what.` code of judge.wording, if that is not an invalid document.
+    refuses: str | None = None
     # Whether the output has to be in the input's syntax, which an implementation that migrates on load cannot give.
     keeps_syntax: bool = False
     # The operation that is called in its place when the implementation migrates on load.
@@ -48,7 +50,7 @@ OPERATIONS = {
         Operation("amend", "vcon", "vcon", KEY_ARGUMENTS, partly_offered=True, keeps_syntax=True),
         Operation("redact", "vcon", "vcon", KEY_ARGUMENTS, partly_offered=True, keeps_syntax=True),
         Operation("extend", "vcon", "vcon", partly_offered=True),
-        Operation("permit", "vcon", "verdict", partly_offered=True),
+        Operation("permit", "vcon", "verdict", partly_offered=True, refuses="unpermitted"),
     )
 }
 

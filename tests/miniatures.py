@@ -1,15 +1,19 @@
-"""Implementations that live in the test's own process, so that hundreds can be graded quickly."""
+"""Implementations that live in the test's own process, so that hundreds can go through the driver quickly."""
 
 import inspect
 import json
+from dataclasses import dataclass, field
+from pathlib import Path
 
-from conformance.results import log
-from conformance.results.log import Header, Implementation, Input, Run
-from conformance.results.summary import summarise
-from conformance.runner.examiner import Examiner
+from conformance.extensions.discovery import get_draft
+from conformance.results.summary import summary_of
+from conformance.results.view import views_of
+from conformance.runner.plan import Plan
+from conformance.runner.run import drive
+from conformance.transports.discovery import Target
 from conformance.transports.interface import Adapter, Answer, Identity
+from conformance.transports.manifest import ImportTransport, Manifest
 from conformance.vectors.selection import Selection
-from conformance.vectors.sets import golden_set
 
 
 def call(function, data, arguments):
@@ -44,18 +48,37 @@ class Miniature(Adapter):
         pass
 
 
-def examine(draft="core-04", forms=("unsigned",), extensions=(), **operations):
-    """The summary of a whole run on an implementation made of the given functions."""
-    vectors = golden_set(draft)
-    claims = Implementation("mini", "1", "mini", "test", "", (draft,), forms, extensions, tuple(operations), {})
-    run = Run(Header(log.FORMAT, log.VERSION, "0", "", 1, Selection()), [claims])
-    for operation in operations:
-        for result in Examiner(Miniature(operations), claims, vectors, operation).results(
-            list(vectors.vectors.values())
-        ):
-            run.add(Input(draft, vectors.vectors[result.vector], vectors.data[result.vector]))
-            run.add(result)
-    return summarise(run).implementations[0]
+@dataclass(frozen=True)
+class MiniatureTarget(Target):
+    operations: dict = field(default_factory=dict)
+
+    def adapter(self, timeout):
+        return Miniature(self.operations)
+
+    def digest(self):
+        return ""
+
+
+def target(draft="core-04", forms=("unsigned",), name="mini", claims=None, **operations):
+    """An implementation made of the given functions. `claims` has further keys of its manifest."""
+    described = get_draft(draft)
+    keys = {"drafts": (described.core.name,), "extensions": (draft,) * bool(described.extension), "version": "1"}
+    manifest = Manifest(name, forms=forms, import_=ImportTransport(""), **keys | (claims or {}))
+    return MiniatureTarget(name, manifest, Path(), operations)
+
+
+def driven(plan):
+    return drive(plan, [plan.work_for(each) for each in plan.targets], plan.new_run())
+
+
+def viewed(draft="core-04", forms=("unsigned",), claims=None, **operations):
+    """A run of the given operations, on all the vectors of a draft."""
+    plan = Plan([target(draft, forms, claims=claims, **operations)], [draft], Selection(operations=tuple(operations)))
+    return views_of([driven(plan)])[0]
+
+
+def examine(*arguments, **operations):
+    return summary_of(viewed(*arguments, **operations))
 
 
 def reader(change):

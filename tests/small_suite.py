@@ -12,7 +12,7 @@ from types import SimpleNamespace
 import pytest
 
 from conformance.cli.main import main
-from conformance.runner import run as runner
+from conformance.runner import plan as runner
 from conformance.vectors.sets import VectorSet, golden_set
 
 _KEPT = ("vcon.subject.", "vcon.uuid.", "party.tel.", "party.name.", "party.civicaddress.a", "base.")

@@ -6,15 +6,13 @@ from functools import cache
 import msgspec
 
 from conformance.judge.faults import Difference, Fault
-from conformance.operations import OPERATIONS
 from conformance.results import log
 from conformance.results.log import Footer, Header, Implementation, Input, Result, Run
-from conformance.runner.examiner import Examiner
+from conformance.runner.plan import Plan
 from conformance.util import bundled
 from conformance.vectors.manifest import Vector
 from conformance.vectors.selection import Selection
-from conformance.vectors.sets import golden_set
-from tests.miniatures import Miniature, reader
+from tests.miniatures import driven, reader, target
 
 MARKUP = (
     "</script></pre>]]><img src=x onerror=alert(1)>\"'&amp; [a](x) **b** `c` \\| {{7*7}} ../../up"
@@ -30,14 +28,8 @@ def header(**fields):
 
 
 def whole_run(name, **operations):
-    vectors = golden_set("core-04")
-    claims = Implementation(name, "1.2", name, "test", "", ("core-04",), ("unsigned",), (), tuple(operations), {})
-    run = Run(header(), [claims])
-    for operation in OPERATIONS:
-        examiner = Examiner(Miniature(operations), claims, vectors, operation)
-        for result in examiner.results(list(vectors.vectors.values())):
-            run.add(Input("core-04", vectors.vectors[result.vector], vectors.data[result.vector]))
-            run.add(result)
+    run = driven(Plan([target(name=name, claims={"version": "1.2"}, **operations)]))
+    run.header, run.footer = header(), None
     return run
 
 
@@ -62,8 +54,10 @@ def hostile(text=MARKUP):
     """Every string that a log's reader leaves free is `text`, in a known and in an unknown draft."""
     claims = Implementation(text, text, text, text, text, (text,), (text,), (text,), (text,), {text: text})
     run = Run(header(suite_version=text, started=text, vector_folders=(text,)), [claims])
-    lost = Fault("data-lost", "error", text, text, text, text, text, Difference(text, text, text))
-    refused = Fault("rejects-valid", "error", text, text, text, None)
+    lost = Fault(
+        "data-lost", "error", text, text, text, (text,), {text: text}, text, Difference(text, text, text), finding=text
+    )
+    refused = Fault("rejects-valid", "error", text, text, "refused", None)
     for draft in ("core-04", text):
         for name, outcome, fault in ((text, "ok", lost), (f"{text}2", "refused", refused)):
             vector = Vector(id=name, file=text, summary=text, section=text, pointer=text, valid=True, expect="accept")

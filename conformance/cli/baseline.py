@@ -1,13 +1,14 @@
-"""`baseline`: the error gaps of a run, as the known ones."""
+"""`baseline`: the errors and missed checks of a run, as the known gaps."""
 
-import os
-import sys
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from conformance.results.baseline import Baseline, load_baseline, updated
-from conformance.results.log import read_run
-from conformance.results.summary import summarise
+from conformance.cli.console import print_bytes
+from conformance.results.baseline import Baseline, load_baseline
+from conformance.results.gate import updated
+from conformance.results.reading import read_run
+from conformance.results.view import views_of
+from conformance.util import files, stored
 from conformance.util.errors import SetupError
 from conformance.util.text import counted, printable
 
@@ -26,25 +27,12 @@ def main(arguments: Namespace) -> int:
         raise SetupError(f"{output} is not a file")
     # A file that does not load as a baseline is refused, since it may hold reasons with a slip in them.
     old = load_baseline(output) if output and output.exists() and output.stat().st_size else Baseline()
-    new = updated(old, run, summarise(run))
+    new = updated(old, views_of([run]))
     if output is None:
-        sys.stdout.buffer.write(new.encode())
+        print_bytes(stored.encode(new))
         return 0
-    _replace(output.resolve(), new.encode())
+    files.write_whole(output, stored.encode(new), run.mode)
     before, after = ({(entry.implementation, entry.id) for entry in each.entries} for each in (old, new))
     changes = f"{len(after - before)} added, {len(before - after)} removed"
     print(printable(f"{output}: {counted(len(after), 'known gap')} ({changes})"))
     return 0
-
-
-def _replace(path: Path, data: bytes) -> None:
-    """Renamed into place, so that a full disk never loses the reasons."""
-    path.parent.mkdir(parents=True, exist_ok=True)
-    unfinished = path.with_name(f"{path.name}.{os.getpid()}.partial")
-    try:
-        unfinished.write_bytes(data)
-        unfinished.replace(path)
-    except OSError as error:
-        raise SetupError(f"{path}: {error.strerror}") from None
-    finally:
-        unfinished.unlink(missing_ok=True)

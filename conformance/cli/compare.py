@@ -4,12 +4,12 @@ import sys
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-import msgspec
-
+from conformance.cli.console import print_bytes
 from conformance.reports.comparison import as_markdown, as_text
 from conformance.reports.style import Style
 from conformance.results.comparison import compare
-from conformance.results.log import read_run
+from conformance.results.reading import read_run
+from conformance.util import stored
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -22,9 +22,9 @@ def configure(parser: ArgumentParser) -> None:
 def main(arguments: Namespace) -> int:
     comparison = compare(read_run(arguments.old), read_run(arguments.new))
     if arguments.format == "json":
-        sys.stdout.buffer.write(msgspec.json.format(msgspec.json.encode(comparison)) + b"\n")
+        print_bytes(stored.encode(comparison))
     elif arguments.format == "markdown":
-        print(*as_markdown(comparison), sep="\n")
+        print_bytes("\n".join([*as_markdown(comparison), ""]).encode())
     else:
         print(*as_text(comparison, Style(sys.stdout)), sep="\n")
     return 1 if comparison.regressed else 0

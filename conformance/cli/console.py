@@ -6,7 +6,7 @@ import sys
 from contextlib import suppress
 
 from conformance.util.errors import SetupError
-from conformance.util.text import printable
+from conformance.util.text import printable, without_commands
 
 
 def complain(message: str) -> int:
@@ -14,6 +14,12 @@ def complain(message: str) -> int:
     with suppress(OSError):
         print("vcon-conformance:", "\n  ".join(map(printable, message.splitlines())), file=sys.stderr)
     return 2
+
+
+def print_bytes(data: bytes) -> None:
+    """Write UTF-8 to standard output, whatever its encoding, with nothing in it that a CI runner would obey."""
+    sys.stdout.flush()
+    sys.stdout.buffer.write(without_commands(data.decode()).encode())
 
 
 def prepare_streams() -> None:

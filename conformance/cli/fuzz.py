@@ -16,7 +16,7 @@ from conformance.reports import terminal
 from conformance.reports.style import Style
 from conformance.runner import disagreements
 from conformance.runner.fuzzing import FOUND, Campaign, fuzz
-from conformance.runner.run import Plan, claimed_drafts
+from conformance.runner.plan import Plan, claimed_drafts
 from conformance.transports.discovery import Target, find_target
 from conformance.util.text import counted, shorten
 from conformance.vectors.selection import Selection
@@ -46,15 +46,15 @@ def main(arguments: Namespace) -> int:
     most = arguments.count or (math.inf if arguments.time else _DEFAULT_COUNT)
     with progress_bar() as progress:
         campaign = Campaign(plan, recipes, arguments.seed, most, arguments.time or math.inf)
-        folder, run, summary, documents = fuzz(campaign, arguments.out, progress)
+        folder, views, documents = fuzz(campaign, arguments.out, progress)
     style = Style(sys.stdout)
-    print(*terminal.render(run, summary, folder, style), sep="\n")
+    print(*terminal.render(views, folder, style), sep="\n")
     if len(targets) > 1:
-        disagreements.write(folder, found := disagreements.disagreements(run, summary))
+        disagreements.write(folder, found := disagreements.disagreements(views))
         print(*_disagreements(found, folder, style), sep="\n")
     saved = f" The evidence is a set of vectors in {folder / FOUND}." if (folder / FOUND).exists() else ""
     print(style(f"Generated {counted(documents, 'document')} from the seed {arguments.seed}.{saved}"))
-    return 0 if all(implementation.conforms for implementation in summary.implementations) else 1
+    return 0 if all(view.verdict() == "conforms" for view in views) else 1
 
 
 def _default_drafts(target: Target, arguments: Namespace) -> Iterator[str]:

@@ -5,14 +5,18 @@ from argparse import ArgumentParser, Namespace
 from contextlib import ExitStack
 from pathlib import Path
 
-from conformance.cli.options import add_out, add_timeout
+from conformance.cli.options import add_out, add_show_values, add_timeout
 from conformance.cli.progress import progress_bar
 from conformance.drafts import DEFAULT_DRAFT
 from conformance.extensions.discovery import get_draft
 from conformance.interop import pages
-from conformance.interop.event import PAGE_NAME, Attendance, hold, save_answers
+from conformance.interop.attendance import Attendance, save_answers
+from conformance.interop.event import NAMES, PAGE_NAME, hold
 from conformance.interop.kit import export_kit
+from conformance.interop.relay import Relayed
 from conformance.reports.style import Style
+from conformance.results.folder import claimed, clear
+from conformance.util import files
 from conformance.util.errors import SetupError
 from conformance.util.stored import read_bytes
 from conformance.util.text import counted, printable
@@ -29,6 +33,7 @@ def configure(parser: ArgumentParser) -> None:
     add_out(parser)
     add_timeout(parser)
     parser.add_argument("--relay", type=Path, metavar="FILE", help="the vCon to pass through all (default: a call)")
+    add_show_values(parser)
     parser.add_argument(
         "--kit", type=Path, metavar="DIR", help="write tasks as files, with what the participants wrote"
     )
@@ -39,7 +44,12 @@ def main(arguments: Namespace) -> int:
     if not arguments.participants and not arguments.kit:
         raise SetupError("name the participants, or a folder for a task kit with --kit")
     draft, attendance = get_draft(arguments.draft).core.name, Attendance()
-    relayed = read_bytes(arguments.relay) if arguments.relay else _default_relay(draft)
+    if arguments.relay:
+        relayed = Relayed(
+            read_bytes(arguments.relay), True, arguments.show_values, files.narrowest_mode([arguments.relay])
+        )
+    else:
+        relayed = Relayed(_default_relay(draft))
     with ExitStack() as running, progress_bar() as progress:
         for reference in arguments.participants:
             attendance.admit(reference, arguments.timeout, running)
@@ -52,10 +62,13 @@ def main(arguments: Namespace) -> int:
             )
             if any(participant.live for participant in participants):
                 # What was written now has to be what is judged later.
-                print(printable(f"Name {save_answers(participants, arguments.out)} as a participant when judging"))
+                clear(folder := running.enter_context(claimed(arguments.out)), NAMES)
+                save_answers(participants, folder)
+                print(printable(f"Name {folder} as a participant when judging, in place of the adapters"))
             return 0
-        folder, event = hold(attendance, relayed, arguments.out, lambda done: progress("cells", done, None))
-    (folder / PAGE_NAME).write_text(pages.as_markdown(event), "utf-8")
+        folder = running.enter_context(claimed(arguments.out))
+        event = hold(attendance, relayed, folder, lambda done: progress("cells", done, None))
+        files.write_whole(folder / PAGE_NAME, pages.as_markdown(event).encode(), relayed.mode)
     print(*pages.for_terminal(event, folder, Style(sys.stdout)), sep="\n")
     return event.status
 

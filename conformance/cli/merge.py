@@ -4,11 +4,10 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from conformance.cli.options import add_out
-from conformance.cli.verdict import add_baseline, conclude
-from conformance.results.baseline import load_baseline
-from conformance.results.folder import save
-from conformance.results.log import read_run
+from conformance.cli.verdict import add_baseline, baseline_of, conclude
+from conformance.results.folder import claimed, clear, save
 from conformance.results.merging import Part, merge
+from conformance.results.reading import read_run
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -18,7 +17,9 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def main(arguments: Namespace) -> int:
-    baseline = load_baseline(arguments.baseline) if arguments.baseline else None
+    baseline = baseline_of(arguments)
     run = merge([Part(str(path), read_run(path)) for path in arguments.parts])
-    folder, summary = save(run, arguments.out)
-    return conclude(folder, run, summary, baseline, arguments.baseline)
+    with claimed(arguments.out) as folder:
+        clear(folder)
+        views = save(folder, run)
+    return conclude(folder, views, baseline, arguments)

@@ -40,6 +40,15 @@ def add_timeout(parser: ArgumentParser) -> None:
     parser.add_argument("--timeout", type=seconds, default=limits.CALL_SECONDS, metavar="SECONDS", help=purpose)
 
 
+def add_show_values(parser: ArgumentParser) -> None:
+    parser.add_argument("--show-values", action="store_true", help="keep values from your own vCons in the output")
+
+
+def add_python(parser: ArgumentParser) -> None:
+    parser.add_argument("--python", type=Path, metavar="PATH", help="run Python shims here, whatever [python] says")
+    parser.add_argument("--default-python", type=Path, metavar="PATH", help="the same, for manifests without [python]")
+
+
 def add_selection(parser: ArgumentParser) -> None:
     group = parser.add_argument_group(
         "selection", "Each can be repeated. Rules and vectors take patterns like 'party.*'."

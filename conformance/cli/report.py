@@ -2,16 +2,19 @@
 
 import sys
 from argparse import ArgumentParser, Namespace
-from importlib import import_module
+from functools import reduce
+from operator import and_
 from pathlib import Path
 from typing import Any
 
-from conformance.reports import allure, badge, statement
-from conformance.reports.matrix import Column, columns_of
+from conformance.cli.console import print_bytes
+from conformance.cli.options import add_show_values
+from conformance.reports import allure, badge, junit, markdown, statement
 from conformance.reports.style import Style
-from conformance.results import log
 from conformance.results.baseline import load_baseline
-from conformance.util import stored
+from conformance.results.reading import read_runs
+from conformance.results.view import View, views_of
+from conformance.util import files, stored
 from conformance.util.errors import SetupError
 from conformance.util.text import counted, did_you_mean, quote
 from conformance.vectors.sets import write_new_files
@@ -36,6 +39,7 @@ def configure(parser: ArgumentParser) -> None:
     parser.add_argument("--implementation", action="append", default=[], metavar="NAME", help="leave out the others")
     parser.add_argument("--baseline", type=Path, metavar="FILE", help="list its known gaps as waivers")
     parser.add_argument("--check", type=Path, metavar="STATEMENT", help="check a statement against its log instead")
+    add_show_values(parser)
     parser.epilog = "Exit status: 0 written or borne out by the log, 1 not borne out, 2 usage or set-up fault."
 
 
@@ -49,60 +53,62 @@ def main(arguments: Namespace) -> int:
     if output:
         _protect_records(output, form, arguments.baseline)
     baseline = load_baseline(arguments.baseline) if arguments.baseline else None
-    runs = [log.read_run(path) for path in {path.resolve(): path for path in arguments.runs}.values()]
-    columns = _chosen(columns_of(runs, baseline), arguments.implementation)
+    runs = read_runs(arguments.runs, arguments.show_values)
+    views = _chosen(views_of(runs, baseline), arguments.implementation)
     if arguments.check:
-        return _check(arguments.check, columns, baseline is not None)
+        return _check(arguments.check, views, baseline is not None)
+    mode = reduce(and_, (run.mode for run in runs))
     if output is None:
-        sys.stdout.buffer.write(_render(form, columns))
+        print_bytes(_render(form, views))
     elif form == "allure":
-        write_new_files(output, allure.render(columns))
+        write_new_files(output, allure.render(views), mode)
     else:
-        data = _render(form, columns)
-        output.parent.mkdir(parents=True, exist_ok=True)
-        output.write_bytes(data)
+        files.write_whole(output, _render(form, views), mode)
     return 0
 
 
 def _protect_records(output: Path, form: str, baseline: Path | None) -> None:
-    """A report can be made again. A log or a baseline cannot."""
+    """Refuse to write over a log or a baseline, which unlike a report cannot be made again."""
     is_record = stored.is_ours(output) and not (form == "statement" and stored.is_ours(output, statement.FORMAT))
     if is_record or (baseline and baseline.resolve() == output.resolve()):
         raise SetupError(f"{output} is a log, a baseline or another record of this suite; choose another --output")
 
 
-def _chosen(columns: list[Column], names: list[str]) -> list[Column]:
-    def is_named(column: Column, name: str) -> bool:
-        return name.lower() in (column.claims.name.lower(), column.label.lower())
+def _chosen(views: list[View], names: list[str]) -> list[View]:
+    def is_named(view: View, name: str) -> bool:
+        return name.lower() in (view.claims.name.lower(), view.label.lower())
 
-    if not columns:
+    if not views:
         raise SetupError("the log holds no implementation")
     for name in names:
-        if not any(is_named(column, name) for column in columns):
-            hint = did_you_mean(name, (column.claims.name for column in columns))
+        if not any(is_named(view, name) for view in views):
+            hint = did_you_mean(name, (view.claims.name for view in views))
             raise SetupError(f"no implementation in the log is named {quote(name)}{hint}")
-    return [column for column in columns if not names or any(is_named(column, name) for name in names)]
+    return [view for view in views if not names or any(is_named(view, name) for name in names)]
 
 
-def _render(form: str, columns: list[Column]) -> bytes:
-    if form not in ("badge", "statement"):
-        page: str = import_module(f"conformance.reports.{form}").render(columns)
-        return page.encode()
-    if len(columns) > 1:
-        labels = ", ".join(quote(column.label) for column in columns)
+def _render(form: str, views: list[View]) -> bytes:
+    if form == "html":
+        from conformance.reports import html
+
+        return html.render(views).encode()
+    if render := {"junit": junit.render, "markdown": markdown.render}.get(form):
+        return render(views).encode()
+    if len(views) > 1:
+        labels = ", ".join(quote(view.label) for view in views)
         raise SetupError(f"a {form} is about one implementation; choose with --implementation among {labels}")
-    issued = statement.issue(columns[0])
+    issued = statement.issue(views[0])
     return (badge.draw(issued) if form == "badge" else statement.render(issued)).encode()
 
 
-def _check(path: Path, columns: list[Column], has_baseline: bool) -> int:
+def _check(path: Path, views: list[View], has_baseline: bool) -> int:
     if path.suffix.lower() == ".svg":
         raise SetupError(f"{path} is a badge; --check takes the statement that --format statement writes")
     read = stored.load(path, statement.Statement, statement.FORMAT, statement.VERSION)
     plain = stored.load(path, dict[str, Any], statement.FORMAT, statement.VERSION)
-    named = [column for column in columns if column.claims.name == read.implementation] or columns[:1]
-    outcomes = [(list(statement.discrepancies(plain, read, column, has_baseline)), column) for column in named]
-    found, column = min(outcomes, key=lambda outcome: len(outcome[0]))
+    named = [view for view in views if view.claims.name == read.implementation] or views[:1]
+    outcomes = [(list(statement.discrepancies(plain, read, view, has_baseline)), view) for view in named]
+    found, view = min(outcomes, key=lambda outcome: len(outcome[0]))
     style = Style(sys.stdout)
     if found:
         print(style(f"{path} does NOT agree with the log, in {counted(len(found), 'member')}:", "error"))
@@ -110,5 +116,5 @@ def _check(path: Path, columns: list[Column], has_baseline: bool) -> int:
     else:
         print(style(f"{path} agrees with the log.", "good"))
         print(style(read.declaration))
-    print(statement.provenance(column))
+    print(statement.provenance(view))
     return 1 if found else 0

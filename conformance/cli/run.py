@@ -4,13 +4,21 @@ import sys
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from conformance.cli.options import add_out, add_selection, add_timeout, selection_of, shard
+from conformance.cli.options import (
+    add_out,
+    add_python,
+    add_selection,
+    add_show_values,
+    add_timeout,
+    selection_of,
+    shard,
+)
 from conformance.cli.progress import progress_bar
-from conformance.cli.verdict import add_baseline, conclude
+from conformance.cli.verdict import add_baseline, baseline_of, conclude
 from conformance.operations import OPERATIONS
-from conformance.results.baseline import load_baseline
 from conformance.results.log import PARTIAL_NAME
-from conformance.runner.run import Plan, execute
+from conformance.runner.plan import Plan
+from conformance.runner.run import execute
 from conformance.transports.discovery import find_target
 
 
@@ -33,6 +41,8 @@ def configure(parser: ArgumentParser) -> None:
         metavar="DIR",
         help="add a generated set, or your own vCons",
     )
+    add_show_values(parser)
+    add_python(parser)
     parser.add_argument("--resume", action="store_true", help="go on with the run that was cut short in --out")
     parser.add_argument("--operation", action="append", default=[], type=str.lower, choices=OPERATIONS)
     parser.add_argument("--profile", type=str.lower, choices=("storage",), help="run a checklist of known faults")
@@ -42,14 +52,18 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def main(arguments: Namespace) -> int:
-    baseline = load_baseline(arguments.baseline) if arguments.baseline else None
-    targets = [find_target(reference) for reference in arguments.adapters]
-    plan = Plan(targets, arguments.draft, selection_of(arguments), arguments.timeout, arguments.vectors)
+    baseline = baseline_of(arguments)
+    targets = [find_target(reference, arguments.python, arguments.default_python) for reference in arguments.adapters]
+    python = ("--python", str(arguments.python)) if arguments.python else ()
+    selection = selection_of(arguments)
+    plan = Plan(
+        targets, arguments.draft, selection, arguments.timeout, arguments.vectors, arguments.show_values, python
+    )
     with progress_bar() as progress:
         try:
-            folder, run, summary = execute(plan, arguments.out, progress, arguments.resume)
+            folder, views = execute(plan, arguments.out, progress, arguments.resume)
         except KeyboardInterrupt:
             if arguments.out and (arguments.out / PARTIAL_NAME).exists():
                 print("To go on from here, repeat the command with --resume.", file=sys.stderr)
             raise
-    return conclude(folder, run, summary, baseline, arguments.baseline)
+    return conclude(folder, views, baseline, arguments)

@@ -2,41 +2,42 @@
 
 import shlex
 import sys
-from argparse import ArgumentParser
+from argparse import ArgumentParser, Namespace
+from collections.abc import Sequence
 from pathlib import Path
 
 from conformance.reports import profile, terminal
 from conformance.reports.comparison import against_baseline
 from conformance.reports.style import Style
-from conformance.results.baseline import Baseline, departures
-from conformance.results.log import Run
-from conformance.results.summary import ImplementationSummary, Summary
+from conformance.results.baseline import Baseline, load_baseline
+from conformance.results.gate import gate
+from conformance.results.view import View
+from conformance.util.errors import SetupError
 from conformance.vectors.profiles import PROFILES
 
 
 def add_baseline(parser: ArgumentParser) -> None:
-    parser.add_argument("--baseline", type=Path, metavar="FILE", help="succeed if the error gaps are exactly these")
+    parser.add_argument("--baseline", type=Path, metavar="FILE", help="fail only on what this file does not list")
+    parser.add_argument("--fail-on-stale", action="store_true", help="also fail if it lists what has been fixed")
 
 
-def conclude(folder: Path, run: Run, summary: Summary, baseline: Baseline | None, baseline_path: Path | None) -> int:
+def baseline_of(arguments: Namespace) -> Baseline | None:
+    if arguments.fail_on_stale and not arguments.baseline:
+        raise SetupError("--fail-on-stale needs a --baseline")
+    return load_baseline(arguments.baseline) if arguments.baseline else None
+
+
+def conclude(folder: Path, views: Sequence[View], baseline: Baseline | None, arguments: Namespace) -> int:
     style = Style(sys.stdout)
-    print(*terminal.render(run, summary, folder, style), sep="\n")
-    if summary.selection.profile:
-        for implementation in summary.implementations:
-            print("", *profile.render(PROFILES[summary.selection.profile], implementation, style), sep="\n")
+    print(*terminal.render(views, folder, style), sep="\n")
+    for view in views:
+        if chosen := view.run.header.selection.profile:
+            print("", *profile.render(PROFILES[chosen], view, style), sep="\n")
     if baseline is None:
-        return 0 if all(each.conforms for each in summary.implementations) else 1
-    found = departures(baseline, run, summary)
-    print("", *against_baseline(found, style), sep="\n")
-    if found:
-        command = shlex.join(("vcon-conformance", "baseline", str(folder), "--output", str(baseline_path)))
-        print(style(f"To accept this: {command}"))
-    # Part of a run may well show nothing, but a whole run without a verdict is not a known gap.
-    if not summary.selection and any(map(_lacks_verdict, summary.implementations)):
-        print(style("A baseline does not make up for a missing verdict.", "error"))
-        return 1
-    return 1 if found else 0
-
-
-def _lacks_verdict(implementation: ImplementationSummary) -> bool:
-    return not implementation.conforms and all(gap.severity != "error" for gap in implementation.gaps)
+        return 0 if all(view.verdict() == "conforms" for view in views) else 1
+    outcome = gate(baseline, views, arguments.fail_on_stale)
+    print("", *against_baseline(outcome, style, "--fail-on-stale"), sep="\n")
+    if any(each.regressed or each.fixes or each.newly_tested for each in outcome.changes):
+        command = shlex.join(("vcon-conformance", "baseline", str(folder), "--output", str(arguments.baseline)))
+        print(style(f"To bring the baseline up to date: {command}"))
+    return 0 if outcome.passes else 1

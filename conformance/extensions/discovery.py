@@ -137,3 +137,12 @@ def has_unknown_token(core: Draft, declared: object) -> bool:
     """Whether `extensions` names one that we do not know, which may define more names and values."""
     names = declared if type(declared) is list else [None] * bool(declared)
     return any(type(name) is not str or name not in supported_tokens(core) for name in names)
+
+
+def known_draft(name: str) -> Draft | None:
+    """The draft with exactly this name. None for a name in a log that this release does not know."""
+    try:
+        draft = get_draft(name)
+    except SetupError:
+        return None
+    return draft if draft.name == name else None

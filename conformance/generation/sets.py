@@ -1,18 +1,22 @@
 """Generated documents as a folder of vectors."""
 
+import json
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 import msgspec
 from msgspec.structs import replace
 
+from conformance.drafts.draft import Draft
 from conformance.generation import specimens
 from conformance.generation.choices import Seeded
 from conformance.generation.extensions import origin
 from conformance.generation.recipes import Recipe
 from conformance.generation.specimens import Specimen
+from conformance.operations import GENERAL
+from conformance.util.parsing import parse_plain
 from conformance.vectors.manifest import FORMAT, VERSION, Manifest, Vector
-from conformance.vectors.sets import MANIFEST, write_new_files
+from conformance.vectors.sets import MANIFEST, VectorSet, write_new_files
 
 # Twins have another suffix, so that *.vcon in a set of invalid documents matches only those.
 _TWIN_SUFFIX = ".twin"
@@ -42,6 +46,33 @@ def rooted(entries: Iterable[tuple[Vector, Specimen]]) -> Iterator[tuple[Vector,
             yield replace(plain.vector(name, "A conversation without the extension"), file=name + _TWIN_SUFFIX), plain
             vector = replace(vector, twin=name)
         yield vector, specimen
+
+
+def as_set(draft: Draft, entries: Iterable[tuple[Vector, Specimen]]) -> VectorSet:
+    every = list(rooted(entries))
+    inner = {vector.id: specimen.unsigned_data for vector, specimen in every if specimen.signed}
+    return VectorSet(draft, {v.id: v for v, _ in every}, {v.id: specimen.data for v, specimen in every}, inner)
+
+
+def specimen_of(draft: Draft, data: bytes, signed: bool = False) -> Specimen | None:
+    """A vCon as a specimen. None if it is not JSON that can be written again, as the number 1e999 cannot."""
+    document = parse_plain(data)
+    try:
+        json.dumps(document, allow_nan=False)
+    except ValueError:
+        return None
+    return Specimen(draft, document, signed) if isinstance(document, dict) else None
+
+
+def signed_set(vectors: VectorSet) -> VectorSet:
+    """The clearly valid unsigned vectors of a set, each in the signed form."""
+    entries = []
+    for name, vector in vectors.vectors.items():
+        is_plain = vector.expect == "accept" and vector.forms == ("unsigned",) and vector.operations == GENERAL
+        if is_plain and (specimen := specimen_of(vectors.draft, vectors.data[name], signed=True)):
+            twin = vector.twin and f"signed.{vector.twin}"
+            entries.append((specimen.vector(f"signed.{name}", vector.summary, twin, vector.pointer), specimen))
+    return as_set(vectors.draft, entries)
 
 
 def generate(recipe: Recipe, seed: int, count: int, invalid: bool) -> Iterator[list[tuple[Vector, bytes]]]:

@@ -11,12 +11,13 @@ from conformance.drafts.draft import Draft
 from conformance.interop.participants import Participant
 from conformance.interop.writing import EXCHANGES, Written, write
 from conformance.operations import GENERAL
-from conformance.results.gaps import Gap, find_gaps
-from conformance.results.log import Input, Result, Run
-from conformance.runner.examiner import Examiner
-from conformance.runner.run import Plan
+from conformance.results.gaps import Gap
+from conformance.results.view import views_of
+from conformance.runner.plan import Plan
+from conformance.runner.task import Task
 from conformance.util import pointers
-from conformance.vectors.sets import VectorSet, golden_set
+from conformance.vectors.selection import Selection
+from conformance.vectors.sets import VectorSet, golden_set, joined
 
 # neither: the writer departs from a SHOULD, and the reader does not allow for that.
 Blame = Literal["writer", "reader", "neither"]
@@ -25,7 +26,7 @@ State = Literal["works", "fails", "no shared syntax", "not answered"]
 _WRITTEN = "written."
 
 
-class Problem(Struct, frozen=True):
+class Failure(Struct, frozen=True):
     blame: Blame
     draft: str
     section: str
@@ -37,7 +38,9 @@ class Problem(Struct, frozen=True):
     answer: str = ""
 
 
-class Cell(Struct, frozen=True):
+class Pairing(Struct, frozen=True):
+    """One cell of a grid: what one reader did with what one writer made."""
+
     exchange: str
     writer: str
     reader: str
@@ -46,10 +49,10 @@ class Cell(Struct, frozen=True):
     draft: str = ""
     passed: int = 0
     tried: int = 0
-    problems: tuple[Problem, ...] = ()
+    problems: tuple[Failure, ...] = ()
 
 
-def cells(participants: Sequence[Participant]) -> Iterator[Cell]:
+def pairings(participants: Sequence[Participant]) -> Iterator[Pairing]:
     for exchange, readings in EXCHANGES.items():
         readers = [each for each in participants if not set(readings).isdisjoint(each.claims.operations)]
         for writer in participants:
@@ -57,38 +60,44 @@ def cells(participants: Sequence[Participant]) -> Iterator[Cell]:
                 yield from (_cell(exchange, writer, reader) for reader in readers)
 
 
-def _cell(exchange: str, writer: Participant, reader: Participant) -> Cell:
+def _cell(exchange: str, writer: Participant, reader: Participant) -> Pairing:
     # The reader's draft of the same name comes before another one with the same label.
     pairs = [(own, other) for own in writer.drafts for other in reader.drafts if own.syntax == other.syntax]
     if not pairs:
-        return Cell(exchange, writer.name, reader.name, "no shared syntax")
+        return Pairing(exchange, writer.name, reader.name, "no shared syntax")
     for writer_draft, reader_draft in sorted(pairs, key=lambda pair: pair[0] is not pair[1]):
         if written := write(writer, writer_draft, exchange):
             return _judge(
-                Cell(exchange, writer.name, reader.name, "works", writer_draft.name), written, reader, reader_draft
+                Pairing(exchange, writer.name, reader.name, "works", writer_draft.name), written, reader, reader_draft
             )
-    return Cell(exchange, writer.name, reader.name, "not answered")
+    return Pairing(exchange, writer.name, reader.name, "not answered")
 
 
-def _judge(cell: Cell, written: list[Written], reader: Participant, draft: Draft) -> Cell:
+def _judge(cell: Pairing, written: list[Written], reader: Participant, draft: Draft) -> Pairing:
     made = {each.vector.id: each for each in written if each.answer.outcome == "ok"}
-    run = Run(Plan(()).header(), [reader.claims])
+    driver, vectors = reader.driver(Plan().new_run()), _as_set(draft, made)
+    said: dict[tuple[str, str], str] = {}
     problems = [_unwritten(cell, each) for each in written if each.answer.outcome != "ok"]
     read: set[str] = set()
     for operation in EXCHANGES[cell.exchange]:
-        results = _read(run, reader, _as_set(draft, made), operation)
+        reading = Task(driver, joined([golden_set(draft.name), vectors]), operation, reader.name)
+        results = list(reading.examine(list(vectors.vectors.values())))
         read.update(
             result.vector.removeprefix(_WRITTEN) for result in results if result.outcome not in (None, "unsupported")
         )
         refusals = [result for result in results if result.outcome not in ("ok", None, "unsupported")]
         for result in refusals:
+            said[operation, result.vector] = result.message
             if errors := made[task := result.vector.removeprefix(_WRITTEN)].errors:
                 problems.append(_from_finding("writer", errors[0], task, result.message))
         if operation in GENERAL and any(result.status == "failed" for result in refusals):
-            # The golden vectors clear the features that are not the cause.
-            results += _read(run, reader, golden_set(draft.name), operation)
-        for gap in find_gaps(run, reader.claims, results):
-            problems += _from_gap(draft, gap, made, {result.vector: result.message for result in refusals})
+            reading.consult(reading.vectors)
+            reading.diagnose(Selection(), vectors.vectors.values())
+    driver.settle()
+    for gap in views_of([driver.run])[0].gaps:
+        problems += _from_gap(
+            draft, gap, made, {name: words for (of, name), words in said.items() if of == gap.operation}
+        )
     if not read:
         return replace(cell, state="not answered")
     failed = {task for problem in problems for task in problem.tasks}
@@ -113,20 +122,10 @@ def _as_set(draft: Draft, made: dict[str, Written]) -> VectorSet:
     return VectorSet(draft, vectors, {_WRITTEN + task: each.answer.document or b"" for task, each in made.items()})
 
 
-def _read(run: Run, reader: Participant, vectors: VectorSet, operation: str) -> list[Result]:
-    chosen = [
-        vector for vector in vectors.vectors.values() if vector.expect == "accept" or vector.id.startswith(_WRITTEN)
-    ]
-    results = list(Examiner(reader, reader.claims, vectors, operation).results(chosen))
-    for result in results:
-        run.add(Input(result.draft, vectors.vectors[result.vector], vectors.data[result.vector]))
-    return results
-
-
-def _unwritten(cell: Cell, written: Written) -> Problem:
+def _unwritten(cell: Pairing, written: Written) -> Failure:
     vector = written.vector
     message = f"writes nothing for this task: {vector.summary}"
-    return Problem(
+    return Failure(
         "writer",
         cell.draft,
         vector.section,
@@ -137,17 +136,17 @@ def _unwritten(cell: Cell, written: Written) -> Problem:
     )
 
 
-def _from_finding(blame: Blame, finding: Finding, task: str, answer: str) -> Problem:
+def _from_finding(blame: Blame, finding: Finding, task: str, answer: str) -> Failure:
     message = f"the output breaks {finding.rule} and does not get through"
-    return Problem(
+    return Failure(
         blame, finding.draft, finding.section, pointers.generalise(finding.pointer), message, (task,), answer
     )
 
 
-def _from_gap(draft: Draft, gap: Gap, made: dict[str, Written], said: dict[str, str]) -> Iterator[Problem]:
+def _from_gap(draft: Draft, gap: Gap, made: dict[str, Written], said: dict[str, str]) -> Iterator[Failure]:
     for name in gap.vectors:
         task = name.removeprefix(_WRITTEN)
-        if task == name or (made[task].errors and name in said):
+        if task not in made or (made[task].errors and name in said):
             continue
         # The judge only warns of what happens to an invalid document, but a reader that takes one should not damage it.
         is_damage = gap.kind in ("data-lost", "data-changed") and draft.locate(gap.pointer).parameter
@@ -157,7 +156,7 @@ def _from_gap(draft: Draft, gap: Gap, made: dict[str, Written], said: dict[str, 
         if doubt := next(doubts, None):
             yield _from_finding("writer" if doubt.severity == "error" else "neither", doubt, task, said.get(name, ""))
         else:
-            yield Problem("reader", gap.draft, gap.section, gap.pointer, gap.message, (task,), said.get(name, ""))
+            yield Failure("reader", gap.draft, gap.section, gap.pointer, gap.message, (task,), said.get(name, ""))
 
 
 def _bears_on(gap: Gap, finding: Finding) -> bool:
@@ -169,8 +168,8 @@ def _bears_on(gap: Gap, finding: Finding) -> bool:
     return is_there and (finding.severity == "error" or gap.kind == "rejects-valid")
 
 
-def _folded(problems: list[Problem]) -> tuple[Problem, ...]:
-    folded: dict[tuple[str, ...], Problem] = {}
+def _folded(problems: list[Failure]) -> tuple[Failure, ...]:
+    folded: dict[tuple[str, ...], Failure] = {}
     for problem in problems:
         key = problem.blame, problem.section, problem.pointer, problem.message
         first = folded.get(key, problem)

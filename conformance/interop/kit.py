@@ -9,25 +9,26 @@ from typing import Annotated
 
 import msgspec
 
+from conformance.drafts.registry import revision_names
 from conformance.extensions.discovery import get_draft
 from conformance.interop.participants import Participant, task_name
 from conformance.interop.writing import EXCHANGES, write
 from conformance.judge.grading import is_scored
-from conformance.operations import OPERATIONS
+from conformance.operations import KEY_ARGUMENTS, OPERATIONS
 from conformance.results.log import Implementation
 from conformance.runner.calls import requests_for
 from conformance.transports.interface import Answer, Request
 from conformance.transports.redaction import as_message
 from conformance.util import limits, stored
 from conformance.util.errors import SetupError
+from conformance.util.text import counted
 from conformance.vectors.sets import golden_set, write_new_files
 
 FORMAT = "vcon-conformance-kit"
 VERSION = 1
 PARTICIPANT_FILE = "participant.toml"
-# `fetch` needs our server.
-KIT_OPERATIONS = tuple(operation for operation in OPERATIONS if operation != "fetch")
-
+TRANSPORT = "files"
+KIT_OPERATIONS = tuple(name for name, operation in OPERATIONS.items() if not operation.needs_server)
 _ANSWER = re.compile(r"([a-z]+-[0-9a-f]{16})\.(ok|refused|crash)", re.IGNORECASE)
 # What file managers, archivers and editors leave behind.
 _LITTER = re.compile(r"\..*|(eh)?thumbs\.db|desktop\.ini|__macosx|@eadir|icon\r|.*(~|zone\.identifier)", re.IGNORECASE)
@@ -87,9 +88,9 @@ def _requests(draft_name: str, writers: Sequence[Participant]) -> Iterator[Reque
 
 
 def _arguments(request: Request, files: dict[str, bytes]) -> dict[str, object]:
-    """With each key and certificate moved to a file, which is added to `files`."""
+    """The arguments with each key and certificate moved to a file that is added to `files`."""
     arguments = dict(request.arguments)
-    for name in arguments.keys() & {"key", "chain", "certificate", "anchor"}:
+    for name in arguments.keys() & set(KEY_ARGUMENTS):
         pem = "".join(arguments[name]).encode()
         arguments[name] = f"pki/{task_name(Request(name, pem))}.pem"
         files[arguments[name]] = pem
@@ -115,8 +116,25 @@ def read_returned_kit(folder: Path) -> Participant:
         raise SetupError(f"{folder / 'answers'} holds no answer; each is a file such as TASK.ok")
     drafts = tuple(get_draft(draft).name for draft in form.drafts)
     forms = tuple(form.forms) or ("unsigned",)
-    claims = Implementation(form.name, form.version, str(folder), "files", "", drafts, forms, (), operations, {})
-    return Participant(claims, answers)
+    claims = Implementation(form.name, form.version, str(folder), TRANSPORT, "", drafts, forms, (), operations, {})
+    return Participant(claims, answers, source=str(folder))
+
+
+def unjudged(participant: Participant) -> Iterator[str]:
+    """Say how many of a kit's answers nothing has asked for. Raises SetupError if they are for another draft."""
+    name, unused = participant.name, participant.answers.keys() - participant.asked
+    for draft in (each for each in revision_names() if each not in participant.claims.drafts) if unused else ():
+        if count := len(unused.intersection(map(task_name, _requests(draft, ())))):
+            claimed, answers = participant.claims.drafts, counted(count, "answer")
+            raise SetupError(
+                f"{name} claims {', '.join(claimed)}, but gave {answers} to the kit for {draft}. Send it one that is"
+                f" made with --draft {claimed[0]}, or have it add {draft} to {PARTICIPANT_FILE}."
+            )
+    if unused:
+        yield (
+            f"{name}: {counted(len(unused), 'answer')} not judged. They are to forms that it does not claim, to what"
+            " a writer made who is not here, or to tasks of another release."
+        )
 
 
 def _answers(folder: Path) -> Iterator[tuple[str, Answer]]:

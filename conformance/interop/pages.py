@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from conformance.interop.event import FILE_NAME, Event, evidence_name
-from conformance.interop.grid import Cell, Problem
+from conformance.interop.grid import Failure, Pairing
 from conformance.interop.relay import Leg
 from conformance.reports import markdown
 from conformance.reports.style import Style
@@ -15,10 +15,10 @@ _COLOURS = {"works": "good", "fails": "error"}
 _SCORE_HEADINGS = ("participant", "version", "basis", "passed", "failed", "errors")
 
 
-def _grids(event: Event) -> Iterator[tuple[str, list[str], dict[str, list[Cell]]]]:
+def _grids(event: Event) -> Iterator[tuple[str, list[str], dict[str, list[Pairing]]]]:
     """For each exchange: its title, its readers, and each writer's row."""
     for exchange, title in _TITLES.items():
-        rows: dict[str, list[Cell]] = {}
+        rows: dict[str, list[Pairing]] = {}
         for cell in event.cells:
             if cell.exchange == exchange:
                 rows.setdefault(cell.writer, []).append(cell)
@@ -26,11 +26,11 @@ def _grids(event: Event) -> Iterator[tuple[str, list[str], dict[str, list[Cell]]
             yield title, [cell.reader for cell in next(iter(rows.values()))], rows
 
 
-def _tally(cell: Cell) -> str:
+def _tally(cell: Pairing) -> str:
     return f"{cell.passed}/{cell.tried}" if cell.tried else cell.state
 
 
-def _blame(cell: Cell, problem: Problem) -> str:
+def _blame(cell: Pairing, problem: Failure) -> str:
     return {"writer": f"{cell.writer} (writer)", "reader": f"{cell.reader} (reader)", "neither": "neither"}[
         problem.blame
     ]
@@ -48,7 +48,8 @@ def _leg(leg: Leg) -> Iterator[str]:
 
 
 def _conclusion(event: Event) -> Iterator[str]:
-    """Why a grid is missing or empty, and what the exit status rests on."""
+    """What was replaced or left out, why a grid is missing or empty, and what the exit status rests on."""
+    yield from (*event.replaced, *event.left_out)
     exchanged = any(cell.tried for cell in event.cells)
     if not any(cell.exchange == "build" for cell in event.cells):
         builds = any("build" in each.operations for each in event.participants)
@@ -64,7 +65,7 @@ def _conclusion(event: Event) -> Iterator[str]:
 
 
 def _scores(event: Event) -> list[list[str]]:
-    ranked = sorted(event.scores, key=lambda score: (score.errors, -score.passed))
+    ranked = sorted(event.scores, key=lambda score: (not score.passed, score.errors, -score.passed))
     return [
         [each.name, each.version, each.basis, *map(str, (each.passed, each.failed, each.errors))] for each in ranked
     ]
@@ -138,6 +139,6 @@ def _markdown_lines(event: Event) -> Iterator[str]:
         yield from table(
             "Failures", ["writer", "reader", "at fault", "section", "parameter", "what happens", "tasks"], failures
         )
-    yield from ("", "## Outcome", "", *_conclusion(event))
+    yield from ("", "## Outcome", "", *map(markdown.text, _conclusion(event)))
     people = [[each.name, each.version, each.transport, each.runtime] for each in event.participants]
     yield from table("Participants", ["name", "version", "transport", "runtime"], people)

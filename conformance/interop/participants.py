@@ -8,7 +8,8 @@ import msgspec
 from conformance.drafts.draft import Draft
 from conformance.drafts.registry import revision_names
 from conformance.extensions.discovery import get_draft
-from conformance.results.log import Implementation
+from conformance.results.log import Implementation, Run
+from conformance.runner.driver import Driver
 from conformance.transports.interface import Adapter, Answer, Identity, Request
 
 UNANSWERED = Answer("unsupported", message="not answered")
@@ -27,6 +28,10 @@ class Participant(Adapter):
     claims: Implementation
     answers: dict[str, Answer] = field(default_factory=dict)
     live: Adapter | None = None
+    # What the user named it by.
+    source: str = ""
+    # The tasks that it has been asked for.
+    asked: set[str] = field(default_factory=set)
 
     def __post_init__(self) -> None:
         self.concurrency = self.live.concurrency if self.live else 1
@@ -45,10 +50,19 @@ class Participant(Adapter):
         return Identity(self.claims.operations, self.claims.version, self.claims.runtime)
 
     def call(self, request: Request) -> Answer:
-        task = task_name(request)
+        self.asked.add(task := task_name(request))
         if task not in self.answers and self.live:
             self.answers[task] = self.live.call(request)
         return self.answers.get(task, UNANSWERED)
+
+    def confirm(self) -> None:
+        if self.live:
+            self.live.confirm()
+
+    def driver(self, run: Run) -> Driver:
+        driver = Driver(run, lambda _: (self, self.claims))
+        driver.start()
+        return driver
 
     def close(self) -> None:
         """Whoever started the implementation stops it."""

@@ -8,7 +8,7 @@ from conformance.documents.findings import Finding
 from conformance.drafts.draft import Draft
 from conformance.interop.participants import Participant
 from conformance.judge.output import open_output
-from conformance.operations import GENERAL
+from conformance.operations import OPERATIONS
 from conformance.runner.calls import requests_for
 from conformance.transports.interface import Answer
 from conformance.validator.document import Validator
@@ -17,7 +17,7 @@ from conformance.vectors.manifest import Vector
 from conformance.vectors.sets import golden_set
 
 # Each operation that writes, and those that read what it wrote.
-EXCHANGES = {"build": GENERAL, "sign": ("verify",), "encrypt": ("decrypt",)}
+EXCHANGES = {name: operation.read_by for name, operation in OPERATIONS.items() if operation.read_by}
 
 
 class Written(NamedTuple):

@@ -1,5 +1,6 @@
 """One call and its answer, with what the judge needs to know about it."""
 
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from conformance.drafts.draft import Draft
@@ -14,15 +15,25 @@ class Exchange(NamedTuple):
     vectors: VectorSet
     operation: str
     vector: Vector
-    answer: Answer
-    # The answer to the vector's twin in the same operation, if it has one.
-    twin: Answer | None
+    # All that the implementation has answered in this operation, by the id of the vector.
+    answers: Mapping[str, Answer]
+    claimed_drafts: Sequence[str] = ()
     # The revision that the implementation says it upgrades every older document to.
     migrates_on_load: str | None = None
+    # In an extension's draft, the vectors that have its token and none of its data.
+    bare_tokens: Sequence[Vector] = ()
 
     @property
     def draft(self) -> Draft:
         return self.vectors.draft
+
+    @property
+    def answer(self) -> Answer:
+        return self.answers[self.vector.id]
+
+    @property
+    def twin(self) -> Answer | None:
+        return self.answers.get(self.vector.twin or "")
 
     @property
     def sent(self) -> bytes:
@@ -36,5 +47,5 @@ class Exchange(NamedTuple):
         """Whether a vCon came back in the newer syntax that the implementation declares, and so has to differ."""
         if document is None or self.migrates_on_load is None:
             return False
-        syntax = get_draft(self.migrates_on_load).syntax
-        return document.get("vcon") == syntax and syntax > self.draft.syntax
+        target = get_draft(self.migrates_on_load)
+        return document.get("vcon") == target.syntax and self.draft.is_older_than(target)

@@ -12,7 +12,8 @@ from conformance.extensions.locating import find_data, locate_in_extension
 from conformance.judge.exchange import Exchange
 from conformance.judge.faults import Fault, Grade, graded
 from conformance.judge.output import change_fault, open_output
-from conformance.operations import GENERAL
+from conformance.judge.wording import say
+from conformance.operations import OPERATIONS
 from conformance.util import pointers
 from conformance.validator.document import Validator
 from conformance.validator.relations.top_level import names_in
@@ -28,26 +29,40 @@ def extension_faults(draft: Draft, before: Opened, after: Opened) -> list[Fault]
 
 def bare_token_vectors(vectors: VectorSet, operation: str) -> list[Vector]:
     """The valid vectors that name the extension and have none of its data."""
+    if not vectors.draft.extension or not OPERATIONS[operation].general:
+        return []
     chosen = (each for each in vectors.vectors.values() if each.expect == "accept" and operation in each.operations)
-    documents = ((each, _document(vectors.draft, vectors.data[each.id])) for each in chosen if operation in GENERAL)
+    documents = ((each, _document(vectors.draft, vectors.data[each.id])) for each in chosen)
     return [
         each for each, root in documents if _has_token(vectors.draft, root) and vectors.draft not in find_data(root)
     ]
 
 
-def discounted(grade: Grade, exchange: Exchange, origin: Exchange, is_token_refused: bool) -> Grade:
-    """`grade` without what has its cause elsewhere: in the bare token, or in core, as the plain origin shows."""
-    draft = exchange.draft
-    if exchange.operation not in GENERAL or grade.status == "unscored":
+def without_core_faults(grade: Grade, exchange: Exchange) -> Grade:
+    """Take out of an extension's grade what has its cause elsewhere: in the bare token, or in core.
+
+    Each line of twins starts from a document without the extension's data. What befalls that one is core's.
+    """
+    draft, origin = exchange.draft, exchange
+    while twin := exchange.vectors.twin_of(origin.vector, exchange.operation):
+        origin = origin._replace(vector=twin)
+    if origin.vector.id not in exchange.answers or origin.answer.outcome != "ok":
+        return Grade("inconclusive")
+    if grade.status == "unscored":
         return grade
     if exchange.answer.outcome != "ok":
         root = _document(draft, exchange.sent)
+        is_token_refused = any(exchange.answers[each.id].outcome != "ok" for each in exchange.bare_tokens)
         is_explained = is_token_refused and _has_token(draft, root) and draft in find_data(root)
         return Grade("inconclusive") if is_explained else grade
     broken = {finding.rule for finding in exchange.vector.findings if finding.severity == "error"}
     if grade.faults and broken and broken.isdisjoint(draft.rules):
         return Grade("inconclusive")
-    if exchange.operation != "roundtrip" or exchange.sent == exchange.returned or not exchange.vector.valid:
+    if (
+        OPERATIONS[exchange.operation].gives != "vcon"
+        or exchange.sent == exchange.returned
+        or not exchange.vector.valid
+    ):
         return grade
     plain = diff(draft.core, _document(draft, origin.sent), _document(draft, origin.returned))
     before, after = (Opened(document=_document(draft, data)) for data in (exchange.sent, exchange.returned))
@@ -71,16 +86,15 @@ def fault_at(draft: Draft, place: Place, change: Change) -> Fault:
     # What follows the element, or else the array that has lost it.
     steps = [step for step in pointers.split(place.pattern) if step != "*"]
     name = ".".join(steps[1:] if "/*/" in place.pattern else steps)
-    what = f"its element of {name}" if place.pattern.endswith("/*") else name
-    verb = fault.message.partition(" ")[0]
+    subject = say("subject.own-element", name=name) if place.pattern.endswith("/*") else name
     severity = fault.severity if change.what == "added" and not change.inner else "error"
     return replace(
         fault,
         severity=severity if draft.extension and draft.extension.binding else "note",
         section=place.section,
         pointer=place.pattern,
-        message=f"{verb} {what}",
-        cause=place.pattern,
+        details=fault.details | {"subject": subject},
+        cause=(place.pattern,),
     )
 
 

@@ -1,34 +1,55 @@
-"""The grading rules. docs/grading.md gives the reasons."""
+"""The grading rules: every status that a vector can get is decided here. docs/grading.md gives the reasons."""
+
+from collections.abc import Iterable
 
 from msgspec.structs import replace
 
 from conformance.drafts.model import Severity
-from conformance.judge.checks import OUTPUT_CHECKS
+from conformance.extensions.discovery import get_draft
+from conformance.judge.checks import CHECKS
 from conformance.judge.exchange import Exchange
-from conformance.judge.faults import Fault, Grade, Kind, graded
+from conformance.judge.extensions import without_core_faults
+from conformance.judge.faults import FAILURES, Fault, FaultKind, Grade, Status, graded
+from conformance.judge.wording import say
+from conformance.operations import OPERATIONS
+from conformance.validator.document import Validator
 from conformance.vectors.manifest import Vector
-
-_FAILURES: dict[str, tuple[Kind, str]] = {
-    "refused": ("rejects-valid", "refuses"),
-    "crash": ("crash", "crashes on"),
-    "timeout": ("timeout", "hangs on"),
-}
 
 
 def is_scored(operation: str, vector: Vector) -> bool:
-    """A reader that takes invalid input is not at fault, so it is not asked."""
+    """Whether a vector counts in an operation. An invalid one does not where taking it is no fault."""
     return operation in vector.operations and (
-        operation != "roundtrip" or vector.valid is True or vector.expect == "refuse"
+        OPERATIONS[operation].must_notice_errors or vector.valid is True or vector.expect == "refuse"
     )
 
 
 def grade(exchange: Exchange) -> Grade:
-    vector = exchange.vector
-    if exchange.answer.outcome == "unsupported":
+    vector, answer = exchange.vector, exchange.answers.get(exchange.vector.id)
+    if answer is None:
+        # It was not sent, because the implementation hung on earlier vectors.
+        return Grade("unscored" if vector.expect == "contested" else "inconclusive")
+    if answer.outcome == "unsupported":
         return Grade("not-claimed")
+    if answer.outcome == "ok" and vector.expect == "reject" and _is_valid_in_another_claim(exchange):
+        return Grade("unscored")
     must_refuse = vector.expect in ("reject", "refuse") or (vector.expect == "contested" and not vector.valid)
     result = _grade_invalid(exchange) if must_refuse else _grade_valid(exchange)
-    return Grade("unscored", result.faults) if vector.expect == "contested" else result
+    if vector.expect == "contested":
+        result = Grade("unscored", result.faults)
+    is_extension = exchange.draft.extension and OPERATIONS[exchange.operation].general
+    return without_core_faults(result, exchange) if is_extension else result
+
+
+def status_beside(section: str, outcome: str | None, faults: Iterable[Fault]) -> Status:
+    """How a failed vector counts in its own section, when its gaps are all in other ones."""
+    return "passed" if outcome == "ok" and all(fault.section != section for fault in faults) else "inconclusive"
+
+
+def _is_valid_in_another_claim(exchange: Exchange) -> bool:
+    """Whether another revision that the implementation claims allows the document, which it may then accept."""
+    others = (draft for draft in exchange.claimed_drafts if get_draft(draft).core is not exchange.draft.core)
+    is_general = OPERATIONS[exchange.operation].general
+    return is_general and any(Validator(draft).validate(exchange.sent).valid for draft in others)
 
 
 def _twin_accepted(exchange: Exchange) -> bool:
@@ -36,44 +57,48 @@ def _twin_accepted(exchange: Exchange) -> bool:
 
 
 def _grade_valid(exchange: Exchange) -> Grade:
-    outcome, severity = exchange.answer.outcome, exchange.vector.severity
+    vector, outcome = exchange.vector, exchange.answer.outcome
+    gives_verdict = OPERATIONS[exchange.operation].gives == "verdict"
     if outcome == "ok":
-        return graded(OUTPUT_CHECKS[exchange.operation](exchange))
-    kind, verb = _FAILURES[outcome]
-    if exchange.vector.expect != "either" and severity == "error":
-        return Grade("failed", (replace(_fault(exchange, kind, "error", verb), cause=None),))
+        faults = [] if gives_verdict else CHECKS[exchange.operation](exchange)
+        # A document that could have been refused may as well be mended.
+        is_doubtful = vector.expect == "either" or (vector.is_own and vector.severity != "error")
+        is_mild = is_doubtful and OPERATIONS[exchange.operation].general
+        return graded([replace(fault, severity="warning") for fault in faults] if is_mild else faults)
+    kind = FAILURES[outcome]
+    if vector.expect != "either" and (vector.severity == "error" or vector.is_own):
+        fault = _fault(exchange, kind, vector.severity, outcome, "valid")
+        return Grade("failed" if vector.severity == "error" else "inconclusive", (replace(fault, cause=None),))
     if not _twin_accepted(exchange):
         return Grade("inconclusive")
-    if exchange.vector.expect != "either":
-        return Grade("inconclusive", (_fault(exchange, kind, severity, f"{verb} what it should accept"),))
+    if vector.expect != "either":
+        return Grade("inconclusive", (_fault(exchange, kind, vector.severity, outcome, "advisable"),))
     if outcome == "refused":
         return Grade("passed")
-    if outcome == "crash" and exchange.operation != "validate":
+    if outcome == "crash" and not gives_verdict:
         # Only a validator is there to judge documents. Any other code may simply fail on an unclear one.
         return Grade("inconclusive")
-    return Grade("inconclusive", (_fault(exchange, kind, "warning", f"{verb} a document that it could have refused"),))
+    return Grade("inconclusive", (_fault(exchange, kind, "warning", outcome, "doubtful"),))
 
 
 def _grade_invalid(exchange: Exchange) -> Grade:
     outcome, severity = exchange.answer.outcome, exchange.vector.severity
     if outcome == "ok":
-        what = "an invalid document" if severity == "error" else "what it should refuse"
-        what = "processing that has no lawful basis" if exchange.operation == "permit" else what
-        fault = _fault(exchange, "accepts-invalid", severity, f"accepts {what}")
+        what = OPERATIONS[exchange.operation].refuses or ("invalid" if severity == "error" else "inadvisable")
+        fault = _fault(exchange, "accepts-invalid", severity, "accepted", what)
     elif not _twin_accepted(exchange):
         return Grade("inconclusive")
     elif outcome == "refused":
         return Grade("passed")
     else:
-        kind, verb = _FAILURES[outcome]
-        fault = _fault(exchange, kind, severity, f"{verb} an invalid document")
+        fault = _fault(exchange, FAILURES[outcome], severity, outcome, "invalid")
     return Grade("failed" if severity == "error" else "inconclusive", (fault,))
 
 
-def _fault(exchange: Exchange, kind: Kind, severity: Severity, message: str) -> Fault:
+def _fault(exchange: Exchange, kind: FaultKind, severity: Severity, code: str, what: str) -> Fault:
     vector = exchange.vector
     # The same check on sibling parameters of one section, such as the parts of an address, is one cause.
-    owner, *_, check = (vector.rule or vector.id).split(".")
-    cause = f"{vector.section} {owner} {check}" if vector.rule else vector.section
-    pattern = exchange.draft.pattern(vector.pointer)
-    return Fault(kind, severity, vector.section, pattern, message, cause, vector.rule, about_vector=True)
+    steps = (vector.rule or "").split(".")
+    cause = (vector.section, steps[0], steps[-1]) if vector.rule else (vector.section,)
+    pattern, details = exchange.draft.pattern(vector.pointer), {"what": say(f"what.{what}")}
+    return Fault(kind, severity, vector.section, pattern, code, cause, details, vector.rule, about_vector=True)

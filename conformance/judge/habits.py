@@ -7,18 +7,18 @@ from conformance.util.dates import instant
 def habit_of(change: Change) -> str | None:
     sent, returned = change.sent, change.returned
     if change.what == "lost":
-        return "drops values that are zero, false or empty" if not sent else None
+        return "habit.falsy" if not sent else None
     if change.what != "changed" or not isinstance(sent, str) or not isinstance(returned, str):
         return None
     if (before := instant(sent)) is not None:
         after = instant(returned)
         if after is not None and abs(after - before) < 1:
-            return "rounds the fraction of a second"
-        return "discards the offset of a date" if returned[:19] == sent[:19] else None
+            return "habit.fraction"
+        return "habit.offset" if returned[:19] == sent[:19] else None
     if sent.split() == returned.split():
-        return "changes white space"
+        return "habit.white-space"
     if not sent.isascii() and _is_subsequence(sent.encode("ascii", "ignore").decode(), returned):
-        return "changes text outside ASCII"
+        return "habit.non-ascii"
     return None
 
 

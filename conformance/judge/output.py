@@ -10,19 +10,20 @@ from conformance.documents.forms.model import Opened, RawFinding
 from conformance.documents.opaque import ABSENT
 from conformance.drafts.draft import Draft
 from conformance.drafts.model import JsonObject
-from conformance.judge.faults import Difference, Fault, Kind
+from conformance.judge.faults import Difference, Fault, FaultKind
 from conformance.judge.habits import habit_of
+from conformance.judge.wording import say
 from conformance.util import pointers
 from conformance.util.errors import LimitError
 from conformance.util.text import quote
 from conformance.validator.document import Validator
 
-_KINDS: dict[str, tuple[Kind, str]] = {
-    "lost": ("data-lost", "loses {}"),
-    "renamed": ("data-lost", "renames {}"),
-    "added": ("data-added", "invents {}"),
-    "changed": ("data-changed", "changes {}"),
-    "reordered": ("data-changed", "reorders {}"),
+KIND_OF_CHANGE: dict[str, FaultKind] = {
+    "lost": "data-lost",
+    "renamed": "data-lost",
+    "added": "data-added",
+    "changed": "data-changed",
+    "reordered": "data-changed",
 }
 # Warnings that are held against a writer although the diff sees no change of meaning in them.
 _CARELESS_WRITING = ("parameter.null", "json.bom", "json.duplicate", "index.float")
@@ -65,41 +66,41 @@ def _not_caused_by(changes: list[Change], faults: list[Fault], findings: Iterabl
             yield finding
 
 
-def written_fault(draft: Draft, finding: Finding) -> Fault:
-    pattern = draft.pattern(finding.pointer)
-    message = f"writes a document that breaks {finding.rule}: {finding.message}"
-    cause = f"{finding.rule} {pattern}" if finding.rule in ("parameter.unknown", "parameter.legacy") else finding.rule
-    section = finding.section
-    if not draft.extension and finding.draft != draft.name:
-        # The gap is listed under core, where the extension's section number would mean something else.
-        section, message = draft.extending_section, f"{message} ({finding.draft} §{finding.section})"
-    return Fault("writes-invalid", finding.severity, section, pattern, message, cause, finding.rule)
+def written_fault(draft: Draft, finding: Finding, section: str | None = None) -> Fault:
+    """The fault of writing what has this finding. `section` places a finding that is under another draft."""
+    pattern, rule = draft.pattern(finding.pointer), finding.rule
+    cause = (rule, pattern) if rule in ("parameter.unknown", "parameter.legacy") else (rule,)
+    words = finding.message
+    if section or (not draft.extension and finding.draft != draft.name):
+        # The finding's own section number would mean something else in the draft that the gap is listed under.
+        section, words = section or draft.extending_section, f"{words} ({finding.draft} §{finding.section})"
+    place = section or finding.section
+    return Fault(
+        "writes-invalid", finding.severity, place, pattern, "breaks", cause, {"rule": rule}, rule, finding=words
+    )
 
 
 def change_fault(draft: Draft, change: Change) -> Fault:
-    pointer = pointers.join(change.steps)
+    pointer, name = pointers.join(change.steps), change.steps[-1]
     place = draft.locate(pointer)
-    kind, template = _KINDS[change.what]
-    name = change.steps[-1]
-    subject = f"{place.owner.name}.{place.parameter.name}" if place.parameter else f"the unknown {quote(name)}"
-    subject = subject.removeprefix("vcon.")
-    message = template.format(f"an element of {subject}" if isinstance(name, int) else subject)
-    if change.what == "renamed":
-        message += f" to {quote(change.inner[0])}"
+    if place.parameter:
+        subject = f"{place.owner.name}.{place.parameter.name}".removeprefix("vcon.")
     else:
-        pointer += pointers.join(change.inner)
-    difference = difference_of(pointer, change.sent, ABSENT if change.what == "renamed" else change.returned)
+        subject = say("subject.unknown", name=quote(name))
+    details = {"subject": say("subject.element", name=subject) if isinstance(name, int) else subject}
+    if change.what == "renamed":
+        details["new"] = quote(change.inner[0])
+        difference = difference_of(pointer, change.sent, ABSENT)
+    else:
+        difference = difference_of(pointer + pointers.join(change.inner), change.sent, change.returned)
     if change.what == "reordered":
         difference = Difference(pointer, f"elements {difference.sent}", f"elements {difference.returned}")
-    fault = Fault(
-        kind, "error", place.section, place.pattern, message, place.pattern, None, difference, habit_of(change)
-    )
-    if place.parameter:
-        return fault
-    if change.what == "added":
-        return replace(fault, severity="warning")
+    kind, cause = KIND_OF_CHANGE[change.what], (place.pattern,)
+    fault = Fault(kind, "error", place.section, place.pattern, change.what, cause, details, None, difference)
+    if place.parameter or change.what == "added":
+        return replace(fault, severity="error" if place.parameter else "warning", habit=habit_of(change))
     # Nothing obliges a reader to keep what it does not know, and it is one policy whatever the name.
-    return replace(fault, severity="warning", section=draft.extending_section, cause="unknown parameters", habit=None)
+    return replace(fault, severity="warning", section=draft.extending_section, cause=("unknown-parameters",))
 
 
 def difference_of(pointer: str, sent: object, returned: object) -> Difference:

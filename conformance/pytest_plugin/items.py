@@ -1,19 +1,26 @@
 """One test for each vector and operation."""
 
+from collections import defaultdict
 from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
 from functools import cache
 from importlib import import_module
-from itertools import accumulate, groupby
+from itertools import accumulate
 from pathlib import Path
 from typing import Any
 
 import pytest
 
-from conformance.pytest_plugin.subject import Subject
+from conformance.judge.grading import is_scored
+from conformance.operations import OPERATIONS
 from conformance.reports.cases import diff_lines
-from conformance.reports.comparison import headline
-from conformance.results.gaps import Gap
+from conformance.results.changes import BaselinePast, is_gated
 from conformance.results.log import Input, Result
+from conformance.runner.driver import Driver
+from conformance.runner.plan import Work
+from conformance.runner.task import Task
+from conformance.transports.discovery import Target
 from conformance.util.errors import SetupError
 from conformance.util.text import printable, shorten
 from conformance.vectors.excerpt import excerpt
@@ -26,66 +33,85 @@ class Nonconformity(AssertionError):
     pass
 
 
-class KnownGap(Nonconformity):
-    pass
+@dataclass
+class Subject:
+    """One implementation under pytest. Its driver starts it when the first test needs it."""
+
+    target: Target
+    work: Work
+    driver: Driver
+    past: BaselinePast | None
+
+    @property
+    def name(self) -> str:
+        return self.target.manifest.name
 
 
 class DraftTests(pytest.Collector):
     def __init__(self, *, subject: Subject, draft: str, **arguments: Any) -> None:
         super().__init__(**arguments)
-        self.subject, self.draft = subject, draft
+        self.subject, self.vectors = subject, subject.work.sets[draft]
 
     def collect(self) -> Iterator[pytest.Collector]:
-        for operation, tests in groupby(self.subject.tests(self.draft), key=lambda test: test[0]):
-            yield OperationTests.from_parent(self, name=operation, vectors=[vector for _, vector in tests], of=self)
+        for operation in OPERATIONS:
+            if any(is_scored(operation, vector) for vector in self.vectors.vectors.values()):
+                yield OperationTests.from_parent(self, name=operation, of=self)
 
 
 class OperationTests(pytest.Collector):
-    def __init__(self, *, vectors: list[Vector], of: DraftTests, **arguments: Any) -> None:
+    def __init__(self, *, of: DraftTests, **arguments: Any) -> None:
         super().__init__(**arguments)
-        self._vectors, self.subject, self.draft = vectors, of.subject, of.draft
+        self.subject = of.subject
+        self.task = Task(of.subject.driver, of.vectors, self.name, of.subject.name)
+        # The vectors that are no test of their own, by their twin. They are sent if that fails.
+        self.probes: dict[str | None, list[Vector]] = defaultdict(list)
 
     def collect(self) -> Iterator[pytest.Item]:
-        return (VectorTest.from_parent(self, name=vector.id, vector=vector, of=self) for vector in self._vectors)
+        for vector in self.task.vectors.vectors.values():
+            if is_scored(self.name, vector):
+                yield VectorTest.from_parent(self, name=vector.id, vector=vector, of=self)
+            else:
+                self.probes[vector.twin].append(vector)
+
+    def teardown(self) -> None:
+        with self.stopping_on_set_up_fault():
+            self.subject.driver.settle()
+
+    @contextmanager
+    def stopping_on_set_up_fault(self) -> Iterator[None]:
+        try:
+            yield
+        except SetupError as error:
+            self.session.shouldstop = f"vcon-conformance: {printable(str(error))}"
+            self.subject.driver.abandon()
+            pytest.fail("\n".join(map(printable, f"set-up fault: {error}".splitlines())), pytrace=False)
 
 
 class VectorTest(pytest.Item):
     def __init__(self, *, vector: Vector, of: OperationTests, **arguments: Any) -> None:
         super().__init__(**arguments)
-        self.subject, self._draft, self._operation, self._vector = of.subject, of.draft, of.name, vector
+        self._of, self._draft, self._operation, self._vector = of, of.task.vectors.draft.name, of.name, vector
         level = {"contested": "contested", "either": "MAY"}.get(vector.expect, _LEVELS[vector.severity])
         self.own_markers += _marks(self._draft, vector.section, self._operation, level, vector.rule)
         self.keywords["vcon"] = self.own_markers[-1]
-        if known := self.subject.known.get((self._draft, self._operation, vector.id)):
-            reason = printable("; ".join(f"known gap {each.id}: {each.reason or each.message}" for each in known))
-            self.add_marker(pytest.mark.xfail(reason=reason, raises=KnownGap, strict=True))
 
     def runtest(self) -> None:
-        try:
-            result, with_controls = self.subject.examine(self._draft, self._operation, self._vector)
-        except SetupError as error:
-            self.session.shouldstop = f"vcon-conformance: {printable(str(error))}"
-            raise
+        vector, task, subject = self._vector, self._of.task, self._of.subject
+        with self._of.stopping_on_set_up_fault():
+            list(task.examine([vector, *self._of.probes[vector.id]]))
+        result, sent = task.results[vector.id], subject.driver.inputs[self._draft, vector.id]
         if self.config.getoption("allure_report_dir", None):
-            run, gaps = self.subject.run_of(self._vector, with_controls)
-            # The cause of a refusal shows only across many answers, so it is filed under the vector's own section.
-            _tell_allure(result, run.input_of(result), gaps if all(fault.cause for fault in result.faults) else [])
-        if result.status == "passed":
-            return
-        if result.status != "failed":
+            _tell_allure(result, sent)
+        gated = [fault for fault in result.faults if is_gated(fault) and result.status != "unscored"]
+        novelty = subject.past.novelty(result, vector, gated) if subject.past else None
+        if novelty == "regression" or (novelty is None and result.status == "failed"):
+            raise Nonconformity("\n".join(map(printable, self._account(result, sent))))
+        if subject.past and result.status == "failed":
+            known = subject.past.listed.get(result.test, ()) if novelty == "known" else ()
+            reasons = (f"known gap {each.id}: {getattr(each, 'reason', '') or each.message}" for each in known)
+            pytest.xfail(printable("; ".join(reasons) or "uncovered by a fix, and not in the baseline yet"))
+        if result.status != "passed":
             pytest.skip(printable(self._why_skipped(result)))
-        departures = self.subject.departures(self._vector, with_controls)
-        lines = list(self._account(result))
-        if departures is None or departures:
-            lines += (
-                f"{change} since the baseline: {headline(entry)}; {detail}"
-                for change, entry, detail in departures or ()
-                if change != "new"
-            )
-            raise Nonconformity("\n".join(map(printable, lines)))
-        if not self.get_closest_marker("xfail"):
-            pytest.xfail("a known gap, on a vector that the baseline does not list")
-        raise KnownGap("\n".join(map(printable, lines)))
 
     def _why_skipped(self, result: Result) -> str:
         if result.status == "not-claimed":
@@ -99,47 +125,46 @@ class VectorTest(pytest.Item):
             return "inconclusive: not sent, because the implementation hung on earlier vectors"
         return "inconclusive: the vector's valid twin was not accepted either"
 
-    def _account(self, result: Result) -> Iterator[str]:
-        vector, vector_set = self._vector, self.subject.sets[self._draft]
+    def _account(self, result: Result, sent: Input) -> Iterator[str]:
+        vector = self._vector
         for fault in result.faults:
             what = f"{fault.kind} in {self._operation}: {fault.message}"
             if fault.cause is None:
                 # The section to blame shows only across many answers, so the summary at the end names it.
-                yield f"{self._draft} {fault.severity} {what} this valid vector"
+                yield f"{self._draft} {fault.severity} {what}"
             else:
                 yield f"{self._draft} §{fault.section} {fault.severity} {what}"
             if fault.difference:
                 yield from (f"  {line}" for line in diff_lines(fault.difference))
         yield f"vector  {vector.id}: {vector.summary}"
-        if shown := excerpt(vector_set.data[vector.id], vector.pointer):
+        if not sent.digest and (shown := excerpt(sent.data, vector.pointer)):
             yield f"at      {shown}"
         if result.message:
             yield f"said    {shorten(' '.join(result.message.split()), 300)}"
-        yield f"input   {shorten(vector_set.data[vector.id].decode(errors='backslashreplace').strip(), 1000)}"
+        text = "withheld; --vcon-show-values shows it" if sent.digest else sent.data.decode(errors="backslashreplace")
+        yield f"input   {shorten(text.strip(), 1000)}"
 
     def repr_failure(self, excinfo: pytest.ExceptionInfo[BaseException], style: Any = None) -> Any:
-        if isinstance(excinfo.value, SetupError):
-            return "\n".join(map(printable, f"set-up fault: {excinfo.value}".splitlines()))
         return str(excinfo.value) if isinstance(excinfo.value, Nonconformity) else super().repr_failure(excinfo, style)
 
     def reportinfo(self) -> tuple[Path, int, str]:
-        return self.path, 0, f"{self.subject.name} {self._draft} {self._operation} {self.name}"
+        return self.path, 0, f"{self._of.subject.name} {self._draft} {self._operation} {self.name}"
 
 
 @cache
 def _marks(draft: str, section: str, operation: str, level: str, rule: str | None) -> list[pytest.Mark]:
-    """One for each enclosing section too, so that a section selects its subsections."""
+    """A mark for the section and for each one that encloses it, so that a section selects its subsections."""
     return [
         pytest.mark.vcon(section=each, draft=draft, operation=operation, level=level, rule=rule).mark
         for each in accumulate(section.split("."), "{}.{}".format)
     ]
 
 
-def _tell_allure(result: Result, sent: Input, gaps: list[Gap]) -> None:
+def _tell_allure(result: Result, sent: Input) -> None:
     from conformance.reports.allure import annotations
 
     allure = import_module("allure")
-    labels, links, attachments = annotations(result, sent, gaps)
+    labels, links, attachments = annotations(result, sent, [f for f in result.faults if f.cause])
     for name, value in labels:
         allure.dynamic.label(name, value)
     for name, url in links:

@@ -1,55 +1,74 @@
-"""Gathering the results of all tests into an ordinary run."""
+"""Gathering what all tests have logged into an ordinary run, and finishing that as `run` does."""
 
+import glob
 import sys
 import time
-from collections.abc import Iterator
+from contextlib import ExitStack
+from typing import TYPE_CHECKING
 
 import msgspec
 import pytest
 from msgspec.structs import replace
 
+from conformance.judge.grading import is_scored
 from conformance.pytest_plugin.suite import RECORDS, Suite
+from conformance.reports.cases import scope_notes
 from conformance.reports.comparison import against_baseline, headline
 from conformance.reports.style import Style
 from conformance.results import folder
-from conformance.results.baseline import departures
-from conformance.results.log import Implementation, Result, Run
-from conformance.results.merging import finished
-from conformance.results.summary import FILE_NAME, summarise
+from conformance.results.gate import gate
+from conformance.results.log import Implementation, Input, Result
+from conformance.results.merging import each_once
+from conformance.results.summary import FILE_NAME
+from conformance.results.view import views_of
+from conformance.runner.driver import Driver
+from conformance.runner.task import Task
 from conformance.util.errors import SetupError
 from conformance.vectors.selection import Selection
 
-_decode = msgspec.json.Decoder(list[Implementation | Result]).decode
+if TYPE_CHECKING:
+    from pytest import TerminalReporter
+
+_decode = msgspec.json.Decoder(list[Implementation | Input | Result]).decode
 
 
 class Recorder:
     def __init__(self, suite: Suite) -> None:
         self._suite = suite
-        self._header = suite.plan.header()
+        self._run = suite.plan.new_run()
         self._began = time.monotonic()
         self._claims: dict[str, Implementation] = {}
-        # A test that is run again replaces its earlier result.
+        # A test that xdist runs again after a crash replaces its earlier result.
         self._results: dict[tuple[object, ...], Result] = {}
+        self._has_failed_to_ask = False
         self._lines: list[str] = []
+        self._held = ExitStack()
         if suite.out:
-            # Now, so that an earlier verdict is never taken for this one.
-            folder.prepare(suite.out)
+            # The folder is cleared now, so that an earlier verdict is never taken for this one.
+            folder.clear(self._held.enter_context(folder.claimed(suite.out)))
+
+    def pytest_unconfigure(self) -> None:
+        self._held.close()
 
     def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
+        # A test of ours fails in its teardown only where the implementation has stopped working.
+        self._has_failed_to_ask |= report.when == "teardown" and report.failed and "vcon" in report.keywords
         for record in _decode(vars(report).pop(RECORDS, "[]")):
             if isinstance(record, Implementation):
                 self._claims[record.name] = record
-            else:
+            elif isinstance(record, Result):
                 self._results[record.key, record.control] = record
+            else:
+                self._run.add(record)
 
     def pytest_sessionfinish(self, session: pytest.Session) -> None:
-        is_cut_short = bool(
-            session.shouldstop or session.shouldfail or session.exitstatus == pytest.ExitCode.INTERRUPTED
-        )
-        if not self._results and not self._suite.out:
+        is_cut_short = session.shouldstop or session.shouldfail or session.exitstatus == pytest.ExitCode.INTERRUPTED
+        if not self._claims and not self._suite.out:
             return
         try:
-            if is_cut_short and self._selection():
+            if self._has_failed_to_ask:
+                session.exitstatus = pytest.ExitCode.INTERRUPTED
+            if self._has_failed_to_ask or (is_cut_short and self._selection()):
                 self._lines.append("The run was cut short, so there is no verdict.")
             elif not self._conclude() and session.exitstatus == pytest.ExitCode.OK:
                 session.exitstatus = pytest.ExitCode.TESTS_FAILED
@@ -57,43 +76,61 @@ class Recorder:
             self._lines.append(Style(sys.stdout)(f"vcon-conformance: {error}", "error"))
             session.exitstatus = session.exitstatus or pytest.ExitCode.USAGE_ERROR
 
-    def pytest_terminal_summary(self, terminalreporter: pytest.TerminalReporter) -> None:
+    def pytest_terminal_summary(self, terminalreporter: "TerminalReporter") -> None:
         if self._lines:
             terminalreporter.section("vCon conformance")
             terminalreporter.write_line("\n".join(self._lines))
 
     def _conclude(self) -> bool:
-        """Whether the run as a whole meets the baseline, which no single test can tell."""
-        suite, style = self._suite, Style(sys.stdout)
-        claims = [self._claims[name] for name in suite.subjects if name in self._claims]
-        run = Run(replace(self._header, selection=self._selection()), claims)
-        finished(run, self._results.values(), time.monotonic() - self._began)
-        for name, subject in suite.subjects.items():
-            subject.add_inputs(run, (result for result in run.results if result.implementation == name))
-        summary = folder.save(run, suite.out)[1] if suite.out else summarise(run)
-        gaps = [(each.name, gap) for each in summary.implementations for gap in each.gaps]
-        self._lines += (
-            f"{style(gap.severity, gap.severity)}: {style(f'{name}, {headline(gap)}')}" for name, gap in gaps
-        )
-        found = departures(suite.baseline, run, summary) if suite.baseline else []
-        if suite.baseline:
-            self._lines += against_baseline(found, style)
+        """Find the gaps, and say whether the run as a whole passes, which no single test can tell."""
+        suite, run, style = self._suite, self._run, Style(sys.stdout)
+        run.header = replace(run.header, selection=self._selection())
+        run.implementations = [self._claims[each.name] for each in suite.subjects if each.name in self._claims]
+        run.results = each_once(self._results.values())
+        self._diagnose()
+        run.finish(time.monotonic() - self._began)
+        views = folder.save(suite.out, run) if suite.out else views_of([run])
+        for view in views:
+            for gap in view.gaps:
+                self._lines.append(
+                    f"{style(gap.severity, gap.severity)}: {style(f'{view.claims.name}, {headline(gap)}')}"
+                )
+            self._lines += map(style, scope_notes(view))
+        outcome = gate(suite.baseline, views, suite.fail_on_stale) if suite.baseline else None
+        self._lines += against_baseline(outcome, style, "--vcon-fail-on-stale") if outcome else ()
         if suite.out:
             self._lines.append(style(f"Results: {suite.out / FILE_NAME}"))
-        return not found
+        return outcome.passes if outcome else all(view.verdict() != "does not conform" for view in views)
 
-    def _all_tests(self) -> Iterator[tuple[str, str, str, str]]:
-        for name, subject in self._suite.subjects.items():
-            for draft in subject.sets:
-                yield from ((name, draft, operation, vector.id) for operation, vector in subject.tests(draft))
+    def _diagnose(self) -> None:
+        """Shrink what needs it, for which the implementation is started once more."""
+        plan, counted = self._suite.plan, {result.key for result in self._run.results if not result.control}
+        for subject in self._suite.subjects:
+            subject.driver.close()
+            with Driver.of(self._run, plan, subject.target, subject.work) as driver:
+                for draft, vectors in subject.work.sets.items():
+                    for operation in plan.operations():
+                        chosen = [
+                            v for v in vectors.vectors.values() if (subject.name, draft, operation, v.id) in counted
+                        ]
+                        if chosen:
+                            Task(driver, vectors, operation, subject.name).diagnose(Selection(), chosen)
+                driver.settle()
 
     def _selection(self) -> Selection:
         """What was run, if that was not everything."""
         done = {result.key for result in self._results.values() if not result.control}
-        missing = set(self._all_tests()) - done
+        missing = {
+            (subject.name, draft, operation, vector.id)
+            for subject in self._suite.subjects
+            for draft, vectors in subject.work.sets.items()
+            for operation in self._suite.plan.operations()
+            for vector in vectors.vectors.values()
+            if is_scored(operation, vector)
+        } - done
         if not missing:
             return Selection()
         operations = {operation for _, _, operation, _ in done}
         is_by_operation = bool(done) and all(operation not in operations for _, _, operation, _ in missing)
-        vectors = () if is_by_operation else tuple(sorted({vector for *_, vector in done or missing}))
+        vectors = () if is_by_operation else tuple(sorted({glob.escape(vector) for *_, vector in done or missing}))
         return Selection(vectors=vectors, operations=tuple(sorted(operations)))

@@ -7,10 +7,12 @@ from collections.abc import Sequence
 from datetime import datetime
 from typing import NamedTuple
 
+from conformance.judge.faults import Fault
 from conformance.reports.cases import details, diff_lines, headline, line
-from conformance.reports.matrix import Column, lasting_name, section_link, section_title
+from conformance.reports.matrix import lasting_name, section_link, section_title
 from conformance.results.gaps import Gap
 from conformance.results.log import Input, Result
+from conformance.results.view import View
 
 _SEVERITIES = {"error": "critical", "warning": "minor", "note": "trivial"}
 
@@ -34,10 +36,10 @@ class Annotations(NamedTuple):
     attachments: list[Attachment]
 
 
-def annotations(result: Result, sent: Input, gaps: Sequence[Gap] = ()) -> Annotations:
-    """What Allure is told of one result. Given its gaps, a failure is filed under the section of its cause."""
+def annotations(result: Result, sent: Input, placed: Sequence[Gap | Fault]) -> Annotations:
+    """What Allure is told of one result. A failure is filed under the section of its gaps, or of its faults."""
     vector = sent.vector
-    causes = [gap.section for gap in gaps if gap.severity == "error" and result.status == "failed"]
+    causes = [each.section for each in placed if each.severity == "error" and result.status == "failed"]
     section = vector.section if vector.section in causes or not causes else causes[0]
     heading = f"§{section} {section_title(result.draft, section)}".strip()
     rule = next((fault.rule for fault in result.faults if fault.rule and fault.section == section), None)
@@ -51,7 +53,7 @@ def annotations(result: Result, sent: Input, gaps: Sequence[Gap] = ()) -> Annota
         "severity": _SEVERITIES[vector.severity],
     }
     link = section_link(result.draft, section)
-    attachments = [_document("input", sent.data)] if result.outcome else []
+    attachments = [_document("input", sent.data)] if result.outcome and not sent.digest else []
     if result.output is not None:
         attachments.append(_document("output", result.output))
     if diff := [each for fault in result.faults if fault.difference for each in diff_lines(fault.difference)]:
@@ -64,7 +66,7 @@ def annotations(result: Result, sent: Input, gaps: Sequence[Gap] = ()) -> Annota
 
 
 def _document(name: str, data: bytes) -> Attachment:
-    """As plain text, because Allure would parse JSON and so hide a repeated name or round a number."""
+    """Attach it as plain text, because Allure would parse JSON and so hide a repeated name or round a number."""
     try:
         data.decode()
     except UnicodeDecodeError:
@@ -72,22 +74,22 @@ def _document(name: str, data: bytes) -> Attachment:
     return Attachment(name, data, "text/plain", "txt")
 
 
-def render(columns: Sequence[Column]) -> dict[str, bytes]:
+def render(views: Sequence[View]) -> dict[str, bytes]:
     """The files of a results folder. Each is named by a digest, never by text from a log."""
     files: dict[str, bytes] = {}
-    for column in columns:
-        name = lasting_name(column, columns)
-        for result, gaps in column.cases():
-            files |= _files(column, name, result, gaps)
+    for view in views:
+        name = lasting_name(view, views)
+        for result in view.results:
+            files |= _files(view, name, result, view.gaps_of(result))
     return files
 
 
-def _files(column: Column, implementation: str, result: Result, gaps: list[Gap]) -> dict[str, bytes]:
-    sent = column.run.input_of(result)
+def _files(view: View, implementation: str, result: Result, gaps: list[Gap]) -> dict[str, bytes]:
+    sent = view.run.input_of(result)
     labels, links, attachments = annotations(result, sent, gaps)
     name = line(f"{implementation}.{result.draft}.{result.operation}#{result.vector}")
     parameters = {"implementation": implementation, "operation": result.operation, "about": sent.vector.summary}
-    started = _milliseconds(column.run.header.started)
+    started = _milliseconds(view.run.header.started)
     record = {
         "historyId": _digest(json.dumps([implementation, *result.key[1:]]).encode()),
         "name": line(result.vector),
@@ -95,8 +97,8 @@ def _files(column: Column, implementation: str, result: Result, gaps: list[Gap])
         "status": result.status if result.status in ("passed", "failed") else "skipped",
         "statusDetails": {
             "message": headline(result, gaps) or None,
-            "trace": "\n".join(details(result, gaps, column.waivers)) or None,
-            "known": any(gap.id in column.waivers for gap in gaps),
+            "trace": "\n".join(details(result, gaps, view.waivers)) or None,
+            "known": any(gap.id in view.waivers for gap in gaps),
         },
         "stage": "finished",
         "start": started,

@@ -1,14 +1,17 @@
-"""One result as a test case, in the words that JUnit and Allure share."""
+"""The words for results and their scope that several formats share."""
 
 from collections.abc import Iterator, Mapping, Sequence
 
 from conformance.judge.faults import Difference
-from conformance.results.baseline import Entry
+from conformance.results.baseline import KnownGap
 from conformance.results.gaps import Gap
 from conformance.results.log import Result
-from conformance.util.text import printable, shorten
+from conformance.results.view import View
+from conformance.util.text import counted, printable, shorten
 
 _LINE = 2000
+# More of what was left out than this is counted and not named.
+_NAMED = 10
 _NO_VERDICT = {
     "inconclusive": "inconclusive: the answer shows neither a pass nor an error",
     "not-claimed": "not claimed by the implementation",
@@ -18,6 +21,18 @@ _NO_VERDICT = {
 
 def line(text: str) -> str:
     return printable(shorten(text, _LINE))
+
+
+def scope_notes(view: View) -> Iterator[str]:
+    """What a reader of the verdict has to know: whether the run was resumed, and what became of further vectors."""
+    sent, refused, left_out = view.own.sent, view.own.refused, view.own.left_out
+    if view.run.header.resumed:
+        yield "This run was interrupted and resumed, so it gives no statement."
+    if sent:
+        yield f"{refused:,} of your {counted(sent, 'vCon')} {'was' if refused == 1 else 'were'} refused."
+    yield from (f"Left out: {each.source}: {each.reason}." for each in left_out[:_NAMED])
+    if len(left_out) > _NAMED:
+        yield f"Left out: {len(left_out) - _NAMED:,} more, which summary.json lists."
 
 
 def diff_lines(difference: Difference) -> list[str]:
@@ -32,7 +47,7 @@ def headline(result: Result, gaps: Sequence[Gap]) -> str:
     return line("; ".join(_title(gap) for gap in gaps if gap.severity == "error") or "failed")
 
 
-def details(result: Result, gaps: Sequence[Gap], waivers: Mapping[str, Entry]) -> Iterator[str]:
+def details(result: Result, gaps: Sequence[Gap], waivers: Mapping[str, KnownGap]) -> Iterator[str]:
     for gap in gaps:
         yield line(f"{gap.severity}: {_title(gap)} (gap {gap.id})")
         if waiver := waivers.get(gap.id):

@@ -1,17 +1,18 @@
 """What changed since another run or since a baseline, for terminals and for Markdown."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from conformance.reports import markdown
 from conformance.reports.style import Style
-from conformance.results.baseline import Departure, Entry
-from conformance.results.comparison import Change, Comparison, ImplementationComparison
+from conformance.results.baseline import KnownGap
+from conformance.results.changes import Changes, GapChange
+from conformance.results.comparison import Comparison
 from conformance.results.gaps import Gap
+from conformance.results.gate import GateResult
 from conformance.util.text import counted
 
 _NAMED = 5
-_DEPARTURES = {"new": "new gap", "spread": "spread gap", "stale": "stale entry"}
 
 
 class _Block(NamedTuple):
@@ -21,7 +22,7 @@ class _Block(NamedTuple):
     items: list[tuple[str, ...]]
 
 
-def headline(gap: Gap | Entry) -> str:
+def headline(gap: Gap | KnownGap) -> str:
     return f"{gap.draft} §{gap.section} {gap.kind} in {gap.operation}: {gap.message}"
 
 
@@ -29,32 +30,37 @@ def _some(names: Sequence[str]) -> str:
     return ", ".join(names[:_NAMED]) + (f" and {len(names) - _NAMED:,} more" if len(names) > _NAMED else "")
 
 
-def _changes(changes: Sequence[Change], partly: str, repeat: bool = True) -> list[tuple[str, ...]]:
+def _repeat(change: GapChange) -> Iterator[str]:
+    """The gap's command, if the vector that it runs is one of those that changed."""
+    if isinstance(change.gap, Gap) and change.gap.vectors[0] in change.vectors:
+        yield f"repeat: {change.gap.command}"
+
+
+def _changes(changes: Sequence[GapChange], partly: str, repeat: bool = True) -> list[tuple[str, ...]]:
     return [
         (
-            headline(change.gap),
+            f"{headline(change.gap)} [{change.gap.id}]",
             f"{'on' if change.whole else partly} {counted(len(change.vectors), 'vector')}: {_some(change.vectors)}",
-            # The command is for the gap's smallest vector, which may not be one of those that changed.
-            *[f"repeat: {change.gap.command}"] * (repeat and change.gap.vectors[0] in change.vectors),
+            *(_repeat(change) if repeat else ()),
         )
         for change in changes
     ]
 
 
-def _blocks_of(each: ImplementationComparison) -> Iterator[_Block]:
+def _blocks_of(each: Changes) -> Iterator[_Block]:
     versions = " to ".join(dict.fromkeys(filter(None, (each.old_version, each.new_version))))
     title = f"{each.name} {versions}".strip()
     yield _Block(f"Regressions in {title}", "error", _changes(each.regressions, "spread to"))
     yield _Block(f"Fixes in {title}", "good", _changes(each.fixes, "in part, on", repeat=False))
-    yield _Block(
-        f"Errors in {title} that the old run could not show", "warning", _changes(each.newly_tested, "also on")
-    )
+    for uncovered, heading in ((True, "that a fix has uncovered"), (False, "on vectors that were not tested before")):
+        chosen = [change for change in each.newly_tested if change.uncovered == uncovered]
+        yield _Block(f"Faults in {title} {heading}", "warning", _changes(chosen, "also on"))
     yield _Block(f"New warnings and notes in {title}", "warning", _changes(each.new_warnings, "spread to"))
     withdrawn: list[tuple[str, ...]] = [
         (f"now {lost.status.replace('-', ' ')} in {lost.operation}, {lost.draft}", _some(lost.vectors))
         for lost in each.withdrawn
     ]
-    yield _Block(f"No longer passed by {title}", "warning", withdrawn)
+    yield _Block(f"No longer passed by {title}", "error" if each.regressed else "warning", withdrawn)
 
 
 def _blocks(comparison: Comparison) -> list[_Block]:
@@ -70,35 +76,44 @@ def _blocks(comparison: Comparison) -> list[_Block]:
     return [block for block in blocks if block.items]
 
 
-def _total(comparison: Comparison) -> str:
-    regressions = sum(len(each.regressions) for each in comparison.implementations)
-    fixes = sum(len(each.fixes) for each in comparison.implementations)
-    return f"{counted(regressions, 'regression')}, {counted(fixes, 'fix', 'fixes')}."
+def _total(changes: Sequence[Changes]) -> str:
+    regressions = sum(
+        len(each.regressions) + sum(w.status == "not-claimed" for w in each.withdrawn) for each in changes
+    )
+    return f"{counted(regressions, 'regression')}, {counted(sum(len(each.fixes) for each in changes), 'fix', 'fixes')}"
+
+
+def _lines(blocks: Iterable[_Block], style: Style) -> Iterator[str]:
+    for block in blocks:
+        if block.items:
+            yield style(block.title, block.colour)
+            for line, *details in block.items:
+                yield style(f"  {line}")
+                yield from (style(f"    {detail}", "dim") for detail in details)
+            yield ""
 
 
 def as_text(comparison: Comparison, style: Style) -> Iterator[str]:
-    for block in _blocks(comparison):
-        yield style(block.title, block.colour)
-        for line, *details in block.items:
-            yield style(f"  {line}")
-            yield from (style(f"    {detail}", "dim") for detail in details)
-        yield ""
-    yield style(_total(comparison), "error" if comparison.regressed else "good")
+    yield from _lines(_blocks(comparison), style)
+    yield style(f"{_total(comparison.implementations)}.", "error" if comparison.regressed else "good")
 
 
 def as_markdown(comparison: Comparison) -> Iterator[str]:
-    yield f"## vCon conformance: {_total(comparison).rstrip('.')}"
+    yield f"## vCon conformance: {_total(comparison.implementations)}"
     for block in _blocks(comparison):
         yield from ("", f"### {markdown.text(block.title)}", "")
         rows = ([markdown.text(line), "<br>".join(map(markdown.text, details))] for line, *details in block.items)
         yield from markdown.table(["What", "Evidence"], rows)
 
 
-def against_baseline(departures: Sequence[Departure], style: Style) -> Iterator[str]:
-    for change, entry, detail in departures:
-        line = f"{entry.implementation}, {headline(entry)} [{entry.id}]" + (f"; {detail}" if detail else "")
-        yield f"{style(_DEPARTURES[change], 'error')}: {style(line)}"
-    if departures:
-        yield style(f"The run departs from the baseline in {counted(len(departures), 'place')}.", "error")
-    else:
-        yield style("The run meets the baseline: no new gap and no stale entry.", "good")
+def against_baseline(outcome: GateResult, style: Style, stale_option: str) -> Iterator[str]:
+    yield from _lines((block for each in outcome.changes for block in _blocks_of(each)), style)
+    for name in outcome.without_verdict:
+        yield style(f"{name} has no verdict, and a baseline does not make up for that.", "error")
+    if outcome.is_stale:
+        effect = (
+            f"which fails the run under {stale_option}" if outcome.fail_on_stale else "and would not notice its return"
+        )
+        yield style(f"The baseline is stale: it lists what has been fixed, {effect}.", "warning")
+    verb, colour = ("meets", "good") if outcome.passes else ("departs from", "error")
+    yield style(f"The run {verb} the baseline: {_total(outcome.changes)}.", colour)

@@ -5,22 +5,23 @@ from collections.abc import Sequence
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from conformance.reports.cases import details, headline, line
-from conformance.reports.matrix import Column, lasting_name
+from conformance.reports.matrix import lasting_name
 from conformance.results.gaps import Gap
 from conformance.results.log import Result
+from conformance.results.view import View
 
 
-def render(columns: Sequence[Column]) -> str:
+def render(views: Sequence[View]) -> str:
     root = Element("testsuites", name="vcon-conformance")
-    for column in columns:
-        implementation = lasting_name(column, columns)
+    for view in views:
+        implementation = lasting_name(view, views)
         suites: dict[str, list[Element]] = defaultdict(list)
-        for result, gaps in column.cases():
+        for result in view.results:
             name = line(f"{implementation}.{result.draft}.{result.operation}")
-            suites[name].append(_case(name, column, result, gaps))
+            suites[name].append(_case(name, view, result, view.gaps_of(result)))
         for name, cases in suites.items():
-            suite = SubElement(root, "testsuite", name=name, timestamp=line(column.run.header.started.rstrip("Z")))
-            suite.append(_properties(column))
+            suite = SubElement(root, "testsuite", name=name, timestamp=line(view.run.header.started.rstrip("Z")))
+            suite.append(_properties(view))
             suite.extend(cases)
             _count(suite)
     _count(root)
@@ -28,9 +29,9 @@ def render(columns: Sequence[Column]) -> str:
     return f'<?xml version="1.0" encoding="utf-8"?>\n{tostring(root, encoding="unicode")}\n'
 
 
-def _case(suite: str, column: Column, result: Result, gaps: list[Gap]) -> Element:
+def _case(suite: str, view: View, result: Result, gaps: list[Gap]) -> Element:
     case = Element("testcase", classname=suite, name=line(result.vector))
-    text = "\n".join(details(result, gaps, column.waivers))
+    text = "\n".join(details(result, gaps, view.waivers))
     if result.status == "failed":
         kind = next((gap.kind for gap in gaps if gap.severity == "error"), "failed")
         SubElement(case, "failure", message=headline(result, gaps), type=kind).text = text
@@ -42,11 +43,11 @@ def _case(suite: str, column: Column, result: Result, gaps: list[Gap]) -> Elemen
     return case
 
 
-def _properties(column: Column) -> Element:
+def _properties(view: View) -> Element:
     values = {
-        "implementation": column.label,
-        "suite_version": column.run.header.suite_version,
-        "scope": "selected vectors" if column.is_partial else "whole run",
+        "implementation": view.label,
+        "suite_version": view.run.header.suite_version,
+        "scope": "selected vectors" if view.is_partial else "whole run",
     }
     properties = Element("properties")
     properties.extend([Element("property", name=name, value=line(value)) for name, value in values.items()])

@@ -5,11 +5,11 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 
 from conformance.drafts.model import SEVERITIES
-from conformance.reports.cases import line
-from conformance.reports.matrix import SELF_ASSESSED, Column, drafts_of, operations_of, section_link
-from conformance.results.coverage import STANDINGS
+from conformance.reports.cases import line, scope_notes
+from conformance.reports.matrix import SELF_ASSESSED, drafts_of, operations_of, section_link
+from conformance.results.coverage import REQUIREMENT_STATUSES
 from conformance.results.gaps import Gap
-from conformance.results.summary import OperationSummary
+from conformance.results.view import OperationSummary, View
 from conformance.util.text import counted, shorten
 
 # GitHub takes 1 MiB for a step's summary. The rest is left to whatever else the step writes.
@@ -40,40 +40,40 @@ def table(headings: Sequence[str], rows: Iterable[Sequence[str]]) -> Iterator[st
         yield "| " + " | ".join(cell.replace("|", r"\|") for cell in cells) + " |"
 
 
-def render(columns: Sequence[Column]) -> str:
+def render(views: Sequence[View]) -> str:
     lines = ["# vCon conformance", ""]
-    for draft in drafts_of(columns):
-        lines += _matrix([column for column in columns if draft in column.drafts], draft)
+    for draft in drafts_of(views):
+        lines += _matrix([view for view in views if draft in view.drafts], draft)
     lines += [_LEGEND, "", SELF_ASSESSED]
     page = "\n".join(lines) + "\n"
-    for done, column in enumerate(columns):
-        room = (LIMIT - len(page.encode())) // (len(columns) - done)
-        page += _implementation(column, room, is_folded=len(columns) > 1)
+    for done, view in enumerate(views):
+        room = (LIMIT - len(page.encode())) // (len(views) - done)
+        page += _implementation(view, room, is_folded=len(views) > 1)
     data = page.encode()
     return page if len(data) <= LIMIT else data[: LIMIT - len(_CUT)].rpartition(b"\n")[0].decode() + _CUT
 
 
-def _matrix(columns: Sequence[Column], draft: str) -> Iterator[str]:
-    operations = operations_of(columns, draft)
+def _matrix(views: Sequence[View], draft: str) -> Iterator[str]:
+    operations = operations_of(views, draft)
     yield from (f"## Draft {text(draft)}", "")
     rows = (
         [text(each.label), _verdict(each, draft), *(_cell(each.row(draft, name)) for name in operations)]
-        for each in columns
+        for each in views
     )
     yield from table(["Implementation", "Verdict", *operations], rows)
     yield ""
-    tallies = [(each, Counter(row.standing for row in each.coverage[draft])) for each in columns]
+    tallies = [(each, Counter(row.status for row in each.coverage[draft])) for each in views]
     if any(tally for _, tally in tallies):
         counts = (
-            [text(each.label), *(str(tally[standing]) for standing in STANDINGS), each.gap_counts(draft)]
+            [text(each.label), *(str(tally[status]) for status in REQUIREMENT_STATUSES), each.gap_counts(draft)]
             for each, tally in tallies
         )
-        yield from table(["Requirements", *STANDINGS, "Gaps"], counts)
+        yield from table(["Requirements", *REQUIREMENT_STATUSES, "Gaps"], counts)
         yield ""
 
 
-def _verdict(column: Column, draft: str | None = None) -> str:
-    return column.verdict(draft) + (" on the selected vectors" if column.is_partial else "")
+def _verdict(view: View, draft: str | None = None) -> str:
+    return view.verdict(draft) + (" on the selected vectors" if view.is_partial else "")
 
 
 def _cell(row: OperationSummary | None) -> str:
@@ -83,23 +83,24 @@ def _cell(row: OperationSummary | None) -> str:
     return f"{_MARKS[row.verdict]}\N{NO-BREAK SPACE}{row.passed}/{judged}" if judged else _MARKS[row.verdict]
 
 
-def _implementation(column: Column, room: int, is_folded: bool) -> str:
-    claims, header = column.claims, column.run.header
+def _implementation(view: View, room: int, is_folded: bool) -> str:
+    claims, header = view.claims, view.run.header
     claimed = ", ".join((*claims.drafts, *claims.operations, *claims.forms, *claims.extensions))
     lines = [
-        *("", f"## {text(column.label)}: {_verdict(column)}", ""),
+        *("", f"## {text(view.label)}: {_verdict(view)}", ""),
         f"Claims {text(claimed)}. Run at {text(header.started)} with suite {text(header.suite_version)}.",
     ]
-    gaps = sorted(column.gaps, key=lambda gap: SEVERITIES.index(gap.severity))
-    rows = [_gap(column, gap) for gap in gaps]
+    lines += (part for note in scope_notes(view) for part in ("", text(note)))
+    gaps = sorted(view.gaps, key=lambda gap: SEVERITIES.index(gap.severity))
+    rows = [_gap(view, gap) for gap in gaps]
     shown = {gap.id for gap in gaps}
     rows += (
         [text(each.section), "waived, not seen", "", text(f"{each.message} ({each.reason})"), "", ""]
-        for each in column.waivers.values()
+        for each in view.waivers.values()
         if each.id not in shown
     )
     if rows:
-        lines += ["", f"<details{'' if is_folded else ' open'}><summary>{column.gap_counts()}</summary>", ""]
+        lines += ["", f"<details{'' if is_folded else ' open'}><summary>{view.gap_counts()}</summary>", ""]
         # Something is kept back for the closing lines.
         room -= len("\n".join(lines).encode()) + 200
         heading, rule, *body = table(["Section", "Severity", "Operation", "Gap", "Vectors", "Repeat"], rows)
@@ -112,10 +113,10 @@ def _implementation(column: Column, room: int, is_folded: bool) -> str:
     return "\n".join(lines) + "\n"
 
 
-def _gap(column: Column, gap: Gap) -> list[str]:
+def _gap(view: View, gap: Gap) -> list[str]:
     place, link = text(f"{gap.draft} §{gap.section}"), section_link(gap.draft, gap.section)
     message = text(shorten(gap.message, 400)) + (f" at {code(gap.pointer)}" if gap.pointer else "")
-    if waiver := column.waivers.get(gap.id):
+    if waiver := view.waivers.get(gap.id):
         message += f" **Waived:** {text(shorten(waiver.reason, 400)) or 'no reason given'}"
     cells = [gap.severity, gap.operation, message, str(len(gap.vectors)), code(gap.command)]
     return [f"[{place}]({link})" if link else place, *cells]

@@ -5,11 +5,12 @@ from collections.abc import Iterable, Iterator
 from fnmatch import fnmatchcase
 from typing import Literal, NamedTuple
 
+from conformance.extensions.discovery import get_draft
 from conformance.operations import GENERAL
 from conformance.reports.style import Cell, Style
 from conformance.results.gaps import Gap
-from conformance.results.summary import ImplementationSummary
-from conformance.vectors.profiles import Check, Profile
+from conformance.results.view import View
+from conformance.vectors.profiles import Profile, ProfileCheck
 from conformance.vectors.sets import golden_set
 
 State = Literal["found", "clear", "inconclusive", "not tested"]
@@ -17,23 +18,23 @@ _COLOURS: dict[State, str] = {"found": "error", "clear": "good", "inconclusive":
 
 
 class Item(NamedTuple):
-    check: Check
+    check: ProfileCheck
     state: State
     gaps: list[Gap]
 
 
-def checklist(profile: Profile, implementation: ImplementationSummary) -> list[Item]:
+def checklist(profile: Profile, view: View) -> list[Item]:
     items = []
     for check in profile.checks:
-        near = [gap for gap in implementation.gaps if gap.operation == check.operation and _among(check, gap.vectors)]
+        near = [gap for gap in view.gaps if gap.operation == check.operation and _among(check, gap.vectors)]
         gaps = [gap for gap in near if _shows(check, gap)]
-        items.append(Item(check, "found" if gaps else _state_without_gap(check, implementation, near), gaps))
+        items.append(Item(check, "found" if gaps else _state_without_gap(check, view, near), gaps))
     return items
 
 
-def render(profile: Profile, implementation: ImplementationSummary, style: Style) -> Iterator[str]:
-    items = checklist(profile, implementation)
-    yield style(f"The {profile.name} profile for {implementation.name}: {profile.title}", "bold")
+def render(profile: Profile, view: View, style: Style) -> Iterator[str]:
+    items = checklist(profile, view)
+    yield style(f"The {profile.name} profile for {view.claims.name}: {profile.title}", "bold")
     rows: list[list[str | Cell]] = [["fault", "result", "sections"]]
     for check, state, gaps in items:
         sections = ", ".join(dict.fromkeys(f"{gap.draft} §{gap.section}" for gap in gaps))
@@ -50,22 +51,23 @@ def render(profile: Profile, implementation: ImplementationSummary, style: Style
     )
 
 
-def _among(check: Check, vectors: Iterable[str]) -> bool:
+def _among(check: ProfileCheck, vectors: Iterable[str]) -> bool:
     return any(fnmatchcase(vector, pattern) for vector in vectors for pattern in check.vectors)
 
 
-def _shows(check: Check, gap: Gap) -> bool:
+def _shows(check: ProfileCheck, gap: Gap) -> bool:
     return bool(
         gap.kind in check.kinds
         and re.search(check.pointer, gap.pointer)
-        and re.search(check.message, gap.message)
+        and re.search(check.new_name, gap.details.get("new", ""))
+        and not (check.unknown and get_draft(gap.draft).locate(gap.pointer).parameter)
         and any(re.search(check.rule, rule) for rule in gap.rules or ("",))
     )
 
 
-def _state_without_gap(check: Check, implementation: ImplementationSummary, near: list[Gap]) -> State:
+def _state_without_gap(check: ProfileCheck, view: View, near: list[Gap]) -> State:
     """No gap means no fault only if the vectors were sent and nothing else stopped them."""
-    tried = {(row.draft, row.operation) for row in implementation.operations if row.verdict != "not claimed"}
+    tried = {(row.draft, row.operation) for row in view.operations if row.verdict != "not claimed"}
     drafts = {draft for draft, operation in tried if operation == check.operation}
     places = {
         (draft, vector.section)
@@ -73,9 +75,13 @@ def _state_without_gap(check: Check, implementation: ImplementationSummary, near
         for vector in golden_set(draft).vectors.values()
         if _among(check, [vector.id])
     }
-    rows = [row for row in implementation.sections if (row.draft, row.section) in places]
-    if any(gap.kind in ("rejects-valid", "crash", "timeout") for gap in near) or any(row.inconclusive for row in rows):
+    rows = {place: counts for place, counts in view.sections.items() if place in places}
+    if any(gap.kind in ("rejects-valid", "crash", "timeout") for gap in near) or any(
+        counts["inconclusive"] for counts in rows.values()
+    ):
         return "inconclusive"
     # The counts are of both operations, so where both are claimed, what is not claimed was turned away.
-    withheld = any(row.not_claimed and all((row.draft, each) in tried for each in GENERAL) for row in rows)
-    return "clear" if any(row.passed for row in rows) and not withheld else "not tested"
+    withheld = any(
+        counts["not-claimed"] and all((draft, each) in tried for each in GENERAL) for (draft, _), counts in rows.items()
+    )
+    return "clear" if any(counts["passed"] for counts in rows.values()) and not withheld else "not tested"

@@ -1,20 +1,21 @@
 """The conformance statement of one implementation, and its check against a log."""
 
-import hashlib
 import json
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any
 
 import msgspec
 from msgspec import Struct
+from msgspec.structs import replace
 
+from conformance.extensions.discovery import known_draft
 from conformance.judge.grading import is_scored
 from conformance.operations import OPERATIONS
-from conformance.reports.matrix import SELF_ASSESSED, Column
-from conformance.results.baseline import Entry
-from conformance.results.coverage import STANDINGS, known_draft
-from conformance.results.summary import OperationSummary, Verdict
+from conformance.reports.matrix import SELF_ASSESSED
+from conformance.results.coverage import REQUIREMENT_STATUSES
+from conformance.results.log import digest_of
+from conformance.results.view import OperationSummary, Verdict, View
 from conformance.util import bundled
 from conformance.util.errors import SetupError
 from conformance.util.text import counted, quote
@@ -63,45 +64,52 @@ class Statement(Struct, frozen=True, kw_only=True):
     results_digest: str
     errors: int
     warnings: int
-    # By draft, how many have each standing.
+    # By draft, how many have each status.
     requirements: dict[str, dict[str, int]]
     operations: list[OperationSummary]
 
 
-def issue(column: Column) -> Statement:
+def issue(view: View) -> Statement:
     """Raises SetupError unless the run was whole."""
-    if column.run.header.suite_version == bundled.VERSION and not column.is_partial:
-        tests = _tests(column)
-        if missing := [key for key in _golden_tests(column.drafts) if key not in tests]:
+    if view.run.header.suite_version == bundled.VERSION and not view.is_partial:
+        tests = _tests(view)
+        if missing := [key for key in _golden_tests(view.drafts) if key not in tests]:
             raise SetupError(
                 f"the run lacks {counted(len(missing), 'result')} on the golden vectors, such as "
                 f"{' '.join(missing[0])}, so it yields no statement or badge; use `run` without a selection"
             )
-    return _statement(column, column.waivers.values())
+    return _statement(view, _waivers(view))
 
 
 def render(statement: Statement) -> str:
     return json.dumps(msgspec.to_builtins(statement), indent=2) + "\n"
 
 
-def _statement(column: Column, waivers: Iterable[Entry]) -> Statement:
-    if column.is_partial:
+def _waivers(view: View) -> list[Waiver]:
+    shown = {gap.id for gap in view.gaps}
+    return [
+        Waiver(each.id, each.section, each.message, each.reason, each.id in shown) for each in view.waivers.values()
+    ]
+
+
+def _statement(view: View, listed: list[Waiver]) -> Statement:
+    if view.is_partial:
         how = (
             "is one shard; merge the parts first"
-            if column.run.header.selection.shard
+            if view.run.header.selection.shard
             else "was filtered, or is a kit or an event"
         )
         raise SetupError(f"only a whole run yields a statement or a badge, and this one {how}")
-    claims, header, verdict = column.claims, column.run.header, column.verdict()
+    if view.run.header.resumed:
+        raise SetupError("a run that was interrupted and resumed yields no statement or badge; start a new one")
+    claims, header, verdict = view.claims, view.run.header, view.verdict()
     if verdict == "not claimed":
-        raise SetupError(f"nothing of {column.label} was tested, so the run yields no statement or badge")
-    gap_ids = {gap.id for gap in column.gaps}
-    listed = [Waiver(each.id, each.section, each.message, each.reason, each.id in gap_ids) for each in waivers]
-    drafts = [draft for draft in column.drafts if column.verdict(draft) != "not claimed"]
+        raise SetupError(f"nothing of {view.label} was tested, so the run yields no statement or badge")
+    drafts = [draft for draft in view.drafts if view.verdict(draft) != "not claimed"]
     return Statement(
         format=FORMAT,
         version=VERSION,
-        declaration=_declaration(column, drafts, listed),
+        declaration=_declaration(view, drafts, listed),
         assessment="self-assessed",
         implementation=claims.name,
         implementation_version=claims.version,
@@ -111,43 +119,39 @@ def _statement(column: Column, waivers: Iterable[Entry]) -> Statement:
         waivers=listed,
         suite_version=header.suite_version,
         started=header.started,
-        vectors_digest=_digest(_tests(column).items()),
-        results_digest=_digest((result.key, result) for result in column.results),
-        errors=sum(gap.severity == "error" for gap in column.gaps),
-        warnings=sum(gap.severity == "warning" for gap in column.gaps),
+        vectors_digest=digest_of(_tests(view).items()),
+        results_digest=view.results_digest,
+        errors=sum(gap.severity == "error" for gap in view.gaps),
+        warnings=sum(gap.severity == "warning" for gap in view.gaps),
         requirements={
-            draft: {standing: sum(each.standing == standing for each in rows) for standing in STANDINGS}
+            draft: {status: sum(each.status == status for each in rows) for status in REQUIREMENT_STATUSES}
             for draft in drafts
-            if (rows := column.coverage[draft])
+            if (rows := view.coverage[draft])
         },
-        operations=column.operations,
+        operations=view.operations,
     )
 
 
-def _declaration(column: Column, drafts: list[str], waivers: list[Waiver]) -> str:
-    tested = dict.fromkeys(row.operation for row in column.operations if row.verdict != "not claimed")
-    verb = "was not shown to conform" if column.verdict() == "inconclusive" else column.verdict()
+def _declaration(view: View, drafts: list[str], waivers: list[Waiver]) -> str:
+    tested = dict.fromkeys(row.operation for row in view.operations if row.verdict != "not claimed")
+    verb = "was not shown to conform" if view.verdict() == "inconclusive" else view.verdict()
     waived = f" It lists {counted(len(waivers), 'waiver')}, which no verdict takes into account." if waivers else ""
     return (
-        f"{column.label} {verb} to vCon {', '.join(drafts)}, as tested in "
-        f"{', '.join(tested)} by vcon-conformance {column.run.header.suite_version}: "
-        f"{column.gap_counts()}.{waived} {SELF_ASSESSED}"
+        f"{view.label} {verb} to vCon {', '.join(drafts)}, as tested in "
+        f"{', '.join(tested)} by vcon-conformance {view.run.header.suite_version}: "
+        f"{view.gap_counts()}.{waived} {SELF_ASSESSED}"
     )
 
 
-def discrepancies(stated: dict[str, Any], statement: Statement, column: Column, has_baseline: bool) -> Iterator[str]:
+def discrepancies(stated: dict[str, Any], statement: Statement, view: View, has_baseline: bool) -> Iterator[str]:
     """Where a statement, given as plain JSON and as read, says other than its log."""
-    own = [
-        Entry(
-            implementation=column.claims.name,
-            id=each.gap,
-            section=each.section,
-            message=each.message,
-            reason=each.reason,
-        )
-        for each in statement.waivers
-    ]
-    expected = json.loads(render(_statement(column, column.waivers.values() if has_baseline else own)))
+    waivers = (
+        _waivers(view) if has_baseline else [replace(each, open=_is_open(each, view)) for each in statement.waivers]
+    )
+    if view.run.stored_digests and [each.reason for each in waivers] == [each.reason for each in statement.waivers]:
+        # The statement on a log of version 1 has the ids that its gaps had then.
+        waivers = [replace(now, gap=then.gap) for now, then in zip(waivers, statement.waivers, strict=True)]
+    expected = json.loads(render(_statement(view, waivers)))
     for name in expected | stated:
         if name not in expected:
             yield f"{name}: a statement has no such member"
@@ -155,9 +159,14 @@ def discrepancies(stated: dict[str, Any], statement: Statement, column: Column, 
             yield f"{name}: stated as {quote(stated[name], 90)}, but the log gives {quote(expected[name], 90)}"
 
 
-def provenance(column: Column) -> str:
+def _is_open(waiver: Waiver, view: View) -> bool:
+    is_old = bool(view.run.stored_digests)
+    return any(gap.id == waiver.gap or (is_old and waiver.open and gap.section == waiver.section) for gap in view.gaps)
+
+
+def provenance(view: View) -> str:
     """Whether the run was on exactly the golden vectors of this release."""
-    tests, golden = _tests(column), _golden_tests(column.drafts)
+    tests, golden = _tests(view), _golden_tests(view.drafts)
     subject = f"the golden ones of this release ({bundled.VERSION})"
     if tests == golden:
         return f"The vectors are {subject}."
@@ -166,8 +175,8 @@ def provenance(column: Column) -> str:
     return f"The vectors are NOT {subject}: of the tests, {missing:,} missing, {added:,} added, {altered:,} altered."
 
 
-def _tests(column: Column) -> _Tests:
-    inputs = ((result, column.run.input_of(result)) for result in column.results)
+def _tests(view: View) -> _Tests:
+    inputs = ((result, view.run.input_of(result)) for result in view.results)
     return {result.key[1:]: (sent.vector, sent.data) for result, sent in inputs}
 
 
@@ -184,9 +193,3 @@ def _golden_tests(drafts: list[str]) -> _Tests:
         for operation in OPERATIONS
         if is_scored(operation, vector)
     }
-
-
-def _digest(items: Iterable[object]) -> str:
-    """The same in any order, as the parts of a merged run have their own."""
-    lines = sorted(msgspec.json.encode(item, order="sorted") for item in items)
-    return "sha256:" + hashlib.sha256(b"\n".join(lines)).hexdigest()

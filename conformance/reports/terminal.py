@@ -1,13 +1,16 @@
 """A run, for reading in a terminal."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
+from conformance.operations import OPERATIONS
+from conformance.reports.cases import diff_lines, scope_notes
 from conformance.reports.style import Cell, Style
 from conformance.results.gaps import Gap
 from conformance.results.log import Input, Run
-from conformance.results.summary import FILE_NAME, Counts, ImplementationSummary, Summary
+from conformance.results.summary import FILE_NAME, ImplementationSummary, summary_of
+from conformance.results.view import Counts, View
 from conformance.util.text import counted, shorten
 from conformance.vectors.excerpt import excerpt
 
@@ -15,10 +18,10 @@ _VERDICT_COLOURS = {"conforms": "good", "does not conform": "error", "inconclusi
 _COUNT_HEADINGS = ("passed", "failed", "inconclusive", "not claimed")
 
 
-def render(run: Run, summary: Summary, folder: Path, style: Style) -> Iterator[str]:
-    """What matters most comes last and so stays on the screen: the errors, then the verdicts."""
-    for implementation in summary.implementations:
-        claims = implementation.claims
+def render(views: Sequence[View], folder: Path, style: Style) -> Iterator[str]:
+    """The lines for a run. The errors and then the verdicts come last, where they stay on the screen."""
+    for view in views:
+        implementation, claims, run = summary_of(view), view.claims, view.run
         title = f"{implementation.name} {implementation.version}".strip()
         yield style(title, "bold") + style(f" ({', '.join(filter(None, (claims.transport, claims.runtime)))})")
         yield ""
@@ -29,9 +32,10 @@ def render(run: Run, summary: Summary, folder: Path, style: Style) -> Iterator[s
         yield ""
         yield from _operations(implementation, style)
         yield ""
-        yield _verdict(title, implementation, bool(summary.selection), style)
+        yield _verdict(title, implementation, view.is_partial, style)
+        yield from (style(note, "warning") for note in scope_notes(view))
         yield ""
-    if summary.selection.shard:
+    if views[0].run.header.selection.shard:
         yield style("This is one shard. The causes of refusals are settled when all are merged.", "warning")
     yield style(f"Results: {folder / FILE_NAME}")
 
@@ -41,8 +45,10 @@ def _gap(run: Run, gap: Gap, folder: Path, style: Style) -> Iterator[str]:
     yield f"{place} {style(gap.severity, gap.severity)} {style(f'{gap.kind} in {gap.operation}: {gap.message}')}"
     evidence = run.inputs[gap.draft, gap.vectors[0]]
     if gap.difference:
-        for sign, value, colour in (("-", gap.difference.sent, "error"), ("+", gap.difference.returned, "good")):
-            yield style(f"  {sign} {gap.difference.pointer}: {'(absent)' if value is None else value}", colour)
+        yield from (
+            style(f"  {line}", colour)
+            for line, colour in zip(diff_lines(gap.difference), ("error", "good"), strict=True)
+        )
     elif shown := _excerpt(gap, evidence):
         yield style(f"  at      {shown}")
     if gap.rules:
@@ -50,14 +56,15 @@ def _gap(run: Run, gap: Gap, folder: Path, style: Style) -> Iterator[str]:
     if gap.answer:
         yield style(f"  said    {shorten(' '.join(gap.answer.split()), 300)}")
     more = f", and {counted(len(gap.vectors) - 1, 'more vector')}" if len(gap.vectors) > 1 else ""
-    yield style(f"  input   {folder / gap.input} ({len(evidence.data):,} bytes{more})")
+    size = "a likeness, as only --show-values keeps your values" if evidence.digest else f"{len(evidence.data):,} bytes"
+    yield style(f"  input   {folder / gap.input} ({size}{more})")
     if gap.output:
         yield style(f"  output  {folder / gap.output}")
     yield style(f"  repeat  {gap.command}", "dim")
 
 
 def _excerpt(gap: Gap, evidence: Input) -> str:
-    if gap.operation == "build" or gap.kind == "writes-invalid":
+    if evidence.digest or OPERATIONS[gap.operation].takes != "vcon" or gap.kind == "writes-invalid":
         return gap.pointer
     return excerpt(evidence.data, evidence.vector.pointer if gap.rules else gap.pointer)
 

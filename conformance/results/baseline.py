@@ -1,27 +1,22 @@
-"""The known gaps of implementations, and how a run departs from them. docs/ci.md is the reference."""
+"""The file of known gaps. docs/ci.md is its reference."""
 
-from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections import Counter
+from collections.abc import Iterable, Sequence
 from pathlib import Path
-from typing import Literal, NamedTuple
 
-import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
-from conformance.drafts.draft import section_order
 from conformance.results.gaps import Gap
-from conformance.results.log import Run
-from conformance.results.summary import Summary
 from conformance.util import stored
 from conformance.util.errors import SetupError
-from conformance.util.text import counted, quote
+from conformance.util.text import quote
 
 FORMAT = "vcon-conformance-baseline"
-VERSION = 1
+VERSION = 2
 
 
-class Entry(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+class KnownGap(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     implementation: str
     # The id of the gap.
     id: str
@@ -36,21 +31,26 @@ class Entry(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     vectors: tuple[str, ...] = ()
 
 
+class Tested(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+    """An operation that was run on all the vectors of a draft. A baseline of version 1 has none of these."""
+
+    implementation: str
+    draft: str
+    operation: str
+    # How many golden vectors fell within the claims, so that claiming fewer shows.
+    claimed: int
+    # The vectors that gave no clear answer, and on which a fix can therefore uncover a fault.
+    inconclusive: tuple[str, ...] = ()
+
+
 class Baseline(Struct, frozen=True):
     format: str = FORMAT
     version: int = VERSION
-    entries: tuple[Entry, ...] = ()
+    entries: tuple[KnownGap, ...] = ()
+    tested: tuple[Tested, ...] = ()
 
-    def encode(self) -> bytes:
-        return msgspec.json.format(msgspec.json.encode(self)) + b"\n"
-
-
-class Departure(NamedTuple):
-    """A reason to fail the build."""
-
-    change: Literal["new", "spread", "stale"]
-    entry: Entry
-    detail: str = ""
+    def entries_of(self, implementation: str) -> list[KnownGap]:
+        return [entry for entry in self.entries if entry.implementation == implementation]
 
 
 def load_baseline(path: Path) -> Baseline:
@@ -63,109 +63,26 @@ def load_baseline(path: Path) -> Baseline:
     return baseline
 
 
-def entry_of(implementation: str, gap: Gap) -> Entry:
-    return Entry(
-        implementation=implementation,
-        id=gap.id,
-        draft=gap.draft,
-        section=gap.section,
-        operation=gap.operation,
-        kind=gap.kind,
-        message=gap.message,
-        rules=tuple(sorted(gap.rules)),
-        vectors=tuple(sorted(gap.vectors)),
-    )
+def entry_of(implementation: str, gap: Gap, vectors: Iterable[str], reason: str = "") -> KnownGap:
+    same = {name: getattr(gap, name) for name in ("id", "draft", "section", "operation", "kind", "message")}
+    rules, listed = tuple(sorted(gap.rules)), tuple(sorted(vectors))
+    return KnownGap(implementation=implementation, reason=reason, rules=rules, vectors=listed, **same)
 
 
-class Review:
-    """One implementation's error gaps, held against its entries."""
+def waivers_of(entries: Sequence[KnownGap], gaps: Sequence[Gap]) -> dict[str, KnownGap]:
+    """Pair each gap with its entry: the one with its id, or else those with its kind of fault on its vectors.
 
-    def __init__(self, baseline: Baseline, run: Run, name: str, gaps: Sequence[Gap]) -> None:
-        self._name = name
-        self._header = run.header
-        self._results = {result.key[1:]: result for result in run.results if result.implementation == name}
-        self._known = {entry.id: entry for entry in baseline.entries if entry.implementation == name}
-        self._gaps = {gap.id: gap for gap in gaps if gap.severity == "error"}
-        # By draft, operation and kind: the vectors that are listed, and those that fail for an inferred cause.
-        self._listed: dict[tuple[str, ...], set[str]] = defaultdict(set)
-        self._inferred: dict[tuple[str, ...], set[str]] = defaultdict(set)
-        for entry in self._known.values():
-            self._listed[_family(entry)].update(entry.vectors)
-        for gap in filter(self._is_inferred, self._gaps.values()):
-            self._inferred[_family(gap)].update(gap.vectors)
-
-    def departures(self) -> Iterator[Departure]:
-        for gap in self._gaps.values():
-            if self._is_new(gap):
-                yield Departure("new", entry_of(self._name, gap))
-            elif (entry := self._known.get(gap.id)) and (further := sorted(set(gap.rules) - set(entry.rules))):
-                yield Departure("spread", entry, f"now also {', '.join(further)}")
-        for entry in self._known.values():
-            if entry.id not in self._gaps and self._covers(entry):
-                yield Departure("stale", entry, "the run does not show it")
-            elif cleared := self._cleared(entry):
-                yield Departure("stale", entry, f"gone from {counted(len(cleared), 'vector')}, such as {min(cleared)}")
-
-    def entries(self) -> Iterator[Entry]:
-        """The entries as they should now be. What the run did not reach stays as it was."""
-        for gap in self._gaps.values():
-            if gap.id not in self._known and self._is_new(gap):
-                yield entry_of(self._name, gap)
-        for entry in self._known.values():
-            found = entry_of(self._name, self._gaps[entry.id]) if entry.id in self._gaps else None
-            left = set(entry.vectors) - self._cleared(entry)
-            if found and self._covers(entry):
-                yield replace(found, reason=entry.reason)
-            elif found:
-                rules, vectors = sorted({*entry.rules, *found.rules}), sorted({*left, *found.vectors})
-                yield replace(entry, rules=tuple(rules), vectors=tuple(vectors))
-            elif left and not self._covers(entry):
-                yield replace(entry, vectors=tuple(sorted(left)))
-
-    def _covers(self, item: Entry | Gap) -> bool:
-        """Whether the run had every vector of the item's draft and operation."""
-        selection = self._header.selection
-        has_draft = not self._header.drafts or item.draft in self._header.drafts
-        has_operation = not selection.operations or item.operation in selection.operations
-        return has_draft and has_operation and not replace(selection, operations=())
-
-    def _is_inferred(self, gap: Gap) -> bool:
-        """Whether the cause is worked out from many answers, so that part of a run can name another."""
-        faults = self._results[gap.draft, gap.operation, gap.vectors[0]].faults
-        return any(f.kind == gap.kind and (f.cause is None or (f.habit and f.pointer == gap.pointer)) for f in faults)
-
-    def _is_new(self, gap: Gap) -> bool:
-        if gap.id in self._known:
-            return False
-        return self._covers(gap) or not self._is_inferred(gap) or not self._listed[_family(gap)] >= set(gap.vectors)
-
-    def _cleared(self, entry: Entry) -> set[str]:
-        """The entry's vectors that were judged and did not show it."""
-        shown = self._gaps[entry.id].vectors if entry.id in self._gaps else ()
-        return {
-            vector
-            for vector in set(entry.vectors).difference(shown, self._inferred[_family(entry)])
-            if (result := self._results.get((entry.draft, entry.operation, vector)))
-            and result.status in ("passed", "failed")
-        }
-
-
-def _family(item: Entry | Gap) -> tuple[str, ...]:
-    return item.draft, item.operation, item.kind
-
-
-def _reviews(baseline: Baseline, run: Run, summary: Summary) -> Iterator[Review]:
-    return (Review(baseline, run, each.name, each.gaps) for each in summary.implementations)
-
-
-def departures(baseline: Baseline, run: Run, summary: Summary) -> list[Departure]:
-    return [departure for review in _reviews(baseline, run, summary) for departure in review.departures()]
-
-
-def updated(baseline: Baseline, run: Run, summary: Summary) -> Baseline:
-    """The baseline that the run meets. Reasons stay, and so do the entries of other implementations."""
-    names = {each.name for each in summary.implementations}
-    entries = [entry for entry in baseline.entries if entry.implementation not in names]
-    entries += (entry for review in _reviews(baseline, run, summary) for entry in review.entries())
-    entries.sort(key=lambda e: (e.implementation, e.draft, section_order(e.section), e.operation, e.id))
-    return Baseline(entries=tuple(entries))
+    The second way finds the entries whose gaps have got another id, from a later release or a sharper diagnosis.
+    Entries without a gap keep their own id.
+    """
+    waivers, shown = {entry.id: entry for entry in entries}, {gap.id for gap in gaps}
+    unpaired = [entry for entry in entries if entry.id not in shown]
+    for gap in gaps if unpaired else ():
+        family, vectors = (gap.draft, gap.operation, gap.kind), set(gap.vectors)
+        alike = [e for e in unpaired if (e.draft, e.operation, e.kind) == family and not vectors.isdisjoint(e.vectors)]
+        if alike:
+            paired = [waivers[gap.id], *alike] if gap.id in waivers else alike
+            reason = "; ".join(dict.fromkeys(entry.reason for entry in paired if entry.reason))
+            waivers = {key: entry for key, entry in waivers.items() if entry not in alike}
+            waivers[gap.id] = replace(paired[0], id=gap.id, reason=reason)
+    return waivers

@@ -1,4 +1,4 @@
-"""How one implementation stands on each requirement of a draft. docs/reports.md gives the rules."""
+"""The status of one implementation on each requirement of a draft. docs/reports.md gives the rules."""
 
 import fnmatch
 import re
@@ -8,65 +8,45 @@ from functools import cache
 from typing import Literal, NamedTuple, get_args
 
 from conformance.drafts.catalogue import Requirement, catalogue
-from conformance.drafts.draft import Draft
-from conformance.extensions.discovery import get_draft
+from conformance.extensions.discovery import known_draft
 from conformance.judge.faults import Status
 from conformance.results.gaps import Gap
-from conformance.results.log import Implementation, Result, Run
-from conformance.results.summary import section_statuses
-from conformance.util.errors import SetupError
+from conformance.results.log import Result, Run
 
-Standing = Literal["met", "failed", "inconclusive", "not claimed", "not run", "untestable"]
-STANDINGS: tuple[Standing, ...] = get_args(Standing)
+RequirementStatus = Literal["met", "failed", "inconclusive", "not claimed", "not run", "untestable"]
+REQUIREMENT_STATUSES: tuple[RequirementStatus, ...] = get_args(RequirementStatus)
 # The severities of the gaps that fail a requirement, where that is not just errors.
 _FAILING = {"SHOULD": ("error", "warning"), "advice": ()}
 
 
 class Coverage(NamedTuple):
     requirement: Requirement
-    standing: Standing
+    status: RequirementStatus
     # Of the results on the requirement's vectors. One that failed for another reason is not counted as failed.
     counts: Counter[Status]
     # Of any severity.
     gaps: list[Gap]
 
 
-def known_draft(name: str) -> Draft | None:
-    """None for a name in a log that this release does not know."""
-    try:
-        draft = get_draft(name)
-    except SetupError:
-        return None
-    return draft if draft.name == name else None
-
-
-def coverage(run: Run, implementation: Implementation, gaps: list[Gap], draft: str) -> list[Coverage]:
-    """In the catalogue's order, given the implementation's gaps. Empty for a draft without a catalogue."""
-    if known_draft(draft) is None:
-        return []
-    results = [r for r in run.results if r.implementation == implementation.name and r.draft == draft and not r.control]
+def coverage(run: Run, draft: str, counted: list[tuple[Result, Status]], gaps: list[Gap]) -> list[Coverage]:
+    """The status of each requirement in the draft's catalogue, given how each result counts in its own section."""
     gaps = [gap for gap in gaps if gap.draft == draft]
     evidence: dict[str, list[tuple[Result, Status]]] = defaultdict(list)
-    for result, section, status in section_statuses(run, results, gaps):
+    for result, status in counted if known_draft(draft) else ():
         vector = run.input_of(result).vector
-        if section == vector.section:
-            for requirement_id in _tested_by(draft, vector.id, vector.rule):
-                evidence[requirement_id].append((result, status))
-    is_claimed = results or draft in (*implementation.drafts, *implementation.extensions)
-    without_results: Standing = "not run" if is_claimed else "not claimed"
-    return [_coverage(each, evidence[each.id], gaps, without_results) for each in catalogue(draft)]
+        for requirement_id in _tested_by(draft, vector.id, vector.rule):
+            evidence[requirement_id].append((result, status))
+    return [_coverage(each, evidence[each.id], gaps) for each in (catalogue(draft) if known_draft(draft) else ())]
 
 
-def standing_of(counts: Counter[Status], otherwise: Standing) -> Standing:
-    """Short of a failure. One vector without a clear answer is enough to withhold "met"."""
+def requirement_status(counts: Counter[Status], otherwise: RequirementStatus) -> RequirementStatus:
+    """The status where nothing failed. One vector without a clear answer is enough to withhold "met"."""
     if counts["inconclusive"] or (counts["unscored"] and not counts["passed"]):
         return "inconclusive"
     return "met" if counts["passed"] else "not claimed" if counts["not-claimed"] else otherwise
 
 
-def _coverage(
-    requirement: Requirement, evidence: list[tuple[Result, Status]], gaps: list[Gap], without_results: Standing
-) -> Coverage:
+def _coverage(requirement: Requirement, evidence: list[tuple[Result, Status]], gaps: list[Gap]) -> Coverage:
     if requirement.untestable:
         return Coverage(requirement, "untestable", Counter(), [])
     tested = {(result.operation, result.vector) for result, _ in evidence}
@@ -77,11 +57,11 @@ def _coverage(
     for result, status in evidence:
         is_broken = (result.operation, result.vector) in broken
         counts["failed" if is_broken else "inconclusive" if status == "failed" else status] += 1
-    return Coverage(requirement, "failed" if broken else standing_of(counts, without_results), counts, own)
+    return Coverage(requirement, "failed" if broken else requirement_status(counts, "not run"), counts, own)
 
 
 def _is_against(gap: Gap, requirement: Requirement, tested: set[tuple[str, str]]) -> bool:
-    """A vector that fails for a cause in another section says nothing about the requirement that it was made for."""
+    """Whether a gap breaks the requirement. One whose cause is in another section does not, even on its vectors."""
     if _matches(requirement.rules, gap.rules):
         return True
     # The rules that an output breaks are known, and owe nothing to the vector that led to it.

@@ -1,19 +1,19 @@
 """The output folder of a run. Nothing in it is ever overwritten."""
 
 import os
-from collections.abc import Iterator, Mapping
+import sys
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from datetime import UTC, datetime
 from itertools import count
 from pathlib import Path
-from typing import BinaryIO
 
 import msgspec
 
 from conformance.results import log, summary
 from conformance.results.log import Run
-from conformance.results.summary import Summary
-from conformance.util import stored
+from conformance.results.view import View, views_of
+from conformance.util import files, stored
 from conformance.util.errors import SetupError
 
 _DEFAULT_PARENT = Path("reports")
@@ -23,22 +23,46 @@ _EARLIER = "earlier"
 RUN_NAMES = {name: name for name in (log.FILE_NAME, log.PARTIAL_NAME, summary.FILE_NAME)} | {_GAPS: log.FILE_NAME}
 
 
-def prepare(folder: Path | None, names: Mapping[str, str] = RUN_NAMES) -> Path:
-    """A new folder, or the given one with an earlier run moved out of the way."""
-    if folder is None:
-        return _new_folder(_DEFAULT_PARENT)
-    if folder.exists() and not folder.is_dir():
+@contextmanager
+def claimed(folder: Path | None) -> Iterator[Path]:
+    """A new folder or the given one, which no other run can use until the block ends."""
+    if folder and folder.exists() and not folder.is_dir():
         raise SetupError(f"{folder} is not a folder")
+    folder = folder or _new_folder(_DEFAULT_PARENT)
     folder.mkdir(parents=True, exist_ok=True)
+    if sys.platform == "win32":
+        # Windows itself refuses to move the open log of another run.
+        yield folder
+        return
+    import fcntl
+
+    descriptor = os.open(folder, os.O_RDONLY)
+    try:
+        fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+    except BlockingIOError:
+        os.close(descriptor)
+        raise SetupError(f"another run is writing to {folder}; wait for it, or choose another --out") from None
+    except OSError:
+        # Some network file systems have no locks. The log is still created only if it does not exist.
+        pass
+    try:
+        yield folder
+    finally:
+        os.close(descriptor)
+
+
+def clear(folder: Path, names: Mapping[str, str] = RUN_NAMES) -> None:
+    """Move an earlier run out of the way."""
     present = [folder / name for name in names if (folder / name).exists() or (folder / name).is_symlink()]
     for path in present:
-        if not stored.is_ours(folder / names[path.name]):
+        # A run that was cut short has no log under its final name, and an empty one names no format.
+        is_empty_log = path.name == log.PARTIAL_NAME and path.is_file() and not path.stat().st_size
+        if not is_empty_log and not stored.is_ours(folder / names[path.name]):
             raise SetupError(f"{path} is not from a run of this suite and would be overwritten; choose another folder")
     if present:
         earlier = _new_folder(folder / _EARLIER)
         for path in present:
             path.rename(earlier / path.name)
-    return folder
 
 
 def _new_folder(parent: Path) -> Path:
@@ -54,50 +78,39 @@ def _new_folder(parent: Path) -> Path:
     return folder
 
 
-class LogWriter:
-    def __init__(self, file: BinaryIO) -> None:
-        self._file = file
-        self._encoder = msgspec.json.Encoder()
-
-    def write(self, record: log.Header | log.Record) -> None:
-        self._file.write(self._encoder.encode(record) + b"\n")
-        self._file.flush()
-
-
 @contextmanager
-def open_log(folder: Path) -> Iterator[LogWriter]:
-    """The log keeps the ending `.partial` unless the block runs to its end."""
-    with (folder / log.PARTIAL_NAME).open("xb") as file:
-        yield LogWriter(file)
+def open_log(folder: Path, run: Run) -> Iterator[Callable[[log.Record], None]]:
+    """Write what the run holds so far, and give a function that appends a record.
+
+    The log keeps the ending `.partial` unless the block runs to its end.
+    """
+    encode = msgspec.json.Encoder().encode
+    with files.create(folder / log.PARTIAL_NAME, run.mode) as file:
+
+        def append(record: log.Record) -> None:
+            file.write(encode(record) + b"\n")
+            file.flush()
+
+        file.writelines(encode(record) + b"\n" for record in run.records())
+        file.flush()
+        yield append
     (folder / log.PARTIAL_NAME).rename(folder / log.FILE_NAME)
 
 
-def write_summary(folder: Path, run: Run, result: Summary) -> None:
+def write_summary(folder: Path, run: Run) -> list[View]:
     """Write the evidence of each gap and then summary.json."""
-    outputs = {each.key: each.output for each in run.results if each.output is not None}
-    for implementation in result.implementations:
-        for gap in implementation.gaps:
-            (folder / _GAPS).mkdir(exist_ok=True)
-            (folder / gap.input).write_bytes(run.inputs[gap.draft, gap.vectors[0]].data)
+    views = views_of([run])
+    for view in views:
+        for gap in view.gaps:
+            files.write_whole(folder / gap.input, run.inputs[gap.draft, gap.vectors[0]].data, run.mode)
             if gap.output:
-                (folder / gap.output).write_bytes(
-                    outputs[implementation.name, gap.draft, gap.operation, gap.vectors[0]]
-                )
-    # Renamed into place, so that a full disk never leaves half a verdict.
-    unfinished = folder / f"{summary.FILE_NAME}.{os.getpid()}.partial"
-    unfinished.write_bytes(msgspec.json.format(msgspec.json.encode(result)) + b"\n")
-    unfinished.rename(folder / summary.FILE_NAME)
+                files.write_whole(folder / gap.output, view.outputs[gap.draft, gap.operation, gap.vectors[0]], run.mode)
+    files.write_whole(folder / summary.FILE_NAME, stored.encode(summary.summarise(run, views)), run.mode)
+    return views
 
 
-def save(run: Run, out: Path | None) -> tuple[Path, Summary]:
-    """Write a run that is whole in memory."""
-    folder, result = prepare(out), summary.summarise(run)
-    write_run(folder, run, result)
-    return folder, result
-
-
-def write_run(folder: Path, run: Run, result: Summary) -> None:
-    with open_log(folder) as writer:
-        for record in run.records():
-            writer.write(record)
-    write_summary(folder, run, result)
+def save(folder: Path, run: Run) -> list[View]:
+    """Write a run that is whole in memory into a cleared folder."""
+    with open_log(folder, run):
+        pass
+    return write_summary(folder, run)

@@ -1,23 +1,30 @@
 """The result log: JSON Lines from a header to a footer. docs/results.md is its reference."""
 
-from collections.abc import Iterator
+import hashlib
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
-from pathlib import Path
+from itertools import islice
 
+import msgspec
 from msgspec import Struct
 
+from conformance.diagnosis.features import Feature
 from conformance.judge.faults import Fault, Status
-from conformance.operations import OPERATIONS
 from conformance.transports.interface import Outcome
-from conformance.util import stored
 from conformance.util.errors import SetupError
-from conformance.vectors.manifest import Vector, find_loop
+from conformance.util.files import ANYONE
+from conformance.vectors.manifest import Vector
 from conformance.vectors.selection import Selection
 
 FORMAT = "vcon-conformance-results"
-VERSION = 1
+VERSION = 2
 FILE_NAME = "results.jsonl"
 PARTIAL_NAME = f"{FILE_NAME}.partial"
+# Joins the id of a refused vector and the mark of the small document that it was shrunk to.
+NARROWED = "~narrowed."
+
+# A draft, an operation and the id of a vector.
+Test = tuple[str, str, str]
 
 
 class Header(Struct, frozen=True):
@@ -31,6 +38,19 @@ class Header(Struct, frozen=True):
     drafts: tuple[str, ...] = ()
     vector_folders: tuple[str, ...] = ()
     extension_folders: tuple[str, ...] = ()
+    # The options that chose the interpreter, for the command that repeats a gap.
+    python_options: tuple[str, ...] = ()
+    # Whether the user asked to keep the values of their own vCons.
+    shows_values: bool = False
+    # Whether the run was interrupted and went on later, so that its answers may come from two versions of the code.
+    resumed: bool = False
+
+
+class LeftOut(Struct, frozen=True):
+    """Something given with --vectors that was not sent."""
+
+    source: str
+    reason: str
 
 
 class _Record(Struct, frozen=True, tag_field="record", tag=str.lower, omit_defaults=True):
@@ -51,8 +71,12 @@ class Implementation(_Record, frozen=True):
     options: dict[str, str]
     # The draft that it upgrades older documents to as it loads them.
     migrates_on_load: str | None = None
-    # In a shard: of all the vectors that were split up, so that a merge can tell that they were the same.
+    # Patterns for the rules that it claims to check.
+    checks: tuple[str, ...] = ("*",)
+    # Digests of the vectors and of the adapter's files, by which a merge or a resumed run can tell a change.
     vectors_digest: str | None = None
+    adapter_digest: str | None = None
+    left_out: tuple[LeftOut, ...] = ()
 
 
 class Input(_Record, frozen=True):
@@ -61,6 +85,11 @@ class Input(_Record, frozen=True):
     draft: str
     vector: Vector
     data: bytes
+    # The vCon inside a generated signed form.
+    inner: bytes | None = None
+    # Set where the user's values are withheld. `data` is then a likeness, and these tell of the real document.
+    digest: str | None = None
+    features: tuple[Feature, ...] | None = None
 
 
 class Result(_Record, frozen=True):
@@ -77,6 +106,12 @@ class Result(_Record, frozen=True):
     output: bytes | None = None
     # Sent only to make sense of another vector, and in no count.
     control: bool = False
+    # For a document that shrinking made: the id of the smallest one that this shrinking found.
+    near: str | None = None
+
+    @property
+    def test(self) -> Test:
+        return self.draft, self.operation, self.vector
 
     @property
     def key(self) -> tuple[str, str, str, str]:
@@ -99,6 +134,10 @@ class Run:
     inputs: dict[tuple[str, str], Input] = field(default_factory=dict)
     results: list[Result] = field(default_factory=list)
     footer: Footer | None = None
+    # The permissions of its files, and of those made from it. They are never wider than those of its sources.
+    mode: int = ANYONE
+    # For a log of an earlier version: the digest of each implementation's results, as they were stored.
+    stored_digests: dict[str, str] = field(default_factory=dict)
 
     def add(self, record: Record) -> None:
         match record:
@@ -110,6 +149,20 @@ class Run:
                 self.implementations.append(record)
             case Footer():
                 self.footer = record
+
+    def finish(self, seconds: float) -> Footer:
+        """Give the run its footer. Raises SetupError if it tested nothing, unless it is a shard, which may be empty."""
+        if (
+            all(each.control or each.status == "not-claimed" for each in self.results)
+            and not self.header.selection.shard
+        ):
+            left_out = (
+                f"\n{each.source}: {each.reason}" for claims in self.implementations for each in claims.left_out
+            )
+            reasons = "".join(islice(left_out, 5))
+            raise SetupError(f"nothing was tested: no selected vector falls within what the adapters claim{reasons}")
+        self.footer = Footer(len(self.results), round(seconds, 3))
+        return self.footer
 
     def input_of(self, result: Result) -> Input:
         return self.inputs[result.draft, result.vector]
@@ -123,54 +176,7 @@ class Run:
             yield self.footer
 
 
-def read_run(path: Path) -> Run:
-    """Read a log, or the one in a folder. One that was cut short or does not hang together is refused."""
-    if path.is_dir():
-        path = _log_in(path)
-    run = read_partial_run(path)
-    if problem := next(_inconsistencies(run), None):
-        raise SetupError(f"{path}: {problem}")
-    return run
-
-
-def _log_in(folder: Path) -> Path:
-    for name in (FILE_NAME, PARTIAL_NAME):
-        if (folder / name).exists():
-            return folder / name
-    inner = sorted(path.parent.name for path in folder.glob(f"*/{FILE_NAME}"))
-    hint = f"; name the runs inside it, such as {folder / inner[0]}" if inner else ""
-    raise SetupError(f"{folder} is not the folder of a run, as it has no {FILE_NAME}{hint}")
-
-
-def read_partial_run(path: Path) -> Run:
-    """The records up to where the run stopped, which can be in the middle of a line."""
-    first, *lines = stored.read_bytes(path).splitlines(keepends=True) or [b""]
-    stored.check_stamp(first, FORMAT, VERSION, path)
-    run = Run(stored.decode(first, Header, path))
-    for number, line in enumerate(lines, 2):
-        if line.isspace():
-            continue
-        try:
-            run.add(stored.decode(line, Record, f"{path}, line {number}"))  # type: ignore[arg-type]
-        except SetupError:
-            if line.endswith(b"\n"):
-                raise
-    return run
-
-
-def _inconsistencies(run: Run) -> Iterator[str]:
-    if run.footer is None:
-        yield "the run was cut short, so it gives no verdict"
-    elif run.footer.results != len(run.results):
-        yield "results are missing or were added"
-    names = {implementation.name for implementation in run.implementations}
-    for result in run.results:
-        if result.implementation not in names or (result.draft, result.vector) not in run.inputs:
-            yield f"the result for {result.vector} names an implementation or a vector that the log lacks"
-        elif result.operation not in OPERATIONS:
-            yield f"the operation {result.operation} needs a later release of vcon-conformance"
-    if len(names) != len(run.implementations):
-        yield "two implementations have the same name"
-    for draft in {draft for draft, _ in run.inputs}:
-        if looped := find_loop({name: each.vector for (own, name), each in run.inputs.items() if own == draft}):
-            yield f"the vector {looped} is made from itself"
+def digest_of(items: Iterable[object]) -> str:
+    """A digest that is the same in any order, as the parts of a merged run have their own."""
+    lines = sorted(msgspec.json.encode(item, order="sorted") for item in items)
+    return "sha256:" + hashlib.sha256(b"\n".join(lines)).hexdigest()

@@ -2,13 +2,15 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from functools import reduce
+from operator import and_
 from typing import NamedTuple
 
 from msgspec import Struct
 from msgspec.structs import asdict, replace
 
 from conformance.operations import OPERATIONS
-from conformance.results.log import Footer, Implementation, Result, Run
+from conformance.results.log import VERSION, Implementation, Result, Run
 from conformance.util.errors import SetupError
 from conformance.util.text import quote
 
@@ -28,22 +30,28 @@ class Part(NamedTuple):
 
 def merge(parts: Sequence[Part]) -> Run:
     """Raises SetupError unless the parts hold each shard of each implementation once, all made in the same way."""
-    headers = [(part.name, replace(part.run.header, started="", selection=None)) for part in parts]
+    headers = [
+        (part.name, replace(part.run.header, started="", selection=None, resumed=False, python_options=()))
+        for part in parts
+    ]
     _check_alike("were not run in the same way", headers)
     selections = [(part.name, replace(part.run.header.selection, shard=None)) for part in parts]
     _check_alike("select different vectors", selections)
     started = min(part.run.header.started for part in parts)
-    merged = Run(replace(parts[0].run.header, started=started, selection=selections[0][1]), _implementations(parts))
+    resumed = any(part.run.header.resumed for part in parts)
+    header = replace(parts[0].run.header, version=VERSION, started=started, selection=selections[0][1], resumed=resumed)
+    merged = Run(header, _implementations(parts), mode=reduce(and_, (part.run.mode for part in parts)))
     for part in parts:
         for (draft, vector), sent in part.run.inputs.items():
             if merged.inputs.setdefault((draft, vector), sent) != sent:
                 raise SetupError(f"{part.name} has another version of the {draft} vector {vector} than an earlier part")
-    seconds = sum(part.run.footer.seconds for part in parts if part.run.footer)
-    return finished(merged, (result for part in parts for result in part.run.results), seconds)
+    merged.results = each_once(result for part in parts for result in part.run.results)
+    merged.finish(sum(part.run.footer.seconds for part in parts if part.run.footer))
+    return merged
 
 
-def finished(run: Run, results: Iterable[Result], seconds: float) -> Run:
-    """The run with each result once, in a fixed order. A twin that was also sent as a control keeps its grade."""
+def each_once(results: Iterable[Result]) -> list[Result]:
+    """The results in a fixed order, without repeats. One that was also sent as a control keeps its grade."""
     kept: dict[tuple[str, ...], Result] = {}
     for result in results:
         earlier = kept.get(result.key)
@@ -51,13 +59,9 @@ def finished(run: Run, results: Iterable[Result], seconds: float) -> Run:
             kept[result.key] = result
         elif not result.control:
             raise SetupError(f"{result.implementation} has two results for {result.vector} in {result.operation}")
-    if all(result.control or result.status == "not-claimed" for result in kept.values()):
-        raise SetupError("nothing was tested: no result falls within what the adapters claim")
-    run.results = sorted(
+    return sorted(
         kept.values(), key=lambda r: (r.implementation, r.draft, list(OPERATIONS).index(r.operation), r.vector)
     )
-    run.footer = Footer(len(run.results), round(seconds, 3))
-    return run
 
 
 def _implementations(parts: Sequence[Part]) -> list[Implementation]:
@@ -67,8 +71,11 @@ def _implementations(parts: Sequence[Part]) -> list[Implementation]:
             by_name[claims.name].append((part, claims))
     for name, found in by_name.items():
         _check_shards(name, [part for part, _ in found])
-        # The manifest can be at another path on each machine.
-        _check_alike(f"did not test the same {name}", [(part.name, replace(each, adapter="")) for part, each in found])
+        # The manifest can be at another path on each machine, and beside other files.
+        _check_alike(
+            f"did not test the same {name}",
+            [(part.name, replace(each, adapter="", adapter_digest=None)) for part, each in found],
+        )
     return [found[0][1] for found in by_name.values()]
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
+from conformance.operations import OPERATIONS
 from conformance.transports.interface import Request
 from conformance.vectors import identities
 from conformance.vectors.manifest import Vector
@@ -12,7 +13,7 @@ MakeRequest = Callable[[Vector, bytes], Request]
 
 @contextmanager
 def requests_for(operation: str, draft: str) -> Iterator[MakeRequest]:
-    if operation != "fetch":
+    if not OPERATIONS[operation].needs_server:
         yield lambda vector, data: Request(operation, data, {"draft": draft} | _arguments(operation, vector))
         return
     from conformance.runner.content_server import VECTOR_ORIGIN, serve_content

@@ -6,8 +6,8 @@ from typing import Literal, NamedTuple
 from conformance.judge.grading import is_scored
 from conformance.operations import GENERAL
 from conformance.results.log import Result
+from conformance.runner.driver import claims_of
 from conformance.runner.examiner import Examiner
-from conformance.runner.run import claims_of
 from conformance.transports.command_line import NO_OUTPUT_FILE, NO_VERDICT
 from conformance.transports.discovery import Target
 from conformance.transports.worker import NO_REPLY

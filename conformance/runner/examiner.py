@@ -1,17 +1,17 @@
 """Putting vectors to one started implementation."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from fnmatch import fnmatchcase
 
 from conformance.extensions.discovery import get_draft
 from conformance.judge.exchange import Exchange
-from conformance.judge.extensions import bare_token_vectors, discounted
+from conformance.judge.extensions import bare_token_vectors
 from conformance.judge.faults import Grade
 from conformance.judge.grading import grade, is_scored
-from conformance.operations import GENERAL
+from conformance.operations import OPERATIONS
 from conformance.results.log import Implementation, Result
 from conformance.runner.calls import MakeRequest, requests_for
 from conformance.transports.interface import Adapter, Answer
-from conformance.validator.document import Validator
 from conformance.vectors.manifest import Vector
 from conformance.vectors.sets import VectorSet
 
@@ -22,21 +22,27 @@ _PATIENCE = 5
 class Examiner:
     """One operation on one set of vectors. Each vector is sent once, however often it is needed as a twin."""
 
-    def __init__(self, adapter: Adapter, claims: Implementation, vector_set: VectorSet, operation: str) -> None:
+    def __init__(
+        self,
+        adapter: Adapter,
+        claims: Implementation,
+        vector_set: VectorSet,
+        operation: str,
+        earlier: Iterable[Result] = (),
+    ) -> None:
+        """`earlier` has results whose answers need not be asked for again."""
         self._adapter = adapter
         self._claims = claims
         self._set = vector_set
         self._operation = operation
-        # Loading and saving is how an implementation that migrates on load is asked to migrate.
-        by_loading = operation == "migrate" and operation not in claims.operations
-        self._call = "roundtrip" if by_loading and claims.migrates_on_load == vector_set.draft.name else operation
-        self._answers: dict[str, Answer] = {}
-        self._bare_tokens = bare_token_vectors(vector_set, operation) if vector_set.draft.extension else []
-
-    def remember(self, result: Result) -> None:
-        """Take an answer from the part of the run that is being resumed."""
-        if result.outcome and self._operation in GENERAL:
-            self._answers[result.vector] = Answer(result.outcome, result.output, result.message)
+        self._is_general = OPERATIONS[operation].general
+        by_loading = operation not in claims.operations and claims.migrates_on_load == vector_set.draft.name
+        self._call = (by_loading and OPERATIONS[operation].on_load) or operation
+        self._bare_tokens = bare_token_vectors(vector_set, operation)
+        # The log keeps no faultless output, which other operations and extensions need of a twin.
+        reusable = earlier if self._is_general and not vector_set.draft.extension else ()
+        self._answers = {each.vector: Answer(each.outcome, None, each.message) for each in reusable if each.outcome}
+        self._reused = set(self._answers)
 
     def results(self, selected: Sequence[Vector]) -> Iterator[Result]:
         """The result of each selected vector that the operation is scored on, and of the controls that they need."""
@@ -46,6 +52,9 @@ class Examiner:
         if not any(self._operation in vector.operations and self._is_claimed(vector) for vector in selected):
             return
         wanted = {vector.id for vector in claimed}
+        for name in wanted & self._reused:
+            del self._answers[name]
+        self._reused -= wanted
         with requests_for(self._call, self._set.draft.core.name) as make_request:
             self._ask(self._bare_tokens, make_request)
             for generation in self._generations(claimed):
@@ -57,19 +66,24 @@ class Examiner:
             yield from map(self._control, probes)
 
     def _is_claimed(self, vector: Vector) -> bool:
-        claims = self._claims
+        claims, draft, operation = self._claims, self._set.draft, OPERATIONS[self._operation]
         # Offering an operation such as `verify` claims the forms that it is about.
-        has_forms = self._operation not in GENERAL or set(vector.forms) <= set(claims.forms)
-        if self._operation in ("roundtrip", "build", "amend", "redact") and claims.migrates_on_load:
-            syntax, target = self._set.draft.syntax, get_draft(claims.migrates_on_load).syntax
-            if syntax < target:
+        if self._is_general and not set(vector.forms) <= set(claims.forms):
+            return False
+        if (
+            operation.keeps_syntax
+            and claims.migrates_on_load
+            and draft.is_older_than(get_draft(claims.migrates_on_load))
+        ):
+            return False
+        if self._is_general and operation.must_notice_errors and "*" not in claims.checks:
+            broken = [finding.rule for finding in vector.findings if finding.severity == "error"]
+            if broken and not any(fnmatchcase(rule, pattern) for rule in broken for pattern in claims.checks):
                 return False
-        return self._call in claims.operations and self._set.draft.name in claims.drafts and has_forms
+        return self._call in claims.operations and draft.name in claims.drafts
 
     def _twin_of(self, vector: Vector) -> Vector | None:
-        """The twin, if it makes sense in this operation."""
-        twin = self._set.vectors.get(vector.twin or "")
-        return twin if twin and self._operation in twin.operations else None
+        return self._set.twin_of(vector, self._operation)
 
     def _generations(self, vectors: Sequence[Vector]) -> Iterator[list[Vector]]:
         """The vectors and their twins in batches, each twin in an earlier one than what was made from it."""
@@ -98,7 +112,7 @@ class Examiner:
         return len(self._answers) < _PATIENCE or any(answer.outcome != "timeout" for answer in self._answers.values())
 
     def _is_probe(self, vector: Vector) -> bool:
-        """Which part of a refused twin is at fault often shows when an invalid vector lacks it and is let through."""
+        """Whether to send an unscored vector because its twin failed. If it is taken, what it changed is suspect."""
         is_unscored = self._operation in vector.operations and not is_scored(self._operation, vector)
         return is_unscored and self._is_claimed(vector) and self._twin_outcome(vector) in ("refused", "crash")
 
@@ -118,32 +132,9 @@ class Examiner:
             pool.shutdown(wait=False, cancel_futures=True)
 
     def _graded(self, vector: Vector) -> Result:
-        answer = self._answers.get(vector.id)
-        if answer is None:
-            return self._result(vector, Grade("unscored" if vector.expect == "contested" else "inconclusive"))
-        twin = self._answers.get(vector.twin or "")
-        if answer.outcome == "ok" and vector.expect == "reject" and self._is_valid_in_another_claim(vector):
-            return self._result(vector, Grade("unscored"))
-        exchange = Exchange(self._set, self._operation, vector, answer, twin, self._claims.migrates_on_load)
-        is_extension = self._set.draft.extension and self._operation in GENERAL
-        return self._result(vector, self._extension_grade(exchange) if is_extension else grade(exchange))
-
-    def _extension_grade(self, exchange: Exchange) -> Grade:
-        """An extension's vectors start from a document without its data. What befalls that is a gap in core."""
-        origin = exchange.vector
-        while twin := self._twin_of(origin):
-            origin = twin
-        answer = self._answers.get(origin.id)
-        if answer is None or answer.outcome != "ok":
-            return Grade("inconclusive")
-        is_token_refused = any(self._answers[vector.id].outcome != "ok" for vector in self._bare_tokens)
-        return discounted(grade(exchange), exchange, exchange._replace(vector=origin, answer=answer), is_token_refused)
-
-    def _is_valid_in_another_claim(self, vector: Vector) -> bool:
-        """An implementation of several revisions is right to take what any of them allows."""
-        others = (draft for draft in self._claims.drafts if get_draft(draft).core is not self._set.draft.core)
-        data = self._set.data[vector.id]
-        return self._operation == "validate" and any(Validator(draft).validate(data).valid for draft in others)
+        claimed = self._claims.drafts, self._claims.migrates_on_load
+        exchange = Exchange(self._set, self._operation, vector, self._answers, *claimed, self._bare_tokens)
+        return self._result(vector, grade(exchange))
 
     def _control(self, vector: Vector) -> Result:
         return self._result(vector, Grade("unscored"), control=True)

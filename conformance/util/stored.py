@@ -34,6 +34,11 @@ def read_bytes(path: Path) -> bytes:
         raise SetupError(f"{path}: {(error.strerror or 'cannot be read').lower()}") from None
 
 
+def encode(value: object) -> bytes:
+    """Indented JSON, as people read it."""
+    return msgspec.json.format(msgspec.json.encode(value)) + b"\n"
+
+
 def decode(data: bytes, shape: type[T], where: object) -> T:
     try:
         return msgspec.json.decode(data.decode("utf-8-sig"), type=shape)

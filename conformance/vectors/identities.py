@@ -4,18 +4,10 @@ import re
 from functools import cache
 
 from conformance.documents.forms.model import Keyring
+from conformance.operations import OPERATIONS
 from conformance.util import bundled
 from conformance.util.errors import SetupError
 
-# Which of an identity's parts each operation is handed.
-_GIVEN = {
-    "sign": ("key", "chain", "certificate", "anchor"),
-    "verify": ("certificate", "anchor"),
-    "encrypt": ("certificate",),
-    "decrypt": ("key", "certificate", "anchor"),
-    "amend": ("key", "chain", "certificate", "anchor"),
-    "redact": ("key", "chain", "certificate", "anchor"),
-}
 _CERTIFICATE = re.compile(r"-----BEGIN CERTIFICATE-----.*?-----END CERTIFICATE-----\n", re.DOTALL)
 
 
@@ -34,7 +26,7 @@ def _parts(name: str) -> dict[str, str | list[str]]:
 
 def arguments_of(name: str, operation: str) -> dict[str, str | list[str]]:
     """PEM text, and a list of it for the chain."""
-    return {part: _parts(name)[part] for part in _GIVEN.get(operation, ())}
+    return {part: _parts(name)[part] for part in OPERATIONS[operation].keys}
 
 
 @cache

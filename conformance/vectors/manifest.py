@@ -10,6 +10,8 @@ from conformance.operations import GENERAL
 
 FORMAT = "vcon-conformance-vectors"
 VERSION = 1
+# How the id of a user's own vCon starts.
+OWN = "own."
 
 
 # accept: clearly valid. either: valid, but a refusal is no fault. reject: a validator refuses it.
@@ -67,6 +69,10 @@ class Vector(Struct, frozen=True, kw_only=True, omit_defaults=True):
     @property
     def rule(self) -> str | None:
         return self.findings[0].rule if self.findings else None
+
+    @property
+    def is_own(self) -> bool:
+        return self.id.startswith(OWN)
 
 
 class Manifest(Struct, frozen=True):

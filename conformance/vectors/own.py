@@ -1,55 +1,115 @@
-"""A user's own vCons as vectors."""
+"""What a user gives with --vectors: sets with a manifest, and their own vCons."""
 
-from collections import defaultdict
-from collections.abc import Iterator
+import os
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
 from pathlib import Path
+from typing import NamedTuple
 
+from conformance.documents.findings import Report
+from conformance.drafts.draft import Draft
+from conformance.drafts.registry import labelled
 from conformance.extensions.discovery import get_draft
 from conformance.util import stored
 from conformance.util.errors import SetupError
+from conformance.util.files import ANYONE, narrowest_mode
+from conformance.util.parsing import parse_plain
 from conformance.validator.document import Validator
-from conformance.validator.sources import Unreadable, find_files, read_documents
-from conformance.vectors.manifest import Vector
+from conformance.validator.sources import STDIN, Unreadable, find_files, read_documents
+from conformance.vectors.manifest import FORMAT, OWN, Vector
 from conformance.vectors.sets import MANIFEST, VectorSet, load_set
 
 
-def load_sets(path: Path) -> Iterator[VectorSet]:
-    """The sets in a folder with a manifest or with such folders in it, or else its documents, one set a draft."""
-    manifests = [each for each in (path / MANIFEST, *sorted(path.glob(f"*/{MANIFEST}"))) if stored.is_ours(each)]
-    if manifests:
-        yield from (load_set(manifest.parent) for manifest in manifests)
-        return
-    found: dict[str, dict[str, tuple[Vector, bytes]]] = defaultdict(dict)
-    for draft, vector, data in _documents(path):
-        found[draft][vector.id] = vector, data
-    for draft, entries in found.items():
-        vectors, documents = ({name: entry[part] for name, entry in entries.items()} for part in (0, 1))
-        yield VectorSet(get_draft(draft), vectors, documents)  # type: ignore[arg-type]
+class OwnDocument(NamedTuple):
+    id: str
+    # Within the folder that was given.
+    name: str
+    data: bytes
+    report: Report
+
+    @property
+    def syntax(self) -> str:
+        """Its label if that is one that we know, and otherwise the label of a revision that it fits."""
+        document = parse_plain(self.data)
+        label = document.get("vcon") if isinstance(document, dict) else None
+        if isinstance(label, str) and labelled(label):
+            return label
+        return get_draft(next(iter(self.report.valid_under), self.report.draft)).syntax
+
+    def as_set(self, drafts: Sequence[Draft]) -> VectorSet | None:
+        """A set of this one vector, for the first of the drafts that has its syntax and under which it is valid."""
+        syntax = self.syntax
+        fitting = (each for each in drafts if not each.extension and each.syntax == syntax)
+        reports = [
+            (d, self.report if d.name == self.report.draft else Validator(d).validate(self.data)) for d in fitting
+        ]
+        if not reports:
+            return None
+        draft, report = min(reports, key=lambda each: not each[1].valid)
+        # Nobody has said what it should give, so it only goes through a round trip, and an invalid one can be refused.
+        vector = Vector(
+            id=self.id,
+            file=self.name,
+            summary=f"The document {self.name}",
+            section=draft.root.section,
+            pointer="",
+            valid=True,
+            expect="accept" if report.valid else "either",
+            operations=("roundtrip",),
+            forms=(report.form or "unsigned",),
+            severity="warning" if report.valid and any(f.severity != "note" for f in report.findings) else "error",
+        )
+        return VectorSet(draft, {self.id: vector}, {self.id: self.data})
 
 
-def _documents(path: Path) -> Iterator[tuple[str, Vector, bytes]]:
-    """Nobody has said what these should give, so they only go through a round trip.
+@dataclass
+class FurtherVectors:
+    # Each with its folder.
+    sets: list[tuple[Path, VectorSet]] = field(default_factory=list)
+    documents: list[OwnDocument] = field(default_factory=list)
+    # What is not a document, and why.
+    passed_over: list[tuple[str, str]] = field(default_factory=list)
+    # The permissions that all of the user's own documents grant.
+    mode: int = ANYONE
 
-    A refusal or a change is an error only for one without any finding. For the rest a change is a warning.
-    """
-    validator = Validator()
-    for file in find_files([path]):
-        for item in (file,) if isinstance(file, Unreadable) else read_documents(file):
-            if isinstance(item, Unreadable):
-                raise SetupError(f"{item.source}: {item.reason}")
-            report = validator.validate(item.data)
-            if report.form is None or any(finding.rule.endswith(".compact") for finding in report.findings):
-                raise SetupError(f"{item.source}: {report.findings[0].message}")
-            name = item.source.removeprefix(str(path)).lstrip("/\\") or path.name
-            vector = Vector(
-                id=f"own.{path.name}/{name}".lower().replace("\\", "/"),
-                file=name,
-                summary=f"The document {name}",
-                section="4",
-                pointer="",
-                valid=True,
-                expect="either" if report.findings else "accept",
-                operations=("roundtrip",),
-                forms=(report.form,),
+
+def load_further(paths: Sequence[Path]) -> FurtherVectors:
+    """Load the sets in these folders and their subfolders, and take every other file as the user's own vCon."""
+    further, validator, uses = FurtherVectors(), Validator(), Counter[str]()
+    for path in dict.fromkeys(paths):
+        passed_over: list[tuple[str, str]] = []
+        files = list(find_files([path], lambda *skipped: passed_over.append(skipped)))  # noqa: B023
+        if unreadable := next((each for each in files if isinstance(each, Unreadable)), None):
+            raise SetupError(f"{unreadable.source}: {unreadable.reason}")
+        manifests = [Path(str(each)) for each in files if os.path.basename(str(each)) == MANIFEST]
+        sets = [(each.parent, load_set(each.parent)) for each in manifests if stored.is_ours(each, FORMAT)]
+        further.sets += sets
+        listed = {
+            folder / name for folder, each in sets for name in (MANIFEST, *(v.file for v in each.vectors.values()))
+        }
+        for file in (str(each) for each in files if Path(str(each)) not in listed):
+            for name, data, report in _documents(path, file, validator, passed_over):
+                # Ids are in lower case, so names that differ only in case get a number.
+                uses[own_id := f"{OWN}{path.name}/{name}".lower().replace("\\", "/")] += 1
+                further.documents.append(
+                    OwnDocument(own_id + f"~{uses[own_id]}" * (uses[own_id] > 1), name, data, report)
+                )
+            further.mode &= narrowest_mode([file] if file != STDIN else [])
+        further.passed_over += (each for each in passed_over if Path(each[0]) not in listed)
+    return further
+
+
+def _documents(
+    folder: Path, file: str, validator: Validator, passed_over: list[tuple[str, str]]
+) -> Iterator[tuple[str, bytes, Report]]:
+    for item in read_documents(file, lambda *skipped: passed_over.append(skipped)):
+        if isinstance(item, Unreadable):
+            raise SetupError(f"{item.source}: {item.reason}")
+        report = validator.validate(item.data)
+        if report.form is None or any(finding.rule.endswith(".compact") for finding in report.findings):
+            rule = get_draft(report.draft).rules[report.findings[0].rule]
+            raise SetupError(
+                f"{item.source} is no vCon, as it breaks {rule.id}; `vcon-conformance validate` says where"
             )
-            yield next(iter(report.valid_under), report.draft), vector, item.data
+        yield item.source.removeprefix(str(folder)).lstrip("/\\") or folder.name, item.data, report

@@ -7,7 +7,7 @@ _FAILURE = ("rejects-valid", "crash")
 _HOLDERS = ("dialog", "analysis", "attachment")
 
 
-class Check(NamedTuple):
+class ProfileCheck(NamedTuple):
     id: str
     fault: str
     remedy: str
@@ -15,16 +15,18 @@ class Check(NamedTuple):
     # A gap shows the fault if it is on one of those vectors, and has this operation and one of these kinds.
     operation: str
     kinds: tuple[str, ...]
-    # Regular expressions that its pointer, its message and one of its rules have to match as well.
+    # Regular expressions that its pointer, the name that it renames to, and one of its rules have to match as well.
     pointer: str = ""
-    message: str = ""
+    new_name: str = ""
     rule: str = ""
+    # Whether it has to be about a parameter that the draft does not define.
+    unknown: bool = False
 
 
 class Profile(NamedTuple):
     name: str
     title: str
-    checks: tuple[Check, ...]
+    checks: tuple[ProfileCheck, ...]
 
     @property
     def vector_patterns(self) -> tuple[str, ...]:
@@ -35,7 +37,7 @@ STORAGE = Profile(
     "storage",
     "faults of database-backed servers",
     (
-        Check(
+        ProfileCheck(
             "schema-renamed",
             "analysis.schema is renamed to schema_version, or lost",
             "Name the column as you like, and the parameter `schema`.",
@@ -44,7 +46,7 @@ STORAGE = Profile(
             _DAMAGE,
             pointer=r"^/analysis/\*/schema$",
         ),
-        Check(
+        ProfileCheck(
             "vendor-optional",
             "analysis.vendor is not required",
             "Refuse an analysis without a vendor.",
@@ -53,7 +55,7 @@ STORAGE = Profile(
             ("accepts-invalid",),
             rule=r"^analysis\.vendor\.required$",
         ),
-        Check(
+        ProfileCheck(
             "body-lost",
             "a body that is not JSON is lost or altered",
             "Keep a body as the JSON value that it is; never parse a string to fit a JSON column.",
@@ -64,7 +66,7 @@ STORAGE = Profile(
             _DAMAGE + _FAILURE,
             pointer="/body$",
         ),
-        Check(
+        ProfileCheck(
             "encoding-defaulted",
             "encoding is given a default",
             "Give the column no default, and leave out what was absent.",
@@ -73,7 +75,7 @@ STORAGE = Profile(
             ("data-added",),
             pointer="/encoding$",
         ),
-        Check(
+        ProfileCheck(
             "encoding-unchecked",
             "encoding is not checked",
             "Allow base64url, json and none only.",
@@ -82,7 +84,7 @@ STORAGE = Profile(
             ("accepts-invalid",),
             rule=r"\.encoding\.enum$",
         ),
-        Check(
+        ProfileCheck(
             "dialog-type-unchecked",
             "dialog.type is not checked",
             "Allow only the types that the draft lists.",
@@ -91,7 +93,7 @@ STORAGE = Profile(
             ("accepts-invalid",),
             rule=r"^dialog\.type\.enum$",
         ),
-        Check(
+        ProfileCheck(
             "party-uuid-lost",
             "party.uuid is lost or altered",
             "Keep it apart from the row's own key.",
@@ -100,7 +102,7 @@ STORAGE = Profile(
             _DAMAGE,
             pointer=r"^/parties/\*/uuid$",
         ),
-        Check(
+        ProfileCheck(
             "party-uuid-syntax",
             "party.uuid is forced to UUID syntax",
             "It is any string, so use a text column.",
@@ -109,7 +111,7 @@ STORAGE = Profile(
             _FAILURE,
             pointer=r"^/parties/\*/uuid$",
         ),
-        Check(
+        ProfileCheck(
             "analysis-dialog",
             "analysis.dialog is lost or reshaped",
             "It is an index or an array of them, or absent; give back what came.",
@@ -123,25 +125,25 @@ STORAGE = Profile(
             (*_DAMAGE, "data-added", *_FAILURE),
             pointer=r"^/analysis/\*/dialog(/\*)?$",
         ),
-        Check(
+        ProfileCheck(
             "camel-case",
             "names come back in camelCase",
             "Switch off the object mapper's renaming.",
             ("base.minimal", "base.external", "base.transfer", "dialog.message_id.smtp", "party_history.event.join"),
             "roundtrip",
             ("data-lost",),
-            message=r'^renames \S+ to "[a-z]+[A-Z]',
+            new_name=r'^"[a-z]+[A-Z]',
         ),
-        Check(
+        ProfileCheck(
             "private-fields",
             "private fields leak into the vCon",
             "Keep row ids and tenants out of the document, or declare an extension.",
             ("base.text", "base.analysis", "base.attachment"),
             "roundtrip",
             ("data-added",),
-            message="^invents the unknown",
+            unknown=True,
         ),
-        Check(
+        ProfileCheck(
             "tags",
             "the tags attachment does not survive",
             "Index the tags if you like, and keep the attachment as it came.",

@@ -1,8 +1,9 @@
 """Choosing some of a set's vectors."""
 
 import zlib
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from fnmatch import fnmatchcase
+from typing import TYPE_CHECKING
 
 from msgspec import Struct
 
@@ -10,6 +11,9 @@ from conformance.drafts.draft import within
 from conformance.util.errors import SetupError
 from conformance.util.text import did_you_mean, quote
 from conformance.vectors.manifest import Vector
+
+if TYPE_CHECKING:
+    from conformance.vectors.sets import VectorSet
 
 
 class Selection(Struct, frozen=True, omit_defaults=True):
@@ -25,6 +29,18 @@ class Selection(Struct, frozen=True, omit_defaults=True):
 
     def __bool__(self) -> bool:
         return bool(self.sections or self.rules or self.vectors or self.operations or self.profile or self.shard)
+
+    def has_all_of(self, operation: str) -> bool:
+        """Whether no vector is left out of an operation."""
+        is_filtered = self.sections or self.rules or self.vectors or self.profile or self.shard
+        return not is_filtered and operation in (self.operations or [operation])
+
+    def pick_from(self, sets: Mapping[str, "VectorSet"]) -> dict[str, list[Vector]]:
+        """Pick from the sets of several drafts. A value has to match in one of them."""
+        chosen = set(map(id, self.pick([vector for each in sets.values() for vector in each.vectors.values()])))
+        return {
+            name: [vector for vector in each.vectors.values() if id(vector) in chosen] for name, each in sets.items()
+        }
 
     def pick(self, vectors: Sequence[Vector]) -> list[Vector]:
         """Raises SetupError for a value that matches nothing, so that a typing slip never looks like a pass."""

@@ -1,8 +1,9 @@
 """Loading and exporting a folder of vectors."""
 
 from collections import ChainMap
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
 
@@ -10,6 +11,7 @@ from conformance.drafts.draft import Draft
 from conformance.extensions.discovery import get_draft
 from conformance.util import bundled, stored
 from conformance.util.errors import SetupError
+from conformance.util.files import ANYONE, create
 from conformance.vectors.manifest import FORMAT, VERSION, Manifest, Vector, find_loop
 
 MANIFEST = "manifest.json"
@@ -21,12 +23,25 @@ class VectorSet:
     vectors: Mapping[str, Vector]
     # The exact bytes of each vector, by id.
     data: Mapping[str, bytes]
+    # The vCon inside each generated signed form.
+    inner: Mapping[str, bytes] = field(default_factory=dict)
 
-    def joined(self, other: "VectorSet") -> "VectorSet":
-        for name in self.vectors.keys() & other.vectors.keys():
-            if self.data[name] != other.data[name]:
+    def twin_of(self, vector: Vector, operation: str) -> Vector | None:
+        """The vector's twin, if that makes sense in the operation."""
+        twin = self.vectors.get(vector.twin or "")
+        return twin if twin and operation in twin.operations else None
+
+
+def joined(sets: Sequence[VectorSet]) -> VectorSet:
+    """Sets of one draft as one. The files of the first are still read only when they are needed."""
+    first, *others = sets
+    vectors, data = dict(first.vectors), ChainMap[str, bytes]({}, first.data)  # type: ignore[arg-type]
+    for other in others:
+        for name, vector in other.vectors.items():
+            if name in vectors and data[name] != other.data[name]:
                 raise SetupError(f"two sets have different vectors with the id {name}")
-        return VectorSet(self.draft, {**self.vectors, **other.vectors}, ChainMap(self.data, other.data))  # type: ignore[arg-type]
+            vectors[name], data[name] = vector, other.data[name]
+    return VectorSet(first.draft, vectors, data) if others else first
 
 
 def load_set(folder: Path) -> VectorSet:
@@ -76,14 +91,15 @@ def _folder_of(draft: str) -> Path:
     return (described.extension and described.extension.vectors) or bundled.VECTORS / described.name
 
 
-def write_new_files(folder: Path, files: Mapping[str, bytes]) -> None:
+def write_new_files(folder: Path, files: Mapping[str, bytes], mode: int = ANYONE) -> None:
     """Write all of `files`, or none if one would replace something different."""
     for name, data in files.items():
         if (path := folder / name).exists() and not (path.is_file() and path.read_bytes() == data):
             raise SetupError(f"{path} exists and differs; choose an empty folder")
     for name, data in files.items():
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
-        (folder / name).write_bytes(data)
+        with suppress(FileExistsError), create(folder / name, mode) as file:
+            file.write(data)
 
 
 def export(drafts: list[str], folder: Path) -> int:

@@ -89,7 +89,7 @@ def test_what_implementations_hand_back(chance):
         other_set, other = chance.choice(vectors) if chance.random() < 0.4 else (vector_set, vector)
         returned = other_set.data[other.id]
         answer = Answer("ok", damage(chance, returned) if chance.random() < 0.8 else returned)
-        result = grade(Exchange(vector_set, operation, vector, answer, answer))
+        result = grade(Exchange(vector_set, operation, vector, {vector.id: answer, vector.twin: answer}))
         statuses.add(msgspec.json.decode(msgspec.json.encode(result))["status"])
     assert statuses >= {"passed", "failed"}
 
@@ -100,7 +100,7 @@ def test_faulty_extension_data_in_a_core_task_is_placed_in_a_section_of_core(ope
     vector = next(each for each in core.vectors.values() if is_scored(operation, each) and each.expect == "accept")
     for other in extension.vectors.values():
         answer = Answer("ok", extension.data[other.id])
-        for fault in grade(Exchange(core, operation, vector, answer, answer)).faults:
+        for fault in grade(Exchange(core, operation, vector, {vector.id: answer, vector.twin: answer})).faults:
             assert fault.rule in (None, *core.draft.rules) or fault.section == core.draft.extending_section
 
 

@@ -1,19 +1,16 @@
 import json
 import shlex
-from types import SimpleNamespace
-
-from msgspec.structs import replace
 
 import conformance
 from conformance.generation.recipes import recipe_for
 from conformance.generation.sets import numbered
-from conformance.results.log import read_run
 from conformance.results.merging import Part, merge
+from conformance.results.reading import read_run
 from conformance.results.summary import summarise
-from conformance.runner.run import Plan, execute
-from conformance.transports.discovery import find_target
+from conformance.runner.plan import Plan
+from conformance.runner.run import execute
 from conformance.vectors.selection import Selection
-from tests.miniatures import Miniature
+from tests.miniatures import target
 from tests.runner.test_fuzz import has, refusing, three_features
 
 
@@ -24,14 +21,10 @@ def golden_run(out, condition, shard=None, folders=()):
         calls.append(data)
         return roundtrip(data)
 
-    target = SimpleNamespace(
-        reference="mini",
-        manifest=replace(find_target("reference").manifest, name="mini", drafts=("core-04",), extensions=()),
-        adapter=lambda _: Miniature({"roundtrip": counted}),
-    )
     selection = Selection(vectors=("base.*", "conversation.*", "party.*", "own.*")[: 3 + bool(folders)], shard=shard)
-    _, run, summary = execute(Plan([target], selection=selection, vector_folders=folders), out)
-    return run, summary.implementations[0].gaps, len(calls)
+    plan = Plan([target(roundtrip=counted)], selection=selection, vector_folders=folders)
+    _, (view,) = execute(plan, out)
+    return view.run, view.gaps, len(calls)
 
 
 def in_a_conversation(document):

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from conformance.editors.report.independence import code_bases
 from conformance.editors.report.page import as_markdown
 from conformance.editors.report.rows import compile_report
-from conformance.reports.matrix import columns_of
+from conformance.results.view import views_of
 from conformance.util.errors import SetupError
 from tests.miniatures import reader
 from tests.stored_runs import faithful, hostile, lossy, store, whole_run
@@ -38,7 +38,7 @@ def picky():
 @cache
 def report():
     runs = [renamed(faithful(), "reference"), lossy(), renamed(lossy(), "lossy-2.0", "2.0"), picky()]
-    return compile_report(columns_of(runs))
+    return compile_report(views_of(runs))
 
 
 def test_a_requirement_lists_who_meets_it():
@@ -78,7 +78,7 @@ def careless():
                         each["duration"] = 0
         return json.dumps(document).encode()
 
-    return compile_report(columns_of([whole_run("careless", roundtrip=roundtrip)]))
+    return compile_report(views_of([whole_run("careless", roundtrip=roundtrip)]))
 
 
 def test_an_error_that_fails_no_requirement_has_a_row_for_its_section():
@@ -115,7 +115,7 @@ def test_a_contested_point_says_what_each_does():
 
 def test_code_bases():
     names = ("vcon-lib", "vcon-lib-0.9.6", "python-vcon-cli", "py-vcon-server", "example-store", "Mine", "fork", "cli")
-    columns = columns_of([renamed(faithful(), name, "1", results=False) for name in names])
+    columns = views_of([renamed(faithful(), name, "1", results=False) for name in names])
     assert list(code_bases(columns).values()) == [
         *("vcon-lib", "vcon-lib", "python-vcon", "python-vcon", "reference", "mine", "fork", "cli")
     ]

@@ -7,11 +7,11 @@ from pathlib import Path
 
 import pytest
 
-from conformance.interop.event import Attendance
-from conformance.interop.grid import cells
+from conformance.interop.attendance import Attendance
+from conformance.interop.grid import pairings
 from conformance.interop.kit import export_kit, read_returned_kit
 from conformance.interop.participants import Participant
-from conformance.interop.relay import relay
+from conformance.interop.relay import Relayed, relay
 from conformance.results.log import Implementation
 from conformance.util import bundled
 from conformance.util.errors import SetupError
@@ -37,7 +37,7 @@ def builder(change):
 
 
 def outcome(writer, reading):
-    (cell,) = cells([participant("w", **writer), participant("r", **reading)])
+    (cell,) = pairings([participant("w", **writer), participant("r", **reading)])
     return cell.state, [(problem.blame, problem.section, problem.pointer) for problem in cell.problems]
 
 
@@ -99,7 +99,7 @@ def test_the_relay_shows_where_each_value_was_lost():
         participant("c", ("0.0.1",), roundtrip=reader(id)),
         participant("d", roundtrip=reader(lambda vcon: (vcon.pop("subject", None), vcon.pop("analysis")))),
     ]
-    legs = relay(line, data("conversation.contact-centre"))
+    legs = relay(line, Relayed(data("conversation.contact-centre")))
     assert [(leg.state, [fault.pointer for fault in leg.faults]) for leg in legs] == [
         ("passed on", ["/subject"]),
         ("refused", []),
@@ -212,7 +212,7 @@ def test_adapters_without_a_writer_are_told_so(cli, shim, tmp_path, source, stat
 
 
 def test_recorded_answers_count_anywhere_in_the_relay():
-    document = data("conversation.contact-centre")
+    document = Relayed(data("conversation.contact-centre"))
     closed = participant("closed", roundtrip=reader(lambda vcon: vcon.pop("analysis")))
     list(relay([closed], document))
     closed.live = None
@@ -223,7 +223,7 @@ def test_recorded_answers_count_anywhere_in_the_relay():
         (True, ["/analysis"]),
         (False, []),
     ]
-    (leg,) = relay([closed], document + b" ")
+    (leg,) = relay([closed], Relayed(document.data + b" "))
     assert (leg.state, "recorded answers" in leg.answer) == ("not answered", True)
 
 

@@ -151,7 +151,7 @@ def test_the_reference_extends_cleanly(name):
     ("name", "change", "section", "words"),
     [
         (LB, lambda vcon, new, data: new.update(type=new.pop("purpose")), "5.1", "purpose.legacy"),
-        (LB, lambda vcon, new, data: new.pop("mediatype"), "5.1", "core-04 4.4.5"),
+        (LB, lambda vcon, new, data: new.pop("mediatype"), "5.1", "core-04 §4.4.5"),
         (LB, lambda vcon, new, data: new["body"].pop("expiration"), "5.2.1", "expiration"),
         (LB, lambda vcon, new, data: new["body"].update(lawful_basis="vital_interests"), "5.2.1", "changes"),
         (WTF, lambda vcon, new, data: new.update(type="transcription"), "6.1", "misplaced"),

@@ -20,7 +20,7 @@ GONE = object()
 def judged(sent, returned, to, **fields):
     vector = Vector(id="old", file="", summary="", section="7", pointer="", valid=True, expect="accept", **fields)
     vectors = VectorSet(get_draft(to), {"old": vector}, {"old": sent, "new": dumped(OLDEST_UPGRADED)})
-    return check_migrate(Exchange(vectors, "migrate", vector, Answer("ok", returned), None))
+    return check_migrate(Exchange(vectors, "migrate", vector, {vector.id: Answer("ok", returned)}))
 
 
 def faults_of(source, to, edits, **fields):
@@ -142,7 +142,7 @@ def test_an_attachment_of_001_can_stay_without_a_dialog_but_not_get_a_wrong_one(
     upgraded = json.loads(golden.data[vector.upgrade])
 
     def faults():
-        return check_migrate(Exchange(golden, "migrate", vector, Answer("ok", dumped(upgraded)), None))
+        return check_migrate(Exchange(golden, "migrate", vector, {vector.id: Answer("ok", dumped(upgraded))}))
 
     upgraded["attachments"][0]["dialog"] = 1
     assert faults()
@@ -177,7 +177,7 @@ def test_on_the_legacy_vectors_the_reference_passes_and_doing_nothing_fails(draf
     assert vectors
 
     def faults(vector, returned):
-        return check_migrate(Exchange(golden, "migrate", vector, Answer("ok", returned), None))
+        return check_migrate(Exchange(golden, "migrate", vector, {vector.id: Answer("ok", returned)}))
 
     for vector in vectors:
         sent = golden.data[vector.id]

@@ -66,7 +66,7 @@ def test_a_verifier_can_hand_back_only_the_newer_syntax_that_it_declares(declare
     golden = golden_set("0.0.1")
     answer = Answer("ok", migrate(golden.data["base.text"], "0.0.2").document)
 
-    faults = check_verify(Exchange(golden, "verify", golden.vectors["jws.text"], answer, None, declared))
+    faults = check_verify(Exchange(golden, "verify", golden.vectors["jws.text"], {"jws.text": answer}, (), declared))
 
     assert bool(faults) == is_gap
 
@@ -75,4 +75,4 @@ def test_a_verifier_that_migrates_is_still_compared_in_its_own_syntax():
     golden = golden_set("0.0.2")
     answer = Answer("ok", golden.data["base.text"].replace(b"Hello", b"Goodbye"))
 
-    assert check_verify(Exchange(golden, "verify", golden.vectors["jws.text"], answer, None, "0.0.2"))
+    assert check_verify(Exchange(golden, "verify", golden.vectors["jws.text"], {"jws.text": answer}, (), "0.0.2"))

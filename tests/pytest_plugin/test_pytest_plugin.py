@@ -59,7 +59,7 @@ def test_all_vectors_give_the_same_gaps_in_every_way(session, cli, tmp_path):
     assert gaps_in(tmp_path / "plain") == gaps_in(tmp_path / "merged") == gaps_in(tmp_path / "out")
 
 
-def test_a_baseline_is_a_strict_expected_failure(session, command, tmp_path):
+def test_a_baseline_lists_expected_failures(session, command, tmp_path):
     make_adapter(tmp_path / "adapter", *FAULTS)
     command("run", "adapter/adapter.toml", "--out", "plain")
     command("baseline", "plain", "--output", "known.json")
@@ -74,15 +74,16 @@ def test_a_baseline_is_a_strict_expected_failure(session, command, tmp_path):
         for case in cases
         if case.find("failure") is not None
     }
-    assert failures == {("validate", True), ("roundtrip", False)}
+    assert failures == {("roundtrip", False)}
 
 
-def test_an_entry_that_no_test_reaches_fails_a_whole_session(session, tmp_path):
-    make_adapter(tmp_path / "adapter")
-    entry = {"implementation": "mine", "id": "0123456789", "draft": "core-04", "vectors": ["withdrawn"]}
-    (tmp_path / "known.json").write_text(json.dumps({"format": "vcon-conformance-baseline", "entries": [entry]}))
+def test_a_fix_passes_unless_stale_entries_are_to_fail(session, command, tmp_path):
+    command("run", make_adapter(tmp_path / "adapter", "unread:subject", "drops:subject"), "--out", "plain")
+    command("baseline", "plain", "--output", "known.json")
+    make_adapter(tmp_path / "adapter", "drops:subject")
     done = session(ADAPTER, "--vcon-baseline=known.json")
-    assert done.returncode == 1 and "stale entry" in done.stdout and " failed" not in done.stdout
+    assert done.returncode == 0 and "uncovered" in done.stdout and "stale" in done.stdout
+    assert session(ADAPTER, "--vcon-baseline=known.json", "--vcon-fail-on-stale").returncode == 1
 
 
 def test_selection_in_a_project(session, write, tmp_path):

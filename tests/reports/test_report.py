@@ -8,9 +8,10 @@ from markdown_it import MarkdownIt
 
 from conformance.cli.main import main
 from conformance.reports import markdown
-from conformance.reports.matrix import columns_of
 from conformance.results.baseline import Baseline
 from conformance.results.log import Footer
+from conformance.results.view import views_of
+from conformance.util import stored
 from conformance.vectors.selection import Selection
 from tests.stored_runs import MARKUP, SHOWN, baseline, faithful, header, hostile, lossy, store
 
@@ -35,7 +36,7 @@ def report(tmp_path, capsys, monkeypatch):
 
 @pytest.fixture
 def waived(tmp_path):
-    (gap,) = columns_of([lossy()])[0].gaps
+    (gap,) = views_of([lossy()])[0].gaps
     known = {"id": gap.id, "section": gap.section, "message": gap.message, "reason": "kept in another store"}
     return baseline(tmp_path / "known.json", "lossy", known, {"id": "gone", "message": "long fixed"})
 
@@ -78,7 +79,7 @@ def test_markdown_shares_out_the_room_of_a_job_summary():
         many = [msgspec.structs.replace(run.results[0].faults[0], cause=str(number)) for number in range(400)]
         return replace(run, results=[msgspec.structs.replace(run.results[0], faults=tuple(many))])
 
-    page = markdown.render(columns_of([crowded("é"), crowded("ü")]))
+    page = markdown.render(views_of([crowded("é"), crowded("ü")]))
     assert 900_000 < len(page.encode()) < 2**20
     assert page.count("No room for") == page.count("</details>") == 2
 
@@ -204,7 +205,7 @@ def test_part_of_a_run_yields_no_statement_or_badge(report, tmp_path, change, re
 def test_a_report_replaces_no_record_that_is_not_its_input(report, tmp_path):
     other = store(hostile(), tmp_path / "other") / "results.jsonl"
     baseline = tmp_path / "known.json"
-    baseline.write_bytes(Baseline().encode())
+    baseline.write_bytes(stored.encode(Baseline()))
     for path in (other, baseline):
         before = path.read_bytes()
         status, _ = report(hostile(), "--output", str(path))

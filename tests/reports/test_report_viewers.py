@@ -8,7 +8,7 @@ from dataclasses import replace
 import pytest
 
 from conformance.reports import allure, html
-from conformance.reports.matrix import columns_of
+from conformance.results.view import views_of
 from conformance.vectors.sets import write_new_files
 from tests.stored_runs import MARKUP, SHOWN, faithful, hostile, lossy
 
@@ -34,7 +34,7 @@ def browser():
 @pytest.fixture(scope="module")
 def matrix(tmp_path_factory):
     path = tmp_path_factory.mktemp("html") / "report.html"
-    path.write_text(html.render(columns_of([faithful(), lossy()])), "utf-8")
+    path.write_text(html.render(views_of([faithful(), lossy()])), "utf-8")
     return path
 
 
@@ -85,7 +85,7 @@ def test_search_filters_and_keys(visit, matrix):
     for standing in ("failed", "untestable", "not claimed"):
         page.select_option("#implementation", label="lossy 1.2")
         page.select_option("#state", standing)
-        expected = sum(each.standing == standing for each in columns_of([lossy()])[0].coverage["core-04"])
+        expected = sum(each.standing == standing for each in views_of([lossy()])[0].coverage["core-04"])
         assert page.locator(".requirement:visible").count() == expected > 0
 
 
@@ -116,7 +116,7 @@ def test_it_fits_a_phone_and_follows_the_theme_but_prints_light(visit, matrix):
 
 def test_markup_stays_text(visit, tmp_path):
     path = tmp_path / "hostile.html"
-    path.write_text(html.render(columns_of([hostile()])), "utf-8")
+    path.write_text(html.render(views_of([hostile()])), "utf-8")
     page = visit(path)
     page.click(".heat td.failed a")
     assert SHOWN in page.inner_text(".gap:target")
@@ -134,7 +134,7 @@ def test_markup_stays_text(visit, tmp_path):
 
 def test_allure_renders_the_results(tmp_path):
     run = replace(lossy(), results=[result for result in lossy().results if result.vector.startswith("vcon.subject.")])
-    columns = columns_of([run, hostile()])
+    columns = views_of([run, hostile()])
     write_new_files(tmp_path / "results", allure.render(columns))
     subprocess.run([program("allure"), "generate", "results", "-o", "site"], cwd=tmp_path, check=True, timeout=300)
     statistic = json.loads((tmp_path / "site/widgets/summary.json").read_bytes())["statistic"]

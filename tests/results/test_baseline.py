@@ -1,11 +1,11 @@
-"""A baseline passes exactly the known gaps."""
+"""A baseline fails on what it does not list, and never on a fix."""
 # ruff: noqa: F811
 
 import json
 
 import pytest
 
-from tests.small_suite import command, make_adapter, summary_in  # noqa: F401
+from tests.small_suite import SHIM, command, make_adapter, summary_in  # noqa: F401
 
 
 @pytest.fixture
@@ -28,7 +28,7 @@ def accept(command, tmp_path):
 KNOWN = ("--baseline", "known.json")
 
 
-def test_known_gaps_pass_and_new_or_stale_ones_fail(run, accept, tmp_path):
+def test_known_gaps_pass_and_a_further_fault_on_their_vectors_fails(run, accept, tmp_path):
     assert run("drops:subject").status == 1
     [entry] = accept()["entries"]
     assert (entry["implementation"], entry["kind"], entry["reason"]) == ("mine", "data-lost", "")
@@ -36,34 +36,54 @@ def test_known_gaps_pass_and_new_or_stale_ones_fail(run, accept, tmp_path):
     assert run("drops:subject", *KNOWN).status == 0
     assert summary_in(tmp_path / "out")["implementations"][0]["conforms"] is False
     new = run("drops:subject drops:uuid", *KNOWN)
-    assert new.status == 1 and "new gap: mine" in new.out and "stale" not in new.out
+    assert new.status == 1 and "Regressions in mine" in new.out and "stale" not in new.out
     stale = run("", *KNOWN)
-    assert stale.status == 1 and "stale entry: mine" in stale.out and entry["id"] in stale.out
+    assert stale.status == 0 and "The baseline is stale" in stale.out and entry["id"] in stale.out
+    assert run("", *KNOWN, "--fail-on-stale").status == 1
 
 
-def test_a_gap_that_spreads_to_another_rule_fails(run, accept, tmp_path):
-    run("allows:party.name.type")
-    known = accept()
-    known["entries"][0]["rules"] = []
-    (tmp_path / "known.json").write_text(json.dumps(known))
-    spread = run("allows:party.name.type", *KNOWN)
-    assert spread.status == 1 and "now also party.name.type" in spread.out
-
-
-def test_a_gap_that_is_partly_fixed_is_stale(run, accept):
+def test_a_gap_that_is_partly_fixed_passes_and_its_return_fails_once_that_is_accepted(run, accept):
     run("allows:uuid.syntax")
     accept()
     narrowed = run("allows:short", *KNOWN)
-    assert narrowed.status == 1 and "gone from" in narrowed.out and "new gap" not in narrowed.out
+    assert narrowed.status == 0 and "in part, on" in narrowed.out and "Regressions" not in narrowed.out
+    accept()
+    spread = run("allows:uuid.syntax", *KNOWN)
+    assert spread.status == 1 and "spread to" in spread.out
+
+
+def test_a_fault_that_a_fix_uncovers_passes_and_is_named(run, accept):
+    run("refuses:address allows:civicaddress.a1.type unread:subject drops:subject")
+    accept()
+    fixed = run("allows:civicaddress.a1.type drops:subject", *KNOWN)
+    uncovered = fixed.out.partition("that a fix has uncovered")[2]
+    assert fixed.status == 0 and "loses subject" in uncovered and "accepts-invalid" in uncovered
+
+
+def test_a_loss_that_becomes_a_crash_fails(run, accept):
+    run("drops:subject")
+    accept()
+    assert run("crashes:subject", *KNOWN).status == 1
+
+
+@pytest.mark.parametrize("withdrawal", ["del validate", "del roundtrip"])
+def test_claiming_less_fails(run, accept, command, tmp_path, withdrawal):
+    run("drops:subject")
+    accept()
+    (tmp_path / "mine/shim.py").write_text(f"{SHIM}\n{withdrawal}")
+    done = command("run", "mine", *KNOWN, "--out", "less")
+    assert done.status == 1 and "now not claimed" in done.out
+    assert command("compare", "out", "less").status == 1
 
 
 def test_an_entry_is_stale_only_where_the_run_reached_it(run, accept):
     run("drops:subject")
     accept()
-    assert run("", *KNOWN, "--operation", "validate").status == 0
-    assert run("", *KNOWN, "--vector", "party.tel.*").status == 0
-    assert run("", *KNOWN, name="other").status == 0
-    assert run("", *KNOWN, "--vector", "vcon.subject.*").status == 1
+    strict = (*KNOWN, "--fail-on-stale")
+    assert run("", *strict, "--operation", "validate").status == 0
+    assert run("", *strict, "--vector", "party.tel.*").status == 0
+    assert run("", *strict, name="other").status == 0
+    assert run("", *strict, "--vector", "vcon.subject.*").status == 1
 
 
 def test_each_shard_meets_the_baseline_of_the_whole(run, accept):
@@ -99,7 +119,7 @@ def test_a_set_up_fault_is_never_excused(run, accept, command, tmp_path):
     [
         ('{"notes": 1}', "not a vcon-conformance-baseline"),
         ('{\n"format": "vcon-conformance-baseline"\n"version": 1\n}', "(line 3)"),
-        ('{"format": "vcon-conformance-baseline", "version": 2}', "later release"),
+        ('{"format": "vcon-conformance-baseline", "version": 3}', "later release"),
         (
             '{"format": "vcon-conformance-baseline", "entries": [{"implementation": "m", "id": "a", "reson": ""}]}',
             "reson",

@@ -1,22 +1,18 @@
 import json
-from dataclasses import replace
-
-import msgspec
 
 from conformance.drafts.catalogue import catalogue
 from conformance.results.coverage import coverage
-from conformance.results.gaps import find_gaps
+from conformance.results.view import views_of
 from conformance.vectors.sets import golden_set
 from tests.stored_runs import faithful, lossy, whole_run
 
 
-def standings(run, draft="core-04"):
-    claims = run.implementations[0]
-    return {each.requirement.id: each for each in coverage(run, claims, find_gaps(run, claims, run.results), draft)}
+def statuses(run):
+    return {each.requirement.id: each for each in views_of([run])[0].coverage["core-04"]}
 
 
-def having(standing, run, draft="core-04"):
-    return {name for name, each in standings(run, draft).items() if each.standing == standing}
+def having(status, run):
+    return {name for name, each in statuses(run).items() if each.status == status}
 
 
 def about(vector_pattern):
@@ -37,9 +33,9 @@ def judge(wrong_on):
     return whole_run("judge", validate=validate)
 
 
-def test_every_requirement_has_a_standing_and_what_was_not_claimed_is_not_met():
+def test_every_requirement_has_a_status_and_what_was_not_claimed_is_not_met():
     run = faithful()
-    assert list(standings(run)) == [each.id for each in catalogue("core-04")]
+    assert list(statuses(run)) == [each.id for each in catalogue("core-04")]
     assert having("failed", run) == set()
     assert having("untestable", run) == {each.id for each in catalogue("core-04") if each.untestable}
     assert about("vcon.subject.*") in having("met", run)
@@ -48,7 +44,7 @@ def test_every_requirement_has_a_standing_and_what_was_not_claimed_is_not_met():
 
 def test_a_lost_parameter_fails_its_own_requirement_only():
     assert having("failed", lossy()) == {about("vcon.subject.*")}
-    assert [gap.pointer for gap in standings(lossy())[about("vcon.subject.*")].gaps] == ["/subject"]
+    assert [gap.pointer for gap in statuses(lossy())[about("vcon.subject.*")].gaps] == ["/subject"]
 
 
 def test_accepting_what_breaks_a_rule_fails_the_requirement_of_that_rule():
@@ -66,8 +62,5 @@ def test_a_refusal_for_another_cause_leaves_a_requirement_inconclusive():
 
 
 def test_without_results_nothing_is_met():
-    empty = replace(faithful(), results=[])
-    assert {each.standing for each in standings(empty).values()} == {"not run", "untestable"}
-    other = replace(empty, implementations=[msgspec.structs.replace(empty.implementations[0], drafts=("core-02",))])
-    assert {each.standing for each in standings(other).values()} == {"not claimed", "untestable"}
-    assert standings(faithful(), "core-99") == {}
+    assert {each.status for each in coverage(faithful(), "core-04", [], [])} == {"not run", "untestable"}
+    assert coverage(faithful(), "core-99", [], []) == []

@@ -8,8 +8,8 @@ import pytest
 from msgspec.structs import replace
 
 from conformance.results.comparison import compare
-from conformance.results.log import read_run
 from conformance.results.merging import Part, merge
+from conformance.results.reading import read_run
 from conformance.util.errors import SetupError
 from tests.samples import encoded
 from tests.small_suite import command, gaps_in, make_adapter, summary_in  # noqa: F401
@@ -99,7 +99,7 @@ def test_a_fault_that_hides_another_is_no_fix_of_it(run, command):
     names = ("drops", "unread", "crashes")
     drops, unread, crashes = (run(name, f"{name}:subject", "--operation", "roundtrip") for name in names)
     assert changes(command, drops, unread) == {"regressions": ["rejects-valid"]}
-    assert changes(command, unread, crashes) == {"regressions": ["crash"]}
+    assert changes(command, unread, crashes) == {"newly_tested": ["crash"]}
     assert changes(command, unread, drops) == {"fixes": ["rejects-valid"], "newly_tested": ["data-lost"]}
 
 

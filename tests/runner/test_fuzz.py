@@ -1,23 +1,24 @@
 import json
 import shlex
+import tempfile
+from pathlib import Path
 
 import pytest
 
 import conformance
 from conformance.generation.recipes import recipe_for
-from conformance.results.log import Implementation, read_run
+from conformance.results.reading import read_run
 from conformance.results.summary import summarise
-from conformance.runner.fuzzing import Campaign, Fuzzer
-from conformance.runner.run import Plan
-from tests.miniatures import Miniature
+from conformance.runner.fuzzing import Campaign, fuzz
+from conformance.runner.plan import Plan
+from tests.miniatures import target
 
 
 def fuzzed(count, seed=0, draft="core-04", form="unsigned", **operations):
-    claims = Implementation("mini", "1", "mini", "test", "", (draft,), (form,), (), tuple(operations), {})
-    fuzzer = Fuzzer(Campaign(Plan([]), [recipe_for(draft, form)], seed, count), [(Miniature(operations), claims)])
-    fuzzer.fuzz()
-    run = fuzzer.run()
-    return run, summarise(run).implementations[0].gaps
+    campaign = Campaign(Plan([target(draft, (form,), **operations)]), [recipe_for(draft, form)], seed, count)
+    with tempfile.TemporaryDirectory() as folder:
+        _, (view,), _ = fuzz(campaign, Path(folder))
+    return view.run, view.gaps
 
 
 def refusing(condition, error=ValueError):

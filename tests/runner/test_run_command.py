@@ -5,7 +5,7 @@ import shlex
 
 import pytest
 
-from conformance.results.log import read_run
+from conformance.results.reading import read_run
 from conformance.results.summary import summarise
 from conformance.util.errors import SetupError
 from tests.samples import encoded

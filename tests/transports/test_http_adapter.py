@@ -199,7 +199,6 @@ operations.sign = { path = "/sign", json = { vcon = "{document}", chain = "{chai
         assert signed.document == b'/sign {"vcon":{"a": 1.0},"chain":["leaf"]}'
 
 
-@pytest.mark.xfail(reason="the runner does not read Manifest.checks yet")
 def test_rules_that_it_does_not_claim_to_check_are_not_claimed(manifest, cli, tmp_path):
     names = ("json.syntax.comment", "analysis.vendor.missing")
     path = manifest(ROUTES + 'checks = ["json.*"]')

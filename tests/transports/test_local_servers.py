@@ -9,14 +9,15 @@ import pytest
 
 from conformance.reports import profile
 from conformance.reports.style import Style
-from conformance.runner.run import Plan, execute
+from conformance.runner.plan import Plan
+from conformance.runner.run import execute
 from conformance.transports.discovery import find_target
 from conformance.transports.interface import Request
 from conformance.util.errors import SetupError
 from conformance.vectors.profiles import PROFILES
 from conformance.vectors.selection import Selection
 from conformance.vectors.sets import golden_set
-from tests.miniatures import examine
+from tests.miniatures import viewed
 from tests.transports.mock_store import ROUTES
 
 STORAGE = PROFILES["storage"]
@@ -41,7 +42,7 @@ HTTPServer(("127.0.0.1", int(sys.argv[1])), Handler).serve_forever()
 
 def checked(name, folder, **selection):
     plan = Plan([find_target(name)], selection=Selection(vectors=STORAGE.vector_patterns, **selection))
-    return execute(plan, folder)[2].implementations[0]
+    return execute(plan, folder)[1][0]
 
 
 def test_the_faulty_store_shows_each_fault_as_its_own_gap(tmp_path):
@@ -54,7 +55,7 @@ def test_the_faulty_store_shows_each_fault_as_its_own_gap(tmp_path):
 
 def test_the_corrected_store_shows_none(tmp_path):
     summary = checked("example-store", tmp_path)
-    assert summary.conforms and not summary.gaps
+    assert summary.verdict() == "conforms" and not summary.gaps
     assert {item.state for item in profile.checklist(STORAGE, summary)} == {"clear"}
 
 
@@ -62,7 +63,7 @@ def test_what_was_refused_or_never_asked_is_not_clear():
     def refuse(_):
         raise ValueError("no")
 
-    items = profile.checklist(STORAGE, examine(validate=refuse))
+    items = profile.checklist(STORAGE, viewed(validate=refuse))
     assert {(item.check.operation, item.state) for item in items} == {
         ("validate", "inconclusive"),
         ("roundtrip", "not tested"),

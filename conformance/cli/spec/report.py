@@ -6,8 +6,8 @@ from pathlib import Path
 from conformance.cli.spec.options import add_format, show
 from conformance.editors.report.page import as_markdown
 from conformance.editors.report.rows import compile_report
-from conformance.reports.matrix import columns_of
-from conformance.results.log import read_run
+from conformance.results.reading import read_runs
+from conformance.results.view import views_of
 from conformance.util.errors import SetupError
 
 
@@ -33,7 +33,7 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def main(arguments: Namespace) -> int:
-    columns = columns_of([read_run(path) for path in {path.resolve(): path for path in arguments.runs}.values()])
+    columns = views_of(read_runs(arguments.runs))
     if not columns:
         raise SetupError("the log holds no implementation")
     report = compile_report(columns, arguments.same)

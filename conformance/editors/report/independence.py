@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 
-from conformance.reports.matrix import Column
+from conformance.results.view import View
 from conformance.util.errors import SetupError
 from conformance.util.text import did_you_mean, quote
 
@@ -14,7 +14,7 @@ _BUILT_ON = {"example-store": OURS, "example-store-faulty": OURS, "py-vcon-serve
 _VARIANT = re.compile(r"v?\d[\w.+]*|cli|server|stdio|http")
 
 
-def code_bases(columns: Sequence[Column], same: Iterable[Sequence[str]] = ()) -> dict[str, str]:
+def code_bases(columns: Sequence[View], same: Iterable[Sequence[str]] = ()) -> dict[str, str]:
     """By label. Each of `same` names implementations that share their code."""
     bases = {column.label: _base_of(column.claims.name.lower()) for column in columns}
     by_name = {name.lower(): column.label for column in columns for name in (column.claims.name, column.label)}

@@ -6,9 +6,9 @@ from collections.abc import Iterable, Iterator, Mapping
 from conformance.drafts.draft import section_order
 from conformance.editors.markup import with_code
 from conformance.editors.report.rows import DraftReport, ImplementationReport, ImplementationRow
+from conformance.extensions.discovery import known_draft
 from conformance.reports.markdown import code, table, text
 from conformance.reports.matrix import SELF_ASSESSED, section_link
-from conformance.results.coverage import known_draft
 from conformance.util.text import counted
 
 _ENOUGH = 2

@@ -9,10 +9,11 @@ from conformance.drafts.catalogue import Level, catalogue
 from conformance.drafts.draft import Draft, section_order
 from conformance.editors.report.independence import OURS, code_bases, independent
 from conformance.editors.report.support import FeatureKind, faulty, features, supported
-from conformance.reports.matrix import Column, drafts_of
-from conformance.results.coverage import Standing, known_draft
+from conformance.extensions.discovery import known_draft
+from conformance.reports.matrix import drafts_of
+from conformance.results.coverage import RequirementStatus
 from conformance.results.log import Implementation, Result
-from conformance.results.summary import Verdict
+from conformance.results.view import Verdict, View
 from conformance.vectors.manifest import Vector
 
 FORMAT, VERSION = "vcon-conformance-implementation-report", 1
@@ -38,7 +39,7 @@ class RequirementRow(Struct, frozen=True):
     level: Level
     text: str
     untestable: str
-    standings: dict[str, Standing]
+    standings: dict[str, RequirementStatus]
     # How many code bases other than ours meet it.
     independent: int
 
@@ -88,7 +89,7 @@ class ImplementationReport(Struct, frozen=True):
     drafts: list[DraftReport]
 
 
-def compile_report(columns: Sequence[Column], same: Iterable[Sequence[str]] = ()) -> ImplementationReport:
+def compile_report(columns: Sequence[View], same: Iterable[Sequence[str]] = ()) -> ImplementationReport:
     bases = code_bases(columns, same)
     implementations = [
         ImplementationRow(
@@ -111,24 +112,24 @@ def compile_report(columns: Sequence[Column], same: Iterable[Sequence[str]] = ()
     return ImplementationReport(FORMAT, VERSION, implementations, drafts)
 
 
-def _requirements(draft: Draft, columns: list[Column], bases: dict[str, str]) -> Iterator[RequirementRow]:
+def _requirements(draft: Draft, columns: list[View], bases: dict[str, str]) -> Iterator[RequirementRow]:
     for index, each in enumerate(catalogue(draft.name)):
-        standings = {column.label: column.coverage[draft.name][index].standing for column in columns}
+        standings = {column.label: column.coverage[draft.name][index].status for column in columns}
         count = independent((label for label, standing in standings.items() if standing == "met"), bases)
         yield RequirementRow(each.id, each.sections[0], each.level, each.text, each.untestable, standings, count)
 
 
-def _other_errors(draft: Draft, columns: list[Column]) -> list[ErrorRow]:
+def _other_errors(draft: Draft, columns: list[View]) -> list[ErrorRow]:
     rows: dict[tuple[str, str, str], ErrorRow] = {}
     for column in columns:
-        shown = {gap.id for each in column.coverage[draft.name] if each.standing == "failed" for gap in each.gaps}
+        shown = {gap.id for each in column.coverage[draft.name] if each.status == "failed" for gap in each.gaps}
         errors = (gap for gap in column.gaps if gap.draft == draft.name and gap.severity == "error")
         for key in dict.fromkeys((gap.section, gap.operation, gap.message) for gap in errors if gap.id not in shown):
             rows.setdefault(key, ErrorRow(*key, [])).failed_by.append(column.label)
     return sorted(rows.values(), key=lambda row: section_order(row.section))
 
 
-def _features(draft: Draft, columns: list[Column], bases: dict[str, str]) -> Iterator[FeatureRow]:
+def _features(draft: Draft, columns: list[View], bases: dict[str, str]) -> Iterator[FeatureRow]:
     shown = {column.label: supported(column, draft) for column in columns}
     flawed = {column.label: faulty(column, draft) for column in columns}
     for feature, section in features(draft):
@@ -138,7 +139,7 @@ def _features(draft: Draft, columns: list[Column], bases: dict[str, str]) -> Ite
         yield FeatureRow(feature.kind, feature.name, section, sound, with_errors, independent(sound, bases))
 
 
-def _contested(draft: Draft, columns: list[Column]) -> list[ContestedRow]:
+def _contested(draft: Draft, columns: list[View]) -> list[ContestedRow]:
     vectors: dict[str, Vector] = {}
     behaviour: dict[str, dict[str, dict[str, str]]] = defaultdict(lambda: defaultdict(dict))
     for column in columns:

@@ -6,13 +6,13 @@ from functools import cache, reduce
 from operator import and_
 from typing import Literal, NamedTuple
 
+from conformance.diagnosis.features import Rank, features_of
 from conformance.drafts.draft import Draft
 from conformance.drafts.model import Choice, leaves
 from conformance.judge.faults import Difference
 from conformance.operations import GENERAL, OPERATIONS
-from conformance.reports.matrix import Column
-from conformance.results.features import Rank, features_of
 from conformance.results.log import Result
+from conformance.results.view import View
 from conformance.util.text import quote
 from conformance.vectors.sets import golden_set
 
@@ -44,7 +44,7 @@ def features(draft: Draft) -> Iterator[tuple[DraftFeature, str]]:
     yield from ((DraftFeature("operation", operation), "") for operation in OPERATIONS if operation in offered)
 
 
-def supported(column: Column, draft: Draft) -> set[DraftFeature]:
+def supported(column: View, draft: Draft) -> set[DraftFeature]:
     """Those that it handled rightly in most of the clearly valid vectors that tell."""
     votes: Counter[DraftFeature] = Counter()
     results = [result for result in column.results if result.draft == draft.name and result.outcome]
@@ -67,7 +67,7 @@ def supported(column: Column, draft: Draft) -> set[DraftFeature]:
     return found | set(+votes)
 
 
-def faulty(column: Column, draft: Draft) -> set[DraftFeature]:
+def faulty(column: View, draft: Draft) -> set[DraftFeature]:
     """Those that an error gap is against. A gap in a parameter is not also against what holds it."""
     results = [result for result in column.results if result.draft == draft.name and result.outcome]
     sent = {result.vector: column.run.input_of(result) for result in results}

@@ -1,4 +1,4 @@
-"""For each operation, the check of what an implementation handed back."""
+"""For each operation that gives more than a verdict, the check of what an implementation handed back."""
 
 from collections.abc import Callable
 
@@ -6,8 +6,7 @@ from conformance.judge.checks import building, content, extending, jose, migrati
 from conformance.judge.exchange import Exchange
 from conformance.judge.faults import Fault
 
-OUTPUT_CHECKS: dict[str, Callable[[Exchange], list[Fault]]] = {
-    "validate": lambda _: [],
+CHECKS: dict[str, Callable[[Exchange], list[Fault]]] = {
     "roundtrip": reading.check_round_trip,
     "build": building.check_build,
     "migrate": migrating.check_migrate,
@@ -20,5 +19,4 @@ OUTPUT_CHECKS: dict[str, Callable[[Exchange], list[Fault]]] = {
     "amend": versions.check_amend,
     "redact": versions.check_redact,
     "extend": extending.check_extend,
-    "permit": lambda _: [],
 }

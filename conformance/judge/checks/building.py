@@ -38,9 +38,7 @@ def check_build(exchange: Exchange) -> list[Fault]:
     uuid_faults = list(_uuid_faults(exchange, validator, document))
     facts = [fact for fact in exchange.vector.facts if not (uuid_faults and fact.pointer == "/uuid")]
     faults = uuid_faults + _stated_faults(validator, document, facts, findings)
-    if exchange.vector.severity != "error":
-        return [replace(fault, severity="warning") for fault in faults]
-    return faults
+    return faults if exchange.vector.severity == "error" else [replace(fault, severity="warning") for fault in faults]
 
 
 def _counts(exchange: Exchange, document: JsonObject, finding: Finding) -> bool:
@@ -162,17 +160,16 @@ def _fact_fault(draft: Draft, document: JsonObject, fact: Fact) -> Fault:
     else:
         change = Change("changed", steps, expected, found)
     fault = change_fault(draft, change)
-    message = fault.message
     if fact.pointer == "/uuid":
-        message = "does not end the uuid with the hash of the host name"
+        fault = replace(fault, code="build.uuid-host")
     elif expected == "now":
-        message = f"does not set {steps[-1]} to the present time"
+        fault = replace(fault, code="build.not-now", details={"name": str(steps[-1])})
     elif steps[-1] == "disposition" and fact.severity == "warning":
-        message = f'does not write the disposition "{expected}" for a call that failed for no known reason'
-        fault = replace(fault, kind="writes-invalid", habit=None)
+        details = {"value": str(expected)}
+        fault = replace(fault, kind="writes-invalid", code="build.disposition", details=details, habit=None)
     # Parameters that share a section, such as those of a transfer, go wrong together.
-    cause = f"{fault.section} {draft.locate(fact.pointer).owner.name}"
-    return replace(fault, severity=fact.severity, message=message, cause=cause)
+    cause = fault.section, draft.locate(fact.pointer).owner.name
+    return replace(fault, severity=fact.severity, cause=cause)
 
 
 def _uuid_groups(document: JsonObject | None) -> tuple[str, ...] | None:
@@ -181,17 +178,15 @@ def _uuid_groups(document: JsonObject | None) -> tuple[str, ...] | None:
 
 
 def _uuid_faults(exchange: Exchange, validator: Validator, document: JsonObject) -> Iterator[Fault]:
-    """The validator sees the version. These two share a cause, because a constant uuid shows both."""
+    """Check that the uuid is new and holds the time. A constant uuid fails both, so the two share a cause."""
     if not (groups := _uuid_groups(document)):
         return
     section = exchange.draft.root.parameters["uuid"].section
     twin = exchange.twin.document if exchange.twin else None
     if twin and _uuid_groups(open_output(validator, twin).document) == groups:
-        message = "gives two different vCons the same uuid"
-        yield Fault("writes-invalid", "error", section, "/uuid", message, "uuid")
+        yield Fault("writes-invalid", "error", section, "/uuid", "build.uuid-repeated", ("uuid",))
     elif groups[2].startswith("8"):
         seconds = int(groups[0] + groups[1], 16) / 1000
         moments = (time.time(), float(instant(document.get("created_at")) or time.time()))
         if all(abs(seconds - moment) > CLOCK_TOLERANCE_SECONDS for moment in moments):
-            message = "does not start the uuid with the time in milliseconds"
-            yield Fault("writes-invalid", "warning", section, "/uuid", message, "uuid")
+            yield Fault("writes-invalid", "warning", section, "/uuid", "build.uuid-time", ("uuid",))

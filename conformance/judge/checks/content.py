@@ -3,7 +3,7 @@
 from conformance.documents.hashes import Digests, tokens_of
 from conformance.drafts.syntaxes import SYNTAXES
 from conformance.judge.exchange import Exchange
-from conformance.judge.faults import Fault
+from conformance.judge.faults import Fault, own_cause
 from conformance.judge.output import difference_of
 from conformance.util.parsing import parse
 
@@ -16,7 +16,7 @@ def check_hash(exchange: Exchange) -> list[Fault]:
     difference = difference_of("", fact.one_of[0], token)
     rule, reason = SYNTAXES["hash"].diagnose(token) or ("content.hash.mismatch", "it is not the content's SHA-512")
     section = exchange.draft.rules[rule].section
-    return [Fault("writes-invalid", "error", section, "", f"gives a wrong hash: {reason}", rule, rule, difference)]
+    return [Fault("writes-invalid", "error", section, "", "hash.wrong", (rule,), {}, rule, difference, finding=reason)]
 
 
 def check_fetch(exchange: Exchange) -> list[Fault]:
@@ -25,7 +25,4 @@ def check_fetch(exchange: Exchange) -> list[Fault]:
     digests = Digests(tokens, [exchange.returned])
     if not any(map(digests.contradicts, tokens)):
         return []
-    message = "hands back other bytes than those that were served"
-    return [
-        Fault("data-changed", "error", exchange.draft.rules["url.https"].section, "/dialog/*/url", message, message)
-    ]
+    return [own_cause("data-changed", exchange.draft.rules["url.https"].section, "/dialog/*/url", "fetch.other-bytes")]

@@ -15,7 +15,7 @@ from conformance.extensions.locating import ExtensionData, find_data, locate_in_
 from conformance.judge import facts
 from conformance.judge.exchange import Exchange
 from conformance.judge.extensions import fault_at
-from conformance.judge.faults import Fault
+from conformance.judge.faults import Fault, own_cause
 from conformance.judge.output import difference_of, open_output, written_fault
 from conformance.util import pointers
 from conformance.util.dates import instant
@@ -45,10 +45,8 @@ def check_extend(exchange: Exchange) -> list[Fault]:
     for kept in dict.fromkeys(rule for secret, rule in secrets for each in added if _leaks(secret, each.element)):
         rule = draft.rules[kept]
         pattern = f"{pointers.generalise(added[0].at)}/body"
-        leak = Fault("writes-invalid", "error", rule.section, pattern, "keeps a credential", rule.id, rule.id)
+        leak = Fault("writes-invalid", "error", rule.section, pattern, "extend.secret", (rule.id,), rule=rule.id)
         faults = [leak, *(fault for fault in faults if fault.rule != rule.id)]
-    if exchange.vector.severity != "error":
-        return [replace(fault, severity="warning") for fault in faults]
     return faults
 
 
@@ -64,8 +62,7 @@ def _misplacement(exchange: Exchange, findings: list[Finding]) -> Fault:
             return replace(_written(draft, section, finding), severity="error")
     assert draft.extension
     section = draft.objects[draft.extension.sites[0].object].section if len(draft.extension.sites) == 1 else section
-    message = "does not put the data where a reader of the extension looks for it"
-    return Fault("data-lost", "error", section, draft.pattern(exchange.vector.pointer), message, "marker")
+    return own_cause("data-lost", section, draft.pattern(exchange.vector.pointer), "extend.misplaced")
 
 
 def _counts(draft: Draft, added: list[ExtensionData], finding: Finding) -> bool:
@@ -78,13 +75,10 @@ def _counts(draft: Draft, added: list[ExtensionData], finding: Finding) -> bool:
 
 
 def _written(draft: Draft, section: str, finding: Finding) -> Fault:
-    """Core's section numbers mean something else in the extension's draft, so `section` stands in for them."""
-    fault = written_fault(draft.core if finding.draft == draft.core.name else draft, finding)
+    """The fault for a finding. One that is under another draft is placed at `section` of the extension's."""
     if finding.draft != draft.name:
-        return replace(
-            fault, section=section, message=f"{fault.message} ({finding.draft} {finding.section})", rule=None
-        )
-    return replace(fault, pointer=pointers.generalise(finding.pointer))
+        return replace(written_fault(draft.core, finding, section), rule=None)
+    return replace(written_fault(draft, finding), pointer=pointers.generalise(finding.pointer))
 
 
 def _missed(draft: Draft, document: JsonObject, fact: Fact) -> Change | None:

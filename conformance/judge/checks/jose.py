@@ -6,7 +6,7 @@ from conformance.documents.forms.model import Form, Opened
 from conformance.documents.opaque import ABSENT, first_difference, identical
 from conformance.drafts.draft import Draft
 from conformance.judge.exchange import Exchange
-from conformance.judge.faults import Difference, Fault, Kind
+from conformance.judge.faults import Difference, Fault, FaultKind, own_cause
 from conformance.judge.output import change_fault, difference_of, document_faults, open_output, written_fault
 from conformance.util.dates import instant
 from conformance.util.parsing import parse
@@ -18,20 +18,22 @@ from conformance.vectors.identities import keyring_of
 _FORM_RULES: dict[Form, str] = {"signed": "jws.flattened", "encrypted": "jwe.flattened"}
 
 
-def _form_fault(draft: Draft, form: Form, kind: Kind, message: str, difference: Difference | None = None) -> Fault:
-    return Fault(kind, "error", draft.rules[_FORM_RULES[form]].section, "", message, message, None, difference)
+def _form_fault(
+    draft: Draft, form: Form, kind: FaultKind, code: str, difference: Difference | None = None, /, **details: str
+) -> Fault:
+    return own_cause(kind, draft.rules[_FORM_RULES[form]].section, "", code, difference, **details)
 
 
 def _layout_faults(validator: Validator, before: Opened, after: Opened, form: Form) -> list[Fault]:
     """What is wrong with the form that was put around the input."""
     draft = validator.draft
     if after.forms and after.forms[0] != form:
-        return [_form_fault(draft, form, "writes-invalid", f"writes the {after.forms[0]} form, not the {form} one")]
+        return [_form_fault(draft, form, "writes-invalid", "form.other", found=after.forms[0], form=form)]
     known = {finding.rule for finding in validator.judge(before).findings}
     findings = [f for f in validator.judge(after).findings if f.rule not in known and _is_about_form(f.rule, f.within)]
     faults = [written_fault(draft, finding) for finding in findings if finding.severity != "note"]
     if any(finding.rule in draft.withholding_rules for finding in findings):
-        faults.append(_form_fault(draft, form, "writes-invalid", "writes a form that the given key does not open"))
+        faults.append(_form_fault(draft, form, "writes-invalid", "form.unopenable"))
     return faults
 
 
@@ -45,7 +47,7 @@ def check_sign(exchange: Exchange) -> list[Fault]:
     before, after = validator.open(exchange.sent), open_output(validator, exchange.returned)
     faults = _layout_faults(validator, before, after, "signed")
     if after.signers and keyring_of(signer).certificates[0] not in after.signers:
-        faults.append(_form_fault(exchange.draft, "signed", "writes-invalid", "does not sign with the given key"))
+        faults.append(_form_fault(exchange.draft, "signed", "writes-invalid", "form.other-key"))
     if before.document is None or after.document is None:
         return faults
     # Adding a signature, or signing the whole form for an archive, leaves the payload as it has to be.
@@ -53,8 +55,7 @@ def check_sign(exchange: Exchange) -> list[Fault]:
     last, now = (instant(each.document and each.document.get("updated_at")) for each in (before, after))
     if signed_again and last is not None and (now is None or now <= last):
         section = exchange.draft.root.parameters["updated_at"].section
-        message = "signs again without setting updated_at to the time of signing"
-        faults.append(Fault("writes-invalid", "error", section, "/updated_at", message, message))
+        faults.append(own_cause("writes-invalid", section, "/updated_at", "form.stale"))
     if exchange.is_upgraded(after.document):
         return faults
     return faults + document_faults(exchange.draft, before.document, after.document)
@@ -93,21 +94,21 @@ def _substitution_faults(
     if protected.document is None or (is_inner and exchange.is_upgraded(returned.document)):
         return []
     if returned.document is None or not is_inner:
-        found = f"the {returned.forms[0]} form" if returned.forms else "no vCon"
         visible = parse(returned.texts[0])[0] if returned.document else {}
         shown = {name: value for name, value in visible.items() if name not in JOSE_MEMBERS}
         changes = diff(draft, protected.document, shown)
         if not changes:
             return []
         difference = change_fault(draft, changes[0]).difference if visible else None
-        return [_form_fault(draft, form, "data-changed", f"hands back {found}, not the protected vCon", difference)]
+        if returned.forms:
+            return [_form_fault(draft, form, "data-changed", "form.unopened", difference, found=returned.forms[0])]
+        return [_form_fault(draft, form, "data-changed", "form.no-vcon", difference)]
     outer = parse(protected.texts[0])[0]
     faults = []
     for change in diff(draft, protected.document, returned.document):
         fault, name = change_fault(draft, change), change.steps[0]
         if name in outer and identical(outer[name], returned.document.get(str(name), ABSENT)):
-            message = "hands back a member from outside the protected vCon"
-            fault = _form_fault(draft, form, "data-changed", message, fault.difference)
+            fault = _form_fault(draft, form, "data-changed", "form.outer-member", fault.difference)
         faults.append(fault)
     return faults
 
@@ -116,7 +117,7 @@ def envelope_faults(draft: Draft, before: Opened, after: Opened) -> list[Fault]:
     """A signed or encrypted form survives only if each of its JOSE members does."""
     form = before.forms[0]
     if after.forms[:1] != [form] or after.texts[0].lstrip()[:1] != b"{":
-        return [_form_fault(draft, form, "data-lost", f"does not keep the {form} form")]
+        return [_form_fault(draft, form, "data-lost", "form.lost", form=form)]
     sent, returned = (
         {name: value for name, value in parse(each.texts[0])[0].items() if name in JOSE_MEMBERS and value is not None}
         for each in (before, after)
@@ -124,4 +125,4 @@ def envelope_faults(draft: Draft, before: Opened, after: Opened) -> list[Fault]:
     if identical(sent, returned):
         return []
     steps, old, new = first_difference(sent, returned)
-    return [_form_fault(draft, form, "data-changed", f"alters the {form} form", difference_of(join(steps), old, new))]
+    return [_form_fault(draft, form, "data-changed", "form.altered", difference_of(join(steps), old, new), form=form)]

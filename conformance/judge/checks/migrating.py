@@ -13,8 +13,8 @@ from conformance.drafts.model import JsonObject, Severity
 from conformance.judge.checks.session_invariants import ONE_CONTRIBUTOR, REMOVED_TYPES, Invariants, objects
 from conformance.judge.exchange import Exchange
 from conformance.judge.facts import holds
-from conformance.judge.faults import Fault, Kind
-from conformance.judge.output import change_fault, difference_of, open_output, written_fault
+from conformance.judge.faults import Cause, Fault, FaultKind, own_cause
+from conformance.judge.output import KIND_OF_CHANGE, change_fault, difference_of, open_output, written_fault
 from conformance.util import pointers
 from conformance.validator.document import Validator
 from conformance.vectors.manifest import Fact
@@ -40,10 +40,7 @@ def check_migrate(exchange: Exchange) -> list[Fault]:
     findings = [f for f in validator.judge(after).findings if not f.waived]
     if after.document is None:
         return [written_fault(exchange.draft, finding) for finding in findings if finding.severity == "error"]
-    faults = _Judgement(exchange, validator, before, after.document).of(findings)
-    if exchange.vector.severity == "error":
-        return faults
-    return [replace(fault, severity="warning") for fault in faults]
+    return _Judgement(exchange, validator, before, after.document).of(findings)
 
 
 class _Judgement:
@@ -53,10 +50,10 @@ class _Judgement:
         self.draft, self.vector, self.validator = exchange.draft, exchange.vector, validator
         self.before, self.after = before, after
         self.changes_section = self.draft.rules[_LEGACY].section
-        self.has_sessions = "sessions" in self.draft.root.parameters
+        self.has_sessions = self.draft.traits.has_sessions
         upgrade = self.vector.upgrade
         self.upgrade = validator.open(exchange.vectors.data[upgrade]).document if upgrade else None
-        self.faults: dict[tuple[str | None, Severity], Fault] = {}
+        self.faults: dict[tuple[FaultKind, Cause | None, Severity], Fault] = {}
         self.explained: list[str] = []
 
     def of(self, findings: list[Finding]) -> list[Fault]:
@@ -75,10 +72,11 @@ class _Judgement:
             self._check_values(renamed, inherited)
             self._check_facts()
         if in_place and self.has_sessions and objects(self.after, "sessions"):
-            for pointer, message, severity in Invariants(self.before, self.after).breaches():
-                fault = self._step_fault("data-lost" if pointer.count("/") == 1 else "data-changed", pointer, message)
+            for pointer, code, dialog_type, severity in Invariants(self.before, self.after).broken():
+                kind: FaultKind = "data-lost" if pointer.count("/") == 1 else "data-changed"
+                fault = self._step_fault(kind, pointer, code, **({"type": dialog_type} if dialog_type else {}))
                 if not pointer.startswith("/dialog") or not self._is_explained(pointer):
-                    self.faults.setdefault((message, severity), replace(fault, severity=severity))
+                    self.faults.setdefault((kind, fault.cause, severity), replace(fault, severity=severity))
         # A loss makes its neighbours invalid too, and is still one gap.
         if not any(fault.kind != "writes-invalid" and fault.severity == "error" for fault in self.faults.values()):
             for error in errors:
@@ -91,11 +89,11 @@ class _Judgement:
 
     def _add(self, pointer: str, fault: Fault, *effects: str) -> None:
         if not self._is_explained(pointer):
-            self.faults.setdefault((f"{fault.kind} {fault.cause}", fault.severity), fault)
+            self.faults.setdefault((fault.kind, fault.cause, fault.severity), fault)
             self.explained += (pointer, *effects)
 
-    def _step_fault(self, kind: Kind, pointer: str, message: str) -> Fault:
-        return Fault(kind, "error", self.changes_section, self.draft.pattern(pointer), message, message)
+    def _step_fault(self, kind: FaultKind, pointer: str, code: str, **details: str) -> Fault:
+        return own_cause(kind, self.changes_section, self.draft.pattern(pointer), code, None, **details)
 
     def _replacement(self, pointer: str) -> tuple[str, str, str]:
         """The pointer to the object that has a legacy name, that name, and what replaces it."""
@@ -143,19 +141,24 @@ class _Judgement:
             old, new = objects(self.before, name), objects(self.after, name)
             has_grown = self.has_sessions and name == "dialog" and len(new) > len(old)
             if len(new) < len(old) or has_grown or _has_moved(old, new):
-                message = f"does not keep the elements of {name} at their indices"
-                self._add(f"/{name}", self._step_fault("data-changed", f"/{name}", message))
+                self._add(f"/{name}", self._step_fault("data-changed", f"/{name}", "migrate.moved", name=name))
         return not self.faults
 
     def _check_removed_types(self) -> None:
         for index, dialog in objects(self.after, "dialog").items():
             if dialog.get("type") in REMOVED_TYPES:
-                fault = self._step_fault("writes-invalid", f"/dialog/{index}/type", f"keeps a {dialog['type']} dialog")
-                self._add(f"/dialog/{index}", fault)
+                at = f"/dialog/{index}"
+                self._add(
+                    at, self._step_fault("writes-invalid", f"{at}/type", "migrate.removed-type", type=dialog["type"])
+                )
 
     def _check_names(self, findings: Iterable[Finding]) -> None:
         for finding in findings:
             parent, name, new = self._replacement(finding.pointer)
+            # Keeping both is no fault where the input gave the old and the new name values that the vector leaves open.
+            had_both = all(pointers.resolve(self.before, f"{parent}/{each}") is not None for each in (name, new))
+            if had_both and self.upgrade is None:
+                continue
             facts = self._facts_at(f"{parent}/{new}")
             # Some signatures cannot become a hash without the content.
             is_stuck = (
@@ -167,8 +170,10 @@ class _Judgement:
             fault = replace(
                 written_fault(self.draft, finding),
                 severity="warning" if name in _HABITS or is_stuck else "error",
-                message=f"keeps the legacy name {name}; write {new}",
-                cause=f"{_LEGACY} {new}",
+                code="migrate.legacy-name",
+                details={"name": name, "new": new},
+                finding="",
+                cause=(_LEGACY, new),
             )
             self._add(finding.pointer, fault, f"{parent}/{new}")
 
@@ -210,13 +215,11 @@ class _Judgement:
                 continue
             found = pointers.resolve(self.after, fact.pointer, ABSENT)
             wanted = next((value for value in fact.one_of if value is not None), ABSENT)
-            what: Kind = "data-lost" if found is ABSENT else "data-added" if wanted is ABSENT else "data-changed"
-            place = self.draft.locate(fact.pointer)
-            verb = {"data-lost": "does not write", "data-added": "should not write"}.get(what, "writes a wrong")
-            message = f"{verb} {place.owner.name}.{place.pattern.rpartition('/')[2]} in the upgrade"
-            difference = difference_of(fact.pointer, wanted, found)
-            fault = Fault(what, fact.severity, place.section, place.pattern, message, place.pattern, None, difference)
-            self._add(fact.pointer, fault)
+            what = "lost" if found is ABSENT else "added" if wanted is ABSENT else "changed"
+            section, pattern, owner, _ = self.draft.locate(fact.pointer)
+            details = {"subject": f"{owner.name}.{pattern.rpartition('/')[2]}"}
+            fault = Fault(KIND_OF_CHANGE[what], fact.severity, section, pattern, f"migrate.{what}", (pattern,), details)
+            self._add(fact.pointer, replace(fault, difference=difference_of(fact.pointer, wanted, found)))
 
 
 def _has_moved(old: dict[int, JsonObject], new: dict[int, JsonObject]) -> bool:

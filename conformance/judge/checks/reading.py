@@ -1,7 +1,5 @@
 """`roundtrip`: what comes back means what was sent."""
 
-from msgspec.structs import replace
-
 from conformance.documents.opaque import is_rearranged
 from conformance.judge.checks.jose import envelope_faults
 from conformance.judge.exchange import Exchange
@@ -18,13 +16,10 @@ def check_round_trip(exchange: Exchange) -> list[Fault]:
     validator = Validator(exchange.draft)
     before, after = validator.open(exchange.sent), open_output(validator, exchange.returned)
     if exchange.draft.extension:
-        faults = extension_faults(exchange.draft, before, after)
-    elif before.forms[0] == "unsigned":
-        faults = carried_faults(validator, before, after)
-    else:
-        faults = envelope_faults(exchange.draft, before, after)
-    # A document that could have been refused may as well be mended.
-    return [replace(fault, severity="warning") for fault in faults] if exchange.vector.expect == "either" else faults
+        return extension_faults(exchange.draft, before, after)
+    if before.forms[0] == "unsigned":
+        return carried_faults(validator, before, after)
+    return envelope_faults(exchange.draft, before, after)
 
 
 def _is_untouched(sent: bytes, returned: bytes) -> bool:

@@ -8,13 +8,11 @@ from conformance.documents.diff import diff
 from conformance.documents.opaque import ABSENT, identical
 from conformance.drafts.model import JsonObject
 from conformance.judge.exchange import Exchange
-from conformance.judge.faults import Fault
+from conformance.judge.faults import Fault, own_cause
 from conformance.judge.output import change_fault, difference_of, open_output, written_fault
 from conformance.util import pointers
 from conformance.validator.document import Validator
 from conformance.validator.pairs import VERSION_PARAMETERS
-
-_SIGNED_BY_REDACTOR = "does not sign the redacted version, although it was given a key"
 
 
 def check_amend(exchange: Exchange) -> list[Fault]:
@@ -22,9 +20,9 @@ def check_amend(exchange: Exchange) -> list[Fault]:
     if new is None:
         return faults
     added = exchange.vector.arguments["analysis"]
-    if "amended.data.lost" in exchange.draft.rules:
+    if exchange.draft.traits.amending_copies:
         return faults + _differences(exchange, prior | {"analysis": [*prior.get("analysis", []), added]}, new)
-    # Before 0.3.0 the new version need not repeat the prior one, so its indices can point into that.
+    # Here the new version need not repeat the prior one, so its indices can point into that.
     faults = [fault for fault in faults if not (fault.rule or "").endswith(".range")]
     analyses = new.get("analysis")
     last = analyses[-1:] if isinstance(analyses, list) else []
@@ -39,9 +37,8 @@ def check_redact(exchange: Exchange) -> list[Fault]:
         removed = pointers.resolve(prior, pointer)
         if _survives(removed, new, pointer):
             section = exchange.draft.rules["redacted.index.shifted"].section
-            message = "keeps what it was asked to redact"
             difference = difference_of(pointer, ABSENT, removed)
-            faults.append(Fault("data-added", "error", section, "/redacted", message, message, None, difference))
+            faults.append(own_cause("data-added", section, "/redacted", "redact.kept", difference))
     return faults
 
 
@@ -75,17 +72,18 @@ def _check_version(exchange: Exchange, kind: str) -> tuple[JsonObject, JsonObjec
     has_own_reference = after.document.get(name) not in (None, {}, before.document.get(name))
     is_new_version = before.forms[0] != "unsigned" or has_own_reference
     if is_new_version and after.document.get("uuid") == before.document["uuid"]:
-        message = f"gives the {kind} version the uuid of its source"
         faults = [fault for fault in faults if not (fault.rule or "").startswith(("prior.", f"{kind}.uuid.self"))]
         faults.append(
-            Fault("writes-invalid", "error", draft.root.parameters["uuid"].section, "/uuid", message, message)
+            own_cause(
+                "writes-invalid", draft.root.parameters["uuid"].section, "/uuid", "version.same-uuid", version=kind
+            )
         )
     elif not after.document.get(name):
-        message = f"does not point at the source with {name}"
         faults = [fault for fault in faults if fault.rule != "prior.reference.recommended"]
-        faults.append(Fault("writes-invalid", "warning", section, f"/{name}", message, message))
+        fault = own_cause("writes-invalid", section, f"/{name}", "version.no-reference", name=name)
+        faults.append(replace(fault, severity="warning"))
     if kind == "redacted" and exchange.vector.identity and after.forms[0] == "unsigned":
-        faults.append(Fault("writes-invalid", "warning", section, "", _SIGNED_BY_REDACTOR, _SIGNED_BY_REDACTOR))
+        faults.append(replace(own_cause("writes-invalid", section, "", "redact.unsigned"), severity="warning"))
     return before.document, after.document, faults
 
 

@@ -9,11 +9,11 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from conformance.reports import matrix
-from conformance.reports.cases import diff_lines, line
+from conformance.reports.cases import diff_lines, line, scope_notes
 from conformance.reports.html import outline
 from conformance.reports.html.evidence import evidence_of
-from conformance.reports.matrix import Column
-from conformance.results.coverage import STANDINGS
+from conformance.results.coverage import REQUIREMENT_STATUSES
+from conformance.results.view import View
 from conformance.util.text import counted
 
 # Colour is never the only sign of a state.
@@ -30,7 +30,7 @@ _GLYPHS = {
 }
 
 
-def render(columns: Sequence[Column]) -> str:
+def render(columns: Sequence[View]) -> str:
     environment = Environment(
         loader=PackageLoader(__name__, ""),
         autoescape=True,
@@ -45,13 +45,14 @@ def render(columns: Sequence[Column]) -> str:
         evidence_of=evidence_of,
         glyphs=_GLYPHS,
         matrix=matrix,
-        standings=STANDINGS,
+        scope_notes=scope_notes,
+        statuses=REQUIREMENT_STATUSES,
     )
     style, script = (files(__name__).joinpath(name).read_text("utf-8") for name in ("page.css", "page.js"))
     policy = f"default-src 'none'; style-src {_hash(style)}; script-src {_hash(script)}; img-src data:"
     return environment.get_template("page.html").render(
         columns=columns,
-        drafts=[outline.draft_view(columns, draft) for draft in matrix.drafts_of(columns)],
+        drafts=[outline.draft_tree(columns, draft) for draft in matrix.drafts_of(columns)],
         policy=f"{policy}; base-uri 'none'; form-action 'none'",
         style=Markup(style),
         script=Markup(script),

@@ -5,15 +5,15 @@ from typing import NamedTuple
 
 from markupsafe import Markup
 
-from conformance.reports.matrix import Column
 from conformance.results.gaps import Gap
+from conformance.results.view import View
 from conformance.util.text import printable
 
 _SHOWN_BYTES = 3000
 _SAVED_BYTES = 32 * 1024
 
 
-class Document(NamedTuple):
+class ShownDocument(NamedTuple):
     title: str
     size: int
     text: Markup
@@ -22,17 +22,18 @@ class Document(NamedTuple):
     url: Markup | None
 
 
-def evidence_of(column: Column, gap: Gap) -> list[Document]:
+def evidence_of(column: View, gap: Gap) -> list[ShownDocument]:
     key = gap.draft, gap.operation, gap.vectors[0]
-    documents = [_document("Input", column.run.inputs[gap.draft, gap.vectors[0]].data)]
+    sent = column.run.inputs[gap.draft, gap.vectors[0]]
+    documents = [_document("Likeness" if sent.digest else "Input", sent.data)]
     if gap.output:
         documents.append(_document("Output", column.outputs[key]))
     return documents
 
 
-def _document(title: str, data: bytes) -> Document:
+def _document(title: str, data: bytes) -> ShownDocument:
     lines = [printable(each) for each in data[:_SHOWN_BYTES].decode(errors="backslashreplace").split("\n")]
     url = None
     if "\n".join(lines).encode() != data and len(data) <= _SAVED_BYTES:
         url = Markup("data:application/octet-stream;base64,") + base64.b64encode(data).decode()
-    return Document(title, len(data), Markup("\n").join(lines), len(data) > _SHOWN_BYTES, url)
+    return ShownDocument(title, len(data), Markup("\n").join(lines), len(data) > _SHOWN_BYTES, url)

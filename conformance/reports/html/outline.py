@@ -9,20 +9,20 @@ from typing import NamedTuple
 
 from conformance.drafts.catalogue import Requirement
 from conformance.drafts.draft import section_order
+from conformance.extensions.discovery import known_draft
 from conformance.judge.faults import Status
-from conformance.reports.matrix import Column
-from conformance.results.coverage import Coverage, known_draft, standing_of
+from conformance.results.coverage import Coverage, requirement_status
 from conformance.results.gaps import Gap
-from conformance.results.summary import section_statuses
+from conformance.results.view import View
 
 
 class PlacedGap(NamedTuple):
-    column: Column
+    column: View
     gap: Gap
 
 
-class Cell(NamedTuple):
-    # A standing, or "warning".
+class SectionStatus(NamedTuple):
+    # A status, or "warning".
     state: str
     counts: Counter[Status]
     # Those of the severity that decides the state.
@@ -30,7 +30,7 @@ class Cell(NamedTuple):
 
 
 @dataclass
-class RequirementView:
+class RequirementNode:
     requirement: Requirement
     # One for each column.
     coverage: tuple[Coverage, ...]
@@ -38,20 +38,20 @@ class RequirementView:
 
 
 @dataclass
-class SectionView:
+class SectionNode:
     # One for each column.
-    cells: list[Cell] = field(default_factory=list)
-    requirements: list[RequirementView] = field(default_factory=list)
+    cells: list[SectionStatus] = field(default_factory=list)
+    requirements: list[RequirementNode] = field(default_factory=list)
     # Those that are under none of the requirements.
     gaps: list[PlacedGap] = field(default_factory=list)
 
 
-class DraftView(NamedTuple):
+class DraftNode(NamedTuple):
     name: str
     is_known: bool
     # Those that were run on this draft.
-    columns: list[Column]
-    sections: dict[str, SectionView]
+    columns: list[View]
+    sections: dict[str, SectionNode]
 
 
 def anchor(*parts: str) -> str:
@@ -64,41 +64,33 @@ def anchor(*parts: str) -> str:
     )
 
 
-def draft_view(all_columns: Sequence[Column], draft: str) -> DraftView:
+def draft_tree(all_columns: Sequence[View], draft: str) -> DraftNode:
     columns = [column for column in all_columns if draft in column.drafts]
-    sections: dict[str, SectionView] = defaultdict(SectionView)
+    sections: dict[str, SectionNode] = defaultdict(SectionNode)
     for row in zip(*(column.coverage[draft] for column in columns), strict=True):
-        sections[row[0].requirement.sections[0]].requirements.append(RequirementView(row[0].requirement, row))
-    tallies = [_tallies(column, draft) for column in columns]
+        sections[row[0].requirement.sections[0]].requirements.append(RequirementNode(row[0].requirement, row))
+    tallies = [{key[1]: counts for key, counts in column.sections.items() if key[0] == draft} for column in columns]
     gaps = [_gaps_by_section(column, draft) for column in columns]
     for number in set(sections).union(*tallies, *gaps):
         section = sections[number]
         for index, column in enumerate(columns):
-            counts = tallies[index][number] or _borrowed_counts(section, index)
-            section.cells.append(_cell(section, counts, gaps[index][number]))
+            counts = tallies[index].get(number) or _borrowed_counts(section, index)
+            section.cells.append(_cell(section, index, counts, gaps[index][number]))
             for gap in gaps[index][number]:
                 home = next((each for each in section.requirements if gap in each.coverage[index].gaps), section)
                 home.gaps.append(PlacedGap(column, gap))
     ordered = {number: sections[number] for number in sorted(sections, key=section_order)}
-    return DraftView(draft, known_draft(draft) is not None, columns, ordered)
+    return DraftNode(draft, known_draft(draft) is not None, columns, ordered)
 
 
-def _tallies(column: Column, draft: str) -> dict[str, Counter[Status]]:
-    tallies: dict[str, Counter[Status]] = defaultdict(Counter)
-    results = [result for result in column.results if result.draft == draft]
-    for _, section, status in section_statuses(column.run, results, column.gaps):
-        tallies[section][status] += 1
-    return tallies
-
-
-def _borrowed_counts(section: SectionView, index: int) -> Counter[Status]:
-    """For a section whose requirements are tested by the vectors of others, where any failure is shown."""
+def _borrowed_counts(section: SectionNode, index: int) -> Counter[Status]:
+    """The counts for a section whose requirements are tested by the vectors of others. Failures show there."""
     counts: Counter[Status] = sum((each.coverage[index].counts for each in section.requirements), Counter())
     counts["inconclusive"] += counts.pop("failed", 0)
     return counts
 
 
-def _gaps_by_section(column: Column, draft: str) -> dict[str, list[Gap]]:
+def _gaps_by_section(column: View, draft: str) -> dict[str, list[Gap]]:
     gaps: dict[str, list[Gap]] = defaultdict(list)
     for gap in column.gaps:
         if gap.draft == draft:
@@ -106,9 +98,12 @@ def _gaps_by_section(column: Column, draft: str) -> dict[str, list[Gap]]:
     return gaps
 
 
-def _cell(section: SectionView, counts: Counter[Status], gaps: list[Gap]) -> Cell:
+def _cell(section: SectionNode, index: int, counts: Counter[Status], gaps: list[Gap]) -> SectionStatus:
+    # A requirement can fail through a gap that is placed in another section.
+    failed = (each.coverage[index] for each in section.requirements if each.coverage[index].status == "failed")
+    gaps = list({gap.id: gap for gap in (*gaps, *(gap for each in failed for gap in each.gaps))}.values())
     for severity, state in (("error", "failed"), ("warning", "warning")):
         if deciding := [gap for gap in gaps if gap.severity == severity]:
-            return Cell(state, counts, deciding)
+            return SectionStatus(state, counts, deciding)
     is_untestable = section.requirements and all(each.requirement.untestable for each in section.requirements)
-    return Cell(standing_of(counts, "untestable" if is_untestable else "not run"), counts, [])
+    return SectionStatus(requirement_status(counts, "untestable" if is_untestable else "not run"), counts, [])

@@ -21,20 +21,15 @@ from conformance.drafts.model import (
     by_json_type,
 )
 from conformance.drafts.syntaxes import is_uuid
+from conformance.judge.wording import say
 from conformance.util import pointers
 from conformance.util.errors import LimitError
 from conformance.util.parsing import NotJson, parse
 from conformance.util.text import quote
 
-_NOTATION = "2.2"
-_JSON_TYPES = {
-    str: "a string",
-    int: "a number",
-    float: "a number",
-    bool: "a boolean",
-    list: "an array",
-    dict: "an object",
-}
+_JSON_TYPES = {str: "string", int: "number", float: "number", bool: "boolean", list: "array", dict: "object"}
+# Starts the detail that stands for a value from a user's own document. No JSON text starts so.
+WITHHELD = "#"
 
 
 class Rank(IntEnum):
@@ -53,12 +48,36 @@ class Feature(NamedTuple):
     section: str
     # With `*` for each index. Empty for a feature that can be anywhere.
     pattern: str
-    # Completes "refuses ...".
-    label: str
+    # The parameter, such as "party.tel".
+    name: str
+    # What about it: the end of a `feature.` code of judge.wording.
+    form: str
+    # A value as JSON, or else the end of a `detail.` code.
+    detail: str = ""
     # The type of dialog that the feature is limited to.
     variant: str = ""
 
+    @property
+    def label(self) -> str:
+        """The words that complete "refuses ..."."""
+        form = "withheld" if self.detail.startswith(WITHHELD) else self.form
+        detail = self.detail if self.form == "value" else say(f"detail.{self.detail}")
+        label = say(f"feature.{form}", name=self.name, detail=detail)
+        return say("feature.in-variant", label=label, variant=self.variant) if self.variant else label
 
+    @property
+    def presence(self) -> "Feature":
+        """The feature of having this one's parameter at all."""
+        return self._replace(rank=Rank.PRESENCE, form="present", detail="")
+
+
+@lru_cache(maxsize=1 << 17)
+def listed_features(draft: Draft, data: bytes) -> tuple[Feature, ...]:
+    """The features without their places, in which form those of a very large set of vectors fit in memory."""
+    return tuple(features_of(draft, data))
+
+
+@lru_cache(maxsize=4096)
 def features_of(draft: Draft, data: bytes) -> dict[Feature, list[str]]:
     """Each feature of a document, valid or not, with the pointers at which it shows."""
     try:
@@ -79,20 +98,23 @@ def _object_features(
     draft: Draft, owner: ObjectType, pattern: str, at: str, value: dict[str, Any]
 ) -> Iterator[tuple[Feature, str]]:
     variant = owner.variant_of(value)
-    for site in _sites(draft, owner.name, pattern):
-        parameter = site.parameter
+    for each in _parameters(draft, owner.name, pattern):
+        parameter = each.parameter
         name, place = parameter.name, f"{at}/{parameter.name}"
         if name in value:
-            found = [(site.feature(Rank.PRESENCE, "{}"), place), *site.value(parameter.kind, place, value[name], 0)]
+            found = [
+                (each.feature(Rank.PRESENCE, "present"), place),
+                *each.value(parameter.kind, place, value[name], 0),
+            ]
         else:
-            found = [(site.absence, place)]
+            found = [(each.absence, place)]
         # That a type lacks what it must not have is a feature of that type alone.
         if name in value or parameter.presence_for(variant) is not Presence.FORBIDDEN:
             yield from found
         if variant and name != "type":
             yield from [(_limited_to(variant, feature), where) for feature, where in found if feature.pattern]
     for name in value.keys() - owner.parameters.keys():
-        yield Feature(Rank.ANYWHERE, draft.extending_section, "", "a parameter of an extension"), f"{at}/{name}"
+        yield Feature(Rank.ANYWHERE, draft.extending_section, "", "", "anywhere", "extension"), f"{at}/{name}"
 
 
 @lru_cache(maxsize=16384)
@@ -101,35 +123,34 @@ def _limited_to(variant: str, feature: Feature) -> Feature:
 
 
 @lru_cache(maxsize=1024)
-def _sites(draft: Draft, owner: str, pattern: str) -> list["_Site"]:
+def _parameters(draft: Draft, owner: str, pattern: str) -> list["_ParameterFeatures"]:
     parameters = draft.objects[owner].parameters
-    return [_Site(draft, owner, parameter, f"{pattern}/{name}") for name, parameter in parameters.items()]
+    return [_ParameterFeatures(draft, owner, parameter, f"{pattern}/{name}") for name, parameter in parameters.items()]
 
 
-class _Site:
+class _ParameterFeatures:
     """A parameter at one place. Documents share its features, which saves making and keeping them again."""
 
     def __init__(self, draft: Draft, owner: str, parameter: Parameter, pattern: str) -> None:
         self.draft, self.parameter, self.pattern = draft, parameter, pattern
         self._name = f"{owner}.{parameter.name}".removeprefix("vcon.")
+        # A trait that can be anywhere is placed where the draft defines its types, as it does dates.
+        self._notation = draft.core.rules["date.syntax"].section
         self.feature = cache(self._new_feature)
-        self.absence = self._new_feature(Rank.ABSENCE, "a missing {}")
+        self.absence = self._new_feature(Rank.ABSENCE, "absent")
 
-    def _new_feature(self, rank: Rank, template: str, detail: str = "") -> Feature:
-        return Feature(rank, self.parameter.section, self.pattern, template.format(self._name) + detail)
+    def _new_feature(self, rank: Rank, form: str, detail: str = "") -> Feature:
+        return Feature(rank, self.parameter.section, self.pattern, self._name, form, detail)
 
     def value(self, kind: Kind, at: str, value: Any, depth: int) -> Iterator[tuple[Feature, str]]:
         option = by_json_type(kind).get(type(value))
         shape = _JSON_TYPES.get(type(value), "null")
-        yield (
-            self.feature(Rank.SHAPE, "{} that holds " if depth else "{} as ", shape + " in an array" * (depth > 1)),
-            at,
-        )
+        yield self.feature(Rank.SHAPE, ("type", "entry", "inner-entry")[min(depth, 2)], shape), at
         for trait in _traits(option, value):
-            yield self.feature(Rank.SHAPE, "{} with ", trait), at
-            yield Feature(Rank.ANYWHERE, _NOTATION, "", trait), at
+            yield self.feature(Rank.SHAPE, "trait", trait), at
+            yield Feature(Rank.ANYWHERE, self._notation, "", "", "anywhere", trait), at
         if self.parameter.name == "uuid" and isinstance(value, str) and not is_uuid(value):
-            yield self.feature(Rank.SHAPE, "{} that is no UUID"), at
+            yield self.feature(Rank.SHAPE, "no-uuid"), at
         if isinstance(option, Nested):
             pattern = self.pattern + "/*" * (depth > 0)
             yield from _object_features(self.draft, self.draft.objects[option.name], pattern, at, value)
@@ -137,39 +158,39 @@ class _Site:
             for index, element in enumerate(value):
                 yield from self.value(option.item, f"{at}/{index}", element, depth + 1)
         elif isinstance(option, Choice) and value in option.values:
-            yield self.feature(Rank.LISTED_VALUE, "{} ", quote(value)), at
+            yield self.feature(Rank.LISTED_VALUE, "value", quote(value)), at
         else:
-            yield self._new_feature(Rank.EXACT_VALUE, "{} ", quote(value, 100)), at
+            yield self._new_feature(Rank.EXACT_VALUE, "value", quote(value, 100)), at
 
 
 def _traits(kind: Kind | None, value: Any) -> Iterator[str]:
-    """What is known to trip code up, wherever it occurs."""
+    """The traits of a value that are known to trip code up, wherever they occur."""
     if isinstance(kind, Text) and kind.syntax == "date":
-        checks = {"a fraction of a second": "." in value, "a numeric offset": not value.endswith("Z")}
-        checks["the offset Z"] = value.endswith("Z")
+        checks = {"fraction": "." in value, "numeric-offset": not value.endswith("Z")}
+        checks["offset-z"] = value.endswith("Z")
     elif isinstance(kind, Text | Choice) and kind.syntax == "mediatype":
-        checks = {"media type parameters": ";" in value}
+        checks = {"mediatype-parameters": ";" in value}
     elif isinstance(value, str):
         checks = {
-            "an empty string": not value,
-            "text outside ASCII": not value.isascii(),
-            "an astral character": max(value, default="") > "\uffff",
-            "white space at an edge": value != value.strip(),
-            "a control character": min(value, default=" ") < " ",
+            "empty-string": not value,
+            "non-ascii": not value.isascii(),
+            "astral": max(value, default="") > "\uffff",
+            "edge-space": value != value.strip(),
+            "control": min(value, default=" ") < " ",
         }
     elif isinstance(value, list):
-        checks = {"an empty array": not value, "several elements": len(value) > 1}
+        checks = {"empty-array": not value, "several": len(value) > 1}
     elif isinstance(value, dict):
-        checks = {"an empty object": not value}
+        checks = {"empty-object": not value}
     elif isinstance(value, int | float) and not isinstance(value, bool):
         checks = {
-            "the index 0" if isinstance(kind, Index) else "zero": value == 0,
-            "a floating-point number": isinstance(value, float),
-            "a number beyond 32 bits": abs(value) >= 2**31,
+            "index-zero" if isinstance(kind, Index) else "zero": value == 0,
+            "float": isinstance(value, float),
+            "large": abs(value) >= 2**31,
         }
     else:
         checks = {}
     yield from (trait for trait, holds in checks.items() if holds)
     if isinstance(kind, Anything) and isinstance(value, dict | list):
         for member in value.values() if isinstance(value, dict) else value:
-            yield from (trait for trait in _traits(kind, member) if trait != "several elements")
+            yield from (trait for trait in _traits(kind, member) if trait != "several")

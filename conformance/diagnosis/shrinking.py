@@ -4,8 +4,8 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 from itertools import islice
 
+from conformance.diagnosis.edits import Edit, edits_of
 from conformance.generation.doubts import is_doubtful
-from conformance.generation.edits import Edit, edits_of
 from conformance.generation.specimens import Specimen, findings_of
 from conformance.util.errors import LimitError
 

@@ -1,0 +1,68 @@
+"""Giving each fault on a valid document the cause that the ranking finds for it."""
+
+from collections.abc import Iterator, Mapping
+
+from msgspec.structs import replace
+
+from conformance.diagnosis.evidence import Evidence, Observation, Signature
+from conformance.diagnosis.features import WITHHELD, Feature, Rank
+from conformance.diagnosis.ranking import explain
+from conformance.drafts.derived_rules import listing
+from conformance.judge.faults import Fault
+from conformance.judge.wording import say
+from conformance.util import pointers
+
+
+def with_causes(evidence: Evidence, outcome: str, faults: Mapping[str, Fault]) -> Iterator[tuple[str, Fault]]:
+    """Place the open faults of one outcome, which are given by the ids of their vectors."""
+    left = {each.vector.id: each for each in evidence.members(evidence.clear_with(outcome))}
+    for signature, failures in explain(evidence, outcome):
+        for each in failures:
+            del left[each.vector.id]
+            if fault := faults.get(each.vector.id):
+                yield each.vector.id, _by_signature(evidence, fault, signature)
+    for name, each in left.items():
+        if name in faults:
+            yield name, _by_vector(evidence, faults[name], each, left)
+
+
+def label_of(signature: Signature) -> str:
+    lead, *others = signature
+    rest = listing((f"{each.label} (§{each.section})" for each in others), "and") if others else ""
+    return say("what.together", lead=lead.label, others=rest) if others else lead.label
+
+
+def _by_signature(evidence: Evidence, fault: Fault, signature: Signature) -> Fault:
+    if not signature:
+        assert evidence.draft
+        section, details = (evidence.draft.extension or evidence.draft.root).section, {"what": say("what.everything")}
+        return replace(fault, section=section, pointer="", cause=("everything",), details=details, about_vector=False)
+    lead, details = signature[0], {"what": label_of(signature)}
+    cause = tuple(sorted(" ".join(filter(None, (*_key(each), each.variant))) for each in signature))
+    if len(signature) == 1 and lead.form == "value":
+        # The refused values of one parameter are one gap.
+        cause, details = (
+            ("values", "of", lead.pattern),
+            details | {"refused": "" if lead.detail.startswith(WITHHELD) else lead.detail},
+        )
+    return replace(
+        fault, section=lead.section, pointer=lead.pattern, cause=cause, details=details, rule=None, about_vector=False
+    )
+
+
+def _key(feature: Feature) -> tuple[str, ...]:
+    """An exact value is left out, since another run can meet another one."""
+    return feature.pattern, feature.form, "" if feature.rank is Rank.EXACT_VALUE else feature.detail
+
+
+def _by_vector(evidence: Evidence, fault: Fault, failure: Observation, left: Mapping[str, Observation]) -> Fault:
+    """With no feature to blame, the cause is what the first failing vector in the line of twins was made to show."""
+    while (twin := evidence.twin(failure)) and twin.vector.id in left:
+        failure = twin
+    vector = failure.vector
+    pattern = evidence.draft.pattern(vector.pointer) if evidence.draft else pointers.generalise(vector.pointer)
+    details = {"what": say("what.vector", summary=vector.summary)}
+    cause = vector.section, pattern
+    return replace(
+        fault, section=vector.section, pointer=pattern, cause=cause, details=details, rule=None, about_vector=False
+    )

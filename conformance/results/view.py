@@ -1,0 +1,208 @@
+"""One implementation in one run, with all that is computed from its results. Every report is made from this."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Literal
+
+from msgspec import Struct
+
+from conformance.drafts.draft import section_order
+from conformance.extensions.discovery import known_draft
+from conformance.judge.faults import Fault, Status
+from conformance.judge.grading import status_beside
+from conformance.operations import OPERATIONS
+from conformance.results.baseline import Baseline, KnownGap, waivers_of
+from conformance.results.coverage import Coverage, coverage
+from conformance.results.gaps import Gap, Sighting, find_gaps
+from conformance.results.log import Implementation, LeftOut, Result, Run, Test, digest_of
+from conformance.util.text import counted
+from conformance.vectors.manifest import OWN
+
+Verdict = Literal["conforms", "does not conform", "inconclusive", "not claimed"]
+
+
+class Counts(Struct, frozen=True, kw_only=True):
+    """Of vectors, once for each operation."""
+
+    passed: int
+    failed: int
+    inconclusive: int
+    not_claimed: int
+
+
+class OperationSummary(Counts, frozen=True):
+    draft: str
+    operation: str
+    verdict: Verdict
+
+
+class OwnVectors(Struct, frozen=True):
+    """What became of that which the user gave with --vectors."""
+
+    # Of their own vCons.
+    sent: int
+    refused: int
+    left_out: list[LeftOut]
+
+
+def counts_of(statuses: Counter[Status]) -> dict[str, int]:
+    scored: tuple[Status, ...] = ("passed", "failed", "inconclusive", "not-claimed")
+    return {status.replace("-", "_"): statuses[status] for status in scored}
+
+
+@dataclass(frozen=True, eq=False)
+class View:
+    # The name and version, made unique among the views that are shown together.
+    label: str
+    claims: Implementation
+    run: Run
+    # The implementation's results, controls included.
+    logged: list[Result]
+    baseline: Baseline = field(default_factory=Baseline)
+
+    @cached_property
+    def results(self) -> list[Result]:
+        return [result for result in self.logged if not result.control]
+
+    @cached_property
+    def _sighted(self) -> list[tuple[Gap, list[Sighting]]]:
+        return find_gaps(self.run, self.claims, self.logged)
+
+    @cached_property
+    def gaps(self) -> list[Gap]:
+        return [gap for gap, _ in self._sighted]
+
+    @cached_property
+    def shown(self) -> dict[Test, list[tuple[Gap, Fault]]]:
+        """The faults of each test, each with the gap that it belongs to."""
+        shown = defaultdict(list)
+        for gap, sightings in self._sighted:
+            for fault, result in sightings:
+                shown[result.test].append((gap, fault))
+        return dict(shown)
+
+    def gaps_of(self, result: Result) -> list[Gap]:
+        return list({gap.id: gap for gap, _ in self.shown.get(result.test, ())}.values())
+
+    @cached_property
+    def outputs(self) -> dict[Test, bytes]:
+        return {result.test: result.output for result in self.logged if result.output is not None}
+
+    @cached_property
+    def waivers(self) -> dict[str, KnownGap]:
+        """The baseline's entries, each under the id of its gap if the run shows that."""
+        return waivers_of(self.baseline.entries_of(self.claims.name), self.gaps)
+
+    @property
+    def is_partial(self) -> bool:
+        return bool(self.run.header.selection)
+
+    @property
+    def results_digest(self) -> str:
+        return self.run.stored_digests.get(self.claims.name) or digest_of((each.key, each) for each in self.results)
+
+    @cached_property
+    def operations(self) -> list[OperationSummary]:
+        tallies: dict[tuple[str, str], Counter[Status]] = defaultdict(Counter)
+        for result in self.results:
+            tallies[result.draft, result.operation][result.status] += 1
+        # An error can also rest on a document that shrinking made, which is in no count.
+        broken = {(gap.draft, gap.operation) for gap in self.gaps if gap.severity == "error"}
+        rows = []
+        for draft, operation in sorted(tallies, key=lambda key: (key[0], list(OPERATIONS).index(key[1]))):
+            tally = tallies[draft, operation]
+            verdict: Verdict = "conforms" if tally["passed"] else "inconclusive"
+            if tally["failed"] or (draft, operation) in broken:
+                verdict = "does not conform"
+            elif tally.keys() == {"not-claimed"}:
+                verdict = "not claimed"
+            rows.append(OperationSummary(draft=draft, operation=operation, verdict=verdict, **counts_of(tally)))
+        return rows
+
+    def row(self, draft: str, operation: str) -> OperationSummary | None:
+        return next((row for row in self.operations if (row.draft, row.operation) == (draft, operation)), None)
+
+    def verdict(self, draft: str | None = None) -> Verdict:
+        found = {row.verdict for row in self.operations if draft in (None, row.draft)}
+        worst_first: tuple[Verdict, ...] = ("does not conform", "inconclusive", "conforms")
+        return next((verdict for verdict in worst_first if verdict in found), "not claimed")
+
+    def gap_counts(self, draft: str | None = None) -> str:
+        severities = Counter(gap.severity for gap in self.gaps if draft in (None, gap.draft))
+        return f"{counted(severities['error'], 'error')}, {counted(severities['warning'], 'warning')}"
+
+    @cached_property
+    def drafts(self) -> list[str]:
+        # An extension that is all outside the vCon has no results, and still has requirements to show.
+        chosen = (name for name in self.claims.drafts if name in (self.run.header.drafts or self.claims.drafts))
+        outside = (name for name in chosen if (draft := known_draft(name)) and draft.extension and not draft.rules)
+        return list(dict.fromkeys((*(row.draft for row in self.operations), *outside)))
+
+    @cached_property
+    def _placed(self) -> list[tuple[Result, str, Status]]:
+        """Each result with a section in which it counts. A failure counts in the section of each of its gaps."""
+        placed: list[tuple[Result, str, Status]] = []
+        for result in self.results:
+            own = self.run.input_of(result).vector.section
+            if result.status != "failed":
+                placed.append((result, own, result.status))
+                continue
+            sections = {gap.section for gap in self.gaps_of(result) if gap.severity == "error"}
+            placed += ((result, section, "failed") for section in sections)
+            if own not in sections:
+                placed.append((result, own, status_beside(own, result.outcome, result.faults)))
+        return placed
+
+    @cached_property
+    def sections(self) -> dict[tuple[str, str], Counter[Status]]:
+        """The counts by draft and section, in the order of each draft."""
+        tallies: dict[tuple[str, str], Counter[Status]] = defaultdict(Counter)
+        for result, section, status in self._placed:
+            tallies[result.draft, section][status] += 1
+        return {key: tallies[key] for key in sorted(tallies, key=lambda key: (key[0], section_order(key[1])))}
+
+    @cached_property
+    def coverage(self) -> dict[str, list[Coverage]]:
+        """The status of each requirement, by draft."""
+
+        def evidence(draft: str) -> Iterator[tuple[Result, Status]]:
+            for result, section, status in self._placed:
+                if result.draft == draft and section == self.run.input_of(result).vector.section:
+                    yield result, status
+
+        return {draft: coverage(self.run, draft, list(evidence(draft)), self.gaps) for draft in self.drafts}
+
+    @cached_property
+    def own(self) -> OwnVectors:
+        results = [result for result in self.results if result.vector.startswith(OWN)]
+        sent = [result for result in results if result.outcome and result.status != "not-claimed"]
+        unsent = (
+            LeftOut(self.run.input_of(result).vector.file, _why_unsent(result))
+            for result in results
+            if not result.outcome or result.status == "not-claimed"
+        )
+        return OwnVectors(len(sent), sum(each.outcome != "ok" for each in sent), [*self.claims.left_out, *unsent])
+
+
+def _why_unsent(result: Result) -> str:
+    if result.outcome:
+        return "the adapter has no way to send it"
+    return "its form or operation is not claimed" if result.status == "not-claimed" else "the implementation had hung"
+
+
+def views_of(runs: Sequence[Run], baseline: Baseline | None = None) -> list[View]:
+    views: dict[str, View] = {}
+    for run in runs:
+        results: dict[str, list[Result]] = defaultdict(list)
+        for result in run.results:
+            results[result.implementation].append(result)
+        for claims in run.implementations:
+            label = title = f"{claims.name.removesuffix(f'-{claims.version}')} {claims.version}".strip()
+            number = 1
+            while label in views:
+                number += 1
+                label = f"{title} ({number})"
+            views[label] = View(label, claims, run, results[claims.name], baseline or Baseline())
+    return list(views.values())

@@ -1,0 +1,101 @@
+"""What a run is to do: which vectors go to which implementation."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from datetime import UTC, datetime
+from functools import cached_property
+from pathlib import Path
+from typing import NamedTuple
+
+from conformance.extensions.discovery import added_folders, extensions_named, get_draft
+from conformance.operations import OPERATIONS
+from conformance.results import log
+from conformance.results.log import Header, LeftOut, Run, digest_of
+from conformance.transports.discovery import Target
+from conformance.transports.manifest import Manifest
+from conformance.util import bundled, limits
+from conformance.util.errors import SetupError
+from conformance.util.text import counted
+from conformance.vectors.own import FurtherVectors, load_further
+from conformance.vectors.selection import Selection
+from conformance.vectors.sets import VectorSet, golden_set, joined
+
+
+class Work(NamedTuple):
+    """What is planned for one implementation."""
+
+    # By draft: its golden vectors and the further ones.
+    sets: dict[str, VectorSet]
+    left_out: tuple[LeftOut, ...]
+    # Of the vectors that do not come with the release, if there are any.
+    digest: str | None
+
+
+@dataclass(frozen=True)
+class Plan:
+    targets: Sequence[Target] = ()
+    # Empty for the drafts that each implementation claims.
+    drafts: Sequence[str] = ()
+    selection: Selection = field(default_factory=Selection)
+    timeout: float = limits.CALL_SECONDS
+    # Further vectors, beside the golden ones.
+    vector_folders: Sequence[Path] = ()
+    show_values: bool = False
+    python_options: tuple[str, ...] = ()
+
+    def __post_init__(self) -> None:
+        names = [target.manifest.name for target in self.targets]
+        if repeated := next((name for name in names if names.count(name) > 1), None):
+            raise SetupError(f"two adapters have the name {repeated}")
+
+    @cached_property
+    def _further(self) -> FurtherVectors:
+        return load_further(self.vector_folders)
+
+    def operations(self) -> tuple[str, ...]:
+        return tuple(name for name in OPERATIONS if name in (self.selection.operations or OPERATIONS))
+
+    def work_for(self, target: Target) -> Work:
+        drafts = list(dict.fromkeys(map(get_draft, self.drafts or claimed_drafts(target.manifest))))
+        added: list[VectorSet] = []
+        left_out = [LeftOut(*each) for each in self._further.passed_over]
+        for folder, each in self._further.sets:
+            added.append(each)
+            if each.draft not in drafts:
+                reason = f"its {counted(len(each.vectors), 'vector')} are for {each.draft.name}, which is not tested"
+                left_out.append(LeftOut(str(folder), reason))
+        for document in self._further.documents:
+            if not (own := document.as_set(drafts)):
+                left_out.append(LeftOut(document.name, f"no draft that is tested has its syntax, {document.syntax}"))
+            elif set(own.vectors[document.id].operations).isdisjoint(self.operations()):
+                left_out.append(LeftOut(document.name, "it is only for roundtrip, which is not selected"))
+            else:
+                added.append(own)
+        sets = {d.name: joined([golden_set(d.name), *(each for each in added if each.draft is d)]) for d in drafts}
+        outside = [*added, *(golden_set(d.name) for d in drafts if d.extension and d.extension.vectors)]
+        digest = digest_of((v, each.data[v.id]) for each in outside for v in each.vectors.values()) if outside else None
+        return Work(sets, tuple(left_out), digest)
+
+    def new_run(self) -> Run:
+        header = Header(
+            log.FORMAT,
+            log.VERSION,
+            bundled.VERSION,
+            datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ"),
+            self.timeout,
+            self.selection,
+            tuple(get_draft(name).name for name in self.drafts),
+            tuple(map(str, self.vector_folders)),
+            added_folders(),
+            self.python_options,
+            self.show_values,
+        )
+        return Run(header, mode=self._further.mode)
+
+
+def claimed_drafts(manifest: Manifest) -> tuple[str, ...]:
+    """The revisions, and the drafts of those claimed extensions that are known and defined for one of them."""
+    if not manifest.extensions:
+        return manifest.drafts
+    extensions = (draft.name for draft in extensions_named(manifest.extensions) if draft.core.name in manifest.drafts)
+    return tuple(dict.fromkeys((*manifest.drafts, *extensions)))

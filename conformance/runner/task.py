@@ -1,0 +1,154 @@
+"""The work of the driver on one draft in one operation: grading vectors, and gathering evidence on failures."""
+
+import time
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
+from itertools import islice
+
+from msgspec.structs import replace
+
+from conformance.diagnosis.evidence import Evidence, Observation
+from conformance.diagnosis.isolating import Isolated, isolate, unexplained
+from conformance.diagnosis.shrinking import Exhausted
+from conformance.generation.sets import as_set, specimen_of, vectors_of
+from conformance.generation.specimens import Specimen
+from conformance.operations import OPERATIONS
+from conformance.results.gaps import observation_of
+from conformance.results.log import NARROWED, Input, Result
+from conformance.runner.driver import Driver
+from conformance.runner.examiner import Examiner
+from conformance.transports.interface import Answer
+from conformance.vectors.manifest import Vector
+from conformance.vectors.selection import Selection
+from conformance.vectors.sets import VectorSet
+
+# How many failures a golden run shrinks, for each implementation, draft and operation.
+_MOST_ISOLATED = 10
+
+
+class Task:
+    """One operation of one implementation, on the vectors of one draft."""
+
+    def __init__(self, driver: Driver, vectors: VectorSet, operation: str, name: str) -> None:
+        """It goes on from the results that the driver's run already holds for the implementation of this name."""
+        logged = [each for each in driver.run.results if each.key[:3] == (name, vectors.draft.name, operation)]
+        self.vectors, self.operation = vectors, operation
+        self.results = {result.vector: result for result in logged}
+        self._driver = driver
+        self._evidence = Evidence(vectors.draft)
+        self._unobserved = [
+            (each, self._input(vectors, each.vector)) for each in logged if each.vector in vectors.vectors
+        ]
+
+    @cached_property
+    def _examiner(self) -> Examiner:
+        return Examiner(*self._driver.start(), self.vectors, self.operation, self.results.values())
+
+    def _examiner_of(self, vectors: VectorSet) -> Examiner:
+        return self._examiner if vectors is self.vectors else Examiner(*self._driver.start(), vectors, self.operation)
+
+    def examine(
+        self, selected: Sequence[Vector], vectors: VectorSet | None = None, count: bool = True
+    ) -> Iterator[Result]:
+        """Grade and log the selected vectors that have no result yet, with the controls that they need.
+
+        They are from the task's own set, unless another is given. Without `count` they are all logged as controls.
+        """
+        vectors = vectors or self.vectors
+        fresh = [each for each in selected if each.id not in self.results or (count and self.results[each.id].control)]
+        for result in self._examiner_of(vectors).results(fresh) if fresh else ():
+            result = result if count else _as_control(result)
+            is_new = result.vector not in self.results or not result.control
+            if is_new and (count or result.outcome):
+                yield self._log(result, self._input(vectors, result.vector))
+
+    def _input(self, vectors: VectorSet, name: str) -> Input:
+        return Input(vectors.draft.name, vectors.vectors[name], vectors.data[name], vectors.inner.get(name))
+
+    def _log(self, result: Result, sent: Input, origin: bytes | None = None) -> Result:
+        if result.vector not in self.results and not result.near:
+            self._unobserved.append((result, sent))
+        self.results[result.vector] = logged = self._driver.log(result, sent, origin or sent.data)
+        return logged
+
+    @property
+    def evidence(self) -> Evidence:
+        # In the order of the ids, so that it is the same however the results were gathered.
+        for result, sent in sorted(self._unobserved, key=lambda each: each[0].vector):
+            if result.outcome:
+                self._evidence.add(observation_of(result, sent))
+        self._unobserved.clear()
+        return self._evidence
+
+    def consult(self, vectors: VectorSet) -> None:
+        """Send as controls the clearly valid vectors, and then the others that are made from those that fail.
+
+        Each isolates one feature, so between them they clear the innocent features fastest.
+        """
+        offered = [each for each in vectors.vectors.values() if self.operation in each.operations]
+        for _ in self.examine([each for each in offered if each.expect == "accept"], vectors, count=False):
+            if self.is_late:
+                return
+        failed = {name for name, each in self.results.items() if each.outcome in ("refused", "crash")}
+        probes = [each for each in offered if each.twin in failed and vectors.vectors[each.twin].expect == "accept"]
+        for _ in self.examine(probes, vectors, count=False):
+            if self.is_late:
+                return
+
+    def diagnose(self, selection: Selection, chosen: Iterable[Vector]) -> None:
+        """Finish a golden task: shrink the whole documents that failed for no cause that a small vector shows.
+
+        `chosen` has the vectors of all shards, so that a shard does just what the whole run would.
+        """
+        has_failures = any(each.outcome in ("refused", "crash") and each.faults for each in self.results.values())
+        if not has_failures or not OPERATIONS[self.operation].general or self.vectors.draft.extension:
+            return
+        names = {each.id for each in chosen}
+
+        def broad_failures() -> list[Observation]:
+            failures = (each for each in self.evidence.observations if each.outcome in ("refused", "crash"))
+            broad = (each for each in failures if each.is_clear and each.is_broad and each.vector.id in names)
+            return sorted(broad, key=lambda each: (len(each.data), each.vector.id))
+
+        if any(broad_failures() if selection.shard else unexplained(self.evidence, broad_failures())):
+            self.consult(self.vectors)
+            for failure in islice(unexplained(self.evidence, broad_failures()), _MOST_ISOLATED):
+                if specimen := specimen_of(self.vectors.draft, failure.data):
+                    self.isolate(failure, specimen, failure.vector.id + NARROWED)
+
+    def isolate(self, failure: Observation, specimen: Specimen, prefix: str) -> list[Isolated]:
+        """Shrink one failure, and log the smallest document with its neighbours. They count in no total."""
+        found = list(isolate(self.evidence, failure, specimen, self.ask, prefix))
+        for smallest, twin, neighbours in found:
+            pair = [each[:2] for each in (twin, smallest) if each]
+            *_, graded = self._grade(pair)
+            for vector, each, answer in (*neighbours, *filter(None, (twin, smallest))):
+                told = {"vector": vector.id, "outcome": answer.outcome, "message": answer.message}
+                result = graded if vector is smallest.vector else _as_control(graded)
+                sent = Input(graded.draft, vector, each.data, each.unsigned_data if each.signed else None)
+                if vector.id not in self.results:
+                    self._log(replace(result, control=True, near=smallest.vector.id, **told), sent, failure.data)
+        return found
+
+    @property
+    def is_late(self) -> bool:
+        return time.monotonic() > self._driver.deadline
+
+    def _grade(self, entries: Sequence[tuple[Vector, Specimen]]) -> list[Result]:
+        vectors = as_set(self.vectors.draft, entries)
+        results = {each.vector: each for each in self._examiner_of(vectors).results(list(vectors.vectors.values()))}
+        return [results[vector.id] for vector, _ in entries]
+
+    def try_out(self, specimen: Specimen) -> Result:
+        """Grade a document without logging it. Raises Exhausted when the time is up."""
+        if self.is_late:
+            raise Exhausted
+        return self._grade(list(vectors_of(specimen, "shrinking.probe")))[-1]
+
+    def ask(self, specimen: Specimen) -> Answer:
+        result = self.try_out(specimen)
+        return Answer(result.outcome or "timeout", message=result.message)
+
+
+def _as_control(result: Result) -> Result:
+    return replace(result, status="unscored", faults=(), output=None, control=True)
