@@ -1,6 +1,12 @@
 """What an implementation can be asked to do. Each operation has one record here, and one check in judge/checks."""
 
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, get_args
+
+# The parts that an implementation can play. They are this suite's own, and docs/roles.md describes them.
+Role = Literal[
+    "reader", "writer", "processor", "store", "signer", "verifier", "encrypter", "decrypter", "redactor", "validator"
+]
+ROLES: tuple[Role, ...] = get_args(Role)
 
 
 class Operation(NamedTuple):
@@ -8,8 +14,12 @@ class Operation(NamedTuple):
     # What is sent as the document, and what comes back. A verdict is a bare yes or no.
     takes: Literal["vcon", "scenario", "bytes"]
     gives: Literal["verdict", "vcon", "bytes"]
+    # The role whose requirements its results are evidence for.
+    role: Role
     # The parts of the vector's test identity that go with the call, as PEM text.
     keys: tuple[str, ...] = ()
+    # Whether passing it earns the role. Exactly one operation does so for each role.
+    earns_role: bool = True
     # Whether an implementation can lack the means for one task and still offer the others.
     partly_offered: bool = False
     # Whether it takes any vCon at all. The manifest's `forms` then says which are sent, and `fuzz` can drive it.
@@ -35,22 +45,37 @@ KEY_ARGUMENTS = ("key", "chain", "certificate", "anchor")
 OPERATIONS = {
     operation.name: operation
     for operation in (
-        Operation("validate", "vcon", "verdict", general=True),
-        Operation("roundtrip", "vcon", "vcon", general=True, must_notice_errors=False, keeps_syntax=True),
+        Operation("validate", "vcon", "verdict", "validator", general=True),
+        Operation("roundtrip", "vcon", "vcon", "store", general=True, must_notice_errors=False, keeps_syntax=True),
         Operation(
-            "build", "scenario", "vcon", partly_offered=True, keeps_syntax=True, read_by=("validate", "roundtrip")
+            "build",
+            "scenario",
+            "vcon",
+            "writer",
+            partly_offered=True,
+            keeps_syntax=True,
+            read_by=("validate", "roundtrip"),
         ),
-        Operation("migrate", "vcon", "vcon", partly_offered=True, on_load="roundtrip"),
-        Operation("sign", "vcon", "vcon", KEY_ARGUMENTS, read_by=("verify",)),
-        Operation("verify", "vcon", "vcon", ("certificate", "anchor")),
-        Operation("encrypt", "vcon", "vcon", ("certificate",), read_by=("decrypt",)),
-        Operation("decrypt", "vcon", "vcon", ("key", "certificate", "anchor")),
-        Operation("hash", "bytes", "bytes"),
-        Operation("fetch", "vcon", "bytes", partly_offered=True, needs_server=True),
-        Operation("amend", "vcon", "vcon", KEY_ARGUMENTS, partly_offered=True, keeps_syntax=True),
-        Operation("redact", "vcon", "vcon", KEY_ARGUMENTS, partly_offered=True, keeps_syntax=True),
-        Operation("extend", "vcon", "vcon", partly_offered=True),
-        Operation("permit", "vcon", "verdict", partly_offered=True, refuses="unpermitted"),
+        Operation("migrate", "vcon", "vcon", "processor", earns_role=False, partly_offered=True, on_load="roundtrip"),
+        Operation("sign", "vcon", "vcon", "signer", KEY_ARGUMENTS, read_by=("verify",)),
+        Operation("verify", "vcon", "vcon", "verifier", ("certificate", "anchor")),
+        Operation("encrypt", "vcon", "vcon", "encrypter", ("certificate",), read_by=("decrypt",)),
+        Operation("decrypt", "vcon", "vcon", "decrypter", ("key", "certificate", "anchor")),
+        Operation("hash", "bytes", "bytes", "writer", earns_role=False),
+        Operation("fetch", "vcon", "bytes", "reader", earns_role=False, partly_offered=True, needs_server=True),
+        Operation(
+            "amend",
+            "vcon",
+            "vcon",
+            "processor",
+            KEY_ARGUMENTS,
+            earns_role=False,
+            partly_offered=True,
+            keeps_syntax=True,
+        ),
+        Operation("redact", "vcon", "vcon", "redactor", KEY_ARGUMENTS, partly_offered=True, keeps_syntax=True),
+        Operation("extend", "vcon", "vcon", "processor", earns_role=False, partly_offered=True),
+        Operation("permit", "vcon", "verdict", "reader", earns_role=False, partly_offered=True, refuses="unpermitted"),
     )
 }
 
