@@ -10,9 +10,8 @@ import pytest
 from markdown_it import MarkdownIt
 
 from conformance.cli.main import main
-from conformance.drafts.draft import amended, assemble
-from conformance.drafts.model import Parameter, Presence, Text
-from conformance.drafts.registry import registered, revision_names
+from conformance.drafts.registry import description, registered, revision_names
+from conformance.drafts.revision import RequireParameter
 from conformance.editors.diff.changes import changes
 from conformance.editors.diff.flips import on_vectors
 from conformance.editors.markup import with_code
@@ -118,10 +117,7 @@ def test_no_rule_comes_or_goes_unreported(old, new):
 
 def test_one_edit_gives_one_change():
     old = get_draft()
-    party = amended(old.objects["party"], Parameter("org", "4.2.12", Text(), Presence.REQUIRED))
-    new = assemble(
-        old.revision.followed_by("next"), old.url, old.outline, (*old.objects.values(), party), old.written_rules
-    )
+    new = description(old.revision.followed_by("next", changes=[RequireParameter("party.org")]))
     assert [(each.kind, each.subject, each.rules) for each in changes(old, new)] == [
         ("tightened", "party.org", ("party.org.required",))
     ]

@@ -6,11 +6,14 @@ import pytest
 from markdown_it import MarkdownIt
 from msgspec.structs import replace
 
+from conformance.diagnosis.features import Feature
 from conformance.editors.report.independence import code_bases
 from conformance.editors.report.page import as_markdown
 from conformance.editors.report.rows import compile_report
+from conformance.judge.faults import Fault
 from conformance.results.view import views_of
 from conformance.util.errors import SetupError
+from conformance.vectors.sets import golden_set
 from tests.miniatures import reader
 from tests.stored_runs import faithful, hostile, lossy, store, whole_run
 
@@ -111,6 +114,46 @@ def test_a_contested_point_says_what_each_does():
         "accepts",
     )
     assert "**accepts**: reference 1.2, lossy 1.2, lossy 2.0; **refuses**: picky 1.2" in render(report())
+
+
+def test_implementations_of_one_run_are_told_apart_on_a_contested_point():
+    a, b = picky(), lossy()
+    both = revised(a, implementations=a.implementations + b.implementations, results=a.results + b.results)
+    (draft,) = compile_report(views_of([both])).drafts
+    (leap,) = [each for each in draft.contested if each.vector == "vcon.created_at.leap-second"]
+    assert leap.behaviour["roundtrip"] == {"picky 1.2": "refuses", "lossy 1.2": "accepts"}
+
+
+def test_each_refused_value_is_an_error_whatever_the_messages_say(monkeypatch):
+    def refuse(document):
+        if any(f'"disposition": "{value}"' in json.dumps(document) for value in ("busy", "congestion")):
+            raise ValueError("no")
+
+    run = whole_run("fussy", validate=reader(refuse), roundtrip=reader(lambda document: None))
+    monkeypatch.setattr(Fault, "message", "reworded")
+    monkeypatch.setattr(Feature, "label", "reworded")
+    (draft,) = compile_report(views_of([run])).drafts
+    assert {each.name for each in draft.features if each.kind == "value" and each.with_errors} == {
+        'dialog.disposition "busy"',
+        'dialog.disposition "congestion"',
+    }
+
+
+@pytest.mark.parametrize("options", [[], ["--show-values"]])
+def test_no_value_from_a_users_vcon_is_in_the_report(cli, shim, write, options):
+    manifest = shim("""
+        def roundtrip(data):
+            if b"zebedee" in data:
+                raise ValueError(data.decode())
+            return data
+    """)
+    document = json.loads(golden_set("core-04").data["base.text"])
+    document["parties"][0]["mailto"] = "zebedee@example.com"
+    write("mine/call.vcon", json.dumps(document))
+    cli("run", manifest, "--vectors", "mine", "--vector", "own*", "--vector", "party.mailto*", "--out", "run", *options)
+    for format in ("markdown", "json"):
+        page = cli("spec", "report", "run", "--format", format).stdout
+        assert "refuses" in page and "party.mailto" in page and "zebedee" not in page
 
 
 def test_code_bases():

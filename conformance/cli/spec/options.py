@@ -1,18 +1,17 @@
 """The options that the `spec` commands share, and printing in the chosen format."""
 
 import json
-import sys
 from argparse import ArgumentParser
 from collections.abc import Iterable
 from pathlib import Path
 
 import msgspec
 
+from conformance.cli.console import print_bytes
 from conformance.drafts.draft import Draft
 from conformance.drafts.registry import revision_names
 from conformance.extensions.discovery import get_draft
 from conformance.util.errors import SetupError
-from conformance.util.text import without_commands
 
 
 def core_revision(name: str) -> Draft:
@@ -33,9 +32,9 @@ def add_format(parser: ArgumentParser, *formats: str) -> None:
 
 
 def show(format: str, data: object, lines: Iterable[str] = ()) -> None:
-    """Print `data` as JSON, or else the lines. Markdown is UTF-8, whatever the terminal's encoding."""
-    text = without_commands(json.dumps(msgspec.to_builtins(data), indent=2) if format == "json" else "\n".join(lines))
-    if format == "markdown":
-        sys.stdout.buffer.write(f"{text}\n".encode())
+    """Print `data` as JSON, or else the lines. JSON is kept to ASCII, so that nothing in it steers a terminal."""
+    if format == "text":
+        print(*lines, sep="\n")
     else:
-        print(text)
+        text = json.dumps(msgspec.to_builtins(data), indent=2) if format == "json" else "\n".join(lines)
+        print_bytes(f"{text}\n".encode())

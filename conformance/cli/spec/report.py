@@ -6,6 +6,7 @@ from pathlib import Path
 from conformance.cli.spec.options import add_format, show
 from conformance.editors.report.page import as_markdown
 from conformance.editors.report.rows import compile_report
+from conformance.results.privacy import withhold_all
 from conformance.results.reading import read_runs
 from conformance.results.view import views_of
 from conformance.util.errors import SetupError
@@ -33,9 +34,12 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def main(arguments: Namespace) -> int:
-    columns = views_of(read_runs(arguments.runs))
-    if not columns:
+    runs = read_runs(arguments.runs)
+    # The report is for publishing, so values are withheld even from a run that was made with --show-values.
+    for run in runs:
+        withhold_all(run)
+    if not (views := views_of(runs)):
         raise SetupError("the log holds no implementation")
-    report = compile_report(columns, arguments.same)
+    report = compile_report(views, arguments.same)
     show(arguments.format, report, as_markdown(report))
     return 0

@@ -14,10 +14,10 @@ _BUILT_ON = {"example-store": OURS, "example-store-faulty": OURS, "py-vcon-serve
 _VARIANT = re.compile(r"v?\d[\w.+]*|cli|server|stdio|http")
 
 
-def code_bases(columns: Sequence[View], same: Iterable[Sequence[str]] = ()) -> dict[str, str]:
+def code_bases(views: Sequence[View], same: Iterable[Sequence[str]] = ()) -> dict[str, str]:
     """By label. Each of `same` names implementations that share their code."""
-    bases = {column.label: _base_of(column.claims.name.lower()) for column in columns}
-    by_name = {name.lower(): column.label for column in columns for name in (column.claims.name, column.label)}
+    bases = {view.label: _base_of(view.claims.name.lower()) for view in views}
+    by_name = {name.lower(): view.label for view in views for name in (view.claims.name, view.label)}
     for names in same:
         for name in names:
             if name.lower() not in (*by_name, OURS):

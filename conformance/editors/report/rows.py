@@ -89,49 +89,49 @@ class ImplementationReport(Struct, frozen=True):
     drafts: list[DraftReport]
 
 
-def compile_report(columns: Sequence[View], same: Iterable[Sequence[str]] = ()) -> ImplementationReport:
-    bases = code_bases(columns, same)
+def compile_report(views: Sequence[View], same: Iterable[Sequence[str]] = ()) -> ImplementationReport:
+    bases = code_bases(views, same)
     implementations = [
         ImplementationRow(
-            column.label,
-            None if bases[column.label] == OURS else bases[column.label],
-            column.claims,
-            {draft: column.verdict(draft) for draft in column.drafts},
-            column.is_partial,
-            column.run.header.started,
-            column.run.header.suite_version,
+            view.label,
+            None if bases[view.label] == OURS else bases[view.label],
+            view.claims,
+            {draft: view.verdict(draft) for draft in view.drafts},
+            view.is_partial,
+            view.run.header.started,
+            view.run.header.suite_version,
         )
-        for column in columns
+        for view in views
     ]
     drafts = []
-    for draft in filter(None, map(known_draft, drafts_of(columns))):
-        if tested := [column for column in columns if column.verdict(draft.name) != "not claimed"]:
+    for draft in filter(None, map(known_draft, drafts_of(views))):
+        if tested := [view for view in views if view.verdict(draft.name) != "not claimed"]:
             requirements, rows = list(_requirements(draft, tested, bases)), list(_features(draft, tested, bases))
             errors = _other_errors(draft, tested)
             drafts.append(DraftReport(draft.name, requirements, errors, rows, _contested(draft, tested)))
     return ImplementationReport(FORMAT, VERSION, implementations, drafts)
 
 
-def _requirements(draft: Draft, columns: list[View], bases: dict[str, str]) -> Iterator[RequirementRow]:
+def _requirements(draft: Draft, views: list[View], bases: dict[str, str]) -> Iterator[RequirementRow]:
     for index, each in enumerate(catalogue(draft.name)):
-        standings = {column.label: column.coverage[draft.name][index].status for column in columns}
+        standings = {view.label: view.coverage[draft.name][index].status for view in views}
         count = independent((label for label, standing in standings.items() if standing == "met"), bases)
         yield RequirementRow(each.id, each.sections[0], each.level, each.text, each.untestable, standings, count)
 
 
-def _other_errors(draft: Draft, columns: list[View]) -> list[ErrorRow]:
+def _other_errors(draft: Draft, views: list[View]) -> list[ErrorRow]:
     rows: dict[tuple[str, str, str], ErrorRow] = {}
-    for column in columns:
-        shown = {gap.id for each in column.coverage[draft.name] if each.status == "failed" for gap in each.gaps}
-        errors = (gap for gap in column.gaps if gap.draft == draft.name and gap.severity == "error")
+    for view in views:
+        shown = {gap.id for each in view.coverage[draft.name] if each.status == "failed" for gap in each.gaps}
+        errors = (gap for gap in view.gaps if gap.draft == draft.name and gap.severity == "error")
         for key in dict.fromkeys((gap.section, gap.operation, gap.message) for gap in errors if gap.id not in shown):
-            rows.setdefault(key, ErrorRow(*key, [])).failed_by.append(column.label)
+            rows.setdefault(key, ErrorRow(*key, [])).failed_by.append(view.label)
     return sorted(rows.values(), key=lambda row: section_order(row.section))
 
 
-def _features(draft: Draft, columns: list[View], bases: dict[str, str]) -> Iterator[FeatureRow]:
-    shown = {column.label: supported(column, draft) for column in columns}
-    flawed = {column.label: faulty(column, draft) for column in columns}
+def _features(draft: Draft, views: list[View], bases: dict[str, str]) -> Iterator[FeatureRow]:
+    shown = {view.label: supported(view, draft) for view in views}
+    flawed = {view.label: faulty(view, draft) for view in views}
     for feature, section in features(draft):
         having = [label for label, own in shown.items() if feature in own]
         sound = [label for label in having if feature not in flawed[label]]
@@ -139,18 +139,18 @@ def _features(draft: Draft, columns: list[View], bases: dict[str, str]) -> Itera
         yield FeatureRow(feature.kind, feature.name, section, sound, with_errors, independent(sound, bases))
 
 
-def _contested(draft: Draft, columns: list[View]) -> list[ContestedRow]:
+def _contested(draft: Draft, views: list[View]) -> list[ContestedRow]:
     vectors: dict[str, Vector] = {}
     behaviour: dict[str, dict[str, dict[str, str]]] = defaultdict(lambda: defaultdict(dict))
-    for column in columns:
-        own = [result for result in column.run.results if result.draft == draft.name]
+    for view in views:
+        own = [result for result in view.logged if result.draft == draft.name]
         taken = {(result.operation, result.vector) for result in own if result.outcome == "ok"}
         for result in own:
-            vector = column.run.input_of(result).vector
+            vector = view.run.input_of(result).vector
             if vector.expect == "contested" and result.outcome not in (None, "unsupported") and not result.control:
                 vectors.setdefault(vector.id, vector)
                 took_twin = vector.twin is None or (result.operation, vector.twin) in taken
-                behaviour[vector.id][result.operation][column.label] = _behaviour(result, took_twin)
+                behaviour[vector.id][result.operation][view.label] = _behaviour(result, took_twin)
     ordered = sorted(vectors.values(), key=lambda vector: (section_order(vector.section), vector.id))
     return [ContestedRow(each.id, each.section, each.summary, each.valid, behaviour[each.id]) for each in ordered]
 

@@ -1,15 +1,13 @@
 """The features of a draft, and which of them one implementation was shown to have."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterator
-from functools import cache, reduce
-from operator import and_
+from itertools import chain
 from typing import Literal, NamedTuple
 
-from conformance.diagnosis.features import Rank, features_of
+from conformance.diagnosis.features import Rank, listed_features
 from conformance.drafts.draft import Draft
 from conformance.drafts.model import Choice, leaves
-from conformance.judge.faults import Difference
 from conformance.operations import GENERAL, OPERATIONS
 from conformance.results.log import Result
 from conformance.results.view import View
@@ -17,7 +15,6 @@ from conformance.util.text import quote
 from conformance.vectors.sets import golden_set
 
 FeatureKind = Literal["parameter", "value", "form", "operation"]
-_KINDS: dict[Rank, FeatureKind] = {Rank.PRESENCE: "parameter", Rank.LISTED_VALUE: "value"}
 _FORM_OF = {"sign": "signed", "verify": "signed", "encrypt": "encrypted", "decrypt": "encrypted"}
 
 
@@ -27,15 +24,14 @@ class DraftFeature(NamedTuple):
 
 
 def features(draft: Draft) -> Iterator[tuple[DraftFeature, str]]:
-    """Each with its section. Of an extension, only the operations."""
+    """Yield each feature with its section. An extension has only its operations."""
     vectors = golden_set(draft.name).vectors.values()
     if not draft.extension:
         for owner in draft.objects.values():
             for parameter in owner.parameters.values():
-                name = f"{owner.name}.{parameter.name}".removeprefix("vcon.")
-                yield DraftFeature("parameter", name), parameter.section
                 values = (value for leaf in leaves(parameter.kind) if isinstance(leaf, Choice) for value in leaf.values)
-                yield from ((DraftFeature("value", f"{name} {quote(value)}"), parameter.section) for value in values)
+                for value in ("", *map(quote, values)):
+                    yield _of_parameter(f"{owner.name}.{parameter.name}", value), parameter.section
         used = {form for vector in vectors for form in vector.forms}
         rules = {"signed": "jws.compact", "encrypted": "jwe.compact", "gzip": "gzip.corrupt"}
         forms = {"unsigned": draft.root.section} | {form: draft.rules[rule].section for form, rule in rules.items()}
@@ -44,68 +40,68 @@ def features(draft: Draft) -> Iterator[tuple[DraftFeature, str]]:
     yield from ((DraftFeature("operation", operation), "") for operation in OPERATIONS if operation in offered)
 
 
-def supported(column: View, draft: Draft) -> set[DraftFeature]:
-    """Those that it handled rightly in most of the clearly valid vectors that tell."""
-    votes: Counter[DraftFeature] = Counter()
-    results = [result for result in column.results if result.draft == draft.name and result.outcome]
-    # Keeping a parameter shows more than not objecting to it.
+def supported(view: View, draft: Draft) -> set[DraftFeature]:
+    """The features that the implementation handled rightly, going by most of the clearly valid vectors."""
+    results = [result for result in view.results if result.draft == draft.name and result.outcome]
+    # Parameters are judged by round trips if there are any, as keeping one shows more than not objecting to it.
     reading = "roundtrip" if any(result.operation == "roundtrip" for result in results) else "validate"
-    found: set[DraftFeature] = set()
+    votes: Counter[DraftFeature] = Counter()
     for result in results:
-        sent = column.run.input_of(result)
-        if sent.vector.expect != "accept":
+        if (sent := view.run.input_of(result)).vector.expect != "accept":
             continue
         if result.status == "passed":
-            found.add(DraftFeature("operation", result.operation))
-            found.update(DraftFeature("form", form) for form in [_FORM_OF.get(result.operation)] if form)
+            votes.update(_of_operation(result.operation))
+        # A refused document gives no votes, since a refusal tells nothing of its other features.
         if result.operation in GENERAL and result.outcome == "ok":
-            found.update(DraftFeature("form", form) for form in sent.vector.forms)
-        # A refusal tells nothing of the other parameters in a document, and one that is never taken gets no vote.
+            votes.update(DraftFeature("form", form) for form in sent.vector.forms)
         if result.operation == reading and result.outcome == "ok" and not draft.extension:
-            for feature, pattern in _shown(draft, sent.data):
-                votes[feature] += -1 if _is_damaged(result, pattern) else 1
-    return found | set(+votes)
+            for each in listed_features(draft, sent.data):
+                if each.rank in (Rank.PRESENCE, Rank.LISTED_VALUE) and not each.variant:
+                    votes[_of_parameter(each.name, each.detail)] += -1 if _is_damaged(result, each.pattern) else 1
+    return set(+votes)
 
 
-def faulty(column: View, draft: Draft) -> set[DraftFeature]:
-    """Those that an error gap is against. A gap in a parameter is not also against what holds it."""
-    results = [result for result in column.results if result.draft == draft.name and result.outcome]
-    sent = {result.vector: column.run.input_of(result) for result in results}
-    by_place: dict[str, set[DraftFeature]] = defaultdict(set)
-    for each in sent.values():
-        if each.vector.expect == "accept" and not draft.extension:
-            for feature, pattern in _shown(draft, each.data):
-                by_place[_place(pattern)].add(feature)
-
-    def at(pointer: str, message: str, difference: Difference | None) -> Iterator[DraftFeature]:
-        for feature in by_place[_place(pointer)]:
-            is_harmed = difference and feature.name.endswith(f" {difference.sent}")
-            if feature.kind == "parameter" or is_harmed or feature.name in message:
-                yield feature
-
+def faulty(view: View, draft: Draft) -> set[DraftFeature]:
+    """The features that an error gap is against. A gap in a parameter is not also against what holds it."""
     found: set[DraftFeature] = set()
-    for gap in column.gaps:
+    for gap in view.gaps:
         if gap.draft == draft.name and gap.severity == "error":
-            found.update([DraftFeature("operation", gap.operation), *at(gap.pointer, gap.message, gap.difference)])
-            # A form is to blame only if the gap never shows without it. Every other form wraps the unsigned one.
-            forms = [set(sent[name].vector.forms) - {"unsigned"} for name in gap.vectors if name in sent]
-            blamed = [_FORM_OF[gap.operation]] if gap.operation in _FORM_OF else reduce(and_, forms or [set()])
-            found.update(DraftFeature("form", form) for form in blamed)
-    # A gap gives one place and one value, though its cause can show at several.
-    for fault in (fault for result in results if result.status == "failed" for fault in result.faults):
-        if fault.severity == "error" and fault.difference:
-            found.update(at(fault.pointer, "", fault.difference))
+            found.update(_of_operation(gap.operation), _at(draft, gap.pointer))
+            if gap.operation not in _FORM_OF:
+                # Blame a form only if the gap never shows without it. Every other form wraps the unsigned one.
+                forms = set.intersection(*(set(view.run.inputs[gap.draft, name].vector.forms) for name in gap.vectors))
+                found.update(DraftFeature("form", form) for form in forms - {"unsigned"})
+    # The faults have every place and value at which a cause shows, where the gap has only one.
+    for gap, fault in chain.from_iterable(view.shown.values()):
+        if gap.draft == draft.name and fault.severity == "error" and (fault.difference or "refused" in fault.details):
+            value = fault.difference.sent if fault.difference else fault.details["refused"]
+            found.update(_at(draft, fault.pointer, value or ""))
     return found
 
 
+def _of_operation(name: str) -> Iterator[DraftFeature]:
+    """The operation, and the form that it makes or opens."""
+    yield DraftFeature("operation", name)
+    if name in _FORM_OF:
+        yield DraftFeature("form", _FORM_OF[name])
+
+
+def _of_parameter(name: str, value: str = "") -> DraftFeature:
+    """A parameter such as "party.type", or else one of its values, given as JSON."""
+    name = name.removeprefix("vcon.")
+    return DraftFeature("value", f"{name} {value}") if value else DraftFeature("parameter", name)
+
+
+def _at(draft: Draft, pointer: str, value: str = "") -> Iterator[DraftFeature]:
+    """The parameter at just this pointer, if there is one, and its value."""
+    place = draft.core.locate(pointer)
+    if place.parameter and _place(place.pattern) == _place(pointer):
+        yield from (_of_parameter(f"{place.owner.name}.{place.parameter.name}", each) for each in ("", value))
+
+
 def _place(pattern: str) -> str:
+    """The pattern without its indices, so that an array and its entries are one place."""
     return f"{pattern.replace('/*', '')}/"
-
-
-@cache
-def _shown(draft: Draft, data: bytes) -> list[tuple[DraftFeature, str]]:
-    plain = (each for each in features_of(draft, data) if each.rank in _KINDS and not each.variant)
-    return [(DraftFeature(_KINDS[each.rank], each.label), each.pattern) for each in plain]
 
 
 def _is_damaged(result: Result, pattern: str) -> bool:
