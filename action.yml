@@ -21,8 +21,10 @@ inputs:
     description: The folder for the result log and summary.json.
     default: vcon-results
   python:
-    description: The Python (3.11 or later) that the suite is installed in.
+    description: The job's Python, in which shims run unless their manifest names an environment.
     default: python
+  plug-ins:
+    description: Packages that add adapters or extensions to the suite, one a line, as pip takes them.
 
 outputs:
   status:
@@ -32,11 +34,38 @@ outputs:
 runs:
   using: composite
   steps:
-    - name: Install the suite
+    - name: Install the suite in an environment of its own
+      id: install
       shell: bash
       env:
         VCON_PYTHON: ${{ inputs.python }}
-      run: '"$VCON_PYTHON" -m pip install --quiet "$GITHUB_ACTION_PATH"'
+        VCON_PLUG_INS: ${{ inputs.plug-ins }}
+      run: |
+        # The job's Python may be too old for the suite, and then another on PATH serves.
+        base=
+        for each in "$VCON_PYTHON" python3 python3.{14,13,12,11}; do
+          if "$each" -I -c 'import sys; sys.exit(sys.version_info < (3, 11))' 2> /dev/null; then base=$each; break; fi
+        done
+        if [[ -z $base ]]; then
+          echo "::error::The suite needs Python 3.11 or later on PATH, beside the job's own."
+          exit 2
+        fi
+
+        # -I hides the job's PYTHONPATH and working directory from Python.
+        environment=$(mktemp -d "$RUNNER_TEMP/vcon-conformance.XXXXXX")
+        "$base" -I -m venv "$environment"
+        python=$environment/bin/python
+        if [[ ! -e $python ]]; then python=$environment/Scripts/python.exe; fi
+
+        # The pins go in variables, which also reach the build backend. The job's choice of a target is dropped.
+        as_uri='import pathlib, sys; print(pathlib.Path(sys.argv[1]).absolute().as_uri(), end="")'
+        pins=$("$python" -I -c "$as_uri" "$GITHUB_ACTION_PATH/constraints.txt")
+        export PIP_CONSTRAINT=$pins PIP_BUILD_CONSTRAINT=$pins PIP_USER=0
+        unset PIP_TARGET PIP_PREFIX PIP_ROOT PIP_PYTHON PYTHONPATH
+        printf '%s\n' "$VCON_PLUG_INS" > "$environment/plug-ins.txt"
+        "$python" -I -m pip install --quiet --disable-pip-version-check \
+          "${GITHUB_ACTION_PATH}[mcp]" --requirement "$environment/plug-ins.txt"
+        echo "python=$python" >> "$GITHUB_OUTPUT"
 
     - name: Run the suite
       id: suite
@@ -51,9 +80,10 @@ runs:
         VCON_ARGUMENTS: ${{ inputs.arguments }}
         VCON_OUT: ${{ inputs.out }}
         VCON_PYTHON: ${{ inputs.python }}
+        VCON_SUITE_PYTHON: ${{ steps.install.outputs.python }}
       run: |
-        # -P keeps a folder named conformance in the user's project from shadowing the suite.
-        suite=("$VCON_PYTHON" -P -m conformance)
+        # -I keeps the job's PYTHONPATH and working directory from hiding the suite or its dependencies.
+        suite=("$VCON_SUITE_PYTHON" -I -X utf8 -m conformance)
         baseline=${VCON_BASELINE:+--baseline=$VCON_BASELINE}
         add_lines() {
           while read -r line; do
@@ -62,7 +92,7 @@ runs:
         }
 
         if [[ -n $VCON_ADAPTER && -z $VCON_MERGE ]]; then
-          arguments=(run "--out=$VCON_OUT" ${baseline:+"$baseline"})
+          arguments=(run "--out=$VCON_OUT" "--default-python=$VCON_PYTHON" ${baseline:+"$baseline"})
           add_lines --draft= "$VCON_DRAFT"
           add_lines --shard= "$VCON_SHARD"
           add_lines "" "$VCON_ARGUMENTS"
@@ -76,12 +106,13 @@ runs:
           exit 2
         fi
 
-        # What an implementation says must not be taken for a workflow command.
-        token=$("$VCON_PYTHON" -P -c 'import secrets; print(secrets.token_hex())')
+        # The runner ignores workflow commands until this script ends, so no implementation can issue one.
+        token=$("$VCON_SUITE_PYTHON" -I -c 'import secrets; print(secrets.token_hex(), end="")')
         echo "::stop-commands::$token"
+        trap 'printf "\n::%s::\n" "$token"' EXIT
+        exec 2>&1
         status=0
-        "${suite[@]}" "${arguments[@]}" 2>&1 || status=$?
-        echo "::$token::"
+        "${suite[@]}" "${arguments[@]}" || status=$?
 
         # Python also exits with 1 when it cannot start the suite, and then there is no summary.
         if [[ $status == 1 && ! -f $VCON_OUT/summary.json ]]; then status=2; fi

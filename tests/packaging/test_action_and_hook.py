@@ -5,33 +5,56 @@ import re
 import shlex
 import subprocess
 import sys
-from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 import yaml
+from markdown_it import MarkdownIt
 
+from tests.packaging.environments import CRYPTOGRAPHY_USER, ROOT, environment_with, versions_in
 from tests.samples import encoded
 from tests.small_suite import make_adapter, summary_in
 
-ROOT = Path(__file__).parents[2]
 ACTION = yaml.safe_load((ROOT / "action.yml").read_text())
 STEPS = ACTION["runs"]["steps"]
+ONE_VECTOR = "--vector=base.text"
+ECHO = "def roundtrip(document): return document"
+PLUG_IN = """
+    [build-system]
+    requires = ["hatchling"]
+    build-backend = "hatchling.build"
+    [project]
+    name = "plugged"
+    version = "1"
+    entry-points."vcon_conformance.adapters".plugged = "plugged:MANIFEST"
+"""
 
 
 @pytest.fixture
-def action(tmp_path):
-    """Runs the step as a runner does, and gives its exit status, its output `status` and the job summary."""
+def action(tmp_path, tmp_path_factory):
+    """Runs the steps as a runner does. Unless `installs` is set, this Python stands in for the first step's."""
 
-    def run(**given):
+    def run(installs=False, job=None, **given):
         inputs = {name: each.get("default", "") for name, each in ACTION["inputs"].items()}
         inputs |= {"python": sys.executable, **given}
-        variables = {name: inputs[re.search(r"inputs\.(\w+)", value)[1]] for name, value in STEPS[1]["env"].items()}
-        files = {"GITHUB_OUTPUT": tmp_path / "output", "GITHUB_STEP_SUMMARY": tmp_path / "page"}
-        for path in files.values():
-            path.write_text("")
-        line = ["bash", "--noprofile", "--norc", "-eo", "pipefail", "-c", STEPS[1]["run"]]
-        done = subprocess.run(line, cwd=tmp_path, env=os.environ | variables | files, timeout=300)
-        return done.returncode, *(path.read_text().strip() for path in files.values())
+        context = {f"inputs.{name}": str(value) for name, value in inputs.items()}
+        context["steps.install.outputs.python"] = sys.executable
+        runner = tmp_path_factory.mktemp("runner")
+        output, page = runner / "output", runner / "page"
+        page.touch()
+        variables = os.environ | (job or {}) | {"RUNNER_TEMP": runner, "GITHUB_ACTION_PATH": ROOT}
+        variables |= {"GITHUB_OUTPUT": output, "GITHUB_STEP_SUMMARY": page}
+        for step in STEPS if installs else STEPS[1:]:
+            output.write_text("")
+            own = {name: context[value.strip("${ }")] for name, value in step["env"].items()}
+            line = ["bash", "--noprofile", "--norc", "-eo", "pipefail", "-c", step["run"]]
+            done = subprocess.run(line, cwd=tmp_path, env=variables | own, capture_output=True, text=True, timeout=600)
+            outputs = dict(each.split("=", 1) for each in output.read_text().splitlines())
+            context |= {f"steps.{step.get('id')}.outputs.{name}": value for name, value in outputs.items()}
+            if done.returncode:
+                break
+        ending = done.returncode, outputs.get("status")
+        return SimpleNamespace(ending=ending, page=page.read_text("utf-8"), log=done.stdout + done.stderr)
 
     return run
 
@@ -41,7 +64,40 @@ def test_no_input_becomes_shell_text():
 
 
 def test_a_missing_or_surplus_input_is_a_set_up_fault(action):
-    assert action() == action(adapter="reference", merge="parts") == (2, "status=2", "")
+    assert action().ending == action(adapter="reference", merge="parts").ending == (2, "2")
+
+
+def test_an_implementation_can_write_neither_commands_to_the_log_nor_markup_to_the_summary(action, shim):
+    hostile = "x\n::add-mask::a\n##[error]b\n\n</details><img src=c> [d](//e.invalid) ![f](g)\n# h"
+    manifest = shim(f"VERSION = {hostile!r}\ndef roundtrip(document): raise KeyError({hostile!r})")
+    done = action(adapter=manifest, arguments=ONE_VECTOR)
+    assert done.ending == (1, "1"), done.log
+    first, *between, last = done.log.splitlines()
+    assert last == f"::{first.removeprefix('::stop-commands::')}::" and "add-mask" in "".join(between)
+    page = MarkdownIt("commonmark").enable("table").render(done.page)
+    assert "&lt;img src=c&gt;" in page
+    assert "<img" not in page and 'href="//e' not in page and "<h1>h" not in page and page.count("</details>") == 1
+
+
+@pytest.mark.field
+def test_the_job_keeps_its_packages_and_its_shims_run_beside_them(action, shim, write, tmp_path):
+    python = environment_with(tmp_path / "job", "pip", *CRYPTOGRAPHY_USER)
+    before = versions_in(python)
+    write("conformance/__init__.py", "raise SystemExit('the package of the job')")
+    write("library/msgspec.py", "VERSION = 'on the path of the job'")
+    manifest = shim("import OpenSSL\nfrom msgspec import VERSION\ndef roundtrip(document): return document")
+    write("plug-in/pyproject.toml", PLUG_IN)
+    write("plug-in/plugged/__init__.py", f"from pathlib import Path\nMANIFEST = Path({str(shim(ECHO, 'plugged'))!r})")
+    job = {
+        "PATH": os.pathsep.join((str(python.parent), os.environ["PATH"])),
+        "PYTHONPATH": str(tmp_path / "library"),
+        "PIP_TARGET": str(tmp_path / "target"),
+    }
+    inputs = {"adapter": f"{manifest}\nreference\nplugged", "draft": "core-04", "plug-ins": "./plug-in"}
+    done = action(installs=True, job=job, python="python", arguments=ONE_VECTOR, **inputs)
+    assert versions_in(python) == before and not (tmp_path / "target").exists()
+    assert done.ending == (0, "0"), done.log
+    assert summary_in(tmp_path / "vcon-results")["implementations"][0]["version"] == "on the path of the job"
 
 
 @pytest.mark.field
@@ -49,14 +105,15 @@ def test_shards_pass_and_the_merge_gives_the_verdict(action, cli, tmp_path):
     folder = "my $(touch ran) adapter"
     make_adapter(tmp_path / folder, "drops:subject")
     for number in (1, 2):
-        assert action(merge="parts")[:2] == (2, "status=2")
+        assert action(merge="parts").ending == (2, "2")
         inputs = {"shard": f"{number}/2", "out": f"parts/part {number}", "arguments": "--vector=vcon.subject.*\r\n\n"}
-        assert action(adapter=f"{folder}/adapter.toml\n", draft="core-04", **inputs) == (0, "status=1", "")
-    status, output, page = action(merge="parts")
-    assert (status, output) == (1, "status=1") and "does not conform" in page
+        part = action(adapter=f"{folder}/adapter.toml\n", draft="core-04", **inputs)
+        assert (part.ending, part.page) == ((0, "1"), "")
+    merged = action(merge="parts")
+    assert merged.ending == (1, "1") and "does not conform" in merged.page
     assert summary_in(tmp_path / "vcon-results")["selection"] == {"vectors": ["vcon.subject.*"]}
     cli("baseline", "vcon-results", "--output", "known gaps.json")
-    assert action(merge="parts", baseline="known gaps.json")[:2] == (0, "status=0")
+    assert action(merge="parts", baseline="known gaps.json").ending == (0, "0")
     assert not (tmp_path / "ran").exists()
 
 
