@@ -86,6 +86,7 @@ def test_a_fix_passes_unless_stale_entries_are_to_fail(session, command, tmp_pat
     assert session(ADAPTER, "--vcon-baseline=known.json", "--vcon-fail-on-stale").returncode == 1
 
 
+@pytest.mark.skipif(pytest.version_tuple < (8, 3), reason="-m takes arguments from pytest 8.3")
 def test_selection_in_a_project(session, write, tmp_path):
     make_adapter(tmp_path / "adapter", *FAULTS)
     write("pytest.ini", "[pytest]\ntestpaths = checks")
