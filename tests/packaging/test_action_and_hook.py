@@ -84,8 +84,8 @@ def test_the_job_keeps_its_packages_and_its_shims_run_beside_them(action, shim, 
     python = environment_with(tmp_path / "job", "pip", *CRYPTOGRAPHY_USER)
     before = versions_in(python)
     write("conformance/__init__.py", "raise SystemExit('the package of the job')")
-    write("library/msgspec.py", "VERSION = 'on the path of the job'")
-    manifest = shim("import OpenSSL\nfrom msgspec import VERSION\ndef roundtrip(document): return document")
+    write("library/argparse.py", "VERSION = 'on the path of the job'")
+    manifest = shim("import OpenSSL\nfrom argparse import VERSION\ndef roundtrip(document): return document")
     write("plug-in/pyproject.toml", PLUG_IN)
     write("plug-in/plugged/__init__.py", f"from pathlib import Path\nMANIFEST = Path({str(shim(ECHO, 'plugged'))!r})")
     job = {
