@@ -4,20 +4,19 @@ from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
 from conformance.judge.grading import is_scored
-from conformance.operations import GENERAL
+from conformance.operations import GENERAL, OPERATIONS
 from conformance.results.log import Result
+from conformance.runner.calls import requests_for
 from conformance.runner.driver import claims_of
 from conformance.runner.examiner import Examiner
-from conformance.transports.command_line import NO_OUTPUT_FILE, NO_VERDICT
 from conformance.transports.discovery import Target
-from conformance.transports.worker import NO_REPLY
+from conformance.transports.interface import IN_SHIM, NO_REPLY, NO_VERDICT, Adapter
 from conformance.util.errors import SetupError
 from conformance.util.text import counted
 from conformance.vectors.manifest import Vector
 from conformance.vectors.sets import VectorSet, golden_set
 
 _SAMPLE = 4
-_NOT_DOCUMENTS = ("validate", "hash", "fetch")
 
 # By transport.
 _TO_START = {
@@ -60,7 +59,7 @@ def check_up(target: Target, timeout: float) -> Iterator[Diagnosis]:
                 )
                 for vector_set, results in samples:
                     if answered := [r for r in results if r.outcome not in (None, "unsupported")]:
-                        yield _diagnose(target, claims.transport, vector_set, answered)
+                        yield _diagnose(adapter, vector_set, answered)
                         break
                 else:
                     yield Diagnosis(step, None, "not tried: no sample falls within its claims")
@@ -80,21 +79,23 @@ def _sample(vector_set: VectorSet, operation: str, forms: tuple[str, ...]) -> li
     return valid[:_SAMPLE] + [vector for vector in scored if vector.expect in ("reject", "refuse")][:_SAMPLE]
 
 
-def _diagnose(target: Target, transport: str, vector_set: VectorSet, results: list[Result]) -> Diagnosis:
-    operation = results[0].operation
+def _diagnose(adapter: Adapter, vector_set: VectorSet, results: list[Result]) -> Diagnosis:
+    operation, transport = results[0].operation, adapter.transport
+    gives = OPERATIONS[operation].gives
     valid = [result for result in results if vector_set.vectors[result.vector].expect == "accept"]
     accepted = [result for result in valid if result.outcome == "ok"]
 
     def broken(finding: str, remedy: str) -> Diagnosis:
         return Diagnosis(operation, "adapter", finding, remedy)
 
-    if valid and not accepted and (remedy := _remedy_for_failure(target, transport, valid[0])):
+    if valid and not accepted and (remedy := _remedy_for_failure(adapter, vector_set, valid[0])):
         return broken(f"no valid document got through: {valid[0].outcome}: {valid[0].message}", remedy)
-    if operation == "validate" and len(results) > len(valid) and all(result.outcome == "ok" for result in results):
+    is_validator = gives == "verdict" and operation in GENERAL
+    if is_validator and len(results) > len(valid) and all(result.outcome == "ok" for result in results):
         remedy = _TO_REFUSE.get(transport, "declare how the server refuses a document")
         return broken("it refuses nothing, not even text that is no vCon", remedy)
     outputs = [result.output for result in accepted if not result.control]
-    if operation not in _NOT_DOCUMENTS and outputs and all(map(_is_no_document, outputs)):
+    if gives == "vcon" and outputs and all(map(_is_no_document, outputs)):
         remedy = "hand back the document alone; for a command that prints other text, use {output}"
         return broken("what it hands back is not a JSON object", remedy)
     if failed := [result for result in results if result.status == "failed"]:
@@ -106,18 +107,22 @@ def _diagnose(target: Target, transport: str, vector_set: VectorSet, results: li
 
 
 def _is_no_document(output: bytes | None) -> bool:
-    """The output is None where the judge had nothing against it."""
+    """Whether it is no JSON object. None stands for an output that the judge had nothing against."""
     return output is not None and not (output.lstrip()[:1] == b"{" and output.rstrip()[-1:] == b"}")
 
 
-def _remedy_for_failure(target: Target, transport: str, result: Result) -> str | None:
+def _remedy_for_failure(adapter: Adapter, vector_set: VectorSet, result: Result) -> str | None:
     """For the plainest valid vector, when all failed. None if the library itself is the likely cause."""
-    shim = target.manifest.import_
-    if result.outcome == "timeout" or NO_REPLY in result.message:
-        return _TO_ANSWER.get(transport, "see what the call waits for, or raise --timeout")
-    if NO_VERDICT in result.message or NO_OUTPUT_FILE in result.message:
+    reason = ""
+    if result.outcome == "crash":
+        with requests_for(result.operation, vector_set.draft.core.name) as make_request:
+            request = make_request(vector_set.vectors[result.vector], vector_set.data[result.vector])
+            reason = adapter.call(request).reason
+    if result.outcome == "timeout" or reason == NO_REPLY:
+        return _TO_ANSWER.get(adapter.transport, "see what the call waits for, or raise --timeout")
+    if reason == NO_VERDICT:
         return "run the command by hand, and match its arguments, exit statuses and patterns in the manifest"
-    if shim and f"({(target.folder / shim.file).name}, line " in result.message:
+    if reason == IN_SHIM:
         return "the exception comes from the shim and not from the library: correct that line"
     if result.operation in GENERAL:
         return f"see that the library is called rightly and reads {result.draft}, which the manifest claims"

@@ -34,7 +34,7 @@ def _warden() -> IO[bytes]:
 
 def _tell_warden(line: str) -> None:
     if sys.platform != "win32":
-        # ValueError: a thread outlived the warden at exit.
+        # Writing raises ValueError in a thread that outlives the warden at exit.
         with _warden_lock, suppress(OSError, ValueError):
             _warden().write(line.encode())
 
@@ -47,7 +47,7 @@ class Child:
     ) -> None:
         """With `merged`, standard output is treated as part of standard error."""
         self._serial = str(next(_serials))
-        # The warden has to be there before the first child is.
+        # Start the warden before the first child.
         _tell_warden("")
         try:
             self.process = subprocess.Popen(
@@ -75,7 +75,10 @@ class Child:
     def _keep_tail(self, stream: BufferedReader) -> None:
         with stream:
             while piece := stream.read1(1 << 16):
-                self.stderr_tail = (self.stderr_tail + piece)[-_TAIL_BYTES:]
+                if len(tail := self.stderr_tail + piece) > _TAIL_BYTES:
+                    # Drop the line that is cut, since half of a secret would not be recognised.
+                    tail = tail[-_TAIL_BYTES:].partition(b"\n")[2] or tail[-_TAIL_BYTES:]
+                self.stderr_tail = tail
 
     def _watch(self) -> None:
         self.process.wait()
@@ -110,6 +113,10 @@ class Child:
         for pipe in (self.stdin, self.stdout):
             with suppress(OSError):
                 pipe.close()
+
+    def last_words(self) -> str:
+        """How the process ended, and the end of its standard error."""
+        return f"the process {self.ending()}\n{self.stderr_tail.decode(errors='replace').strip()}".strip()
 
     def ending(self) -> str:
         status = self.process.returncode

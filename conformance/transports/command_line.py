@@ -8,18 +8,15 @@ from contextlib import suppress
 from pathlib import Path
 from threading import Thread
 
-from conformance.operations import OPERATIONS
+from conformance.operations import KEY_ARGUMENTS, OPERATIONS
 from conformance.transports.children import Child
-from conformance.transports.commands import check_command
+from conformance.transports.commands import runnable_command
 from conformance.transports.environments import installed_versions, places_for
-from conformance.transports.interface import Adapter, Answer, Identity, Request, timed_out
+from conformance.transports.interface import NO_VERDICT, Adapter, Answer, Identity, Request, timed_out
 from conformance.transports.manifest import CliOperation, Manifest
-from conformance.transports.variables import Variables
+from conformance.transports.variables import fill
 from conformance.util import limits
 from conformance.util.errors import SetupError
-
-NO_VERDICT = "without a verdict"
-NO_OUTPUT_FILE = "the command succeeded and wrote no output file"
 
 # An uncaught exception in Python, Go, Rust, Java, Node or .NET.
 _TRACEBACK = re.compile(
@@ -27,7 +24,6 @@ _TRACEBACK = re.compile(
     r"Exception in thread \"|    at (?:.+ \()?[^\s()]+:\d+:\d+\)?$|Unhandled exception\.)",
     re.MULTILINE,
 )
-_PEM_ARGUMENTS = ("key", "chain", "certificate", "anchor")
 _COULD_NOT_RUN = (126, 127)
 
 
@@ -42,17 +38,15 @@ class CliAdapter(Adapter):
         self.timeout = timeout
         self._running: set[Child] = set()
         self._closed = False
-        self._variables = Variables(manifest.name)
         self._places: dict[str, str] = {}
 
     def start(self) -> Identity:
         self._closed = False
         self._places = places_for(self._manifest, self._folder)
         for operation in self._operations.values():
-            check_command(self._manifest.name, self._filled(operation, self._places, []), self._folder)
+            runnable_command(self._manifest.name, operation.command, self._places, self._folder)
         operations = tuple(name for name in OPERATIONS if name in self._operations)
-        version, runtime = installed_versions(self._manifest, self._folder)
-        return Identity(operations, version or self._variables.fill(self._manifest.version, {}), runtime)
+        return Identity(operations, *installed_versions(self._manifest, self._folder))
 
     def call(self, request: Request) -> Answer:
         operation = self._operations[request.operation]
@@ -67,18 +61,13 @@ class CliAdapter(Adapter):
                 _as_file(Path(scratch, f"chain-{n}.pem"), pem)
                 for n, pem in enumerate(request.arguments.get("chain", ()))
             ]
-            command = self._filled(operation, places, links)
+            parts = (links if part == "{chain...}" else [fill(part, places)] for part in operation.command)
+            command = [filled for part in parts for filled in part]
             answer = self._run(operation, command, b"" if "input" in named else request.document)
-            if answer.outcome != "ok" or OPERATIONS[request.operation].gives == "verdict":
-                return Answer(answer.outcome, message=answer.message.replace(scratch + os.sep, ""))
-            return _read_output(output) if "output" in named else answer
-
-    def _filled(self, operation: CliOperation, places: dict[str, str], links: list[str]) -> list[str]:
-        return [
-            filled
-            for part in operation.command
-            for filled in (links if part == "{chain...}" else [self._variables.fill(part, places)])
-        ]
+            if answer.outcome != "ok":
+                return Answer(answer.outcome, None, answer.message.replace(scratch + os.sep, ""), answer.reason)
+            has_file = "output" in named and OPERATIONS[request.operation].gives != "verdict"
+            return _read_output(output) if has_file else answer
 
     def _run(self, operation: CliOperation, command: list[str], stdin: bytes) -> Answer:
         child = Child(command, self._folder)
@@ -111,7 +100,7 @@ class CliAdapter(Adapter):
     def _verdict(self, operation: CliOperation, child: Child, stdout: bytes) -> Answer:
         if len(stdout) > limits.ADAPTER_OUTPUT_BYTES:
             return Answer("crash", message=limits.FLOODED)
-        status, as_message = child.process.returncode, self._variables.secrets.message
+        status = child.process.returncode
         stderr = child.stderr_tail.decode(errors="replace")
         said = f"{stdout.decode(errors='replace')}\n{stderr}".replace("\r\n", "\n")
 
@@ -119,10 +108,10 @@ class CliAdapter(Adapter):
             return pattern is not None and re.search(pattern, said, re.MULTILINE) is not None
 
         if status in _COULD_NOT_RUN and status not in operation.refuse_exit:
-            raise SetupError(f"{self._manifest.name}: the command could not be run: {as_message(stderr)}")
+            raise SetupError(f"{self._manifest.name}: the command could not be run: {stderr}")
         # An explicit pattern wins, because some tools refuse by means of a traceback.
         if status >= 0 and says(operation.refuse_pattern):
-            return Answer("refused", message=as_message(said))
+            return Answer("refused", message=said)
         # A tool that exits with 0 may have logged an exception that it handled, unless it was to print a verdict.
         has_verdict = status == 0 and (operation.accept_pattern is None or says(operation.accept_pattern))
         crashed = says(operation.crash_pattern) or (not has_verdict and _TRACEBACK.search(said))
@@ -130,11 +119,12 @@ class CliAdapter(Adapter):
             if operation.accept_pattern is None or says(operation.accept_pattern):
                 return Answer("ok", stdout)
             if operation.refuse_pattern is None:
-                return Answer("refused", message=as_message(said))
+                return Answer("refused", message=said)
         elif not crashed and status in operation.refuse_exit and operation.refuse_pattern is None:
-            return Answer("refused", message=as_message(said))
-        how = "" if crashed or status < 0 else f" {NO_VERDICT}"
-        return Answer("crash", message=as_message(f"the command {child.ending()}{how}\n{said.strip()}"))
+            return Answer("refused", message=said)
+        if crashed or status < 0:
+            return Answer("crash", message=f"the command {child.ending()}\n{said.strip()}")
+        return Answer("crash", None, f"the command {child.ending()} without a verdict\n{said.strip()}", NO_VERDICT)
 
     def close(self) -> None:
         self._closed = True
@@ -143,8 +133,8 @@ class CliAdapter(Adapter):
 
 
 def _as_argument(path: Path, value: object) -> str:
-    """Keys, certificates and JSON go in files, so that no key shows in a list of processes."""
-    if path.name in _PEM_ARGUMENTS:
+    """Put keys, certificates and JSON in files, so that no key shows in a list of processes."""
+    if path.name in KEY_ARGUMENTS:
         return _as_file(path.with_suffix(".pem"), "".join(value) if isinstance(value, list) else str(value))
     return value if isinstance(value, str) else _as_file(path.with_suffix(".json"), json.dumps(value))
 
@@ -156,7 +146,7 @@ def _as_file(path: Path, text: str) -> str:
 
 def _read_output(path: Path) -> Answer:
     if not path.is_file():
-        return Answer("crash", message=NO_OUTPUT_FILE)
+        return Answer("crash", message="the command succeeded and wrote no output file", reason=NO_VERDICT)
     if path.stat().st_size > limits.ADAPTER_OUTPUT_BYTES:
         return Answer("crash", message=limits.FLOODED)
     return Answer("ok", path.read_bytes())

@@ -13,9 +13,10 @@ from conformance.transports import worker
 from conformance.transports.command_line import CliAdapter
 from conformance.transports.environments import is_managed, local_packages
 from conformance.transports.fingerprints import fingerprint, named_sources
+from conformance.transports.guard import GuardedAdapter
 from conformance.transports.interface import Adapter
 from conformance.transports.manifest import Manifest, PythonEnvironment, load_manifest
-from conformance.transports.variables import Variables
+from conformance.transports.variables import fill
 from conformance.util import bundled
 from conformance.util.errors import SetupError
 from conformance.util.text import did_you_mean, quote
@@ -36,8 +37,8 @@ class Target:
 
     def digest(self) -> str:
         """Changes with the manifest, the shim, the files that the commands name and the local packages."""
-        manifest, variables = self.manifest, Variables(self.manifest.name)
-        commands = [[variables.fill(part, {}) for part in command] for command in manifest.commands]
+        manifest = self.manifest
+        commands = [list(map(fill, command)) for command in manifest.commands]
         if manifest.import_ or manifest.process:
             # A command such as `cargo run` names no file, and builds the project in its folder.
             commands.append([manifest.import_.file if manifest.import_ else "."])
@@ -46,6 +47,10 @@ class Target:
         return hashlib.sha256(msgspec.json.encode((manifest, files))).hexdigest()
 
     def adapter(self, timeout: float) -> Adapter:
+        return GuardedAdapter(self.bare_adapter(timeout), self.manifest)
+
+    def bare_adapter(self, timeout: float) -> Adapter:
+        """The transport alone, which hides no secret and asks no control again."""
         manifest = self.manifest
         if unset := manifest.unset_variables():
             what = f"the environment variable{'s' * (len(unset) > 1)} {', '.join(unset)}"

@@ -5,7 +5,7 @@ import os
 import re
 import shutil
 import sys
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
 from urllib.parse import unquote
 
@@ -13,10 +13,12 @@ import msgspec
 
 from conformance.extensions.discovery import added_folders
 from conformance.transports.children import Child
+from conformance.transports.fingerprints import fingerprint
 from conformance.transports.manifest import Manifest, PythonEnvironment
 from conformance.transports.redaction import as_message
 from conformance.util.errors import SetupError
 
+_NESTED_FILES = 3
 _CONDAS = ("micromamba", "mamba", "conda")
 # An option such as `-e `, `name @ ` and `file://` before a path, and `[extras]` after it.
 _AROUND_A_PATH = re.compile(r"^(?:--?[a-z-]+[ =]+)?(?:[\w.,\[\]-]+ *@ *)?(?:file:(?://)?)?|\[[\w, -]*\]$")
@@ -36,8 +38,8 @@ def interpreter_for(manifest: Manifest, folder: Path) -> Path:
         return Path(found)
     if not is_managed(wanted):
         return Path(sys.executable)
-    environment = environment_path(wanted, folder)
-    _make_once(environment, manifest.name, lambda: _install(manifest, environment, folder))
+    environment, sources = _recipe(wanted, folder)
+    _make_once(environment, sources, manifest.name, lambda: _install(manifest, environment, folder))
     return _python_in(environment)
 
 
@@ -79,13 +81,7 @@ def cache_folder() -> Path:
     return Path(os.environ.get("VCON_CONFORMANCE_CACHE") or user_cache_path("vcon-conformance")).absolute()
 
 
-def environment_path(wanted: PythonEnvironment, folder: Path) -> Path:
-    # A relative path among the packages means something else in each folder.
-    is_local = any(package.startswith((".", "-")) for package in wanted.packages)
-    return _cached("environments", [wanted, str(folder) if is_local else "", _stand_ins(wanted, folder)])
-
-
-def local_packages(packages: Iterable[str], folder: Path) -> list[Path]:
+def local_packages(packages: Iterable[str], folder: Path, depth: int = 0) -> list[Path]:
     """The folders, archives and requirements files on this machine that the packages name."""
     paths = []
     for package in packages:
@@ -94,12 +90,29 @@ def local_packages(packages: Iterable[str], folder: Path) -> list[Path]:
             (name.startswith(".") or "/" in name) and os.path.isdir(path)
         ):
             paths.append(path)
+            if path.suffix == ".txt" and path.is_file() and depth < _NESTED_FILES:
+                lines = [line.partition(" #")[0] for line in path.read_text(errors="replace").splitlines()]
+                # A file that it includes is relative to itself, and a package to the manifest.
+                for base in dict.fromkeys((folder, path.parent)):
+                    paths += local_packages(lines, base, depth + 1)
     return paths
 
 
-def is_installed(environment: Path) -> bool:
-    # The interpreter is a link, which breaks when the Python that it was made from is removed.
-    return (environment / "installed").exists() and _python_in(environment).exists()
+def is_installed(wanted: PythonEnvironment, folder: Path) -> bool:
+    return _is_made(*_recipe(wanted, folder))
+
+
+def _recipe(wanted: PythonEnvironment, folder: Path) -> tuple[Path, str]:
+    """The environment's folder, and a fingerprint of the local sources that it has to be made from."""
+    local = local_packages(wanted.packages, folder)
+    places = [str(path.resolve()) for path in local]
+    return _cached("environments", [wanted, places, _stand_ins(wanted, folder)]), fingerprint(local)
+
+
+def _is_made(environment: Path, sources: str) -> bool:
+    """Whether it was finished from these sources, and the Python that its interpreter links to is still there."""
+    receipt = environment / "installed"
+    return receipt.exists() and receipt.read_text() == sources and _python_in(environment).exists()
 
 
 def _cached(kind: str, recipe: object) -> Path:
@@ -119,19 +132,20 @@ def _stand_ins(wanted: PythonEnvironment, folder: Path) -> dict[str, bytes]:
     return {path.name: path.read_bytes() if path.is_file() else b"" for path in paths}
 
 
-def _make_once(environment: Path, what: str, make: Callable[[], object]) -> None:
-    """Safe against another run doing the same, and against an attempt that was cut short."""
-    if is_installed(environment):
+def _make_once(environment: Path, sources: str, what: str, make: Callable[[], object]) -> None:
+    """Make it under a lock, unless it is there. What an interrupted attempt left is removed first."""
+    if _is_made(environment, sources):
         return
     from filelock import FileLock
 
     environment.parent.mkdir(parents=True, exist_ok=True)
+    (environment.parent / "CACHEDIR.TAG").write_text("Signature: 8a477f597d28d172789f06886806bc55\n")
     with FileLock(f"{environment}.lock"):
-        if not is_installed(environment):
+        if not _is_made(environment, sources):
             print(f"Installing {what} into {environment}", file=sys.stderr)
             shutil.rmtree(environment, ignore_errors=True)
             make()
-            (environment / "installed").touch()
+            (environment / "installed").write_text(sources)
 
 
 def _install(manifest: Manifest, environment: Path, folder: Path) -> None:
@@ -139,13 +153,18 @@ def _install(manifest: Manifest, environment: Path, folder: Path) -> None:
     _create(manifest, environment, folder)
     if wanted.packages:
         options = ["--compile-bytecode", "--python", str(environment), *(["--no-deps"] * wanted.no_deps)]
-        _uv(f"{manifest.name} could not be installed", folder, "pip", "install", *options, *wanted.packages)
+        # Build local packages afresh. Both uv and setuptools would reuse an earlier build after a change of source.
+        options += ["--reinstall"] * bool(local_packages(wanted.packages, folder))
+        settings = environment / "setuptools.cfg"
+        settings.write_text(f"[build]\nbuild_base = {environment / 'build'}\n".replace("%", "%%"))
+        arguments = ["pip", "install", *options, *wanted.packages]
+        _uv(f"{manifest.name} could not be installed", folder, arguments, DIST_EXTRA_CONFIG=str(settings))
     for name, source in _stand_ins(wanted, folder).items():
         (next(environment.glob("[Ll]ib/**/site-packages")) / name).write_bytes(source)
 
 
 def _create(manifest: Manifest, environment: Path, folder: Path) -> None:
-    """On a Python that is here already, or else on conda-forge's, or else on one that uv downloads."""
+    """Create the environment on a Python that is here already, or conda-forge's, or one that uv downloads."""
     version = manifest.python.version
     failure = (
         f"{manifest.name} needs Python {version}, which is not installed and could not be fetched. "
@@ -153,7 +172,8 @@ def _create(manifest: Manifest, environment: Path, folder: Path) -> None:
     )
 
     def create(python: str, *options: str) -> None:
-        _uv(failure, folder, "venv", "--no-project", "--python", python, *options, str(environment))
+        arguments = ["venv", "--no-project", "--python", python, *options, str(environment)]
+        _uv(failure if version else f"{manifest.name}: no environment could be made", folder, arguments)
 
     try:
         create(_local_python(version), "--no-python-downloads")
@@ -176,18 +196,28 @@ def _conda_python(conda: str, version: str, failure: str, folder: Path) -> str:
     prefix = _cached("pythons", version)
     options = ["--yes", "--quiet", "--prefix", str(prefix), "--override-channels", "--channel", "conda-forge"]
     command = [conda, "create", *options, f"python={version}"]
-    _make_once(prefix, f"Python {version} from conda-forge", lambda: _run(failure, folder, command))
+    _make_once(prefix, "", f"Python {version} from conda-forge", lambda: _run(failure, folder, command))
     return str(_python_in(prefix))
 
 
-def _uv(failure: str, folder: Path, *arguments: str) -> None:
+def _uv(failure: str, folder: Path, arguments: list[str], **variables: str) -> None:
+    """Run uv with the user's own settings, such as a mirror, and none of a project's that could change a pin."""
     from uv import find_uv_bin
 
-    _run(failure, folder, [find_uv_bin(), "--quiet", *arguments])
+    options = []
+    if not os.environ.get("UV_CONFIG_FILE") and not os.environ.get("UV_NO_CONFIG"):
+        own = os.environ.get("APPDATA" if sys.platform == "win32" else "XDG_CONFIG_HOME") or Path.home() / ".config"
+        system = os.environ.get("PROGRAMDATA") or "/etc"
+        files = (Path(base, "uv/uv.toml") for base in (own, system))
+        options = next((["--config-file", str(file)] for file in files if os.path.isfile(file)), ["--no-config"])
+    variables |= {"UV_OVERRIDE": "", "UV_CONSTRAINT": ""}
+    _run(failure, folder, [find_uv_bin(), "--quiet", *options, *arguments], variables)
 
 
-def _run(failure: str, folder: Path, command: Sequence[str], quote_output: bool = True) -> str:
-    child = Child(command, folder, merged=True)
+def _run(
+    failure: str, folder: Path, command: Sequence[str], variables: Mapping[str, str] = {}, quote_output: bool = True
+) -> str:
+    child = Child(command, folder, variables, merged=True)
     try:
         child.stdin.close()
         child.wait(None)

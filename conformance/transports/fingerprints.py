@@ -13,8 +13,8 @@ from conformance.util.limits import MIB
 # What tools write into a source folder. The second kind is passed over only at its top.
 _GENERATED = (".*", "__pycache__", "node_modules", "*.egg-info", "*.log", "results*.jsonl*")
 _BUILT = ("build", "dist", "target")
-# A folder that holds one of these is a Python environment or the output of a run.
-_MARKS = ("pyvenv.cfg", "conda-meta", "results*.jsonl*")
+# A folder that holds one of these is a Python environment, a cache or the output of a run.
+_MARKS = ("pyvenv.cfg", "conda-meta", "CACHEDIR.TAG", "results*.jsonl*")
 _PROJECT_FILES = ("pyproject.toml", "package.json", "go.mod", "Cargo.toml")
 _SCRIPTS = (".py", ".js", ".cjs", ".mjs", ".rb", ".sh")
 
@@ -45,11 +45,13 @@ def fingerprint(paths: Iterable[Path]) -> str:
 
 
 def _sources_in(root: Path) -> Iterator[Path]:
-    for folder, subfolders, files in os.walk(root):
-        is_top = folder == str(root)
-        if not is_top and any(_is_like(name, _MARKS) for name in files + subfolders):
+    visited = set()
+    for folder, subfolders, files in os.walk(root, followlinks=True):
+        is_top, real = folder == str(root), os.path.realpath(folder)
+        if real in visited or (not is_top and any(_is_like(name, _MARKS) for name in files + subfolders)):
             subfolders.clear()
             continue
+        visited.add(real)
         subfolders[:] = sorted(name for name in subfolders if not _is_like(name, _GENERATED + _BUILT * is_top))
         yield from (Path(folder, name) for name in sorted(files) if not _is_like(name, _GENERATED))
 

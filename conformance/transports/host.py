@@ -1,5 +1,6 @@
-"""Runs a Python shim as a worker: `python host.py SHIM [DISTRIBUTION]`.
+"""Runs a Python shim as a worker: `python host.py SHIM DISTRIBUTION VERDICTS PARTLY_OFFERED`.
 
+The last two list, with commas, the operations that give a bare verdict and those that can be partly offered.
 This runs in the implementation's environment, so it uses only the standard library of Python 3.8 and later.
 """
 
@@ -19,8 +20,6 @@ from types import ModuleType
 from typing import Any, BinaryIO
 
 _HERE = Path(__file__).resolve().parent
-# An API can lack the means for one scenario or one kind of change and still offer the rest.
-_PARTLY_OFFERED = ("build", "fetch", "amend", "redact", "migrate", "extend", "permit")
 
 
 def take_pipes() -> tuple[BinaryIO, BinaryIO]:
@@ -32,7 +31,7 @@ def take_pipes() -> tuple[BinaryIO, BinaryIO]:
 
 
 def load(path: Path) -> ModuleType:
-    # The modules beside this file must not hide the library's.
+    # Take this file's folder off the path, so that its modules do not hide the library's.
     sys.path[:] = [str(path.parent), *(entry for entry in sys.path if Path(entry).resolve() != _HERE)]
     specification = importlib.util.spec_from_file_location("vcon_conformance_shim", path)
     if specification is None or specification.loader is None:
@@ -76,22 +75,29 @@ def identify(shim: ModuleType, distribution: str, start: dict[str, Any]) -> dict
 
 @lru_cache(maxsize=None)  # noqa: UP033
 def further_parameters(shim: ModuleType, operation: str) -> list[inspect.Parameter]:
-    return list(inspect.signature(getattr(shim, operation)).parameters.values())[1:]
+    try:
+        return list(inspect.signature(getattr(shim, operation)).parameters.values())[1:]
+    except ValueError:
+        # Some built-in functions have no signature.
+        return []
 
 
 def wanted_by(parameters: list[inspect.Parameter], arguments: dict[str, Any]) -> dict[str, Any]:
-    """A shim names only the arguments that its library has a use for."""
+    """The arguments that the shim's function names. It leaves out those that its library has no use for."""
     if any(parameter.kind is parameter.VAR_KEYWORD for parameter in parameters):
         return arguments
     return {parameter.name: arguments[parameter.name] for parameter in parameters if parameter.name in arguments}
 
 
-def answer(shim: ModuleType, call: dict[str, Any]) -> dict[str, Any]:
+def answer(shim: ModuleType, call: dict[str, Any], verdicts: list[str], partly_offered: list[str]) -> dict[str, Any]:
     operation = call["operation"]
     function = getattr(shim, operation)
     arguments = call["arguments"] and wanted_by(further_parameters(shim, operation), call["arguments"])
-    if operation == "permit" and call["arguments"].get("time", "now") != "now" and "time" not in arguments:
-        return {"outcome": "unsupported", "message": "permit takes no time, so it is asked only about the present"}
+    if call["arguments"].get("time", "now") != "now" and "time" not in arguments:
+        return {
+            "outcome": "unsupported",
+            "message": f"{operation} takes no time, so only the present is asked about",
+        }
     try:
         result = function(base64.b64decode(call["document"]), **arguments)
         if inspect.iscoroutine(result):
@@ -103,12 +109,14 @@ def answer(shim: ModuleType, call: dict[str, Any]) -> dict[str, Any]:
     except (Exception, SystemExit) as error:
         if error.__traceback__ and not error.__traceback__.tb_next and isinstance(error, TypeError):
             return {"outcome": "adapter-error", "message": str(error)}
-        if operation in _PARTLY_OFFERED and isinstance(error, NotImplementedError):
+        if operation in partly_offered and isinstance(error, NotImplementedError):
             return {"outcome": "unsupported", "message": str(error)}
-        return {"outcome": "crash", "message": describe(error)}
-    if operation in ("validate", "permit"):
+        is_own = traceback.extract_tb(error.__traceback__)[-1].filename == shim.__file__
+        return {"outcome": "crash", "message": describe(error), "reason": "in-shim" if is_own else ""}
+    if operation in verdicts:
         if result is False or isinstance(result, tuple):
-            return {"outcome": "adapter-error", "message": "validate returned a verdict; raise ValueError to refuse"}
+            message = f"{operation} returned a verdict; raise ValueError to refuse"
+            return {"outcome": "adapter-error", "message": message}
         return {"outcome": "ok"}
     if isinstance(result, str):
         result = result.encode(errors="surrogatepass")
@@ -120,13 +128,14 @@ def answer(shim: ModuleType, call: dict[str, Any]) -> dict[str, Any]:
 def main() -> None:
     requests, replies = take_pipes()
     shim = load(Path(sys.argv[1]))
+    verdicts, partly_offered = (names.split(",") for names in sys.argv[3:])
     encode = json.JSONEncoder(ensure_ascii=False).encode
     for line in requests:
         call = json.loads(line.decode())
         if call["operation"] == "start":
             reply = identify(shim, sys.argv[2], call)
         else:
-            reply = {"id": call["id"], **answer(shim, call)}
+            reply = {"id": call["id"], **answer(shim, call, verdicts, partly_offered)}
         replies.write(encode(reply).encode(errors="replace") + b"\n")
         replies.flush()
 

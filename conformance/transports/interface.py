@@ -55,7 +55,11 @@ class Adapter(ABC):
 
     @abstractmethod
     def call(self, request: Request) -> Answer:
-        """Whatever the implementation does is an answer. Only a broken adapter raises SetupError."""
+        """Whatever the implementation does is an answer. Only a broken adapter or an outage raises SetupError."""
+
+    def controls(self) -> dict[str, Request]:
+        """By operation, a call that was accepted at the start and can be repeated."""
+        return {}
 
     def confirm(self) -> None:  # noqa: B027
         """Raises SetupError unless the answers since the last confirmation came from a working implementation."""

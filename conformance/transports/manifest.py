@@ -1,7 +1,7 @@
 """An adapter's manifest. docs/adapters.md is its reference."""
 
-import os
 import tomllib
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -12,13 +12,15 @@ from conformance.extensions.discovery import get_draft
 from conformance.operations import OPERATIONS
 from conformance.transports.http.tables import HttpTransport
 from conformance.transports.mcp.tables import McpTransport
+from conformance.transports.redaction import HIDDEN, Secrets, credentials_in, is_label
 from conformance.transports.tables import Command, Table, check_pattern
-from conformance.transports.variables import Variables
+from conformance.transports.variables import fill, value_of, variables_in
 from conformance.util import stored
 from conformance.util.errors import SetupError
 from conformance.util.text import did_you_mean, quote
 
 FORMAT_VERSION = 1
+_SETTINGS = ("option_templates", "headers", "query", "json", "environment", "arguments")
 
 
 class PythonEnvironment(Table, frozen=True):
@@ -62,7 +64,7 @@ class Manifest(Table, frozen=True):
     name: Annotated[str, Meta(min_length=1, max_length=100)]
     drafts: Annotated[tuple[str, ...], Meta(min_length=1)]
     format_version: int = FORMAT_VERSION
-    version: str = ""
+    version_template: str = field(name="version", default="")
     description: str = ""
     forms: tuple[Literal["unsigned", "signed", "encrypted", "gzip"], ...] = ("unsigned",)
     extensions: tuple[str, ...] = ()
@@ -70,8 +72,10 @@ class Manifest(Table, frozen=True):
     migrates_on_load: str | None = None
     # Environment variables that have to be set.
     requires: tuple[str, ...] = ()
-    # The configuration under test, recorded with the results.
-    options: dict[str, str] = field(default_factory=dict)
+    # The configuration under test, as the manifest has it. `options` is what may be recorded of it.
+    option_templates: dict[str, str] = field(name="options", default_factory=dict)
+    # The options and environment variables whose values may be shown.
+    public: tuple[str, ...] = ()
     python: PythonEnvironment = PythonEnvironment()
     import_: ImportTransport | None = field(name="import", default=None)
     process: ProcessTransport | None = None
@@ -97,8 +101,60 @@ class Manifest(Table, frozen=True):
         tables = [self.process, self.mcp, self.http and self.http.server, *(self.cli or {}).values()]
         return [table.command for table in tables if table]
 
+    @property
+    def version(self) -> str:
+        return self.secrets().message(fill(self.version_template))
+
+    @property
+    def options(self) -> dict[str, str]:
+        """The options as they may be logged."""
+        return {
+            name: fill(template) if self._may_show(name, template) else HIDDEN
+            for name, template in self.option_templates.items()
+        }
+
     def unset_variables(self) -> list[str]:
-        return [name for name in self.requires if not os.environ.get(name)]
+        named = (name for _, text in _texts(self) for name in variables_in(text, needed_only=True))
+        return [name for name in dict.fromkeys((*self.requires, *named)) if not value_of(name)]
+
+    def secrets(self) -> Secrets:
+        """The values of the variables that it names, and the settings that it spells out and that are no labels."""
+        texts = [text for _, text in _texts(self)]
+        variables = {*self.requires, *(name for text in texts for name in variables_in(text))}
+        variables -= self._public_variables()
+        values = [*map(value_of, variables), *(found for text in texts for found in credentials_in(fill(text)))]
+        for name, text in _settings(self):
+            if not self._may_show(name, text) and not any(map(value_of, variables_in(text))):
+                # In a header, the key follows a word such as Bearer.
+                values += [fill(text), fill(text).rpartition(" ")[2]]
+        return Secrets(values)
+
+    def _public_variables(self) -> set[str]:
+        options = (text for name, text in self.option_templates.items() if name in self.public)
+        in_version = (name for name in variables_in(self.version_template) if is_label(name, ""))
+        return {*self.public, *in_version, *(name for text in options for name in variables_in(text))}
+
+    def _may_show(self, name: str, template: str) -> bool:
+        if filled := set(filter(value_of, variables_in(template))):
+            return filled <= self._public_variables()
+        return name in self.public or is_label(name, fill(template))
+
+
+def _texts(value: object, path: tuple[str, ...] = ()) -> Iterator[tuple[tuple[str, ...], str]]:
+    """Each string of a manifest but its description, with the keys that lead to it."""
+    if isinstance(value, Table):
+        value = {key: member for key, member in msgspec.structs.asdict(value).items() if key != "description"}
+    if isinstance(value, str):
+        yield path, value
+    elif isinstance(value, dict):
+        yield from (found for key, member in value.items() for found in _texts(member, (*path, key)))
+    elif isinstance(value, tuple | list):
+        yield from (found for member in value for found in _texts(member, path))
+
+
+def _settings(manifest: Manifest) -> list[tuple[str, str]]:
+    """The name and text of each value that is handed to the implementation under a name."""
+    return [(path[-1], text) for path, text in _texts(manifest) if len(path) > 1 and path[-2] in _SETTINGS]
 
 
 def load_manifest(path: Path) -> Manifest:
@@ -118,16 +174,4 @@ def load_manifest(path: Path) -> Manifest:
         upgraded = manifest.migrates_on_load and get_draft(manifest.migrates_on_load).name
     except SetupError as error:
         raise SetupError(f"{path}: {error}") from None
-    manifest = msgspec.structs.replace(manifest, drafts=drafts, migrates_on_load=upgraded)
-    return _with_labels(manifest) if manifest.http or manifest.mcp else manifest
-
-
-def _with_labels(manifest: Manifest) -> Manifest:
-    """Only whoever runs a server knows its release and its backend, so these can come from the environment."""
-    variables = Variables(manifest.name)
-
-    def label(template: str) -> str:
-        return variables.secrets.message(variables.fill(template, {}))
-
-    options = {name: label(template) for name, template in manifest.options.items()}
-    return msgspec.structs.replace(manifest, version=label(manifest.version), options=options)
+    return msgspec.structs.replace(manifest, drafts=drafts, migrates_on_load=upgraded)

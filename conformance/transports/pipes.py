@@ -13,9 +13,9 @@ from typing import IO, TYPE_CHECKING
 if TYPE_CHECKING:
     from _typeshed import WriteableBuffer
 
-# Windows cannot poll a pipe.
+# Windows cannot poll a pipe, so a thread does the waiting there.
 _CAN_POLL = hasattr(select, "poll")
-# poll takes milliseconds as a C int.
+# One wait is at most this long, because poll takes milliseconds as a C int.
 _LONGEST_POLL_SECONDS = 86_400
 
 
@@ -37,7 +37,7 @@ class _Pipe(RawIOBase):
     def readinto(self, buffer: "WriteableBuffer") -> int:
         if self._poll:
             return self._in_time(lambda: self._file.readinto(buffer))
-        # A thread that is given up on must not keep hold of the caller's buffer.
+        # Read into a buffer of our own, so that a thread that is given up on does not hold the caller's.
         own = bytearray(len(view := memoryview(buffer)))
         count = self._in_time(lambda: self._file.readinto(own))
         view[:count] = own[:count]
@@ -81,7 +81,7 @@ class Pipes:
         self.readline = BufferedReader(self._replies, 1 << 16).readline
 
     def send(self, data: bytes, timeout: float) -> None:
-        """A child that has stopped reading is no error here: what it does next shows in its output."""
+        """Write and start the clock. If the child has stopped reading, its output will show why."""
         self._requests.deadline = self._replies.deadline = time.monotonic() + timeout
         try:
             self._requests.write_all(data)

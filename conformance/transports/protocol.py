@@ -41,8 +41,9 @@ class Reply(Struct):
 
     id: Annotated[int, Meta(description="That of the call.")]
     outcome: Literal["ok", "refused", "unsupported", "crash", "adapter-error"]
-    document: Annotated[bytes | None, Meta(description="The result of any operation but validate.")] = None
+    document: Annotated[bytes | None, Meta(description="The result, unless that is a bare verdict.")] = None
     message: str = ""
+    reason: Annotated[str, Meta(description="in-shim, for a crash that comes from the adapter's own code.")] = ""
 
 
 def schema() -> dict[str, Any]:

@@ -4,43 +4,30 @@ import os
 import re
 from collections.abc import Callable, Mapping
 
-from conformance.transports.redaction import Secrets
-from conformance.util.errors import SetupError
-
 _SLOT = re.compile(r"\$\{(?P<variable>\w+)(?::-(?P<default>[^}]*))?\}|\{(?P<place>\w+)\}")
-_SECRET_NAME = re.compile("auth|key|token|secret|password|cookie", re.IGNORECASE)
 
 
-class Variables:
-    """Remembers which of the values that it filled in have to stay out of logs."""
+def value_of(variable: str) -> str:
+    """The value without the line break that ends a key read from a file. Empty if the variable is not set."""
+    return os.environ.get(variable, "").strip()
 
-    def __init__(self, owner: str) -> None:
-        self._owner = owner
-        self.secrets = Secrets()
 
-    def fill(
-        self, template: str, places: Mapping[str, str], secret: bool = False, escape: Callable[[str], str] = str
-    ) -> str:
-        """One pass, so that a value is never taken for a template."""
+def variables_in(template: str, needed_only: bool = False) -> list[str]:
+    """The names of the variables. Those with a default are not needed."""
+    slots = (slot for slot in _SLOT.finditer(template) if slot["variable"])
+    return [slot["variable"] for slot in slots if slot["default"] is None or not needed_only]
 
-        def value_of(slot: re.Match[str]) -> str:
-            if slot["place"]:
-                return escape(places[slot["place"]]) if slot["place"] in places else slot[0]
-            # A key that was read from a file often ends in a line break.
-            if value := os.environ.get(slot["variable"], "").strip():
-                if secret or _SECRET_NAME.search(slot["variable"]):
-                    self.secrets.add(value)
-                return escape(value)
-            if slot["default"] is None:
-                raise SetupError(f"{self._owner} needs the environment variable {slot['variable']}")
-            return escape(slot["default"])
 
-        return _SLOT.sub(value_of, template)
+def fill(template: str, places: Mapping[str, str] = {}, escape: Callable[[str], str] = str) -> str:
+    """Fill every slot in one pass, so that a value is never taken for a template."""
 
-    def fill_table(self, table: Mapping[str, str], places: Mapping[str, str]) -> dict[str, str]:
-        """Headers, a query or an environment. A key is secret even where the manifest spells it out."""
-        filled = {name: self.fill(template, places, secret=True) for name, template in table.items()}
-        for name, value in filled.items():
-            if _SECRET_NAME.search(name) and not _SLOT.search(table[name]):
-                self.secrets.add(value.rpartition(" ")[2])
-        return filled
+    def filled(slot: re.Match[str]) -> str:
+        if slot["place"]:
+            return escape(places[slot["place"]]) if slot["place"] in places else slot[0]
+        return escape(value_of(slot["variable"]) or slot["default"] or "")
+
+    return _SLOT.sub(filled, template)
+
+
+def fill_table(table: Mapping[str, str], places: Mapping[str, str] = {}) -> dict[str, str]:
+    return {name: fill(template, places) for name, template in table.items()}

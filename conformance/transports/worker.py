@@ -1,7 +1,8 @@
 """A long-lived process that answers one JSON line for each line that it is sent."""
 
+import re
 from collections.abc import Sequence
-from contextlib import suppress
+from itertools import islice
 from pathlib import Path
 from threading import Thread
 from typing import TypeVar
@@ -11,20 +12,21 @@ import msgspec
 from conformance.extensions.discovery import added_folders
 from conformance.operations import OPERATIONS
 from conformance.transports.children import Child
-from conformance.transports.commands import check_command
+from conformance.transports.commands import runnable_command
 from conformance.transports.environments import interpreter_for, places_for, with_stand_ins
-from conformance.transports.interface import Adapter, Answer, Identity, Request, timed_out
+from conformance.transports.interface import NO_REPLY, Adapter, Answer, Identity, Request, timed_out
 from conformance.transports.manifest import Manifest
 from conformance.transports.pipes import Pipes
 from conformance.transports.protocol import PROTOCOL, Call, Ready, Reply, Start
 from conformance.transports.redaction import Secrets
-from conformance.transports.variables import Variables
+from conformance.transports.variables import fill_table
 from conformance.util import limits
 from conformance.util.errors import SetupError
 from conformance.util.text import quote
 
-NO_REPLY = "which is no reply"
-
+# Where an answer can start in a line. A library's log may stand before it, without a line break.
+_OBJECT_START = re.compile(rb'\{\s*"')
+_MOST_STARTS = 16
 # Importing or compiling a library can take far longer than any one call.
 _START_TIMEOUTS = 6
 _LEAST_START_SECONDS = 20.0
@@ -39,11 +41,38 @@ class _Lost(Exception):
         self.answer = answer
 
 
-class _Marks(msgspec.Struct):
-    """What tells an answer, however malformed, from a line of a library's JSON log."""
+class _MeantAsReady(msgspec.Struct, forbid_unknown_fields=True):
+    operations: list[object]
+    protocol: object = None
+    version: object = None
+    runtime: object = None
 
-    outcome: msgspec.Raw = msgspec.Raw()
-    operations: msgspec.Raw = msgspec.Raw()
+
+class _MeantAsReply(msgspec.Struct, forbid_unknown_fields=True):
+    id: int
+    outcome: object
+    document: object = None
+    message: object = None
+    reason: object = None
+
+
+def _answer_in(line: bytes, message: Start | Call, shape: type[T]) -> T | None:
+    """None for a line of a library's log. Raises ValueError for a faulty line that has only an answer's members."""
+    for start in islice(_OBJECT_START.finditer(line), _MOST_STARTS):
+        candidate = line[start.start() :]
+        try:
+            answer = msgspec.json.decode(candidate, type=shape)
+            if isinstance(answer, Reply) and isinstance(message, Call) and answer.id != message.id:
+                raise ValueError("it has the id of another call")
+            return answer
+        except (ValueError, RecursionError) as error:
+            flaw = str(error)
+        try:
+            msgspec.json.decode(candidate, type=_MeantAsReply if shape is Reply else _MeantAsReady)
+        except (ValueError, RecursionError):
+            continue
+        raise ValueError(flaw)
+    return None
 
 
 class _Connection:
@@ -51,56 +80,35 @@ class _Connection:
         self.child = Child(command, folder)
         self._secrets = secrets
         self._pipes = Pipes(self.child.stdin, self.child.stdout)
-        self._stray = b""
         Thread(target=self._bury, daemon=True).start()
 
     def _bury(self) -> None:
-        """A dead worker's children may hold its pipes open, which would look like a hang."""
+        """End a dead worker's children, which could hold its pipes open and make the death look like a hang."""
         self.child.wait(None)
         self.child.kill()
 
-    def _next_answer(self) -> bytes | None:
-        """Passes over what a library prints, which is no fault. None stands for a flood."""
-        room = limits.ADAPTER_OUTPUT_BYTES
-        while line := self._pipes.readline(room + 1):
-            if (room := room - len(line)) < 0:
-                return None
-            with suppress(ValueError, RecursionError):
-                candidate = line[line.index(b"{") :]
-                marks = msgspec.json.decode(candidate, type=_Marks)
-                if marks.outcome or marks.operations:
-                    return candidate
-            self._stray = line[:1000].strip() or self._stray
-        return b""
-
     def exchange(self, message: Start | Call, shape: type[T], timeout: float) -> T:
+        room, last, sent = limits.ADAPTER_OUTPUT_BYTES, b"", msgspec.json.encode(message)
         try:
-            self._pipes.send(msgspec.json.encode(message) + b"\n", timeout)
-            line = self._next_answer()
+            self._pipes.send(sent + b"\n", timeout)
+            while line := self._pipes.readline(room + 1):
+                if (room := room - len(line)) < 0:
+                    raise _Lost(Answer("crash", message=limits.FLOODED))
+                last = last if line.isspace() else line
+                if answer := _answer_in(line, message, shape):
+                    # The tail is cleared after an answer and not before a call, as a process can die between calls.
+                    self.child.stderr_tail = b""
+                    return answer
         except TimeoutError:
-            raise _Lost(timed_out(timeout, self._last_printed())) from None
-        if line is None:
-            raise _Lost(Answer("crash", message=limits.FLOODED))
-        if not line:
-            self.child.wait(1)
-            self.child.kill()
-            said = self._secrets.message(self.child.stderr_tail)
-            raise _Lost(Answer("crash", message=f"the process {self.child.ending()}\n{said}".strip()))
-        try:
-            answer = msgspec.json.decode(line, type=shape)
-            if isinstance(answer, Reply) and isinstance(message, Call) and answer.id != message.id:
-                raise ValueError("it has the id of another call")
-        except (ValueError, RecursionError) as error:
-            raise _Lost(Answer("crash", message=f"it answered {self._excerpt(line)}, {NO_REPLY}: {error}")) from None
-        # Forgotten now and not when the next call is sent, as a process can die before its first.
-        self.child.stderr_tail = self._stray = b""
-        return answer
+            raise _Lost(timed_out(timeout, f"; it last printed {self._excerpt(last)}" if last else "")) from None
+        except ValueError as error:
+            raise _Lost(Answer("crash", None, f"it answered {self._excerpt(last)}: {error}", NO_REPLY)) from None
+        self.child.wait(1)
+        self.child.kill()
+        raise _Lost(Answer("crash", message=self.child.last_words()))
 
     def _excerpt(self, line: bytes) -> str:
-        return quote(self._secrets.message(line[:1000]), 200)
-
-    def _last_printed(self) -> str:
-        return f"; it last printed {self._excerpt(self._stray)}, {NO_REPLY}" if self._stray else ""
+        return f"{quote(self._secrets.message(line), 200)}, which is no reply"
 
     def close(self) -> None:
         self.child.kill()
@@ -111,7 +119,7 @@ class WorkerAdapter(Adapter):
     """A process that dies, hangs or answers garbage costs that one call, and is started again for the next."""
 
     def __init__(
-        self, transport: str, manifest: Manifest, command: Sequence[str], folder: Path, timeout: float, secrets: Secrets
+        self, transport: str, manifest: Manifest, command: Sequence[str], folder: Path, timeout: float
     ) -> None:
         self.transport = transport
         self._manifest = manifest
@@ -119,16 +127,15 @@ class WorkerAdapter(Adapter):
         self._folder = folder
         self.timeout = timeout
         self._connection: _Connection | None = None
-        self._secrets = secrets
         self._calls = 0
 
     def start(self) -> Identity:
         name = self._manifest.name
         self.close()
-        self._connection = _Connection(self._command, self._folder, self._secrets)
+        self._connection = _Connection(self._command, self._folder, self._manifest.secrets())
         patience = max(self.timeout * _START_TIMEOUTS, _LEAST_START_SECONDS)
         try:
-            start = Start("start", PROTOCOL, self._manifest.options, added_folders())
+            start = Start("start", PROTOCOL, fill_table(self._manifest.option_templates), added_folders())
             ready = self._connection.exchange(start, Ready, patience)
         except _Lost as lost:
             self.close()
@@ -152,13 +159,12 @@ class WorkerAdapter(Adapter):
         except _Lost as lost:
             self.close()
             return lost.answer
-        message = reply.message and self._secrets.message(reply.message)
         broken = f"the adapter of {self._manifest.name} is broken"
         if reply.outcome == "adapter-error":
-            raise SetupError(f"{broken}: {message}")
+            raise SetupError(f"{broken}: {reply.message}")
         if reply.outcome == "ok" and reply.document is None and OPERATIONS[request.operation].gives != "verdict":
             raise SetupError(f"{broken}: its reply to {request.operation} has no document")
-        return Answer(reply.outcome, reply.document, message)
+        return Answer(reply.outcome, reply.document, reply.message, reply.reason)
 
     def close(self) -> None:
         if self._connection:
@@ -174,13 +180,13 @@ def import_adapter(manifest: Manifest, folder: Path, timeout: float) -> WorkerAd
         raise SetupError(f"{manifest.name}: the shim {shim} does not exist")
     host = Path(__file__).with_name("host.py")
     command = [str(interpreter_for(manifest, folder)), str(host), str(shim), manifest.python.distribution or ""]
-    return WorkerAdapter("import", manifest, command, folder, timeout, Secrets())
+    command.append(",".join(name for name, operation in OPERATIONS.items() if operation.gives == "verdict"))
+    command.append(",".join(name for name, operation in OPERATIONS.items() if operation.partly_offered))
+    return WorkerAdapter("import", manifest, command, folder, timeout)
 
 
 def process_adapter(manifest: Manifest, folder: Path, timeout: float) -> WorkerAdapter:
     """A program in any language that speaks the protocol itself."""
     assert manifest.process
-    places, variables = places_for(manifest, folder), Variables(manifest.name)
-    command = [variables.fill(part, places) for part in manifest.process.command]
-    check_command(manifest.name, command, folder)
-    return WorkerAdapter("process", manifest, command, folder, timeout, variables.secrets)
+    command = runnable_command(manifest.name, manifest.process.command, places_for(manifest, folder), folder)
+    return WorkerAdapter("process", manifest, command, folder, timeout)

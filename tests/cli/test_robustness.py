@@ -20,7 +20,6 @@ from conformance.judge.grading import grade, is_scored
 from conformance.migration.api import migrate
 from conformance.transports.interface import Answer, Request
 from conformance.transports.manifest import load_manifest
-from conformance.transports.redaction import Secrets
 from conformance.transports.worker import WorkerAdapter
 from conformance.util import bundled
 from conformance.util.errors import SetupError
@@ -125,7 +124,7 @@ def test_protocol_messages(chance, monkeypatch):
             self.stdin = self.stdout = self
             self.ended, self.stderr_tail = threading.Event(), b""
             self.kill, self.wait = self.ended.set, lambda seconds: seconds is None and self.ended.wait()
-            self.close_pipes = self.ending = str
+            self.close_pipes = self.last_words = str
 
         def send(self, line, timeout):
             call = json.loads(line)
@@ -138,7 +137,7 @@ def test_protocol_messages(chance, monkeypatch):
     monkeypatch.setattr("conformance.transports.worker.Child", Child)
     monkeypatch.setattr("conformance.transports.worker.Pipes", lambda child, _: child)
     manifest = load_manifest(bundled.ADAPTERS / "reference/adapter.toml")
-    adapter, outcomes = WorkerAdapter("process", manifest, ["none"], Path(), 10, Secrets()), set()
+    adapter, outcomes = WorkerAdapter("process", manifest, ["none"], Path(), 10), set()
     for _ in range(COUNT):
         try:
             outcomes.add(adapter.call(Request("roundtrip", b"{}")).outcome)

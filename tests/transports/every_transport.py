@@ -3,6 +3,7 @@
 import textwrap
 
 TRANSPORTS = ("import", "cli", "process", "http")
+WITH_MCP = (*TRANSPORTS, "mcp")
 
 _CLI = """
     import sys
@@ -46,7 +47,39 @@ _HTTP = """
 
     socketserver.TCPServer(("127.0.0.1", int(sys.argv[1])), Handler).serve_forever()
 """
+_MCP = """
+    import json, sys
+    import library
+    records = {}
+
+    def call(name, arguments):
+        if name == "put":
+            text = library.roundtrip(arguments["text"].encode()).decode()
+            records[json.loads(text)["uuid"]] = text
+            return ""
+        return records[arguments["uuid"]] if name == "get" else records.pop(arguments["uuid"])
+
+    for message in map(json.loads, sys.stdin):
+        info = {"name": "mine", "version": "1"}
+        tools = [{"name": name, "inputSchema": {"type": "object"}} for name in ("put", "get", "delete")]
+        answer = {"result": {"protocolVersion": "2025-06-18", "capabilities": {}, "serverInfo": info, "tools": tools}}
+        if message["method"] == "tools/call":
+            try:
+                text = call(message["params"]["name"], message["params"]["arguments"])
+                answer = {"result": {"content": [{"type": "text", "text": text}]}}
+            except Exception as error:
+                code = -32602 if isinstance(error, ValueError) else -32002 if isinstance(error, KeyError) else -32603
+                answer = {"error": {"code": code, "message": str(error)}}
+        if "id" in message:
+            print(json.dumps({"jsonrpc": "2.0", "id": message["id"], **answer}), flush=True)
+"""
 _TABLES = {
+    "mcp": """
+        mcp.command = ["{python}", "-S", "front.py"]
+        mcp.store = { tool = "put", arguments.text = "{text}" }
+        mcp.fetch = { tool = "get", arguments.uuid = "{uuid}" }
+        mcp.delete = { tool = "delete", arguments.uuid = "{uuid}" }
+    """,
     "import": '[import]\nfile = "library.py"',
     "cli": """
         cli.validate.command = ["{python}", "-S", "front.py", "validate"]
@@ -61,9 +94,9 @@ _TABLES = {
 }
 
 
-def connect(write, transport, library):
+def connect(write, transport, library, claims=""):
     """Returns the manifest."""
     write(f"{transport}/library.py", library)
-    write(f"{transport}/front.py", {"cli": _CLI, "process": _PROCESS, "http": _HTTP}.get(transport, ""))
+    write(f"{transport}/front.py", {"cli": _CLI, "process": _PROCESS, "http": _HTTP, "mcp": _MCP}.get(transport, ""))
     table = textwrap.dedent(_TABLES[transport])
-    return write(f"{transport}/adapter.toml", f'name = "{transport}"\ndrafts = ["core-04"]\n{table}')
+    return write(f"{transport}/adapter.toml", f'name = "{transport}"\ndrafts = ["core-04"]\n{claims}\n{table}')

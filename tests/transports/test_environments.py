@@ -76,3 +76,57 @@ def test_an_absent_python_comes_from_conda_forge_or_else_the_message_says_what_t
 
     assert ask(manifest).outcome == "ok"
     assert (manifest.parent / "asked").read_text().endswith("--override-channels --channel conda-forge python=3.99\n")
+
+
+BACKEND = """
+    import zipfile
+
+    def build_wheel(folder, *_):
+        with zipfile.ZipFile(f"{folder}/mine-1-py3-none-any.whl", "w") as wheel:
+            wheel.write("library.py")
+            wheel.writestr("mine-1.dist-info/METADATA", "Metadata-Version: 2.1\\nName: mine\\nVersion: 1\\n")
+            wheel.writestr("mine-1.dist-info/WHEEL", "Wheel-Version: 1.0\\nRoot-Is-Purelib: true\\n")
+            wheel.writestr("mine-1.dist-info/RECORD", "")
+        return "mine-1-py3-none-any.whl"
+"""
+ONE = ("--vector", "base.text", "--out", "out")
+
+
+def test_a_local_package_is_tested_as_it_is_now(cli, shim, write):
+    write("pyproject.toml", '[build-system]\nrequires = []\nbuild-backend = "backend"\nbackend-path = ["."]')
+    write("backend.py", BACKEND)
+    write("library.py", "def roundtrip(document): return document")
+    manifest = shim("from library import roundtrip", claims='python.packages = [".."]')
+
+    first, unchanged = cli("run", manifest, *ONE), cli("run", manifest, *ONE)
+    write("library.py", "def roundtrip(document): return b'{}'")
+
+    assert (first.returncode, cli("run", manifest, *ONE).returncode) == (0, 1)
+    assert "Installing" not in unchanged.stderr
+
+
+@pytest.mark.parametrize("setting", ['override-dependencies = ["heavy==9"]', 'required-version = "==0.0.1"'])
+def test_the_surrounding_project_has_no_effect(cli, heavy, write, setting):
+    write("pyproject.toml", f'[project]\nname = "around"\nversion = "1"\n[tool.uv]\n{setting}')
+    manifest = heavy('no_deps = true\nstand_ins = ["empty", "filled"]')
+    write("mine/stand-ins/filled.py", "ANSWER = b'{}'")
+
+    assert cli("run", manifest, *ONE).returncode == 1
+
+
+def test_the_digest_follows_the_shim_and_its_neighbours_but_not_the_results(shim, write):
+    target = find_target(str(shim("import helper", claims='python.packages = [".."]')))
+    digests = [target.digest()]
+    for name in ("out/results.jsonl.partial", "out/summary.json", "mine/shim.py", "mine/helper.py", "src/library.py"):
+        write(name, "changed")
+        digests.append(target.digest())
+
+    assert len(set(digests[:3])) == 1 and len(set(digests)) == 4
+
+
+def test_another_python_replaces_the_environment_or_only_the_default(tmp_path):
+    def executables(**choice):
+        return [find_target(name, **choice).manifest.python.executable for name in ("reference", "vcon-lib", "vcon-js")]
+
+    assert executables(python=tmp_path) == [None, str(tmp_path), str(tmp_path)]
+    assert executables(default_python=tmp_path) == [None, None, str(tmp_path)]

@@ -25,23 +25,6 @@ TEXT = DATA["base.text"]
 
 
 @pytest.fixture
-def store():
-    store = MockStore()
-    yield store
-    store.stop()
-
-
-@pytest.fixture
-def manifest(store, write):
-    def make(table=ROUTES, url=None):
-        return write(
-            "adapter.toml", f'name = "mine"\ndrafts = ["core-04"]\n[http]\nurl = "{url or store.url}"\n{table}'
-        )
-
-    return make
-
-
-@pytest.fixture
 def adapter(manifest):
     return lambda table=ROUTES, timeout=10, url=None: find_target(str(manifest(table, url))).adapter(timeout)
 
@@ -56,7 +39,8 @@ def test_a_round_trip_uses_a_fresh_uuid_and_leaves_nothing(store, adapter, capsy
     with adapter() as started:
         assert started.call(Request("roundtrip", TEXT)) == Answer("ok", TEXT)
         assert started.call(Request("validate", TEXT)) == Answer("ok")
-    assert len({uuid_of(seen.body) for seen in store.seen if seen.method == "POST"}) == 3
+    sent = [uuid_of(seen.body) for seen in store.seen if seen.method == "POST"]
+    assert len(set(sent)) == len(sent) >= 3
     assert store.records == {uuid_of(TEXT): b"there before"}
     assert capsys.readouterr().err == ""
 
@@ -70,9 +54,8 @@ def test_a_record_that_was_there_is_neither_replaced_nor_deleted(store, adapter)
 
 def test_an_empty_uuid_never_deletes_the_collection(store, adapter, capsys):
     with adapter() as started:
-        store.seen.clear()
         assert started.call(Request("validate", DATA["vcon.uuid.empty"])).outcome == "ok"
-    assert [seen.method for seen in store.seen] == ["POST"]
+    assert all(seen.path.removeprefix("/vcons/") for seen in store.seen if seen.method == "DELETE")
     assert "1 document without a uuid" in capsys.readouterr().err
 
 
@@ -123,14 +106,11 @@ def test_a_failed_control_is_a_set_up_fault(store, adapter, method, answer, comp
         pass
 
 
-def test_a_key_that_expires_or_a_server_that_goes_ends_the_run(store, adapter):
-    with adapter(timeout=0.5) as started:
-        store.hook = lambda *_: (401, b"")
-        with pytest.raises(SetupError, match="does not take the key"):
-            started.call(Request("validate", TEXT))
-        store.hook = lambda *_: True
-        with pytest.raises(SetupError, match="stopped answering"):
-            started.call(Request("validate", TEXT))
+@pytest.mark.parametrize(("answer", "complaint"), [((401, b""), "does not take the key"), (True, "stopped answering")])
+def test_a_key_that_expires_or_a_server_that_goes_ends_the_run(store, adapter, answer, complaint):
+    with pytest.raises(SetupError, match=complaint), adapter(timeout=2) as started:
+        store.hook = lambda *_: answer
+        started.call(Request("validate", TEXT))
 
 
 def test_an_envelope_is_opened_without_mending_what_is_in_it(store, adapter):
@@ -179,7 +159,7 @@ def test_media_types_gzip_and_a_key_for_each_route(store, adapter, monkeypatch):
     table = 'content_type = "application/vcon"\ncontent_encoding = "gzip"\nstore.headers.X-Key = "Token ${WRITE}"'
     with adapter(ROUTES + table) as started:
         started.call(Request("validate", DATA["gzip.unsigned"]))
-    plain, gzipped = (seen for seen in store.seen if seen.method == "POST")
+    plain, gzipped, *_ = (seen for seen in store.seen if seen.method == "POST")
     assert json.loads(gzip.decompress(plain.body))["parties"]
     assert (plain.headers["Content-Type"], plain.headers["Content-Encoding"]) == ("application/vcon", "gzip")
     assert (gzipped.headers["Content-Type"], gzipped.headers["Content-Encoding"]) == ("application/vcon+gzip", None)
@@ -281,9 +261,9 @@ FAULTS = {
 @pytest.mark.parametrize("fault", [drip, lambda handler: handler.server.stopped.wait()])
 def test_a_hang_costs_one_call(store, adapter, fault, capsys):
     with adapter() as started:
-        store.hook, started.timeout = on_text(fault), 0.3
+        store.hook, started._inner.timeout = on_text(fault), 0.3
         assert started.call(Request("validate", TEXT)).outcome == "timeout"
-        started.timeout = 10
+        started._inner.timeout = 10
         assert started.call(Request("validate", DATA["base.minimal"])).outcome == "ok"
     assert "may yet appear" in capsys.readouterr().err
 

@@ -53,13 +53,13 @@ UNRULY = """
 @pytest.mark.parametrize("transport", TRANSPORTS)
 def test_each_fault_costs_one_call_and_leaves_no_process(transport, write, tmp_path, monkeypatch):
     # The warden serves this whole process, so it is started before the mark is set.
-    with find_target(str(connect(write, "process", UNRULY))).adapter(30):
+    with find_target(str(connect(write, "process", UNRULY))).bare_adapter(30):
         monkeypatch.setenv("STARTED_BY_TEST", str(tmp_path))
     monkeypatch.setattr(limits, "ADAPTER_OUTPUT_BYTES", limits.MIB)
     faults = [FAULTS[number % len(FAULTS)] for number in range(COUNT // len(TRANSPORTS))]
     random.Random(4).shuffle(faults)
 
-    with find_target(str(connect(write, transport, UNRULY))).adapter(30) as adapter:
+    with find_target(str(connect(write, transport, UNRULY))).bare_adapter(30) as adapter:
         for number, fault in enumerate(faults):
             adapter.timeout = 0.2 if fault == "hang" else 30
             answer = adapter.call(Request("roundtrip", fault.encode()))

@@ -72,7 +72,7 @@ def test_what_was_refused_or_never_asked_is_not_clear():
 
 def local(write, command, routes):
     text = f'name = "mine"\ndrafts = ["core-04"]\n[http]\nserver.command = {json.dumps(command)}\n{routes}'
-    return find_target(str(write("adapter.toml", text))).adapter(10)
+    return find_target(str(write("adapter.toml", text))).bare_adapter(10)
 
 
 def test_a_server_that_exits_or_hangs_is_started_again_and_none_survives(write, tmp_path):
@@ -101,7 +101,7 @@ def test_a_server_that_does_not_start_is_quoted(write):
 @pytest.mark.field
 def test_py_vcon_server():
     minimal = golden_set("0.0.2").data["base.minimal"]
-    with find_target("py-vcon-server").adapter(30) as adapter:
+    with find_target("py-vcon-server").bare_adapter(30) as adapter:
         assert adapter.identity.version == "0.5.0"
         assert json.loads(adapter.call(Request("roundtrip", minimal)).document) == json.loads(minimal)
         assert adapter.call(Request("validate", b"{")).outcome == "refused"

@@ -28,7 +28,7 @@ def call(name, arguments):
     if name == "delete":
         del records[arguments["uuid"]]
         return text({})
-    vcon = arguments["vcon"] if name == "put" else {"uuid": "mine", "created_at": "now", **arguments}
+    vcon = arguments["vcon"] if name == "put" else {"uuid": os.urandom(4).hex(), "created_at": "now", **arguments}
     subject = vcon.get("subject")
     if subject == "exit":
         sys.exit("bye " + os.environ["KEY"])
@@ -39,7 +39,7 @@ def call(name, arguments):
     if subject in ("refuse", "garbage", "raise"):
         refusal = {"error": {"code": -32602, "message": "no"}}
         return {"refuse": refusal, "garbage": {"result": {"content": 7}}, "raise": text("oops", isError=True)}[subject]
-    assert not records
+    assert len(records) < 2
     records[vcon["uuid"]] = vcon
     return text({"uuid": vcon["uuid"]})
 
@@ -111,9 +111,9 @@ def test_a_failure_costs_one_call_and_no_process_survives(adapter, tmp_path, mon
     answers = {}
     with adapter(WHOLE) as started:
         for fault in ("exit", "hang", "flood", "garbage"):
-            started.timeout = 0.3 if fault == "hang" else 10
+            started._inner.timeout = 0.3 if fault == "hang" else 10
             answers[fault] = started.call(Request("validate", about(fault)))
-            started.timeout = 10
+            started._inner.timeout = 10
             assert started.call(Request("validate", about("sound"))).outcome == "ok"
     assert [answer.outcome for answer in answers.values()] == ["crash", "timeout", "crash", "crash"]
     assert answers["exit"].message == "the process exited with status 1\nbye [secret]"

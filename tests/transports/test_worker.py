@@ -6,6 +6,7 @@ import sys
 
 import pytest
 
+from conformance.operations import OPERATIONS
 from conformance.transports.discovery import find_target
 from conformance.transports.interface import Request
 from conformance.util.errors import SetupError
@@ -136,11 +137,11 @@ def test_a_daemon_that_holds_the_pipes_does_not_turn_a_crash_into_a_hang(write):
 
 def test_a_command_takes_variables_and_keeps_secret_ones_out_of_messages(write, monkeypatch):
     manifest = write("p.toml", HEAD + 'process.command = ["${MY_PYTHON}", "-c", "exit(\'key ${MY_KEY}\')"]')
-    with pytest.raises(SetupError, match="environment variable MY_PYTHON"):
+    with pytest.raises(SetupError, match="environment variables MY_PYTHON, MY_KEY"):
         ask(manifest)
     monkeypatch.setenv("MY_KEY", "hunter22")
     monkeypatch.setenv("MY_PYTHON", "/no/such/python")
-    with pytest.raises(SetupError, match="/no/such/python was not found"):
+    with pytest.raises(SetupError, match="MY_PYTHON} was not found"):
         ask(manifest)
     monkeypatch.setenv("MY_PYTHON", sys.executable)
     with pytest.raises(SetupError, match=r"key \[secret\]"):
@@ -178,3 +179,22 @@ def test_an_entry_point_plugs_an_adapter_in(cli, shim, write, tmp_path):
     assert done.returncode == 0
     assert json.loads((tmp_path / "out/summary.json").read_text())["implementations"][0]["name"] == "mine"
     assert " ready " in rows["plugged"] and "broken" in rows["unplugged"]
+
+
+def test_a_json_log_on_standard_output_is_no_reply(cli, write):
+    library = """
+        print('{"level": "info", "operations": ["validate"]}')
+        def roundtrip(document):
+            print('{"level": "info", "id": 1, "outcome": "success"}\\n{"outcome": "ok"}', flush=True)
+            print('{"msg": "no line break"}', end="")
+            return document
+    """
+    done = cli("run", connect(write, "process", library), "--operation", "roundtrip", "--vector", "base.*")
+    assert done.returncode == 0
+
+
+def test_a_shim_can_offer_a_new_operation(shim, monkeypatch):
+    monkeypatch.setitem(OPERATIONS, "sniff", OPERATIONS["permit"]._replace(name="sniff"))
+    manifest = shim("def sniff(document):\n    if not document: raise NotImplementedError")
+
+    assert [ask(manifest, "sniff", document).outcome for document in (b"x", b"")] == ["ok", "unsupported"]

@@ -16,10 +16,10 @@ from conformance.transports.interface import Request
 from conformance.transports.manifest import Manifest
 from conformance.transports.stores.adapter import StoreAdapter
 from conformance.transports.stores.records import Store
-from conformance.transports.stores.replies import Lost, Reply, text_at
+from conformance.transports.stores.replies import PASSING_STATUSES, REPEAT_PAUSES, Lost, Reply, text_at
 from conformance.transports.stores.uuids import uuid_of
+from conformance.transports.variables import fill
 from conformance.util.errors import SetupError
-from conformance.util.text import shorten
 
 _POLL_SECONDS = 0.02
 _ANY_ANSWER = Route("/", "HEAD")
@@ -31,42 +31,43 @@ class HttpAdapter(StoreAdapter):
     def __init__(self, manifest: Manifest, folder: Path, timeout: float) -> None:
         assert manifest.http
         self._http = http = manifest.http
-        # Asking whether one record is done can use up the news about another.
+        # With [http.wait], calls go one at a time, since asking about one record can use up the news of another.
         self.concurrency = 1 if http.wait else http.concurrency
+        self.is_remote = not http.server
         self.direct_operations = tuple(http.operations)
         store = Store(
             self._store, self._fetch, self._delete if http.delete else None, self._wait if http.wait else None
         )
         super().__init__(manifest, http, store if http.store else None, folder, timeout)
-        self._routes = Routes(manifest.name, http, self.variables)
+        self._routes = Routes(manifest.name, http)
         self._server: LocalServer | None = None
 
     def connect(self) -> tuple[str, str]:
-        ca_file = self.variables.fill(self._http.ca_file, {})
+        ca_file = fill(self._http.ca_file)
         if ca_file and not (self.folder / ca_file).is_file():
-            raise SetupError(f"{self.manifest.name}: the CA file {self.folder / ca_file} does not exist")
+            raise SetupError(f"{self.manifest.name}: the CA file {self._http.ca_file} does not exist")
         self._client = Client(str(self.folder / ca_file) if ca_file else None)
         if self._http.server:
             places = places_for(self.manifest, self.folder)
-            self._server = LocalServer(self._http.server, self.folder, places, self.variables)
+            self._server = LocalServer(self._http.server, self.folder, places)
             self._restart()
         elif problem := self._problem():
-            raise SetupError(f"{self.manifest.name} is not ready at {self._address()}: {problem}")
+            raise SetupError(f"{self.manifest.name} is not ready at {self._http.url}: {problem}")
         version, runtime = installed_versions(self.manifest, self.folder)
         with suppress(Lost):
             route = self._http.version or self._http.ready or _ANY_ANSWER
             response = self._send(route)
             runtime = runtime or response.headers.get("Server", "")
             if self._http.version:
-                version = self.variables.secrets.message(self._routes.reply(route, response).content or version)
-        return shorten(version, 100), shorten(self.variables.secrets.message(runtime), 100)
+                version = (self._routes.reply(route, response).content or b"").decode(errors="replace") or version
+        return version, runtime
 
     def revive(self, hung: bool) -> None:
         if self._server:
             if hung or self._server.has_ended() or self._problem():
                 self._restart()
         elif problem := self._await_readiness(self.timeout):
-            raise SetupError(f"{self.manifest.name} has stopped answering at {self._address()}: {problem}")
+            raise SetupError(f"{self.manifest.name} has stopped answering at {self._http.url}: {problem}")
 
     def disconnect(self) -> None:
         if self._server:
@@ -91,13 +92,10 @@ class HttpAdapter(StoreAdapter):
         try:
             reply = self._ask(self._http.ready or _ANY_ANSWER)
         except Lost as lost:
-            return self.variables.secrets.message(str(lost))
+            return str(lost)
         if self._http.ready and reply.meaning == "unauthorised":
             raise SetupError(f"{self.manifest.name} does not take the key: {reply.message}")
         return reply.message if self._http.ready and reply.meaning != "accepted" else None
-
-    def _address(self) -> str:
-        return self.variables.secrets.message(self.variables.fill(self._http.url, {}))
 
     def _send(
         self, route: Route, method: str = "GET", values: Mapping[str, Any] = {}, document: bytes | None = None
@@ -106,15 +104,20 @@ class HttpAdapter(StoreAdapter):
         return self._client.send(self._routes.request(route, method, places, document), self.timeout)
 
     def _ask(self, route: Route | None, method: str = "GET", **values: str) -> Reply:
+        """Send a request that is safe to repeat, and repeat it after a failure that may pass."""
         assert route
-        return self._routes.reply(route, self._send(route, method, values))
+        for pause in (0, *REPEAT_PAUSES):
+            time.sleep(pause)
+            if (reply := self._routes.reply(route, self._send(route, method, values))).status not in PASSING_STATUSES:
+                break
+        return reply
 
     def call_directly(self, request: Request) -> Reply:
         route = self._http.operations[request.operation]
         reply = self._routes.reply(route, self._send(route, "POST", request.arguments, request.document))
         if reply.meaning == "absent":
             raise SetupError(f"{self.manifest.name} has no route for {request.operation}: {reply.message}")
-        return reply._replace(content=None) if request.operation == "validate" else reply
+        return reply
 
     def _store(self, document: bytes) -> Reply:
         route = self._http.store

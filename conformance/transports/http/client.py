@@ -54,7 +54,7 @@ class Client:
                 return response
 
     def _within(self, timeout: float, request: requests.PreparedRequest) -> Response:
-        """In a thread, because the time-out of a socket starts anew with each byte."""
+        """Make the request in a thread and wait for that, because a socket's time-out starts anew with each byte."""
         results: SimpleQueue[Response | Lost] = SimpleQueue()
 
         def fetch() -> None:
@@ -77,20 +77,21 @@ class Client:
     def _read(self, request: requests.PreparedRequest, timeout: float) -> Response:
         url, deadline = request.url or "", time.monotonic() + timeout + 1
         proxies = {} if urlsplit(url).hostname in _LOOPBACK else requests.utils.get_environ_proxies(url)
-        # A session would follow redirects and add credentials from ~/.netrc.
+        # Use the bare transport, because a session would follow redirects and add credentials from ~/.netrc.
         with (
             closing(HTTPAdapter()) as transport,
             transport.send(request, stream=True, timeout=timeout + 1, verify=self._verify, proxies=proxies) as response,
         ):
             received = bytearray()
-            while time.monotonic() < deadline and (piece := response.raw.read1(1 << 16, decode_content=True)):
+            while time.monotonic() < deadline and (piece := response.raw.read1(1 << 16, decode_content=False)):
                 received += piece
                 if len(received) > limits.ADAPTER_OUTPUT_BYTES:
                     raise Lost("crash", limits.FLOODED)
         body = bytes(received)
         try:
             with suppress(*GZIP_ERRORS):
-                body = inflated(body)
+                # A gzipped document can be gzipped once more for the journey.
+                body = inflated(inflated(body))
         except LimitError:
             raise Lost("crash", limits.FLOODED) from None
         return Response(response.status_code, response.headers, body)
@@ -112,7 +113,7 @@ def _redirect(request: requests.PreparedRequest, response: Response) -> str | No
 
 
 def _root_cause(error: BaseException) -> str:
-    """The outer layers repeat the URL, with whatever its query holds."""
+    """Describe the innermost exception. The outer ones repeat the URL, with whatever its query holds."""
     while inner := error.__cause__ or error.__context__:
         error = inner
     return getattr(error, "strerror", None) or f"{type(error).__name__}: {error}"

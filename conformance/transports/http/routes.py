@@ -6,7 +6,7 @@ import json
 from collections.abc import Mapping
 from functools import partial
 from typing import Any
-from urllib.parse import quote, unquote, urlsplit
+from urllib.parse import quote, urlsplit
 
 import requests
 from requests.structures import CaseInsensitiveDict
@@ -15,7 +15,7 @@ from conformance.transports.http.client import Response
 from conformance.transports.http.tables import UNAUTHORISED, HttpTransport, Route
 from conformance.transports.stores.replies import Reply, part_at, text_at
 from conformance.transports.stores.tables import Meaning, first_meaning
-from conformance.transports.variables import Variables
+from conformance.transports.variables import fill, fill_table
 from conformance.util import bundled
 from conformance.util.errors import SetupError
 from conformance.util.streams import GZIP_MAGIC
@@ -32,17 +32,15 @@ _HEADERS = {"Accept": "application/json, application/vcon, */*", "User-Agent": f
 
 
 class Routes:
-    def __init__(self, name: str, table: HttpTransport, variables: Variables) -> None:
+    def __init__(self, name: str, table: HttpTransport) -> None:
         self._name = name
         self._table = table
-        self._variables = variables
 
     def request(
         self, route: Route, method: str, values: Mapping[str, Any], document: bytes | None = None
     ) -> requests.PreparedRequest:
         """`values` fill the placeholders: the uuid, the local server's port, the arguments of an operation."""
         places = {name: value if isinstance(value, str) else json.dumps(value) for name, value in values.items()}
-        fill, fill_table = self._variables.fill, self._variables.fill_table
         base = fill(self._table.url or "http://127.0.0.1:{port}", places).rstrip("/")
         url = base + fill(route.path, places, escape=partial(quote, safe="", errors="replace"))
         headers = CaseInsensitiveDict(_HEADERS)
@@ -65,27 +63,21 @@ class Routes:
             query = fill_table(route.query, places)
             # An empty value leaves the header out.
             given = {name: value for name, value in headers.items() if value}
-            prepared = requests.Request(route.method or method, url, given, data=document, params=query).prepare()
+            return requests.Request(route.method or method, url, given, data=document, params=query).prepare()
         except requests.exceptions.InvalidHeader:
             raise SetupError(f"{self._name}: a header has a name or a value that HTTP does not allow") from None
         except ValueError:
             raise SetupError(f"{self._name}: the url is not of the form http[s]://HOST[:PORT][/PATH]") from None
-        if parts.password:
-            self._variables.secrets.add(unquote(parts.password))
-            self._variables.secrets.add(str(prepared.headers["Authorization"]).removeprefix("Basic "))
-        return prepared
 
     def _envelope(self, route: Route, values: Mapping[str, Any], document: bytes) -> bytes:
-        """Joined by hand, so that the document's own bytes arrive."""
+        """Build the JSON body from bytes, so that the document arrives exactly as it is."""
         whole = {f"{{{name}}}": value for name, value in values.items()}
         whole["{base64}"] = base64.b64encode(document).decode()
 
         def member(template: str) -> bytes:
             if template == "{document}":
                 return document
-            return json.dumps(
-                whole[template] if template in whole else self._variables.fill(template, {}, True)
-            ).encode()
+            return json.dumps(whole[template] if template in whole else fill(template)).encode()
 
         return b"{%s}" % b",".join(json.dumps(name).encode() + b":" + member(text) for name, text in route.json.items())
 
@@ -95,11 +87,11 @@ class Routes:
         if meaning == "refused" and status in UNAUTHORISED:
             meaning = "unauthorised"
         if meaning == "accepted" and (result := part_at(body, route.result)) is not None:
-            return Reply(meaning, result)
-        reason = next(filter(None, (text_at(body, pointer) for pointer in self._table.message)), body)
-        message = self._variables.secrets.message(reason)
+            return Reply(meaning, result, status=status)
+        reasons = filter(None, (text_at(body, pointer) for pointer in self._table.message))
+        message = next(reasons, body.decode(errors="replace")).strip()
         if meaning == "accepted":
             meaning, message = "error", f"the answer has nothing at {route.result}: {message}"
         elif 300 <= status < 400:
-            message = self._variables.secrets.message(f"a redirect to {response.headers.get('Location')}, not followed")
-        return Reply(meaning, message=f"HTTP {status}: {message}".removesuffix(": "))
+            message = f"a redirect to {response.headers.get('Location')}, not followed"
+        return Reply(meaning, message=f"HTTP {status}: {message}".removesuffix(": "), status=status)

@@ -6,16 +6,15 @@ from pathlib import Path
 
 from conformance.transports.children import Child
 from conformance.transports.http.tables import Server
-from conformance.transports.variables import Variables
+from conformance.transports.variables import fill, fill_table
 
 
 class LocalServer:
-    def __init__(self, table: Server, folder: Path, places: dict[str, str], variables: Variables) -> None:
+    def __init__(self, table: Server, folder: Path, places: dict[str, str]) -> None:
         self._table = table
         self._folder = folder
-        self._variables = variables
         self._child: Child | None = None
-        # It outlasts a restart, as a database would.
+        # The scratch folder outlasts a restart, as a database would.
         self._scratch = tempfile.TemporaryDirectory(prefix="vcon-conformance-", ignore_cleanup_errors=True)
         self.places = places | {"scratch": self._scratch.name}
 
@@ -23,8 +22,8 @@ class LocalServer:
         self.stop()
         with socket.create_server(("127.0.0.1", 0)) as placeholder:
             self.places["port"] = str(placeholder.getsockname()[1])
-        command = [self._variables.fill(part, self.places) for part in self._table.command]
-        environment = self._variables.fill_table(self._table.environment, self.places)
+        command = [fill(part, self.places) for part in self._table.command]
+        environment = fill_table(self._table.environment, self.places)
         self._child = Child(command, self._folder, environment, merged=True)
 
     def has_ended(self) -> bool:
@@ -35,7 +34,7 @@ class LocalServer:
         assert self._child
         ending = self._child.ending() if self.has_ended() else "was stopped"
         self._child.kill()
-        return self._variables.secrets.message(f"it {ending}\n".encode() + self._child.stderr_tail)
+        return f"it {ending}\n{self._child.stderr_tail.decode(errors='replace')}"
 
     def stop(self) -> None:
         if self._child:

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 import msgspec
 
+from conformance.transports.commands import runnable_command
 from conformance.transports.environments import places_for
 from conformance.transports.manifest import Manifest
 from conformance.transports.mcp.tables import Tool
@@ -14,15 +15,16 @@ from conformance.transports.stores.adapter import StoreAdapter
 from conformance.transports.stores.records import Store
 from conformance.transports.stores.replies import Lost, Reply, part_at
 from conformance.transports.stores.tables import Meaning, first_meaning
+from conformance.transports.variables import fill, fill_table
 from conformance.util.errors import SetupError
 from conformance.util.parsing import parse_plain
-from conformance.util.text import did_you_mean, quote, shorten
+from conformance.util.text import did_you_mean, quote
 
 if TYPE_CHECKING:
     from conformance.transports.mcp.session import Session
 
 _START_SECONDS = 60.0
-# A result marked as an error is not among them: servers also report their own exceptions that way.
+# The default meanings. A result that is marked as an error is a crash, since servers report exceptions that way.
 _MEANINGS: dict[int | None, Meaning] = {0: "accepted", -32602: "refused", -32002: "absent"}
 
 
@@ -49,16 +51,16 @@ class McpAdapter(StoreAdapter):
         from conformance.transports.mcp.session import Session
 
         places = places_for(self.manifest, self.folder)
-        command = [self.variables.fill(part, places) for part in self._mcp.command]
-        self._session = Session(command, self.folder, self.variables.fill_table(self._mcp.environment, places))
+        command = runnable_command(name, self._mcp.command, places, self.folder)
+        self._session = Session(command, self.folder, fill_table(self._mcp.environment, places))
         try:
             version, protocol, tools = self._session.initialise(max(self.timeout, _START_SECONDS))
         except Lost as lost:
-            raise SetupError(f"{name} did not start: {self.variables.secrets.message(str(lost))}") from None
+            raise SetupError(f"{name} did not start: {lost}") from None
         for tool in filter(None, (self._mcp.store, self._mcp.fetch, self._mcp.delete)):
             if tool.tool not in tools:
                 raise SetupError(f"{name} has no tool {quote(tool.tool)}{did_you_mean(tool.tool, tools)}")
-        return shorten(self.variables.secrets.message(version), 100), f"MCP {protocol}"
+        return version, f"MCP {protocol}"
 
     def revive(self, hung: bool) -> None:
         self.disconnect()
@@ -75,20 +77,19 @@ class McpAdapter(StoreAdapter):
             raise Lost("crash", "the server is not running", sent=tool is not self._mcp.store)
         arguments = {name: self._argument(value, values) for name, value in tool.arguments.items()}
         status, text = self._session.call(tool.tool, arguments | (members or {}), self.timeout)
-        # A success holds the document, in which a pattern meant for errors could match.
+        # Only a rule for status 0 applies to a success, since a pattern meant for errors could match in the document.
         rules = (rule for rule in tool.outcomes if status != 0 or 0 in rule.statuses)
         meaning = first_meaning(rules, status, text) or _MEANINGS.get(status, "error")
         if meaning != "accepted":
-            return Reply(meaning, message=self.variables.secrets.message(text))
+            return Reply(meaning, message=text.decode(errors="replace"))
         if (result := part_at(text, tool.result)) is None:
-            message = f"the result has nothing at {tool.result}: {self.variables.secrets.message(text)}"
-            return Reply("error", message=message)
+            return Reply("error", message=f"the result has nothing at {tool.result}: {text.decode(errors='replace')}")
         return Reply(meaning, result)
 
     def _argument(self, value: object, values: dict[str, Any]) -> object:
         if not isinstance(value, str):
             return value
-        return values[value] if value in values else self.variables.fill(value, {}, secret=True)
+        return values[value] if value in values else fill(value)
 
     def _store(self, document: bytes) -> Reply:
         tool, values, members = self._mcp.store, dict[str, Any](), None
@@ -106,7 +107,7 @@ class McpAdapter(StoreAdapter):
         return reply._replace(uuid=reply.content.decode(errors="replace")) if tool.result and reply.content else reply
 
     def _given(self, document: bytes) -> dict[str, Any]:
-        """The members to hand over. Nothing is left out that the document could be about."""
+        """The members to hand over. Raises _Unsendable if something that the vector tests would not arrive."""
         tool, value = self._mcp.store, parse_plain(document)
         if not isinstance(value, dict):
             raise _Unsendable("a tool's argument can hold only a flawless JSON object")
@@ -127,7 +128,7 @@ class McpAdapter(StoreAdapter):
         given = {name: member for name, member in value.items() if name not in tool.assigns}
         if "uuid" in tool.assigns and str(value.get("uuid")).lower() in json.dumps(given).lower():
             raise _Unsendable(f"it refers to its own uuid, which {tool.tool} makes up")
-        # The syntax version is no fact of the conversation, so the server's word on it is judged.
+        # The assigned values are put back after the fetch, except the syntax version, which is judged.
         self._withheld = {name: value[name] for name in tool.assigns if name in value and name != "vcon"}
         return given
 

@@ -19,7 +19,7 @@ from conformance.util import limits
 
 T = TypeVar("T")
 
-# The SDK logs what a server got wrong, with tracebacks and unredacted. That is reported as a result instead.
+# Silence the SDK's log, which quotes a server unredacted. What a server gets wrong is reported as a result.
 for _name in ("mcp", "client"):
     logging.getLogger(_name).addHandler(logging.NullHandler())
 
@@ -112,8 +112,7 @@ class Session:
                 raise Lost("crash", f"its answer breaks the protocol: {error}") from None
             self._child.wait(1)
             self._child.kill()
-            said = self._child.stderr_tail.decode(errors="replace")
-            raise Lost("crash", f"the process {self._child.ending()}\n{said}") from None
+            raise Lost("crash", self._child.last_words()) from None
 
     def close(self) -> None:
         self._child.kill()

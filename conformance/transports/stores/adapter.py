@@ -1,32 +1,36 @@
 """`validate` and `roundtrip` on a server: the control document, and going on after a failure."""
 
+import time
 from abc import abstractmethod
 from contextlib import suppress
 from fnmatch import fnmatchcase
 from pathlib import Path
 
 from conformance.extensions.discovery import get_draft
-from conformance.operations import GENERAL, OPERATIONS
+from conformance.operations import OPERATIONS
+from conformance.transports.controls import is_web_page, plain_documents
 from conformance.transports.interface import Adapter, Answer, Identity, Request
 from conformance.transports.manifest import Manifest
 from conformance.transports.stores.gate import Gate
 from conformance.transports.stores.records import Records, Store
-from conformance.transports.stores.replies import Lost, Reply
+from conformance.transports.stores.replies import PASSING_STATUSES, REPEAT_PAUSES, Lost, Reply
 from conformance.transports.stores.tables import StoreTable
 from conformance.transports.stores.uuids import Renamed, uuid_of
-from conformance.transports.variables import Variables
 from conformance.util import stored
 from conformance.util.errors import SetupError
+from conformance.util.parsing import parse_plain
 from conformance.util.text import did_you_mean, quote
-from conformance.vectors.sets import golden_set
 
-_CONTROLS = 4
+# What storing and fetching amount to.
+_TAKING, _GIVING_BACK = "validate", "roundtrip"
 _CLOSING_SECONDS = 3.0
 
 
 class StoreAdapter(Adapter):
     # The operations that are one request and its response, with nothing kept.
     direct_operations: tuple[str, ...] = ()
+    # Whether a network lies between, so that a dropped connection need not be the server's doing.
+    is_remote = False
 
     def __init__(
         self, manifest: Manifest, table: StoreTable, store: Store | None, folder: Path, timeout: float
@@ -34,10 +38,10 @@ class StoreAdapter(Adapter):
         self.manifest = manifest
         self.folder = folder
         self.timeout = timeout
-        self.variables = Variables(manifest.name)
         self.control = b""
+        self._controls: dict[str, Request] = {}
         self._table = table
-        self._records = Records(store) if store else None
+        self._records = Records(store, timeout) if store else None
         self._deletes = bool(store and store.delete)
         self._gate = Gate(self.concurrency)
         self._closed = False
@@ -64,47 +68,53 @@ class StoreAdapter(Adapter):
                 hint = did_you_mean(pattern, rules)
                 raise SetupError(f"{self.manifest.name}: no rule matches {quote(pattern)} in checks{hint}")
         version, runtime = self.connect()
-        self._check_control()
-        offered = {*self.direct_operations, *(GENERAL if self._records else ())}
-        if not self._table.checks:
-            offered.discard("validate")
+        by_storing = [name for name in (_TAKING, _GIVING_BACK) if self._records and name not in self.direct_operations]
+        if by_storing:
+            self._controls = dict.fromkeys(by_storing, self._first_control(by_storing[-1]))
+        for name in self.direct_operations:
+            if OPERATIONS[name].general:
+                self._first_control(name)
+        offered = {*self.direct_operations, *by_storing} - (set() if self._table.checks else {_TAKING})
         return Identity(tuple(name for name in OPERATIONS if name in offered), version, runtime)
 
+    def controls(self) -> dict[str, Request]:
+        return self._controls
+
     def call(self, request: Request) -> Answer:
-        renamed = Renamed(request.document)
-        if self._lost_in_deleting:
-            return self._try_alone(request, self._lost_in_deleting.outcome == "timeout")
-        try:
+        is_control = any(request is control for control in self._controls.values())
+        reply = self._settle(request, is_control)
+        if is_control:
+            self._inspect_control(request, reply)
+        return reply.answer()
+
+    def _settle(self, request: Request, is_control: bool) -> Reply:
+        """Make the call, and repeat it alone while a failure may be due to another call or to the way there."""
+        lost = self._lost_in_deleting
+        for number, pause in enumerate((0, *REPEAT_PAUSES)):
+            time.sleep(pause)
+            renamed = Renamed(request.document)
             # Documents that keep their own uuid share it.
-            with self._gate.passage(alone=not renamed.is_fresh):
-                reply = self._attempt(request, renamed)
-            if reply.meaning != "error" or self.concurrency == 1:
-                return self._answer(request, reply)
-            return self._try_alone(request, hung=False)
-        except Lost as lost:
-            # Among several calls, any may have brought the server down.
-            if self.concurrency > 1 or not lost.sent:
-                return self._try_alone(request, lost.outcome == "timeout")
-            with self._gate.passage(alone=True):
-                return self._failure(lost, renamed)
+            alone = bool(number or lost) or not renamed.is_fresh or self.concurrency == 1
+            with self._gate.passage(alone):
+                if lost:
+                    self._recover(lost)
+                try:
+                    reply, lost = self._attempt(request, renamed, is_control), None
+                    is_doubtful = reply.status in PASSING_STATUSES
+                except Lost as failure:
+                    reply, lost = self._failure(failure, renamed, alone), None if alone else failure
+                    is_doubtful = not failure.sent or (self.is_remote and failure.outcome == "crash" and not number)
+            if reply.meaning != "error" or (alone and not is_doubtful):
+                break
+        return reply
 
-    def _try_alone(self, request: Request, hung: bool) -> Answer:
-        renamed = Renamed(request.document)
-        with self._gate.passage(alone=True):
-            self._recover(hung)
-            try:
-                reply = self._attempt(request, renamed)
-            except Lost as lost:
-                return self._failure(lost, renamed)
-        return self._answer(request, reply)
-
-    def _attempt(self, request: Request, renamed: Renamed) -> Reply:
+    def _attempt(self, request: Request, renamed: Renamed, is_control: bool) -> Reply:
         if self._closed:
             raise SetupError("the run has ended")
         if request.operation in self.direct_operations or self._records is None:
             return self.call_directly(request)
-        reply = self._records.visit(renamed, fetch=request.operation == "roundtrip")
-        # The verdict stands, and the record stays on the list for the end of the run.
+        reply = self._records.visit(renamed, is_control or OPERATIONS[request.operation].gives != "verdict")
+        # If deleting fails, the verdict stands, and the record stays on the list for the end of the run.
         try:
             self._records.remove(reply.uuid or "")
         except Lost as lost:
@@ -112,60 +122,58 @@ class StoreAdapter(Adapter):
         message = renamed.restore(reply.message.encode()).decode()
         return reply._replace(content=reply.content and renamed.restore(reply.content), message=message)
 
-    def _answer(self, request: Request, reply: Reply) -> Answer:
-        if reply.meaning == "unauthorised":
-            # If the key has stopped working, nothing that follows would mean anything.
-            with self._gate.passage(alone=True):
-                self._check_control()
-        if reply.meaning == "duplicate":
-            return Answer("unsupported", message=reply.message)
-        content = reply.content and self.variables.secrets.hidden(reply.content, request.document)
-        return reply._replace(content=content).answer()
+    def _failure(self, lost: Lost, renamed: Renamed, alone: bool) -> Reply:
+        if alone:
+            self._recover(lost)
+            if self._records:
+                with suppress(Lost):
+                    self._records.remove(renamed.uuid or "")
+        message = renamed.restore(str(lost).encode(errors="replace")).decode()
+        return Reply("error", message=message, failure=lost.outcome)
 
-    def _failure(self, lost: Lost, renamed: Renamed) -> Answer:
-        self._recover(lost.outcome == "timeout")
-        if self._records:
-            with suppress(Lost):
-                self._records.remove(renamed.uuid or "")
-        return Answer(lost.outcome, message=self.variables.secrets.message(renamed.restore(str(lost).encode())))
-
-    def _recover(self, hung: bool) -> None:
+    def _recover(self, lost: Lost) -> None:
         if self._closed:
             raise SetupError("the run has ended")
         self._lost_in_deleting = None
-        self.revive(hung)
+        self.revive(hung=lost.outcome == "timeout")
 
-    def _check_control(self) -> None:
-        """A server that takes no plain valid document proves nothing by refusing others."""
-        name = self.manifest.name
-        operation = "roundtrip" if self._records else next((o for o in GENERAL if o in self.direct_operations), None)
-        if operation is None:
-            return
-        for control in self._controls():
-            self.control = control
-            try:
-                reply = self._attempt(Request(operation, control), Renamed(control))
-            except Lost as lost:
-                reply = Reply("error", message=self.variables.secrets.message(str(lost)))
-            if reply.meaning != "refused":
+    def _first_control(self, operation: str) -> Request:
+        """Find a plain valid document that the server takes. Without one, its refusals would prove nothing."""
+        name, file = self.manifest.name, self._table.control
+        records = None if operation in self.direct_operations else self._records
+        if records and records.invents_records():
+            raise SetupError(
+                f"{name} answers the fetch of an unused uuid with success, as a sign-in page would."
+                " If that is how it says that there is no record, add a rule to fetch.outcomes"
+            )
+        documents = [stored.read_bytes(self.folder / file)] if file else plain_documents(self.manifest.drafts[0])
+        for document in documents:
+            self.control, request = document, Request(operation, document)
+            if (reply := self._settle(request, is_control=True)).meaning != "refused":
                 break
+        self._inspect_control(request, reply)
+        if reply.meaning != "accepted":
+            raise SetupError(f"{name} failed on the control document, so no verdict would count: {reply.message}")
+        if is_web_page(reply.content) and self._settle(Request(operation, b"{"), False).meaning == "accepted":
+            raise SetupError(f"{name} answers every document with a web page, as a sign-in page would")
+        if records:
+            records.is_learning = False
+        return request
+
+    def _inspect_control(self, request: Request, reply: Reply) -> None:
+        """Raise SetupError if the key was turned down, or the control document was taken and then mishandled."""
+        name, uuid = self.manifest.name, reply.uuid or ""
         if reply.meaning == "unauthorised":
             raise SetupError(f"{name} does not take the key: {reply.message}")
         if reply.meaning != "accepted":
-            raise SetupError(f"{name} failed on the control document, so no verdict would count: {reply.message}")
-        if operation == "roundtrip" and uuid_of(reply.content or b"") is None:
-            found = quote(self.variables.secrets.message(reply.content or b""), 200)
-            raise SetupError(f"{name} gave back no vCon for the control document; check `result`: {found}")
-        if self._records and self._deletes and (reason := self._records.left.get(reply.uuid or "")):
-            raise SetupError(f"{name} did not delete the control document, so the run would fill the store: {reason}")
-
-    def _controls(self) -> list[bytes]:
-        if self._table.control:
-            return [stored.read_bytes(self.folder / self._table.control)]
-        vectors = golden_set(self.manifest.drafts[0])
-        plain = [v.id for v in vectors.vectors.values() if v.expect == "accept" and v.forms == ("unsigned",)]
-        plain.sort(key=lambda id: (not id.startswith("base."), len(vectors.data[id])))
-        return [vectors.data[id] for id in plain[:_CONTROLS]]
+            return
+        if (uuid or OPERATIONS[request.operation].gives != "verdict") and uuid_of(reply.content or b"") is None:
+            raise SetupError(f"{name} gave back no vCon for the control document, but {_outline(reply.content or b'')}")
+        if self._records and self._deletes and uuid in self._records.left:
+            with suppress(Lost):
+                self._records.remove(uuid, is_last_try=True)
+            if reason := self._records.left.get(uuid):
+                raise SetupError(f"{name} did not delete the control document, so the run would fill it: {reason}")
 
     def close(self) -> None:
         self._closed = True
@@ -176,4 +184,11 @@ class StoreAdapter(Adapter):
         finally:
             self.disconnect()
             if self._records:
-                self._records.report(self.manifest.name)
+                self._records.report(self.manifest.name, self.manifest.secrets().message)
+
+
+def _outline(content: bytes) -> str:
+    """Say what came back without quoting any value in it."""
+    if isinstance(value := parse_plain(content), dict):
+        return f"an object with {quote(list(value), 200)}; if that is an envelope, set `result`"
+    return "a web page, such as a sign-in page" if is_web_page(content) else "something else; check `result`"

@@ -9,6 +9,10 @@ from conformance.transports.interface import Answer
 from conformance.transports.stores.tables import Meaning
 from conformance.util import pointers
 
+# A time-out or a gateway's failure may pass, so the call is repeated after each of these pauses, in seconds.
+PASSING_STATUSES = (408, 502, 503, 504)
+REPEAT_PAUSES = (0.05, 0.5)
+
 
 class Reply(NamedTuple):
     meaning: Meaning
@@ -16,13 +20,18 @@ class Reply(NamedTuple):
     message: str = ""
     # The name of the record, where the store gives one.
     uuid: str | None = None
+    # The HTTP status, where there is one.
+    status: int | None = None
+    # What an error counts as.
+    failure: Literal["crash", "timeout"] = "crash"
 
     def answer(self) -> Answer:
         if self.meaning == "accepted":
             return Answer("ok", self.content)
-        if self.meaning == "refused" or self.meaning == "unsupported":
-            return Answer(self.meaning, message=self.message)
-        return Answer("crash", message=self.message)
+        if self.meaning == "refused":
+            return Answer("refused", message=self.message)
+        is_declined = self.meaning in ("unsupported", "duplicate")
+        return Answer("unsupported" if is_declined else self.failure, message=self.message)
 
 
 class Lost(Exception):
@@ -36,7 +45,7 @@ class Lost(Exception):
 
 
 def part_at(body: bytes, pointer: str) -> bytes | None:
-    """The exact bytes of a JSON value, or the content of a string. Parsing it would mend what is being judged."""
+    """The exact bytes of a JSON value, or the content of a string. It is not parsed, as that could mend a fault."""
     if not pointer:
         return body
     with suppress(ValueError, LookupError, RecursionError):

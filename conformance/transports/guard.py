@@ -1,0 +1,77 @@
+"""What every transport gets from the suite: secrets are hidden, and an outage is never taken for an answer."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cache
+from types import TracebackType
+
+from conformance.operations import OPERATIONS
+from conformance.transports.controls import Controls
+from conformance.transports.interface import Adapter, Answer, Identity, Request
+from conformance.transports.manifest import Manifest
+from conformance.util.errors import SetupError
+from conformance.util.text import shorten
+from conformance.vectors.sets import golden_set
+
+_LABEL_LENGTH = 200
+
+
+class GuardedAdapter(Adapter):
+    def __init__(self, inner: Adapter, manifest: Manifest) -> None:
+        self._inner = inner
+        self.transport, self.concurrency = inner.transport, inner.concurrency
+        self._manifest = manifest
+        self._secrets = manifest.secrets()
+
+    def start(self) -> Identity:
+        with self._hiding_secrets():
+            identity = self._inner.start()
+        self._controls = Controls(self._manifest.name, self._manifest.drafts[0], self._ask, self._inner.controls())
+        labels = (shorten(self._secrets.message(text), _LABEL_LENGTH) for text in (identity.version, identity.runtime))
+        return Identity(identity.operations, *labels)
+
+    def call(self, request: Request) -> Answer:
+        answer = self._controls.call(request)
+        if answer.document is None or OPERATIONS[request.operation].gives == "verdict":
+            return Answer(answer.outcome, None, answer.message, answer.reason)
+
+        def is_public(text: bytes) -> bool:
+            """Hiding what was sent, or a word of the format, would look like a fault of the implementation."""
+            is_sent = text in request.document or text in repr(request.arguments).encode()
+            return is_sent or _is_in_vectors(text, self._manifest.drafts[0])
+
+        return Answer(answer.outcome, self._secrets.hidden(answer.document, is_public), answer.message, answer.reason)
+
+    def _ask(self, request: Request) -> Answer:
+        with self._hiding_secrets():
+            answer = self._inner.call(request)
+        if not answer.message:
+            return answer
+        return Answer(answer.outcome, answer.document, self._secrets.message(answer.message), answer.reason)
+
+    def confirm(self) -> None:
+        self._controls.confirm()
+
+    def close(self) -> None:
+        self._inner.close()
+
+    def __exit__(
+        self, kind: type[BaseException] | None, error: BaseException | None, traceback: TracebackType | None
+    ) -> None:
+        try:
+            if kind is None:
+                self.confirm()
+        finally:
+            self.close()
+
+    @contextmanager
+    def _hiding_secrets(self) -> Iterator[None]:
+        try:
+            yield
+        except SetupError as error:
+            raise SetupError(self._secrets.message(str(error))) from None
+
+
+@cache
+def _is_in_vectors(text: bytes, draft: str) -> bool:
+    return any(text in data for data in golden_set(draft).data.values())
