@@ -15,7 +15,15 @@ from conformance.cli.main import main
 from conformance.runner import plan as runner
 from conformance.vectors.sets import VectorSet, golden_set
 
-_KEPT = ("vcon.subject.", "vcon.uuid.", "party.tel.", "party.name.", "party.civicaddress.a", "base.")
+_KEPT = (
+    "vcon.subject.",
+    "vcon.uuid.",
+    "party.tel.",
+    "party.name.",
+    "party.civicaddress.a",
+    "civicaddress.a1.",
+    "base.",
+)
 
 # Each fault is switched on by a word in the file `faults` beside the shim.
 SHIM = textwrap.dedent("""

@@ -127,7 +127,11 @@ class Evidence:
                     yield each, twin
 
     def suspects(self, observation: Observation, focus: str) -> Iterator[Feature]:
-        """The features that a failure can be put down to. An exact value is one only at or below `focus`."""
+        """The features that a failure can be put down to.
+
+        An exact value is one only at or below `focus`, or where shrinking has tried more than a twin beside it.
+        """
+        is_tried = observation.is_shrunk and len(self._neighbours[observation.vector.id]) > 2
         for feature in self.features(observation):
             if (
                 feature.rank is not Rank.EXACT_VALUE

@@ -2,6 +2,8 @@
 
 import json
 import shlex
+import time
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
@@ -170,3 +172,55 @@ def test_what_an_implementation_says_stays_text(cli, shim):
     done = cli("run", shim('def validate(document):\n    raise ValueError("\\x1b[2Jgone")'), "--vector", "base.minimal")
     assert "\\x1b[2Jgone" in done.stdout
     assert "\x1b" not in done.stdout
+
+
+def cut_short(tmp_path):
+    *lines, _footer = (tmp_path / "out/results.jsonl").read_bytes().splitlines(keepends=True)
+    (tmp_path / "cut").mkdir()
+    (tmp_path / "cut/results.jsonl.partial").write_bytes(b"".join(lines))
+
+
+@pytest.mark.parametrize("edited", ["calls/b.vcon", "mine/shim.py", "mine/adapter.toml"])
+def test_a_run_does_not_resume_when_its_inputs_have_changed(cli, shim, write, tmp_path, edited):
+    for name in "abc":
+        write(f"calls/{name}.vcon", encoded(subject=name))
+    arguments = ("run", shim(UNHARMED), "--vectors", "calls", "--vector", "own.*")
+    cli(*arguments, "--out", "out")
+    cut_short(tmp_path)
+    edits = {".vcon": (b'"b"', b'"B"'), ".py": (b"return", b"pass\n    return"), ".toml": (b"shim.py", b"./shim.py")}
+    path = tmp_path / edited
+    path.write_bytes(path.read_bytes().replace(*edits[path.suffix]))
+    done = cli(*arguments, "--out", "cut", "--resume")
+    assert (done.returncode, "has changed since" in done.stderr) == (2, True)
+
+
+def test_a_resumed_run_says_so_and_gives_no_statement(cli, shim, tmp_path):
+    cli("run", shim(DROPS_SCHEMA), "--out", "out")
+    cut_short(tmp_path)
+    assert "resumed" in cli("run", shim(DROPS_SCHEMA), "--out", "cut", "--resume").stdout
+    assert [cli("report", each, "--format", "statement").returncode for each in ("out", "cut")] == [0, 2]
+
+
+WAITS = """
+    import pathlib, time
+
+    def roundtrip(document):
+        pathlib.Path("started").touch()
+        while not pathlib.Path("go").exists():
+            time.sleep(0.01)
+        return document
+"""
+
+
+def test_a_second_run_into_the_same_folder_is_refused(cli, shim, tmp_path):
+    options = ("--vector", "base.minimal", "--out", "out", "--timeout", 100)
+    with ThreadPoolExecutor() as pool:
+        first = pool.submit(cli, "run", shim(WAITS, "slow"), *options)
+        while not (tmp_path / "slow/started").exists() and not first.done():
+            time.sleep(0.01)
+        try:
+            second = cli("run", shim(UNHARMED), *options)
+        finally:
+            (tmp_path / "slow/go").touch()
+    assert (first.result().returncode, second.returncode, "another run" in second.stderr) == (0, 2, True)
+    assert summary(tmp_path / "out")["implementations"][0]["name"] == "slow"
