@@ -3,7 +3,7 @@
 import os
 import re
 import tomllib
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Annotated
 
@@ -22,7 +22,8 @@ from conformance.transports.redaction import as_message
 from conformance.util import limits, stored
 from conformance.util.errors import SetupError
 from conformance.util.text import counted
-from conformance.vectors.sets import golden_set, write_new_files
+from conformance.vectors.manifest import Vector
+from conformance.vectors.sets import VectorSet, golden_set, write_new_files
 
 FORMAT = "vcon-conformance-kit"
 VERSION = 1
@@ -75,9 +76,7 @@ def export_kit(folder: Path, drafts: Sequence[str], writers: Sequence[Participan
 def _requests(draft_name: str, writers: Sequence[Participant]) -> Iterator[Request]:
     vectors = golden_set(draft_name)
     for operation in KIT_OPERATIONS:
-        with requests_for(operation, draft_name) as make_request:
-            scored = (vector for vector in vectors.vectors.values() if is_scored(operation, vector))
-            yield from (make_request(vector, vectors.data[vector.id]) for vector in scored)
+        yield from _golden_requests(vectors, operation, vectors.vectors.values())
     for writer in writers:
         for exchange in EXCHANGES.keys() & set(writer.claims.operations):
             drafts = (draft for draft in writer.drafts if draft.syntax == vectors.draft.syntax)
@@ -85,6 +84,21 @@ def _requests(draft_name: str, writers: Sequence[Participant]) -> Iterator[Reque
                 for operation in vector.operations if answer.outcome == "ok" else ():
                     with requests_for(operation, draft_name) as make_request:
                         yield make_request(vector, answer.document or b"")
+
+
+def _in_any_layout(drafts: Sequence[str]) -> Iterator[Request]:
+    """The tasks that exist in several header layouts. Only one of each is judged, and the others are not amiss."""
+    for vectors in map(golden_set, drafts):
+        for operation in filter(vectors.probe_of, KIT_OPERATIONS):
+            varied = (each for each in vectors.vectors.values() if each.other_layouts)
+            yield from _golden_requests(vectors, operation, varied)
+
+
+def _golden_requests(vectors: VectorSet, operation: str, chosen: Iterable[Vector]) -> Iterator[Request]:
+    with requests_for(operation, vectors.draft.name) as make_request:
+        for vector in (each for each in chosen if is_scored(operation, each)):
+            layouts = () if OPERATIONS[operation].general else vector.other_layouts
+            yield from (make_request(vector, vectors.in_layout(vector, each)) for each in (None, *layouts))
 
 
 def _arguments(request: Request, files: dict[str, bytes]) -> dict[str, object]:
@@ -123,6 +137,8 @@ def read_returned_kit(folder: Path) -> Participant:
 def unjudged(participant: Participant) -> Iterator[str]:
     """Say how many of a kit's answers nothing has asked for. Raises SetupError if they are for another draft."""
     name, unused = participant.name, participant.answers.keys() - participant.asked
+    if unused:
+        unused -= set(map(task_name, _in_any_layout(participant.claims.drafts)))
     for draft in (each for each in revision_names() if each not in participant.claims.drafts) if unused else ():
         if count := len(unused.intersection(map(task_name, _requests(draft, ())))):
             claimed, answers = participant.claims.drafts, counted(count, "answer")

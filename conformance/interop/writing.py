@@ -40,7 +40,15 @@ def write(writer: Participant, draft: Draft, operation: str) -> list[Written]:
         for task in tasks:
             answer = writer.call(make_request(task, vectors.data[task.id]))
             if answer.outcome != "unsupported":
-                vector = replace(task, operations=EXCHANGES[operation], arguments={}, facts=(), findings=())
+                vector = replace(
+                    task,
+                    operations=EXCHANGES[operation],
+                    arguments={},
+                    facts=(),
+                    findings=(),
+                    layout=None,
+                    other_layouts={},
+                )
                 written.append(Written(vector, answer, _findings(draft, task, answer)))
     return written
 

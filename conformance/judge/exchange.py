@@ -22,6 +22,8 @@ class Exchange(NamedTuple):
     migrates_on_load: str | None = None
     # In an extension's draft, the vectors that have its token and none of its data.
     bare_tokens: Sequence[Vector] = ()
+    # The header layout that the vector was sent in.
+    layout: str | None = None
 
     @property
     def draft(self) -> Draft:
@@ -37,7 +39,7 @@ class Exchange(NamedTuple):
 
     @property
     def sent(self) -> bytes:
-        return self.vectors.data[self.vector.id]
+        return self.vectors.in_layout(self.vector, self.layout)
 
     @property
     def returned(self) -> bytes:

@@ -80,6 +80,7 @@ WORDING = {
     "extend.secret": "keeps a credential",
     "extend.misplaced": "does not put the data where a reader of the extension looks for it",
     # The signed and encrypted forms.
+    "form.layout": "does not take the {form} form with its header parameters where the draft puts them",
     "form.other": "writes the {found} form, not the {form} one",
     "form.unopenable": "writes a form that the given key does not open",
     "form.other-key": "does not sign with the given key",

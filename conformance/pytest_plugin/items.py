@@ -99,7 +99,8 @@ class VectorTest(pytest.Item):
         vector, task, subject = self._vector, self._of.task, self._of.subject
         with self._of.stopping_on_set_up_fault():
             list(task.examine([vector, *self._of.probes[vector.id]]))
-        result, sent = task.results[vector.id], subject.driver.inputs[self._draft, vector.id]
+        result = task.results[vector.id]
+        sent = subject.driver.inputs[self._draft, vector.id].as_sent_for(result)
         if self.config.getoption("allure_report_dir", None):
             _tell_allure(result, sent)
         gated = [fault for fault in result.faults if is_gated(fault) and result.status != "unscored"]

@@ -8,7 +8,7 @@ from conformance.operations import OPERATIONS
 from conformance.reports.cases import diff_lines, scope_notes
 from conformance.reports.style import Cell, Style
 from conformance.results.gaps import Gap
-from conformance.results.log import Input, Run
+from conformance.results.log import Input
 from conformance.results.summary import FILE_NAME, ImplementationSummary, summary_of
 from conformance.results.view import Counts, View
 from conformance.util.text import counted, shorten
@@ -21,16 +21,17 @@ _COUNT_HEADINGS = ("passed", "failed", "inconclusive", "not claimed")
 def render(views: Sequence[View], folder: Path, style: Style) -> Iterator[str]:
     """The lines for a run. The errors and then the verdicts come last, where they stay on the screen."""
     for view in views:
-        implementation, claims, run = summary_of(view), view.claims, view.run
+        implementation, claims = summary_of(view), view.claims
         title = f"{implementation.name} {implementation.version}".strip()
         yield style(title, "bold") + style(f" ({', '.join(filter(None, (claims.transport, claims.runtime)))})")
         yield ""
         yield from _sections(implementation, style)
         for gap in sorted(implementation.gaps, key=lambda gap: gap.severity == "error"):
             yield ""
-            yield from _gap(run, gap, folder, style)
+            yield from _gap(view, gap, folder, style)
         yield ""
         yield from _operations(implementation, style)
+        yield from _layouts(implementation, style)
         yield ""
         yield _verdict(title, implementation, view.is_partial, style)
         yield from (style(note, "warning") for note in scope_notes(view))
@@ -40,10 +41,10 @@ def render(views: Sequence[View], folder: Path, style: Style) -> Iterator[str]:
     yield style(f"Results: {folder / FILE_NAME}")
 
 
-def _gap(run: Run, gap: Gap, folder: Path, style: Style) -> Iterator[str]:
+def _gap(view: View, gap: Gap, folder: Path, style: Style) -> Iterator[str]:
     place = style(f"{gap.draft} §{gap.section}", "bold")
     yield f"{place} {style(gap.severity, gap.severity)} {style(f'{gap.kind} in {gap.operation}: {gap.message}')}"
-    evidence = run.inputs[gap.draft, gap.vectors[0]]
+    evidence = view.input_of(gap)
     if gap.difference:
         yield from (
             style(f"  {line}", colour)
@@ -99,6 +100,12 @@ def _operations(implementation: ImplementationSummary, style: Style) -> Iterator
     if contested := dict.fromkeys(case.vector for case in implementation.contested):
         yield ""
         yield style(f"  Contested and not scored, where it reads the draft otherwise: {', '.join(contested)}", "dim")
+
+
+def _layouts(implementation: ImplementationSummary, style: Style) -> Iterator[str]:
+    for taken in dict.fromkeys(row.taken for row in implementation.layouts):
+        operations = dict.fromkeys(row.operation for row in implementation.layouts if row.taken == taken)
+        yield style(f"  Header layouts that it takes in {', '.join(operations)}: {', '.join(taken) or 'none'}", "dim")
 
 
 def _verdict(title: str, implementation: ImplementationSummary, filtered: bool, style: Style) -> str:

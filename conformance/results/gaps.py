@@ -79,6 +79,12 @@ def observation_of(result: Result, sent: Input) -> Observation:
     return Observation(sent.vector, data, result.outcome or "", result.message, result.near, sent.features)
 
 
+def _tells(result: Result) -> bool:
+    """Whether an answer is evidence on the vector's content. A refusal of its header layout is not."""
+    is_layout_refused = result.layouts_taken and result.layout not in result.layouts_taken
+    return bool(result.outcome) and not is_layout_refused
+
+
 def _by_cause(run: Run, results: list[Result]) -> list[list[Sighting]]:
     groups: dict[tuple[FaultKind, Cause | None], list[Sighting]] = defaultdict(list)
     for result in results:
@@ -86,7 +92,7 @@ def _by_cause(run: Run, results: list[Result]) -> list[list[Sighting]]:
             groups[fault.kind, fault.cause].append(Sighting(fault, result))
     if unplaced := [groups.pop(key) for key in list(groups) if key[1] is None]:
         # The order of the evidence settles ties, so it is made the same however the results were gathered.
-        answered = {each.vector: each for each in sorted(results, key=lambda each: each.vector) if each.outcome}
+        answered = {each.vector: each for each in sorted(results, key=lambda each: each.vector) if _tells(each)}
         observations = (observation_of(each, run.input_of(each)) for each in answered.values())
         evidence = Evidence(known_draft(results[0].draft), observations)
         for sightings in unplaced:

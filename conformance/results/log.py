@@ -7,6 +7,7 @@ from itertools import islice
 
 import msgspec
 from msgspec import Struct
+from msgspec.structs import replace
 
 from conformance.diagnosis.features import Feature
 from conformance.judge.faults import Fault, Status
@@ -91,6 +92,9 @@ class Input(_Record, frozen=True):
     digest: str | None = None
     features: tuple[Feature, ...] | None = None
 
+    def as_sent_for(self, result: "Result") -> "Input":
+        return self if result.sent is None else replace(self, data=result.sent)
+
 
 class Result(_Record, frozen=True):
     implementation: str
@@ -108,6 +112,11 @@ class Result(_Record, frozen=True):
     control: bool = False
     # For a document that shrinking made: the id of the smallest one that this shrinking found.
     near: str | None = None
+    # For a signed or encrypted form: the header layout that was sent, and the bytes if they are not the input's.
+    layout: str | None = None
+    sent: bytes | None = None
+    # For the vector that was tried in every header layout: those in which it was taken.
+    layouts_taken: tuple[str, ...] | None = None
 
     @property
     def test(self) -> Test:
@@ -165,7 +174,7 @@ class Run:
         return self.footer
 
     def input_of(self, result: Result) -> Input:
-        return self.inputs[result.draft, result.vector]
+        return self.inputs[result.draft, result.vector].as_sent_for(result)
 
     def records(self) -> Iterator[Header | Record]:
         yield self.header

@@ -38,6 +38,14 @@ class ContestedCase(Struct, frozen=True):
     message: str
 
 
+class TakenLayouts(Struct, frozen=True):
+    """The header layouts in which an implementation takes a signed or encrypted form."""
+
+    draft: str
+    operation: str
+    taken: tuple[str, ...]
+
+
 class ImplementationSummary(Struct, frozen=True):
     name: str
     version: str
@@ -48,6 +56,7 @@ class ImplementationSummary(Struct, frozen=True):
     gaps: list[Gap]
     contested: list[ContestedCase]
     own: OwnVectors
+    layouts: list[TakenLayouts] = []
 
 
 class Summary(Struct, frozen=True):
@@ -76,8 +85,19 @@ def summary_of(view: View) -> ImplementationSummary:
         if r.status == "unscored" and r.faults
     ]
     conforms, sections = view.verdict() == "conforms", list(_sections(view))
+    probes = {each.test: each.layouts_taken for each in view.logged if each.layouts_taken is not None}
+    layouts = [TakenLayouts(draft, operation, taken) for (draft, operation, _), taken in sorted(probes.items())]
     return ImplementationSummary(
-        claims.name, claims.version, conforms, claims, view.operations, sections, view.gaps, contested, view.own
+        claims.name,
+        claims.version,
+        conforms,
+        claims,
+        view.operations,
+        sections,
+        view.gaps,
+        contested,
+        view.own,
+        layouts,
     )
 
 

@@ -16,7 +16,7 @@ from conformance.operations import OPERATIONS
 from conformance.results.baseline import Baseline, KnownGap, waivers_of
 from conformance.results.coverage import Coverage, coverage
 from conformance.results.gaps import Gap, Sighting, find_gaps
-from conformance.results.log import Implementation, LeftOut, Result, Run, Test, digest_of
+from conformance.results.log import Implementation, Input, LeftOut, Result, Run, Test, digest_of
 from conformance.util.text import counted
 from conformance.vectors.manifest import OWN
 
@@ -82,6 +82,14 @@ class View:
             for fault, result in sightings:
                 shown[result.test].append((gap, fault))
         return dict(shown)
+
+    def input_of(self, gap: Gap) -> Input:
+        """The gap's evidence, as it was sent to this implementation."""
+        return self._evidence[gap.id]
+
+    @cached_property
+    def _evidence(self) -> dict[str, Input]:
+        return {gap.id: self.run.input_of(sightings[0].result) for gap, sightings in self._sighted}
 
     def gaps_of(self, result: Result) -> list[Gap]:
         return list({gap.id: gap for gap, _ in self.shown.get(result.test, ())}.values())

@@ -1,16 +1,19 @@
 """Putting vectors to one started implementation."""
 
+from collections import ChainMap
 from collections.abc import Iterable, Iterator, Sequence
 from fnmatch import fnmatchcase
 
 from conformance.extensions.discovery import get_draft
+from conformance.judge.checks.jose import layout_fault
 from conformance.judge.exchange import Exchange
 from conformance.judge.extensions import bare_token_vectors
-from conformance.judge.faults import Grade
+from conformance.judge.faults import FAILURES, Grade
 from conformance.judge.grading import grade, is_scored
 from conformance.operations import OPERATIONS
 from conformance.results.log import Implementation, Result
 from conformance.runner.calls import MakeRequest, requests_for
+from conformance.runner.layouts import ProbedLayouts
 from conformance.transports.interface import Adapter, Answer
 from conformance.vectors.manifest import Vector
 from conformance.vectors.sets import VectorSet
@@ -43,6 +46,7 @@ class Examiner:
         reusable = earlier if self._is_general and not vector_set.draft.extension else ()
         self._answers = {each.vector: Answer(each.outcome, None, each.message) for each in reusable if each.outcome}
         self._reused = set(self._answers)
+        self._layouts: ProbedLayouts | None = None
 
     def results(self, selected: Sequence[Vector]) -> Iterator[Result]:
         """The result of each selected vector that the operation is scored on, and of the controls that they need."""
@@ -57,6 +61,8 @@ class Examiner:
         self._reused -= wanted
         with requests_for(self._call, self._set.draft.core.name) as make_request:
             self._ask(self._bare_tokens, make_request)
+            if self._layouts is None and any(vector.layout for vector in claimed):
+                self._probe_layouts(make_request)
             for generation in self._generations(claimed):
                 self._ask([vector for vector in generation if self._is_worth_sending(vector)], make_request)
                 for vector in generation:
@@ -64,6 +70,20 @@ class Examiner:
             probes = [vector for vector in selected if vector.id not in self._answers and self._is_probe(vector)]
             self._ask(probes, make_request)
             yield from map(self._control, probes)
+
+    def _probe_layouts(self, make_request: MakeRequest) -> None:
+        """Send the probe in each header layout. As a twin, it then has the answer in the first that was taken."""
+        probe = self._set.probe_of(self._operation)
+        if probe and probe.layout:
+            answers = {
+                layout: self._adapter.call(make_request(probe, self._set.in_layout(probe, layout)))
+                for layout in (probe.layout, *probe.other_layouts)
+            }
+            self._layouts = ProbedLayouts(probe, answers)
+            self._answers[probe.id] = answers[self._layout_for(probe) or probe.layout]
+
+    def _layout_for(self, vector: Vector) -> str | None:
+        return self._layouts.layout_for(vector) if self._layouts else None
 
     def _is_claimed(self, vector: Vector) -> bool:
         claims, draft, operation = self._claims, self._set.draft, OPERATIONS[self._operation]
@@ -117,8 +137,8 @@ class Examiner:
         return is_unscored and self._is_claimed(vector) and self._twin_outcome(vector) in ("refused", "crash")
 
     def _ask(self, vectors: list[Vector], make_request: MakeRequest) -> None:
-        fresh = [vector.id for vector in vectors if vector.id not in self._answers]
-        requests = [make_request(self._set.vectors[name], self._set.data[name]) for name in fresh]
+        fresh = {vector.id: vector for vector in vectors if vector.id not in self._answers}
+        requests = [make_request(each, self._set.in_layout(each, self._layout_for(each))) for each in fresh.values()]
         if len(requests) < 2 or self._adapter.concurrency == 1:
             self._answers.update(zip(fresh, map(self._adapter.call, requests), strict=True))
             return
@@ -132,15 +152,29 @@ class Examiner:
             pool.shutdown(wait=False, cancel_futures=True)
 
     def _graded(self, vector: Vector) -> Result:
+        answer, layout = self._reported(vector)
+        cause = self._layouts and self._layouts.failure_in(layout)
+        if self._layouts and cause and answer and answer.outcome in FAILURES and vector.expect == "accept":
+            return self._result(
+                vector, Grade("failed", (layout_fault(self._set.draft, self._layouts.probe, cause.outcome),))
+            )
         claimed = self._claims.drafts, self._claims.migrates_on_load
-        exchange = Exchange(self._set, self._operation, vector, self._answers, *claimed, self._bare_tokens)
+        answers = ChainMap({vector.id: answer} if answer else {}, self._answers)
+        exchange = Exchange(self._set, self._operation, vector, answers, *claimed, self._bare_tokens, layout)
         return self._result(vector, grade(exchange))
+
+    def _reported(self, vector: Vector) -> tuple[Answer | None, str | None]:
+        """The answer that counts for a vector, and its layout. A probe that has to be taken counts in the draft's."""
+        if self._layouts and vector is self._layouts.probe and vector.layout and vector.expect == "accept":
+            return self._layouts.answers[vector.layout], vector.layout
+        return self._answers.get(vector.id), self._layout_for(vector)
 
     def _control(self, vector: Vector) -> Result:
         return self._result(vector, Grade("unscored"), control=True)
 
     def _result(self, vector: Vector, graded: Grade, control: bool = False) -> Result:
-        answer = self._answers.get(vector.id)
+        answer, layout = self._reported(vector)
+        is_probe = self._layouts and vector is self._layouts.probe and graded.status != "not-claimed"
         return Result(
             self._claims.name,
             self._operation,
@@ -152,4 +186,7 @@ class Examiner:
             graded.faults,
             answer.document if answer and graded.faults else None,
             control,
+            layout=layout if answer else None,
+            sent=self._set.in_layout(vector, layout) if answer and layout in vector.other_layouts else None,
+            layouts_taken=self._layouts.taken if self._layouts and is_probe else None,
         )

@@ -65,6 +65,9 @@ class Vector(Struct, frozen=True, kw_only=True, omit_defaults=True):
     # Whether the findings take the external files and the media itself into account.
     with_content: bool = False
     facts: tuple[Fact, ...] = ()
+    # For a signed or encrypted form: its header layout, and the file that has the same case in each other layout.
+    layout: str | None = None
+    other_layouts: dict[str, str] = {}
 
     @property
     def rule(self) -> str | None:

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from conformance.drafts.draft import Draft
 from conformance.extensions.discovery import get_draft
+from conformance.operations import OPERATIONS
 from conformance.util import bundled, stored
 from conformance.util.errors import SetupError
 from conformance.util.files import ANYONE, create
@@ -25,6 +26,19 @@ class VectorSet:
     data: Mapping[str, bytes]
     # The vCon inside each generated signed form.
     inner: Mapping[str, bytes] = field(default_factory=dict)
+    # The bytes of the files that `other_layouts` names, by those names.
+    layout_files: Mapping[str, bytes] = field(default_factory=dict)
+
+    def in_layout(self, vector: Vector, layout: str | None) -> bytes:
+        """The vector in a header layout, or as it is if it has no file for that one."""
+        file = vector.other_layouts.get(layout or "")
+        return self.layout_files[file] if file else self.data[vector.id]
+
+    def probe_of(self, operation: str) -> Vector | None:
+        """The plain form that is sent in every header layout, to find out which ones an implementation takes."""
+        varied = {name: each for name, each in self.vectors.items() if each.other_layouts}
+        roots = (each for each in varied.values() if operation in each.operations and each.twin not in varied)
+        return None if OPERATIONS[operation].general else next(roots, None)
 
     def twin_of(self, vector: Vector, operation: str) -> Vector | None:
         """The vector's twin, if that makes sense in the operation."""
@@ -41,7 +55,8 @@ def joined(sets: Sequence[VectorSet]) -> VectorSet:
             if name in vectors and data[name] != other.data[name]:
                 raise SetupError(f"two sets have different vectors with the id {name}")
             vectors[name], data[name] = vector, other.data[name]
-    return VectorSet(first.draft, vectors, data) if others else first
+    layout_files = ChainMap[str, bytes](*(each.layout_files for each in sets))  # type: ignore[arg-type]
+    return VectorSet(first.draft, vectors, data, layout_files=layout_files) if others else first
 
 
 def load_set(folder: Path) -> VectorSet:
@@ -49,15 +64,18 @@ def load_set(folder: Path) -> VectorSet:
     vectors = {vector.id: vector for vector in manifest.vectors}
     if problem := next(_problems(manifest, vectors), None):
         raise SetupError(f"{folder / MANIFEST}: {problem}")
-    return VectorSet(get_draft(manifest.draft), vectors, _Files(folder, vectors))
+    data = _Files(folder, {name: each.file for name, each in vectors.items()})
+    layout_files = _Files(folder, {file: file for each in manifest.vectors for file in each.other_layouts.values()})
+    return VectorSet(get_draft(manifest.draft), vectors, data, layout_files=layout_files)
 
 
 def _problems(manifest: Manifest, vectors: Mapping[str, Vector]) -> Iterator[str]:
     if len(vectors) != len(manifest.vectors):
         yield "two vectors have the same id"
     for vector in manifest.vectors:
-        if ".." in vector.file or ":" in vector.file or vector.file.startswith(("/", "\\")):
-            yield f"the file of {vector.id} is outside the folder"
+        for file in (vector.file, *vector.other_layouts.values()):
+            if ".." in file or ":" in file or file.startswith(("/", "\\")):
+                yield f"the file of {vector.id} is outside the folder"
     if looped := find_loop(vectors):
         yield f"the vector {looped} is made from itself"
 
@@ -65,18 +83,18 @@ def _problems(manifest: Manifest, vectors: Mapping[str, Vector]) -> Iterator[str
 class _Files(Mapping[str, bytes]):
     """Read when first needed, since most commands use only a few."""
 
-    def __init__(self, folder: Path, vectors: Mapping[str, Vector]) -> None:
-        self._vectors = vectors
-        self._read = cache(lambda name: stored.read_bytes(folder / vectors[name].file))
+    def __init__(self, folder: Path, paths: Mapping[str, str]) -> None:
+        self._paths = paths
+        self._read = cache(lambda name: stored.read_bytes(folder / paths[name]))
 
     def __getitem__(self, name: str) -> bytes:
         return self._read(name)
 
     def __iter__(self) -> Iterator[str]:
-        return iter(self._vectors)
+        return iter(self._paths)
 
     def __len__(self) -> int:
-        return len(self._vectors)
+        return len(self._paths)
 
 
 @cache

@@ -6,16 +6,25 @@ from conformance.documents.forms.model import Form, Opened
 from conformance.documents.opaque import ABSENT, first_difference, identical
 from conformance.drafts.draft import Draft
 from conformance.judge.exchange import Exchange
-from conformance.judge.faults import Difference, Fault, FaultKind, own_cause
+from conformance.judge.faults import FAILURES, Difference, Fault, FaultKind, own_cause
 from conformance.judge.output import change_fault, difference_of, document_faults, open_output, written_fault
 from conformance.util.dates import instant
 from conformance.util.parsing import parse
 from conformance.util.pointers import join
 from conformance.validator.document import Validator
 from conformance.vectors.identities import keyring_of
+from conformance.vectors.manifest import Vector
 
 # The rule whose section is that of the form.
 _FORM_RULES: dict[Form, str] = {"signed": "jws.flattened", "encrypted": "jwe.flattened"}
+# For each form, the rule whose section is that of its header.
+_HEADER_RULES = {"signed": "jws.alg.required", "encrypted": "jwe.enc.required"}
+
+
+def layout_fault(draft: Draft, probe: Vector, outcome: str) -> Fault:
+    """The fault of an implementation that takes the probe in another header layout, but not in the draft's."""
+    form = probe.forms[0]
+    return own_cause(FAILURES[outcome], draft.rules[_HEADER_RULES[form]].section, "", "form.layout", form=form)
 
 
 def _form_fault(
@@ -24,7 +33,7 @@ def _form_fault(
     return own_cause(kind, draft.rules[_FORM_RULES[form]].section, "", code, difference, **details)
 
 
-def _layout_faults(validator: Validator, before: Opened, after: Opened, form: Form) -> list[Fault]:
+def _written_form_faults(validator: Validator, before: Opened, after: Opened, form: Form) -> list[Fault]:
     """What is wrong with the form that was put around the input."""
     draft = validator.draft
     if after.forms and after.forms[0] != form:
@@ -45,7 +54,7 @@ def check_sign(exchange: Exchange) -> list[Fault]:
     signer = exchange.vector.identity or ""
     validator = Validator(exchange.draft, keyring=keyring_of(signer))
     before, after = validator.open(exchange.sent), open_output(validator, exchange.returned)
-    faults = _layout_faults(validator, before, after, "signed")
+    faults = _written_form_faults(validator, before, after, "signed")
     if after.signers and keyring_of(signer).certificates[0] not in after.signers:
         faults.append(_form_fault(exchange.draft, "signed", "writes-invalid", "form.other-key"))
     if before.document is None or after.document is None:
@@ -64,7 +73,7 @@ def check_sign(exchange: Exchange) -> list[Fault]:
 def check_encrypt(exchange: Exchange) -> list[Fault]:
     validator = Validator(exchange.draft, keyring=keyring_of(exchange.vector.identity or ""))
     before, after = validator.open(exchange.sent), open_output(validator, exchange.returned)
-    faults = _layout_faults(validator, before, after, "encrypted")
+    faults = _written_form_faults(validator, before, after, "encrypted")
     if before.forms[0] == "signed" and after.forms[:2] == ["encrypted", "signed"]:
         faults += envelope_faults(exchange.draft, before, validator.open(after.texts[1]))
     return faults
