@@ -109,10 +109,10 @@ class CliAdapter(Adapter):
 
         if status in _COULD_NOT_RUN and status not in operation.refuse_exit:
             raise SetupError(f"{self._manifest.name}: the command could not be run: {stderr}")
-        # An explicit pattern wins, because some tools refuse by means of a traceback.
+        # The refuse pattern comes first, because some tools refuse by means of a traceback.
         if status >= 0 and says(operation.refuse_pattern):
             return Answer("refused", message=said)
-        # A tool that exits with 0 may have logged an exception that it handled, unless it was to print a verdict.
+        # A traceback beside an acceptance is no crash, since the tool may have logged an exception that it handled.
         has_verdict = status == 0 and (operation.accept_pattern is None or says(operation.accept_pattern))
         crashed = says(operation.crash_pattern) or (not has_verdict and _TRACEBACK.search(said))
         if not crashed and status in operation.accept_exit:

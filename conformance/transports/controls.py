@@ -12,8 +12,10 @@ from conformance.util.errors import SetupError
 from conformance.vectors.sets import golden_set
 
 _PLAIN_DOCUMENTS = 4
-# The seconds before each try of a control. One that fails every try ends the run.
-_PAUSES = (0, 0.1, 0.4)
+# The seconds before each try of a control. One that fails every try ends the run; a flaky one gets through.
+_PAUSES = (0, 0, 0, 0, 0, 0.05, 0.05, 0.1, 0.2, 0.4)
+# There are fewer tries after a hang, and after a row of like failures, which an outage explains better than chance.
+_FEW_TRIES = 3
 # A familiar failure is doubted again when it has come this many times in a row.
 _STREAK = 8
 # A word that is no part of a path, a name or a quotation, which vary with the document.
@@ -70,7 +72,7 @@ class Controls:
         self._controls["ok"] |= {operation: _Control(request, ("ok", "")) for operation, request in accepted.items()}
         self._familiar: set[object] = set()
         self._unconfirmed: set[str] = set()
-        self._last: object = None
+        self._last: tuple[str, tuple[Outcome, str]] | None = None
         self._streak = 0
         # How often a control has failed and then held again.
         self._wobbles = 0
@@ -114,11 +116,15 @@ class Controls:
         controls = self._controls[outcome]
         if not (control := controls.get(operation) or next(reversed(controls.values()), None)):
             return
-        for pause in _PAUSES:
-            time.sleep(pause)
+        is_failing = self._streak >= _STREAK and self._last is not None and self._last[1][0] != "ok"
+        for tries, pause in enumerate(_PAUSES, 1):
+            if pause:
+                time.sleep(pause)
             if control.holds(answer := self._ask(control.request)):
-                self._wobbles += bool(pause)
+                self._wobbles += tries > 1
                 return
+            if tries >= _FEW_TRIES and (is_failing or answer.outcome == "timeout"):
+                break
         asked = control.request
         now = "answers with a web page for" if is_web_page(answer.document) else _DEEDS[answer.outcome]
         self._failure = (

@@ -9,15 +9,13 @@ import msgspec
 from msgspec import Meta, field
 
 from conformance.extensions.discovery import get_draft
-from conformance.operations import OPERATIONS
 from conformance.transports.http.tables import HttpTransport
 from conformance.transports.mcp.tables import McpTransport
 from conformance.transports.redaction import HIDDEN, Secrets, credentials_in, is_label
-from conformance.transports.tables import Command, Table, check_pattern
+from conformance.transports.tables import Command, Table, check_operations, check_pattern
 from conformance.transports.variables import fill, value_of, variables_in
 from conformance.util import stored
 from conformance.util.errors import SetupError
-from conformance.util.text import did_you_mean, quote
 
 FORMAT_VERSION = 1
 _SETTINGS = ("option_templates", "headers", "query", "json", "environment", "arguments")
@@ -32,7 +30,7 @@ class PythonEnvironment(Table, frozen=True):
     no_deps: bool = False
     # Modules that empty ones stand in for.
     stand_ins: tuple[str, ...] = ()
-    # Whose installed version is reported.
+    # The package whose installed version is reported.
     distribution: str | None = None
     # Whether the adapter imports the suite, and so runs in the suite's Python whatever `--python` says.
     suite: bool = False
@@ -49,7 +47,7 @@ class ProcessTransport(Table, frozen=True):
 class CliOperation(Table, frozen=True):
     command: Command
     accept_exit: tuple[int, ...] = (0,)
-    # Shells use the statuses above these for a command that could not run or was killed.
+    # The default stops at 125, since shells use higher statuses for a command that could not run or was killed.
     refuse_exit: tuple[int, ...] = tuple(range(1, 126))
     accept_pattern: str | None = None
     refuse_pattern: str | None = None
@@ -86,9 +84,7 @@ class Manifest(Table, frozen=True):
     def __post_init__(self) -> None:
         if sum(bool(transport) for transport in (self.import_, self.process, self.cli, self.http, self.mcp)) != 1:
             raise ValueError("a manifest has exactly one of [import], [process], [cli.OPERATION], [http] and [mcp]")
-        for operation in self.cli or ():
-            if operation not in OPERATIONS:
-                raise ValueError(f"there is no operation {quote(operation)}{did_you_mean(operation, OPERATIONS)}")
+        check_operations(self.cli or ())
 
     @property
     def checks(self) -> tuple[str, ...]:

@@ -27,7 +27,7 @@ from conformance.util.text import quote
 # Where an answer can start in a line. A library's log may stand before it, without a line break.
 _OBJECT_START = re.compile(rb'\{\s*"')
 _MOST_STARTS = 16
-# Importing or compiling a library can take far longer than any one call.
+# The start gets several time-outs, because importing or compiling a library can take far longer than a call.
 _START_TIMEOUTS = 6
 _LEAST_START_SECONDS = 20.0
 
@@ -116,7 +116,7 @@ class _Connection:
 
 
 class WorkerAdapter(Adapter):
-    """A process that dies, hangs or answers garbage costs that one call, and is started again for the next."""
+    """Talks to a worker. One that dies, hangs or answers garbage costs that call, and is started again."""
 
     def __init__(
         self, transport: str, manifest: Manifest, command: Sequence[str], folder: Path, timeout: float
@@ -137,6 +137,8 @@ class WorkerAdapter(Adapter):
         try:
             start = Start("start", PROTOCOL, fill_table(self._manifest.option_templates), added_folders())
             ready = self._connection.exchange(start, Ready, patience)
+        except UnicodeEncodeError:
+            raise SetupError(f"{name}: a variable in [options] is not UTF-8") from None
         except _Lost as lost:
             self.close()
             raise SetupError(f"{name} did not start: {lost.answer.message}") from None
@@ -148,7 +150,7 @@ class WorkerAdapter(Adapter):
         return Identity(operations, ready.version, with_stand_ins(ready.runtime, self._manifest))
 
     def call(self, request: Request) -> Answer:
-        # A death between two calls is not the fault of the next document.
+        # Start again after a death between two calls, which is not the fault of the next document.
         if self._connection is None or self._connection.child.wait(0):
             self.start()
         assert self._connection

@@ -122,6 +122,10 @@ def test_a_flaky_library_keeps_its_faults(scripted):
     assert outcomes(scripted("number % 3 == 0"), [b"{}"] * 30).count("refused") >= 9
 
 
+def test_a_very_flaky_library_is_no_set_up_fault(scripted):
+    assert "refused" in outcomes(scripted("number % 7 > 1"), [b"{}"] * 30)
+
+
 def test_the_error_does_not_quote_the_control(scripted):
     with pytest.raises(SetupError, match="stopped answering") as error:
         outcomes(scripted("number > 1"), [b"my private call", b"another private call"])

@@ -16,7 +16,7 @@ from conformance.transports.interface import Request
 from conformance.transports.manifest import Manifest
 from conformance.transports.stores.adapter import StoreAdapter
 from conformance.transports.stores.records import Store
-from conformance.transports.stores.replies import PASSING_STATUSES, REPEAT_PAUSES, Lost, Reply, text_at
+from conformance.transports.stores.replies import PASSING_STATUSES, Lost, StoreReply, attempts, text_at
 from conformance.transports.stores.uuids import uuid_of
 from conformance.transports.variables import fill
 from conformance.util.errors import SetupError
@@ -103,23 +103,22 @@ class HttpAdapter(StoreAdapter):
         places = {**(self._server.places if self._server else {}), **values}
         return self._client.send(self._routes.request(route, method, places, document), self.timeout)
 
-    def _ask(self, route: Route | None, method: str = "GET", **values: str) -> Reply:
+    def _ask(self, route: Route | None, method: str = "GET", **values: str) -> StoreReply:
         """Send a request that is safe to repeat, and repeat it after a failure that may pass."""
         assert route
-        for pause in (0, *REPEAT_PAUSES):
-            time.sleep(pause)
+        for _ in attempts():
             if (reply := self._routes.reply(route, self._send(route, method, values))).status not in PASSING_STATUSES:
                 break
         return reply
 
-    def call_directly(self, request: Request) -> Reply:
+    def call_directly(self, request: Request) -> StoreReply:
         route = self._http.operations[request.operation]
         reply = self._routes.reply(route, self._send(route, "POST", request.arguments, request.document))
         if reply.meaning == "absent":
             raise SetupError(f"{self.manifest.name} has no route for {request.operation}: {reply.message}")
         return reply
 
-    def _store(self, document: bytes) -> Reply:
+    def _store(self, document: bytes) -> StoreReply:
         route = self._http.store
         assert route
         response = self._send(route, "POST", {"uuid": uuid_of(document) or "none"}, document)
@@ -134,10 +133,10 @@ class HttpAdapter(StoreAdapter):
             return reply._replace(uuid=unquote(path.rstrip("/").rpartition("/")[2]))
         return reply._replace(uuid=text_at(response.body, route.uuid))
 
-    def _fetch(self, uuid: str) -> Reply:
+    def _fetch(self, uuid: str) -> StoreReply:
         return self._ask(self._http.fetch, uuid=uuid)
 
-    def _delete(self, uuid: str) -> Reply:
+    def _delete(self, uuid: str) -> StoreReply:
         return self._ask(self._http.delete, "DELETE", uuid=uuid)
 
     def _wait(self, uuid: str) -> None:

@@ -31,7 +31,7 @@ class Response(NamedTuple):
 
 
 class Client:
-    """Each request has a connection of its own, so that one which the server has closed is never taken for a crash."""
+    """Sends each request on a new connection, so that one which the server has closed is never taken for a crash."""
 
     def __init__(self, ca_file: str | None) -> None:
         self._verify = ca_file or True
@@ -41,7 +41,8 @@ class Client:
         """Raises Lost. Waiting after a 429 does not count towards the time-out."""
         waited, redirects = 0.0, 0
         while True:
-            time.sleep(max(0.0, self._paused_until - time.monotonic()))
+            if (pause := self._paused_until - time.monotonic()) > 0:
+                time.sleep(pause)
             response = self._within(timeout, request)
             if response.status == 429 or (response.status == 503 and "Retry-After" in response.headers):
                 pause = _pause(response, max(0.1, waited))

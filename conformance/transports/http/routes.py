@@ -13,7 +13,7 @@ from requests.structures import CaseInsensitiveDict
 
 from conformance.transports.http.client import Response
 from conformance.transports.http.tables import UNAUTHORISED, HttpTransport, Route
-from conformance.transports.stores.replies import Reply, part_at, text_at
+from conformance.transports.stores.replies import StoreReply, part_at, text_at
 from conformance.transports.stores.tables import Meaning, first_meaning
 from conformance.transports.variables import fill, fill_table
 from conformance.util import bundled
@@ -81,17 +81,17 @@ class Routes:
 
         return b"{%s}" % b",".join(json.dumps(name).encode() + b":" + member(text) for name, text in route.json.items())
 
-    def reply(self, route: Route, response: Response) -> Reply:
+    def reply(self, route: Route, response: Response) -> StoreReply:
         status, body = response.status, response.body
         meaning = first_meaning(route.outcomes, status, body) or _MEANINGS.get(status, "error")
         if meaning == "refused" and status in UNAUTHORISED:
             meaning = "unauthorised"
         if meaning == "accepted" and (result := part_at(body, route.result)) is not None:
-            return Reply(meaning, result, status=status)
+            return StoreReply(meaning, result, status=status)
         reasons = filter(None, (text_at(body, pointer) for pointer in self._table.message))
         message = next(reasons, body.decode(errors="replace")).strip()
         if meaning == "accepted":
             meaning, message = "error", f"the answer has nothing at {route.result}: {message}"
         elif 300 <= status < 400:
             message = f"a redirect to {response.headers.get('Location')}, not followed"
-        return Reply(meaning, message=f"HTTP {status}: {message}".removesuffix(": "), status=status)
+        return StoreReply(meaning, message=f"HTTP {status}: {message}".removesuffix(": "), status=status)

@@ -4,10 +4,8 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, field
 
-from conformance.operations import OPERATIONS
 from conformance.transports.stores.tables import OutcomeRule, Pointer, StoreTable
-from conformance.transports.tables import Command, Table
-from conformance.util.text import did_you_mean, quote
+from conformance.transports.tables import Command, Table, check_operations
 
 UNAUTHORISED = (401, 403, 407)
 Seconds = Annotated[float, Meta(gt=0, le=3600)]
@@ -75,6 +73,4 @@ class HttpTransport(StoreTable, frozen=True):
         for name, route in (("fetch", self.fetch), ("delete", self.delete)):
             if route and not any("{uuid}" in part for part in (route.path, *route.query.values())):
                 raise ValueError(f"[http.{name}] needs {{uuid}} in its path or query")
-        for operation in self.operations:
-            if operation not in OPERATIONS:
-                raise ValueError(f"there is no operation {quote(operation)}{did_you_mean(operation, OPERATIONS)}")
+        check_operations(self.operations)

@@ -13,7 +13,7 @@ from conformance.transports.manifest import Manifest
 from conformance.transports.mcp.tables import Tool
 from conformance.transports.stores.adapter import StoreAdapter
 from conformance.transports.stores.records import Store
-from conformance.transports.stores.replies import Lost, Reply, part_at
+from conformance.transports.stores.replies import Lost, StoreReply, part_at
 from conformance.transports.stores.tables import Meaning, first_meaning
 from conformance.transports.variables import fill, fill_table
 from conformance.util.errors import SetupError
@@ -71,7 +71,7 @@ class McpAdapter(StoreAdapter):
         if session:
             session.close()
 
-    def _call(self, tool: Tool | None, values: dict[str, Any], members: dict[str, Any] | None = None) -> Reply:
+    def _call(self, tool: Tool | None, values: dict[str, Any], members: dict[str, Any] | None = None) -> StoreReply:
         assert tool
         if self._session is None or self._session.ended:
             raise Lost("crash", "the server is not running", sent=tool is not self._mcp.store)
@@ -81,17 +81,19 @@ class McpAdapter(StoreAdapter):
         rules = (rule for rule in tool.outcomes if status != 0 or 0 in rule.statuses)
         meaning = first_meaning(rules, status, text) or _MEANINGS.get(status, "error")
         if meaning != "accepted":
-            return Reply(meaning, message=text.decode(errors="replace"))
+            return StoreReply(meaning, message=text.decode(errors="replace"))
         if (result := part_at(text, tool.result)) is None:
-            return Reply("error", message=f"the result has nothing at {tool.result}: {text.decode(errors='replace')}")
-        return Reply(meaning, result)
+            return StoreReply(
+                "error", message=f"the result has nothing at {tool.result}: {text.decode(errors='replace')}"
+            )
+        return StoreReply(meaning, result)
 
     def _argument(self, value: object, values: dict[str, Any]) -> object:
         if not isinstance(value, str):
             return value
         return values[value] if value in values else fill(value)
 
-    def _store(self, document: bytes) -> Reply:
+    def _store(self, document: bytes) -> StoreReply:
         tool, values, members = self._mcp.store, dict[str, Any](), None
         try:
             if "{text}" in tool.arguments.values():
@@ -100,9 +102,9 @@ class McpAdapter(StoreAdapter):
                 values["{document}"] = given = self._given(document)
                 members = given if tool.members else None
         except UnicodeDecodeError:
-            return Reply("unsupported", message="a tool's argument cannot hold text that is not UTF-8")
+            return StoreReply("unsupported", message="a tool's argument cannot hold text that is not UTF-8")
         except _Unsendable as reason:
-            return Reply("unsupported", message=str(reason))
+            return StoreReply("unsupported", message=str(reason))
         reply = self._call(tool, values, members)
         return reply._replace(uuid=reply.content.decode(errors="replace")) if tool.result and reply.content else reply
 
@@ -132,7 +134,7 @@ class McpAdapter(StoreAdapter):
         self._withheld = {name: value[name] for name in tool.assigns if name in value and name != "vcon"}
         return given
 
-    def _fetch(self, uuid: str) -> Reply:
+    def _fetch(self, uuid: str) -> StoreReply:
         reply = self._call(self._mcp.fetch, {"{uuid}": uuid})
         if not self._withheld or not isinstance(parse_plain(reply.content or b""), dict):
             return reply
@@ -140,7 +142,7 @@ class McpAdapter(StoreAdapter):
         members |= {name: own for name, own in self._withheld.items() if name in members}
         return reply._replace(content=msgspec.json.encode(members))
 
-    def _delete(self, uuid: str) -> Reply:
+    def _delete(self, uuid: str) -> StoreReply:
         return self._call(self._mcp.delete, {"{uuid}": uuid})
 
 

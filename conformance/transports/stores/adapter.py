@@ -1,6 +1,5 @@
 """`validate` and `roundtrip` on a server: the control document, and going on after a failure."""
 
-import time
 from abc import abstractmethod
 from contextlib import suppress
 from fnmatch import fnmatchcase
@@ -13,7 +12,7 @@ from conformance.transports.interface import Adapter, Answer, Identity, Request
 from conformance.transports.manifest import Manifest
 from conformance.transports.stores.gate import Gate
 from conformance.transports.stores.records import Records, Store
-from conformance.transports.stores.replies import PASSING_STATUSES, REPEAT_PAUSES, Lost, Reply
+from conformance.transports.stores.replies import PASSING_STATUSES, Lost, StoreReply, attempts
 from conformance.transports.stores.tables import StoreTable
 from conformance.transports.stores.uuids import Renamed, uuid_of
 from conformance.util import stored
@@ -58,8 +57,8 @@ class StoreAdapter(Adapter):
     @abstractmethod
     def disconnect(self) -> None: ...
 
-    def call_directly(self, request: Request) -> Reply:
-        return Reply("unsupported")
+    def call_directly(self, request: Request) -> StoreReply:
+        return StoreReply("unsupported")
 
     def start(self) -> Identity:
         rules = [rule for draft in self.manifest.drafts for rule in get_draft(draft).rules]
@@ -87,14 +86,13 @@ class StoreAdapter(Adapter):
             self._inspect_control(request, reply)
         return reply.answer()
 
-    def _settle(self, request: Request, is_control: bool) -> Reply:
+    def _settle(self, request: Request, is_control: bool) -> StoreReply:
         """Make the call, and repeat it alone while a failure may be due to another call or to the way there."""
         lost = self._lost_in_deleting
-        for number, pause in enumerate((0, *REPEAT_PAUSES)):
-            time.sleep(pause)
+        for is_repeat in attempts():
             renamed = Renamed(request.document)
             # Documents that keep their own uuid share it.
-            alone = bool(number or lost) or not renamed.is_fresh or self.concurrency == 1
+            alone = is_repeat or bool(lost) or not renamed.is_fresh or self.concurrency == 1
             with self._gate.passage(alone):
                 if lost:
                     self._recover(lost)
@@ -103,12 +101,12 @@ class StoreAdapter(Adapter):
                     is_doubtful = reply.status in PASSING_STATUSES
                 except Lost as failure:
                     reply, lost = self._failure(failure, renamed, alone), None if alone else failure
-                    is_doubtful = not failure.sent or (self.is_remote and failure.outcome == "crash" and not number)
+                    is_doubtful = not failure.sent or (self.is_remote and failure.outcome == "crash" and not is_repeat)
             if reply.meaning != "error" or (alone and not is_doubtful):
                 break
         return reply
 
-    def _attempt(self, request: Request, renamed: Renamed, is_control: bool) -> Reply:
+    def _attempt(self, request: Request, renamed: Renamed, is_control: bool) -> StoreReply:
         if self._closed:
             raise SetupError("the run has ended")
         if request.operation in self.direct_operations or self._records is None:
@@ -122,14 +120,14 @@ class StoreAdapter(Adapter):
         message = renamed.restore(reply.message.encode()).decode()
         return reply._replace(content=reply.content and renamed.restore(reply.content), message=message)
 
-    def _failure(self, lost: Lost, renamed: Renamed, alone: bool) -> Reply:
+    def _failure(self, lost: Lost, renamed: Renamed, alone: bool) -> StoreReply:
         if alone:
             self._recover(lost)
             if self._records:
                 with suppress(Lost):
                     self._records.remove(renamed.uuid or "")
         message = renamed.restore(str(lost).encode(errors="replace")).decode()
-        return Reply("error", message=message, failure=lost.outcome)
+        return StoreReply("error", message=message, failure=lost.outcome)
 
     def _recover(self, lost: Lost) -> None:
         if self._closed:
@@ -160,7 +158,7 @@ class StoreAdapter(Adapter):
             records.is_learning = False
         return request
 
-    def _inspect_control(self, request: Request, reply: Reply) -> None:
+    def _inspect_control(self, request: Request, reply: StoreReply) -> None:
         """Raise SetupError if the key was turned down, or the control document was taken and then mishandled."""
         name, uuid = self.manifest.name, reply.uuid or ""
         if reply.meaning == "unauthorised":
@@ -173,7 +171,7 @@ class StoreAdapter(Adapter):
             with suppress(Lost):
                 self._records.remove(uuid, is_last_try=True)
             if reason := self._records.left.get(uuid):
-                raise SetupError(f"{name} did not delete the control document, so the run would fill it: {reason}")
+                raise SetupError(f"{name} did not delete the control document, and would fill up: {reason}")
 
     def close(self) -> None:
         self._closed = True

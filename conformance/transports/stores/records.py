@@ -9,7 +9,7 @@ from typing import Literal, NamedTuple
 from uuid import uuid4
 
 from conformance.transports.controls import is_web_page
-from conformance.transports.stores.replies import Lost, Reply
+from conformance.transports.stores.replies import Lost, StoreReply
 from conformance.transports.stores.uuids import Renamed, uuid_of
 from conformance.util.errors import SetupError
 from conformance.util.text import counted, printable
@@ -27,9 +27,9 @@ _IfMissing = Literal["forget", "look again", "list"]
 
 
 class Store(NamedTuple):
-    store: Callable[[bytes], Reply]
-    fetch: Callable[[str], Reply]
-    delete: Callable[[str], Reply] | None = None
+    store: Callable[[bytes], StoreReply]
+    fetch: Callable[[str], StoreReply]
+    delete: Callable[[str], StoreReply] | None = None
     # Returns when the record has been processed.
     wait: Callable[[str], None] | None = None
     # Whether it names each record itself, whatever the document says.
@@ -62,7 +62,7 @@ class Records:
             return found.meaning == "accepted"
         return False
 
-    def visit(self, renamed: Renamed, needs_content: bool) -> Reply:
+    def visit(self, renamed: Renamed, needs_content: bool) -> StoreReply:
         """Store the document and fetch it. The reply names the record that is now to be removed."""
         own = None if self._store.assigns_uuid else _usable(renamed.uuid)
         if own and not renamed.is_fresh and (obstacle := self._obstacle(own)):
@@ -70,7 +70,7 @@ class Records:
         stored = self._put(own, renamed.document)
         if stored.meaning != "accepted" or not (name := stored.uuid):
             if needs_content and stored.meaning == "accepted":
-                return Reply("unsupported", message="the record has no uuid to fetch it by")
+                return StoreReply("unsupported", message="the record has no uuid to fetch it by")
             return stored
         if self._store.wait:
             self._store.wait(name)
@@ -84,12 +84,12 @@ class Records:
         if not needs_content:
             return stored._replace(content=found.content)
         if name in self._unproven:
-            return Reply("duplicate", message=_UNPROVEN, uuid=name)
+            return StoreReply("duplicate", message=_UNPROVEN, uuid=name)
         if found.meaning in ("accepted", "unauthorised"):
             return found._replace(uuid=name)
-        return Reply("error", None, f"it took the document and did not give it back: {found.message}", name)
+        return StoreReply("error", None, f"it took the document and did not give it back: {found.message}", name)
 
-    def _obstacle(self, uuid: str) -> Reply | None:
+    def _obstacle(self, uuid: str) -> StoreReply | None:
         """Why a document that keeps its own uuid must not be sent."""
         try:
             self.remove(uuid)
@@ -98,15 +98,15 @@ class Records:
             lost.sent = False
             raise
         if found.meaning == "accepted":
-            return Reply("duplicate", message="not sent: a fetch finds a record under its uuid already")
+            return StoreReply("duplicate", message="not sent: a fetch finds a record under its uuid already")
         if found.meaning == "unauthorised":
             return found
         # A name that the fetch route refuses belongs to no record.
         if found.meaning in ("absent", "refused"):
             return None
-        return Reply("duplicate", message=f"not sent: a record may have its uuid already: {found.message}")
+        return StoreReply("duplicate", message=f"not sent: a record may have its uuid already: {found.message}")
 
-    def _put(self, own: str | None, document: bytes) -> Reply:
+    def _put(self, own: str | None, document: bytes) -> StoreReply:
         """Send the document, and note what it may leave behind. `own` is a uuid under which there was no record."""
         if own:
             self._own(own, "list")
@@ -131,7 +131,7 @@ class Records:
             self._unproven.add(name)
         return stored._replace(uuid=name, content=None)
 
-    def _is_new(self, renamed: Renamed, stored: Reply, found: Reply) -> bool:
+    def _is_new(self, renamed: Renamed, stored: StoreReply, found: StoreReply) -> bool:
         """Whether the store made the record that it named. Some answer a repeated call with the existing record."""
         if self._store.delete is None:
             return True
@@ -149,7 +149,7 @@ class Records:
             return True
         return again.meaning == "duplicate"
 
-    def _await(self, uuid: str, present: bool) -> Reply:
+    def _await(self, uuid: str, present: bool) -> StoreReply:
         """Fetch until the record is there, or until it is gone, and return the last reply."""
         patience = max(_LEAST_PATIENCE_SECONDS * (10 if self.is_learning else 1), 10 * self._lag)
         began, waited = time.monotonic(), 0.0

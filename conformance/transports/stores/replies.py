@@ -1,5 +1,7 @@
 """What a store says, and how it fails to say anything."""
 
+import time
+from collections.abc import Iterator
 from contextlib import suppress
 from typing import Literal, NamedTuple
 
@@ -9,12 +11,19 @@ from conformance.transports.interface import Answer
 from conformance.transports.stores.tables import Meaning
 from conformance.util import pointers
 
-# A time-out or a gateway's failure may pass, so the call is repeated after each of these pauses, in seconds.
+# A time-out or a gateway's failure may pass, so the call is repeated.
 PASSING_STATUSES = (408, 502, 503, 504)
-REPEAT_PAUSES = (0.05, 0.5)
 
 
-class Reply(NamedTuple):
+def attempts() -> Iterator[bool]:
+    """Three attempts with pauses between them. Yields whether each is a repeat."""
+    yield False
+    for seconds in (0.05, 0.5):
+        time.sleep(seconds)
+        yield True
+
+
+class StoreReply(NamedTuple):
     meaning: Meaning
     content: bytes | None = None
     message: str = ""

@@ -39,7 +39,7 @@ class Renamed:
         self._undo: list[tuple[bytes, bytes]] = []
         if digits := _DIGITS.search(self.uuid or ""):
             self._old, self._rest = digits[1].lower(), digits[2].lower()
-            # Ending in a letter, it shows the letter case of whatever it stands in for.
+            # The new digits end in a letter, so that they show the letter case of what they replace.
             self._new = secrets.token_hex(4)[:7] + secrets.choice("abcdef")
             with suppress(_Fixed, LimitError, *GZIP_ERRORS):
                 self.document = self._rewrite(document)
@@ -66,7 +66,7 @@ class Renamed:
         value = _lenient(data)
         if isinstance(value, dict) and form_of(value) == "signed":
             data = self._sign_again(data, value, depth)
-        # A store has no key for a ciphertext, so the uuid in the header of an encrypted form is all that it can see.
+        # Replace the uuid wherever it shows. In an encrypted form that is the header, which is all that a store sees.
         for codec in ("utf-8", "utf-16-le", "utf-16-be"):
             old, rest = (re.escape(text.encode(codec)) for text in (self._old, self._rest))
             for found in set(re.findall(old + rest, data, re.IGNORECASE)):
@@ -77,7 +77,7 @@ class Renamed:
         return data
 
     def _sign_again(self, data: bytes, form: dict[str, Any], depth: int) -> bytes:
-        """Only signatures that are good, and made with the suite's test keys, can be made again as they were."""
+        """Rewrite a signed form. Raises _Fixed unless each signature is good and made with a test key."""
 
         def rewritten(encoded: object) -> str:
             if (decoded := base64url.decode_strictly(encoded)) is None:
