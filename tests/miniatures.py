@@ -5,6 +5,8 @@ import json
 from dataclasses import dataclass, field
 from pathlib import Path
 
+import msgspec
+
 from conformance.extensions.discovery import get_draft
 from conformance.results.summary import summary_of
 from conformance.results.view import views_of
@@ -12,7 +14,7 @@ from conformance.runner.plan import Plan
 from conformance.runner.run import drive
 from conformance.transports.discovery import Target
 from conformance.transports.interface import Adapter, Answer, Identity
-from conformance.transports.manifest import ImportTransport, Manifest
+from conformance.transports.manifest import Manifest
 from conformance.vectors.selection import Selection
 
 
@@ -63,7 +65,7 @@ def target(draft="core-04", forms=("unsigned",), name="mini", claims=None, **ope
     """An implementation made of the given functions. `claims` has further keys of its manifest."""
     described = get_draft(draft)
     keys = {"drafts": (described.core.name,), "extensions": (draft,) * bool(described.extension), "version": "1"}
-    manifest = Manifest(name, forms=forms, import_=ImportTransport(""), **keys | (claims or {}))
+    manifest = msgspec.convert({"name": name, "forms": forms, "import": {"file": ""}} | keys | (claims or {}), Manifest)
     return MiniatureTarget(name, manifest, Path(), operations)
 
 

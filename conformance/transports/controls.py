@@ -16,6 +16,8 @@ _PLAIN_DOCUMENTS = 4
 _PAUSES = (0, 0, 0, 0, 0, 0.05, 0.05, 0.1, 0.2, 0.4)
 # There are fewer tries after a hang, and after a row of like failures, which an outage explains better than chance.
 _FEW_TRIES = 3
+# After this many short outages the implementation counts as flaky, and its failures stand.
+_SHORT_OUTAGES = 3
 # A familiar failure is doubted again when it has come this many times in a row.
 _STREAK = 8
 # A word that is no part of a path, a name or a quotation, which vary with the document.
@@ -94,7 +96,7 @@ class Controls:
                     self._check(operation, "refused")
                 elif operation not in self._controls["ok"]:
                     self._check_that_it_runs(request, answer)
-            if wobbles == self._wobbles:
+            if wobbles == self._wobbles or self._wobbles > _SHORT_OUTAGES:
                 self._familiar.add(key)
                 # A call that needs the suite's server cannot be repeated once that has stopped.
                 if answer.outcome in self._controls and not OPERATIONS[operation].needs_server:
@@ -121,7 +123,8 @@ class Controls:
             if pause:
                 time.sleep(pause)
             if control.holds(answer := self._ask(control.request)):
-                self._wobbles += tries > 1
+                if tries > 1:
+                    self._wobbles, self._streak = self._wobbles + 1, 0
                 return
             if tries >= _FEW_TRIES and (is_failing or answer.outcome == "timeout"):
                 break

@@ -50,6 +50,11 @@ def places_for(manifest: Manifest, folder: Path) -> dict[str, str]:
     return {"python": str(python), "bin": str(python.parent), "cache": str(cache_folder()), "extensions": extensions}
 
 
+def variables_for(manifest: Manifest) -> dict[str, str]:
+    """An adapter that imports the suite ignores PYTHONPATH if the suite does, so that it finds the same modules."""
+    return {"PYTHONPATH": ""} if manifest.python.suite and sys.flags.ignore_environment else {}
+
+
 def installed_versions(manifest: Manifest, folder: Path) -> tuple[str, str]:
     """The version of the manifest's distribution and the runtime, or nothing if it names none."""
     if not (distribution := manifest.python.distribution):

@@ -13,12 +13,11 @@ from conformance.extensions.discovery import added_folders
 from conformance.operations import OPERATIONS
 from conformance.transports.children import Child
 from conformance.transports.commands import runnable_command
-from conformance.transports.environments import interpreter_for, places_for, with_stand_ins
+from conformance.transports.environments import interpreter_for, places_for, variables_for, with_stand_ins
 from conformance.transports.interface import NO_REPLY, Adapter, Answer, Identity, Request, timed_out
 from conformance.transports.manifest import Manifest
 from conformance.transports.pipes import Pipes
 from conformance.transports.protocol import PROTOCOL, Call, Ready, Reply, Start
-from conformance.transports.redaction import Secrets
 from conformance.transports.variables import fill_table
 from conformance.util import limits
 from conformance.util.errors import SetupError
@@ -76,9 +75,9 @@ def _answer_in(line: bytes, message: Start | Call, shape: type[T]) -> T | None:
 
 
 class _Connection:
-    def __init__(self, command: Sequence[str], folder: Path, secrets: Secrets) -> None:
-        self.child = Child(command, folder)
-        self._secrets = secrets
+    def __init__(self, command: Sequence[str], folder: Path, manifest: Manifest) -> None:
+        self.child = Child(command, folder, variables_for(manifest))
+        self._manifest = manifest
         self._pipes = Pipes(self.child.stdin, self.child.stdout)
         Thread(target=self._bury, daemon=True).start()
 
@@ -108,7 +107,7 @@ class _Connection:
         raise _Lost(Answer("crash", message=self.child.last_words()))
 
     def _excerpt(self, line: bytes) -> str:
-        return f"{quote(self._secrets.message(line), 200)}, which is no reply"
+        return f"{quote(self._manifest.secrets().message(line), 200)}, which is no reply"
 
     def close(self) -> None:
         self.child.kill()
@@ -132,7 +131,7 @@ class WorkerAdapter(Adapter):
     def start(self) -> Identity:
         name = self._manifest.name
         self.close()
-        self._connection = _Connection(self._command, self._folder, self._manifest.secrets())
+        self._connection = _Connection(self._command, self._folder, self._manifest)
         patience = max(self.timeout * _START_TIMEOUTS, _LEAST_START_SECONDS)
         try:
             start = Start("start", PROTOCOL, fill_table(self._manifest.option_templates), added_folders())

@@ -1,6 +1,8 @@
 """Installing an implementation, here from wheels that the tests make."""
 
+import os
 import shutil
+import subprocess
 import sys
 import zipfile
 
@@ -130,3 +132,11 @@ def test_another_python_replaces_the_environment_or_only_the_default(tmp_path):
 
     assert executables(python=tmp_path) == [None, str(tmp_path), str(tmp_path)]
     assert executables(default_python=tmp_path) == [None, None, str(tmp_path)]
+
+
+@pytest.mark.parametrize("name", ["reference", "example-store"])
+def test_an_isolated_suite_isolates_the_adapters_that_import_it(write, tmp_path, name):
+    write("project/msgspec.py", "raise ImportError('not this one')")
+    command = [sys.executable, "-I", "-m", "conformance", "run", name, "--draft", "core-04", *ONE]
+    done = subprocess.run(command, cwd=tmp_path, env=os.environ | {"PYTHONPATH": str(tmp_path / "project")})
+    assert done.returncode == 0

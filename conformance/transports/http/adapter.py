@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import unquote
 
-from conformance.transports.environments import installed_versions, places_for
+from conformance.transports.environments import installed_versions, places_for, variables_for
 from conformance.transports.http.client import Client, Response
 from conformance.transports.http.routes import Routes
 from conformance.transports.http.server import LocalServer
@@ -49,7 +49,7 @@ class HttpAdapter(StoreAdapter):
         self._client = Client(str(self.folder / ca_file) if ca_file else None)
         if self._http.server:
             places = places_for(self.manifest, self.folder)
-            self._server = LocalServer(self._http.server, self.folder, places)
+            self._server = LocalServer(self._http.server, self.folder, places, variables_for(self.manifest))
             self._restart()
         elif problem := self._problem():
             raise SetupError(f"{self.manifest.name} is not ready at {self._http.url}: {problem}")

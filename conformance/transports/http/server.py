@@ -10,7 +10,8 @@ from conformance.transports.variables import fill, fill_table
 
 
 class LocalServer:
-    def __init__(self, table: Server, folder: Path, places: dict[str, str]) -> None:
+    def __init__(self, table: Server, folder: Path, places: dict[str, str], variables: dict[str, str]) -> None:
+        self._variables = variables
         self._table = table
         self._folder = folder
         self._child: Child | None = None
@@ -23,7 +24,7 @@ class LocalServer:
         with socket.create_server(("127.0.0.1", 0)) as placeholder:
             self.places["port"] = str(placeholder.getsockname()[1])
         command = [fill(part, self.places) for part in self._table.command]
-        environment = fill_table(self._table.environment, self.places)
+        environment = self._variables | fill_table(self._table.environment, self.places)
         self._child = Child(command, self._folder, environment, merged=True)
 
     def has_ended(self) -> bool:
