@@ -16,6 +16,8 @@ class Traits(Struct, frozen=True):
     critical: str = "critical"
     # An amended vCon holds a copy of the prior version, and not only what is new.
     amending_copies: bool = False
+    # A body that is the empty string can do without an encoding.
+    unencoded_empty_bodies: bool = False
     # Under the encoding "json" a body is the value itself, and not a string that holds its text.
     json_values: bool = False
     # A table says which parameters each type of dialog can have.

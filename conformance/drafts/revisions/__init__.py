@@ -10,7 +10,7 @@ SYNTAX_002 = SYNTAX_001.followed_by("0.0.2", "0.0.2", module="syntax002")
 SYNTAX_030 = SYNTAX_002.followed_by(
     "0.3.0", "0.3.0", module="syntax030", extending_section="2.5", critical="must_support", amending_copies=True
 )
-CORE_02 = SYNTAX_030.followed_by("core-02", "0.4.0", module="core02", critical="critical")
+CORE_02 = SYNTAX_030.followed_by("core-02", "0.4.0", module="core02", unencoded_empty_bodies=True, critical="critical")
 CORE_03 = CORE_02.followed_by("core-03", module="core03", json_values=True)
 CORE_04 = CORE_03.followed_by("core-04", module="core04", dialog_table=True, sets_are_calls=True)
 CORE_05 = CORE_04.followed_by(

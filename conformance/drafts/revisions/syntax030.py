@@ -92,7 +92,7 @@ DRAFT = earlier(
             "A vCon must have at most one of `redacted`, `appended` and `group`.",
         ),
         Rule("group.content_hash.required", "2.4", "error", "`group.url` must come with a `content_hash`."),
-        replace(LATER.rules["content.encoding.required"], section="2.3"),
+        Rule("content.encoding.required", "2.3", "error", "A `body` must have an `encoding`."),
     ),
     without=(
         *("session_id", "session_id.*", "dialog.session_id.*", "vcon.critical.*", "vcon.group.reserved"),

@@ -29,18 +29,19 @@ _ENCODED = ref("base64url")
 
 
 def conditions(owner: ObjectType, rules: SchemaRules) -> list[Schema]:
-    inline = _inline(owner) if "body" in owner.parameters else {}
+    inline = _inline(owner, rules.draft) if "body" in owner.parameters else {}
     external = _external(owner, rules.draft) if "url" in owner.parameters else {}
     return rules.constraints(inline | external | _particular(owner, rules.draft))
 
 
-def _inline(owner: ObjectType) -> dict[str, Schema]:
+def _inline(owner: ObjectType, draft: Draft) -> dict[str, Schema]:
     # Null counts as a body only beside an encoding.
     body = {**members(body=_NOT_EMPTY), **any_of(has("body"), has("encoding"))}
+    encoded = body if draft.traits.unencoded_empty_bodies else has("body")
     # Only core's own types need a media type. An extension says what its types need.
     typed = {"allOf": [body, members(type={"enum": list(owner.variants)})]} if owner.variants else body
     return {
-        "content.encoding.required": implies(body, has("encoding")),
+        "content.encoding.required": implies(encoded, has("encoding")),
         "content.body.string": implies(members(encoding={"enum": ["none", "base64url"]}), if_given(body=_STRING)),
         "content.body.base64url": implies(members(encoding={"enum": ["base64url"]}), if_given(body=_ENCODED)),
         f"{owner.name}.mediatype.required": implies(typed, has("mediatype")),

@@ -27,7 +27,7 @@ def content_is_in_one_place(doc: Inspection, at: str, value: JsonObject, owner: 
 
 @relation(*HOLDERS, has="body", lacks="encoding")
 def body_has_encoding(doc: Inspection, at: str, value: JsonObject, owner: ObjectType) -> None:
-    if value["body"] != "":
+    if value["body"] != "" or not doc.draft.traits.unencoded_empty_bodies:
         fitting = '"none" for text or "base64url" for bytes' if type(value["body"]) is str else '"json"'
         doc.report("content.encoding.required", f"{at}/encoding", f"a body needs an encoding; add {fitting}")
 

@@ -58,7 +58,6 @@ _EXPECTATIONS: dict[str, Expectation] = {
     # The prose and the grammars differ on these.
     "vcon.vcon.absent": "either",
     "vcon.extensions.without-version": "either",
-    "*.encoding.absent": "either",
     "*.mediatype.charset": "either",
     # An empty list can be taken for a missing one.
     "analysis.*.array.empty": "either",

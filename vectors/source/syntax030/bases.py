@@ -1,5 +1,6 @@
 """The vectors of core-02 in syntax 0.3.0: `appended`, `must_support`, single transfer indices and no key presses."""
 
+from conformance.vectors.manifest import ExpectedFinding
 from vectors.source.case import Case
 from vectors.source.core03.bases import SEVERAL
 from vectors.source.earlier import except_for, holders, inherit, renamed, unless, without, without_rules
@@ -11,6 +12,14 @@ def _without_reports(case: Case) -> bool:
         if analysis.get("type") == "report":
             analysis["type"] = "translation"
     return case.id != "analysis.type.report"
+
+
+def _encoding_always(case: Case) -> bool:
+    """Make an empty body without an encoding an error, as 2.3 has no exception yet."""
+    if case.id.endswith(".encoding.absent") and not case.findings:
+        case.findings = (ExpectedFinding("content.encoding.required", "error", case.pointer),)
+        case.expect = "reject"
+    return True
 
 
 ORIGINS: list[Case] = []
@@ -27,6 +36,7 @@ SHARED = inherit(
     without("/dialog/*/party_history/*", "button"),
     without("/attachments/*", "purpose"),
     _without_reports,
+    _encoding_always,
     # `group` is in use, and nothing asks that the calls of a transfer differ.
     without_rules("vcon.group.reserved", "dialog.transfer.distinct"),
     # No revision defined these, and this one does not define their successors either.
