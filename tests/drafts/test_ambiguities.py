@@ -93,7 +93,7 @@ def test_overturning_one_entry_changes_its_rule_its_vectors_and_the_page_in_its_
     python("-m", "vectors.source", "core-05", "core-04", "core-03")
     explained = python("-m", "conformance", "explain", "party.sip.syntax").stdout
     assert "party.sip.syntax (note)" in explained and "Any string will do." in explained
-    assert "(error)" in python("-m", "conformance", "explain", "party.sip.syntax", "--draft", "core-03").stdout
+    assert "(warning)" in python("-m", "conformance", "explain", "party.sip.syntax", "--draft", "core-03").stdout
     assert "`party.sip.syntax` (note)" in (tmp_path / "docs/ambiguities.md").read_text("utf-8")
     assert moved_in(tmp_path, "core-04") == {
         "party.sip.display-name": (True, "accept"),
@@ -127,5 +127,5 @@ def test_a_small_revision_has_the_rulings_of_its_parent_unless_it_sets_a_severit
 
 
 def test_explain_gives_the_ruling_of_the_revision_that_is_asked_for(cli):
-    assert RULINGS["sip"].reading in cli("explain", "party.sip.syntax").stdout
-    assert RULINGS["sip-05"].reading in cli("explain", "party.sip.syntax", "--draft", "core-05").stdout
+    assert RULINGS["dates"].reading in cli("explain", "date.case").stdout
+    assert RULINGS["cddl-patterns"].reading in cli("explain", "date.case", "--draft", "core-05").stdout

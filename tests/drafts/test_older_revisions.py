@@ -89,7 +89,7 @@ CASES = [
     ("0.3.0", {"dialog": [CALL | {"session_id": {}}]}, "error:dialog.session_id.type"),
     ("0.3.0", {"critical": ["x"]}, "warning:parameter.unknown"),
     ("0.3.0", {"must_support": ["x"]}, "warning:vcon.must_support.undeclared error:vcon.must_support.unsupported"),
-    ("0.3.0", {"appended": {"uuid": OWN}}, "error:amended.uuid.self"),
+    ("0.3.0", {"appended": {"uuid": OWN}}, "warning:amended.uuid.self"),
     ("0.3.0", {"appended": {"uuid": OTHER}, "group": []}, ""),
     ("0.3.0", {"appended": {"uuid": OTHER}, "group": [{"uuid": OTHER}]}, "error:vcon.prior.exclusive"),
     ("0.3.0", {"appended": {"uuid": OTHER}, "redacted": {"uuid": OTHER, "type": "a"}}, "error:vcon.prior.exclusive"),

@@ -45,3 +45,16 @@ def test_rounding_a_number_to_a_double_is_a_warning(cli, shim, tmp_path):
     (mine,) = json.loads((tmp_path / "out/summary.json").read_text())["implementations"]
     assert done.returncode == 0, done.stdout
     assert {(gap["kind"], gap["severity"]) for gap in mine["gaps"]} == {("data-changed", "warning")}
+
+
+@pytest.mark.parametrize("draft", ["0.3.0", "core-04", "core-05"])
+@pytest.mark.parametrize(
+    ("vector", "expected"),
+    [
+        ("party.sip.no-scheme", ("warning", "party.sip.syntax")),
+        ("amended.uuid.self", ("warning", "amended.uuid.self")),
+        ("dialog.content_hash.array.empty", ("error", "hash.empty")),
+    ],
+)
+def test_the_same_words_give_the_same_verdict(draft, vector, expected):
+    assert findings(vector, draft) == [expected]

@@ -29,7 +29,6 @@ _SEVERITIES: dict[str, Severity] = {
     "jws.header.repeated": "error",
     "jwe.header.repeated": "error",
     # The text and the grammars differ on these.
-    "hash.empty": RULED,
     "session_id.uuid.syntax": RULED,
     "amended.uuid.required": RULED,
 }
@@ -60,7 +59,8 @@ _EXPECTATIONS: dict[str, Expectation] = {
     "vcon.extensions.without-version": "either",
     "*.mediatype.charset": "either",
     # An empty list can be taken for a missing one.
-    "analysis.*.array.empty": "either",
+    "analysis.dialog.array.empty": "either",
+    "analysis.attachment.array.empty": "either",
 }
 _SECTIONS = {"redacted.placeholder.*": "5", "redacted.pair.*-placeholder": "5", "redact.first-*": "5"}
 
@@ -83,9 +83,6 @@ def rejudge(case: Case) -> bool:
             case.leave_to_validators_if_protected()
     elif before and before[0].rule in _LIFTED:
         case.pointer = case.findings[0].pointer
-    if any(finding.rule == "hash.empty" for finding in case.findings):
-        # A writer can drop an empty array, which would leave a URL without a hash.
-        case.using(operations=("validate",))
     case.expect = next(iter(_matching(case.id, _EXPECTATIONS)), case.expect)
     case.section = next(iter(_matching(case.id, _SECTIONS)), case.section)
     case.summary = case.summary.replace("the draft's example has", "the examples of earlier drafts have")

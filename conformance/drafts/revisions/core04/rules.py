@@ -150,7 +150,7 @@ _PRIOR_VERSIONS = (
         for rule in (
             Rule(f"{name}.empty", section, RULED, f"An empty `{name}` should be left out."),
             Rule(f"{name}.uuid.syntax", section, "warning", f"`{name}.uuid` should be a UUID, the prior version's."),
-            Rule(f"{name}.uuid.self", section, RULED, f"`{name}.uuid` must differ from the vCon's own `uuid`."),
+            Rule(f"{name}.uuid.self", section, RULED, f"`{name}.uuid` should differ from the vCon's own `uuid`."),
             Rule(f"{name}.content_hash.required", section, "error", f"`{name}.url` must come with a `content_hash`."),
         )
     ),
@@ -169,7 +169,7 @@ _ATTACHMENT = tuple(
 
 _PARTY = (
     Rule("party.tel.syntax", "4.2.1", "warning", "`tel` should be a tel URL, with or without the `tel:` prefix."),
-    Rule("party.sip.syntax", "4.2.2", RULED, "`sip` must be an addr-spec: a URI with its scheme and nothing else."),
+    Rule("party.sip.syntax", "4.2.2", RULED, "`sip` should be an addr-spec: a URI with its scheme and nothing else."),
     Rule("party.stir.syntax", "4.2.3", "warning", "`stir` should be a PASSporT in compact form."),
     Rule("party.mailto.syntax", "4.2.4", "warning", "`mailto` should hold an email address, in any usual form."),
     Rule("party.did.syntax", "4.2.6", "error", "`did` must be a DID."),

@@ -22,7 +22,7 @@ def _now(rule_id: str, severity: Severity, section: str | None = None) -> Rule:
 
 _REWEIGHED = (
     *(_now(rule, "error") for rule in ("vcon.critical.undeclared", "jws.header.repeated", "jwe.header.repeated")),
-    *(_now(rule, RULED) for rule in ("hash.empty", "session_id.uuid.syntax", "amended.uuid.required")),
+    *(_now(rule, RULED) for rule in ("session_id.uuid.syntax", "amended.uuid.required")),
     *(_now(rule, RULED, "5") for rule in ("redacted.placeholder.empty", "redacted.placeholder.null")),
     _now("redacted.index.shifted", "warning", "5"),
 )
