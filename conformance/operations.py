@@ -56,6 +56,7 @@ OPERATIONS = {
             keeps_syntax=True,
             read_by=("validate", "roundtrip"),
         ),
+        Operation("append", "vcon", "vcon", "processor", partly_offered=True, keeps_syntax=True),
         Operation("migrate", "vcon", "vcon", "processor", earns_role=False, partly_offered=True, on_load="roundtrip"),
         Operation("sign", "vcon", "vcon", "signer", KEY_ARGUMENTS, read_by=("verify",)),
         Operation("verify", "vcon", "vcon", "verifier", ("certificate", "anchor")),

@@ -42,14 +42,21 @@ def build(scenario: bytes, draft: str) -> bytes:
         "created_at": story.get("created", now),
         "updated_at": now if "saved" in story else None,
         "subject": story.get("subject"),
-        "parties": [_object(person, _PARTY) for person in story["people"]],
+        **elements_of(story, revision),
+    }
+    return json.dumps({name: value for name, value in document.items() if value}, ensure_ascii=False).encode()
+
+
+def elements_of(story: JsonObject, revision: Draft) -> dict[str, list[JsonObject]]:
+    """What a story has for each of the four arrays."""
+    holders = {
         "dialog": [_dialog(exchange) for exchange in story["exchanges"]],
         "attachments": [_object(file, _ATTACHMENT) for file in story["files"]],
         "analysis": [_object(analysis, _ANALYSIS) for analysis in story["analyses"]],
     }
-    for array in ("dialog", "attachments", "analysis"):
-        document[array] = [_as_written_in(revision, array, element) for element in document[array]]
-    return json.dumps({name: value for name, value in document.items() if value}, ensure_ascii=False).encode()
+    return {"parties": [_object(person, _PARTY) for person in story["people"]]} | {
+        array: [_as_written_in(revision, array, element) for element in elements] for array, elements in holders.items()
+    }
 
 
 def new_uuid(host: str) -> str:

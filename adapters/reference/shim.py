@@ -1,5 +1,6 @@
 """The suite's own implementation, driven like any other."""
 
+from appending import append
 from building import build
 from content import fetch, hash
 from extending import extend, permit
@@ -12,6 +13,7 @@ from conformance.extensions.discovery import add_folders
 
 __all__ = [
     "amend",
+    "append",
     "build",
     "decrypt",
     "encrypt",

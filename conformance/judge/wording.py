@@ -68,6 +68,10 @@ WORDING = {
     "habit.offset": "discards the offset of a date",
     "habit.white-space": "changes white space",
     "habit.non-ascii": "changes text outside ASCII",
+    "habit.adds-nothing": "does not add what it was asked to",
+    "habit.adds-twice": "adds more than it was asked to",
+    "habit.misplaces": "does not add at the end",
+    "habit.replaces": "replaces what was there with the addition",
     # Output that breaks a rule.
     "breaks": "writes a document that breaks {rule}",
     "hash.wrong": "gives a wrong hash",
@@ -77,6 +81,9 @@ WORDING = {
     "build.uuid-time": "does not start the uuid with the time in milliseconds",
     "build.not-now": "does not set {name} to the present time",
     "build.disposition": 'does not write the disposition "{value}" for a call that failed for no known reason',
+    "tag.lost": "does not add the tag",
+    "tag.misplaced": "does not put the tag into an attachment whose purpose is tags",
+    "tag.others-lost": "loses other tags when it adds one",
     "extend.secret": "keeps a credential",
     "extend.misplaced": "does not put the data where a reader of the extension looks for it",
     # The signed and encrypted forms.

@@ -93,7 +93,7 @@ def test_what_implementations_hand_back(chance):
     assert statuses >= {"passed", "failed"}
 
 
-@pytest.mark.parametrize("operation", ["build", "roundtrip", "amend", "migrate"])
+@pytest.mark.parametrize("operation", ["build", "roundtrip", "append", "amend", "migrate"])
 def test_faulty_extension_data_in_a_core_task_is_placed_in_a_section_of_core(operation):
     core, extension = golden_set("core-04"), golden_set("agent-session-00")
     vector = next(each for each in core.vectors.values() if is_scored(operation, each) and each.expect == "accept")

@@ -14,6 +14,7 @@ from msgspec.structs import replace
 from conformance.drafts.model import RULED, Severity
 from conformance.util import pointers
 from conformance.vectors.manifest import Expectation
+from vectors.source.additions import state_additions
 from vectors.source.case import EXPECTATIONS, Case
 from vectors.source.earlier_builds import add_builds
 from vectors.source.earlier_forms import add_protected, is_translated, protect_again
@@ -39,7 +40,7 @@ def inherit(
     seen: set[tuple[bytes, str]] = set()
 
     def translate(case: Case) -> bool:
-        if not is_translated(case) or case.id.startswith("extension."):
+        if not is_translated(case) or case.id.startswith(("extension.", "append.intact.known.")):
             return False
         _relabel(case, later_label, label)
         _translate_addition(case, steps)
@@ -58,6 +59,7 @@ def inherit(
     protect_again(later, shared)
     add_protected(origins, shared, nested=name in _WITH_NESTED_SIGNATURES)
     add_builds(name, origins)
+    state_additions(origins)
     return shared
 
 

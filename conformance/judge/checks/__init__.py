@@ -2,13 +2,14 @@
 
 from collections.abc import Callable
 
-from conformance.judge.checks import building, content, extending, jose, migrating, reading, versions
+from conformance.judge.checks import appending, building, content, extending, jose, migrating, reading, versions
 from conformance.judge.exchange import Exchange
 from conformance.judge.faults import Fault
 
 CHECKS: dict[str, Callable[[Exchange], list[Fault]]] = {
     "roundtrip": reading.check_round_trip,
     "build": building.check_build,
+    "append": appending.check_append,
     "migrate": migrating.check_migrate,
     "sign": jose.check_sign,
     "verify": jose.check_verify,

@@ -2,7 +2,7 @@
 
 import copy
 import time
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 from msgspec.structs import replace
@@ -34,29 +34,29 @@ def check_build(exchange: Exchange) -> list[Fault]:
     document, findings = opened.document, validator.judge(opened).findings
     if document is None:
         return [written_fault(draft, finding) for finding in findings]
-    findings = [finding for finding in findings if _counts(exchange, document, finding)]
+    findings = [
+        finding for finding in findings if counts_against_writer(draft, exchange.vector.facts, document, finding)
+    ]
     uuid_faults = list(_uuid_faults(exchange, validator, document))
     facts = [fact for fact in exchange.vector.facts if not (uuid_faults and fact.pointer == "/uuid")]
-    faults = uuid_faults + _stated_faults(validator, document, facts, findings)
+    faults = uuid_faults + stated_faults(validator, document, facts, findings)
     return faults if exchange.vector.severity == "error" else [replace(fault, severity="warning") for fault in faults]
 
 
-def _counts(exchange: Exchange, document: JsonObject, finding: Finding) -> bool:
+def counts_against_writer(draft: Draft, facts: Iterable[Fact], document: JsonObject, finding: Finding) -> bool:
     """Notes, harmless habits and what the scenario itself asks for are not held against a writer."""
     # No scenario asks for an extension, and each has tasks of its own.
-    if finding.draft != exchange.draft.name:
+    if finding.draft != draft.name:
         return False
     if finding.severity != "warning":
         return finding.severity == "error"
     if finding.rule in _HARMLESS or pointers.resolve(document, finding.pointer) in ({}, []):
         return False
-    facts = (fact for fact in exchange.vector.facts if fact.pointer == finding.pointer)
-    return not (
-        finding.rule.endswith((".enum", ".recommended")) and any(holds(exchange.draft, document, f) for f in facts)
-    )
+    asked = (fact for fact in facts if fact.pointer == finding.pointer)
+    return not (finding.rule.endswith((".enum", ".recommended")) and any(holds(draft, document, f) for f in asked))
 
 
-def _stated_faults(
+def stated_faults(
     validator: Validator, document: JsonObject, facts: list[Fact], findings: list[Finding]
 ) -> list[Fault]:
     """One fault for each cause, although the validator and the facts often see the same one."""
@@ -71,7 +71,9 @@ def _stated_faults(
     missed = [fact for fact in facts if not holds(draft, document, fact)]
     independent = _left_after_mending(validator, document, missed, findings) if missed else findings
     if shortened:
-        independent = [finding for finding in independent if not _is_index(draft, finding.pointer)]
+        independent = [
+            each for each in independent if not (each.pointer in shortened or _is_index(draft, each.pointer))
+        ]
     for fact in missed:
         if better := _better_findings(draft, document, fact, findings):
             independent += [finding for finding in better if finding not in independent]

@@ -20,6 +20,7 @@ _LEFT_OUT = (
     "build.*",
     "legacy.*",
     "extension.*",
+    "append.intact.known.*",
     "upgraded.*",
     # Their receivers now go on a session.
     "dialog.parties.only-zero",

@@ -1,0 +1,38 @@
+"""Adding one tag to a vCon that has none, or has some already."""
+
+from conformance.vectors.manifest import Fact
+from vectors.source.additions import NOTHING
+from vectors.source.case import Case, origin
+from vectors.source.core04.bases import ATTACHMENT_OBJECT, TEXT
+from vectors.source.core04.conversations import at
+from vectors.source.edits import put
+from vectors.source.tags.bases import ORIGINS, TAGS
+
+
+def tagging(case: Case, name: str, value: str) -> Case:
+    return case.using(
+        operations=("append",), arguments={"addition": NOTHING | {"tags": [{"name": name, "value": value}]}}
+    )
+
+
+first = tagging(
+    origin(ORIGINS, "append.tag.first", "A tag for a vCon without attachments", TEXT.document), "outcome", "solved"
+)
+first.using(facts=(Fact("/updated_at", ("now", None), "warning"),))
+for id, summary, name, value in (
+    ("colons", "A value with colons", "source", "https://crm.invalid:8443/17"),
+    ("non-ascii", "A name and a value outside ASCII", "größe", "大"),
+):
+    tagging(first.valid(f"append.tag.{id}", summary, at="/attachments"), name, value)
+first.valid("append.tag.empty", "A tag for an empty array of attachments", put("/attachments", []))
+first.valid("append.tag.updated-at", "An old updated_at, and a new tag", put("/updated_at", at(35))).using(
+    facts=(Fact("/updated_at", ("now",), "warning"),)
+)
+beside = first.valid(
+    "append.tag.beside-attachment", "A tag beside an attachment", put("/attachments", [ATTACHMENT_OBJECT])
+)
+more = beside.valid("append.tag.more", "A tag beside three others", put("/attachments/1", TAGS))
+more.valid("append.tag.not-last", "Tags that are not the last attachment", put("/attachments/2", ATTACHMENT_OBJECT))
+more.valid("append.tag.no-tags", "An attachment of tags that has none", put("/attachments/1/body", []))
+more.valid("append.tag.beside-colons", "Another tag has colons", put("/attachments/1/body/0", "at:10:00:00"))
+more.valid("append.tag.beside-repeated", "Two other tags have one name", put("/attachments/1/body/1", "queue:sales"))
