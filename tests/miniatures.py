@@ -65,6 +65,7 @@ def target(draft="core-04", forms=("unsigned",), name="mini", claims=None, **ope
     """An implementation made of the given functions. `claims` has further keys of its manifest."""
     described = get_draft(draft)
     keys = {"drafts": (described.core.name,), "extensions": (draft,) * bool(described.extension), "version": "1"}
+    keys["roles"] = ("validator",) * ("validate" in operations)
     manifest = msgspec.convert({"name": name, "forms": forms, "import": {"file": ""}} | keys | (claims or {}), Manifest)
     return MiniatureTarget(name, manifest, Path(), operations)
 

@@ -91,11 +91,11 @@ def command(tmp_path, monkeypatch, capsys):
     return run
 
 
-def make_adapter(folder, *faults, name="mine", version="1"):
+def make_adapter(folder, *faults, name="mine", version="1", claims=""):
     folder.mkdir(parents=True, exist_ok=True)
     (folder / "shim.py").write_text(SHIM)
     (folder / "faults").write_text(" ".join(faults))
-    manifest = f'name = "{name}"\nversion = "{version}"\ndrafts = ["core-04"]\n[import]\nfile = "shim.py"\n'
+    manifest = f'name = "{name}"\nversion = "{version}"\ndrafts = ["core-04"]\n{claims}\n[import]\nfile = "shim.py"\n'
     (folder / "adapter.toml").write_text(manifest)
     return folder / "adapter.toml"
 

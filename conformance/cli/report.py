@@ -10,6 +10,7 @@ from typing import Any
 from conformance.cli.console import print_bytes
 from conformance.cli.options import add_show_values
 from conformance.reports import allure, badge, junit, markdown, statement
+from conformance.reports.roles import role_lines
 from conformance.reports.style import Style
 from conformance.results.baseline import load_baseline
 from conformance.results.reading import read_runs
@@ -115,6 +116,12 @@ def _check(path: Path, views: list[View], has_baseline: bool) -> int:
         print(*(style(f"  {each}") for each in found), sep="\n")
     else:
         print(style(f"{path} agrees with the log.", "good"))
-        print(style(read.declaration))
+        if members := statement.unchecked(read, view):
+            print(
+                style(f"It is from before there were roles, so these are not checked: {', '.join(members)}.", "warning")
+            )
+            print(*(style(f"By today's rules, on {line}") for line in role_lines(view)), sep="\n")
+        else:
+            print(style(read.declaration))
     print(statement.provenance(view))
     return 1 if found else 0

@@ -1,25 +1,26 @@
 """Giving each fault on a valid document the cause that the ranking finds for it."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 
 from msgspec.structs import replace
 
 from conformance.diagnosis.evidence import Evidence, Observation, Signature
 from conformance.diagnosis.features import WITHHELD, Feature, Rank
-from conformance.diagnosis.ranking import explain
+from conformance.diagnosis.ranking import Explanation
 from conformance.drafts.derived_rules import listing
 from conformance.judge.faults import Fault
 from conformance.judge.wording import say
 from conformance.util import pointers
 
 
-def with_causes(evidence: Evidence, outcome: str, faults: Mapping[str, Fault]) -> Iterator[tuple[str, Fault]]:
+def with_causes(
+    evidence: Evidence, outcome: str, faults: Mapping[str, Fault], explanations: Iterable[Explanation]
+) -> Iterator[tuple[str, Fault]]:
     """Place the open faults of one outcome, which are given by the ids of their vectors."""
     left = {each.vector.id: each for each in evidence.members(evidence.clear_with(outcome))}
-    for signature, failures in explain(evidence, outcome):
+    for signature, failures in explanations:
         for each in failures:
-            del left[each.vector.id]
-            if fault := faults.get(each.vector.id):
+            if left.pop(each.vector.id, None) and (fault := faults.get(each.vector.id)):
                 yield each.vector.id, _by_signature(evidence, fault, signature)
     for name, each in left.items():
         if name in faults:

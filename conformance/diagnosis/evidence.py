@@ -135,7 +135,7 @@ class Evidence:
         for feature in self.features(observation):
             if (
                 feature.rank is not Rank.EXACT_VALUE
-                or observation.is_shrunk
+                or is_tried
                 or (focus and any(pointers.contains(focus, place) for place in self.places(observation, feature)))
             ):
                 yield feature

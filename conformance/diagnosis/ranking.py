@@ -39,6 +39,14 @@ def explain(evidence: Evidence, outcome: str, only_shown: bool = False) -> list[
     return list(_Ranking(evidence, outcome).explanations(only_shown))
 
 
+def explain_by(evidence: Evidence, outcome: str, signatures: Iterable[Signature]) -> Iterator[Explanation]:
+    """Explain failures by what another operation has shown, unless this one has accepted a document that has it."""
+    failed, accepted = evidence.clear_with(outcome), evidence.clear_with("ok")
+    for signature in signatures:
+        if signature and not evidence.having(signature, accepted):
+            yield Explanation(signature, list(evidence.members(evidence.having(signature, failed))))
+
+
 def scope(signature: Signature) -> Signature:
     """What a signature is likely to cover: where one value of a parameter fails, others do too."""
     return tuple(each.presence if each.rank is Rank.EXACT_VALUE else each for each in signature)

@@ -94,7 +94,7 @@ def _judge(cell: Pairing, written: list[Written], reader: Participant, draft: Dr
             reading.consult(reading.vectors)
             reading.diagnose(Selection(), vectors.vectors.values())
     driver.settle()
-    for gap in views_of([driver.run])[0].gaps:
+    for gap in views_of([driver.run])[0].placed_gaps:
         problems += _from_gap(
             draft, gap, made, {name: words for (of, name), words in said.items() if of == gap.operation}
         )

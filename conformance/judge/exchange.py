@@ -24,6 +24,8 @@ class Exchange(NamedTuple):
     bare_tokens: Sequence[Vector] = ()
     # The header layout that the vector was sent in.
     layout: str | None = None
+    # Those that the manifest names.
+    claimed_roles: Sequence[str] = ()
 
     @property
     def draft(self) -> Draft:

@@ -10,8 +10,9 @@ from conformance.judge.wording import say
 FaultKind = Literal[
     "rejects-valid", "accepts-invalid", "data-lost", "data-changed", "data-added", "writes-invalid", "crash", "timeout"
 ]
+# missed: an invalid vector that was not refused, where that is no error.
 # unscored: a contested vector, or one that was sent only to make sense of another.
-Status = Literal["passed", "failed", "inconclusive", "not-claimed", "unscored"]
+Status = Literal["passed", "failed", "missed", "inconclusive", "not-claimed", "unscored"]
 # The kind of fault that each outcome without an output is.
 FAILURES: dict[str, FaultKind] = {"refused": "rejects-valid", "crash": "crash", "timeout": "timeout"}
 # Rule ids, patterns, sections and codes, but never words from a message. The id of a gap is made from it.

@@ -82,17 +82,20 @@ def _grade_valid(exchange: Exchange) -> Grade:
 
 
 def _grade_invalid(exchange: Exchange) -> Grade:
-    outcome, severity = exchange.answer.outcome, exchange.vector.severity
+    vector, outcome, operation = exchange.vector, exchange.answer.outcome, OPERATIONS[exchange.operation]
     if outcome == "ok":
-        what = OPERATIONS[exchange.operation].refuses or ("invalid" if severity == "error" else "inadvisable")
-        fault = _fault(exchange, "accepts-invalid", severity, "accepted", what)
+        # The draft orders one refusal, of a critical name. Other checks bind only one that claims to be a validator.
+        is_bound = vector.expect == "refuse" or not operation.general or operation.role in exchange.claimed_roles
+        what = operation.refuses or ("invalid" if vector.severity == "error" else "inadvisable")
+        fault = _fault(exchange, "accepts-invalid", vector.severity if is_bound else "warning", "accepted", what)
     elif not _twin_accepted(exchange):
         return Grade("inconclusive")
     elif outcome == "refused":
         return Grade("passed")
     else:
-        fault = _fault(exchange, FAILURES[outcome], severity, outcome, "invalid")
-    return Grade("failed" if severity == "error" else "inconclusive", (fault,))
+        # No requirement says how to fail on an invalid document.
+        fault = _fault(exchange, FAILURES[outcome], "warning", outcome, "invalid")
+    return Grade("failed" if fault.severity == "error" else "missed", (fault,))
 
 
 def _fault(exchange: Exchange, kind: FaultKind, severity: Severity, code: str, what: str) -> Fault:

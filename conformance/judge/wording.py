@@ -72,6 +72,11 @@ WORDING = {
     "habit.adds-twice": "adds more than it was asked to",
     "habit.misplaces": "does not add at the end",
     "habit.replaces": "replaces what was there with the addition",
+    # The titles of gaps that are about rules.
+    "title.rule": "{fault} ({rule}): {text}",
+    "title.rules": "{fault} ({rule} and {others} like it): {text}",
+    "title.breaks": "{fault}: {text}",
+    "title.breaks-at": "{fault} at {pointer}: {text}",
     # Output that breaks a rule.
     "breaks": "writes a document that breaks {rule}",
     "hash.wrong": "gives a wrong hash",

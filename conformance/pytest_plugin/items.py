@@ -103,7 +103,7 @@ class VectorTest(pytest.Item):
         sent = subject.driver.inputs[self._draft, vector.id].as_sent_for(result)
         if self.config.getoption("allure_report_dir", None):
             _tell_allure(result, sent)
-        gated = [fault for fault in result.faults if is_gated(fault) and result.status != "unscored"]
+        gated = [fault for fault in result.faults if is_gated(fault, result) and result.status != "unscored"]
         novelty = subject.past.novelty(result, vector, gated) if subject.past else None
         if novelty == "regression" or (novelty is None and result.status == "failed"):
             raise Nonconformity("\n".join(map(printable, self._account(result, sent))))
@@ -121,7 +121,7 @@ class VectorTest(pytest.Item):
             is_contested = self._vector.expect == "contested"
             return f"not scored: {'contested' if is_contested else 'valid in another draft that is claimed'}"
         if result.faults:
-            return f"inconclusive: {result.faults[0].message}, which is only a {result.faults[0].severity}"
+            return f"{result.status}: {result.faults[0].message}, which is only a {result.faults[0].severity}"
         if result.outcome is None:
             return "inconclusive: not sent, because the implementation hung on earlier vectors"
         return "inconclusive: the vector's valid twin was not accepted either"

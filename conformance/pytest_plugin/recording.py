@@ -14,6 +14,7 @@ from conformance.judge.grading import is_scored
 from conformance.pytest_plugin.suite import RECORDS, Suite
 from conformance.reports.cases import scope_notes
 from conformance.reports.comparison import against_baseline, headline
+from conformance.reports.roles import role_lines
 from conformance.reports.style import Style
 from conformance.results import folder
 from conformance.results.gate import gate
@@ -95,7 +96,9 @@ class Recorder:
                 self._lines.append(
                     f"{style(gap.severity, gap.severity)}: {style(f'{view.claims.name}, {headline(gap)}')}"
                 )
-            self._lines += map(style, scope_notes(view))
+            self._lines += map(
+                style, [*(f"{view.claims.name}, {line}" for line in role_lines(view)), *scope_notes(view)]
+            )
         outcome = gate(suite.baseline, views, suite.fail_on_stale) if suite.baseline else None
         self._lines += against_baseline(outcome, style, "--vcon-fail-on-stale") if outcome else ()
         if suite.out:

@@ -1,27 +1,45 @@
 """A statement as an SVG badge."""
 
+from collections import Counter
 from xml.etree.ElementTree import Element, SubElement, tostring
 
+from conformance.drafts import DEFAULT_DRAFT
 from conformance.reports.cases import line
 from conformance.reports.statement import Statement, render
+from conformance.util.errors import SetupError
 from conformance.util.text import counted, shorten
 
-_COLOURS = {"conforms": "#1a7f37", "does not conform": "#c4262e"}
-_NO_VERDICT = "#8a6100"
+_RED = "#c4262e"
+_PARTS = {
+    "earned": ("conforms as", "#1a7f37"),
+    "incomplete": ("incomplete as", "#8a6100"),
+    "failed": ("fails as", _RED),
+}
 _PADDING = 7
-# More names than this are counted, not listed.
-_LISTED = 3
 
 
 def draw(statement: Statement) -> str:
-    deciding = dict.fromkeys(row.operation for row in statement.operations if row.verdict == statement.verdict)
-    operations = _listed(list(deciding), "operation")
+    """A badge names one draft: the main one if a role is claimed on it, and otherwise that with most roles earned."""
+    claimed = [each for each in statement.roles if each.verdict != "not claimed"]
+    if not claimed:
+        raise SetupError(f"{statement.implementation} claims no role, so there is no badge; docs/roles.md lists them")
+    earned = Counter(each.draft for each in claimed if each.verdict == "earned")
+    draft = min((each.draft for each in claimed), key=lambda name: (name != DEFAULT_DRAFT, -earned[name]))
+    roles = {
+        verdict: [each.role for each in claimed if (each.draft, each.verdict) == (draft, verdict)] for verdict in _PARTS
+    }
+    has_other_errors = statement.errors and not roles["failed"]
     waived = f", {counted(len(statement.waivers), 'waiver')}" if statement.waivers else ""
     parts = [
         (shorten(f"{statement.implementation} {statement.implementation_version}".strip(), 40), "#30363d"),
-        (shorten(f"vCon {_listed(statement.drafts, 'draft')}", 50), "#555d66"),
-        (f"{statement.verdict}: {operations}{waived}", _COLOURS.get(statement.verdict, _NO_VERDICT)),
-        ("self-assessed", "#555d66"),
+        (shorten(f"vCon {draft}", 50), "#555d66"),
+        *(
+            (f"{words} {', '.join(roles[verdict])}", colour)
+            for verdict, (words, colour) in _PARTS.items()
+            if roles[verdict]
+        ),
+        *[(f"{counted(statement.errors, 'error')} elsewhere", _RED)] * bool(has_other_errors),
+        (f"self-assessed{waived}", "#555d66"),
     ]
     font = {"font-family": "Verdana,DejaVu Sans,sans-serif", "font-size": "11"}
     svg = Element("svg", font, xmlns="http://www.w3.org/2000/svg", height="20", role="img")
@@ -35,10 +53,6 @@ def draw(statement: Statement) -> str:
         left += width + 2 * _PADDING
     svg.set("width", str(left))
     return tostring(svg, encoding="unicode") + "\n"
-
-
-def _listed(names: list[str], noun: str) -> str:
-    return ", ".join(names) if len(names) <= _LISTED else counted(len(names), noun)
 
 
 def _width(text: str) -> int:

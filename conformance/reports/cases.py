@@ -14,6 +14,7 @@ _LINE = 2000
 _NAMED = 10
 _NO_VERDICT = {
     "inconclusive": "inconclusive: the answer shows neither a pass nor an error",
+    "missed": "missed: it does not refuse this invalid document, which is no error",
     "not-claimed": "not claimed by the implementation",
     "unscored": "not scored: the draft can be read either way",
 }
@@ -35,6 +36,14 @@ def scope_notes(view: View) -> Iterator[str]:
         yield f"Left out: {len(left_out) - _NAMED:,} more, which summary.json lists."
 
 
+def elsewhere(gap: Gap) -> str:
+    """The other drafts and operations in which a gap shows."""
+    operations: dict[str, list[str]] = {}
+    for place in gap.places[1:]:
+        operations.setdefault(place.draft, []).append(place.operation)
+    return "; ".join(f"{draft} {', '.join(names)}" for draft, names in operations.items())
+
+
 def diff_lines(difference: Difference) -> list[str]:
     sides = ("-", difference.sent), ("+", difference.returned)
     return [line(f"{sign} {difference.pointer}: {'(absent)' if value is None else value}") for sign, value in sides]
@@ -49,11 +58,13 @@ def headline(result: Result, gaps: Sequence[Gap]) -> str:
 
 def details(result: Result, gaps: Sequence[Gap], waivers: Mapping[str, KnownGap]) -> Iterator[str]:
     for gap in gaps:
-        yield line(f"{gap.severity}: {_title(gap)} (gap {gap.id})")
+        yield line(f"{gap.severity}: {_title(gap)} (gap {gap.id}, {gap.harm})")
         if waiver := waivers.get(gap.id):
             yield line(f"waived, and still a gap: {waiver.reason or 'no reason given'}")
         yield line(f"repeat: {gap.command}")
     for fault in result.faults:
+        if fault.finding:
+            yield line(f"finding: {fault.finding}")
         if fault.difference:
             yield from diff_lines(fault.difference)
     if result.faults and result.message:

@@ -6,6 +6,7 @@ from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from conformance.reports.cases import details, headline, line
 from conformance.reports.matrix import lasting_name
+from conformance.reports.roles import role_lines
 from conformance.results.gaps import Gap
 from conformance.results.log import Result
 from conformance.results.view import View
@@ -48,6 +49,7 @@ def _properties(view: View) -> Element:
         "implementation": view.label,
         "suite_version": view.run.header.suite_version,
         "scope": "selected vectors" if view.is_partial else "whole run",
+        "roles": ". ".join(role_lines(view)),
     }
     properties = Element("properties")
     properties.extend([Element("property", name=name, value=line(value)) for name, value in values.items()])

@@ -4,9 +4,11 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 
-from conformance.drafts.model import SEVERITIES
-from conformance.reports.cases import line, scope_notes
-from conformance.reports.matrix import SELF_ASSESSED, drafts_of, operations_of, section_link
+from conformance.extensions.discovery import known_draft
+from conformance.operations import ROLES
+from conformance.reports.cases import elsewhere, line, scope_notes
+from conformance.reports.matrix import NO_REQUIREMENTS, SELF_ASSESSED, drafts_of, operations_of, section_link
+from conformance.reports.roles import role_lines, verdict_in_words
 from conformance.results.coverage import REQUIREMENT_STATUSES
 from conformance.results.gaps import Gap
 from conformance.results.view import OperationSummary, View
@@ -16,9 +18,10 @@ from conformance.util.text import counted, shorten
 LIMIT = 1_000_000
 _CUT = "\n\nCut short to fit a job summary. The HTML report has everything.\n"
 _MARKS = {"conforms": "✅", "does not conform": "❌", "inconclusive": "❔", "not claimed": "–"}
+_ROLE_MARKS = {"earned": "✅ earned", "failed": "❌ failed", "incomplete": "❔ incomplete", "not claimed": "–"}
 _LEGEND = (
-    "Each cell counts the vectors passed, of those passed or failed. ✅ conforms, ❌ does not, ❔ inconclusive, "
-    "– not claimed. Implementations are judged on their own claims, so the counts do not rank them."
+    "A role is earned by passing all of its vectors. Under an operation are the vectors passed, of those passed or "
+    "failed: ✅ no error, ❌ errors, ❔ inconclusive, – not claimed. Those counts cover only what is claimed."
 )
 # GitHub makes links, mentions and emoji of these even where they are escaped.
 _LINKED = re.compile(r"://|www\.|@|#\d|(?<!\w):[\w+-]+:", re.IGNORECASE)
@@ -56,6 +59,11 @@ def render(views: Sequence[View]) -> str:
 def _matrix(views: Sequence[View], draft: str) -> Iterator[str]:
     operations = operations_of(views, draft)
     yield from (f"## Draft {text(draft)}", "")
+    verdicts = [{each.role: each.verdict for each in view.roles if each.draft == draft} for view in views]
+    if roles := [role for role in ROLES if any(role in each for each in verdicts)]:
+        marks = ([_ROLE_MARKS[each[role]] for role in roles] for each in verdicts)
+        yield from table(["Roles", *roles], ([text(view.label), *row] for view, row in zip(views, marks, strict=True)))
+        yield ""
     rows = (
         [text(each.label), _verdict(each, draft), *(_cell(each.row(draft, name)) for name in operations)]
         for each in views
@@ -70,10 +78,12 @@ def _matrix(views: Sequence[View], draft: str) -> Iterator[str]:
         )
         yield from table(["Requirements", *REQUIREMENT_STATUSES, "Gaps"], counts)
         yield ""
+    elif known_draft(draft):
+        yield from (NO_REQUIREMENTS, "")
 
 
 def _verdict(view: View, draft: str | None = None) -> str:
-    return view.verdict(draft) + (" on the selected vectors" if view.is_partial else "")
+    return verdict_in_words(view, draft) + (" on the selected vectors" if view.is_partial else "")
 
 
 def _cell(row: OperationSummary | None) -> str:
@@ -90,8 +100,9 @@ def _implementation(view: View, room: int, is_folded: bool) -> str:
         *("", f"## {text(view.label)}: {_verdict(view)}", ""),
         f"Claims {text(claimed)}. Run at {text(header.started)} with suite {text(header.suite_version)}.",
     ]
+    lines += ["", *(f"- Draft {text(each)}" for each in role_lines(view))]
     lines += (part for note in scope_notes(view) for part in ("", text(note)))
-    gaps = sorted(view.gaps, key=lambda gap: SEVERITIES.index(gap.severity))
+    gaps = view.gaps
     rows = [_gap(view, gap) for gap in gaps]
     shown = {gap.id for gap in gaps}
     rows += (
@@ -118,5 +129,6 @@ def _gap(view: View, gap: Gap) -> list[str]:
     message = text(shorten(gap.message, 400)) + (f" at {code(gap.pointer)}" if gap.pointer else "")
     if waiver := view.waivers.get(gap.id):
         message += f" **Waived:** {text(shorten(waiver.reason, 400)) or 'no reason given'}"
-    cells = [gap.severity, gap.operation, message, str(len(gap.vectors)), code(gap.command)]
+    where = gap.operation + (text(f", also {elsewhere(gap)}") if gap.places[1:] else "")
+    cells = [f"{gap.severity}, {gap.harm}", where, message, str(len(gap.vectors)), code(gap.command)]
     return [f"[{place}]({link})" if link else place, *cells]

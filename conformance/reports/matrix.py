@@ -9,6 +9,7 @@ from conformance.operations import OPERATIONS
 from conformance.results.view import View
 
 SELF_ASSESSED = "This is self-assessed by whoever ran the suite, and is no certificate."
+NO_REQUIREMENTS = "This draft has no list of requirements, so only its vectors count."
 
 
 def lasting_name(view: View, views: Sequence[View]) -> str:

@@ -26,7 +26,7 @@ class Item(NamedTuple):
 def checklist(profile: Profile, view: View) -> list[Item]:
     items = []
     for check in profile.checks:
-        near = [gap for gap in view.gaps if gap.operation == check.operation and _among(check, gap.vectors)]
+        near = [gap for gap in view.placed_gaps if gap.operation == check.operation and _among(check, gap.vectors)]
         gaps = [gap for gap in near if _shows(check, gap)]
         items.append(Item(check, "found" if gaps else _state_without_gap(check, view, near), gaps))
     return items

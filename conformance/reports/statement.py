@@ -13,8 +13,10 @@ from conformance.extensions.discovery import known_draft
 from conformance.judge.grading import is_scored
 from conformance.operations import OPERATIONS
 from conformance.reports.matrix import SELF_ASSESSED
+from conformance.reports.roles import role_lines
 from conformance.results.coverage import REQUIREMENT_STATUSES
 from conformance.results.log import digest_of
+from conformance.results.roles import Detection, RoleSummary
 from conformance.results.view import OperationSummary, Verdict, View
 from conformance.util import bundled
 from conformance.util.errors import SetupError
@@ -24,6 +26,8 @@ from conformance.vectors.sets import golden_set
 
 FORMAT = "vcon-conformance-statement"
 VERSION = 1
+
+_COUNTED_ANEW = ("declaration", "waivers", "errors", "warnings", "requirements")
 
 # By draft, operation and id: what was expected, and the bytes.
 _Tests = dict[tuple[str, str, str], tuple[Vector, bytes]]
@@ -53,7 +57,10 @@ class Statement(Struct, frozen=True, kw_only=True):
     assessment: str
     implementation: str
     implementation_version: str
+    # Whether there is an error in what was claimed. Only `roles` says what it conforms as.
     verdict: Verdict
+    roles: list[RoleSummary] = []
+    detection: list[Detection] = []
     # Those that were tested.
     drafts: list[str]
     claims: Claims
@@ -64,7 +71,7 @@ class Statement(Struct, frozen=True, kw_only=True):
     results_digest: str
     errors: int
     warnings: int
-    # By draft, how many have each status.
+    # By draft, how many have each status. A draft that has no list of requirements is left out.
     requirements: dict[str, dict[str, int]]
     operations: list[OperationSummary]
 
@@ -114,6 +121,8 @@ def _statement(view: View, listed: list[Waiver]) -> Statement:
         implementation=claims.name,
         implementation_version=claims.version,
         verdict=verdict,
+        roles=[each for each in view.roles if each.draft in drafts],
+        detection=view.detections,
         drafts=drafts,
         claims=Claims(claims.drafts, claims.operations, claims.forms, claims.extensions, claims.options),
         waivers=listed,
@@ -134,34 +143,35 @@ def _statement(view: View, listed: list[Waiver]) -> Statement:
 
 def _declaration(view: View, drafts: list[str], waivers: list[Waiver]) -> str:
     tested = dict.fromkeys(row.operation for row in view.operations if row.verdict != "not claimed")
-    verb = "was not shown to conform" if view.verdict() == "inconclusive" else view.verdict()
     waived = f" It lists {counted(len(waivers), 'waiver')}, which no verdict takes into account." if waivers else ""
+    unlisted = [draft for draft in drafts if not view.coverage[draft]]
+    roles = " ".join(f"On vCon {line}." for line in role_lines(view))
+    caveat = f" There is no list of requirements for {', '.join(unlisted)}." if unlisted else ""
     return (
-        f"{view.label} {verb} to vCon {', '.join(drafts)}, as tested in "
-        f"{', '.join(tested)} by vcon-conformance {view.run.header.suite_version}: "
-        f"{view.gap_counts()}.{waived} {SELF_ASSESSED}"
+        f"{view.label} was tested in {', '.join(tested)} by vcon-conformance {view.run.header.suite_version}, with "
+        f"{view.gap_counts()}. {roles}{caveat}{waived} {SELF_ASSESSED}"
     )
 
 
 def discrepancies(stated: dict[str, Any], statement: Statement, view: View, has_baseline: bool) -> Iterator[str]:
     """Where a statement, given as plain JSON and as read, says other than its log."""
-    waivers = (
-        _waivers(view) if has_baseline else [replace(each, open=_is_open(each, view)) for each in statement.waivers]
-    )
-    if view.run.stored_digests and [each.reason for each in waivers] == [each.reason for each in statement.waivers]:
-        # The statement on a log of version 1 has the ids that its gaps had then.
-        waivers = [replace(now, gap=then.gap) for now, then in zip(waivers, statement.waivers, strict=True)]
+    shown = {gap.id for gap in view.gaps}
+    waivers = _waivers(view) if has_baseline else [replace(each, open=each.gap in shown) for each in statement.waivers]
     expected = json.loads(render(_statement(view, waivers)))
+    if unchecked(statement, view):
+        expected = {name: value for name, value in expected.items() if name not in ("roles", "detection")}
+        expected |= {name: stated[name] for name in _COUNTED_ANEW}
+        expected["operations"] = [{k: v for k, v in row.items() if k != "missed"} for row in expected["operations"]]
     for name in expected | stated:
         if name not in expected:
             yield f"{name}: a statement has no such member"
-        elif stated[name] != expected[name]:
-            yield f"{name}: stated as {quote(stated[name], 90)}, but the log gives {quote(expected[name], 90)}"
+        elif stated.get(name) != expected[name]:
+            yield f"{name}: stated as {quote(stated.get(name), 90)}, but the log gives {quote(expected[name], 90)}"
 
 
-def _is_open(waiver: Waiver, view: View) -> bool:
-    is_old = bool(view.run.stored_digests)
-    return any(gap.id == waiver.gap or (is_old and waiver.open and gap.section == waiver.section) for gap in view.gaps)
+def unchecked(statement: Statement, view: View) -> tuple[str, ...]:
+    """The members that cannot be checked, because an earlier release counted them by other rules."""
+    return _COUNTED_ANEW if view.run.stored_digests and not statement.roles else ()
 
 
 def provenance(view: View) -> str:

@@ -5,7 +5,8 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from conformance.operations import OPERATIONS
-from conformance.reports.cases import diff_lines, scope_notes
+from conformance.reports.cases import diff_lines, elsewhere, scope_notes
+from conformance.reports.roles import role_lines, verdict_in_words
 from conformance.reports.style import Cell, Style
 from conformance.results.gaps import Gap
 from conformance.results.log import Input
@@ -15,25 +16,26 @@ from conformance.util.text import counted, shorten
 from conformance.vectors.excerpt import excerpt
 
 _VERDICT_COLOURS = {"conforms": "good", "does not conform": "error", "inconclusive": "warning", "not claimed": "dim"}
-_COUNT_HEADINGS = ("passed", "failed", "inconclusive", "not claimed")
+_COUNT_HEADINGS = ("passed", "failed", "missed", "inconclusive", "not claimed")
 
 
 def render(views: Sequence[View], folder: Path, style: Style) -> Iterator[str]:
-    """The lines for a run. The errors and then the verdicts come last, where they stay on the screen."""
+    """The lines for a run. The worst gaps and then the verdicts come last, where they stay on the screen."""
     for view in views:
         implementation, claims = summary_of(view), view.claims
         title = f"{implementation.name} {implementation.version}".strip()
         yield style(title, "bold") + style(f" ({', '.join(filter(None, (claims.transport, claims.runtime)))})")
         yield ""
         yield from _sections(implementation, style)
-        for gap in sorted(implementation.gaps, key=lambda gap: gap.severity == "error"):
+        for gap in reversed(implementation.gaps):
             yield ""
             yield from _gap(view, gap, folder, style)
         yield ""
         yield from _operations(implementation, style)
         yield from _layouts(implementation, style)
         yield ""
-        yield _verdict(title, implementation, view.is_partial, style)
+        yield _verdict(title, view, style)
+        yield from (style(f"  {line}") for line in role_lines(view))
         yield from (style(note, "warning") for note in scope_notes(view))
         yield ""
     if views[0].run.header.selection.shard:
@@ -43,7 +45,8 @@ def render(views: Sequence[View], folder: Path, style: Style) -> Iterator[str]:
 
 def _gap(view: View, gap: Gap, folder: Path, style: Style) -> Iterator[str]:
     place = style(f"{gap.draft} §{gap.section}", "bold")
-    yield f"{place} {style(gap.severity, gap.severity)} {style(f'{gap.kind} in {gap.operation}: {gap.message}')}"
+    weight = style(f"{gap.severity} ({gap.harm})", gap.severity)
+    yield f"{place} {weight} {style(f'{gap.kind} in {gap.operation}: {gap.message}')}"
     evidence = view.input_of(gap)
     if gap.difference:
         yield from (
@@ -52,8 +55,12 @@ def _gap(view: View, gap: Gap, folder: Path, style: Style) -> Iterator[str]:
         )
     elif shown := _excerpt(gap, evidence):
         yield style(f"  at      {shown}")
-    if gap.rules:
-        yield style(f"  rule    {shorten(', '.join(gap.rules), 110)}")
+    if gap.finding:
+        yield style(f"  finding {shorten(gap.finding, 300)}")
+    if gap.places[1:]:
+        yield style(f"  also in {elsewhere(gap)}")
+    if gap.rules[1:]:
+        yield style(f"  rules   {shorten(', '.join(gap.rules), 110)}")
     if gap.answer:
         yield style(f"  said    {shorten(' '.join(gap.answer.split()), 300)}")
     more = f", and {counted(len(gap.vectors) - 1, 'more vector')}" if len(gap.vectors) > 1 else ""
@@ -74,6 +81,7 @@ def _count_cells(counts: Counts) -> list[Cell]:
     numbers = (
         (counts.passed, ""),
         (counts.failed, "error"),
+        (counts.missed, "warning"),
         (counts.inconclusive, "warning"),
         (counts.not_claimed, ""),
     )
@@ -87,7 +95,7 @@ def _sections(implementation: ImplementationSummary, style: Style) -> Iterator[s
             if row.draft == draft:
                 untestable = str(row.untestable) if row.untestable else ("-", "dim")
                 rows.append([(row.section, "error" if row.failed else ""), row.title, *_count_cells(row), untestable])
-        yield from style.table("<<>>>>>", rows)
+        yield from style.table("<<>>>>>>", rows)
 
 
 def _operations(implementation: ImplementationSummary, style: Style) -> Iterator[str]:
@@ -96,7 +104,7 @@ def _operations(implementation: ImplementationSummary, style: Style) -> Iterator
         [row.draft, row.operation, (row.verdict, _VERDICT_COLOURS[row.verdict]), *_count_cells(row)]
         for row in implementation.operations
     )
-    yield from style.table("<<<>>>>", rows)
+    yield from style.table("<<<>>>>>", rows)
     if contested := dict.fromkeys(case.vector for case in implementation.contested):
         yield ""
         yield style(f"  Contested and not scored, where it reads the draft otherwise: {', '.join(contested)}", "dim")
@@ -108,15 +116,16 @@ def _layouts(implementation: ImplementationSummary, style: Style) -> Iterator[st
         yield style(f"  Header layouts that it takes in {', '.join(operations)}: {', '.join(taken) or 'none'}", "dim")
 
 
-def _verdict(title: str, implementation: ImplementationSummary, filtered: bool, style: Style) -> str:
-    severities = Counter(gap.severity for gap in implementation.gaps)
-    scope = " on the selected vectors" if filtered else ""
-    if implementation.conforms:
-        verdict = style(f"{title} conforms{scope}", "good")
+def _verdict(title: str, view: View, style: Style) -> str:
+    severities = Counter(gap.severity for gap in view.gaps)
+    scope = " on the selected vectors" if view.is_partial else ""
+    if view.verdict() == "conforms":
+        words = verdict_in_words(view)
+        verdict = style(f"{title} {words}{scope}", "good" if view.has_earned() else "bold")
     elif severities["error"]:
         verdict = style(f"{title} does not conform{scope}", "error")
     else:
         verdict = style(f"{title} has no verdict{scope}, as nothing was shown to pass", "warning")
-    sections = len({(gap.draft, gap.section) for gap in implementation.gaps if gap.severity == "error"})
+    sections = len({(gap.draft, gap.section) for gap in view.gaps if gap.severity == "error"})
     errors = counted(severities["error"], "error") + (f" in {counted(sections, 'section')}" if sections else "")
     return f"{verdict}: {errors}, {counted(severities['warning'], 'warning')}."

@@ -1,6 +1,6 @@
 """The file of known gaps. docs/ci.md is its reference."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
@@ -57,10 +57,17 @@ def load_baseline(path: Path) -> Baseline:
     if not path.exists():
         raise SetupError(f"{path}: no such file; `vcon-conformance baseline` writes one from a run")
     baseline = stored.load(path, Baseline, FORMAT, VERSION)
-    for (name, gap_id), times in Counter((entry.implementation, entry.id) for entry in baseline.entries).items():
+    for (name, gap_id, *_), times in Counter(
+        (entry.implementation, *key_of(entry)) for entry in baseline.entries
+    ).items():
         if times > 1:
             raise SetupError(f"{path}: the gap {quote(gap_id)} of {quote(name)} is listed {times} times")
     return baseline
+
+
+def key_of(gap: Gap | KnownGap) -> tuple[str, str, str]:
+    """A gap has one entry for each draft and operation in which it shows."""
+    return gap.id, gap.draft, gap.operation
 
 
 def entry_of(implementation: str, gap: Gap, vectors: Iterable[str], reason: str = "") -> KnownGap:
@@ -69,20 +76,28 @@ def entry_of(implementation: str, gap: Gap, vectors: Iterable[str], reason: str 
     return KnownGap(implementation=implementation, reason=reason, rules=rules, vectors=listed, **same)
 
 
-def waivers_of(entries: Sequence[KnownGap], gaps: Sequence[Gap]) -> dict[str, KnownGap]:
-    """Pair each gap with its entry: the one with its id, or else those with its kind of fault on its vectors.
+def entries_for(gap: Gap, entries: Sequence[KnownGap], gaps: Sequence[Gap]) -> list[KnownGap]:
+    """The entries of one of the gaps, each of which is in one draft and operation.
 
-    The second way finds the entries whose gaps have got another id, from a later release or a sharper diagnosis.
-    Entries without a gap keep their own id.
+    Beside the one with its id, they are those of its kind on its vectors whose id none of the gaps has. That finds
+    the entries whose gap has got another id, from a later release or a sharper diagnosis.
     """
-    waivers, shown = {entry.id: entry for entry in entries}, {gap.id for gap in gaps}
-    unpaired = [entry for entry in entries if entry.id not in shown]
-    for gap in gaps if unpaired else ():
-        family, vectors = (gap.draft, gap.operation, gap.kind), set(gap.vectors)
-        alike = [e for e in unpaired if (e.draft, e.operation, e.kind) == family and not vectors.isdisjoint(e.vectors)]
-        if alike:
-            paired = [waivers[gap.id], *alike] if gap.id in waivers else alike
-            reason = "; ".join(dict.fromkeys(entry.reason for entry in paired if entry.reason))
-            waivers = {key: entry for key, entry in waivers.items() if entry not in alike}
-            waivers[gap.id] = replace(paired[0], id=gap.id, reason=reason)
-    return waivers
+    family, vectors = (gap.draft, gap.operation, gap.kind), set(gap.vectors)
+    alike = (e for e in entries if (e.draft, e.operation, e.kind) == family and not vectors.isdisjoint(e.vectors))
+    renamed = [entry for entry in alike if all(key_of(entry) != key_of(each) for each in gaps)]
+    return [entry for entry in entries if entry.id == gap.id] + renamed
+
+
+def reason_of(entries: Iterable[KnownGap]) -> str:
+    return "; ".join(dict.fromkeys(entry.reason for entry in entries if entry.reason))
+
+
+def waivers_of(entries: Sequence[KnownGap], gaps: Sequence[Gap]) -> dict[str, KnownGap]:
+    """One entry for each gap that has any, under the gap's id and with all their reasons. The rest keep their id."""
+    paired: dict[str, list[KnownGap]] = defaultdict(list)
+    for gap in gaps if entries else ():
+        paired[gap.id] += entries_for(gap, entries, gaps)
+    taken = {entry for each in paired.values() for entry in each}
+    for entry in entries:
+        paired[entry.id] += [] if entry in taken else [entry]
+    return {name: replace(each[0], id=name, reason=reason_of(each)) for name, each in paired.items() if each}

@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from conformance.extensions.discovery import known_draft
 from conformance.judge.faults import FAILURES, Fault, Status
-from conformance.results.baseline import Baseline, KnownGap
+from conformance.results.baseline import Baseline, KnownGap, key_of
 from conformance.results.gaps import Gap
 from conformance.results.log import Result, Test
 from conformance.results.view import View
@@ -56,17 +56,19 @@ class Changes(Struct, frozen=True, kw_only=True):
         return bool(self.regressions) or any(each.status == "not-claimed" for each in self.withdrawn)
 
 
-def is_gated(fault: Fault, gap: Gap | None = None) -> bool:
+def is_gated(fault: Fault, result: Result, gap: Gap | None = None) -> bool:
     """Whether a baseline has to list the fault: an error, a missed check, or a refusal whose cause is an error."""
     is_refusal_in_error = gap is not None and gap.severity == "error" and fault.kind in FAILURES.values()
-    return fault.severity == "error" or fault.kind == "accepts-invalid" or is_refusal_in_error
+    return (
+        fault.severity == "error" or fault.kind == "accepts-invalid" or result.status == "missed" or is_refusal_in_error
+    )
 
 
 def gaps_by_test(view: View, gated: bool = True) -> dict[Test, list[Gap]]:
     """The gaps that each counted result shows: those that a baseline lists, or else the others."""
     found = {
         result.test: list(
-            {gap.id: gap for gap, fault in view.shown[result.test] if is_gated(fault, gap) == gated}.values()
+            {gap.id: gap for gap, fault in view.shown[result.test] if is_gated(fault, result, gap) == gated}.values()
         )
         for result in view.results
         if result.test in view.shown
@@ -125,7 +127,13 @@ class BaselinePast(Past):
         twin = self.listed.get((*test[:2], vector.twin or ""), ())
         if vector.expect != "accept" and any(each.kind in FAILURES.values() for each in twin):
             return "inconclusive"
-        return "passed" if vector.severity == "error" else None
+        return "passed"
+
+    def novelty(self, result: Result, vector: Vector, faults: Iterable[Fault]) -> Novelty:
+        novelty = super().novelty(result, vector, faults)
+        # Version 1 does not list a miss where the draft only says SHOULD, so it cannot tell whether one is new.
+        is_unlisted = self.entries and result.test[:2] not in self._tested and vector.severity != "error"
+        return "untested" if novelty == "regression" and is_unlisted and result.status == "missed" else novelty
 
     def withdrawn(self, view: View) -> Iterator[Withdrawal]:
         tasks = {(entry.draft, entry.operation): 1 for entry in self.entries}
@@ -154,7 +162,7 @@ class RunPast(Past):
         for (draft, operation, vector), before in self.statuses.items():
             is_dropped = draft not in view.claims.drafts and covers(view, draft, operation)
             status = now.get((draft, operation, vector), "not-claimed" if is_dropped else None)
-            if (status == "not-claimed" and before in ("passed", "failed")) or (
+            if (status == "not-claimed" and before in ("passed", "failed", "missed")) or (
                 status == "inconclusive" and before == "passed"
             ):
                 grouped[draft, operation, status].append(vector)
@@ -180,7 +188,7 @@ def changes_since(past: Past, view: View) -> Changes:
     for result in view.results:
         test, vector = result.test, view.run.input_of(result).vector
         if test in gated:
-            faults = (fault for gap, fault in view.shown[test] if is_gated(fault, gap))
+            faults = (fault for gap, fault in view.shown[test] if is_gated(fault, result, gap))
             new = _absent_from(past.listed.get(test, ()), gated[test])
             came[past.novelty(result, vector, faults)] += ((gap, result.vector) for gap in new)
         came["fix"] += (
@@ -212,14 +220,14 @@ def _absent_from(others: Sequence[Gap | KnownGap], gaps: Sequence[Gap | KnownGap
 
 def fixed_on(result: Result, before: Sequence[Gap | KnownGap], now: Sequence[Gap]) -> list[Gap | KnownGap]:
     """The gaps that are gone from a vector. One that has given way to a crash or a hang, or is hidden, is not."""
-    if result.status not in ("passed", "failed") or result.outcome not in ("ok", "refused"):
+    if result.status not in ("passed", "failed", "missed") or result.outcome not in ("ok", "refused"):
         return []
     gone = _absent_from(now, before)
     return [gap for gap in gone if result.outcome == "ok" or gap.kind in ("accepts-invalid", *FAILURES.values())]
 
 
 def _grouped(found: list[tuple[Gap | KnownGap, str]], others: set[str], uncovered: bool = False) -> list[GapChange]:
-    grouped: dict[str, GapChange] = {}
+    grouped: dict[tuple[str, ...], GapChange] = {}
     for gap, vector in found:
-        grouped.setdefault(gap.id, GapChange(gap, [], gap.id not in others, uncovered)).vectors.append(vector)
+        grouped.setdefault(key_of(gap), GapChange(gap, [], gap.id not in others, uncovered)).vectors.append(vector)
     return list(grouped.values())

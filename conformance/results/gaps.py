@@ -4,33 +4,49 @@ import glob
 import hashlib
 import shlex
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from conformance.diagnosis.causes import with_causes
-from conformance.diagnosis.evidence import Evidence, Observation
+from conformance.diagnosis.evidence import Evidence, Observation, Signature
+from conformance.diagnosis.ranking import explain, explain_by
+from conformance.drafts import DEFAULT_DRAFT
 from conformance.drafts.draft import section_order
 from conformance.drafts.model import SEVERITIES, Severity
 from conformance.extensions.discovery import known_draft
-from conformance.judge.faults import Cause, Difference, Fault, FaultKind
+from conformance.judge.faults import FAILURES, Cause, Difference, Fault, FaultKind
+from conformance.judge.harm import HARMS, Harm, harm_of
 from conformance.judge.wording import say
 from conformance.operations import OPERATIONS
 from conformance.results.log import NARROWED, Implementation, Input, Result, Run
 from conformance.util.text import counted
+from conformance.vectors.manifest import Vector
 
 # A habit that shows on this many different parameters is one gap, not one for each.
 _PERVASIVE = 3
 _SUFFIXES = {"vcon": ".vcon", "scenario": ".scenario", "bytes": ".bin"}
 
 
+class GapPlace(Struct, frozen=True):
+    """A draft and an operation in which a gap shows."""
+
+    draft: str
+    operation: str
+    section: str
+    severity: Severity
+    vectors: tuple[str, ...]
+
+
 class Gap(Struct, frozen=True, kw_only=True):
-    # The same for the same cause in another run.
+    # The same for the same cause, in any run, operation and revision.
     id: str
     kind: FaultKind
     severity: Severity
+    harm: Harm
+    # Where the evidence is from.
     operation: str
     draft: str
     section: str
@@ -43,12 +59,14 @@ class Gap(Struct, frozen=True, kw_only=True):
     # The first is the smallest, and the evidence that the fields below are about.
     vectors: tuple[str, ...]
     difference: Difference | None
-    # What the implementation said.
+    # What the validator said of the output, and what the implementation said.
+    finding: str
     answer: str
     # Paths within the output folder.
     input: str
     output: str | None
     command: str
+    places: tuple[GapPlace, ...]
 
 
 class Sighting(NamedTuple):
@@ -59,22 +77,47 @@ class Sighting(NamedTuple):
 
 
 def find_gaps(run: Run, implementation: Implementation, results: list[Result]) -> list[tuple[Gap, list[Sighting]]]:
-    """The gaps that one implementation's results show, in the order of the draft."""
+    """The gaps that one implementation's results show, once for each draft and operation. `folded` joins those."""
     by_task: dict[tuple[str, str], list[Result]] = defaultdict(list)
     for result in results:
         by_task[result.draft, result.operation].append(result)
-    groups = [sightings for task in by_task.values() for sightings in _merge_habits(_by_cause(run, task))]
+    # What fails in the general operations is known best, so they come first and their causes are offered to the rest.
+    known: dict[str, list[Signature]] = defaultdict(list)
+    tasks = sorted(by_task, key=lambda task: (not OPERATIONS[task[1]].general, task))
+    groups = [each for task in tasks for each in _merge_habits(_by_cause(run, by_task[task], known[task[0]]))]
     gaps = [(_gap(run, implementation, sightings), sightings) for sightings in groups]
     return sorted(gaps, key=lambda each: _order(each[0]))
 
 
+def folded(gaps: Iterable[Gap]) -> list[Gap]:
+    """One gap for each cause, the worst first. Its evidence is from where it weighs most, and then the main draft."""
+
+    def lead_first(gap: Gap) -> tuple[object, ...]:
+        weight = SEVERITIES.index(gap.severity), HARMS.index(gap.harm)
+        return *weight, gap.draft != DEFAULT_DRAFT, list(OPERATIONS).index(gap.operation), -len(gap.vectors), gap.draft
+
+    by_id: dict[str, list[Gap]] = defaultdict(list)
+    for gap in sorted(gaps, key=lead_first):
+        by_id[gap.id].append(gap)
+    joined = (
+        replace(
+            alike[0],
+            harm=min((each.harm for each in alike), key=HARMS.index),
+            rules=tuple(dict.fromkeys(rule for each in alike for rule in each.rules)),
+            vectors=tuple(dict.fromkeys(vector for each in alike for vector in each.vectors)),
+            places=tuple(place for each in alike for place in each.places),
+        )
+        for alike in by_id.values()
+    )
+    return sorted(joined, key=lambda gap: (SEVERITIES.index(gap.severity), HARMS.index(gap.harm), *_order(gap)))
+
+
 def _order(gap: Gap) -> tuple[object, ...]:
-    return gap.draft, section_order(gap.section), SEVERITIES.index(gap.severity), gap.id
+    return gap.draft, section_order(gap.section), SEVERITIES.index(gap.severity), gap.id, gap.operation
 
 
 def observation_of(result: Result, sent: Input) -> Observation:
-    # Other operations and forms have too few vectors to clear the innocent features, so their documents get none.
-    is_plain = OPERATIONS[result.operation].general and sent.vector.forms == ("unsigned",)
+    is_plain = OPERATIONS[result.operation].takes == "vcon" and sent.vector.forms == ("unsigned",)
     data = sent.inner or (sent.data if is_plain else b"")
     return Observation(sent.vector, data, result.outcome or "", result.message, result.near, sent.features)
 
@@ -85,7 +128,7 @@ def _tells(result: Result) -> bool:
     return bool(result.outcome) and not is_layout_refused
 
 
-def _by_cause(run: Run, results: list[Result]) -> list[list[Sighting]]:
+def _by_cause(run: Run, results: list[Result], known: list[Signature]) -> list[list[Sighting]]:
     groups: dict[tuple[FaultKind, Cause | None], list[Sighting]] = defaultdict(list)
     for result in results:
         for fault in result.faults if result.status != "unscored" else ():
@@ -97,7 +140,14 @@ def _by_cause(run: Run, results: list[Result]) -> list[list[Sighting]]:
         evidence = Evidence(known_draft(results[0].draft), observations)
         for sightings in unplaced:
             faults = {result.vector: fault for fault, result in sightings}
-            placed = dict(with_causes(evidence, sightings[0].result.outcome or "", faults))
+            outcome = sightings[0].result.outcome or ""
+            if OPERATIONS[results[0].operation].general:
+                explanations = explain(evidence, outcome)
+                known += (each.signature for each in explanations)
+            else:
+                # Too few vectors go through this operation to clear the innocent features.
+                explanations = list(explain_by(evidence, outcome, known))
+            placed = dict(with_causes(evidence, outcome, faults, explanations))
             for fault, result in sightings:
                 fault = placed.get(result.vector, fault)
                 groups[fault.kind, fault.cause].append(Sighting(fault, result))
@@ -121,12 +171,35 @@ def _merge_habits(groups: list[list[Sighting]]) -> Iterator[list[Sighting]]:
         ]
 
 
-def _message(sightings: list[Sighting], summary: str) -> str:
-    fault = sightings[0].fault
+def _title(sightings: list[Sighting], vector: Vector, rules: tuple[str, ...]) -> str:
+    """State the rule or the feature. Only where there is neither does the smallest example stand in."""
+    fault, result = sightings[0]
+    draft, words = known_draft(result.draft), say(fault.code, fault.details)
+    rule = draft.rules.get(fault.rule or "") if draft and fault.code != "stated" else None
+    if rule and fault.about_vector:
+        code = "title.rules" if rules[1:] else "title.rule"
+        return say(code, fault=words, rule=rule.id, others=str(len(rules) - 1), text=rule.text)
+    if rule and fault.code == "breaks":
+        is_placed = fault.pointer in (fault.cause or ())
+        return say(
+            "title.breaks-at" if is_placed else "title.breaks", fault=words, pointer=fault.pointer, text=rule.text
+        )
     if fault.about_vector:
-        return f"{fault.message}: {summary}" + (f" ({fault.pointer})" if fault.pointer else "")
+        return f"{fault.message}: {vector.summary}" + (f" ({fault.pointer})" if fault.pointer else "")
     others = len({each.details["what"] for each, _ in sightings if "refused" in each.details}) - 1
     return f"{fault.message} and {counted(others, 'other value')}" if others > 0 else fault.message
+
+
+def _id_of(fault: Fault, result: Result) -> str:
+    """Made from the cause alone. A section in that goes by its title, since revisions number theirs differently."""
+    draft = known_draft(result.draft)
+    titles = draft.outline if draft else {}
+    cause = [titles.get(part, part) if part == fault.section else part for part in fault.cause or ()]
+    # An extension has sections of its own, and a failure that no feature explains is the operation's own.
+    scope = result.draft if not draft or draft.extension else ""
+    is_unexplained = fault.kind in FAILURES.values() and fault.cause == (fault.section, fault.pointer)
+    operation = result.operation if is_unexplained and not OPERATIONS[result.operation].general else ""
+    return hashlib.sha256("\n".join((scope, operation, fault.kind, " ".join(cause))).encode()).hexdigest()[:10]
 
 
 def _gap(run: Run, implementation: Implementation, sightings: list[Sighting]) -> Gap:
@@ -136,27 +209,31 @@ def _gap(run: Run, implementation: Implementation, sightings: list[Sighting]) ->
 
     sightings.sort(key=best_evidence_first)
     fault, result = sightings[0]
-    identity = "\n".join((result.draft, result.operation, fault.kind, " ".join(fault.cause or ())))
-    gap_id = hashlib.sha256(identity.encode()).hexdigest()[:10]
+    gap_id, rules = _id_of(fault, result), tuple(dict.fromkeys(fault.rule for fault, _ in sightings if fault.rule))
+    vectors = tuple(dict.fromkeys(result.vector for _, result in sightings))
+    harms = (harm_of(each, run.input_of(on).vector, on.operation) for each, on in sightings)
     folder = f"gaps/{run.implementations.index(implementation) + 1}-{gap_id}"
     return Gap(
         id=gap_id,
         kind=fault.kind,
         severity=fault.severity,
+        harm=min(harms, key=HARMS.index),
         operation=result.operation,
         draft=result.draft,
         section=fault.section,
         pointer=fault.pointer,
-        message=_message(sightings, run.input_of(result).vector.summary),
+        message=_title(sightings, run.input_of(result).vector, rules),
         code=fault.code,
         details=fault.details,
-        rules=tuple(dict.fromkeys(fault.rule for fault, _ in sightings if fault.rule)),
-        vectors=tuple(dict.fromkeys(result.vector for _, result in sightings)),
+        rules=rules,
+        vectors=vectors,
         difference=fault.difference,
+        finding=fault.finding,
         answer=result.message,
         input=f"{folder}.input{_SUFFIXES[OPERATIONS[result.operation].takes]}",
         output=None if result.output is None else f"{folder}.output.vcon",
         command=_command(run, implementation, result),
+        places=(GapPlace(result.draft, result.operation, fault.section, fault.severity, vectors),),
     )
 
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from conformance.drafts.draft import section_order
-from conformance.results.baseline import Baseline, KnownGap, Tested, entry_of, waivers_of
+from conformance.results.baseline import Baseline, KnownGap, Tested, entries_for, entry_of, key_of, reason_of
 from conformance.results.changes import BaselinePast, Changes, changes_since, claimed_count, covers, gaps_by_test
 from conformance.results.log import NARROWED
 from conformance.results.view import View
@@ -58,34 +58,37 @@ def updated(baseline: Baseline, views: Sequence[View]) -> Baseline:
 def _entries(baseline: Baseline, view: View) -> Iterator[KnownGap]:
     past, shown = BaselinePast(baseline, view.claims.name), gaps_by_test(view)
     changes = changes_since(past, view)
-    fixed = {(each.gap.id, vector) for each in changes.fixes for vector in each.vectors}
+    fixed = {(key_of(each.gap), vector) for each in changes.fixes for vector in each.vectors}
     dropped = {(each.draft, each.operation) for each in changes.withdrawn}
     statuses = {result.test: result.status for result in view.results}
     # Part of a run can name another cause than the whole, so it adds only the vectors that are new.
-    new = {(each.gap.id, vector) for each in changes.regressions + changes.newly_tested for vector in each.vectors}
-    vectors: dict[str, set[str]] = defaultdict(set)
+    new = {(key_of(each.gap), vector) for each in changes.regressions + changes.newly_tested for vector in each.vectors}
+    vectors: dict[tuple[str, ...], set[str]] = defaultdict(set)
     for (draft, operation, vector), gaps in shown.items():
         for gap in gaps:
-            if covers(view, draft, operation) or (gap.id, vector) in new:
-                vectors[gap.id].add(vector)
+            if covers(view, draft, operation) or (key_of(gap), vector) in new:
+                vectors[key_of(gap)].add(vector)
 
     def is_kept(entry: KnownGap, vector: str) -> bool:
         test = entry.draft, entry.operation, vector
-        if (entry.id, vector) in fixed or not covers(view, *test[:2]):
-            return (entry.id, vector) not in fixed
+        if (key_of(entry), vector) in fixed or not covers(view, *test[:2]):
+            return (key_of(entry), vector) not in fixed
         if test not in statuses:
             # Further vectors may be given again. One of the suite's own has been withdrawn, or was made by shrinking.
             is_further = vector.startswith(_FURTHER) and NARROWED not in vector
             return is_further and test[:2] not in dropped
         return statuses[test] != "not-claimed" and all(gap.kind != entry.kind for gap in shown.get(test, ()))
 
-    left = {entry.id: {vector for vector in entry.vectors if is_kept(entry, vector)} for entry in past.entries}
-    waivers = waivers_of(past.entries, [gap for gap in view.gaps if gap.id in vectors])
-    for gap in view.gaps:
-        if gap.id in vectors:
-            reason = waivers[gap.id].reason if gap.id in waivers else ""
-            yield entry_of(view.claims.name, gap, vectors[gap.id] | left.pop(gap.id, set()), reason)
-    yield from (replace(entry, vectors=tuple(sorted(left[entry.id]))) for entry in past.entries if left.get(entry.id))
+    left = {key_of(entry): {vector for vector in entry.vectors if is_kept(entry, vector)} for entry in past.entries}
+    listed = [gap for gap in view.placed_gaps if key_of(gap) in vectors]
+    for gap in listed:
+        # A reason stays in its own draft and operation, and is copied to another only if that has none.
+        old = entries_for(gap, past.entries, listed)
+        reason = reason_of(each for each in old if key_of(each)[1:] == key_of(gap)[1:]) or reason_of(old)
+        yield entry_of(view.claims.name, gap, vectors[key_of(gap)] | left.pop(key_of(gap), set()), reason)
+    for entry in past.entries:
+        if rest := left.get(key_of(entry)):
+            yield replace(entry, vectors=tuple(sorted(rest)))
 
 
 def _tested(view: View) -> Iterator[Tested]:

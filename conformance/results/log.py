@@ -74,6 +74,8 @@ class Implementation(_Record, frozen=True):
     migrates_on_load: str | None = None
     # Patterns for the rules that it claims to check.
     checks: tuple[str, ...] = ("*",)
+    # Those that its manifest names.
+    roles: tuple[str, ...] = ()
     # Digests of the vectors and of the adapter's files, by which a merge or a resumed run can tell a change.
     vectors_digest: str | None = None
     adapter_digest: str | None = None

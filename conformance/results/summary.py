@@ -10,6 +10,7 @@ from conformance.drafts.draft import section_order
 from conformance.extensions.discovery import known_draft
 from conformance.results.gaps import Gap
 from conformance.results.log import Implementation, Run
+from conformance.results.roles import Detection, RoleSummary
 from conformance.results.view import Counts, OperationSummary, OwnVectors, View, counts_of, views_of
 from conformance.transports.interface import Outcome
 from conformance.vectors.selection import Selection
@@ -50,6 +51,8 @@ class ImplementationSummary(Struct, frozen=True):
     name: str
     version: str
     conforms: bool
+    roles: list[RoleSummary]
+    detection: list[Detection]
     claims: Implementation
     operations: list[OperationSummary]
     sections: list[SectionSummary]
@@ -91,6 +94,8 @@ def summary_of(view: View) -> ImplementationSummary:
         claims.name,
         claims.version,
         conforms,
+        view.roles,
+        view.detections,
         claims,
         view.operations,
         sections,

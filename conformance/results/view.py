@@ -13,10 +13,11 @@ from conformance.extensions.discovery import known_draft
 from conformance.judge.faults import Fault, Status
 from conformance.judge.grading import status_beside
 from conformance.operations import OPERATIONS
-from conformance.results.baseline import Baseline, KnownGap, waivers_of
+from conformance.results.baseline import Baseline, KnownGap, key_of, waivers_of
 from conformance.results.coverage import Coverage, coverage
-from conformance.results.gaps import Gap, Sighting, find_gaps
+from conformance.results.gaps import Gap, Sighting, find_gaps, folded
 from conformance.results.log import Implementation, Input, LeftOut, Result, Run, Test, digest_of
+from conformance.results.roles import Detection, RoleSummary, detection, role_summaries
 from conformance.util.text import counted
 from conformance.vectors.manifest import OWN
 
@@ -28,6 +29,7 @@ class Counts(Struct, frozen=True, kw_only=True):
 
     passed: int
     failed: int
+    missed: int = 0
     inconclusive: int
     not_claimed: int
 
@@ -48,7 +50,7 @@ class OwnVectors(Struct, frozen=True):
 
 
 def counts_of(statuses: Counter[Status]) -> dict[str, int]:
-    scored: tuple[Status, ...] = ("passed", "failed", "inconclusive", "not-claimed")
+    scored: tuple[Status, ...] = ("passed", "failed", "missed", "inconclusive", "not-claimed")
     return {status.replace("-", "_"): statuses[status] for status in scored}
 
 
@@ -71,8 +73,31 @@ class View:
         return find_gaps(self.run, self.claims, self.logged)
 
     @cached_property
-    def gaps(self) -> list[Gap]:
+    def placed_gaps(self) -> list[Gap]:
+        """Each gap once for each draft and operation in which it shows."""
         return [gap for gap, _ in self._sighted]
+
+    @cached_property
+    def gaps(self) -> list[Gap]:
+        """One for each cause, the worst first."""
+        return folded(self.placed_gaps)
+
+    def gaps_in(self, draft: str) -> list[Gap]:
+        return folded(gap for gap in self.placed_gaps if gap.draft == draft)
+
+    @cached_property
+    def _by_draft(self) -> dict[str, list[Result]]:
+        return {draft: [each for each in self.logged if each.draft == draft] for draft in self.drafts}
+
+    @cached_property
+    def roles(self) -> list[RoleSummary]:
+        return [
+            each for draft, own in self._by_draft.items() for each in role_summaries(self.run, self.claims, draft, own)
+        ]
+
+    @cached_property
+    def detections(self) -> list[Detection]:
+        return [found for draft, own in self._by_draft.items() if (found := detection(self.run, draft, own))]
 
     @cached_property
     def shown(self) -> dict[Test, list[tuple[Gap, Fault]]]:
@@ -85,11 +110,11 @@ class View:
 
     def input_of(self, gap: Gap) -> Input:
         """The gap's evidence, as it was sent to this implementation."""
-        return self._evidence[gap.id]
+        return self._evidence[key_of(gap)]
 
     @cached_property
-    def _evidence(self) -> dict[str, Input]:
-        return {gap.id: self.run.input_of(sightings[0].result) for gap, sightings in self._sighted}
+    def _evidence(self) -> dict[tuple[str, ...], Input]:
+        return {key_of(gap): self.run.input_of(sightings[0].result) for gap, sightings in self._sighted}
 
     def gaps_of(self, result: Result) -> list[Gap]:
         return list({gap.id: gap for gap, _ in self.shown.get(result.test, ())}.values())
@@ -101,7 +126,7 @@ class View:
     @cached_property
     def waivers(self) -> dict[str, KnownGap]:
         """The baseline's entries, each under the id of its gap if the run shows that."""
-        return waivers_of(self.baseline.entries_of(self.claims.name), self.gaps)
+        return waivers_of(self.baseline.entries_of(self.claims.name), self.placed_gaps)
 
     @property
     def is_partial(self) -> bool:
@@ -117,7 +142,7 @@ class View:
         for result in self.results:
             tallies[result.draft, result.operation][result.status] += 1
         # An error can also rest on a document that shrinking made, which is in no count.
-        broken = {(gap.draft, gap.operation) for gap in self.gaps if gap.severity == "error"}
+        broken = {(gap.draft, gap.operation) for gap in self.placed_gaps if gap.severity == "error"}
         rows = []
         for draft, operation in sorted(tallies, key=lambda key: (key[0], list(OPERATIONS).index(key[1]))):
             tally = tallies[draft, operation]
@@ -137,8 +162,13 @@ class View:
         worst_first: tuple[Verdict, ...] = ("does not conform", "inconclusive", "conforms")
         return next((verdict for verdict in worst_first if verdict in found), "not claimed")
 
+    def has_earned(self, draft: str | None = None) -> list[str]:
+        """The roles that it has earned on this draft, or on any."""
+        roles = (each for each in self.roles if each.verdict == "earned" and draft in (None, each.draft))
+        return list(dict.fromkeys(each.role for each in roles))
+
     def gap_counts(self, draft: str | None = None) -> str:
-        severities = Counter(gap.severity for gap in self.gaps if draft in (None, gap.draft))
+        severities = Counter(gap.severity for gap in (self.gaps_in(draft) if draft else self.gaps))
         return f"{counted(severities['error'], 'error')}, {counted(severities['warning'], 'warning')}"
 
     @cached_property
@@ -180,7 +210,7 @@ class View:
                 if result.draft == draft and section == self.run.input_of(result).vector.section:
                     yield result, status
 
-        return {draft: coverage(self.run, draft, list(evidence(draft)), self.gaps) for draft in self.drafts}
+        return {draft: coverage(self.run, draft, list(evidence(draft)), self.placed_gaps) for draft in self.drafts}
 
     @cached_property
     def own(self) -> OwnVectors:

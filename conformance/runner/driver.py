@@ -10,6 +10,7 @@ from msgspec.structs import replace
 from conformance.extensions.discovery import get_draft
 from conformance.results.log import Implementation, Input, Record, Result, Run
 from conformance.results.privacy import withheld_input, withheld_result
+from conformance.results.roles import role_operations
 from conformance.runner.plan import Plan, Work, claimed_drafts
 from conformance.transports.discovery import Target
 from conformance.transports.interface import Adapter
@@ -23,6 +24,9 @@ OnRecord = Callable[[Record], object]
 
 def claims_of(target: Target, adapter: Adapter) -> Implementation:
     manifest, identity = target.manifest, adapter.identity
+    for role in manifest.roles:
+        if (operation := role_operations()[role]) not in identity.operations:
+            raise SetupError(f"{manifest.name} claims the role {role}, and does not offer {operation}")
     return Implementation(
         manifest.name,
         identity.version or manifest.version,
@@ -36,6 +40,7 @@ def claims_of(target: Target, adapter: Adapter) -> Implementation:
         manifest.options,
         manifest.migrates_on_load and get_draft(manifest.migrates_on_load).name,
         manifest.checks,
+        manifest.roles,
     )
 
 

@@ -160,7 +160,9 @@ class Examiner:
             )
         claimed = self._claims.drafts, self._claims.migrates_on_load
         answers = ChainMap({vector.id: answer} if answer else {}, self._answers)
-        exchange = Exchange(self._set, self._operation, vector, answers, *claimed, self._bare_tokens, layout)
+        exchange = Exchange(
+            self._set, self._operation, vector, answers, *claimed, self._bare_tokens, layout, self._claims.roles
+        )
         return self._result(vector, grade(exchange))
 
     def _reported(self, vector: Vector) -> tuple[Answer | None, str | None]:

@@ -9,6 +9,7 @@ import msgspec
 from msgspec import Meta, field
 
 from conformance.extensions.discovery import get_draft
+from conformance.operations import Role
 from conformance.transports.http.tables import HttpTransport
 from conformance.transports.mcp.tables import McpTransport
 from conformance.transports.redaction import HIDDEN, Secrets, credentials_in, is_label
@@ -66,6 +67,8 @@ class Manifest(Table, frozen=True):
     description: str = ""
     forms: tuple[Literal["unsigned", "signed", "encrypted", "gzip"], ...] = ("unsigned",)
     extensions: tuple[str, ...] = ()
+    # Offering an operation claims its role. Only `validator` has to be named here.
+    roles: tuple[Role, ...] = ()
     # The draft that it upgrades every document to when it reads one.
     migrates_on_load: str | None = None
     # Environment variables that have to be set.

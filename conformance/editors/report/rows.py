@@ -123,7 +123,7 @@ def _other_errors(draft: Draft, views: list[View]) -> list[ErrorRow]:
     rows: dict[tuple[str, str, str], ErrorRow] = {}
     for view in views:
         shown = {gap.id for each in view.coverage[draft.name] if each.status == "failed" for gap in each.gaps}
-        errors = (gap for gap in view.gaps if gap.draft == draft.name and gap.severity == "error")
+        errors = (gap for gap in view.placed_gaps if gap.draft == draft.name and gap.severity == "error")
         for key in dict.fromkeys((gap.section, gap.operation, gap.message) for gap in errors if gap.id not in shown):
             rows.setdefault(key, ErrorRow(*key, [])).failed_by.append(view.label)
     return sorted(rows.values(), key=lambda row: section_order(row.section))

@@ -64,7 +64,7 @@ def supported(view: View, draft: Draft) -> set[DraftFeature]:
 def faulty(view: View, draft: Draft) -> set[DraftFeature]:
     """The features that an error gap is against. A gap in a parameter is not also against what holds it."""
     found: set[DraftFeature] = set()
-    for gap in view.gaps:
+    for gap in view.placed_gaps:
         if gap.draft == draft.name and gap.severity == "error":
             found.update(_of_operation(gap.operation), _at(draft, gap.pointer))
             if gap.operation not in _FORM_OF:

@@ -9,9 +9,10 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from conformance.reports import matrix
-from conformance.reports.cases import diff_lines, line, scope_notes
+from conformance.reports.cases import diff_lines, elsewhere, line, scope_notes
 from conformance.reports.html import outline
 from conformance.reports.html.evidence import evidence_of
+from conformance.reports.roles import role_lines, verdict_in_words
 from conformance.results.coverage import REQUIREMENT_STATUSES
 from conformance.results.view import View
 from conformance.util.text import counted
@@ -20,6 +21,8 @@ from conformance.util.text import counted
 _GLYPHS = {
     "met": "✓",
     "conforms": "✓",
+    "earned": "✓",
+    "incomplete": "?",
     "failed": "✕",
     "does not conform": "✕",
     "warning": "!",
@@ -45,6 +48,9 @@ def render(columns: Sequence[View]) -> str:
         evidence_of=evidence_of,
         glyphs=_GLYPHS,
         matrix=matrix,
+        elsewhere=elsewhere,
+        role_lines=role_lines,
+        verdict_in_words=verdict_in_words,
         scope_notes=scope_notes,
         statuses=REQUIREMENT_STATUSES,
     )

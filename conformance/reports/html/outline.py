@@ -77,7 +77,14 @@ def draft_tree(all_columns: Sequence[View], draft: str) -> DraftNode:
             counts = tallies[index].get(number) or _borrowed_counts(section, index)
             section.cells.append(_cell(section, index, counts, gaps[index][number]))
             for gap in gaps[index][number]:
-                home = next((each for each in section.requirements if gap in each.coverage[index].gaps), section)
+                home = next(
+                    (
+                        each
+                        for each in section.requirements
+                        if any(gap.id == own.id for own in each.coverage[index].gaps)
+                    ),
+                    section,
+                )
                 home.gaps.append(PlacedGap(column, gap))
     ordered = {number: sections[number] for number in sorted(sections, key=section_order)}
     return DraftNode(draft, known_draft(draft) is not None, columns, ordered)
@@ -92,9 +99,8 @@ def _borrowed_counts(section: SectionNode, index: int) -> Counter[Status]:
 
 def _gaps_by_section(column: View, draft: str) -> dict[str, list[Gap]]:
     gaps: dict[str, list[Gap]] = defaultdict(list)
-    for gap in column.gaps:
-        if gap.draft == draft:
-            gaps[gap.section].append(gap)
+    for gap in column.gaps_in(draft):
+        gaps[gap.section].append(gap)
     return gaps
 
 

@@ -1,0 +1,25 @@
+"""What a fault does to those who rely on the implementation."""
+
+from typing import Literal, get_args
+
+from conformance.judge.faults import FAILURES, Fault
+from conformance.operations import OPERATIONS
+from conformance.vectors.manifest import Vector
+
+Harm = Literal["unsafe", "data-loss", "invalid-output", "refusal", "leniency"]
+# The worst comes first.
+HARMS: tuple[Harm, ...] = get_args(Harm)
+
+# The causes that are unsafe whatever the kind of their fault.
+_UNSAFE = ("form.outer-member", "redact.kept")
+
+
+def harm_of(fault: Fault, vector: Vector, operation: str) -> Harm:
+    if fault.kind == "accepts-invalid":
+        # Outside the general operations, what has to be refused is a forgery, altered content or a denied purpose.
+        return "unsafe" if vector.expect == "refuse" or not OPERATIONS[operation].general else "leniency"
+    if fault.kind in FAILURES.values():
+        return "refusal" if vector.expect == "accept" else "leniency"
+    if fault.code == "extend.secret" or (fault.cause or ("",))[0] in _UNSAFE:
+        return "unsafe"
+    return "invalid-output" if fault.kind == "writes-invalid" else "data-loss"

@@ -1,0 +1,36 @@
+"""Verdicts by role, in the words that every format shares."""
+
+from collections.abc import Iterable, Iterator
+
+from conformance.drafts.derived_rules import listing
+from conformance.results.roles import RoleSummary
+from conformance.results.view import View
+
+_VERBS = {"earned": "conforms as", "failed": "fails as", "incomplete": "is incomplete as"}
+
+
+def roles_in_words(roles: Iterable[RoleSummary]) -> str:
+    """Such as "conforms as store and reader, fails as writer", for the roles of one draft."""
+    roles = list(roles)
+    named = {verdict: [each.role for each in roles if each.verdict == verdict] for verdict in _VERBS}
+    return (
+        "; ".join(f"{_VERBS[verdict]} {listing(names, 'and')}" for verdict, names in named.items() if names)
+        or "claims no role"
+    )
+
+
+def verdict_in_words(view: View, draft: str | None = None) -> str:
+    """The verdict on what was claimed. Nothing conforms as such: without an error, it names the roles earned."""
+    if view.verdict(draft) != "conforms":
+        return view.verdict(draft)
+    earned = view.has_earned(draft)
+    return f"conforms as {listing(earned, 'and')}" if earned else "earns no role"
+
+
+def role_lines(view: View) -> Iterator[str]:
+    """A line for each draft that was tested."""
+    for draft in view.drafts:
+        if view.verdict(draft) != "not claimed":
+            found = next((each for each in view.detections if each.draft == draft), None)
+            figure = f"; detects {found.detected:,} of {found.checks:,} checks" if found else ""
+            yield f"{draft}: {roles_in_words(each for each in view.roles if each.draft == draft)}{figure}"
