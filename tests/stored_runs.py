@@ -52,7 +52,9 @@ def lossy():
 
 def hostile(text=MARKUP):
     """Every string that a log's reader leaves free is `text`, in a known and in an unknown draft."""
-    claims = Implementation(text, text, text, text, text, (text,), (text,), (text,), (text,), {text: text})
+    claims = Implementation(
+        text, text, text, text, text, (text, "core-04"), (text,), (text,), (text, "roundtrip"), {text: text}
+    )
     run = Run(header(suite_version=text, started=text, vector_folders=(text,)), [claims])
     lost = Fault(
         "data-lost", "error", text, text, text, (text,), {text: text}, text, Difference(text, text, text), finding=text

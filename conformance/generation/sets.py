@@ -15,7 +15,7 @@ from conformance.generation.recipes import Recipe
 from conformance.generation.specimens import Specimen
 from conformance.operations import GENERAL
 from conformance.util.parsing import parse_plain
-from conformance.vectors.manifest import FORMAT, VERSION, Manifest, Vector
+from conformance.vectors.manifest import FORMAT, VERSION, Vector, VectorManifest
 from conformance.vectors.sets import MANIFEST, VectorSet, write_new_files
 
 # Twins have another suffix, so that *.vcon in a set of invalid documents matches only those.
@@ -86,6 +86,6 @@ def generate(recipe: Recipe, seed: int, count: int, invalid: bool) -> Iterator[l
 
 def write_set(folder: Path, draft: str, entries: Iterable[tuple[Vector, bytes]]) -> None:
     by_file = {vector.file: (vector, data) for vector, data in entries}
-    manifest = Manifest(FORMAT, VERSION, draft, tuple(vector for vector, _ in by_file.values()))
+    manifest = VectorManifest(FORMAT, VERSION, draft, tuple(vector for vector, _ in by_file.values()))
     files = {name: data for name, (_, data) in by_file.items()}
     write_new_files(folder, files | {MANIFEST: msgspec.json.format(msgspec.json.encode(manifest)) + b"\n"})

@@ -78,7 +78,7 @@ class Vector(Struct, frozen=True, kw_only=True, omit_defaults=True):
         return self.id.startswith(OWN)
 
 
-class Manifest(Struct, frozen=True):
+class VectorManifest(Struct, frozen=True):
     format: str
     version: int
     draft: str

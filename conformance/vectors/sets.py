@@ -13,7 +13,7 @@ from conformance.operations import OPERATIONS
 from conformance.util import bundled, stored
 from conformance.util.errors import SetupError
 from conformance.util.files import ANYONE, create
-from conformance.vectors.manifest import FORMAT, VERSION, Manifest, Vector, find_loop
+from conformance.vectors.manifest import FORMAT, VERSION, Vector, VectorManifest, find_loop
 
 MANIFEST = "manifest.json"
 
@@ -60,7 +60,7 @@ def joined(sets: Sequence[VectorSet]) -> VectorSet:
 
 
 def load_set(folder: Path) -> VectorSet:
-    manifest = stored.load(folder / MANIFEST, Manifest, FORMAT, VERSION)
+    manifest = stored.load(folder / MANIFEST, VectorManifest, FORMAT, VERSION)
     vectors = {vector.id: vector for vector in manifest.vectors}
     if problem := next(_problems(manifest, vectors), None):
         raise SetupError(f"{folder / MANIFEST}: {problem}")
@@ -69,7 +69,7 @@ def load_set(folder: Path) -> VectorSet:
     return VectorSet(get_draft(manifest.draft), vectors, data, layout_files=layout_files)
 
 
-def _problems(manifest: Manifest, vectors: Mapping[str, Vector]) -> Iterator[str]:
+def _problems(manifest: VectorManifest, vectors: Mapping[str, Vector]) -> Iterator[str]:
     if len(vectors) != len(manifest.vectors):
         yield "two vectors have the same id"
     for vector in manifest.vectors:

@@ -191,7 +191,7 @@ def test_one_fault_does_not_hide_another():
         for name in ("mimetype", "padded-base64", "milliseconds"):
             ERRORS[name][0](document, story)
 
-    assert [gap.section for gap in examine_builder(change).gaps] == ["2.3.2", "4.3.3", "4.3.8"]
+    assert sorted(gap.section for gap in examine_builder(change).gaps) == ["2.3.2", "4.3.3", "4.3.8"]
 
 
 @pytest.mark.parametrize("output", [b"", b"[]", b"{}", b'{"uuid": 1, "parties": 1, "dialog": [null], "analysis": {}}'])

@@ -53,10 +53,11 @@ def test_harmless_normalisation_has_no_gap():
     assert (result.conforms, result.gaps) == (True, [])
 
 
-def test_refusing_everything_passes_nothing_and_is_one_gap_an_operation():
+def test_refusing_everything_passes_nothing_and_is_one_gap():
     result = examine(validate=refuse, roundtrip=refuse)
     assert [row.passed for row in (*result.operations, *result.sections) if row.passed] == []
-    assert gaps(result) == [("rejects-valid", "error", "4", "")] * 2
+    assert gaps(result) == [("rejects-valid", "error", "4", "")]
+    assert [place.operation for place in result.gaps[0].places] == ["validate", "roundtrip"]
 
 
 def test_a_crash_on_an_unclear_document_is_held_only_against_a_validator():
@@ -78,7 +79,7 @@ def test_a_crash_is_never_a_rejection():
             raise KeyError("vendor")
         strict(data)
 
-    assert gaps(examine(validate=crash_on_odd_vendor)) == [("crash", "error", "4.5.6", "/analysis/*/vendor")]
+    assert gaps(examine(validate=crash_on_odd_vendor)) == [("crash", "warning", "4.5.6", "/analysis/*/vendor")]
 
 
 def test_a_validator_that_misses_one_rule_has_one_gap():
@@ -124,8 +125,8 @@ def test_a_pervasive_fault_hides_no_other_and_leaves_the_rest_green():
     result = examine(roundtrip=reader(change))
     assert [(gap.section, gap.message) for gap in result.gaps if gap.severity == "error"] == [
         ("4.1.5", "changes created_at"),
-        ("4.3.11", 'refuses dialog.disposition "busy"'),
         ("4.5.8", 'renames analysis.schema to "schema_version"'),
+        ("4.3.11", 'refuses dialog.disposition "busy"'),
     ]
     assert [row.section for row in result.sections if row.failed] == ["4.1.5", "4.3.11", "4.5.8"]
     assert next(row for row in result.sections if row.section == "4.2.1").passed

@@ -63,9 +63,10 @@ def test_junit_has_a_case_for_each_result_and_a_waived_failure_still_fails(repor
 
 def test_markdown_begins_with_one_matrix_of_all_runs(report, waived):
     _, page = report(faithful(), lossy(), lossy(), "--baseline", waived)
-    rows = [row.split(" | ")[:2] for row in page.split("\n\n")[2].splitlines()[2:]]
+    rows = [row.split(" | ")[:2] for row in page.split("\n\n")[3].splitlines()[2:]]
+    assert [row.split(" | ")[-7] for row in page.split("\n\n")[2].splitlines()[2:]] == ["✅ earned", *["❌ failed"] * 2]
     assert rows == [
-        ["| faithful 1.2", "conforms"],
+        ["| faithful 1.2", "conforms as store"],
         ["| lossy 1.2", "does not conform"],
         ["| lossy 1.2 (2)", "does not conform"],
     ]
@@ -149,7 +150,7 @@ def test_a_statement_is_borne_out_by_its_log(report, tmp_path):
     reordered = replace(faithful(), results=faithful().results[::-1])
     status, said = report(reordered, lossy(), "--check", "saved.json")
     assert status == 0
-    assert "faithful 1.2 conforms to vCon core-04" in said
+    assert "On vCon core-04: conforms as store." in said
     assert "are the golden ones" in said
 
 
@@ -162,7 +163,7 @@ def test_a_failing_run_says_so_whatever_is_waived(report, waived):
     ]
     badge = ElementTree.fromstring(report(lossy(), "--format", "badge", "--baseline", waived)[1])
     texts = [element.text for element in badge.iter(f"{SVG}text")]
-    assert texts == ["lossy 1.2", "vCon core-04", "does not conform: roundtrip, 2 waivers", "self-assessed"]
+    assert texts == ["lossy 1.2", "vCon core-04", "fails as store", "self-assessed, 2 waivers"]
     assert json.loads(badge.find(f"{SVG}metadata").text) == stated
 
 

@@ -13,12 +13,12 @@ from joserfc.errors import JoseError
 from joserfc.jwk import ECKey, RSAKey
 from joserfc.util import urlsafe_b64decode
 
-from conformance.vectors.manifest import Manifest
+from conformance.vectors.manifest import VectorManifest
 from vectors.source.build import build
 from vectors.source.pki import FOLDER
 
 FILES = build("core-04")
-VECTORS = {vector.id: vector for vector in msgspec.json.decode(FILES["manifest.json"], type=Manifest).vectors}
+VECTORS = {vector.id: vector for vector in msgspec.json.decode(FILES["manifest.json"], type=VectorManifest).vectors}
 
 SIGNING = jws.JWSRegistry(algorithms=["RS256", "RS384", "RS512", "PS256", "ES256"], strict_check_header=False)
 # The default limits are meant for tokens, and fit neither a chain nor a recording.

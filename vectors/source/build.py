@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping
 import msgspec
 
 from conformance.drafts.rulings import Ruling, all_rulings
-from conformance.vectors.manifest import FORMAT, VERSION, Manifest, Vector
+from conformance.vectors.manifest import FORMAT, VERSION, Vector, VectorManifest
 from vectors.source.case import Case
 from vectors.source.folders import cases_of, revision_of
 from vectors.source.rulings import apply_rulings, decisions_for
@@ -35,7 +35,7 @@ def build(draft: str, rulings: Mapping[str, Ruling] | None = None) -> dict[str, 
     vectors = tuple(_describe(case, draft) for case in cases)
     files = {vector.file: case.data for vector, case in zip(vectors, cases, strict=True)}
     # One vector a line keeps changes easy to review.
-    manifest = msgspec.json.encode(Manifest(FORMAT, VERSION, draft, vectors)).replace(b'{"id":', b'\n{"id":')
+    manifest = msgspec.json.encode(VectorManifest(FORMAT, VERSION, draft, vectors)).replace(b'{"id":', b'\n{"id":')
     return files | {"manifest.json": manifest + b"\n"}
 
 
