@@ -24,6 +24,12 @@ WANTS_ENCODING = """
             raise ValueError("no encoding")
         return document
 """
+REFUSES_ONE = """
+    def roundtrip(document):
+        if document == {refused!r}:
+            raise ValueError("not this one")
+        return document
+"""
 
 
 def findings(vector, draft):
@@ -58,3 +64,21 @@ def test_rounding_a_number_to_a_double_is_a_warning(cli, shim, tmp_path):
 )
 def test_the_same_words_give_the_same_verdict(draft, vector, expected):
     assert findings(vector, draft) == [expected]
+
+
+@pytest.mark.parametrize(
+    ("draft", "vector"),
+    [
+        ("core-04", "dialog.start.zero-fraction"),
+        ("core-03", "analysis.mediatype.schema-instead"),
+        ("core-02", "vcon.vcon.absent"),
+        ("0.0.2", "group.body.unsigned"),
+        ("0.0.2", "redacted.removed.attachment-content"),
+        ("0.0.1", "redacted.removed.analysis-body"),
+    ],
+)
+def test_refusing_what_a_text_does_not_clearly_allow_is_no_error(cli, write, draft, vector):
+    write("shim.py", REFUSES_ONE.format(refused=data(vector, draft)))
+    manifest = write("adapter.toml", f'name = "strict"\ndrafts = ["{draft}"]\n[import]\nfile = "shim.py"\n')
+    done = cli("run", manifest, "--vector", vector, "--vector", "base.minimal")
+    assert done.returncode == 0, done.stdout
