@@ -1,5 +1,6 @@
 """What an implementation can be asked to do. Each operation has one record here, and one check in judge/checks."""
 
+from collections.abc import Mapping
 from typing import Literal, NamedTuple, get_args
 
 # The parts that an implementation can play. They are this suite's own, and docs/roles.md describes them.
@@ -24,6 +25,10 @@ class Operation(NamedTuple):
     partly_offered: bool = False
     # Whether it takes any vCon at all. The manifest's `forms` then says which are sent, and `fuzz` can drive it.
     general: bool = False
+    # Whether it also gets each unsigned golden vector of a revision that has to be accepted, or refused by everyone.
+    takes_all_valid: bool = False
+    # The arguments that go with every call, unless the vector gives other values.
+    default_arguments: Mapping[str, str] = {}
     # Whether taking an invalid document is a fault. A reader that loads and saves one has done nothing wrong.
     must_notice_errors: bool = True
     # What it is there to refuse, as a `what.` code of judge.wording, if that is not an invalid document.
@@ -47,6 +52,16 @@ OPERATIONS = {
     for operation in (
         Operation("validate", "vcon", "verdict", "validator", general=True),
         Operation("roundtrip", "vcon", "vcon", "store", general=True, must_notice_errors=False, keeps_syntax=True),
+        Operation(
+            "read",
+            "vcon",
+            "bytes",
+            "reader",
+            partly_offered=True,
+            takes_all_valid=True,
+            default_arguments={"question": "uuid", "at": "", "name": "", "content": ""},
+            must_notice_errors=False,
+        ),
         Operation(
             "build",
             "scenario",

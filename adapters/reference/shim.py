@@ -5,6 +5,7 @@ from building import build
 from content import fetch, hash
 from extending import extend, permit
 from protecting import decrypt, encrypt, sign, verify
+from questions import read
 from reading import roundtrip, validate
 from upgrading import migrate
 from versions import amend, redact
@@ -22,6 +23,7 @@ __all__ = [
     "hash",
     "migrate",
     "permit",
+    "read",
     "redact",
     "roundtrip",
     "sign",

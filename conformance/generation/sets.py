@@ -68,7 +68,7 @@ def signed_set(vectors: VectorSet) -> VectorSet:
     """The clearly valid unsigned vectors of a set, each in the signed form."""
     entries = []
     for name, vector in vectors.vectors.items():
-        is_plain = vector.expect == "accept" and vector.forms == ("unsigned",) and vector.operations == GENERAL
+        is_plain = vector.expect == "accept" and vector.forms == ("unsigned",) and {*GENERAL} <= {*vector.operations}
         if is_plain and (specimen := specimen_of(vectors.draft, vectors.data[name], signed=True)):
             twin = vector.twin and f"signed.{vector.twin}"
             entries.append((specimen.vector(f"signed.{name}", vector.summary, twin, vector.pointer), specimen))

@@ -23,4 +23,5 @@ def requests_for(operation: str, draft: str) -> Iterator[MakeRequest]:
 
 
 def _arguments(operation: str, vector: Vector) -> dict[str, object]:
-    return vector.arguments | (identities.arguments_of(vector.identity, operation) if vector.identity else {})
+    keys = identities.arguments_of(vector.identity, operation) if vector.identity else {}
+    return {**OPERATIONS[operation].default_arguments, **vector.arguments, **keys}

@@ -7,15 +7,18 @@ from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
 
+from msgspec.structs import replace
+
 from conformance.drafts.draft import Draft
 from conformance.extensions.discovery import get_draft
-from conformance.operations import OPERATIONS
+from conformance.operations import GENERAL, OPERATIONS
 from conformance.util import bundled, stored
 from conformance.util.errors import SetupError
 from conformance.util.files import ANYONE, create
 from conformance.vectors.manifest import FORMAT, VERSION, Vector, VectorManifest, find_loop
 
 MANIFEST = "manifest.json"
+_TAKING_ALL_VALID = tuple(name for name, operation in OPERATIONS.items() if operation.takes_all_valid)
 
 
 @dataclass(frozen=True)
@@ -101,7 +104,18 @@ class _Files(Mapping[str, bytes]):
 def golden_set(draft: str) -> VectorSet:
     described, folder = get_draft(draft), _folder_of(draft)
     # An extension can be all outside the vCon, and so have no vectors.
-    return VectorSet(described, {}, {}) if described.extension and not folder.exists() else load_set(folder)
+    if described.extension:
+        return load_set(folder) if folder.exists() else VectorSet(described, {}, {})
+    listed = load_set(folder)
+    return VectorSet(described, {name: _widened(each) for name, each in listed.vectors.items()}, listed.data)
+
+
+def _widened(vector: Vector) -> Vector:
+    """Add the operations that take all clearly valid vectors, which a manifest does not repeat for each one."""
+    is_clear = vector.expect in ("accept", "refuse") and vector.forms == ("unsigned",)
+    if not is_clear or vector.operations != GENERAL:
+        return vector
+    return replace(vector, operations=(*GENERAL, *_TAKING_ALL_VALID))
 
 
 def _folder_of(draft: str) -> Path:

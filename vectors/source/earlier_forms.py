@@ -23,7 +23,7 @@ _READ = """
 _PROTECTED = ("jws.", "jwe.", "form.mixed.", "sign.", "encrypt.")
 _LEFT_OUT = ("jws.payload.large", "jwe.cty.parameter")
 
-_TASKS = ("hash.", "fetch.", "append.", "amend.", "redact.")
+_TASKS = ("hash.", "fetch.", "read.", "append.", "amend.", "redact.")
 _PRIORS = ("prior.version.unsigned", "prior.version.signed", "prior.version.encrypted")
 # These hold the hash of a prior version.
 _LINKED = """

@@ -2,12 +2,23 @@
 
 from collections.abc import Callable
 
-from conformance.judge.checks import appending, building, content, extending, jose, migrating, reading, versions
+from conformance.judge.checks import (
+    appending,
+    building,
+    content,
+    extending,
+    jose,
+    migrating,
+    questions,
+    reading,
+    versions,
+)
 from conformance.judge.exchange import Exchange
 from conformance.judge.faults import Fault
 
 CHECKS: dict[str, Callable[[Exchange], list[Fault]]] = {
     "roundtrip": reading.check_round_trip,
+    "read": questions.check_read,
     "build": building.check_build,
     "append": appending.check_append,
     "migrate": migrating.check_migrate,

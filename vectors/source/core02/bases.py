@@ -47,6 +47,8 @@ SHARED = inherit(
     without("/analysis/*", "attachment"),
     reweighed("vcon.parties.recommended", "vcon.parties.required", RULED),
     _serialised_bodies,
+    # The text gives a JSON body a meaning only if it is an object.
+    except_for("read.body.json.*.value.*"),
     _unlisted_attachments,
     # Inside a string these test nothing, and an address in any other form than a URL came with core-03.
     except_for("analysis.body.json.beyond-64-bits", "analysis.body.json.beyond-double", "party.mailto.display-name"),

@@ -26,6 +26,9 @@ _LEFT_OUT = (
     "dialog.parties.only-zero",
     "dialog.parties.unsorted",
     "conversation.mail-thread",
+    "read.channel.parties.text",
+    # The originator is now a session's.
+    "read.originator.*",
     # An empty dialog and a token from an extension are now valid.
     "dialog.placeholder.untyped",
     "redacted.placeholder.dialog-empty",
