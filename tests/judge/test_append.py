@@ -165,6 +165,8 @@ def join_first_session(output, sent, array):
         new, first = output["sessions"].pop(), output["sessions"][0]
         first["dialog"] += new["dialog"]
         first["parties"] += [each for each in new["parties"] if each not in first["parties"]]
+        for event in output.get("events", [])[len(sent.get("events", ())) :]:
+            event["sessions"] = 0
 
 
 @pytest.mark.parametrize(

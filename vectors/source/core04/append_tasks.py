@@ -21,7 +21,6 @@ from vectors.source.core04.bases import (
     TEXT_DIALOG,
     TRANSFER,
     TWO_CALLS,
-    TWO_PARTIES,
     URL,
     content_hash,
     wav,
@@ -52,7 +51,8 @@ def beside(twin: Case, name: str, summary: str, *edits: Edit, at: str | None = N
     return twin.valid(f"append.{name}", summary, *edits, at=at)
 
 
-# What is added, and what its array held before
+# What is added, and what its array held before. A family starts from a filled array, since many libraries fail on
+# one that is absent, and that would hide all else.
 
 party = first("party.second", "A second party", MINIMAL.document | {"parties": [AGENT]}, "parties", "two-calls")
 party.warning(
@@ -67,17 +67,23 @@ instead(party, "party.address", "A party with a postal address", "person.address
 named = instead(party, "party.name", "A party with a name", "person.name")
 instead(named, "party.non-ascii", "A party with a name outside ASCII", "person.non-ascii")
 
-dialog = first("dialog.first", "A message for a vCon without dialogs", TWO_PARTIES.document, "dialog", "message")
+ASKED = TEXT.document | {"dialog": [TEXT_DIALOG | {"body": "Anyone?"}]}
+dialog = first("dialog.second", "A second message", ASKED, "dialog", "message")
+beside(dialog, "dialog.first", "A message for a vCon without dialogs", drop("/dialog"))
 beside(dialog, "dialog.empty", "A message for an empty array", put("/dialog", []))
-reply = beside(dialog, "dialog.second", "A second message", put("/dialog", [TEXT_DIALOG | {"body": "Anyone?"}]))
-beside(reply, "dialog.later", "A message that is newer than the last", put("/dialog/0/start", EARLY))
+beside(dialog, "dialog.later", "A message that is newer than the last", put("/dialog/0/start", EARLY))
 beside(
-    reply, "dialog.earlier", "A message that is older than the last, and still goes last", put("/dialog/0/start", at(9))
+    dialog,
+    "dialog.earlier",
+    "A message that is older than the last, and still goes last",
+    put("/dialog/0/start", at(9)),
 )
-beside(reply, "dialog.indexed", "A message beside one that has an analysis", put("/analysis", [ANALYSIS_OBJECT]))
+beside(dialog, "dialog.indexed", "A message beside one that has an analysis", put("/analysis", [ANALYSIS_OBJECT]))
 instead(dialog, "dialog.non-ascii", "A message outside ASCII", "message.non-ascii")
 instead(dialog, "dialog.white-space", "A message with CR LF and outer spaces", "message.white-space")
 instead(dialog, "dialog.offset", "A message at a time with an offset", "message.offset")
+timed = instead(dialog, "dialog.duration", "A message with a duration", "message.typing")
+beside(timed, "dialog.duration-first", "A message with a duration for a vCon without dialogs", drop("/dialog"))
 instead(dialog, "dialog.failed", "A call that nobody answered", "failed")
 call = instead(dialog, "dialog.recording", "An inline recording", "call")
 instead(call, "dialog.external", "An external recording", "call.external")
@@ -92,27 +98,28 @@ calls = beside(
 )
 instead(calls, "dialog.transfer", "A transfer between two calls that are there", "transfer")
 
-attachment = first("attachment.first", "An attachment for a vCon that has none", TEXT.document, "attachments", "file")
+INVOICE = {"attachments": [ATTACHMENT_OBJECT | {"purpose": "invoice", "body": "Paid"}]}
+attachment = first("attachment.second", "A second attachment", TEXT.document | INVOICE, "attachments", "file")
+beside(attachment, "attachment.first", "An attachment for a vCon that has none", drop("/attachments"))
 beside(attachment, "attachment.empty", "An attachment for an empty array", put("/attachments", []))
-second = beside(
+beside(
     attachment,
-    "attachment.second",
-    "A second attachment",
-    put("/attachments", [ATTACHMENT_OBJECT | {"purpose": "invoice", "body": "Paid"}]),
+    "attachment.same-purpose",
+    "An attachment with another's purpose",
+    put("/attachments/0/purpose", "notes"),
 )
 beside(
-    second, "attachment.same-purpose", "An attachment with another's purpose", put("/attachments/0/purpose", "notes")
+    attachment, "attachment.earlier", "An attachment that is older than the last", put("/attachments/0/start", at(9))
 )
-beside(second, "attachment.earlier", "An attachment that is older than the last", put("/attachments/0/start", at(9)))
 instead(attachment, "attachment.name", "An attachment with a file name", "file.name")
 binary = instead(attachment, "attachment.binary", "Attached bytes", "file.binary")
 instead(binary, "attachment.external", "An external attachment", "file.external")
 
-analysis = first("analysis.first", "An analysis for a vCon that has none", TEXT.document, "analysis", "analysis")
+TRANSCRIPT = {"analysis": [ANALYSIS_OBJECT | {"type": "transcript", "body": "Hello"}]}
+analysis = first("analysis.second", "A second analysis", TEXT.document | TRANSCRIPT, "analysis", "analysis")
+beside(analysis, "analysis.first", "An analysis for a vCon that has none", drop("/analysis"))
 beside(analysis, "analysis.empty", "An analysis for an empty array", put("/analysis", []))
-TRANSCRIPT = ANALYSIS_OBJECT | {"type": "transcript", "body": "Hello"}
-second = beside(analysis, "analysis.second", "A second analysis", put("/analysis", [TRANSCRIPT]))
-beside(second, "analysis.same-type", "An analysis of another's type and vendor", put("/analysis/0/type", "summary"))
+beside(analysis, "analysis.same-type", "An analysis of another's type and vendor", put("/analysis/0/type", "summary"))
 instead(analysis, "analysis.product", "An analysis that names its product", "analysis.product")
 instead(analysis, "analysis.json", "A transcript in JSON", "analysis.json")
 instead(analysis, "analysis.binary", "An analysis of bytes", "analysis.binary")
@@ -135,11 +142,7 @@ for name, summary, value in (
 
 # What else is there. Each task adds a party, which every library has a call for.
 
-FULL = TEXT.document | {
-    "dialog": [TEXT_DIALOG | {"body": "Anyone?"}],
-    "attachments": [ATTACHMENT_OBJECT | {"purpose": "invoice", "body": "Paid"}],
-    "analysis": [TRANSCRIPT],
-}
+FULL = ASKED | INVOICE | TRANSCRIPT
 whole = beside(party, "intact.plain", "A message, an attachment and an analysis", become(FULL, "/analysis"))
 for twin, name in ((dialog, "dialog"), (attachment, "attachment"), (analysis, "analysis")):
     beside(twin, f"intact.by-{name}", f"Something in every array, and a new {name}", become(FULL, twin.pointer))

@@ -28,6 +28,19 @@ for twin, level, parent in ((PLAIN, "session", "/sessions/0"), (event, "event", 
         f"append.intact.declared.{level}", rule, "A parameter of a declared extension", unknown, declare("example")
     )
 
+# 2.5: a processor SHOULD ignore an object with a token that it does not know, and that object stays in its array.
+for name, array, element in (
+    ("dialog", "dialog", {"type": "screen-share", "start": START}),
+    ("event", "events", {"type": "raise-hand", "time": START}),
+):
+    SHARED["append.intact.extension"].note(
+        f"append.intact.extended-{name}",
+        f"{name}.type.enum",
+        f"An extension's type of {name}",
+        put(f"/{array}", [element]),
+        at=f"/{array}/0/type",
+    ).using(severity="warning")
+
 SHARED["append.intact.redacted"].valid(
     "append.intact.redacted-string",
     "A redacted string and its entry",

@@ -5,7 +5,7 @@ from vectors.source.additions import NOTHING
 from vectors.source.case import Case, origin
 from vectors.source.core04.bases import ATTACHMENT_OBJECT, TEXT
 from vectors.source.core04.conversations import at
-from vectors.source.edits import put
+from vectors.source.edits import drop, put
 from vectors.source.tags.bases import ORIGINS, TAGS
 
 
@@ -15,23 +15,19 @@ def tagging(case: Case, name: str, value: str) -> Case:
     )
 
 
-first = tagging(
-    origin(ORIGINS, "append.tag.first", "A tag for a vCon without attachments", TEXT.document), "outcome", "solved"
-)
-first.using(facts=(Fact("/updated_at", ("now", None), "warning"),))
+TAGGED = TEXT.document | {"attachments": [ATTACHMENT_OBJECT, TAGS]}
+more = tagging(origin(ORIGINS, "append.tag.more", "A tag beside three others", TAGGED), "outcome", "solved")
+more.using(facts=(Fact("/updated_at", ("now", None), "warning"),))
 for id, summary, name, value in (
     ("colons", "A value with colons", "source", "https://crm.invalid:8443/17"),
     ("non-ascii", "A name and a value outside ASCII", "größe", "大"),
 ):
-    tagging(first.valid(f"append.tag.{id}", summary, at="/attachments"), name, value)
-first.valid("append.tag.empty", "A tag for an empty array of attachments", put("/attachments", []))
-first.valid("append.tag.updated-at", "An old updated_at, and a new tag", put("/updated_at", at(35))).using(
-    facts=(Fact("/updated_at", ("now",), "warning"),)
-)
-beside = first.valid(
-    "append.tag.beside-attachment", "A tag beside an attachment", put("/attachments", [ATTACHMENT_OBJECT])
-)
-more = beside.valid("append.tag.more", "A tag beside three others", put("/attachments/1", TAGS))
+    tagging(more.valid(f"append.tag.{id}", summary, at="/attachments"), name, value)
+dated = more.valid("append.tag.updated-at", "An old updated_at, and a new tag", put("/updated_at", at(35)))
+dated.using(facts=(Fact("/updated_at", ("now",), "warning"),))
+beside = more.valid("append.tag.beside-attachment", "A first tag beside an attachment", drop("/attachments/1"))
+beside.valid("append.tag.empty", "A tag for an empty array of attachments", put("/attachments", []))
+beside.valid("append.tag.first", "A tag for a vCon without attachments", drop("/attachments"))
 more.valid("append.tag.not-last", "Tags that are not the last attachment", put("/attachments/2", ATTACHMENT_OBJECT))
 more.valid("append.tag.no-tags", "An attachment of tags that has none", put("/attachments/1/body", []))
 more.valid("append.tag.beside-colons", "Another tag has colons", put("/attachments/1/body/0", "at:10:00:00"))
