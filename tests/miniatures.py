@@ -41,6 +41,8 @@ class Miniature(Adapter):
             return Answer("ok", call(self.operations[request.operation], request.document, request.arguments))
         except ValueError as error:
             return Answer("refused", message=str(error))
+        except NotImplementedError:
+            return Answer("unsupported")
         except TimeoutError:
             return Answer("timeout")
         except Exception as error:

@@ -6,7 +6,7 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
 
 from conformance.drafts import DEFAULT_DRAFT
-from conformance.drafts.catalogue import catalogue
+from conformance.drafts.catalogue import NO_CATALOGUE, catalogue
 from conformance.drafts.draft import Draft, section_order
 from conformance.drafts.registry import revision_names
 from conformance.extensions.discovery import extension_drafts, get_draft
@@ -51,7 +51,9 @@ def _explain(draft: Draft, name: str, style: Style) -> Iterator[str]:
 
 def _requirements(draft: Draft, style: Style) -> Iterator[str]:
     rows = [
-        (each.sections[0], each.id, each.level, "untestable" if each.untestable else "", each.text)
+        (each.sections[0], each.id, each.level, ",".join(each.roles), "untestable" * bool(each.untestable), each.text)
         for each in catalogue(draft.name)
     ]
-    return style.table("<<<<<", [("section", "requirement", "level", "", ""), *rows])
+    if not rows:
+        return iter([NO_CATALOGUE.format(draft.name)])
+    return style.table("<<<<<<", [("section", "requirement", "level", "binds", "", ""), *rows])

@@ -1,9 +1,9 @@
-"""Every requirement of a draft, and what tests it."""
+"""Every requirement of a draft, whom it binds and what tests it."""
 
 import tomllib
 from functools import cache
 from pathlib import Path
-from typing import Literal
+from typing import Annotated, Literal
 
 import msgspec
 
@@ -11,10 +11,14 @@ from conformance.drafts import find_revision
 from conformance.drafts.model import JsonObject, Severity
 from conformance.drafts.registry import description
 from conformance.drafts.revision import Revision
+from conformance.operations import Role
 
 # implied: binding without a keyword. advice: lower-case wording, never a failure.
 Level = Literal["MUST", "SHOULD", "MAY", "implied", "advice"]
 _LEVELS: dict[Severity, Level] = {"error": "MUST", "warning": "SHOULD", "note": "advice"}
+# What to say of a draft whose catalogue is empty.
+NO_CATALOGUE = "{} has no list of requirements. It is tested by its rules and vectors alone."
+_TESTED_BY = ("rules", "vectors", "tasks")
 
 
 class Requirement(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
@@ -22,11 +26,21 @@ class Requirement(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     sections: tuple[str, ...]
     level: Level
     text: str
+    # Those whom its sentence binds. A permission binds the readers, who have to put up with its use.
+    roles: Annotated[tuple[Role, ...], msgspec.Meta(min_length=1)]
     # Patterns for the ids of the rules that check it, and of the vectors that test behaviour no rule can see.
     rules: tuple[str, ...] = ()
     vectors: tuple[str, ...] = ()
-    # Why no test is possible.
+    # Patterns for the tasks whose output could break its rules. Without any, a writer's are derived from the scenarios.
+    tasks: tuple[str, ...] = ()
+    # Why no operation can show it. If it has rules, the validator can still check a document.
     untestable: str = ""
+
+    @property
+    def why_untestable(self) -> str:
+        """The reason for a reader, or nothing for a requirement that has tests."""
+        is_checked = self.untestable and self.rules
+        return self.untestable + (" Only `vcon-conformance validate` checks it, on a document." if is_checked else "")
 
 
 def catalogue(draft: str) -> tuple[Requirement, ...]:
@@ -52,7 +66,8 @@ def _entries(revision: Revision) -> dict[str, JsonObject]:
     for rule in description(revision).rules.values():
         if rule.id not in before or before[rule.id].severity != rule.severity:
             name = rule.id.replace(".", "-").replace("_", "-")
-            requirement = Requirement(name, (rule.section,), _LEVELS[rule.severity], rule.text, (rule.id,))
+            level = _LEVELS[rule.severity]
+            requirement = Requirement(name, (rule.section,), level, rule.text, ("writer",), (rule.id,))
             entries[name] = msgspec.structs.asdict(requirement)
     return entries | own
 
@@ -64,11 +79,5 @@ def _file(draft: str) -> list[JsonObject]:
 
 def _completed(entry: JsonObject, same: JsonObject) -> JsonObject:
     """Fills in an entry from the parent's entry of the same id, since it gives only what differs."""
-    replaced = (
-        ("rules", "vectors")
-        if "untestable" in entry
-        else ("untestable",)
-        if {"rules", "vectors"} & entry.keys()
-        else ()
-    )
+    replaced = _TESTED_BY if "untestable" in entry else ("untestable",) if entry.keys() & _TESTED_BY else ()
     return {key: value for key, value in same.items() if key not in replaced} | entry

@@ -8,6 +8,7 @@ from conformance.drafts.draft import Draft
 from conformance.drafts.model import SEVERITIES, Rule
 from conformance.drafts.rulings import ruling_on
 from conformance.reports.style import Style
+from conformance.results.requirement_tests import requirement_tests
 from conformance.util.text import shorten
 from conformance.vectors.excerpt import excerpt
 from conformance.vectors.manifest import Vector
@@ -26,7 +27,8 @@ def rule_page(draft: Draft, rule: Rule, style: Style) -> Iterator[str]:
     yield f"{draft.name} §{rule.section}: {draft.link(rule.section)}"
     for requirement in catalogue(draft.name):
         if any(fnmatchcase(rule.id, pattern) for pattern in requirement.rules):
-            yield f"Requirement {requirement.id} ({requirement.level}): {requirement.text}"
+            roles = ", ".join(requirement.roles)
+            yield f"Requirement {requirement.id} ({requirement.level}, binds {roles}): {requirement.text}"
     vectors = golden_set(draft.name)
     failing = [vector for vector in vectors.vectors.values() if vector.rule == rule.id]
 
@@ -51,10 +53,17 @@ def _example(title: str, colour: str, vectors: VectorSet, vector: Vector, pointe
 def requirement_page(draft: Draft, requirement: Requirement, style: Style) -> Iterator[str]:
     yield f"{style(requirement.id, 'bold')} ({requirement.level})"
     yield requirement.text
+    yield f"Binds: {', '.join(requirement.roles)}"
     yield from (f"{draft.name} §{section}: {draft.link(section)}" for section in requirement.sections)
     if requirement.rules:
         yield f"Rules: {', '.join(requirement.rules)}"
     if requirement.vectors:
         yield f"Vectors: {', '.join(requirement.vectors)}"
     if requirement.untestable:
-        yield f"Untestable: {requirement.untestable}"
+        yield f"Untestable: {requirement.why_untestable}"
+        return
+    (tests,) = (each for each in requirement_tests(draft) if each.requirement == requirement)
+    for role, own in tests.by_role.items():
+        for operation in dict.fromkeys(test.operation for test in own):
+            names = (test.vector.id for test in own if test.operation == operation)
+            yield f"For the role {role}, `{operation}` has to pass: {', '.join(names)}"

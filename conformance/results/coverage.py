@@ -1,85 +1,138 @@
 """The status of one implementation on each requirement of a draft. docs/reports.md gives the rules."""
 
-import fnmatch
-import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable
-from functools import cache
 from typing import Literal, NamedTuple, get_args
 
-from conformance.drafts.catalogue import Requirement, catalogue
+from conformance.drafts.catalogue import Requirement
+from conformance.drafts.draft import Draft
 from conformance.extensions.discovery import known_draft
-from conformance.judge.faults import Status
+from conformance.judge.faults import Fault, Status
+from conformance.operations import Role
 from conformance.results.gaps import Gap
-from conformance.results.log import Result, Run
+from conformance.results.log import Result
+from conformance.results.requirement_tests import RequirementTest, RequirementTests, place_of, requirement_tests
 
 RequirementStatus = Literal["met", "failed", "inconclusive", "not claimed", "not run", "untestable"]
 REQUIREMENT_STATUSES: tuple[RequirementStatus, ...] = get_args(RequirementStatus)
-# The severities of the gaps that fail a requirement, where that is not just errors.
+_WORST_FIRST: tuple[RequirementStatus, ...] = ("failed", "inconclusive", "not claimed", "not run", "untestable", "met")
+_STATUS_OF_TEST: dict[Status | None, RequirementStatus] = {
+    "passed": "met",
+    "failed": "failed",
+    "inconclusive": "inconclusive",
+    "not-claimed": "not claimed",
+    None: "not run",
+}
+# The severities of the faults that fail a requirement, where that is not just errors.
 _FAILING = {"SHOULD": ("error", "warning"), "advice": ()}
 
 
 class Coverage(NamedTuple):
     requirement: Requirement
+    # The worst of those in its roles.
     status: RequirementStatus
-    # Of the results on the requirement's vectors. One that failed for another reason is not counted as failed.
+    by_role: dict[Role, RequirementStatus]
+    # Of the results on its tests. One that failed for another reason is not counted as failed.
     counts: Counter[Status]
-    # Of any severity.
+    # Those on its tests that are against it, of any severity.
     gaps: list[Gap]
 
 
-def coverage(run: Run, draft: str, counted: list[tuple[Result, Status]], gaps: list[Gap]) -> list[Coverage]:
-    """The status of each requirement in the draft's catalogue, given how each result counts in its own section."""
-    gaps = [gap for gap in gaps if gap.draft == draft]
-    evidence: dict[str, list[tuple[Result, Status]]] = defaultdict(list)
-    for result, status in counted if known_draft(draft) else ():
-        vector = run.input_of(result).vector
-        for requirement_id in _tested_by(draft, vector.id, vector.rule):
-            evidence[requirement_id].append((result, status))
-    return [_coverage(each, evidence[each.id], gaps) for each in (catalogue(draft) if known_draft(draft) else ())]
+def coverage(draft: str, results: Iterable[Result], gaps: Iterable[Gap]) -> list[Coverage]:
+    """The status of each requirement in the draft's catalogue, given one implementation's results and gaps."""
+    if not (described := known_draft(draft)):
+        return []
+    return list(map(_Assessor(described, results, gaps).coverage, requirement_tests(described)))
 
 
 def requirement_status(counts: Counter[Status], otherwise: RequirementStatus) -> RequirementStatus:
-    """The status where nothing failed. One vector without a clear answer is enough to withhold "met"."""
+    """The status of a section in which nothing failed. One vector without a clear answer withholds "met"."""
     if counts["inconclusive"] or (counts["unscored"] and not counts["passed"]):
         return "inconclusive"
     return "met" if counts["passed"] else "not claimed" if counts["not-claimed"] else otherwise
 
 
-def _coverage(requirement: Requirement, evidence: list[tuple[Result, Status]], gaps: list[Gap]) -> Coverage:
-    if requirement.untestable:
-        return Coverage(requirement, "untestable", Counter(), [])
-    tested = {(result.operation, result.vector) for result, _ in evidence}
-    own = [gap for gap in gaps if _is_against(gap, requirement, tested)]
-    failing = _FAILING.get(requirement.level, ("error",))
-    broken = {(gap.operation, vector) for gap in own if gap.severity in failing for vector in gap.vectors}
-    counts: Counter[Status] = Counter()
-    for result, status in evidence:
-        is_broken = (result.operation, result.vector) in broken
-        counts["failed" if is_broken else "inconclusive" if status == "failed" else status] += 1
-    return Coverage(requirement, "failed" if broken else requirement_status(counts, "not run"), counts, own)
+def _worst(statuses: Iterable[RequirementStatus]) -> RequirementStatus:
+    return min(statuses, key=_WORST_FIRST.index, default="untestable")
 
 
-def _is_against(gap: Gap, requirement: Requirement, tested: set[tuple[str, str]]) -> bool:
-    """Whether a gap breaks the requirement. One whose cause is in another section does not, even on its vectors."""
-    if _matches(requirement.rules, gap.rules):
-        return True
-    # The rules that an output breaks are known, and owe nothing to the vector that led to it.
-    if gap.rules and gap.kind == "writes-invalid":
-        return False
-    return gap.section in requirement.sections and any((gap.operation, vector) in tested for vector in gap.vectors)
+class _Assessor:
+    """Whether a test is passed depends on its own result alone, so that no claim elsewhere can change it."""
+
+    def __init__(self, draft: Draft, results: Iterable[Result], gaps: Iterable[Gap]) -> None:
+        self._draft = draft
+        self._results = {(each.operation, each.vector): each for each in results if each.draft == draft.name}
+        self._gaps: dict[tuple[str, str], list[Gap]] = defaultdict(list)
+        for gap in gaps:
+            for vector in gap.vectors if gap.draft == draft.name else ():
+                self._gaps[gap.operation, vector].append(gap)
+
+    def coverage(self, tests: RequirementTests) -> Coverage:
+        by_role: dict[Role, RequirementStatus] = {}
+        counts: Counter[Status] = Counter()
+        gaps: dict[str, Gap] = {}
+        for role, own in tests.by_role.items():
+            statuses = []
+            for test in own:
+                status, against = self._outcome(tests, test)
+                statuses.append(status)
+                gaps.update((gap.id, gap) for gap in against)
+            counts.update(filter(None, statuses))
+            by_role[role] = _worst(_STATUS_OF_TEST[status] for status in statuses)
+            if by_role[role] == "met" and all(map(self._was_declined, own)):
+                by_role[role] = "inconclusive"
+        return Coverage(tests.requirement, _worst(by_role.values()), by_role, counts, list(gaps.values()))
+
+    def _was_declined(self, test: RequirementTest) -> bool:
+        """Whether the implementation refused what it was free to refuse, which shows nothing."""
+        return test.vector.expect == "either" and self._results[test.operation, test.vector.id].outcome != "ok"
+
+    def _outcome(self, tests: RequirementTests, test: RequirementTest) -> tuple[Status | None, list[Gap]]:
+        """How the test counts for the requirement, or None if it was not run, and the gaps that it shows against it."""
+        key = test.operation, test.vector.id
+        if (result := self._results.get(key)) is None:
+            return None, []
+        if not result.faults or result.status == "unscored":
+            return result.status if result.status in ("passed", "not-claimed") else "inconclusive", []
+        gaps = self._gaps[key]
+        against: list[Fault | Gap] = []
+        shown: list[Gap] = []
+        for fault in result.faults:
+            own = [gap for gap in gaps if gap.kind == fault.kind]
+            # The fault of a refusal has no cause. Its gap has the one that diagnosis found.
+            for each in [fault] if fault.cause else own:
+                if self._is_against(each, tests, test):
+                    against.append(each)
+                    shown += [gap for gap in own if gap.section == each.section and _rules(each) <= _rules(gap)] or own
+        if any(each.severity in _FAILING.get(tests.requirement.level, ("error",)) for each in against):
+            return "failed", shown
+        is_hidden = result.outcome != "ok" or any(self._hides(fault, tests, test) for fault in result.faults)
+        return "inconclusive" if against or is_hidden else "passed", shown
+
+    def _is_against(self, fault: Fault | Gap, tests: RequirementTests, test: RequirementTest) -> bool:
+        if rules := _rules(fault):
+            if rules & tests.rules:
+                return True
+            # The rules that an output breaks are known, and owe nothing to the vector that led to it.
+            if fault.kind == "writes-invalid":
+                return False
+        if fault.kind == "data-lost" and place_of(self._draft, fault.pointer) in tests.demanded:
+            return True
+        return test.is_named and fault.section in tests.requirement.sections
+
+    def _hides(self, fault: Fault, tests: RequirementTests, test: RequirementTest) -> bool:
+        """Whether a fault of another cause has spoilt what the requirement is about, so that the test cannot tell."""
+        if fault.kind == "accepts-invalid":
+            return True
+        spoilt = place_of(self._draft, fault.pointer)
+        places = (*tests.places, place_of(self._draft, test.vector.pointer))
+        if fault.severity != "error" and fault.kind != "data-lost":
+            # Of the other warnings, only one that misses a whole object leaves nothing to judge in it.
+            is_about_object = bool(fault.pointer) and not fault.rule
+            return is_about_object and any(place != spoilt and place.startswith(spoilt) for place in places)
+        is_beside = test.is_named and fault.section == test.vector.section
+        return is_beside or any(place.startswith(spoilt) for place in places)
 
 
-@cache
-def _tested_by(draft: str, vector: str, rule: str | None) -> list[str]:
-    rules = [rule] if rule else []
-    return [each.id for each in catalogue(draft) if _matches(each.vectors, [vector]) or _matches(each.rules, rules)]
-
-
-def _matches(patterns: tuple[str, ...], names: Iterable[str]) -> bool:
-    return bool(patterns) and any(map(_compiled(patterns).match, names))
-
-
-@cache
-def _compiled(patterns: tuple[str, ...]) -> re.Pattern[str]:
-    return re.compile("|".join(map(fnmatch.translate, patterns)))
+def _rules(fault: Fault | Gap) -> set[str]:
+    return set(fault.rules if isinstance(fault, Gap) else filter(None, [fault.rule]))

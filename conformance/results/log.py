@@ -80,6 +80,8 @@ class Implementation(_Record, frozen=True):
     vectors_digest: str | None = None
     adapter_digest: str | None = None
     left_out: tuple[LeftOut, ...] = ()
+    # Whether it runs this suite's own code, under whatever name.
+    is_ours: bool = False
 
 
 class Input(_Record, frozen=True):

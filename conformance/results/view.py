@@ -1,7 +1,7 @@
 """One implementation in one run, with all that is computed from its results. Every report is made from this."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Literal
@@ -204,13 +204,7 @@ class View:
     @cached_property
     def coverage(self) -> dict[str, list[Coverage]]:
         """The status of each requirement, by draft."""
-
-        def evidence(draft: str) -> Iterator[tuple[Result, Status]]:
-            for result, section, status in self._placed:
-                if result.draft == draft and section == self.run.input_of(result).vector.section:
-                    yield result, status
-
-        return {draft: coverage(self.run, draft, list(evidence(draft)), self.placed_gaps) for draft in self.drafts}
+        return {draft: coverage(draft, self.results, self.placed_gaps) for draft in self.drafts}
 
     @cached_property
     def own(self) -> OwnVectors:

@@ -41,6 +41,7 @@ def claims_of(target: Target, adapter: Adapter) -> Implementation:
         manifest.migrates_on_load and get_draft(manifest.migrates_on_load).name,
         manifest.checks,
         manifest.roles,
+        is_ours=target.is_ours(),
     )
 
 

@@ -23,6 +23,7 @@ from conformance.util.text import did_you_mean, quote
 
 MANIFEST = "adapter.toml"
 ENTRY_POINTS = "vcon_conformance.adapters"
+_OUR_ADAPTERS = ("reference", "example-store", "example-store-faulty")
 
 
 @dataclass(frozen=True)
@@ -38,13 +39,24 @@ class Target:
     def digest(self) -> str:
         """Changes with the manifest, the shim, the files that the commands name and the local packages."""
         manifest = self.manifest
+        files = fingerprint([*self._sources(), *local_packages(manifest.python.packages, self.folder)])
+        return hashlib.sha256(msgspec.json.encode((manifest, files))).hexdigest()
+
+    def is_ours(self) -> bool:
+        """Whether it runs the suite's own code: its manifest says so, or it has a file of one of our own adapters."""
+        if self.manifest.python.suite:
+            return True
+        ours = {path.read_bytes() for name in _OUR_ADAPTERS for path in (bundled.ADAPTERS / name).glob("*.py")}
+        scripts = (path for path in self._sources() if path.suffix == ".py" and path.is_file())
+        return any(os.access(path, os.R_OK) and path.read_bytes() in ours for path in scripts)
+
+    def _sources(self) -> list[Path]:
+        manifest = self.manifest
         commands = [list(map(fill, command)) for command in manifest.commands]
         if manifest.import_ or manifest.process:
             # A command such as `cargo run` names no file, and builds the project in its folder.
             commands.append([manifest.import_.file if manifest.import_ else "."])
-        named = named_sources(commands, self.folder)
-        files = fingerprint([*named, *local_packages(manifest.python.packages, self.folder)])
-        return hashlib.sha256(msgspec.json.encode((manifest, files))).hexdigest()
+        return named_sources(commands, self.folder)
 
     def adapter(self, timeout: float) -> Adapter:
         return GuardedAdapter(self.bare_adapter(timeout), self.manifest)

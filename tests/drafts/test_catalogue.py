@@ -9,6 +9,8 @@ import pytest
 from conformance import drafts
 from conformance.drafts.catalogue import catalogue
 from conformance.extensions.discovery import get_draft
+from conformance.operations import OPERATIONS
+from conformance.results.requirement_tests import requirement_tests
 from conformance.vectors.sets import golden_set
 
 DRAFTS = sorted(path.stem for path in Path(drafts.__file__).with_name("catalogues").glob("*.toml"))
@@ -25,6 +27,10 @@ def ids(draft, kind):
 
 def matches(draft, requirement, kind):
     return {id for pattern in getattr(requirement, kind) for id in fnmatch.filter(ids(draft, kind), pattern)}
+
+
+def fixed_sets(draft):
+    return requirement_tests(get_draft(draft))
 
 
 def sections_in(cell):
@@ -50,24 +56,51 @@ def test_the_main_section_is_in_the_outline(draft):
 
 
 @each_draft
-@pytest.mark.parametrize("kind", ["rules", "vectors"])
+@pytest.mark.parametrize("kind", ["rules", "vectors", "tasks"])
 def test_each_pattern_matches_something(draft, kind):
     patterns = {pattern for requirement in catalogue(draft) for pattern in getattr(requirement, kind)}
     assert sorted(pattern for pattern in patterns if not fnmatch.filter(ids(draft, kind), pattern)) == []
 
 
 @each_draft
-def test_each_requirement_is_tested_or_says_why_not(draft):
-    assert [each.id for each in catalogue(draft) if bool(each.rules or each.vectors) == bool(each.untestable)] == []
+def test_each_requirement_has_tests_in_each_of_its_roles_or_says_why_not(draft):
+    rows = [(each.requirement, role, own) for each in fixed_sets(draft) for role, own in each.by_role.items()]
+    assert {each.id for each, _, _ in rows} == {each.id for each in catalogue(draft)}
+    rows = [row for row in rows if row[1] in {each.role for each in OPERATIONS.values() if each.earns_role}]
+    assert [(each.id, role) for each, role, own in rows if bool(own) == bool(each.untestable)] == []
 
 
 @each_draft
-def test_each_testable_requirement_has_a_vector(draft):
-    shown = {finding.rule for vector in golden_set(draft).vectors.values() for finding in vector.findings}
-    testable = (each for each in catalogue(draft) if not each.untestable)
-    assert [
-        each.id for each in testable if not (matches(draft, each, "vectors") or matches(draft, each, "rules") & shown)
-    ] == []
+def test_each_task_that_is_named_is_a_test(draft):
+    for each in fixed_sets(draft):
+        used = {test.vector.id for own in each.by_role.values() for test in own}
+        assert matches(draft, each.requirement, "tasks") <= used, each.requirement.id
+
+
+def test_a_writers_tests_are_the_scenarios_that_could_break_the_rules():
+    tests = {each.requirement.id: each.by_role for each in fixed_sets("core-04")}
+
+    def names(requirement):
+        return {test.vector.id for test in tests[requirement]["writer"]}
+
+    assert names("did-is-did-uri") == {"build.person.did"}
+    assert names("key-event-has-button") == {"build.events.keys"}
+    assert {"build.created", "build.message.offset", "build.file", "build.events"} <= names("date-format")
+    assert "build.transfer" not in names("date-format")
+    assert {test.operation for test in tests["sha512-is-supported"]["writer"]} == {"build"}
+
+
+def test_explain_names_the_roles_and_the_tests(cli):
+    page = cli("explain", "uuid-is-unique").stdout
+    assert "Binds: writer, processor, redactor" in page and "`redact` has to pass: redact.parameter" in page
+    assert "Only `vcon-conformance validate` checks it" in cli("explain", "unredacted-source-is-encrypted").stdout
+    (row,) = (line for line in cli("explain", "--requirements").stdout.splitlines() if "storage-keeps-sig" in line)
+    assert row.split()[2:4] == ["MUST", "store"]
+
+
+def test_explain_says_that_an_older_revision_has_no_list(cli):
+    done = cli("explain", "--requirements", "--draft", "core-02")
+    assert (done.returncode, done.stdout.partition(".")[0]) == (0, "core-02 has no list of requirements")
 
 
 def test_each_rule_of_core_04_belongs_to_a_requirement():

@@ -1,4 +1,5 @@
 import json
+import shutil
 from dataclasses import replace as revised
 from functools import cache
 
@@ -6,15 +7,17 @@ import pytest
 from markdown_it import MarkdownIt
 from msgspec.structs import replace
 
+from adapters.reference import building
 from conformance.diagnosis.features import Feature
 from conformance.editors.report.independence import code_bases
 from conformance.editors.report.page import as_markdown
 from conformance.editors.report.rows import compile_report
 from conformance.judge.faults import Fault
 from conformance.results.view import views_of
+from conformance.util import bundled
 from conformance.util.errors import SetupError
 from conformance.vectors.sets import golden_set
-from tests.miniatures import reader
+from tests.miniatures import reader, viewed
 from tests.stored_runs import faithful, hostile, lossy, store, whole_run
 
 
@@ -44,15 +47,48 @@ def report():
     return compile_report(views_of(runs))
 
 
+@cache
+def writers():
+    sound = whole_run("sound", build=building.build)
+    mute = whole_run("mute", build=lambda data, draft: building.build(data.replace(b"Order", b"Other"), draft))
+    return compile_report(
+        views_of([renamed(sound, "reference"), mute, renamed(mute, "mute-2.0", "2.0"), sound, lossy()])
+    )
+
+
 def test_a_requirement_lists_who_meets_it():
-    (subject,) = [each for each in report().drafts[0].requirements if each.section == "4.1.7"]
+    (subject,) = [each for each in writers().drafts[0].requirements if each.section == "4.1.7"]
     assert subject.standings == {
         "reference 1.2": "met",
-        "lossy 1.2": "failed",
-        "lossy 2.0": "failed",
-        "picky 1.2": "met",
+        "mute 1.2": "failed",
+        "mute 2.0": "failed",
+        "sound 1.2": "met",
+        "lossy 1.2": "not claimed",
     }
-    assert subject.independent == 1
+    assert (subject.roles, subject.independent) == (("writer",), 1)
+
+
+def test_meeting_a_requirement_in_one_of_its_roles_is_shown_and_not_counted():
+    (row,) = [line for line in render(writers()).splitlines() if "No two vCons anywhere" in line]
+    assert "| writer, processor, redactor |" in row and "| 0 | reference 1.2 (as writer), " in row
+
+
+def test_an_older_revision_is_said_to_have_no_list():
+    view = viewed("core-02", build=building.build)
+    assert "core-02 has no list of requirements." in render(compile_report([view]))
+
+
+@pytest.mark.parametrize("original", ["reference", "example-store"])
+def test_our_own_code_is_not_independent_under_another_name(cli, tmp_path, original):
+    manifest = shutil.copytree(bundled.ADAPTERS / original, tmp_path / "acme") / "adapter.toml"
+    kept = (
+        line for line in manifest.read_text().splitlines() if not line.startswith(("name", "suite", "distribution"))
+    )
+    manifest.write_text("\n".join(('name = "acme"', *kept)))
+    done = cli("run", manifest, "--draft", "core-04", "--vector", "base.text", "--out", "run")
+    assert done.returncode == 0, done.stderr
+    (row,) = json.loads(cli("spec", "report", "run", "--format", "json").stdout)["implementations"]
+    assert (row["claims"]["name"], row["code_base"]) == ("acme", None)
 
 
 def test_only_what_one_of_two_code_bases_lacks_is_rare():
@@ -92,11 +128,13 @@ def test_an_error_that_fails_no_requirement_has_a_row_for_its_section():
     innocent = [each for each in draft.requirements if each.id in ("did-is-did-uri", "duration-is-seconds")]
     assert [each.standings["careless 1.2"] == "failed" for each in innocent] == [False, False]
     rows = [line for line in render(careless()).splitlines() if line.startswith("| [4.2.6]")]
-    assert "MUST" in rows[0] and rows[1].endswith("| section | `roundtrip` loses party.did |  |  | careless 1.2 |  |")
+    assert "MUST" in rows[0] and rows[1].endswith(
+        "| section |  | `roundtrip` loses party.did |  |  | careless 1.2 |  |"
+    )
 
 
 def test_an_error_that_fails_a_requirement_has_no_second_row():
-    assert "4.1.7" not in {each.section for each in report().drafts[0].other_errors}
+    assert [each.failed_by for each in writers().drafts[0].other_errors if each.section == "4.1.7"] == [["lossy 1.2"]]
 
 
 def test_a_feature_with_an_error_is_not_plainly_implemented():

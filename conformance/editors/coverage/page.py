@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping
 from itertools import groupby
 
+from conformance.drafts.catalogue import NO_CATALOGUE
 from conformance.editors.coverage.tested import COUNTED, SentenceCoverage
 from conformance.reports.style import Style
 from conformance.util.text import counted
@@ -14,6 +15,8 @@ _INDENT = " " * 14
 def as_text(coverage: SentenceCoverage, known: object, titles: Mapping[str, str], style: Style) -> Iterator[str]:
     """`known` names the text that the draft was compared with."""
     yield style(f"{coverage.source}, compared with {known}", "bold")
+    if coverage.requirements_of != coverage.draft:
+        yield f"{NO_CATALOGUE.format(coverage.draft)} The requirements named here are {coverage.requirements_of}'s."
     for section, group in groupby(coverage.sentences, key=lambda each: each.section):
         yield from ("", style(f"§{section} {titles.get(section, '')}".rstrip(), "bold"))
         for each in group:

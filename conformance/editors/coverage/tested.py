@@ -46,6 +46,8 @@ class SentenceCoverage(Struct, frozen=True):
     version: int
     source: str
     draft: str
+    # The revision whose requirements are named. It is another one if `draft` has no list of its own.
+    requirements_of: str
     # How many sentences have each status and each change, whether they are listed or not.
     counts: dict[str, int]
     sentences: list[SentenceRow]
@@ -56,13 +58,16 @@ def cover(source: Path, matches: Sequence[SentenceMatch], draft: Draft, only_cha
     tally = Counter([*(row.change for row in rows), *(row.standing for row in rows if row.change != "gone")])
     counts = {name: tally[name] for names in COUNTED for name in names}
     listed = [row for row in rows if row.change != "same" or not only_changes]
-    return SentenceCoverage(FORMAT, VERSION, str(source), draft.name, counts, listed)
+    return SentenceCoverage(FORMAT, VERSION, str(source), draft.name, _listed_in(draft), counts, listed)
+
+
+def _listed_in(draft: Draft) -> str:
+    """A revision without a catalogue borrows the oldest one, but counts only its own rules and vectors."""
+    return next(filter(catalogue, (draft.name, *reversed(revision_names()))))
 
 
 def _rows(matches: Sequence[SentenceMatch], draft: Draft) -> Iterator[SentenceRow]:
-    # A revision without a catalogue borrows the oldest one, but counts only its own rules and vectors.
-    listed = next(filter(None, map(catalogue, (draft.name, *reversed(revision_names())))))
-    requirements = {each.id: each for each in listed}
+    requirements = {each.id: each for each in catalogue(_listed_in(draft))}
     vectors = golden_set(draft.name).vectors
     by_rule = defaultdict(list)
     for vector in vectors.values():

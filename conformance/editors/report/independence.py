@@ -3,20 +3,21 @@
 import re
 from collections.abc import Iterable, Sequence
 
+from conformance.results.log import Implementation
 from conformance.results.view import View
 from conformance.util.errors import SetupError
 from conformance.util.text import did_you_mean, quote
 
 # The code base of what this suite wrote itself, which is no evidence of what others can implement.
 OURS = "reference"
-# Bundled adapters whose names do not show what they are built on.
+# Bundled adapters whose names do not show what they are built on. A log of 0.1.0 tells ours by nothing else.
 _BUILT_ON = {"example-store": OURS, "example-store-faulty": OURS, "py-vcon-server": "python-vcon"}
 _VARIANT = re.compile(r"v?\d[\w.+]*|cli|server|stdio|http")
 
 
 def code_bases(views: Sequence[View], same: Iterable[Sequence[str]] = ()) -> dict[str, str]:
     """By label. Each of `same` names implementations that share their code."""
-    bases = {view.label: _base_of(view.claims.name.lower()) for view in views}
+    bases = {view.label: _base_of(view.claims) for view in views}
     by_name = {name.lower(): view.label for view in views for name in (view.claims.name, view.label)}
     for names in same:
         for name in names:
@@ -28,8 +29,11 @@ def code_bases(views: Sequence[View], same: Iterable[Sequence[str]] = ()) -> dic
     return bases
 
 
-def _base_of(name: str) -> str:
-    """The name without the versions and transports at its end."""
+def _base_of(claims: Implementation) -> str:
+    """OURS for the suite's own code, and else the name without the versions and transports at its end."""
+    if claims.is_ours:
+        return OURS
+    name = claims.name.lower()
     words = name.split("-")
     while len(words) > 1 and _VARIANT.fullmatch(words[-1]):
         words.pop()

@@ -3,9 +3,10 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 
+from conformance.drafts.catalogue import NO_CATALOGUE
 from conformance.drafts.draft import section_order
 from conformance.editors.markup import with_code
-from conformance.editors.report.rows import DraftReport, ImplementationReport, ImplementationRow
+from conformance.editors.report.rows import DraftReport, ImplementationReport, ImplementationRow, RequirementRow
 from conformance.extensions.discovery import known_draft
 from conformance.reports.markdown import code, table, text
 from conformance.reports.matrix import SELF_ASSESSED, section_link
@@ -63,6 +64,13 @@ def _grouped(by_label: Mapping[str, str]) -> dict[str, list[str]]:
     return groups
 
 
+def _having(row: RequirementRow, status: str) -> Iterator[str]:
+    """Those that have this status in any of the requirement's roles."""
+    for label, by_role in row.by_role.items():
+        if roles := [role for role, own in by_role.items() if own == status]:
+            yield label if len(roles) == len(by_role) else f"{label} (as {' and '.join(roles)})"
+
+
 def _requirements(draft: DraftReport) -> Iterator[str]:
     yield from ("### Requirements", "")
     testable = [each for each in draft.requirements if not each.untestable]
@@ -71,23 +79,26 @@ def _requirements(draft: DraftReport) -> Iterator[str]:
             f"Of {counted(len(testable), 'testable requirement')}, two or more independent implementations meet "
             f"{sum(each.independent >= _ENOUGH for each in testable)}. "
             f"Another {len(draft.requirements) - len(testable)} cannot be tested. "
-            "An implementation that a row leaves out does not claim it, or was not run on it."
+            "An implementation that a row leaves out does not claim it, or was not run on it. "
+            "One that has a status in only some of a requirement's roles is named with those, and counts as "
+            "independent only if it meets it in all."
         )
+    elif draft.requirements:
+        yield f"No operation can test any of its {counted(len(draft.requirements), 'requirement')}."
     else:
-        yield "The requirements of this draft are not listed one by one."
+        yield NO_CATALOGUE.format(draft.draft)
     if draft.other_errors:
         yield from ("", "A row of the level `section` is an error in that section that fails no listed requirement.")
     rows = []
     for each in testable:
-        groups = _grouped(each.standings)
-        standings = (_names(groups[standing]) for standing in ("met", "failed", "inconclusive"))
-        rows.append((each.section, [each.level, with_code(each.text), str(each.independent), *standings]))
+        who = (_names(_having(each, status)) for status in ("met", "failed", "inconclusive"))
+        rows.append((each.section, [each.level, _names(each.roles), with_code(each.text), str(each.independent), *who]))
     for error in draft.other_errors:
         what = f"{code(error.operation)} {text(error.message)}"
-        rows.append((error.section, ["section", what, "", "", _names(error.failed_by), ""]))
+        rows.append((error.section, ["section", "", what, "", "", _names(error.failed_by), ""]))
     if rows:
         rows.sort(key=lambda row: section_order(row[0]))
-        headings = ["Section", "Level", "Requirement", "Independent", "Met by", "Failed by", "Inconclusive"]
+        headings = ["Section", "Level", "Binds", "Requirement", "Independent", "Met by", "Failed by", "Inconclusive"]
         yield from ("", *table(headings, ([_section(draft, section), *cells] for section, cells in rows)))
 
 

@@ -10,9 +10,11 @@ from conformance.drafts.draft import Draft, section_order
 from conformance.editors.report.independence import OURS, code_bases, independent
 from conformance.editors.report.support import FeatureKind, faulty, features, supported
 from conformance.extensions.discovery import known_draft
+from conformance.operations import Role
 from conformance.reports.matrix import drafts_of
 from conformance.results.coverage import RequirementStatus
 from conformance.results.log import Implementation, Result
+from conformance.results.roles import RoleSummary
 from conformance.results.view import Verdict, View
 from conformance.vectors.manifest import Vector
 
@@ -26,7 +28,9 @@ class ImplementationRow(Struct, frozen=True):
     # None for one of this suite's own.
     code_base: str | None
     claims: Implementation
+    # By draft: whether there is an error in what was claimed. Only `roles` says what it conforms as.
     verdicts: dict[str, Verdict]
+    roles: list[RoleSummary]
     # Whether only a selection of the vectors was run.
     partial: bool
     tested: str
@@ -38,8 +42,11 @@ class RequirementRow(Struct, frozen=True):
     section: str
     level: Level
     text: str
+    roles: tuple[Role, ...]
     untestable: str
+    # By label: as a whole, and in each of its roles.
     standings: dict[str, RequirementStatus]
+    by_role: dict[str, dict[Role, RequirementStatus]]
     # How many code bases other than ours meet it.
     independent: int
 
@@ -97,6 +104,7 @@ def compile_report(views: Sequence[View], same: Iterable[Sequence[str]] = ()) ->
             None if bases[view.label] == OURS else bases[view.label],
             view.claims,
             {draft: view.verdict(draft) for draft in view.drafts},
+            view.roles,
             view.is_partial,
             view.run.header.started,
             view.run.header.suite_version,
@@ -114,9 +122,13 @@ def compile_report(views: Sequence[View], same: Iterable[Sequence[str]] = ()) ->
 
 def _requirements(draft: Draft, views: list[View], bases: dict[str, str]) -> Iterator[RequirementRow]:
     for index, each in enumerate(catalogue(draft.name)):
-        standings = {view.label: view.coverage[draft.name][index].status for view in views}
+        covered = {view.label: view.coverage[draft.name][index] for view in views}
+        standings = {label: own.status for label, own in covered.items()}
+        by_role = {label: own.by_role for label, own in covered.items()}
         count = independent((label for label, standing in standings.items() if standing == "met"), bases)
-        yield RequirementRow(each.id, each.sections[0], each.level, each.text, each.untestable, standings, count)
+        yield RequirementRow(
+            each.id, each.sections[0], each.level, each.text, each.roles, each.why_untestable, standings, by_role, count
+        )
 
 
 def _other_errors(draft: Draft, views: list[View]) -> list[ErrorRow]:
