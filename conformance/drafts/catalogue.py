@@ -17,7 +17,7 @@ from conformance.operations import Role
 Level = Literal["MUST", "SHOULD", "MAY", "implied", "advice"]
 _LEVELS: dict[Severity, Level] = {"error": "MUST", "warning": "SHOULD", "note": "advice"}
 # What to say of a draft whose catalogue is empty.
-NO_CATALOGUE = "{} has no list of requirements. It is tested by its rules and vectors alone."
+NO_CATALOGUE = "{} has no list of requirements, so only its vectors count."
 _TESTED_BY = ("rules", "vectors", "tasks")
 
 

@@ -4,12 +4,13 @@ from collections import Counter
 from collections.abc import Sequence
 
 from conformance.drafts import DEFAULT_DRAFT
+from conformance.drafts.catalogue import NO_CATALOGUE
 from conformance.extensions.discovery import known_draft
 from conformance.operations import OPERATIONS
 from conformance.results.view import View
 
 SELF_ASSESSED = "This is self-assessed by whoever ran the suite, and is no certificate."
-NO_REQUIREMENTS = "This draft has no list of requirements, so only its vectors count."
+NO_REQUIREMENTS = NO_CATALOGUE.format("This draft")
 
 
 def lasting_name(view: View, views: Sequence[View]) -> str:

@@ -100,7 +100,7 @@ def test_explain_names_the_roles_and_the_tests(cli):
 
 def test_explain_says_that_an_older_revision_has_no_list(cli):
     done = cli("explain", "--requirements", "--draft", "core-02")
-    assert (done.returncode, done.stdout.partition(".")[0]) == (0, "core-02 has no list of requirements")
+    assert (done.returncode, done.stdout.partition(",")[0]) == (0, "core-02 has no list of requirements")
 
 
 def test_each_rule_of_core_04_belongs_to_a_requirement():

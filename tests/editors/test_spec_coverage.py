@@ -149,3 +149,10 @@ def test_one_changed_must_in_the_real_draft(cli, write):
     [change] = json.loads(done.stdout)["sentences"]
     assert (done.returncode, change["section"], change["requirements"]) == (1, "4.4.3", ["attachment-has-party"])
     assert (change["known_keywords"], change["keywords"]) == (["MUST"], ["SHOULD"])
+
+
+@pytest.mark.parametrize(("draft", "is_said"), [("core-03", True), ("core-04", False)])
+def test_a_revision_without_a_list_of_requirements_is_said_to_have_none(cli, write, draft, is_said):
+    write("example.json", EXAMPLE)
+    page = cli("spec", "coverage", write("new.md", MARKDOWN), "--draft", draft).stdout
+    assert "sentences:" in page and (f"{draft} has no list of requirements" in page) == is_said

@@ -73,9 +73,16 @@ def test_meeting_a_requirement_in_one_of_its_roles_is_shown_and_not_counted():
     assert "| writer, processor, redactor |" in row and "| 0 | reference 1.2 (as writer), " in row
 
 
+def test_each_implementation_has_its_verdicts_by_role():
+    verdicts = {row.label: {each.role: each.verdict for each in row.roles} for row in writers().implementations}
+    assert [verdicts[label]["writer"] for label in ("sound 1.2", "mute 1.2")] == ["earned", "failed"]
+    page = render(writers())
+    assert "| sound | core-04: conforms as writer |" in page and "| lossy | core-04: fails as store |" in page
+
+
 def test_an_older_revision_is_said_to_have_no_list():
     view = viewed("core-02", build=building.build)
-    assert "core-02 has no list of requirements." in render(compile_report([view]))
+    assert "core-02 has no list of requirements" in render(compile_report([view]))
 
 
 @pytest.mark.parametrize("original", ["reference", "example-store"])

@@ -11,6 +11,7 @@ from conformance.drafts.catalogue import catalogue
 from conformance.results.coverage import coverage
 from conformance.results.view import views_of
 from conformance.runner.plan import Plan
+from conformance.transports.manifest import Manifest
 from conformance.util import bundled
 from conformance.vectors.sets import golden_set
 from tests.miniatures import call, driven, target, viewed
@@ -120,7 +121,11 @@ def test_a_broken_rule_fails_its_own_requirements_only():
     view = viewed(build=spoilt("build", in_each("analysis", lambda each: each.pop("vendor"))))
     assert having("failed", view) == {"analysis-has-vendor", "mandatory-by-default"}
     assert [gap.pointer for gap in rows(view)["analysis-has-vendor"].gaps] == ["/analysis/*/vendor"]
-    assert rows(view)["mandatory-by-default"].by_role == {"writer": "failed", "redactor": "not run"}
+    assert rows(view)["mandatory-by-default"].by_role == {
+        "writer": "failed",
+        "processor": "not run",
+        "redactor": "not run",
+    }
     assert "analysis-has-type" in having("met", view)
 
 
@@ -137,7 +142,7 @@ def test_a_library_that_lacks_one_call_meets_what_does_not_need_it():
 
     view = viewed(build=build)
     assert {"transfer-has-no-parties", "dialog-type-values"} <= having("not claimed", view)
-    assert {"date-format", "dialog-has-start", "attachment-has-party"} <= having("met", view)
+    assert {"date-format", "dialog-has-start", "attachment-has-start"} <= having("met", view)
 
 
 def test_a_refusal_for_another_cause_leaves_a_requirement_inconclusive():
@@ -214,7 +219,7 @@ def test_withdrawing_an_operation_a_form_or_a_task_never_meets_a_requirement(see
     assert met_in_roles(viewed(forms=("unsigned",), **operations)) <= before
 
 
-def test_withdrawing_a_check_or_the_validator_role_never_meets_a_requirement():
+def test_withdrawing_a_check_or_the_validator_role_never_meets_a_requirement(monkeypatch):
     def validate(data):
         if data != golden_set("lawful-basis-02").data["lb.attachment.party.dangling"]:
             reference()["validate"](data)
@@ -226,5 +231,6 @@ def test_withdrawing_a_check_or_the_validator_role_never_meets_a_requirement():
     assert status(reference()["validate"], **VALIDATOR) == "met"
     # The check that it misses is core's too, so the gap is listed under core.
     assert status(validate, **VALIDATOR) == "inconclusive"
-    assert status(validate, checks=("attachment.dialog.*", "lb.*"), **VALIDATOR) == "not claimed"
-    assert status(validate) != "met"
+    assert status(validate) == "inconclusive"
+    monkeypatch.setattr(Manifest, "checks", ("attachment.dialog.*", "lb.*"))
+    assert status(validate, **VALIDATOR) == "not claimed"

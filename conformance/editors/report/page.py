@@ -10,6 +10,7 @@ from conformance.editors.report.rows import DraftReport, ImplementationReport, I
 from conformance.extensions.discovery import known_draft
 from conformance.reports.markdown import code, table, text
 from conformance.reports.matrix import SELF_ASSESSED, section_link
+from conformance.reports.roles import roles_in_words
 from conformance.util.text import counted
 
 _ENOUGH = 2
@@ -27,7 +28,7 @@ _READINGS = {True: "valid", False: "invalid", None: "no verdict"}
 
 def as_markdown(report: ImplementationReport) -> Iterator[str]:
     yield from ("# vCon implementation report", "", f"{_INTRODUCTION} {SELF_ASSESSED}", "", "## Implementations", "")
-    headings = ["Implementation", "Code base", "Verdict", "Operations", "Forms", "Extensions", "Options", "Tested"]
+    headings = ["Implementation", "Code base", "Roles", "Operations", "Forms", "Extensions", "Options", "Tested"]
     yield from (*table(headings, map(_implementation, report.implementations)), "", _INDEPENDENCE)
     if unknown := {name for row in report.implementations for name in row.verdicts if not known_draft(name)}:
         yield from ("", f"Left out below, since this release does not know them: {_names(sorted(unknown))}.")
@@ -46,7 +47,10 @@ def _section(draft: DraftReport, section: str) -> str:
 
 def _implementation(row: ImplementationRow) -> list[str]:
     claims = row.claims
-    verdicts = _names(f"{draft}: {verdict}" for draft, verdict in row.verdicts.items())
+    tested = (draft for draft, verdict in row.verdicts.items() if verdict != "not claimed")
+    verdicts = ". ".join(
+        f"{text(draft)}: {roles_in_words(each for each in row.roles if each.draft == draft)}" for draft in tested
+    )
     return [
         text(row.label),
         "this suite" if row.code_base is None else text(row.code_base),
