@@ -7,6 +7,7 @@ from typing import Any
 from reading import now, refuse_unless_valid
 
 from conformance.documents.forms.model import Keyring, Opened
+from conformance.extensions.discovery import get_draft
 from conformance.util import base64url
 from conformance.validator.document import Validator
 
@@ -33,16 +34,14 @@ def open_as(form: str | None, document: bytes, draft: str | None, keyring: Keyri
 
 
 def sign(document: bytes, key: str, chain: list[str], draft: str | None = None) -> bytes:
-    from jwcrypto.jws import JWS
+    from conformance.generation import signing
 
     opened = open_as(None, document, draft)
     assert opened.document is not None
     is_first = opened.forms[0] == "unsigned"
-    signed = JWS(opened.texts[-1] if is_first else json.dumps(opened.document | {"updated_at": now()}).encode())
-    header = {"x5c": ["".join(pem.splitlines()[1:-1]) for pem in chain], "uuid": opened.document["uuid"]}
-    signed.add_signature(_keyring(key).keys[0], protected=json.dumps({"alg": "RS256"}), header=header)
-    signature = json.loads(signed.serialize())
-    return json.dumps({"payload": signature.pop("payload"), "signatures": [signature]}).encode()
+    payload = opened.texts[-1] if is_first else json.dumps(opened.document | {"updated_at": now()}).encode()
+    revision = get_draft(Validator(draft).judge(opened).draft if draft is None else draft).core
+    return signing.sign(revision, payload, opened.document["uuid"], _keyring(key, "".join(chain)))
 
 
 def verify(document: bytes, certificate: str, draft: str | None = None) -> bytes:

@@ -56,8 +56,9 @@ class Specimen:
         if not self.signed:
             return self.unsigned_data
         from conformance.generation.signing import sign
+        from conformance.vectors.identities import keyring_of
 
-        return sign(self.unsigned_data, self.document["uuid"], SIGNER)
+        return sign(self.draft.core, self.unsigned_data, self.document["uuid"], keyring_of(SIGNER))
 
     @cached_property
     def label(self) -> tuple[ExpectedFinding, ...]:

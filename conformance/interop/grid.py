@@ -10,6 +10,7 @@ from conformance.documents.findings import Finding
 from conformance.drafts.draft import Draft
 from conformance.interop.participants import Participant
 from conformance.interop.writing import EXCHANGES, Written, write
+from conformance.judge.checks.jose import VERDICT_ONLY
 from conformance.operations import GENERAL
 from conformance.results.gaps import Gap
 from conformance.results.view import views_of
@@ -50,6 +51,8 @@ class Pairing(Struct, frozen=True):
     passed: int = 0
     tried: int = 0
     problems: tuple[Failure, ...] = ()
+    # Of those that passed: the signature verified, and the reader did not hand back the payload.
+    verdict_only: int = 0
 
 
 def pairings(participants: Sequence[Participant]) -> Iterator[Pairing]:
@@ -79,6 +82,7 @@ def _judge(cell: Pairing, written: list[Written], reader: Participant, draft: Dr
     said: dict[tuple[str, str], str] = {}
     problems = [_unwritten(cell, each) for each in written if each.answer.outcome != "ok"]
     read: set[str] = set()
+    unopened: set[str] = set()
     for operation in EXCHANGES[cell.exchange]:
         reading = Task(driver, joined([golden_set(draft.name), vectors]), operation, reader.name)
         results = list(reading.examine(list(vectors.vectors.values())))
@@ -90,6 +94,13 @@ def _judge(cell: Pairing, written: list[Written], reader: Participant, draft: Dr
             said[operation, result.vector] = result.message
             if errors := made[task := result.vector.removeprefix(_WRITTEN)].errors:
                 problems.append(_from_finding("writer", errors[0], task, result.message))
+        for result in (each for each in results if each.outcome == "ok" and operation not in GENERAL):
+            task = result.vector.removeprefix(_WRITTEN)
+            if any(fault.code == VERDICT_ONLY for fault in result.faults):
+                unopened.add(task)
+            # What a reader takes although it is no signed or encrypted vCon is no success of the format.
+            if error := next((each for each in made[task].errors if _is_about_form(each)), None):
+                problems.append(_from_finding("writer", error, task, "", "although the reader takes it"))
         if operation in GENERAL and any(result.status == "failed" for result in refusals):
             reading.consult(reading.vectors)
             reading.diagnose(Selection(), vectors.vectors.values())
@@ -102,9 +113,8 @@ def _judge(cell: Pairing, written: list[Written], reader: Participant, draft: Dr
         return replace(cell, state="not answered")
     failed = {task for problem in problems for task in problem.tasks}
     tried = len(read | failed)
-    return replace(
-        cell, state="fails" if failed else "works", passed=tried - len(failed), tried=tried, problems=_folded(problems)
-    )
+    cell = replace(cell, passed=tried - len(failed), tried=tried, verdict_only=len(unopened - failed))
+    return replace(cell, state="fails" if failed else "works", problems=_folded(problems))
 
 
 def _as_set(draft: Draft, made: dict[str, Written]) -> VectorSet:
@@ -136,8 +146,10 @@ def _unwritten(cell: Pairing, written: Written) -> Failure:
     )
 
 
-def _from_finding(blame: Blame, finding: Finding, task: str, answer: str) -> Failure:
-    message = f"the output breaks {finding.rule} and does not get through"
+def _from_finding(
+    blame: Blame, finding: Finding, task: str, answer: str, effect: str = "and does not get through"
+) -> Failure:
+    message = f"the output breaks {finding.rule} {effect}"
     return Failure(
         blame, finding.draft, finding.section, pointers.generalise(finding.pointer), message, (task,), answer
     )
@@ -159,10 +171,14 @@ def _from_gap(draft: Draft, gap: Gap, made: dict[str, Written], said: dict[str, 
             yield Failure("reader", gap.draft, gap.section, gap.pointer, gap.message, (task,), said.get(name, ""))
 
 
+def _is_about_form(finding: Finding) -> bool:
+    return finding.rule.startswith(("jws.", "jwe.", "form."))
+
+
 def _bears_on(gap: Gap, finding: Finding) -> bool:
     """Whether something that the writer did wrong is what the reader failed on."""
     if gap.operation not in GENERAL:
-        return gap.kind == "rejects-valid" and finding.rule.startswith(("jws.", "jwe.", "form."))
+        return gap.kind == "rejects-valid" and _is_about_form(finding)
     places = gap.pointer, pointers.generalise(finding.pointer)
     is_there = all(places) and (pointers.contains(*places) or pointers.contains(*reversed(places)))
     return is_there and (finding.severity == "error" or gap.kind == "rejects-valid")

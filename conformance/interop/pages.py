@@ -27,6 +27,8 @@ def _grids(event: Event) -> Iterator[tuple[str, list[str], dict[str, list[Pairin
 
 
 def _tally(cell: Pairing) -> str:
+    if cell.verdict_only:
+        return f"{cell.passed}/{cell.tried} verified, {cell.passed - cell.verdict_only} opened"
     return f"{cell.passed}/{cell.tried}" if cell.tried else cell.state
 
 

@@ -40,16 +40,12 @@ def write(writer: Participant, draft: Draft, operation: str) -> list[Written]:
         for task in tasks:
             answer = writer.call(make_request(task, vectors.data[task.id]))
             if answer.outcome != "unsupported":
-                vector = replace(
-                    task,
-                    operations=EXCHANGES[operation],
-                    arguments={},
-                    facts=(),
-                    findings=(),
-                    layout=None,
-                    other_layouts={},
-                )
-                written.append(Written(vector, answer, _findings(draft, task, answer)))
+                findings = _findings(draft, task, answer)
+                vector = replace(task, operations=EXCHANGES[operation], arguments={}, facts=(), findings=())
+                # A form without a finding is in the draft's header layout, which may be what a reader fails on.
+                probe = None if findings else vectors.probe_of(vector.operations[0])
+                vector = replace(vector, layout=probe.layout if probe else None, other_layouts=())
+                written.append(Written(vector, answer, findings))
     return written
 
 

@@ -116,6 +116,7 @@ WORDING = {
     "form.other-key": "does not sign with the given key",
     "form.stale": "signs again without setting updated_at to the time of signing",
     "form.unopened": "hands back the {found} form, not the protected vCon",
+    "form.verdict-only": "verifies the signature, but does not hand back the payload",
     "form.no-vcon": "hands back no vCon, not the protected vCon",
     "form.outer-member": "hands back a member from outside the protected vCon",
     "form.lost": "does not keep the {form} form",

@@ -111,9 +111,14 @@ def _operations(implementation: ImplementationSummary, style: Style) -> Iterator
 
 
 def _layouts(implementation: ImplementationSummary, style: Style) -> Iterator[str]:
-    for taken in dict.fromkeys(row.taken for row in implementation.layouts):
-        operations = dict.fromkeys(row.operation for row in implementation.layouts if row.taken == taken)
-        yield style(f"  Header layouts that it takes in {', '.join(operations)}: {', '.join(taken) or 'none'}", "dim")
+    """One line for each set of header layouts that is taken. It names drafts only where they differ in that."""
+    by_task = {(row.draft, row.operation): ", ".join(sorted(row.taken)) or "none" for row in implementation.layouts}
+    for taken in dict.fromkeys(by_task.values()):
+        tasks = [task for task, each in by_task.items() if each == taken]
+        drafts, operations = (dict.fromkeys(names) for names in zip(*tasks, strict=True))
+        differs = any(each != taken for (_, operation), each in by_task.items() if operation in operations)
+        where = ", ".join(operations) + (f" ({', '.join(drafts)})" if differs else "")
+        yield style(f"  Header layouts that it takes in {where}: {taken}", "dim")
 
 
 def _verdict(title: str, view: View, style: Style) -> str:

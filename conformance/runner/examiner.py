@@ -5,10 +5,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from fnmatch import fnmatchcase
 
 from conformance.extensions.discovery import get_draft
-from conformance.judge.checks.jose import layout_fault
 from conformance.judge.exchange import Exchange
 from conformance.judge.extensions import bare_token_vectors
-from conformance.judge.faults import FAILURES, Grade
+from conformance.judge.faults import Grade
 from conformance.judge.grading import grade, is_scored
 from conformance.operations import OPERATIONS
 from conformance.results.log import Implementation, Result
@@ -75,7 +74,7 @@ class Examiner:
         """Send the probe in each header layout. As a twin, it then has the answer in the first that was taken."""
         probe = self._set.probe_of(self._operation)
         if probe and probe.layout:
-            answers = {
+            answers: dict[str, Answer] = {
                 layout: self._adapter.call(make_request(probe, self._set.in_layout(probe, layout)))
                 for layout in (probe.layout, *probe.other_layouts)
             }
@@ -153,11 +152,8 @@ class Examiner:
 
     def _graded(self, vector: Vector) -> Result:
         answer, layout = self._reported(vector)
-        cause = self._layouts and self._layouts.failure_in(layout)
-        if self._layouts and cause and answer and answer.outcome in FAILURES and vector.expect == "accept":
-            return self._result(
-                vector, Grade("failed", (layout_fault(self._set.draft, self._layouts.probe, cause.outcome),))
-            )
+        if self._layouts and answer and (fault := self._layouts.fault_of(self._set.draft, vector, answer)):
+            return self._result(vector, Grade("failed", (fault,)))
         claimed = self._claims.drafts, self._claims.migrates_on_load
         answers = ChainMap({vector.id: answer} if answer else {}, self._answers)
         exchange = Exchange(
@@ -167,7 +163,7 @@ class Examiner:
 
     def _reported(self, vector: Vector) -> tuple[Answer | None, str | None]:
         """The answer that counts for a vector, and its layout. A probe that has to be taken counts in the draft's."""
-        if self._layouts and vector is self._layouts.probe and vector.layout and vector.expect == "accept":
+        if self._layouts and vector.id == self._layouts.probe.id and vector.layout and vector.expect == "accept":
             return self._layouts.answers[vector.layout], vector.layout
         return self._answers.get(vector.id), self._layout_for(vector)
 
@@ -176,7 +172,6 @@ class Examiner:
 
     def _result(self, vector: Vector, graded: Grade, control: bool = False) -> Result:
         answer, layout = self._reported(vector)
-        is_probe = self._layouts and vector is self._layouts.probe and graded.status != "not-claimed"
         return Result(
             self._claims.name,
             self._operation,
@@ -190,5 +185,5 @@ class Examiner:
             control,
             layout=layout if answer else None,
             sent=self._set.in_layout(vector, layout) if answer and layout in vector.other_layouts else None,
-            layouts_taken=self._layouts.taken if self._layouts and is_probe else None,
+            layouts_taken=self._layouts.shown_by(vector) if self._layouts else None,
         )

@@ -3,7 +3,9 @@
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from conformance.judge.faults import FAILURES
+from conformance.drafts.draft import Draft
+from conformance.judge.checks.jose import layout_fault
+from conformance.judge.faults import FAILURES, Fault
 from conformance.transports.interface import Answer
 from conformance.vectors.manifest import Vector
 
@@ -21,7 +23,18 @@ class ProbedLayouts(NamedTuple):
         """The first layout that is taken, if the vector exists in that. Otherwise the vector's own."""
         return next((layout for layout in self.taken[:1] if layout in vector.other_layouts), vector.layout)
 
-    def failure_in(self, layout: str | None) -> Answer | None:
-        """The probe's answer in a layout, if that layout is the draft's and is what made it fail."""
-        answer = self.answers.get(layout or "")
-        return answer if answer and layout == self.probe.layout and self.taken and answer.outcome in FAILURES else None
+    def shown_by(self, vector: Vector) -> tuple[str, ...] | None:
+        """The layouts to report with the probe's result. Refusing all says nothing if any refusal is allowed."""
+        must_take = vector.expect == "accept" and self._in_own_layout.outcome in FAILURES
+        return self.taken if vector.id == self.probe.id and (self.taken or must_take) else None
+
+    def fault_of(self, draft: Draft, vector: Vector, answer: Answer) -> Fault | None:
+        """The fault of the layout, if a vector failed in the draft's one and the probe shows that to be the cause."""
+        is_in_own = vector.id == self.probe.id or self.layout_for(vector) == self.probe.layout
+        is_due = vector.expect == "accept" and is_in_own and answer.outcome in FAILURES
+        outcome = self._in_own_layout.outcome
+        return layout_fault(draft, self.probe, outcome) if is_due and self.taken and outcome in FAILURES else None
+
+    @property
+    def _in_own_layout(self) -> Answer:
+        return next(iter(self.answers.values()))

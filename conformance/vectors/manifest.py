@@ -9,6 +9,7 @@ from conformance.drafts.model import Severity
 from conformance.operations import GENERAL
 
 FORMAT = "vcon-conformance-vectors"
+LAYOUT_FORMAT = "vcon-conformance-layout"
 VERSION = 1
 # How the id of a user's own vCon starts.
 OWN = "own."
@@ -17,6 +18,8 @@ OWN = "own."
 # accept: clearly valid. either: valid, but a refusal is no fault. reject: a validator refuses it.
 # refuse: every reader refuses it. contested: shown and not scored.
 Expectation = Literal["accept", "either", "reject", "refuse", "contested"]
+# Which headers of a signed or encrypted form name its algorithms.
+LayoutName = Literal["unprotected", "protected", "repeated"]
 
 
 class ExpectedFinding(Struct, frozen=True):
@@ -65,9 +68,9 @@ class Vector(Struct, frozen=True, kw_only=True, omit_defaults=True):
     # Whether the findings take the external files and the media itself into account.
     with_content: bool = False
     facts: tuple[Fact, ...] = ()
-    # For a signed or encrypted form: its header layout, and the file that has the same case in each other layout.
-    layout: str | None = None
-    other_layouts: dict[str, str] = {}
+    # For a signed or encrypted form: its header layout, and the others in which the same case exists.
+    layout: LayoutName | None = None
+    other_layouts: tuple[LayoutName, ...] = ()
 
     @property
     def rule(self) -> str | None:
@@ -83,6 +86,15 @@ class VectorManifest(Struct, frozen=True):
     version: int
     draft: str
     vectors: tuple[Vector, ...]
+
+
+class LayoutFile(Struct, frozen=True):
+    """The vectors of a draft in one other header layout. They are so alike that one file packs far better than many."""
+
+    format: str
+    version: int
+    # By id. Each character stands for one byte.
+    vectors: dict[str, str]
 
 
 def find_loop(vectors: Mapping[str, Vector]) -> str | None:

@@ -1,11 +1,12 @@
 """Loading and exporting a folder of vectors."""
 
 from collections import ChainMap
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Hashable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
+from typing import TypeVar
 
 from msgspec.structs import replace
 
@@ -15,10 +16,11 @@ from conformance.operations import GENERAL, OPERATIONS
 from conformance.util import bundled, stored
 from conformance.util.errors import SetupError
 from conformance.util.files import ANYONE, create
-from conformance.vectors.manifest import FORMAT, VERSION, Vector, VectorManifest, find_loop
+from conformance.vectors.manifest import FORMAT, LAYOUT_FORMAT, VERSION, LayoutFile, Vector, VectorManifest, find_loop
 
 MANIFEST = "manifest.json"
 _TAKING_ALL_VALID = tuple(name for name, operation in OPERATIONS.items() if operation.takes_all_valid)
+_Key = TypeVar("_Key", bound=Hashable)
 
 
 @dataclass(frozen=True)
@@ -29,18 +31,17 @@ class VectorSet:
     data: Mapping[str, bytes]
     # The vCon inside each generated signed form.
     inner: Mapping[str, bytes] = field(default_factory=dict)
-    # The bytes of the files that `other_layouts` names, by those names.
-    layout_files: Mapping[str, bytes] = field(default_factory=dict)
+    # The bytes of each vector in each of its other header layouts, by id and layout.
+    varied: Mapping[tuple[str, str], bytes] = field(default_factory=dict)
 
     def in_layout(self, vector: Vector, layout: str | None) -> bytes:
-        """The vector in a header layout, or as it is if it has no file for that one."""
-        file = vector.other_layouts.get(layout or "")
-        return self.layout_files[file] if file else self.data[vector.id]
+        """The vector in a header layout, or as it is if it does not exist in that one."""
+        return self.varied[vector.id, layout] if layout and layout in vector.other_layouts else self.data[vector.id]
 
     def probe_of(self, operation: str) -> Vector | None:
         """The plain form that is sent in every header layout, to find out which ones an implementation takes."""
-        varied = {name: each for name, each in self.vectors.items() if each.other_layouts}
-        roots = (each for each in varied.values() if operation in each.operations and each.twin not in varied)
+        having = {name: each for name, each in self.vectors.items() if each.other_layouts}
+        roots = (each for each in having.values() if operation in each.operations and each.twin not in having)
         return None if OPERATIONS[operation].general else next(roots, None)
 
     def twin_of(self, vector: Vector, operation: str) -> Vector | None:
@@ -58,8 +59,8 @@ def joined(sets: Sequence[VectorSet]) -> VectorSet:
             if name in vectors and data[name] != other.data[name]:
                 raise SetupError(f"two sets have different vectors with the id {name}")
             vectors[name], data[name] = vector, other.data[name]
-    layout_files = ChainMap[str, bytes](*(each.layout_files for each in sets))  # type: ignore[arg-type]
-    return VectorSet(first.draft, vectors, data, layout_files=layout_files) if others else first
+    varied = ChainMap[tuple[str, str], bytes](*(each.varied for each in sets))  # type: ignore[arg-type]
+    return VectorSet(first.draft, vectors, data, varied=varied) if others else first
 
 
 def load_set(folder: Path) -> VectorSet:
@@ -67,37 +68,52 @@ def load_set(folder: Path) -> VectorSet:
     vectors = {vector.id: vector for vector in manifest.vectors}
     if problem := next(_problems(manifest, vectors), None):
         raise SetupError(f"{folder / MANIFEST}: {problem}")
-    data = _Files(folder, {name: each.file for name, each in vectors.items()})
-    layout_files = _Files(folder, {file: file for each in manifest.vectors for file in each.other_layouts.values()})
-    return VectorSet(get_draft(manifest.draft), vectors, data, layout_files=layout_files)
+    data = _Lazy(vectors, lambda name: stored.read_bytes(folder / vectors[name].file))
+    return VectorSet(get_draft(manifest.draft), vectors, data, varied=_varied(folder, manifest))
+
+
+def _varied(folder: Path, manifest: VectorManifest) -> Mapping[tuple[str, str], bytes]:
+    @cache
+    def texts(layout: str) -> LayoutFile:
+        return stored.load(folder / f"layouts/{layout}.json", LayoutFile, LAYOUT_FORMAT, VERSION)
+
+    def read(key: tuple[str, str]) -> bytes:
+        name, layout = key
+        try:
+            return texts(layout).vectors[name].encode("latin-1")
+        except (KeyError, UnicodeEncodeError):
+            raise SetupError(f"{folder}: the bytes of {name} in the {layout} layout are missing or damaged") from None
+
+    return _Lazy({(each.id, layout) for each in manifest.vectors for layout in each.other_layouts}, read)
 
 
 def _problems(manifest: VectorManifest, vectors: Mapping[str, Vector]) -> Iterator[str]:
     if len(vectors) != len(manifest.vectors):
         yield "two vectors have the same id"
     for vector in manifest.vectors:
-        for file in (vector.file, *vector.other_layouts.values()):
-            if ".." in file or ":" in file or file.startswith(("/", "\\")):
-                yield f"the file of {vector.id} is outside the folder"
+        if ".." in vector.file or ":" in vector.file or vector.file.startswith(("/", "\\")):
+            yield f"the file of {vector.id} is outside the folder"
     if looped := find_loop(vectors):
         yield f"the vector {looped} is made from itself"
 
 
-class _Files(Mapping[str, bytes]):
+class _Lazy(Mapping[_Key, bytes]):
     """Read when first needed, since most commands use only a few."""
 
-    def __init__(self, folder: Path, paths: Mapping[str, str]) -> None:
-        self._paths = paths
-        self._read = cache(lambda name: stored.read_bytes(folder / paths[name]))
+    def __init__(self, keys: Collection[_Key], read: Callable[[_Key], bytes]) -> None:
+        self._keys = keys
+        self._read = cache(read)
 
-    def __getitem__(self, name: str) -> bytes:
-        return self._read(name)
+    def __getitem__(self, key: _Key) -> bytes:
+        if key not in self._keys:
+            raise KeyError(key)
+        return self._read(key)
 
-    def __iter__(self) -> Iterator[str]:
-        return iter(self._paths)
+    def __iter__(self) -> Iterator[_Key]:
+        return iter(self._keys)
 
     def __len__(self) -> int:
-        return len(self._paths)
+        return len(self._keys)
 
 
 @cache
@@ -107,7 +123,8 @@ def golden_set(draft: str) -> VectorSet:
     if described.extension:
         return load_set(folder) if folder.exists() else VectorSet(described, {}, {})
     listed = load_set(folder)
-    return VectorSet(described, {name: _widened(each) for name, each in listed.vectors.items()}, listed.data)
+    vectors = {name: _widened(each) for name, each in listed.vectors.items()}
+    return VectorSet(described, vectors, listed.data, varied=listed.varied)
 
 
 def _widened(vector: Vector) -> Vector:

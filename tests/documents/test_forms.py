@@ -101,11 +101,12 @@ def test_what_a_second_jose_library_writes_passes():
         RSAKey.import_key(signer["key"]),
         registry=jws.JWSRegistry(algorithms=["RS256"], strict_check_header=False),
     )
-    assert (conformance.validate(signed).valid, rules(conformance.validate(signed))) == (True, [])
+    # The library protects `alg`, as is JOSE practice, and core-04 has it in `header`.
+    assert (conformance.validate(signed).valid, rules(conformance.validate(signed))) == (True, ["jws.alg.placement"])
 
     shared = {"cty": "application/vcon", "uuid": uuid}
     message = jwe.GeneralJSONEncryption({"enc": "A256CBC-HS512"}, json.dumps(signed).encode(), shared)
     message.add_recipient({"alg": "RSA-OAEP"}, RSAKey.import_key(key("recipient")))
     sealed = jwe.encrypt_json(message, None, registry=jwe.JWERegistry(strict_check_header=False))
     report = conformance.validate(sealed, keys=[key("recipient")])
-    assert (report.valid, rules(report)) == (True, ["jwe.enc.placement"])
+    assert (report.valid, rules(report)) == (True, ["jwe.enc.placement", "jws.alg.placement"])

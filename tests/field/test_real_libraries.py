@@ -22,3 +22,12 @@ def test_python_vcon_has_the_same_gaps_by_import_and_by_its_command(cli, tmp_pat
     # Its migration looks for `attachment`, and so passes over `attachments`.
     assert any("mimetype" in message for message in messages)
     assert any("jws.header.repeated" in message for message in messages)
+
+
+def test_python_vcon_is_tried_on_the_forgeries_although_it_refuses_the_drafts_layouts(cli, tmp_path):
+    cli("run", "python-vcon", "--operation", "verify", "--operation", "decrypt", "--out", "out")
+
+    (library,) = json.loads((tmp_path / "out/summary.json").read_text())["implementations"]
+    assert [row["inconclusive"] < 10 for row in library["operations"]] == [True] * 4
+    taken = {(row["operation"], *row["taken"]) for row in library["layouts"]}
+    assert taken == {("verify", "repeated"), ("decrypt", "protected", "repeated")}

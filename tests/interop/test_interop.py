@@ -77,12 +77,28 @@ GOOD = {"build": reference.build}
             [("neither", "4.1.8.1", "/redacted")],
         ),
         ({"sign": reference.sign}, {"verify": reference.verify}, []),
-        ({"sign": reference.sign}, {"verify": lambda signed: signed}, [("reader", "5.2", "")]),
+        ({"sign": reference.sign}, {"verify": lambda signed: b"[]"}, [("reader", "5.2", "")]),
         ({"encrypt": reference.encrypt}, {"decrypt": reference.decrypt}, []),
     ],
 )
 def test_a_cell_names_the_parameter_and_whose_fault_it_is(writer, reading, problems):
     assert outcome(writer, reading) == ("fails" if problems else "works", problems)
+
+
+@pytest.mark.parametrize(("verify", "verdict_only"), [(reference.verify, 0), (lambda signed: signed, 9)])
+def test_a_cell_tells_a_verified_signature_from_an_opened_payload(verify, verdict_only):
+    (cell,) = pairings([participant("w", sign=reference.sign), participant("r", verify=verify)])
+    assert (cell.state, cell.passed, cell.tried, cell.verdict_only) == ("works", 9, 9, verdict_only)
+
+
+def test_an_invalid_form_is_no_success_although_its_writer_reads_it():
+    def sign(document, **arguments):
+        signed = json.loads(call(reference.sign, document, arguments))
+        del signed["signatures"][0]["header"]
+        return json.dumps(signed).encode()
+
+    (cell,) = pairings([participant("own", sign=sign, verify=lambda signed: signed)])
+    assert (cell.passed, [(each.blame, each.section) for each in cell.problems]) == (0, [("writer", "5.2.1")])
 
 
 def test_a_pair_without_a_shared_syntax_is_nobodys_fault():

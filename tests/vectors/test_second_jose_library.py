@@ -4,7 +4,6 @@ import base64
 import gzip
 import json
 
-import msgspec
 import pytest
 from cryptography import x509
 from cryptography.hazmat.primitives.asymmetric import rsa
@@ -13,12 +12,11 @@ from joserfc.errors import JoseError
 from joserfc.jwk import ECKey, RSAKey
 from joserfc.util import urlsafe_b64decode
 
-from conformance.vectors.manifest import VectorManifest
-from vectors.source.build import build
+from conformance.vectors.sets import golden_set
 from vectors.source.pki import FOLDER
 
-FILES = build("core-04")
-VECTORS = {vector.id: vector for vector in msgspec.json.decode(FILES["manifest.json"], type=VectorManifest).vectors}
+GOLDEN = golden_set("core-04")
+VECTORS = GOLDEN.vectors
 
 SIGNING = jws.JWSRegistry(algorithms=["RS256", "RS384", "RS512", "PS256", "ES256"], strict_check_header=False)
 # The default limits are meant for tokens, and fit neither a chain nor a recording.
@@ -31,7 +29,8 @@ FORGERIES = {"jws.signature.invalid", "jws.alg.unsafe", "jws.unsupported", "jwe.
 def each(operation, condition):
     chosen = [vector for vector in VECTORS.values() if operation in vector.operations and condition(vector)]
     assert chosen
-    return pytest.mark.parametrize("vector", chosen, ids=lambda vector: vector.id)
+    cases = [(vector, layout) for vector in chosen for layout in (vector.layout, *vector.other_layouts)]
+    return pytest.mark.parametrize(("vector", "layout"), cases, ids=lambda each: getattr(each, "id", each))
 
 
 def authentic(vector):
@@ -46,8 +45,8 @@ def parse(data):
     return json.loads(gzip.decompress(data) if data.startswith(b"\x1f\x8b") else data)
 
 
-def document(id):
-    return parse(FILES[VECTORS[id].file])
+def document(id, layout=None):
+    return parse(GOLDEN.in_layout(VECTORS[id], layout))
 
 
 def decode(text):
@@ -88,13 +87,13 @@ def decrypt(form, identity):
 
 
 @each("verify", authentic)
-def test_authentic_signed_form_verifies(vector):
-    assert verify(document(vector.id)) == document(vector.inner)
+def test_authentic_signed_form_verifies(vector, layout):
+    assert verify(document(vector.id, layout)) == document(vector.inner)
 
 
 @each("verify", forged)
-def test_forged_signed_form_fails(vector):
-    form = document(vector.id)
+def test_forged_signed_form_fails(vector, layout):
+    form = document(vector.id, layout)
     # joserfc does not guard against members that are missing or null.
     malformed = vector.rule in ("jws.signatures.type", "jws.signature.required")
     with pytest.raises((JoseError, KeyError, TypeError) if malformed else JoseError):
@@ -102,25 +101,26 @@ def test_forged_signed_form_fails(vector):
 
 
 @each("decrypt", lambda vector: not forged(vector))
-def test_authentic_encrypted_form_decrypts(vector):
-    assert decrypt(document(vector.id), vector.identity) == document(vector.inner)
+def test_authentic_encrypted_form_decrypts(vector, layout):
+    assert decrypt(document(vector.id, layout), vector.identity) == document(vector.inner, layout)
 
 
 @each("decrypt", forged)
-def test_forged_encrypted_form_fails(vector):
-    form = document(vector.id)
+def test_forged_encrypted_form_fails(vector, layout):
+    form = document(vector.id, layout)
     # A short GCM tag is refused beneath joserfc, by cryptography.
     with pytest.raises(ValueError if vector.id == "jwe.forged.gcm-tag-truncated" else JoseError):
         decrypt(form, vector.identity)
 
 
-def test_protected_enc_decrypts_through_the_ordinary_call():
-    vector = VECTORS["jwe.enc.protected"]
+@pytest.mark.parametrize(("name", "layout"), [("jwe.enc.protected", None), ("jwe.text", "protected")])
+def test_protected_enc_decrypts_through_the_ordinary_call(name, layout):
+    vector = VECTORS[name]
     registry = jwe.JWERegistry(algorithms=["RSA-OAEP", "A256CBC-HS512"], strict_check_header=False)
-    result = jwe.decrypt_json(document(vector.id), private_key(vector.identity), registry=registry)
-    assert parse(result.plaintext) == document(vector.inner)
+    result = jwe.decrypt_json(document(vector.id, layout), private_key(vector.identity), registry=registry)
+    assert parse(result.plaintext) == document(vector.inner, layout)
 
 
 @each("encrypt", authentic)
-def test_input_for_encrypting_verifies(vector):
-    assert "uuid" in verify(document(vector.id))
+def test_input_for_encrypting_verifies(vector, layout):
+    assert "uuid" in verify(document(vector.id, layout))

@@ -6,9 +6,10 @@ from collections.abc import Iterator, Mapping
 import msgspec
 
 from conformance.drafts.rulings import Ruling, all_rulings
-from conformance.vectors.manifest import FORMAT, VERSION, Vector, VectorManifest
+from conformance.vectors.manifest import FORMAT, LAYOUT_FORMAT, VERSION, LayoutFile, Vector, VectorManifest
 from vectors.source.case import Case
 from vectors.source.folders import cases_of, revision_of
+from vectors.source.forms import vary_signed_sources
 from vectors.source.rulings import apply_rulings, decisions_for
 from vectors.source.sections import section_of
 
@@ -32,8 +33,13 @@ def build(draft: str, rulings: Mapping[str, Ruling] | None = None) -> dict[str, 
     cases = sorted(apply_rulings(cases_of(draft), decisions), key=lambda case: case.id)
     if problems := list(_problems(cases)):
         raise SystemExit("\n".join(problems))
+    vary_signed_sources({case.id: case for case in cases})
     vectors = tuple(_describe(case, draft) for case in cases)
     files = {vector.file: case.data for vector, case in zip(vectors, cases, strict=True)}
+    for layout in {layout for vector in vectors for layout in vector.other_layouts}:
+        texts = {case.id: case.layouts[layout].decode("latin-1") for case in cases if layout in list(case.layouts)[1:]}
+        listing = msgspec.json.encode(LayoutFile(LAYOUT_FORMAT, VERSION, texts))
+        files[f"layouts/{layout}.json"] = msgspec.json.format(listing) + b"\n"
     # One vector a line keeps changes easy to review.
     manifest = msgspec.json.encode(VectorManifest(FORMAT, VERSION, draft, vectors)).replace(b'{"id":', b'\n{"id":')
     return files | {"manifest.json": manifest + b"\n"}
@@ -72,5 +78,7 @@ def _describe(case: Case, draft: str) -> Vector:
         expect=case.expect,
         twin=case.twin.id if case.twin else None,
         findings=case.findings,
+        layout=next(iter(case.layouts), None),
+        other_layouts=tuple(case.layouts)[1:],
         **case.fields,
     )

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from conformance.drafts.model import RULED, Severity
-from conformance.vectors.manifest import Expectation, ExpectedFinding
+from conformance.vectors.manifest import Expectation, ExpectedFinding, LayoutName
 from vectors.source.edits import Edit, serialise
 
 # Further findings that one change cannot avoid: rule, severity, pointer.
@@ -34,10 +34,17 @@ class Case:
     # The changes to the bytes, which a vector shared with another revision needs again.
     rewrites: tuple[Callable[[bytes], bytes], ...] = ()
     children: list["Case"] = field(default_factory=list)
+    # For a signed or encrypted form, its bytes in each header layout that it exists in. Its own comes first.
+    layouts: dict[LayoutName, bytes] = field(default_factory=dict)
 
     def using(self, **fields: Any) -> "Case":
         """Set fields of the manifest entry, such as `operations`. Vectors made from this one later inherit them."""
         self.fields = self.fields | fields
+        return self
+
+    def only_in(self, layout: LayoutName) -> "Case":
+        """For a form that is sent in this header layout, even to an implementation that takes only others."""
+        self.layouts = {layout: self.data}
         return self
 
     def valid(

@@ -10,7 +10,7 @@ import json
 from collections.abc import Callable, Mapping
 from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from cryptography import x509
 from cryptography.hazmat.primitives import hashes, serialization
@@ -20,6 +20,7 @@ from cryptography.hazmat.primitives.ciphers import Cipher, algorithms, modes
 from cryptography.hazmat.primitives.ciphers.aead import AESGCM
 from cryptography.hazmat.primitives.padding import PKCS7
 
+from conformance.vectors.manifest import LayoutName
 from vectors.source.edits import serialise
 from vectors.source.pki import FOLDER, PrivateKey
 
@@ -33,12 +34,43 @@ _OAEP_HASHES: dict[str, hashes.HashAlgorithm] = {"RSA-OAEP": hashes.SHA1(), "RSA
 _RECORDED = Path(__file__).with_name("jose_recorded.json")
 
 
-def sign(document: Mapping[str, Any], identity: str = "signer") -> Json:
-    """The clean signed form: `alg` protected, `x5c` and `uuid` unprotected."""
+class Layout(NamedTuple):
+    """Which headers name the algorithms: the protected one, the unprotected ones, or both."""
+
+    name: LayoutName
+    protects: bool
+    exposes: bool
+
+    def signed_headers(self, header: Json, alg: str = "RS256") -> tuple[Json, Json]:
+        """The protected header of a signature, and `header` with what the layout adds to it."""
+        if not self.exposes:
+            return {"alg": alg}, header
+        if not self.protects:
+            # Up to core-04, `protected` is required even without `alg`.
+            return {"typ": "JOSE+JSON"}, {"alg": alg} | header
+        # The draft's example repeats the chain too.
+        return {"alg": alg} | {name: header[name] for name in header.keys() & {"x5c"}}, {"alg": alg} | header
+
+    def encrypted_header(self, alg: str = "RSA-OAEP", enc: str = ENC) -> Json:
+        """What it puts in the protected header of an encrypted form."""
+        return {"alg": alg, "enc": enc} if self.protects else {}
+
+    def recipient(self, identity: str = "recipient", alg: str = "RSA-OAEP", enc: str = ENC) -> Json:
+        whole = recipient(identity, alg, enc)
+        return whole if self.exposes else {"encrypted_key": whole["encrypted_key"]}
+
+
+IN_HEADER = Layout("unprotected", protects=False, exposes=True)
+IN_PROTECTED = Layout("protected", protects=True, exposes=False)
+IN_BOTH = Layout("repeated", protects=True, exposes=True)
+LAYOUTS = (IN_HEADER, IN_PROTECTED, IN_BOTH)
+
+
+def sign(document: Mapping[str, Any], identity: str = "signer", layout: Layout = IN_HEADER) -> Json:
+    """The clean signed form. The default layout is that of the text up to core-04."""
     payload = encode(serialise(document))
-    header = {"x5c": x5c(identity), "uuid": document["uuid"]}
-    alg = "RS256" if isinstance(private_key(identity), rsa.RSAPrivateKey) else "ES256"
-    return {"payload": payload, "signatures": [signature(payload, encode_json({"alg": alg}), header, identity, alg)]}
+    protected, header = layout.signed_headers({"x5c": x5c(identity), "uuid": document["uuid"]})
+    return {"payload": payload, "signatures": [signature(payload, encode_json(protected), header, identity)]}
 
 
 def encrypt(signed: Mapping[str, Any], identity: str = "recipient") -> Json:
@@ -66,7 +98,7 @@ def seal(plaintext: bytes, protected: str | None = None, aad: str | None = None,
     """The members of a JWE that its tag covers, and the tag. `protected` and `aad` are already encoded."""
     key = _content_key(enc)
     associated = ((protected or "") + ("" if aad is None else f".{aad}")).encode()
-    seed = hashlib.sha256(associated + b"\0" + plaintext).digest()
+    seed = hashlib.sha256(plaintext).digest()
     if enc.endswith("GCM"):
         iv = seed[:12]
         sealed = AESGCM(key).encrypt(iv, plaintext, associated)

@@ -55,7 +55,7 @@ def _check_signature(opened: Opened, at: str, signature: JsonObject, payload: st
         opened.signatures.append(Signature("", None, None))
         return
     headers.claim_uuid(opened, "jws", header, f"{at}/header")
-    algorithm = _read_algorithm(opened, at, header)
+    algorithm = _read_algorithm(opened, at, header, signature["header"])
     chain = _read_chain(opened, at, header, keyring)
     verified = None
     if algorithm and chain and value is not None and payload is not None:
@@ -76,7 +76,7 @@ def _check_signature(opened: Opened, at: str, signature: JsonObject, payload: st
 def _read_headers(opened: Opened, at: str, signature: JsonObject) -> Header | None:
     protected: JsonObject | None = {}
     if signature.get("protected") in (None, ""):
-        opened.add("jws.protected.required", f"{at}/protected", "add a protected header, with alg in it")
+        opened.add("jws.protected.required", f"{at}/protected", 'add a protected header, such as {"typ": "JOSE+JSON"}')
     elif (protected := headers.decode_protected(signature["protected"])) is None:
         opened.add("jws.protected.syntax", f"{at}/protected", "this is not the unpadded base64url of a JSON object")
     if protected == {} and signature.get("protected") is not None:
@@ -95,7 +95,7 @@ def _read_headers(opened: Opened, at: str, signature: JsonObject) -> Header | No
     return merged if "alg" not in unprotected or unprotected["alg"] == merged["alg"].value else None
 
 
-def _read_algorithm(opened: Opened, at: str, header: Header) -> str | None:
+def _read_algorithm(opened: Opened, at: str, header: Header, unprotected: JsonObject) -> str | None:
     """The algorithm, if the signature can be checked by it."""
     algorithm = headers.require_string(opened, header, "alg", "jws.alg.required", f"{at}/header")
     if algorithm is None:
@@ -104,6 +104,9 @@ def _read_algorithm(opened: Opened, at: str, header: Header) -> str | None:
     if _UNSAFE.fullmatch(algorithm):
         opened.add("jws.alg.unsafe", pointer, f"{quote(algorithm)} proves nothing about the signer; sign with RS256")
         return None
+    # Each revision has one of these two rules.
+    if "alg" not in unprotected:
+        opened.add("jws.alg.placement", f"{at}/header/alg", "the draft has alg here, not in the protected header")
     if pointer != f"{at}/protected":
         opened.add("jws.alg.unprotected", pointer, "move alg into the protected header")
     if algorithm != "RS256":

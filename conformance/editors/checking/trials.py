@@ -75,9 +75,7 @@ def _stricter(grammar: Grammar, draft: Draft, trials: dict[str, _VectorTrial]) -
     for key, cases in causes.items():
         trial, objection = cases[0]
         rule, pointer = trial.vector.rule, objection.pointer
-        # Demanding `alg` in `header` is no error where only our ruling, and no rule of the draft, lets it be absent.
-        is_ruling = pointer.endswith("/header/alg") and "jws.alg.unprotected" not in draft.rules
-        is_error = key in plain and not is_ruling
+        is_error = key in plain
         what = "the prose allows" if is_error else "the suite tolerates"
         yield DraftFinding(
             kind=f"{grammar.name}.stricter",

@@ -1,5 +1,7 @@
 """`sign`, `verify`, `encrypt` and `decrypt`."""
 
+from msgspec.structs import replace
+
 from conformance.documents.diff import diff
 from conformance.documents.forms.layers import JOSE_MEMBERS
 from conformance.documents.forms.model import Form, Opened
@@ -15,6 +17,7 @@ from conformance.validator.document import Validator
 from conformance.vectors.identities import keyring_of
 from conformance.vectors.manifest import Vector
 
+VERDICT_ONLY = "form.verdict-only"
 # The rule whose section is that of the form.
 _FORM_RULES: dict[Form, str] = {"signed": "jws.flattened", "encrypted": "jwe.flattened"}
 # For each form, the rule whose section is that of its header.
@@ -82,9 +85,27 @@ def check_encrypt(exchange: Exchange) -> list[Fault]:
 def check_verify(exchange: Exchange) -> list[Fault]:
     validator = Validator(exchange.draft)
     protected, returned = validator.open(exchange.sent), open_output(validator, exchange.returned)
+    if exchange.returned.strip() in (b"", b"true") or len(returned.forms) >= len(protected.forms) > 1:
+        return _verdict_faults(exchange.draft, protected, returned)
     # Of an archive, any inner layer will do: the caller verifies that in turn.
-    is_inner = 0 < len(returned.forms) < len(protected.forms)
-    return _substitution_faults(exchange, "signed", protected, returned, is_inner)
+    return _substitution_faults(exchange, "signed", protected, returned, bool(returned.forms))
+
+
+def _verdict_faults(draft: Draft, protected: Opened, returned: Opened) -> list[Fault]:
+    """Judge a verifier that only says yes. No sentence binds it to hand back the payload, so that is a note.
+
+    It must not pass off as signed a parameter that stands beside the payload and is not in it.
+    """
+    note = replace(_form_fault(draft, "signed", "data-lost", VERDICT_ONLY), severity="note")
+    if protected.document is None or returned.document is None:
+        return [note]
+    outer, shown = (parse(each.texts[0])[0] for each in (protected, returned))
+    for name in draft.root.parameters:
+        signed = protected.document.get(name, ABSENT)
+        if name in outer and identical(outer[name], shown.get(name, ABSENT)) and not identical(signed, outer[name]):
+            difference = difference_of(join([name]), signed, outer[name])
+            return [_form_fault(draft, "signed", "data-changed", "form.outer-member", difference), note]
+    return [note]
 
 
 def check_decrypt(exchange: Exchange) -> list[Fault]:

@@ -2,7 +2,5 @@
 
 from vectors.source.core04.bases import ORIGINS
 from vectors.source.forms import add_signed_and_encrypted
-from vectors.source.forms.gzipped import add_gzipped
 
-add_signed_and_encrypted(ORIGINS)
-add_gzipped(ORIGINS)
+add_signed_and_encrypted(ORIGINS, gzipped=True)

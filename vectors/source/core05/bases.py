@@ -11,7 +11,6 @@ from vectors.source.core05.verdicts import rejudge
 from vectors.source.edits import put, serialise
 from vectors.source.folders import cases_of
 from vectors.source.forms import add_signed_and_encrypted
-from vectors.source.forms.gzipped import add_gzipped
 from vectors.source.sharing import share
 
 # Made anew around the 0.5.0 bases, since they cannot be translated.
@@ -58,8 +57,9 @@ def _follow_other_vectors(shared: dict[str, Case]) -> None:
     """Sign and encrypt again what holds another vector, and then renew each hash of a prior version."""
     for case in shared.values():
         if "inner" in case.fields and "uuid" not in case.document:
-            protect = jose.sign if "payload" in case.document else jose.encrypt
-            case.document = protect(shared[case.fields["inner"]].document)
+            inner = shared[case.fields["inner"]].document
+            is_signed = "payload" in case.document
+            case.document = jose.sign(inner, layout=jose.IN_PROTECTED) if is_signed else jose.encrypt(inner)
             case.data = serialise(case.document)
     renewed = {
         old: new
@@ -76,8 +76,7 @@ def _follow_other_vectors(shared: dict[str, Case]) -> None:
 
 
 def _add_protected_forms(shared: dict[str, Case]) -> None:
-    add_signed_and_encrypted(ORIGINS)
-    add_gzipped(ORIGINS)
+    add_signed_and_encrypted(ORIGINS, jose.IN_PROTECTED, gzipped=True)
 
     def adopt(siblings: list[Case]) -> None:
         siblings[:] = [case for case in siblings if case.id in shared or rejudge(case)]

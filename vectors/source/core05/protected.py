@@ -4,8 +4,8 @@ from vectors.source import jose
 from vectors.source.core04.bases import UUID
 from vectors.source.core05.bases import SHARED, TEXT
 from vectors.source.edits import become, drop, put
-from vectors.source.forms.encrypted import CTY, ENC, OAEP, RECIPIENT_HEADER, jwe
-from vectors.source.forms.signed import CLEAN_HEADER, HEADER, PROTECTED, RS256, SIGNATURE, VALIDATE, jws
+from vectors.source.forms.encrypted import CTY, ENC, OAEP, RECIPIENT_HEADER, exact_jwe
+from vectors.source.forms.signed import CLEAN_HEADER, HEADER, PROTECTED, RS256, SIGNATURE, VALIDATE, exact_jws
 
 SIGNED, ENCRYPTED = SHARED["jws.text"], SHARED["jwe.text"]
 
@@ -13,13 +13,13 @@ SIGNED.warning(
     "jws.protected.absent",
     "jws.alg.unprotected",
     "No protected header",
-    become(jws(TEXT.data, None, RS256 | CLEAN_HEADER), f"{HEADER}/alg"),
+    become(exact_jws(TEXT.data, None, RS256 | CLEAN_HEADER), f"{HEADER}/alg"),
 )
 SIGNED.invalid(
     "jws.protected.empty-string",
     "jws.protected.empty",
     "An empty string for the protected header",
-    become(jws(TEXT.data, "", RS256 | CLEAN_HEADER), PROTECTED),
+    become(exact_jws(TEXT.data, "", RS256 | CLEAN_HEADER), PROTECTED),
     also=[("jws.alg.unprotected", "warning", f"{HEADER}/alg")],
 ).using(operations=VALIDATE)
 SIGNED.invalid(
@@ -33,14 +33,14 @@ SIGNED.invalid(
     "jws.header.private-repeated",
     "jws.header.repeated",
     "The same private parameter in both headers",
-    become(jws(TEXT.data, RS256 | {"example_site": "north"}), f"{HEADER}/example_site"),
+    become(exact_jws(TEXT.data, RS256 | {"example_site": "north"}, CLEAN_HEADER), f"{HEADER}/example_site"),
     put(f"{HEADER}/example_site", "north"),
 ).using(operations=VALIDATE)
 
 ENCRYPTED.valid(
     "jwe.protected.alg-and-enc",
     "`alg` and `enc` protected, and a recipient without a header",
-    become(jwe(SIGNED.data, OAEP | {"enc": jose.ENC}), "/protected"),
+    become(exact_jwe(SIGNED.data, OAEP | {"enc": jose.ENC}), "/protected"),
     drop(ENC),
     drop(RECIPIENT_HEADER),
     section="6.3",
@@ -56,7 +56,7 @@ SHARED["jwe.recipients.two"].valid(
 protected_cty = ENCRYPTED.valid(
     "jwe.cty.protected",
     "`cty` in the protected header",
-    become(jwe(SIGNED.data, {"cty": "application/vcon"}), "/protected"),
+    become(exact_jwe(SIGNED.data, {"cty": "application/vcon"}), "/protected"),
     drop(CTY),
     section="6.3.1",
 )
@@ -64,7 +64,7 @@ protected_cty.warning(
     "jwe.unprotected.all-protected",
     "jwe.uuid.recommended",
     "Every shared parameter protected, and no `unprotected`",
-    become(jwe(SIGNED.data, {"cty": "application/vcon", "enc": jose.ENC, "uuid": UUID}), "/unprotected/uuid"),
+    become(exact_jwe(SIGNED.data, {"cty": "application/vcon", "enc": jose.ENC, "uuid": UUID}), "/unprotected/uuid"),
     drop("/unprotected"),
 )
 SHARED["jwe.key.absent"].warning(

@@ -35,6 +35,7 @@ _SEVERITIES: dict[str, Severity] = {
 # What these rules objected to is now allowed, or left open, in this section.
 _LIFTED: dict[str, tuple[Expectation, str]] = {
     "date.zero-fraction": ("either", "2.2"),
+    "jws.alg.placement": ("accept", "6.2.2"),
     "jwe.enc.placement": ("accept", "6.3.1"),
     "jwe.alg.placement": ("accept", "6.3.3"),
 }

@@ -4,19 +4,58 @@ A signature or a ciphertext depends on every byte inside, so these cannot be tra
 Each module has a function that makes them around the base documents that it finds in `origins`.
 """
 
-from vectors.source.case import Case
+from dataclasses import replace
+
+from conformance.operations import GENERAL
+from vectors.source.case import Case, by_id
+from vectors.source.edits import serialise
 from vectors.source.forms.encrypted import add_encrypted
-from vectors.source.forms.encrypted_faults import add_faulty_encrypted
+from vectors.source.forms.encrypted_faults import add_forged_encrypted, add_malformed_encrypted
+from vectors.source.forms.encrypted_placement import add_encrypted_placements
+from vectors.source.forms.gzipped import add_gzipped
 from vectors.source.forms.signed import add_signed
 from vectors.source.forms.signed_forged import add_forged_signatures
 from vectors.source.forms.signed_malformed import add_malformed_signed
 from vectors.source.forms.signing_tasks import add_signing_tasks
+from vectors.source.jose import IN_HEADER, LAYOUTS, Layout, sign
 
 
-def add_signed_and_encrypted(origins: list[Case]) -> None:
-    add_signed(origins)
-    add_forged_signatures(origins)
-    add_malformed_signed(origins)
-    add_encrypted(origins)
-    add_faulty_encrypted(origins)
-    add_signing_tasks(origins)
+def add_signed_and_encrypted(origins: list[Case], signed: Layout = IN_HEADER, gzipped: bool = False) -> None:
+    """`signed` is the revision's layout for a signature. Every revision has the same one for the encrypted form."""
+    bases = [case for case in by_id(origins).values() if case.id.startswith("base.")]
+    _add_in_layouts(origins, signed, IN_HEADER, gzipped)
+    add_encrypted_placements(origins)
+    add_malformed_encrypted(origins)
+
+    builds = {}
+    for layout in LAYOUTS:
+        roots = [replace(case, children=[]) for case in bases]
+        _add_in_layouts(roots, layout, layout, gzipped)
+        builds[layout.name] = by_id(roots)
+    for case in by_id(origins).values():
+        is_only_read = set(case.fields.get("operations", ())) <= set(GENERAL)
+        if case.id in builds[signed.name] and not is_only_read and not case.layouts:
+            own = (IN_HEADER if "encrypted" in case.fields.get("forms", ()) else signed).name
+            others = {name: cases[case.id].data for name, cases in builds.items() if name != own}
+            if others := {name: data for name, data in others.items() if data != case.data}:
+                case.layouts = {own: case.data, **others}
+
+
+def _add_in_layouts(origins: list[Case], signed: Layout, encrypted: Layout, gzipped: bool) -> None:
+    """The cases that make sense in any layout."""
+    add_signed(origins, signed)
+    add_forged_signatures(origins, signed)
+    add_malformed_signed(origins, signed)
+    add_encrypted(origins, encrypted)
+    add_forged_encrypted(origins, encrypted, signed)
+    add_signing_tasks(origins, signed)
+    if gzipped:
+        add_gzipped(origins, signed, encrypted)
+
+
+def vary_signed_sources(cases: dict[str, Case]) -> None:
+    """Give the signed sources of `amend` and `redact` their layouts, once their revision has translated them."""
+    for case in (cases[id] for id in ("amend.signed", "redact.signed") if id in cases):
+        inner = cases[case.fields["inner"]].document
+        forms = {layout.name: serialise(sign(inner, layout=layout)) for layout in LAYOUTS}
+        case.layouts = dict(sorted(forms.items(), key=lambda each: each[1] != case.data))

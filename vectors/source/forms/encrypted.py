@@ -1,14 +1,16 @@
 """Encrypted forms that are valid, and what the other modules on encryption build from."""
 
 import json
+from collections.abc import Callable
+from functools import partial
 
-from conformance.drafts.model import RULED
 from vectors.source import jose
 from vectors.source.case import Case, by_id, origin
 from vectors.source.core04.bases import PRIOR_UUID, UUID
 from vectors.source.edits import become, drop, put, rewrite
 from vectors.source.forms.signed import READ, VALIDATE, indented
 from vectors.source.forms.signed_forged import with_other_message
+from vectors.source.jose import Layout
 
 DECRYPT = ("decrypt",)
 
@@ -21,19 +23,30 @@ SHARED = {"cty": "application/vcon", "enc": jose.ENC, "uuid": UUID}
 OAEP = {"alg": "RSA-OAEP"}
 
 
-def jwe(
-    plaintext: bytes,
-    protected: jose.Json | str | None = None,
-    aad: str | None = None,
-    enc: str = jose.ENC,
-) -> jose.Json:
-    """A form with a good tag and the draft's headers. A string is taken as already encoded."""
+def exact_jwe(plaintext: bytes, protected: jose.Json | str | None = None, aad: str | None = None) -> jose.Json:
+    """A form with a good tag, the draft's headers and just this protected one. A string is taken as already encoded."""
     protected = jose.encode_json(protected) if isinstance(protected, dict) else protected
-    headers = {"unprotected": SHARED | {"enc": enc}, "recipients": [jose.recipient(enc=enc)]}
-    return headers | jose.seal(plaintext, protected, aad, enc)
+    return {"unprotected": SHARED, "recipients": [jose.recipient()]} | jose.seal(plaintext, protected, aad)
 
 
-def add_encrypted(origins: list[Case]) -> None:
+def jwe_in(
+    layout: Layout,
+    plaintext: bytes,
+    protected: jose.Json | None = None,
+    aad: str | None = None,
+    alg: str = "RSA-OAEP",
+    enc: str = jose.ENC,
+    spell: Callable[[jose.Json], str] = jose.encode_json,
+) -> jose.Json:
+    """A form with a good tag. Its protected header has what the layout puts there, and then the given members."""
+    protected = layout.encrypted_header(alg, enc) | (protected or {})
+    shared = {name: value for name, value in (SHARED | {"enc": enc}).items() if name != "enc" or layout.exposes}
+    headers = {"unprotected": shared, "recipients": [layout.recipient(alg=alg, enc=enc)]}
+    return headers | jose.seal(plaintext, spell(protected) if protected else None, aad, enc)
+
+
+def add_encrypted(origins: list[Case], layout: Layout) -> None:
+    jwe = partial(jwe_in, layout)
     cases = by_id(origins)
     text = cases["base.text"]
     signed = cases["jws.text"]
@@ -41,7 +54,7 @@ def add_encrypted(origins: list[Case]) -> None:
     two_signers = cases["jws.signatures.two"]
 
     encrypted = origin(
-        origins, "jwe.text", "A signed and encrypted text message", jose.encrypt(signed.document), section="5.3"
+        origins, "jwe.text", "A signed and encrypted text message", jwe(signed.data), section="5.3"
     ).using(operations=READ + DECRYPT, forms=("encrypted",), identity="recipient", inner=signed.id)
 
     encrypted.note(
@@ -78,7 +91,7 @@ def add_encrypted(origins: list[Case]) -> None:
     with_protected.valid(
         "jwe.protected.spaced",
         "White space inside the protected header",
-        become(jwe(signed.data, protected=jose.encode(indented(typ))), "/protected"),
+        become(jwe(signed.data, protected=typ, spell=lambda header: jose.encode(indented(header))), "/protected"),
         section="5.3",
     )
     with_protected.valid(
@@ -87,96 +100,39 @@ def add_encrypted(origins: list[Case]) -> None:
         become(jwe(signed.data, protected=typ, aad=aad), "/aad"),
         section="5.3",
     )
-    encrypted.valid(
-        "jwe.aad.alone",
-        "Additional authenticated data without a protected header",
-        become(jwe(signed.data, aad=aad), "/aad"),
-        section="5.3",
-    )
 
     # Recipients.
+    own = layout.recipient().get("header", {})
     for name, summary, edit, section in (
-        ("kid", "A key ID for the recipient", put(f"{RECIPIENT_HEADER}/kid", "recipient"), "5.3.3"),
-        ("x5c", "The recipient's chain", put(f"{RECIPIENT_HEADER}/x5c", jose.x5c("recipient")), "5.3.3"),
+        ("kid", "A key ID for the recipient", put(RECIPIENT_HEADER, own | {"kid": "recipient"}), "5.3.3"),
+        ("x5c", "The recipient's chain", put(RECIPIENT_HEADER, own | {"x5c": jose.x5c("recipient")}), "5.3.3"),
         ("private", "A private header parameter", put("/unprotected/example_site", "north"), "5.3.1"),
     ):
         encrypted.valid(f"jwe.header.{name}", summary, edit, section=section)
     two_recipients = encrypted.valid(
         "jwe.recipients.two",
         "Two recipients, read by the first",
-        put("/recipients/1", jose.recipient("other-recipient")),
+        put("/recipients/1", layout.recipient("other-recipient")),
         section="5.3.2",
     )
-    two_recipients.valid(
+    read_by_second = two_recipients.valid(
         "jwe.recipients.last",
         "Two recipients, read by the second",
         put("/recipients", two_recipients.document["recipients"][::-1]),
         section="5.3.2",
     )
-    two_recipients.valid(
+    read_by_second.valid(
         "jwe.recipients.middle",
         "Three recipients, read by the second",
-        put("/recipients/2", jose.recipient("second")),
+        put("/recipients/2", layout.recipient("second")),
         section="5.3.2",
-    ).using(identity="other-recipient")
+    )
     encrypted.valid(
         "jwe.uuid.upper-case",
         "The vCon's UUID in upper case",
         put("/unprotected/uuid", UUID.upper()),
         section="5.3.1",
         expect="either",
-    )
-
-    # Headers in other places than the draft's.
-    protect_enc = become(jwe(signed.data, protected={"enc": jose.ENC}))
-    encrypted.ruled(
-        "jwe.enc.protected", "jwe.enc.placement", "`enc` in the protected header", protect_enc, drop(ENC), at=ENC
-    )
-    encrypted.ruled(
-        "jwe.enc.with-recipient",
-        "jwe.enc.placement",
-        "`enc` in the recipient's header",
-        drop(ENC),
-        put(f"{RECIPIENT_HEADER}/enc", jose.ENC),
-    )
-    encrypted.ruled(
-        "jwe.alg.shared",
-        "jwe.alg.placement",
-        "`alg` in the shared header",
-        drop(ALG),
-        put("/unprotected/alg", "RSA-OAEP"),
-    )
-    encrypted.ruled(
-        "jwe.alg.protected",
-        "jwe.alg.placement",
-        "`alg` in the protected header, and a recipient without a header",
-        become(jwe(signed.data, protected=OAEP), ALG),
-        drop(RECIPIENT_HEADER),
-    )
-    encrypted.ruled(
-        "jwe.unprotected.absent",
-        "jwe.enc.placement",
-        "No shared header, as JOSE libraries write by default",
-        protect_enc,
-        drop("/unprotected"),
-        at=ENC,
-        also=[("jwe.cty.required", RULED, CTY), ("jwe.uuid.recommended", "warning", "/unprotected/uuid")],
-    )
-    encrypted.ruled("jwe.enc.repeated", "jwe.header.repeated", "The same `enc` in two headers", protect_enc, at=ENC)
-    encrypted.ruled(
-        "jwe.alg.repeated",
-        "jwe.header.repeated",
-        "The same `alg` in the shared and the recipient's header",
-        put("/unprotected/alg", "RSA-OAEP"),
-        at=ALG,
-    )
-    encrypted.ruled(
-        "jwe.header.as-in-draft",
-        "jwe.header.repeated",
-        "`enc` in all three headers and `alg` protected, as the draft's example has them",
-        become(jwe(signed.data, protected=OAEP | {"enc": jose.ENC}), ENC),
-        put(RECIPIENT_HEADER, {"enc": jose.ENC}),
-        also=[("jwe.header.repeated", RULED, f"{RECIPIENT_HEADER}/enc"), ("jwe.alg.placement", RULED, ALG)],
     )
 
     # Other values than the recommended ones.
@@ -191,15 +147,8 @@ def add_encrypted(origins: list[Case]) -> None:
         "jwe.alg.rsa-oaep-256",
         "jwe.alg.recommended",
         "A key wrapped with RSA-OAEP-256",
-        put("/recipients/0", jose.recipient(alg="RSA-OAEP-256")),
+        become(jwe(signed.data, alg="RSA-OAEP-256")),
         at=ALG,
-    )
-    two_recipients.warning(
-        "jwe.alg.second-differs",
-        "jwe.alg.recommended",
-        "Another algorithm for the second recipient",
-        put("/recipients/1", jose.recipient("other-recipient", "RSA-OAEP-256")),
-        at="/recipients/1/header/alg",
     )
     encrypted.ruled("jwe.cty.absent", "jwe.cty.required", "No content type", drop(CTY))
     for name, rule, summary, edit in (

@@ -1,12 +1,15 @@
 """Encrypted forms that are malformed, were tampered with, or hold the wrong thing."""
 
+from functools import partial
+
 from vectors.source import jose
 from vectors.source.case import Also, Case, by_id
 from vectors.source.core04.bases import PRIOR_UUID
 from vectors.source.edits import Edit, become, drop, put, rewrite, serialise
-from vectors.source.forms.encrypted import ALG, DECRYPT, ENC, OAEP, RECIPIENT_HEADER, SHARED, jwe
-from vectors.source.forms.signed import CLEAN_HEADER, HEADER, SIGNATURE, VALIDATE, flip, jws
+from vectors.source.forms.encrypted import ALG, DECRYPT, ENC, OAEP, RECIPIENT_HEADER, SHARED, exact_jwe, jwe_in
+from vectors.source.forms.signed import HEADER, SIGNATURE, VALIDATE, flip
 from vectors.source.forms.signed_malformed import padded, standard_alphabet
+from vectors.source.jose import Layout
 
 _KEY = "/recipients/0/encrypted_key"
 
@@ -15,11 +18,9 @@ def cut(encoded: str, length: int) -> str:
     return jose.encode(jose.decode(encoded)[:length])
 
 
-def add_faulty_encrypted(origins: list[Case]) -> None:
+def add_malformed_encrypted(origins: list[Case]) -> None:
     cases = by_id(origins)
-    text = cases["base.text"]
     signed = cases["jws.text"]
-    signed_minimal = cases["jws.payload.minimal"]
     encrypted = cases["jwe.text"]
     with_protected = cases["jwe.protected.present"]
     with_aad = cases["jwe.aad.present"]
@@ -31,13 +32,8 @@ def add_faulty_encrypted(origins: list[Case]) -> None:
     def malformed(id: str, rule: str, summary: str, edit: Edit, twin: Case = encrypted) -> None:
         twin.invalid(f"jwe.{id}", rule, summary, edit).using(operations=VALIDATE)
 
-    def forged(id: str, summary: str, *edits: Edit, twin: Case = encrypted, also: Also = ()) -> None:
-        twin.invalid(f"jwe.forged.{id}", "jwe.tag.invalid", summary, *edits, at="/tag", also=also).using(
-            operations=DECRYPT
-        )
-
     compact = "{protected}.{encrypted_key}.{iv}.{ciphertext}.{tag}".format(
-        **jwe(signed.data, protected=OAEP | SHARED), **only
+        **exact_jwe(signed.data, protected=OAEP | SHARED), **only
     )
     flattened = {name: value for name, value in clean.items() if name != "recipients"} | only
     malformed("serialisation.compact", "jwe.compact", "The compact serialisation", rewrite(lambda _: compact.encode()))
@@ -62,7 +58,7 @@ def add_faulty_encrypted(origins: list[Case]) -> None:
         "aad.unencoded",
         "jwe.member.syntax",
         "Additional data that is not encoded",
-        become(jwe(signed.data, protected=with_aad.document["protected"], aad="Archive 17"), "/aad"),
+        become(exact_jwe(signed.data, protected=with_aad.document["protected"], aad="Archive 17"), "/aad"),
         with_aad,
     )
     for name, summary, edit in (
@@ -70,12 +66,12 @@ def add_faulty_encrypted(origins: list[Case]) -> None:
         (
             "not-json",
             "A protected header that is no JSON",
-            become(jwe(signed.data, protected=jose.encode(b"typ=JOSE")), "/protected"),
+            become(exact_jwe(signed.data, protected=jose.encode(b"typ=JOSE")), "/protected"),
         ),
         (
             "array",
             "An array as the protected header",
-            become(jwe(signed.data, protected=jose.encode_json(["typ"])), "/protected"),
+            become(exact_jwe(signed.data, protected=jose.encode_json(["typ"])), "/protected"),
         ),
     ):
         malformed(f"protected.{name}", "jwe.protected.syntax", summary, edit, with_protected)
@@ -125,6 +121,25 @@ def add_faulty_encrypted(origins: list[Case]) -> None:
     ):
         malformed(f"{name}.second-absent", rule, summary, drop(f"/recipients/1/{pointer}"), two_recipients)
 
+
+def add_forged_encrypted(origins: list[Case], layout: Layout, signed_layout: Layout) -> None:
+    cases = by_id(origins)
+    text = cases["base.text"]
+    signed = cases["jws.text"]
+    signed_minimal = cases["jws.payload.minimal"]
+    encrypted = cases["jwe.text"]
+    with_protected = cases["jwe.protected.present"]
+    with_aad = cases["jwe.aad.present"]
+
+    jwe = partial(jwe_in, layout)
+    clean = encrypted.document
+    only = clean["recipients"][0]
+
+    def forged(id: str, summary: str, *edits: Edit, twin: Case = encrypted, also: Also = ()) -> None:
+        twin.invalid(f"jwe.forged.{id}", "jwe.tag.invalid", summary, *edits, at="/tag", also=also).using(
+            operations=DECRYPT
+        )
+
     # Most of these still decrypt to a signed form, so only the tag gives them away.
     forged("tag-first-bit", "One bit changed at the start of the tag", put("/tag", flip(clean["tag"])))
     forged("tag-last-bit", "One bit changed at the end of the tag", put("/tag", flip(clean["tag"], -1)))
@@ -148,14 +163,17 @@ def add_faulty_encrypted(origins: list[Case]) -> None:
         become(jwe(signed_minimal.data)),
         put("/tag", clean["tag"]),
     )
-    forged("protected-added", "A protected header added later", put("/protected", with_protected.document["protected"]))
+    forged(
+        "protected-added", "A protected parameter added later", put("/protected", with_protected.document["protected"])
+    )
     forged(
         "protected",
         "A changed protected header",
-        put("/protected", jose.encode_json({"typ": "JWT"})),
+        put("/protected", jose.encode_json(layout.encrypted_header() | {"typ": "JWT"})),
         twin=with_protected,
     )
-    forged("protected-removed", "The protected header removed", drop("/protected"), twin=with_protected)
+    remove = put("/protected", clean["protected"]) if layout.protects else drop("/protected")
+    forged("protected-removed", "A protected parameter removed", remove, twin=with_protected)
     forged("aad", "Changed additional data", put("/aad", jose.encode(b"Archive 18")), twin=with_aad)
     forged("aad-added", "Additional data added later", put("/aad", with_aad.document["aad"]), twin=with_protected)
     gcm = jwe(signed.data, enc="A256GCM")
@@ -167,7 +185,7 @@ def add_faulty_encrypted(origins: list[Case]) -> None:
 
     # A key that does not unwrap looks the same whether it is damaged or someone else's.
     for name, summary, edit in (
-        ("key.wrong", "Encrypted for someone else", put("/recipients/0", jose.recipient("other-recipient"))),
+        ("key.wrong", "Encrypted for someone else", put("/recipients/0", layout.recipient("other-recipient"))),
         ("encrypted_key.altered", "One bit of the wrapped key changed", put(_KEY, flip(only["encrypted_key"], -1))),
     ):
         encrypted.note(f"jwe.{name}", "jwe.sealed", summary, edit, at="/ciphertext", expect="reject").using(
@@ -200,7 +218,7 @@ def add_faulty_encrypted(origins: list[Case]) -> None:
             "invalid",
             "vcon.subject.type",
             "A signed and encrypted vCon with a number for its subject",
-            serialise(jose.sign(text.document | {"subject": 17})),
+            serialise(jose.sign(text.document | {"subject": 17}, layout=signed_layout)),
             "/subject",
         ),
     ):
@@ -211,7 +229,7 @@ def add_faulty_encrypted(origins: list[Case]) -> None:
         "jwe.uuid.both-altered",
         "jwe.uuid.mismatch",
         "Two headers that agree with each other and not with the vCon",
-        become(jwe(serialise(jws(text.data, header=CLEAN_HEADER | {"uuid": PRIOR_UUID}))), "/unprotected/uuid"),
+        become(jwe(cases["jws.uuid.altered"].data), "/unprotected/uuid"),
         put("/unprotected/uuid", PRIOR_UUID),
         also=[("jws.uuid.mismatch", "warning", f"{HEADER}/uuid")],
     ).using(operations=(), inner=None)

@@ -4,12 +4,14 @@ import base64
 import gzip
 import struct
 import zlib
+from functools import partial
 
 from vectors.source import jose
 from vectors.source.case import Case, by_id
 from vectors.source.edits import Edit, become, put, rewrite
-from vectors.source.forms.encrypted import CTY, jwe
-from vectors.source.forms.signed import SIGNATURE, VALIDATE, VERIFY, jws
+from vectors.source.forms.encrypted import CTY, jwe_in
+from vectors.source.forms.signed import SIGNATURE, VALIDATE, VERIFY, jws_in
+from vectors.source.jose import Layout
 
 _HEADER_CRC, _EXTRA, _NAME, _COMMENT = 2, 4, 8, 16
 # Kept as bytes, since what a compressor writes depends on its version.
@@ -47,7 +49,8 @@ def with_byte(data: bytes, index: int, value: int) -> bytes:
     return bytes(changed)
 
 
-def add_gzipped(origins: list[Case]) -> None:
+def add_gzipped(origins: list[Case], signed_layout: Layout, encrypted_layout: Layout) -> None:
+    jws, jwe = partial(jws_in, signed_layout), partial(jwe_in, encrypted_layout)
     cases = by_id(origins)
     text = cases["base.text"]
     signed = cases["jws.text"]

@@ -1,6 +1,7 @@
 """Signed forms that a verifier must not take at their word. A validator need not check signatures."""
 
 import json
+from functools import partial
 
 from cryptography.hazmat.primitives.asymmetric import rsa
 
@@ -14,25 +15,21 @@ from vectors.source.forms.signed import (
     CLEAN_HEADER,
     HEADER,
     PROTECTED,
-    RS256,
     SIGNATURE,
     VALIDATE,
     VERIFY,
     X5C,
+    alg_pointer,
+    canonical,
     flip,
     indented,
-    jws,
+    jws_in,
 )
-
-_NOT_RS256: Also = [("jws.alg.recommended", "warning", PROTECTED)]
+from vectors.source.jose import IN_PROTECTED, Layout
 
 
 def with_other_message(text: Case) -> jose.Json:
     return {**text.document, "dialog": [text.document["dialog"][0] | {"body": "Goodbye"}]}
-
-
-def claim(alg: str) -> Edit:
-    return put(PROTECTED, jose.encode_json({"alg": alg}))
 
 
 def public_jwk(identity: str) -> jose.Json:
@@ -42,7 +39,7 @@ def public_jwk(identity: str) -> jose.Json:
     return {"kty": "RSA", "n": jose.encode(numbers.n.to_bytes(256)), "e": jose.encode(numbers.e.to_bytes(3))}
 
 
-def add_forged_signatures(origins: list[Case]) -> None:
+def add_forged_signatures(origins: list[Case], layout: Layout) -> None:
     cases = by_id(origins)
     minimal = cases["base.minimal"]
     text = cases["base.text"]
@@ -50,9 +47,19 @@ def add_forged_signatures(origins: list[Case]) -> None:
     alg_unprotected = cases["jws.alg.unprotected"]
     two_signers = cases["jws.signatures.two"]
 
+    jws = partial(jws_in, layout)
+    protected, _ = layout.signed_headers(CLEAN_HEADER)
+    at_alg = alg_pointer(layout)
+    not_rs256: Also = [("jws.alg.recommended", "warning", at_alg)]
+
+    def claim(alg: str) -> list[Edit]:
+        """Name another algorithm wherever the layout has one, and leave the signature as it is."""
+        named, header = layout.signed_headers(CLEAN_HEADER, alg)
+        return [put(PROTECTED, jose.encode_json(named)), put(HEADER, header)]
+
     altered = with_other_message(text)
-    alter_payload = put("/payload", jose.encode(serialise(altered)))
-    forgery = signed.document | {"payload": jose.encode(serialise(altered))}
+    alter_payload = put("/payload", jose.encode(canonical(altered)))
+    forgery = signed.document | {"payload": jose.encode(canonical(altered))}
     good, second = (entry["signature"] for entry in two_signers.document["signatures"])
 
     def forged(
@@ -68,17 +75,25 @@ def add_forged_signatures(origins: list[Case]) -> None:
 
     forged("payload", "A message that was changed after signing", alter_payload)
     forged("payload-respelt", "The same vCon in other bytes", put("/payload", jose.encode(indented(text.document))))
-    forged("payload-extended", "A space added to the payload", put("/payload", jose.encode(text.data + b" ")))
-    forged("protected", "A protected parameter added later", put(PROTECTED, jose.encode_json(RS256 | {"cty": "vcon"})))
     forged(
-        "protected-respelt", "The same protected header in other bytes", put(PROTECTED, jose.encode(serialise(RS256)))
+        "payload-extended",
+        "A space added to the payload",
+        put("/payload", jose.encode(canonical(text.document) + b" ")),
+    )
+    forged(
+        "protected", "A protected parameter added later", put(PROTECTED, jose.encode_json(protected | {"cty": "vcon"}))
+    )
+    forged(
+        "protected-respelt",
+        "The same protected header in other bytes",
+        put(PROTECTED, jose.encode(serialise(protected))),
     )
     for name, summary, value in (
         ("bit", "One bit of the signature changed", flip(good, -1)),
         ("truncated", "Half a signature", jose.encode(jose.decode(good)[:128])),
         ("empty", "An empty signature", ""),
         ("zero", "A signature of zero bytes", jose.encode(bytes(256))),
-        ("borrowed", "The signer's signature of another vCon", jws(minimal.data)["signatures"][0]["signature"]),
+        ("borrowed", "The signer's signature of another vCon", jws(minimal.document)["signatures"][0]["signature"]),
     ):
         forged(f"signature-{name}", summary, put(SIGNATURE, value))
 
@@ -86,18 +101,17 @@ def add_forged_signatures(origins: list[Case]) -> None:
     forged(
         "embedded-key",
         "A signature by a key that the header offers beside the chain",
-        become(jws(serialise(altered), header=CLEAN_HEADER | {"jwk": public_jwk("untrusted")}, identity="untrusted")),
+        become(jws(altered, header=CLEAN_HEADER | {"jwk": public_jwk("untrusted")}, identity="untrusted")),
     )
     forged(
         "later-certificate",
         "A signature by the key of the last certificate, not the first",
-        become(jws(serialise(altered), header=CLEAN_HEADER, identity="untrusted")),
-        put(X5C, [*CHAIN, jose.x5c("untrusted")[0]]),
+        become(jws(altered, header=CLEAN_HEADER | {"x5c": [*CHAIN, jose.x5c("untrusted")[0]]}, identity="untrusted")),
         also=[("jws.x5c.order", RULED, X5C)],
     )
 
     unsigned = (alter_payload, put(SIGNATURE, ""))
-    forged("alg-none", "The algorithm `none`", claim("none"), *unsigned, rule="jws.alg.unsafe", at=PROTECTED)
+    forged("alg-none", "The algorithm `none`", *claim("none"), *unsigned, rule="jws.alg.unsafe", at=at_alg)
     forged(
         "alg-none-unprotected",
         "The algorithm `none` in the unprotected header",
@@ -108,8 +122,18 @@ def add_forged_signatures(origins: list[Case]) -> None:
         twin=alg_unprotected,
     )
     forged(
+        "alg-none-protected",
+        "The algorithm `none` in the protected header",
+        put(PROTECTED, jose.encode_json({"alg": "none", "cty": "application/vcon"})),
+        *unsigned,
+        rule="jws.alg.unsafe",
+        at=PROTECTED,
+        twin=cases["jws.alg.protected"],
+    )
+    forged(
         "alg-none-overriding",
         "An unprotected `none` against the protected algorithm",
+        become(jws_in(IN_PROTECTED, text.document)),
         put(f"{HEADER}/alg", "none"),
         *unsigned,
         rule="jws.header.conflict",
@@ -118,28 +142,28 @@ def add_forged_signatures(origins: list[Case]) -> None:
     forged(
         "alg-none-capitals",
         "`none` spelt with capitals",
-        claim("nOnE"),
+        *claim("nOnE"),
         *unsigned,
         rule="jws.unsupported",
-        also=_NOT_RS256,
+        also=not_rs256,
     )
     forged(
         "alg-hmac",
         "An HMAC keyed with the signer's public key",
-        become(jws(serialise(altered), protected={"alg": "HS256"}, alg="HS256")),
+        become(jws(altered, alg="HS256")),
         rule="jws.alg.unsafe",
-        at=PROTECTED,
+        at=at_alg,
     )
     forged(
-        "alg-unknown", "An unknown algorithm", claim("XS256"), alter_payload, rule="jws.unsupported", also=_NOT_RS256
+        "alg-unknown", "An unknown algorithm", *claim("XS256"), alter_payload, rule="jws.unsupported", also=not_rs256
     )
-    forged("alg-wrong-key-type", "ES256 with an RSA certificate", claim("ES256"), alter_payload, also=_NOT_RS256)
+    forged("alg-wrong-key-type", "ES256 with an RSA certificate", *claim("ES256"), alter_payload, also=not_rs256)
     forged(
         "ecdsa-zero",
         "An ECDSA signature whose two numbers are zero",
-        become(jose.sign(text.document, "ec")),
+        become(jws(text.document, identity="ec", alg="ES256")),
         put(SIGNATURE, jose.encode(bytes(64))),
-        also=_NOT_RS256,
+        also=not_rs256,
     ).using(identity="ec")
     forged(
         "outer-layer",
@@ -150,7 +174,7 @@ def add_forged_signatures(origins: list[Case]) -> None:
         "jws.crit.unknown",
         "jws.unsupported",
         "A critical header parameter that nobody knows",
-        become(jws(text.data, protected=RS256 | {"crit": ["example_policy"], "example_policy": 1}), SIGNATURE),
+        become(jws(text.document, protected={"crit": ["example_policy"], "example_policy": 1}), SIGNATURE),
     ).using(operations=VERIFY)
     signed.invalid(
         "jws.nested.inner-forged",

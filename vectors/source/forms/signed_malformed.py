@@ -2,6 +2,7 @@
 
 import base64
 import textwrap
+from functools import partial
 
 from vectors.source import jose
 from vectors.source.case import Also, Case, by_id
@@ -18,8 +19,10 @@ from vectors.source.forms.signed import (
     VALIDATE,
     VERIFY,
     X5C,
-    jws,
+    exact_jws,
+    jws_in,
 )
+from vectors.source.jose import Layout
 
 
 def padded(encoded: str) -> str:
@@ -32,11 +35,7 @@ def standard_alphabet(encoded: str) -> str:
     return encoded.replace("-", "+").replace("_", "/")
 
 
-def signing(payload: bytes | str, at: str = "/payload") -> Edit:
-    return become(jws(payload), at)
-
-
-def add_malformed_signed(origins: list[Case]) -> None:
+def add_malformed_signed(origins: list[Case], layout: Layout) -> None:
     cases = by_id(origins)
     text = cases["base.text"]
     signed = cases["jws.text"]
@@ -44,9 +43,14 @@ def add_malformed_signed(origins: list[Case]) -> None:
     with_x5u = cases["jws.x5u.with-x5c"]
     two_signers = cases["jws.signatures.two"]
 
+    jws = partial(jws_in, layout)
+
+    def signing(payload: bytes | str, at: str = "/payload") -> Edit:
+        return become(jws(payload), at)
+
     only = signed.document["signatures"][0]
     flattened = {"payload": signed.document["payload"], **only}
-    all_protected = jws(text.data, protected=RS256 | CLEAN_HEADER)
+    all_protected = exact_jws(text.data, RS256 | CLEAN_HEADER, {})
     compact = "{protected}.{payload}.{signature}".format(**all_protected, **all_protected["signatures"][0]).encode()
 
     def malformed(id: str, rule: str, summary: str, edit: Edit, twin: Case = signed, also: Also = ()) -> Case:
@@ -108,7 +112,7 @@ def add_malformed_signed(origins: list[Case]) -> None:
         "nested.undated",
         "vcon.created_at.required",
         "Two layers of signatures around a vCon without `created_at`",
-        signing(serialise(jose.sign(undated)), "/created_at"),
+        signing(serialise(jws(undated)), "/created_at"),
     ).using(operations=())
     signed.invalid(
         "jws.payload.critical",
@@ -150,7 +154,7 @@ def add_malformed_signed(origins: list[Case]) -> None:
             "x5c.protected",
             "jws.chain.required",
             "The chain only in the protected header",
-            become(jws(text.data, protected=RS256 | {"x5c": CHAIN}, header={"uuid": UUID}), X5C),
+            become(jws(text.data, protected={"x5c": CHAIN}, header={"uuid": UUID}), X5C),
         ),
         (
             "x5c.kid-instead",
@@ -162,15 +166,20 @@ def add_malformed_signed(origins: list[Case]) -> None:
             "alg.absent",
             "jws.alg.required",
             "No `alg` in either header",
-            become(jws(text.data, protected={"cty": "application/vcon"}), f"{HEADER}/alg"),
+            become(exact_jws(text.data, {"cty": "application/vcon"}, CLEAN_HEADER), f"{HEADER}/alg"),
         ),
-        ("alg.conflict", "jws.header.conflict", "Another `alg` in each header", put(f"{HEADER}/alg", "RS512")),
+        (
+            "alg.conflict",
+            "jws.header.conflict",
+            "Another `alg` in each header",
+            become(exact_jws(text.data, RS256, {"alg": "RS512"} | CLEAN_HEADER), f"{HEADER}/alg"),
+        ),
         (
             "uuid.conflict",
             "jws.header.conflict",
             "Another `uuid` in each header",
             become(
-                jws(text.data, protected=RS256 | {"uuid": UUID}, header=CLEAN_HEADER | {"uuid": PRIOR_UUID}),
+                jws(text.data, protected={"uuid": UUID}, header=CLEAN_HEADER | {"uuid": PRIOR_UUID}),
                 f"{HEADER}/uuid",
             ),
         ),
@@ -178,7 +187,7 @@ def add_malformed_signed(origins: list[Case]) -> None:
             "x5c.conflict",
             "jws.header.conflict",
             "Another chain in each header",
-            become(jws(text.data, protected=RS256 | {"x5c": CHAIN[:2]}), X5C),
+            become(jws(text.data, protected={"x5c": CHAIN[:2]}), X5C),
         ),
     ):
         malformed(name, rule, summary, edit)
@@ -190,7 +199,7 @@ def add_malformed_signed(origins: list[Case]) -> None:
         ("array", "jws.protected.syntax", "An array as the protected header", jose.encode_json(["cty"])),
         ("padded", "jws.protected.syntax", "A padded protected header", padded(jose.encode_json({"cty": "vcon"}))),
     ):
-        edit = become(jws(text.data, protected=protected, header=RS256 | CLEAN_HEADER), PROTECTED)
+        edit = become(exact_jws(text.data, protected, RS256 | CLEAN_HEADER), PROTECTED)
         malformed(f"protected.{name}", rule, summary, edit, alg_unprotected)
     malformed(
         "protected.object",

@@ -1,11 +1,12 @@
 """Documents for an implementation to sign or to encrypt."""
 
-from vectors.source import jose
 from vectors.source.case import Case, by_id, origin
 from vectors.source.edits import become, put
+from vectors.source.forms.signed import jws_in
+from vectors.source.jose import Layout
 
 
-def add_signing_tasks(origins: list[Case]) -> None:
+def add_signing_tasks(origins: list[Case], layout: Layout) -> None:
     cases = by_id(origins)
     minimal = cases["base.minimal"]
     text = cases["base.text"]
@@ -41,7 +42,7 @@ def add_signing_tasks(origins: list[Case]) -> None:
     sign.valid(
         "sign.again",
         "Sign a signed form whose payload has an old `updated_at`",
-        become(jose.sign(updated.document), "/updated_at"),
+        become(jws_in(layout, updated.document), "/updated_at"),
     ).using(forms=("signed",), inner=updated.id)
 
     encrypt = origin(

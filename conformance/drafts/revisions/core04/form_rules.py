@@ -25,6 +25,7 @@ _SIGNED = (
     ),
     Rule("jws.header.conflict", "5.2.2", "error", "A name must not have different values in the two headers."),
     Rule("jws.alg.required", "5.2.2", "error", "A signature must have `alg`, a string."),
+    Rule("jws.alg.placement", "5.2.2", RULED, "`alg` should be in `header`."),
     Rule(
         "jws.alg.unsafe",
         "5.2.2",
