@@ -11,6 +11,10 @@ from conformance.drafts.derived_rules import listing
 from conformance.judge.faults import Fault
 from conformance.judge.wording import say
 from conformance.util import pointers
+from conformance.util.text import quote, shorten
+
+# How much of an implementation's message goes into a title.
+_SAID = 100
 
 
 def with_causes(
@@ -34,10 +38,18 @@ def label_of(signature: Signature) -> str:
 
 
 def _by_signature(evidence: Evidence, fault: Fault, signature: Signature) -> Fault:
+    draft, fault = evidence.draft, replace(fault, rule=None, about_vector=False)
+    assert draft
     if not signature:
-        assert evidence.draft
-        section, details = (evidence.draft.extension or evidence.draft.root).section, {"what": say("what.everything")}
-        return replace(fault, section=section, pointer="", cause=("everything",), details=details, about_vector=False)
+        section, details = (draft.extension or draft.root).section, {"what": say("what.everything")}
+        return replace(fault, section=section, pointer="", cause=("everything",), details=details)
+    # If a document with these features is taken once it has a name that the draft lacks, wanting that is the cause.
+    for taken in evidence.members(evidence.having(signature, evidence.taken_for_a_foreign_name())):
+        holder, _, name = taken.vector.pointer.rpartition("/")
+        place, owner = draft.locate(holder), draft.locate(taken.vector.pointer).owner
+        details = {"what": say("what.without-foreign", owner=owner.name, name=quote(name))}
+        pattern = place.pattern.removesuffix("/*")
+        return replace(fault, section=place.section, pointer=pattern, cause=(pattern, "wants", name), details=details)
     lead, details = signature[0], {"what": label_of(signature)}
     cause = tuple(sorted(" ".join(filter(None, (*_key(each), each.variant))) for each in signature))
     if len(signature) == 1 and lead.form == "value":
@@ -46,9 +58,7 @@ def _by_signature(evidence: Evidence, fault: Fault, signature: Signature) -> Fau
             ("values", "of", lead.pattern),
             details | {"refused": "" if lead.detail.startswith(WITHHELD) else lead.detail},
         )
-    return replace(
-        fault, section=lead.section, pointer=lead.pattern, cause=cause, details=details, rule=None, about_vector=False
-    )
+    return replace(fault, section=lead.section, pointer=lead.pattern, cause=cause, details=details)
 
 
 def _key(feature: Feature) -> tuple[str, ...]:
@@ -62,7 +72,10 @@ def _by_vector(evidence: Evidence, fault: Fault, failure: Observation, left: Map
         failure = twin
     vector = failure.vector
     pattern = evidence.draft.pattern(vector.pointer) if evidence.draft else pointers.generalise(vector.pointer)
-    details = {"what": say("what.vector", summary=vector.summary)}
+    what = say("what.vector", summary=vector.summary)
+    # The implementation's own words often name what no feature does.
+    said = shorten(" ".join(failure.message.split()), _SAID) if not vector.is_own else ""
+    details = {"what": say("what.said", what=what, said=said) if said else what}
     cause = vector.section, pattern
     return replace(
         fault, section=vector.section, pointer=pattern, cause=cause, details=details, rule=None, about_vector=False

@@ -52,12 +52,14 @@ class Observation(NamedTuple):
 class Evidence:
     """All that one implementation did in one operation on one draft."""
 
-    def __init__(self, draft: Draft | None, observations: Iterable[Observation] = ()) -> None:
+    def __init__(self, draft: Draft | None, observations: Iterable[Observation] = (), is_sparse: bool = False) -> None:
         """Without a draft, as for one that this release does not know, no document has features."""
         self.draft = draft
+        # Whether too few documents go through the operation to clear the innocent features.
+        self.is_sparse = is_sparse
         self.observations: list[Observation] = []
         self.numbers: dict[str, int] = {}
-        self._outcomes: dict[str, list[int]] = defaultdict(list)
+        self._outcomes: dict[tuple[str, bool], list[int]] = defaultdict(list)
         self._neighbours: dict[str, list[int]] = defaultdict(list)
         self._holders: dict[Feature, list[int]] = defaultdict(list)
         self._indexed = 0
@@ -68,14 +70,17 @@ class Evidence:
     def add(self, observation: Observation) -> None:
         number = self.numbers[observation.vector.id] = len(self.observations)
         self.observations.append(observation)
-        if observation.is_clear:
-            self._outcomes[observation.outcome].append(number)
+        self._outcomes[observation.outcome, observation.is_clear].append(number)
         if observation.near:
             self._neighbours[observation.near].append(number)
 
     def clear_with(self, outcome: str) -> Bits:
         """The clearly valid documents that had this outcome."""
-        return bits_of(self._outcomes[outcome])
+        return bits_of(self._outcomes[outcome, True])
+
+    def doubtful_with(self, outcome: str) -> Bits:
+        """The other documents that had this outcome."""
+        return bits_of(self._outcomes[outcome, False])
 
     def around(self, shrunk: Observation) -> Bits:
         """The documents that were tried on the way to a shrunk one, and that one."""
@@ -126,18 +131,29 @@ class Evidence:
                 if twin and twin.is_clear and twin.outcome != "ok":
                     yield each, twin
 
+    def taken_for_a_foreign_name(self) -> Bits:
+        """The documents that were taken when a name that the draft lacks was added to their failing twin."""
+        foreign = (each for each in self.members(self.doubtful_with("ok")) if each.vector.rule in _FOREIGN_NAMES)
+        return sum(self.bit(each) for each in foreign if not self.is_first(each))
+
     def suspects(self, observation: Observation, focus: str) -> Iterator[Feature]:
         """The features that a failure can be put down to.
 
-        An exact value is one only at or below `focus`, or where shrinking has tried more than a twin beside it.
+        An exact value is one only at or below `focus`, or where shrinking has tried more than a twin beside it. In a
+        sparse operation, and in a call with arguments, no value is one, and other features are only at the focus.
         """
         is_tried = observation.is_shrunk and len(self._neighbours[observation.vector.id]) > 2
+        is_sparse = self.is_sparse or bool(observation.vector.arguments)
+
+        def is_in_focus(feature: Feature) -> bool:
+            return bool(focus) and any(pointers.contains(focus, place) for place in self.places(observation, feature))
+
         for feature in self.features(observation):
-            if (
-                feature.rank is not Rank.EXACT_VALUE
-                or is_tried
-                or (focus and any(pointers.contains(focus, place) for place in self.places(observation, feature)))
-            ):
+            if feature.rank is Rank.EXACT_VALUE:
+                is_suspect = not is_sparse and (is_tried or is_in_focus(feature))
+            else:
+                is_suspect = not is_sparse or is_in_focus(feature)
+            if is_suspect:
                 yield feature
 
 

@@ -38,9 +38,10 @@ class Rank(IntEnum):
     LISTED_VALUE = 0
     PRESENCE = 1
     ABSENCE = 2
-    SHAPE = 3
-    ANYWHERE = 4
-    EXACT_VALUE = 5
+    UNLISTED = 3
+    SHAPE = 4
+    ANYWHERE = 5
+    EXACT_VALUE = 6
 
 
 class Feature(NamedTuple):
@@ -113,6 +114,9 @@ def _object_features(
             yield from found
         if variant and name != "type":
             yield from [(_limited_to(variant, feature), where) for feature, where in found if feature.pattern]
+    body = owner.parameters.get("body")
+    if body and value.keys().isdisjoint(("body", "url")) and body.presence_for(variant) is not Presence.FORBIDDEN:
+        yield Feature(Rank.PRESENCE, body.section, f"{pattern}/body", owner.name, "no-content"), f"{at}/body"
     for name in value.keys() - owner.parameters.keys():
         yield Feature(Rank.ANYWHERE, draft.extending_section, "", "", "anywhere", "extension"), f"{at}/{name}"
 
@@ -160,6 +164,8 @@ class _ParameterFeatures:
         elif isinstance(option, Choice) and value in option.values:
             yield self.feature(Rank.LISTED_VALUE, "value", quote(value)), at
         else:
+            if isinstance(option, Choice):
+                yield self.feature(Rank.UNLISTED, "unlisted"), at
             yield self._new_feature(Rank.EXACT_VALUE, "value", quote(value, 100)), at
 
 

@@ -43,7 +43,7 @@ def explain_by(evidence: Evidence, outcome: str, signatures: Iterable[Signature]
     """Explain failures by what another operation has shown, unless this one has accepted a document that has it."""
     failed, accepted = evidence.clear_with(outcome), evidence.clear_with("ok")
     for signature in signatures:
-        if signature and not evidence.having(signature, accepted):
+        if signature and accepted and not evidence.having(signature, accepted):
             yield Explanation(signature, list(evidence.members(evidence.having(signature, failed))))
 
 
@@ -56,6 +56,7 @@ class _Ranking:
     def __init__(self, evidence: Evidence, outcome: str) -> None:
         self._evidence = evidence
         self._failed, self._accepted = evidence.clear_with(outcome), evidence.clear_with("ok")
+        self._outcome = outcome
         self._probes = list(evidence.probes())
         # A doubtful document may be let through for reasons of its own, so it only breaks ties.
         self._doubted = bits_of(evidence.numbers[probe.vector.id] for probe, _ in self._probes)
@@ -65,7 +66,8 @@ class _Ranking:
         """Take the best suspect, strike out the failures that it explains, and go on with the rest."""
         evidence, left = self._evidence, self._failed
         if not self._accepted and not self._doubted:
-            if failures := [each for each in evidence.members(left) if evidence.features(each)]:
+            failures = [each for each in evidence.members(left) if evidence.features(each)]
+            if failures and not evidence.is_sparse:
                 yield Explanation((), failures)
             return
         witnesses = self._suspects()
@@ -117,10 +119,18 @@ class _Ranking:
         """Those that no accepted document has. If no clearly valid one was accepted, the probes stand in."""
 
         def is_cleared(feature: Feature) -> bool:
+            if feature.rank is Rank.UNLISTED and not self._has_a_closed_list(feature):
+                return True
             stand_ins = 0 if feature.rank is Rank.ABSENCE else self._doubted
             return bool(self._evidence.having([feature], self._accepted or stand_ins))
 
         return [feature for feature in features if not is_cleared(feature)]
+
+    def _has_a_closed_list(self, unlisted: Feature) -> bool:
+        """Whether most of the values off the draft's list fail that the implementation is free to take or refuse."""
+        evidence = self._evidence
+        taken, failed = (evidence.having([unlisted], evidence.doubtful_with(each)) for each in ("ok", self._outcome))
+        return sum(map(evidence.is_first, evidence.members(failed))) > taken.bit_count()
 
     def _combination(self, shrunk: Observation) -> tuple[Signature, Signature]:
         """The features of a shrunk document that its accepted neighbours show to be needed, and those with the

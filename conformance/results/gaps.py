@@ -137,16 +137,18 @@ def _by_cause(run: Run, results: list[Result], known: list[Signature]) -> list[l
         # The order of the evidence settles ties, so it is made the same however the results were gathered.
         answered = {each.vector: each for each in sorted(results, key=lambda each: each.vector) if _tells(each)}
         observations = (observation_of(each, run.input_of(each)) for each in answered.values())
-        evidence = Evidence(known_draft(results[0].draft), observations)
+        operation = OPERATIONS[results[0].operation]
+        evidence = Evidence(
+            known_draft(results[0].draft), observations, not (operation.general or operation.takes_all_valid)
+        )
         for sightings in unplaced:
             faults = {result.vector: fault for fault, result in sightings}
             outcome = sightings[0].result.outcome or ""
-            if OPERATIONS[results[0].operation].general:
-                explanations = explain(evidence, outcome)
+            explanations = explain(evidence, outcome)
+            if operation.general:
                 known += (each.signature for each in explanations)
             else:
-                # Too few vectors go through this operation to clear the innocent features.
-                explanations = list(explain_by(evidence, outcome, known))
+                explanations = [*explain_by(evidence, outcome, known), *explanations]
             placed = dict(with_causes(evidence, outcome, faults, explanations))
             for fault, result in sightings:
                 fault = placed.get(result.vector, fault)

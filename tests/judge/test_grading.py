@@ -231,3 +231,38 @@ def test_refused_values_of_one_parameter_are_one_gap():
 
     (gap,) = examine(roundtrip=reader(few_reasons)).gaps
     assert gap.message == 'refuses dialog.disposition "busy" and 1 other value'
+
+
+def test_a_closed_list_is_not_blamed_on_what_an_unlisted_value_happens_to_have():
+    def only_listed(document):
+        listed = DRAFT.objects["dialog"].parameters["mediatype"].kind.values
+        if any(each and each.get("mediatype") not in (None, *listed) for each in document.get("dialog") or ()):
+            raise ValueError("no")
+
+    def no_parameters(document):
+        if any(";" in str((each or {}).get("mediatype")) for each in document.get("dialog") or ()):
+            raise ValueError("no")
+
+    titles = [[gap.message for gap in examine(roundtrip=reader(each)).gaps] for each in (only_listed, no_parameters)]
+    assert titles == [
+        ["refuses a dialog.mediatype that is not on a closed list"],
+        ["refuses dialog.mediatype with media type parameters"],
+    ]
+
+
+def test_demanding_a_name_that_a_vector_has_is_called_that():
+    def needs_type(document):
+        if any(attachment and "type" not in attachment for attachment in document.get("attachments") or ()):
+            raise ValueError("no")
+
+    (gap,) = examine("0.0.2", roundtrip=reader(needs_type)).gaps
+    assert gap.message == 'refuses any attachment without "type", which the draft does not define'
+
+
+def test_a_failure_that_no_feature_explains_has_the_implementations_words():
+    def no_tabs(data):
+        if b"\t" in data:
+            raise ValueError("tabs are not welcome")
+        return reader(len)(data)
+
+    assert all('saying "tabs are not welcome"' in gap.message for gap in examine(roundtrip=no_tabs).gaps or [None])

@@ -208,4 +208,9 @@ def test_one_cause_is_one_gap_across_operations_and_revisions(cli, shim, tmp_pat
     cli("run", manifest, "--vector", "party.did.*", "--vector", "party.tel.*", "--out", "out")
     gaps = json.loads((tmp_path / "out/summary.json").read_text())["implementations"][0]["gaps"]
     (gap,) = (each for each in gaps if each["kind"] == "rejects-valid")
-    assert (gap["message"], gap["harm"], gap["draft"], len(gap["places"])) == ("refuses party.did", "refusal", "core-04", 6)
+    assert (gap["message"], gap["harm"], gap["draft"], len(gap["places"])) == (
+        "refuses party.did",
+        "refusal",
+        "core-04",
+        6,
+    )

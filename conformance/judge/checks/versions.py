@@ -63,6 +63,12 @@ def _check_version(exchange: Exchange, kind: str) -> tuple[JsonObject, JsonObjec
     if any(finding.rule == "vcon.prior.exclusive" for finding in findings):
         # A reference that was left over from the source cannot point at the source either.
         told += (f"{other}.uuid.prior" for other in draft.references if other != kind)
+    # A reference to the wrong version has the wrong hash as well.
+    told += (
+        f"{name}.content_hash.prior"
+        for name in draft.references
+        if any(f.rule == f"{name}.uuid.prior" for f in findings)
+    )
     faults = [written_fault(draft, finding) for finding in findings if finding.rule not in told]
     if after.document is None:
         return before.document, None, faults
