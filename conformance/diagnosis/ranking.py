@@ -127,10 +127,10 @@ class _Ranking:
         return [feature for feature in features if not is_cleared(feature)]
 
     def _has_a_closed_list(self, unlisted: Feature) -> bool:
-        """Whether most of the values off the draft's list fail that the implementation is free to take or refuse."""
+        """Whether a valid document fails for nothing but a value that is off the draft's list."""
         evidence = self._evidence
-        taken, failed = (evidence.having([unlisted], evidence.doubtful_with(each)) for each in ("ok", self._outcome))
-        return sum(map(evidence.is_first, evidence.members(failed))) > taken.bit_count()
+        failed = evidence.members(evidence.having([unlisted], evidence.doubtful_with(self._outcome)))
+        return any(each.vector.expect == "either" and evidence.is_first(each) for each in failed)
 
     def _combination(self, shrunk: Observation) -> tuple[Signature, Signature]:
         """The features of a shrunk document that its accepted neighbours show to be needed, and those with the

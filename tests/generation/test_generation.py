@@ -129,7 +129,7 @@ def test_generate_writes_a_set_that_run_takes(cli, shim, tmp_path):
     files = sorted((tmp_path / "bad").rglob("*.vcon"))
     assert [conformance.validate(file.read_bytes()).valid for file in files] == [False] * 5
     assert len(load_set(tmp_path / "bad").vectors) == 10
-    lax = shim("def validate(data): pass")
+    lax = shim("def validate(data): pass", claims='roles = ["validator"]')
     assert cli("run", lax, "--vectors", "bad", "--vector", "generated.*", "--out", "out").returncode == 1
     (operation,) = json.loads((tmp_path / "out/summary.json").read_text())["implementations"][0]["operations"][:1]
     assert (operation["passed"], operation["failed"]) == (5, 5)

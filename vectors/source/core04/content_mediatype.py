@@ -48,6 +48,7 @@ for mediatype, extension, listed in (
     ("video/ogg", "ogv", True),
     ("audio/wav", "wav", False),
     ("audio/mpeg", "mp3", False),
+    ("audio/basic", "au", False),
     ("video/mp4", "mp4", False),
 ):
     id = f"dialog.mediatype.{mediatype.replace('/', '-')}"
