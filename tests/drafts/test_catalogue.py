@@ -9,7 +9,6 @@ import pytest
 from conformance import drafts
 from conformance.drafts.catalogue import catalogue
 from conformance.extensions.discovery import get_draft
-from conformance.operations import OPERATIONS
 from conformance.results.requirement_tests import requirement_tests
 from conformance.vectors.sets import golden_set
 
@@ -66,7 +65,6 @@ def test_each_pattern_matches_something(draft, kind):
 def test_each_requirement_has_tests_in_each_of_its_roles_or_says_why_not(draft):
     rows = [(each.requirement, role, own) for each in fixed_sets(draft) for role, own in each.by_role.items()]
     assert {each.id for each, _, _ in rows} == {each.id for each in catalogue(draft)}
-    rows = [row for row in rows if row[1] in {each.role for each in OPERATIONS.values() if each.earns_role}]
     assert [(each.id, role) for each, role, own in rows if bool(own) == bool(each.untestable)] == []
 
 

@@ -74,7 +74,7 @@ def test_the_reference_meets_every_requirement_that_has_a_test(draft):
 def test_a_pass_through_meets_only_what_binds_stores(forms):
     view = whole(forms=forms, roundtrip=pass_through)
     assert list(rows(view)) == [each.id for each in catalogue("core-04")]
-    assert having("met", view) == ({"storage-keeps-signature"} if "signed" in forms else set())
+    assert having("met", view) == ({"storage-keeps-signature", "gzip-is-accepted"} if "signed" in forms else set())
     critical = rows(view)["unsupported-critical-is-refused"]
     assert (critical.status, critical.by_role["store"]) == ("not claimed", "met")
 
@@ -142,7 +142,8 @@ def test_a_library_that_lacks_one_call_meets_what_does_not_need_it():
 
     view = viewed(build=build)
     assert {"transfer-has-no-parties", "dialog-type-values"} <= having("not claimed", view)
-    assert {"date-format", "dialog-has-start", "attachment-has-start"} <= having("met", view)
+    assert {"dialog-has-start", "attachment-has-start"} <= having("met", view)
+    assert rows(view)["date-format"].by_role["writer"] == "met"
 
 
 def test_a_refusal_for_another_cause_leaves_a_requirement_inconclusive():
@@ -200,7 +201,9 @@ def without(function, inputs):
 @pytest.mark.parametrize("seed", range(3))
 def test_withdrawing_an_operation_a_form_or_a_task_never_meets_a_requirement(seed):
     chance = random.Random(seed)
-    operations = {name: seeded(name, chance) for name in ("build", "sign", "redact", "amend", "append", "verify")}
+    operations = {
+        name: seeded(name, chance) for name in ("read", "build", "sign", "redact", "amend", "append", "verify")
+    }
     operations["hash"] = lambda data: "sha512-wrong"
     operations |= {"roundtrip": lambda data: data} if seed == 0 else {}
     full = viewed(forms=FORMS, **operations)
@@ -234,3 +237,12 @@ def test_withdrawing_a_check_or_the_validator_role_never_meets_a_requirement(mon
     assert status(validate) == "inconclusive"
     monkeypatch.setattr(Manifest, "checks", ("attachment.dialog.*", "lb.*"))
     assert status(validate, **VALIDATOR) == "not claimed"
+
+
+def test_a_reader_that_misreads_offsets_fails_dates_as_a_reader_only():
+    def read(data, **arguments):
+        return call(reference()["read"], data.replace(b"+05:30", b"-05:30"), arguments)
+
+    view = viewed(read=read, build=reference()["build"])
+    assert having("failed", view) == {"date-format"}
+    assert rows(view)["date-format"].by_role == {"reader": "failed", "writer": "met"}

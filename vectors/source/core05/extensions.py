@@ -13,9 +13,9 @@ JOIN = EVENTS["join"]
 
 
 def extended(twin: Case, name: str, summary: str, *edits: Edit) -> Case:
-    """Make a vector with a token from an extension. A reader can skip its object, so only a verdict is asked."""
+    """Make a vector with a token from an extension. A reader can skip its object, so no round trip is asked."""
     case = twin.note(f"{name}.extended", f"{name}.enum", summary, *edits, DECLARE)
-    return case.using(operations=("validate",), severity="warning")
+    return case.using(operations=("validate", "read"), severity="warning")
 
 
 extended(INCOMPLETE, "dialog.disposition", "A disposition from an extension", put("/dialog/0/disposition", "blocked"))
