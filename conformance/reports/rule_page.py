@@ -9,6 +9,7 @@ from conformance.drafts.model import SEVERITIES, Rule
 from conformance.drafts.rulings import ruling_on
 from conformance.reports.style import Style
 from conformance.results.requirement_tests import requirement_tests
+from conformance.util import bundled
 from conformance.util.text import shorten
 from conformance.vectors.excerpt import excerpt
 from conformance.vectors.manifest import Vector
@@ -61,6 +62,8 @@ def requirement_page(draft: Draft, requirement: Requirement, style: Style) -> It
         yield f"Vectors: {', '.join(requirement.vectors)}"
     if requirement.untestable:
         yield f"Untestable: {requirement.why_untestable}"
+    # A revision that is only a list of changes may have no vectors.
+    if requirement.untestable or not (draft.extension or (bundled.VECTORS / draft.name).exists()):
         return
     (tests,) = (each for each in requirement_tests(draft) if each.requirement == requirement)
     for role, own in tests.by_role.items():
