@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
@@ -36,7 +36,25 @@ def explain(evidence: Evidence, outcome: str, only_shown: bool = False) -> list[
 
     With `only_shown`, a suspect has to be shown by a small document. It is not enough that some large ones have it.
     """
-    return list(_Ranking(evidence, outcome).explanations(only_shown))
+    return _with_closed_lists(evidence, list(_Ranking(evidence, outcome).explanations(only_shown)))
+
+
+def _with_closed_lists(evidence: Evidence, explanations: list[Explanation]) -> list[Explanation]:
+    """Refusing several kinds of value that are off the draft's list is one fault, even if some others are taken."""
+
+    def unlisted(explanation: Explanation) -> Feature | None:
+        lead = explanation.signature[0] if len(explanation.signature) == 1 else None
+        if lead is None or lead.rank not in (Rank.SHAPE, Rank.EXACT_VALUE):
+            return None
+        feature = lead._replace(rank=Rank.UNLISTED, form="unlisted", detail="", variant="")
+        return feature if all(feature in evidence.features(each) for each in explanation.failures) else None
+
+    found = [unlisted(each) for each in explanations]
+    kinds = Counter(feature for feature, _ in {*zip(found, (each.signature for each in explanations), strict=True)})
+    return [
+        each._replace(signature=(feature,)) if feature and kinds[feature] > 1 else each
+        for feature, each in zip(found, explanations, strict=True)
+    ]
 
 
 def explain_by(evidence: Evidence, outcome: str, signatures: Iterable[Signature]) -> Iterator[Explanation]:

@@ -243,8 +243,15 @@ def test_a_closed_list_is_not_blamed_on_what_an_unlisted_value_happens_to_have()
         if any(";" in str((each or {}).get("mediatype")) for each in document.get("dialog") or ()):
             raise ValueError("no")
 
-    titles = [[gap.message for gap in examine(roundtrip=reader(each)).gaps] for each in (only_listed, no_parameters)]
+    def own_list(document):
+        no_parameters(document)
+        if any((each or {}).get("mediatype") == "audio/basic" for each in document.get("dialog") or ()):
+            raise ValueError("no")
+
+    checks = (only_listed, own_list, no_parameters)
+    titles = [[gap.message for gap in examine(roundtrip=reader(each)).gaps] for each in checks]
     assert titles == [
+        ["refuses a dialog.mediatype that is not on a closed list"],
         ["refuses a dialog.mediatype that is not on a closed list"],
         ["refuses dialog.mediatype with media type parameters"],
     ]
