@@ -19,6 +19,7 @@ from conformance.util.streams import inflated
 from conformance.vectors.selection import Selection
 from conformance.vectors.sets import golden_set
 from tests.miniatures import call, driven, target, viewed
+from vectors.source import jose
 
 sys.path.insert(0, str(bundled.ADAPTERS / "reference"))
 import shim as reference
@@ -154,6 +155,24 @@ def test_a_verifier_must_not_pass_off_what_stands_beside_the_payload():
     assert error.code == "form.outer-member"
     assert "form.mixed.signed-parties" in error.vectors
     assert "form.mixed.signed-copy" not in error.vectors
+
+
+def test_a_verifier_that_hands_back_another_signed_form_has_an_error():
+    def verify(data, **arguments):
+        call(reference.verify, data, arguments)
+        return golden_set("core-04").data["prior.version.signed"]
+
+    assert {(gap.severity, gap.code) for gap in viewed(verify=verify).gaps} == {("error", "form.unopened")}
+
+
+@pytest.mark.parametrize(("draft", "rules"), [("core-04", [("warning", ("jws.alg.placement",))]), ("core-05", [])])
+def test_a_signer_that_follows_jose_practice_has_a_warning_at_most(draft, rules):
+    def sign(data, **arguments):
+        payload = json.loads(call(reference.sign, data, arguments))["payload"]
+        identity = "signer" if arguments["key"] == jose.pem("signer", "key").decode() else "direct"
+        return json.dumps(jose.sign(json.loads(base64url.decode(payload)), identity, jose.IN_PROTECTED))
+
+    assert [(gap.severity, gap.rules) for gap in viewed(draft, sign=sign).gaps] == rules
 
 
 def test_the_output_names_the_layouts_once(cli, shim):

@@ -85,10 +85,12 @@ def check_encrypt(exchange: Exchange) -> list[Fault]:
 def check_verify(exchange: Exchange) -> list[Fault]:
     validator = Validator(exchange.draft)
     protected, returned = validator.open(exchange.sent), open_output(validator, exchange.returned)
-    if exchange.returned.strip() in (b"", b"true") or len(returned.forms) >= len(protected.forms) > 1:
+    is_unopened = returned.forms == protected.forms != ["unsigned"] and identical(protected.document, returned.document)
+    if is_unopened or exchange.returned.strip() in (b"", b"true"):
         return _verdict_faults(exchange.draft, protected, returned)
     # Of an archive, any inner layer will do: the caller verifies that in turn.
-    return _substitution_faults(exchange, "signed", protected, returned, bool(returned.forms))
+    is_inner = 0 < len(returned.forms) < len(protected.forms)
+    return _substitution_faults(exchange, "signed", protected, returned, is_inner)
 
 
 def _verdict_faults(draft: Draft, protected: Opened, returned: Opened) -> list[Fault]:
