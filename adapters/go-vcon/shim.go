@@ -156,18 +156,123 @@ func amend(document []byte, given Arguments) ([]byte, error) {
 	return saved(v.Amend(func(next *vcon.VCon) error { return add(next.AddAnalysis, given.Analysis) }))
 }
 
-// erase sets what a pointer names to its zero value, so an element keeps its place.
-func erase(v *vcon.VCon, pointer string) error {
+// placeOf follows a JSON Pointer through the library's structs. The result is invalid if no field holds it.
+func placeOf(v *vcon.VCon, pointer string) reflect.Value {
 	place := reflect.ValueOf(v)
 	for _, step := range strings.Split(pointer, "/")[1:] {
 		if place = reflect.Indirect(place); place.Kind() == reflect.Slice {
 			place = place.Index(must(strconv.Atoi(step)))
-			continue
+		} else if place.Kind() == reflect.Struct {
+			fields := place.Type()
+			place = place.FieldByNameFunc(func(name string) bool {
+				field, _ := fields.FieldByName(name)
+				return strings.Split(field.Tag.Get("json"), ",")[0] == step
+			})
+		} else {
+			return reflect.Value{}
 		}
-		name := strings.ReplaceAll(step, "_", "")
-		if place = place.FieldByNameFunc(func(field string) bool { return strings.EqualFold(field, name) }); !place.IsValid() {
-			return unsupported("no field holds " + pointer)
+	}
+	return place
+}
+
+// valueAt is what a pointer names, or nil.
+func valueAt(v *vcon.VCon, pointer string) any {
+	if place := reflect.Indirect(placeOf(v, pointer)); place.IsValid() {
+		return place.Interface()
+	}
+	return nil
+}
+
+func seconds(date time.Time) float64 {
+	return float64(date.UnixMicro()) / 1e6
+}
+
+// transferRole looks up the party or the call that has a role in a transfer.
+func transferRole(v *vcon.VCon, at, role string) (any, error) {
+	if role == "target" {
+		role = "target_dialog"
+	}
+	var index int
+	switch found := valueAt(v, at+"/"+role).(type) {
+	case int:
+		index = found
+	case vcon.IntOrSlice:
+		indices := found.AsSlice()
+		if len(indices) != 1 {
+			return nil, unsupported("there is no call that picks one of several")
 		}
+		index = indices[0]
+	default:
+		return nil, nil
+	}
+	if strings.HasPrefix(role, "transfer") {
+		return v.Parties[index].Tel, nil
+	}
+	return v.Dialog[index].Duration, nil
+}
+
+func answerTo(v *vcon.VCon, given Arguments) (any, error) {
+	switch given.Question {
+	case "uuid":
+		return v.UUID, nil
+	case "instant":
+		if date, is := valueAt(v, given.At+"/"+given.Name).(time.Time); is {
+			return seconds(date), nil
+		}
+	case "body", "json-body":
+		if attachment, is := valueAt(v, given.At).(vcon.Attachment); is {
+			body, err := attachment.GetBody()
+			if err != nil || given.Question == "json-body" {
+				return body, err
+			}
+			return hex.EncodeToString([]byte(body.(string))), nil
+		}
+	case "hash":
+		// The library's own check of external content takes the first hash too.
+		if hashes, is := valueAt(v, given.At+"/content_hash").(vcon.ContentHashList); is {
+			return hashes.First().Verify(must(hex.DecodeString(given.Content))), nil
+		}
+	case "originator":
+		// Zero also stands for an originator that is left out, and there is no call for the one that is then implied.
+		if index, _ := valueAt(v, given.At+"/originator").(int); index != 0 {
+			return v.Parties[index].Tel, nil
+		}
+	case "transfer":
+		return transferRole(v, given.At, given.Name)
+	case "event":
+		if event, is := valueAt(v, given.At).(vcon.PartyHistory); is {
+			answer := object{"type": event.Event, "party": v.Parties[event.Party].Tel, "time": seconds(event.Time)}
+			if event.Button != "" {
+				answer["button"] = event.Button
+			}
+			return answer, nil
+		}
+	case "tag":
+		if value := v.GetTag(given.Name); value != "" {
+			return value, nil
+		}
+		return nil, nil
+	}
+	return nil, unsupported("there is no call for " + given.Question + " there")
+}
+
+func read(document []byte, given Arguments) ([]byte, error) {
+	v, err := vcon.BuildFromJSON(string(document))
+	if err != nil {
+		return nil, err
+	}
+	found, err := answerTo(v, given)
+	if err != nil {
+		return nil, err
+	}
+	return json.Marshal(found)
+}
+
+// erase sets what a pointer names to its zero value, so an element keeps its place.
+func erase(v *vcon.VCon, pointer string) error {
+	place := placeOf(v, pointer)
+	if !place.IsValid() {
+		return unsupported("no field holds " + pointer)
 	}
 	place.SetZero()
 	if place.Kind() == reflect.Struct && string(must(json.Marshal(place.Interface()))) != "{}" {
@@ -226,7 +331,8 @@ func withBody(content object) object {
 		data = must(hex.DecodeString(digits))
 		body, encoding = base64.RawURLEncoding.EncodeToString(data), "base64url"
 	} else if value, has := content["json"]; has {
-		body, encoding = value, "json"
+		// The library's bodies are strings, as in core-02.
+		body, encoding = string(must(json.Marshal(value))), "json"
 	}
 	for _, word := range []string{"text", "hex", "json"} {
 		delete(content, word)
@@ -246,16 +352,43 @@ func addAll[T any](to func(T) int, told []object, part string) (err error) {
 	return err
 }
 
-func build(document []byte, _ Arguments) ([]byte, error) {
-	story := struct {
-		Subject, Host                      string
-		Created, Saved                     *time.Time
-		People, Exchanges, Files, Analyses []object
-	}{Host: "example.com"}
-	decoder := json.NewDecoder(bytes.NewReader(document))
+type scenario struct {
+	Subject, Host                      string
+	Created, Saved                     *time.Time
+	People, Exchanges, Files, Analyses []object
+	Tags                               []struct{ Name, Value string }
+}
+
+func (story *scenario) decode(text []byte) error {
+	decoder := json.NewDecoder(bytes.NewReader(text))
 	decoder.UseNumber()
-	if err := decoder.Decode(&story); err != nil {
-		return nil, unsupported(err)
+	if err := decoder.Decode(story); err != nil {
+		return unsupported(err)
+	}
+	return nil
+}
+
+// addTheRest adds all but the people.
+func addTheRest(v *vcon.VCon, story scenario) error {
+	for _, exchange := range story.Exchanges {
+		if exchange["at"] == nil {
+			return unsupported("Dialog demands a start")
+		}
+	}
+	for _, tag := range story.Tags {
+		v.AddTag(tag.Name, tag.Value)
+	}
+	return errors.Join(
+		addAll(v.AddDialog, story.Exchanges, "exchanges"),
+		addAll(v.AddAttachment, story.Files, "files"),
+		addAll(v.AddAnalysis, story.Analyses, "analyses"),
+	)
+}
+
+func build(document []byte, _ Arguments) ([]byte, error) {
+	story := scenario{Host: "example.com"}
+	if err := story.decode(document); err != nil {
+		return nil, err
 	}
 	v := vcon.New(story.Host)
 	v.Subject, v.UpdatedAt = story.Subject, story.Saved
@@ -269,22 +402,25 @@ func build(document []byte, _ Arguments) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	for _, exchange := range story.Exchanges {
-		if exchange["at"] == nil {
-			return nil, unsupported("Dialog demands a start")
-		}
+	return saved(v, addTheRest(v, story))
+}
+
+func appendTo(document []byte, given Arguments) ([]byte, error) {
+	v, err := vcon.BuildFromJSON(string(document))
+	if err != nil {
+		return nil, err
 	}
-	return saved(v, errors.Join(
-		addAll(v.AddDialog, story.Exchanges, "exchanges"),
-		addAll(v.AddAttachment, story.Files, "files"),
-		addAll(v.AddAnalysis, story.Analyses, "analyses"),
-	))
+	var story scenario
+	if err := story.decode(given.Addition); err != nil {
+		return nil, err
+	}
+	return saved(v, errors.Join(addAll(v.AddParty, story.People, "people"), addTheRest(v, story)))
 }
 
 func main() {
 	must(0, json.Unmarshal(must(os.ReadFile(os.Args[2])), &words))
 	Serve(os.Args[1], map[string]Operation{
-		"validate": validate, "roundtrip": roundtrip, "build": build, "sign": sign, "verify": verify,
-		"encrypt": encrypt, "decrypt": decrypt, "hash": hash, "amend": amend, "redact": redact,
+		"validate": validate, "roundtrip": roundtrip, "read": read, "build": build, "append": appendTo, "sign": sign,
+		"verify": verify, "encrypt": encrypt, "decrypt": decrypt, "hash": hash, "amend": amend, "redact": redact,
 	})
 }

@@ -13,7 +13,7 @@ import vcon.security
 from vcon import Vcon
 
 sys.path.append(str(Path(__file__).parents[1] / "shared"))
-from scenario import Fields, fit, need, read
+from scenario import Fields, fit, need, translated
 
 # The library makes each uuid from its caller's host name.
 HOST = "example.com"
@@ -41,6 +41,24 @@ def _load(document: bytes) -> Vcon:
 @_refusals()
 def roundtrip(document: bytes) -> str:
     return _load(document).dumps()
+
+
+@_refusals()
+def read(document: bytes, question: str, at: str, content: str) -> str:
+    loaded = _load(document)
+    if question == "uuid":
+        return json.dumps(loaded.uuid)
+    need(question in ("body", "hash") and at.startswith("/dialog/"), f"there is no call for {question} there")
+    index = int(at.removeprefix("/dialog/"))
+    if question == "body":
+        body = loaded.decode_dialog_inline_body(index)
+        return json.dumps((body.encode() if isinstance(body, str) else body).hex())
+    need(loaded.dialog[index]["type"] == "recording", "it checks the hashes only of recordings")
+    try:
+        loaded.verify_dialog_external_recording(index, bytes.fromhex(content))
+    except vcon.InvalidVconHash:
+        return json.dumps(False)
+    return json.dumps(True)
 
 
 def migrate(document: bytes, to: str) -> str:
@@ -127,7 +145,7 @@ def redact(
 
 @_refusals()
 def build(document: bytes) -> str:
-    story = read(document)
+    story = translated(json.loads(document))
     need("saved" not in story, "there is no way to set updated_at")
     built = Vcon()
     built.set_uuid(story.get("host", HOST))
@@ -135,6 +153,17 @@ def build(document: bytes) -> str:
         built.set_created_at(story["created"])
     if "subject" in story:
         built.set_subject(story["subject"])
+    return _with(built, story).dumps()
+
+
+@_refusals()
+def append(document: bytes, addition: Fields) -> str:
+    loaded = _load(document)
+    need(not addition["tags"], "there is no call that adds a tag")
+    return _with(loaded, translated(addition)).dumps()
+
+
+def _with(built: Vcon, story: Fields) -> Vcon:
     for person in story["people"]:
         built.add_party(fit(person, "add_party", Vcon.PARTIES_OBJECT_STRING_PARAMETERS))
     for exchange in story["exchanges"]:
@@ -153,7 +182,7 @@ def build(document: bytes) -> str:
         need(analysis.keys() & {"text", "json"} and "url" not in analysis, "add_analysis takes inline text or JSON")
         name, encoding = ("text", "none") if "text" in analysis else ("json", "json")
         _add_analysis(built, {"body": analysis.pop(name), "encoding": encoding, **analysis})
-    return built.dumps()
+    return built
 
 
 def _add_analysis(built: Vcon, fields: Fields) -> None:

@@ -1,4 +1,4 @@
-"""A scenario under the names that libraries give their arguments, for the shims that build."""
+"""A scenario under the names that libraries give their arguments, for the shims that build and append."""
 
 import base64
 import json
@@ -11,7 +11,7 @@ Fields = dict[str, Any]
 WORDS = json.loads(Path(__file__).with_name("scenario-words.json").read_text())
 
 
-def read(document: bytes, **renamed: str) -> Fields:
+def translated(story: Fields, **renamed: str) -> Fields:
     """Content joins its owner, with `text`, `json` or the bytes `data`. `renamed` has the library's own names."""
 
     def translate(told: Fields, part: str) -> Fields:
@@ -26,7 +26,6 @@ def read(document: bytes, **renamed: str) -> Fields:
             fields["party_history"] = [translate(event, "events") for event in fields["party_history"]]
         return {renamed.get(name, name): value for name, value in fields.items()}
 
-    story = json.loads(document)
     parts = ("people", "exchanges", "files", "analyses")
     return story | {part: [translate(told, part) for told in story[part]] for part in parts}
 

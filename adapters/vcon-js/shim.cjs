@@ -1,4 +1,5 @@
 // vcon-js through its public calls: `node shim.cjs PACKAGE_FOLDER`.
+const { isUtf8 } = require("node:buffer");
 const path = require("node:path");
 const { serve, Unsupported } = require("../templates/node/worker.cjs");
 const words = require("../shared/scenario-words.json");
@@ -17,12 +18,7 @@ function argumentsOf(told, part) {
   return { ...fields, ...about, body: text ?? json, encoding: text === undefined ? "json" : "none" };
 }
 
-function build(document) {
-  const story = JSON.parse(document);
-  if (story.host) throw new Unsupported("buildNew takes no host");
-  if (story.saved) throw new Unsupported("updated_at has no setter");
-  const built = story.created ? new Vcon({ created_at: story.created }) : Vcon.buildNew();
-  if ("subject" in story) built.subject = story.subject;
+function add(built, story) {
   for (const person of story.people) built.addParty(new Party(argumentsOf(person, "people")));
   for (const exchange of story.exchanges) {
     if (!exchange.at) throw new Unsupported("Dialog demands a start");
@@ -30,10 +26,36 @@ function build(document) {
   }
   for (const file of story.files) built.addAttachment(argumentsOf(file, "files"));
   for (const analysis of story.analyses) built.addAnalysis(argumentsOf(analysis, "analyses"));
-  return built.toJson();
+  for (const { name, value } of story.tags ?? []) built.addTag(name, value);
+  return built;
+}
+
+function build(document) {
+  const story = JSON.parse(document);
+  if (story.host) throw new Unsupported("buildNew takes no host");
+  if (story.saved) throw new Unsupported("updated_at has no setter");
+  const built = story.created ? new Vcon({ created_at: story.created }) : Vcon.buildNew();
+  if ("subject" in story) built.subject = story.subject;
+  return add(built, story).toJson();
+}
+
+function load(document) {
+  // toString would put U+FFFD in place of other bytes, and the library would get the blame.
+  if (!isUtf8(document)) throw new Error("the library takes text, and this is not UTF-8");
+  return Vcon.buildFromJson(document.toString());
+}
+
+// Its other getters hand back the JSON as it was parsed.
+function read(document, { question, name }) {
+  const loaded = load(document);
+  if (question === "uuid") return JSON.stringify(loaded.uuid);
+  if (question === "tag") return JSON.stringify(loaded.getTag(name) ?? null);
+  throw new Unsupported(`there is no call for ${question}`);
 }
 
 serve(require(path.join(folder, "package.json")).version ?? "", {
-  roundtrip: (document) => Vcon.buildFromJson(document.toString()).toJson(),
+  roundtrip: (document) => load(document).toJson(),
+  read,
   build,
+  append: (document, { addition }) => add(load(document), addition).toJson(),
 });

@@ -2,6 +2,7 @@
 
 import json
 import sys
+import tempfile
 from pathlib import Path
 
 from authlib.common.errors import AuthlibBaseError
@@ -12,17 +13,28 @@ from vcon.dialog import Dialog
 from vcon.party import Party, PartyHistory
 
 sys.path.append(str(Path(__file__).parents[1] / "shared"))
-from scenario import fit, need, read, with_body
+from scenario import Fields, fit, need, translated, with_body
+
+_NAMES = {"mediatype": "mimetype", "purpose": "type"}
 
 
 def validate(document: bytes) -> None:
-    valid, errors = Vcon.validate_json(document.decode())
+    # By way of a file, so that it is the library that decodes the bytes.
+    with tempfile.TemporaryDirectory() as folder:
+        (file := Path(folder, "input.vcon")).write_bytes(document)
+        valid, errors = Vcon.validate_file(str(file))
     if not valid:
         raise ValueError("; ".join(errors))
 
 
 def roundtrip(document: bytes) -> str:
     return Vcon.build_from_json(document.decode()).to_json()
+
+
+def read(document: bytes, question: str, name: str) -> str:
+    loaded = Vcon.build_from_json(document.decode())
+    need(question in ("uuid", "tag"), f"there is no call for {question}")
+    return json.dumps(loaded.uuid if question == "uuid" else loaded.get_tag(name))
 
 
 def sign(document: bytes, key: str) -> str:
@@ -43,9 +55,19 @@ def verify(document: bytes, certificate: str) -> str:
 
 
 def build(document: bytes) -> str:
-    story = read(document, mediatype="mimetype", purpose="type")
+    story = translated(json.loads(document), **_NAMES)
     need(not story.keys() & {"subject", "host", "created", "saved"}, "build_new takes nothing, and there is no setter")
-    built = Vcon.build_new()
+    return _with(Vcon.build_new(), story).to_json()
+
+
+def append(document: bytes, addition: Fields) -> str:
+    loaded = _with(Vcon.build_from_json(document.decode()), translated(addition, **_NAMES))
+    for tag in addition["tags"]:
+        loaded.add_tag(tag["name"], tag["value"])
+    return loaded.to_json()
+
+
+def _with(built: Vcon, story: Fields) -> Vcon:
     for person in story["people"]:
         address = person.pop("civicaddress", None)
         built.add_party(Party(**person, civicaddress=address and CivicAddress(**address)))
@@ -65,4 +87,4 @@ def build(document: bytes) -> str:
         except Exception as error:
             # This call refuses with a bare Exception.
             raise ValueError(error) if type(error) is Exception else error from None
-    return built.to_json()
+    return built

@@ -6,7 +6,6 @@ import os
 import sys
 import tempfile
 from pathlib import Path
-from typing import Any
 
 import vcon.dialog
 from cryptography import x509
@@ -17,29 +16,40 @@ from vcon.dialog import Dialog
 from vcon.party import Party, PartyHistory
 
 sys.path.append(str(Path(__file__).parents[1] / "shared"))
-from scenario import Fields, need, read
+from scenario import Fields, need, translated
+from walking import object_at
 
-EXTENSIONS = ("lawful_basis", "wtf_transcription")
+# 0.9.6 has no calls for base64url. Its caller encodes as the draft says, and decodes the padded text that it writes.
+_encode = getattr(vcon.dialog, "b64url_encode", lambda raw: base64.urlsafe_b64encode(raw).decode().rstrip("="))
+_decode = getattr(vcon.dialog, "b64url_decode", base64.urlsafe_b64decode)
 
 
 def validate(document: bytes) -> None:
-    valid, errors = Vcon.validate_json(document.decode())
+    # By way of a file, so that it is the library that decodes the bytes.
+    with tempfile.TemporaryDirectory() as folder:
+        (file := Path(folder, "input.vcon")).write_bytes(document)
+        valid, errors = Vcon.validate_file(str(file))
     if not valid:
         raise ValueError("; ".join(errors))
-    # validate_json does not look into extensions; validate_extensions does.
-    listed = json.loads(document).get("extensions")
-    if offered := [token for token in EXTENSIONS if isinstance(listed, list) and token in listed]:
-        results = Vcon.build_from_json(document.decode()).validate_extensions()
-        if "error" in results:
-            raise ValueError(results["error"])
-        if errors := [
-            error for token in offered if not results[token]["is_valid"] for error in results[token]["errors"]
-        ]:
-            raise ValueError("; ".join(errors))
 
 
 def roundtrip(document: bytes) -> str:
     return Vcon.build_from_json(document.decode()).to_json()
+
+
+def read(document: bytes, question: str, at: str, name: str) -> str:
+    loaded = Vcon.build_from_json(document.decode())
+    if question == "uuid":
+        return json.dumps(loaded.uuid)
+    if question == "tag":
+        return json.dumps(loaded.get_tag(name))
+    need(question in ("body", "json-body") and hasattr(Vcon, "decoded_body"), f"there is no call for {question}")
+    entry = object_at(loaded, at)
+    body = Vcon.decoded_body(entry)
+    if question == "json-body":
+        return json.dumps(body)
+    # decoded_body is documented to leave base64url to the library's other call.
+    return json.dumps((_decode(body) if entry.get("encoding") == "base64url" else body.encode()).hex())
 
 
 def sign(document: bytes, key: str) -> str:
@@ -69,43 +79,37 @@ def fetch(document: bytes, anchor: str) -> bytes:
         if dialog.is_external_data_changed():
             raise ValueError("is_external_data_changed returned True")
         dialog.to_inline_data()
-    return base64.urlsafe_b64decode(dialog.body + "==")
-
-
-def permit(document: bytes, purpose: str, time: str) -> None:
-    need(time == "now", "check_lawful_basis_permission reads the clock")
-    if not Vcon.build_from_json(document.decode()).check_lawful_basis_permission(purpose):
-        raise ValueError("check_lawful_basis_permission returned False")
-
-
-def extend(document: bytes, extension: str, data: dict[str, Any]) -> str:
-    need(extension in EXTENSIONS, f"there is no call that adds the data of {extension}")
-    loaded, body = Vcon.build_from_json(document.decode()), data["body"]
-    if extension == "wtf_transcription":
-        # Nearer to the draft than add_wtf_transcription_attachment, which the README shows.
-        loaded.add_wtf_transcription_analysis(**body, dialog_index=data["dialog"])
-        return loaded.to_json()
-    from vcon.extensions.lawful_basis.attachment import ContentHash, ProofMechanism, RegistryInfo
-
-    for name, kind in (("content_hash", ContentHash), ("registry", RegistryInfo)):
-        if name in body:
-            body[name] = kind.from_dict(body[name])
-    if "proof_mechanisms" in body:
-        body["proof_mechanisms"] = [ProofMechanism.from_dict(proof) for proof in body["proof_mechanisms"]]
-    loaded.add_lawful_basis_attachment(**body, party_index=data["party"], dialog_index=data["dialog"])
-    return loaded.to_json()
+    return _decode(dialog.body)
 
 
 def build(document: bytes) -> str:
-    story = read(document)
+    story = translated(json.loads(document))
     need("subject" not in story and "host" not in story, "build_new takes no subject or host, and they have no setter")
     built = Vcon.build_new(story.get("created"))
-    for person in story["people"]:
-        address = person.pop("civicaddress", None)
-        built.add_party(Party(**person, civicaddress=address and CivicAddress(**address)))
+    _add_people(built, story)
     if "saved" in story:
         built.set_updated_at(story["saved"])
         built = Vcon.build_from_json(built.to_json())
+    _add_the_rest(built, story)
+    return built.to_json()
+
+
+def append(document: bytes, addition: Fields) -> str:
+    loaded, story = Vcon.build_from_json(document.decode()), translated(addition)
+    _add_people(loaded, story)
+    _add_the_rest(loaded, story)
+    for tag in story["tags"]:
+        loaded.add_tag(tag["name"], tag["value"])
+    return loaded.to_json()
+
+
+def _add_people(built: Vcon, story: Fields) -> None:
+    for person in story["people"]:
+        address = person.pop("civicaddress", None)
+        built.add_party(Party(**person, civicaddress=address and CivicAddress(**address)))
+
+
+def _add_the_rest(built: Vcon, story: Fields) -> None:
     for exchange in story["exchanges"]:
         _add_dialog(built, _arguments(exchange))
     for file in story["files"]:
@@ -118,7 +122,6 @@ def build(document: bytes) -> str:
         except Exception as error:
             # This call refuses with a bare Exception.
             raise ValueError(error) if type(error) is Exception else error from None
-    return built.to_json()
 
 
 def _add_dialog(built: Vcon, fields: Fields) -> None:
@@ -138,7 +141,6 @@ def _add_dialog(built: Vcon, fields: Fields) -> None:
 def _arguments(fields: Fields) -> Fields:
     if "mediatype" not in fields:
         return fields
-    fields = {"filename": None} | fields
     if "json" in fields:
         body = fields.pop("json")
         return fields | {"body": body, "encoding": "json"}
@@ -148,6 +150,4 @@ def _arguments(fields: Fields) -> Fields:
         return fields | {"content_hash": compute_content_hash(data)}
     if text is not None:
         return fields | {"body": text, "encoding": "none"}
-    # 0.9.6 has no encoder, and leaves that to its caller.
-    encode = getattr(vcon.dialog, "b64url_encode", lambda raw: base64.urlsafe_b64encode(raw).decode().rstrip("="))
-    return fields | {"body": encode(data), "encoding": "base64url"}
+    return fields | {"body": _encode(data), "encoding": "base64url"}

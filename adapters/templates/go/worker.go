@@ -14,11 +14,12 @@ import (
 // Arguments holds what the operations are given besides the document. Keys and certificates are PEM.
 type Arguments struct {
 	Key, Certificate, Anchor, Draft, To, Type string
+	Question, At, Name, Content               string
 	Chain, Remove                             []string
-	Analysis                                  json.RawMessage
+	Analysis, Addition                        json.RawMessage
 }
 
-// Operation returns errors.ErrUnsupported where the library has no means for one scenario or one kind of change.
+// Operation returns errors.ErrUnsupported where the library has no means for one question, scenario or change.
 type Operation func(document []byte, arguments Arguments) ([]byte, error)
 
 type call struct {
