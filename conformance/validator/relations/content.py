@@ -34,7 +34,8 @@ def body_has_encoding(doc: Inspection, at: str, value: JsonObject, owner: Object
 
 @relation(*HOLDERS, has="encoding", lacks="body")
 def encoding_has_body(doc: Inspection, at: str, value: JsonObject, owner: ObjectType) -> None:
-    if not doc.redacted:
+    # Beside a url it is idle, but no sentence forbids it.
+    if not doc.redacted and "url" not in value:
         doc.report("content.encoding.orphan", f"{at}/encoding", "there is no body to be encoded; remove encoding")
 
 

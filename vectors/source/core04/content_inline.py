@@ -44,11 +44,11 @@ for holder in HOLDERS:
         holder.drop("body"),
         holder.drop("encoding"),
     )
-    holder.external.warning(
+    holder.external.valid(
         f"{name}.encoding.beside-url",
-        "content.encoding.orphan",
         "An encoding on external content",
         holder.put("encoding", "none"),
+        expect="either",
     )
 
 IN_DIALOG.inline.warning(

@@ -67,7 +67,7 @@ _CONTENT = (
         RULED,
         "Under `json` the `body` is the value itself, so a string that holds an object or array stays a string.",
     ),
-    Rule("content.encoding.orphan", "2.3", "warning", "Outside a redacted vCon, `encoding` should come with a `body`."),
+    Rule("content.encoding.orphan", "2.3", "warning", "Outside a redacted vCon, `encoding` should come with content."),
     Rule("content.hash.required", "2.4", RULED, "A `url` must come with a `content_hash`."),
     Rule("content.hash.orphan", "2.4", RULED, "Outside a redacted vCon, `content_hash` should come with a `url`."),
     Rule("content.hash.inline", "2.4", "note", "A `content_hash` beside an inline `body` has no defined meaning."),
