@@ -23,6 +23,8 @@ class Operation(NamedTuple):
     earns_role: bool = True
     # Whether an implementation can lack the means for one task and still offer the others.
     partly_offered: bool = False
+    # Whether what it gives is a JSON value, so that a string in a server's envelope keeps its quotes.
+    gives_json: bool = False
     # Whether it takes any vCon at all. The manifest's `forms` then says which are sent, and `fuzz` can drive it.
     general: bool = False
     # Whether it also gets each unsigned golden vector of a revision that has to be accepted, or refused by everyone.
@@ -58,6 +60,7 @@ OPERATIONS = {
             "bytes",
             "reader",
             partly_offered=True,
+            gives_json=True,
             takes_all_valid=True,
             default_arguments={"question": "uuid", "at": "", "name": "", "content": ""},
             must_notice_errors=False,

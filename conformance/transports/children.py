@@ -2,6 +2,7 @@
 
 import atexit
 import os
+import signal
 import subprocess
 import sys
 from collections.abc import Mapping, Sequence
@@ -87,6 +88,12 @@ class Child:
     def wait(self, timeout: float | None) -> bool:
         """Whether the process ended in time. Popen.wait with a time-out polls, which delays each short command."""
         return self._ended.wait(timeout)
+
+    def terminate(self) -> None:
+        """Ask the process and all that it started to end. Windows has no way to ask."""
+        if sys.platform != "win32":
+            with suppress(ProcessLookupError, PermissionError):
+                os.killpg(self.process.pid, signal.SIGTERM)
 
     def kill(self) -> None:
         """End the process and all that it started, and collect what it last said."""

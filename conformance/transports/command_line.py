@@ -107,9 +107,11 @@ class CliAdapter(Adapter):
         def says(pattern: str | None) -> bool:
             return pattern is not None and re.search(pattern, said, re.MULTILINE) is not None
 
+        if status in operation.unsupported_exit or (status >= 0 and says(operation.unsupported_pattern)):
+            return Answer("unsupported", message=said)
         if status in _COULD_NOT_RUN and status not in operation.refuse_exit:
             raise SetupError(f"{self._manifest.name}: the command could not be run: {stderr}")
-        # The refuse pattern comes first, because some tools refuse by means of a traceback.
+        # The refuse pattern comes before the signs of a crash, because some tools refuse by means of a traceback.
         if status >= 0 and says(operation.refuse_pattern):
             return Answer("refused", message=said)
         # A traceback beside an acceptance is no crash, since the tool may have logged an exception that it handled.

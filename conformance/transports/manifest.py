@@ -10,6 +10,7 @@ from msgspec import Meta, field
 
 from conformance.extensions.discovery import get_draft
 from conformance.operations import Role
+from conformance.operations import OPERATIONS
 from conformance.transports.http.tables import HttpTransport
 from conformance.transports.mcp.tables import McpTransport
 from conformance.transports.redaction import HIDDEN, Secrets, credentials_in, is_label
@@ -50,12 +51,15 @@ class CliOperation(Table, frozen=True):
     accept_exit: tuple[int, ...] = (0,)
     # The default stops at 125, since shells use higher statuses for a command that could not run or was killed.
     refuse_exit: tuple[int, ...] = tuple(range(1, 126))
+    # How it says that it has no call for one question, scenario or change.
+    unsupported_exit: tuple[int, ...] = ()
+    unsupported_pattern: str | None = None
     accept_pattern: str | None = None
     refuse_pattern: str | None = None
     crash_pattern: str | None = None
 
     def __post_init__(self) -> None:
-        for pattern in (self.accept_pattern, self.refuse_pattern, self.crash_pattern):
+        for pattern in (self.unsupported_pattern, self.accept_pattern, self.refuse_pattern, self.crash_pattern):
             check_pattern(pattern)
 
 
@@ -88,6 +92,9 @@ class Manifest(Table, frozen=True):
         if sum(bool(transport) for transport in (self.import_, self.process, self.cli, self.http, self.mcp)) != 1:
             raise ValueError("a manifest has exactly one of [import], [process], [cli.OPERATION], [http] and [mcp]")
         check_operations(self.cli or ())
+        for name, table in (self.cli or {}).items():
+            if (table.unsupported_exit or table.unsupported_pattern) and not OPERATIONS[name].partly_offered:
+                raise ValueError(f"{name} cannot be offered in part; remove unsupported_exit and unsupported_pattern")
 
     @property
     def checks(self) -> tuple[str, ...]:

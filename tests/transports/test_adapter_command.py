@@ -7,6 +7,7 @@ import pytest
 
 from conformance.runner.checkup import check_up
 from conformance.transports.discovery import built_in, find_target
+from conformance.transports.interface import Request
 from conformance.transports.scaffold import scaffold
 from conformance.util.errors import SetupError
 from tests.transports.test_worker import HEAD
@@ -28,7 +29,14 @@ def test_each_template_runs_at_once(tmp_path, language):
 
     assert [diagnosis for diagnosis in found.values() if diagnosis.culprit == "adapter"] == []
     assert "vcon.critical" in found["roundtrip"].finding
-    assert find_target(str(tmp_path / "my lib")).manifest.name == "my-lib"
+    target = find_target(str(tmp_path / "my lib"))
+    assert target.manifest.name == "my-lib"
+    nothing = {"people": [], "exchanges": [], "files": [], "analyses": [], "tags": []}
+    calls = [Request("read", b'{"uuid": "a"}', {"question": question}) for question in ("uuid", "body")]
+    calls += [Request("append", b"{}", {"addition": nothing | {"people": each}}) for each in ([{"phone": "1"}], [])]
+    with target.adapter(60) as started:
+        answers = [json.loads(a.document) if a.outcome == "ok" else a.outcome for a in map(started.call, calls)]
+    assert answers == ["a", "unsupported", {"parties": [{"tel": "1"}]}, "unsupported"]
 
 
 def test_init_overwrites_nothing(tmp_path, write):

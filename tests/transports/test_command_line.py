@@ -87,3 +87,13 @@ def test_a_daemon_that_holds_the_pipes_loses_no_output(tool):
     source = "print('{}', flush=True)\nif not os.fork():\n    os.setsid()\n    time.sleep(600)\ntime.sleep(0.05)"
 
     assert ask(tool(source, operation="roundtrip")).document == b"{}\n"
+
+
+@pytest.mark.parametrize(
+    ("source", "settings"),
+    [("sys.exit(3)", "unsupported_exit = [3]"), ("raise NotImplementedError", 'unsupported_pattern = "^NotImpl"')],
+)
+def test_only_an_operation_that_can_be_partly_offered_can_decline(tool, source, settings):
+    assert ask(tool(source, operation="read", settings=settings), "read", b"{}").outcome == "unsupported"
+    with pytest.raises(SetupError, match="validate cannot be offered in part"):
+        ask(tool(source, settings=settings), "validate", b"{}")

@@ -209,6 +209,41 @@ def test_a_redirect_is_followed_only_within_the_origin(store, adapter):
     assert other.seen == []
 
 
+@pytest.mark.parametrize("source", ["document", "location"])
+def test_a_303_after_a_store_leads_to_the_record(store, adapter, source):
+    def see_other(seen, _):
+        if seen.method == "POST":
+            store.behave(seen)
+            return 303, b"", {"Location": f"/vcons/{uuid_of(seen.body)}"}
+
+    store.hook = see_other
+    with adapter(ROUTES + f'store.uuid = "{source}"') as started:
+        assert started.call(Request("roundtrip", TEXT)) == Answer("ok", TEXT)
+    assert store.records == {}
+    assert {(seen.body, seen.headers["Content-Type"]) for seen in store.seen if seen.method == "GET"} == {(b"", None)}
+
+
+def test_a_303_gives_an_operations_result_but_never_from_another_origin(store, adapter):
+    other = MockStore()
+    store.records["result"] = b"token"
+    with adapter('operations.hash.path = "/hash"') as started:
+        store.hook = lambda seen, _: seen.path == "/hash" and (303, b"", {"Location": "/vcons/result"})
+        assert started.call(Request("hash", b"x")) == Answer("ok", b"token")
+        store.hook = lambda seen, _: (303, b"", {"Location": other.url}) if seen.body == b"y" else (200, b"token")
+        assert started.call(Request("hash", b"y")).outcome == "crash"
+    other.stop()
+    assert other.seen == []
+
+
+def test_interim_responses_are_passed_over(store, adapter):
+    def hint(seen, handler):
+        handler.wfile.write(b"HTTP/1.1 102 Processing\r\n\r\nHTTP/1.1 103 Early Hints\r\nLink: </a>\r\n\r\n")
+
+    store.hook = hint
+    with adapter() as started:
+        assert started.call(Request("roundtrip", TEXT)) == Answer("ok", TEXT)
+
+
 def test_a_private_ca(adapter):
     context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
     context.load_cert_chain(bundled.PKI / "localhost.chain.pem", bundled.PKI / "localhost.key.pem")

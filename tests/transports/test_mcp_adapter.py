@@ -52,6 +52,8 @@ for message in map(json.loads, sys.stdin):
         answer = {"result": {"tools": [{"name": name, "inputSchema": {"type": "object"}} for name in names]}}
     elif message["method"] == "tools/call":
         answer = call(message["params"]["name"], message["params"]["arguments"])
+    elif "id" in message:
+        answer = {"error": {"code": -32601, "message": "no such method"}}
     else:
         continue
     print(json.dumps({"jsonrpc": "2.0", "id": message["id"], **answer}), flush=True)
@@ -92,7 +94,7 @@ def test_a_tool_that_takes_the_whole_document(adapter):
         assert (started.identity.version, started.identity.operations) == ("7", ("validate", "roundtrip"))
         assert started.call(Request("roundtrip", about("not found"))) == Answer("ok", about("not found"))
         assert started.call(Request("validate", about("refuse"))) == Answer("refused", message="no")
-        assert started.call(Request("validate", about("raise"))).outcome == "crash"
+        assert started.call(Request("validate", about("raise"))).outcome == "refused"
         for name in ("json.syntax.comment", "json.duplicate.equal", "json.object.array"):
             assert started.call(Request("validate", DATA[name])).outcome == "unsupported"
 

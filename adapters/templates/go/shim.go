@@ -1,5 +1,6 @@
 // Call your library in place of encoding/json, and delete an operation that it lacks. Never repair a document here.
 // An error is a refusal, and a panic is a crash.
+// Return errors.ErrUnsupported where the library has no call for a question or an addition.
 package main
 
 import (
@@ -27,6 +28,40 @@ func roundtrip(document []byte, _ Arguments) ([]byte, error) {
 	return json.Marshal(vcon)
 }
 
+// The other questions of docs/read.md also use At, Name and Content.
+func read(document []byte, given Arguments) ([]byte, error) {
+	vcon, err := load(document)
+	if err == nil && given.Question != "uuid" {
+		err = errors.ErrUnsupported
+	}
+	return vcon["uuid"], err
+}
+
+// This adds only a party with a number. docs/append.md has the other additions.
+func appendTo(document []byte, given Arguments) ([]byte, error) {
+	vcon, err := load(document)
+	if err != nil {
+		return nil, err
+	}
+	var addition struct{ People []map[string]any }
+	if err := json.Unmarshal(given.Addition, &addition); err != nil {
+		return nil, err
+	}
+	if len(addition.People) != 1 || len(addition.People[0]) != 1 || addition.People[0]["phone"] == nil {
+		return nil, errors.ErrUnsupported
+	}
+	var parties []any
+	if held, has := vcon["parties"]; has {
+		if err := json.Unmarshal(held, &parties); err != nil {
+			return nil, err
+		}
+	}
+	if vcon["parties"], err = json.Marshal(append(parties, map[string]any{"tel": addition.People[0]["phone"]})); err != nil {
+		return nil, err
+	}
+	return json.Marshal(vcon)
+}
+
 func main() {
-	Serve("0.1", map[string]Operation{"validate": validate, "roundtrip": roundtrip})
+	Serve("0.1", map[string]Operation{"validate": validate, "roundtrip": roundtrip, "read": read, "append": appendTo})
 }

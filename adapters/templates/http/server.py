@@ -3,19 +3,39 @@
 import json
 import sys
 from http.server import BaseHTTPRequestHandler, HTTPServer
+from typing import Any
 
 kept: dict[str, bytes] = {}
+
+
+def ask(vcon: dict[str, Any], question: str) -> object:
+    if question != "uuid":
+        raise NotImplementedError
+    return {"answer": vcon["uuid"]}
+
+
+def add(vcon: dict[str, Any], addition: dict[str, Any]) -> object:
+    """This adds only a party with a number."""
+    if [list(person) for person in addition["people"]] != [["phone"]]:
+        raise NotImplementedError
+    vcon.setdefault("parties", []).append({"tel": addition["people"][0]["phone"]})
+    return vcon
 
 
 class Store(BaseHTTPRequestHandler):
     def do_POST(self) -> None:
         document = self.rfile.read(int(self.headers["Content-Length"]))
         try:
-            kept["/vcons/" + json.loads(document)["uuid"]] = document
+            if self.path == "/vcons":
+                kept["/vcons/" + json.loads(document)["uuid"]] = document
+                self.answer(201)
+            else:
+                result = (ask if self.path == "/ask" else add)(**json.loads(document))
+                self.answer(200, json.dumps(result).encode())
+        except NotImplementedError:
+            self.answer(501)
         except (ValueError, LookupError, TypeError):
             self.answer(422, b"a vCon is a JSON object with a uuid")
-        else:
-            self.answer(201)
 
     def do_GET(self) -> None:
         self.answer(200 if self.path in kept else 404, kept.get(self.path, b""))

@@ -1,7 +1,7 @@
 // The worker protocol of vcon-conformance, version 1. There is nothing to change here.
 const readline = require("node:readline");
 
-/** Throw this where the library has no means for one scenario or one kind of change. */
+/** Throw this where the library has no means for one question, scenario or change. */
 class Unsupported extends Error {}
 
 async function answer(operation, call) {

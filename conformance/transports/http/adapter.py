@@ -3,10 +3,12 @@
 import time
 from collections.abc import Mapping
 from contextlib import suppress
+from http import HTTPStatus
 from pathlib import Path
 from typing import Any
 from urllib.parse import unquote
 
+from conformance.operations import OPERATIONS
 from conformance.transports.environments import installed_versions, places_for, variables_for
 from conformance.transports.http.client import Client, Response
 from conformance.transports.http.routes import Routes
@@ -27,6 +29,7 @@ _ANY_ANSWER = Route("/", "HEAD")
 
 class HttpAdapter(StoreAdapter):
     transport = "http"
+    no_call_status = HTTPStatus.NOT_IMPLEMENTED
 
     def __init__(self, manifest: Manifest, folder: Path, timeout: float) -> None:
         assert manifest.http
@@ -113,7 +116,8 @@ class HttpAdapter(StoreAdapter):
 
     def call_directly(self, request: Request) -> StoreReply:
         route = self._http.operations[request.operation]
-        reply = self._routes.reply(route, self._send(route, "POST", request.arguments, request.document))
+        response = self._send(route, "POST", request.arguments, request.document)
+        reply = self._routes.reply(route, response, OPERATIONS[request.operation].gives_json)
         if reply.meaning == "absent":
             raise SetupError(f"{self.manifest.name} has no route for {request.operation}: {reply.message}")
         return reply
@@ -129,7 +133,7 @@ class HttpAdapter(StoreAdapter):
         if reply.meaning != "accepted" or route.uuid == "document":
             return reply
         if route.uuid == "location":
-            path = response.headers.get("Location", "").partition("?")[0]
+            path = (response.see_other or response.headers.get("Location", "")).partition("?")[0]
             return reply._replace(uuid=unquote(path.rstrip("/").rpartition("/")[2]))
         return reply._replace(uuid=text_at(response.body, route.uuid))
 

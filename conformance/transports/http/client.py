@@ -3,9 +3,11 @@
 import time
 from collections.abc import Mapping
 from contextlib import closing, suppress
+from functools import cache
+from http.client import HTTPResponse
 from queue import Empty, SimpleQueue
 from threading import Thread
-from typing import NamedTuple
+from typing import Any, NamedTuple
 from urllib.parse import urljoin, urlsplit
 
 import requests
@@ -19,6 +21,7 @@ from conformance.util.errors import LimitError, SetupError
 from conformance.util.streams import GZIP_ERRORS, inflated
 
 _REDIRECTS = 5
+_INTERIM_RESPONSES = 1000
 # How long one request waits in all for a server that asks it to.
 _PATIENCE_SECONDS = 120.0
 _LOOPBACK = ("localhost", "127.0.0.1", "::1")
@@ -28,6 +31,32 @@ class Response(NamedTuple):
     status: int
     headers: Mapping[str, str]
     body: bytes
+    # Where a 303 led, if this is the answer from there.
+    see_other: str = ""
+
+
+class _FinalResponse(HTTPResponse):
+    """Passes over every 1xx response, as RFC 9110, 15.2 demands. The standard library does so only for 100."""
+
+    def begin(self) -> None:
+        for _ in range(_INTERIM_RESPONSES):
+            # `begin` reads the next response only while it has no headers.
+            self.headers = None  # type: ignore[assignment]
+            super().begin()
+            if self.status >= 200:
+                break
+
+
+class _Transport(HTTPAdapter):
+    def cert_verify(self, conn: Any, url: Any, verify: Any, cert: Any) -> None:
+        """Have the pool's connections use _FinalResponse. Every release of requests hands the pool to this method."""
+        conn.ConnectionCls = _with_final_responses(conn.ConnectionCls)
+        super().cert_verify(conn, url, verify, cert)  # type: ignore[no-untyped-call]
+
+
+@cache
+def _with_final_responses(connection: type) -> type:
+    return type(connection.__name__, (connection,), {"response_class": _FinalResponse})
 
 
 class Client:
@@ -39,7 +68,7 @@ class Client:
 
     def send(self, request: requests.PreparedRequest, timeout: float) -> Response:
         """Raises Lost. Waiting after a 429 does not count towards the time-out."""
-        waited, redirects = 0.0, 0
+        waited, redirects, see_other = 0.0, 0, ""
         while True:
             if (pause := self._paused_until - time.monotonic()) > 0:
                 time.sleep(pause)
@@ -50,9 +79,13 @@ class Client:
                     raise SetupError(f"the server asks for a pause of more than {_PATIENCE_SECONDS:g} s; run later")
                 self._paused_until = max(self._paused_until, time.monotonic() + pause)
             elif redirects < _REDIRECTS and (target := _redirect(request, response)):
+                if response.status == 303 and request.method not in ("GET", "HEAD"):
+                    # The request has been carried out, and its result is to be fetched (RFC 9110, 15.4.4).
+                    kept = {k: v for k, v in request.headers.items() if not k.lower().startswith("content-")}
+                    request, see_other = requests.Request("GET", target, kept).prepare(), target
                 request.url, redirects = target, redirects + 1
             else:
-                return response
+                return response._replace(see_other=see_other)
 
     def _within(self, timeout: float, request: requests.PreparedRequest) -> Response:
         """Make the request in a thread and wait for that, because a socket's time-out starts anew with each byte."""
@@ -80,7 +113,7 @@ class Client:
         proxies = {} if urlsplit(url).hostname in _LOOPBACK else requests.utils.get_environ_proxies(url)
         # Use the bare transport, because a session would follow redirects and add credentials from ~/.netrc.
         with (
-            closing(HTTPAdapter()) as transport,
+            closing(_Transport()) as transport,
             transport.send(request, stream=True, timeout=timeout + 1, verify=self._verify, proxies=proxies) as response,
         ):
             received = bytearray()
@@ -105,8 +138,8 @@ def _pause(response: Response, otherwise: float) -> float:
 
 
 def _redirect(request: requests.PreparedRequest, response: Response) -> str | None:
-    """Where to repeat the request. Neither the key nor a document ever goes to another scheme, host or port."""
-    if response.status in (307, 308) or (response.status in (301, 302, 303) and request.method == "GET"):
+    """Where to go next. Neither the key nor a document ever goes to another scheme, host or port."""
+    if response.status in (303, 307, 308) or (response.status in (301, 302) and request.method == "GET"):
         with suppress(KeyError, ValueError):
             target = urljoin(request.url or "", response.headers["Location"])
             return target if urlsplit(target)[:2] == urlsplit(request.url or "")[:2] else None

@@ -1,6 +1,5 @@
 """From a route of the manifest to a request, and from the response to what it means."""
 
-import base64
 import gzip
 import json
 from collections.abc import Mapping
@@ -14,7 +13,7 @@ from requests.structures import CaseInsensitiveDict
 from conformance.transports.http.client import Response
 from conformance.transports.http.tables import UNAUTHORISED, HttpTransport, Route
 from conformance.transports.stores.replies import StoreReply, part_at, text_at
-from conformance.transports.stores.tables import Meaning, first_meaning
+from conformance.transports.stores.tables import Meaning, first_meaning, slots
 from conformance.transports.variables import fill, fill_table
 from conformance.util import bundled
 from conformance.util.errors import SetupError
@@ -71,8 +70,7 @@ class Routes:
 
     def _envelope(self, route: Route, values: Mapping[str, Any], document: bytes) -> bytes:
         """Build the JSON body from bytes, so that the document arrives exactly as it is."""
-        whole = {f"{{{name}}}": value for name, value in values.items()}
-        whole["{base64}"] = base64.b64encode(document).decode()
+        whole = slots(values, document)
 
         def member(template: str) -> bytes:
             if template == "{document}":
@@ -81,12 +79,12 @@ class Routes:
 
         return b"{%s}" % b",".join(json.dumps(name).encode() + b":" + member(text) for name, text in route.json.items())
 
-    def reply(self, route: Route, response: Response) -> StoreReply:
+    def reply(self, route: Route, response: Response, as_json: bool = False) -> StoreReply:
         status, body = response.status, response.body
         meaning = first_meaning(route.outcomes, status, body) or _MEANINGS.get(status, "error")
         if meaning == "refused" and status in UNAUTHORISED:
             meaning = "unauthorised"
-        if meaning == "accepted" and (result := part_at(body, route.result)) is not None:
+        if meaning == "accepted" and (result := part_at(body, route.result, as_json)) is not None:
             return StoreReply(meaning, result, status=status)
         reasons = filter(None, (text_at(body, pointer) for pointer in self._table.message))
         message = next(reasons, body.decode(errors="replace")).strip()

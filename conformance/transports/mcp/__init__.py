@@ -1,1 +1,1 @@
-"""Stores that offer their tools through the Model Context Protocol."""
+"""Servers that offer their tools through the Model Context Protocol."""

@@ -1,20 +1,24 @@
-"""A store whose create, get and delete tools are called over standard input and output."""
+"""A server whose tools are called over standard input and output."""
 
 import json
+import re
+from collections.abc import Mapping
 from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import msgspec
 
+from conformance.operations import OPERATIONS
 from conformance.transports.commands import runnable_command
 from conformance.transports.environments import places_for
+from conformance.transports.interface import Request
 from conformance.transports.manifest import Manifest
-from conformance.transports.mcp.tables import Tool
+from conformance.transports.mcp.tables import StoreTool, Tool
 from conformance.transports.stores.adapter import StoreAdapter
 from conformance.transports.stores.records import Store
 from conformance.transports.stores.replies import Lost, StoreReply, part_at
-from conformance.transports.stores.tables import Meaning, first_meaning
+from conformance.transports.stores.tables import Meaning, first_meaning, slots
 from conformance.transports.variables import fill, fill_table
 from conformance.util.errors import SetupError
 from conformance.util.parsing import parse_plain
@@ -24,8 +28,11 @@ if TYPE_CHECKING:
     from conformance.transports.mcp.session import Session
 
 _START_SECONDS = 60.0
-# The default meanings. A result that is marked as an error is a crash, since servers report exceptions that way.
+# The default meanings, by JSON-RPC error code.
 _MEANINGS: dict[int | None, Meaning] = {0: "accepted", -32602: "refused", -32002: "absent"}
+_METHOD_NOT_FOUND = -32601
+# The Python SDK reports an exception that the tool did not raise on purpose in these words, with no reason after them.
+_UNEXPECTED = re.compile(rb"Error executing tool [^\s:]+")
 
 
 class _Unsendable(Exception):
@@ -34,13 +41,18 @@ class _Unsendable(Exception):
 
 class McpAdapter(StoreAdapter):
     transport = "mcp"
+    no_call_status = _METHOD_NOT_FOUND
 
     def __init__(self, manifest: Manifest, folder: Path, timeout: float) -> None:
         assert manifest.mcp
         self._mcp = mcp = manifest.mcp
-        store = Store(self._store, self._fetch, self._delete if mcp.delete else None, None, "uuid" in mcp.store.assigns)
+        self.direct_operations = tuple(mcp.operations)
+        delete = self._delete if mcp.delete else None
+        store = Store(self._store, self._fetch, delete, None, "uuid" in mcp.store.assigns) if mcp.store else None
         super().__init__(manifest, mcp, store, folder, timeout)
         self._session: Session | None = None
+        # Whether the server is known to want the `initialize` handshake of the revisions before 2026-07-28.
+        self._is_legacy = False
         # What the last document said where the tool makes up its own.
         self._withheld: dict[str, Any] = {}
 
@@ -52,12 +64,20 @@ class McpAdapter(StoreAdapter):
 
         places = places_for(self.manifest, self.folder)
         command = runnable_command(name, self._mcp.command, places, self.folder)
-        self._session = Session(command, self.folder, fill_table(self._mcp.environment, places))
-        try:
-            version, protocol, tools = self._session.initialise(max(self.timeout, _START_SECONDS))
-        except Lost as lost:
-            raise SetupError(f"{name} did not start: {lost}") from None
-        for tool in filter(None, (self._mcp.store, self._mcp.fetch, self._mcp.delete)):
+        environment = fill_table(self._mcp.environment, places)
+        while True:
+            self._session = session = Session(command, self.folder, environment)
+            try:
+                version, protocol, tools = session.open(max(self.timeout, _START_SECONDS), self._is_legacy)
+                break
+            except Lost as lost:
+                if self._is_legacy or not session.ended:
+                    raise SetupError(f"{name} did not start: {lost}") from None
+            # Some servers exit when their first request is not `initialize`.
+            self.disconnect()
+            self._is_legacy = True
+        self._is_legacy = session.is_legacy
+        for tool in filter(None, (self._mcp.store, self._mcp.fetch, self._mcp.delete, *self._mcp.operations.values())):
             if tool.tool not in tools:
                 raise SetupError(f"{name} has no tool {quote(tool.tool)}{did_you_mean(tool.tool, tools)}")
         return version, f"MCP {protocol}"
@@ -71,52 +91,55 @@ class McpAdapter(StoreAdapter):
         if session:
             session.close()
 
-    def _call(self, tool: Tool | None, values: dict[str, Any], members: dict[str, Any] | None = None) -> StoreReply:
-        assert tool
+    def _call(self, tool: Tool, arguments: dict[str, Any], on_error: Meaning, as_json: bool = False) -> StoreReply:
+        """`on_error` is what a result with `isError` means, unless a rule says otherwise."""
         if self._session is None or self._session.ended:
-            raise Lost("crash", "the server is not running", sent=tool is not self._mcp.store)
-        arguments = {name: self._argument(value, values) for name, value in tool.arguments.items()}
-        status, text = self._session.call(tool.tool, arguments | (members or {}), self.timeout)
+            raise Lost("crash", "the server is not running", sent=tool in (self._mcp.fetch, self._mcp.delete))
+        status, contents = self._session.call(tool.tool, arguments, self.timeout)
+        said = b"\n".join(contents)
         # Only a rule for status 0 applies to a success, since a pattern meant for errors could match in the document.
         rules = (rule for rule in tool.outcomes if status != 0 or 0 in rule.statuses)
-        meaning = first_meaning(rules, status, text) or _MEANINGS.get(status, "error")
+        is_deliberate = status is None and not _UNEXPECTED.fullmatch(said)
+        meaning = first_meaning(rules, status, said) or (on_error if is_deliberate else _MEANINGS.get(status, "error"))
         if meaning != "accepted":
-            return StoreReply(meaning, message=text.decode(errors="replace"))
-        if (result := part_at(text, tool.result)) is None:
-            return StoreReply(
-                "error", message=f"the result has nothing at {tool.result}: {text.decode(errors='replace')}"
-            )
-        return StoreReply(meaning, result)
+            return StoreReply(meaning, message=said.decode(errors="replace"), status=status)
+        for content in contents:
+            if (result := part_at(content, tool.result, as_json)) is not None:
+                return StoreReply(meaning, result)
+        return StoreReply("error", message=f"the result has nothing at {tool.result}: {said.decode(errors='replace')}")
 
-    def _argument(self, value: object, values: dict[str, Any]) -> object:
-        if not isinstance(value, str):
-            return value
-        return values[value] if value in values else fill(value)
-
-    def _store(self, document: bytes) -> StoreReply:
-        tool, values, members = self._mcp.store, dict[str, Any](), None
+    def _send(self, tool: Tool, document: bytes, arguments: Mapping[str, Any], as_json: bool = False) -> StoreReply:
+        """Hand a document to a tool. MCP has it report invalid input with `isError`, so that is a refusal."""
+        values, members = slots(arguments, document), {}
         try:
-            if "{text}" in tool.arguments.values():
+            if tool.has_any(["{text}"]):
                 values["{text}"] = document.decode()
-            else:
-                values["{document}"] = given = self._given(document)
-                members = given if tool.members else None
+            if (has_members := isinstance(tool, StoreTool) and bool(tool.members)) or tool.has_any(["{document}"]):
+                whole = _as_object(document)
+                values["{document}"] = self._given(tool, whole) if isinstance(tool, StoreTool) else whole
+                members = values["{document}"] if has_members else {}
         except UnicodeDecodeError:
             return StoreReply("unsupported", message="a tool's argument cannot hold text that is not UTF-8")
         except _Unsendable as reason:
             return StoreReply("unsupported", message=str(reason))
-        reply = self._call(tool, values, members)
+        return self._call(tool, _filled(tool, values) | members, "refused", as_json)
+
+    def _ask_about(self, tool: Tool | None, uuid: str) -> StoreReply:
+        assert tool
+        return self._call(tool, _filled(tool, {"{uuid}": uuid}), "error")
+
+    def call_directly(self, request: Request) -> StoreReply:
+        tool, operation = self._mcp.operations[request.operation], OPERATIONS[request.operation]
+        return self._send(tool, request.document, request.arguments, operation.gives_json)
+
+    def _store(self, document: bytes) -> StoreReply:
+        tool = self._mcp.store
+        assert tool
+        reply = self._send(tool, document, {})
         return reply._replace(uuid=reply.content.decode(errors="replace")) if tool.result and reply.content else reply
 
-    def _given(self, document: bytes) -> dict[str, Any]:
+    def _given(self, tool: StoreTool, value: dict[str, Any]) -> dict[str, Any]:
         """The members to hand over. Raises _Unsendable if something that the vector tests would not arrive."""
-        tool, value = self._mcp.store, parse_plain(document)
-        if not isinstance(value, dict):
-            raise _Unsendable("a tool's argument can hold only a flawless JSON object")
-        try:
-            json.dumps(value, allow_nan=False)
-        except ValueError:
-            raise _Unsendable("a number in it would not arrive as it is") from None
         if tool.members and (others := value.keys() - {*tool.members, *tool.assigns}):
             raise _Unsendable(f"{tool.tool} has no argument for {quote(min(others))}")
         ordinary = parse_plain(self.control) or {}
@@ -135,7 +158,7 @@ class McpAdapter(StoreAdapter):
         return given
 
     def _fetch(self, uuid: str) -> StoreReply:
-        reply = self._call(self._mcp.fetch, {"{uuid}": uuid})
+        reply = self._ask_about(self._mcp.fetch, uuid)
         if not self._withheld or not isinstance(parse_plain(reply.content or b""), dict):
             return reply
         members: dict[str, Any] = msgspec.json.decode(reply.content or b"", type=dict[str, msgspec.Raw])
@@ -143,7 +166,26 @@ class McpAdapter(StoreAdapter):
         return reply._replace(content=msgspec.json.encode(members))
 
     def _delete(self, uuid: str) -> StoreReply:
-        return self._call(self._mcp.delete, {"{uuid}": uuid})
+        return self._ask_about(self._mcp.delete, uuid)
+
+
+def _filled(tool: Tool, values: Mapping[str, Any]) -> dict[str, Any]:
+    def argument(value: object) -> object:
+        if not isinstance(value, str):
+            return value
+        return values[value] if value in values else fill(value)
+
+    return {name: argument(value) for name, value in tool.arguments.items()}
+
+
+def _as_object(document: bytes) -> dict[str, Any]:
+    if not isinstance(value := parse_plain(document), dict):
+        raise _Unsendable("a tool's argument can hold only a flawless JSON object")
+    try:
+        json.dumps(value, allow_nan=False)
+    except ValueError:
+        raise _Unsendable("a number in it would not arrive as it is") from None
+    return value
 
 
 def _without_first_digits(uuid: object) -> object:

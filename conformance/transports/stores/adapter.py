@@ -1,4 +1,4 @@
-"""`validate` and `roundtrip` on a server: the control document, and going on after a failure."""
+"""Operations on a server: the control document, and going on after a failure."""
 
 from abc import abstractmethod
 from contextlib import suppress
@@ -28,6 +28,8 @@ _CLOSING_SECONDS = 3.0
 class StoreAdapter(Adapter):
     # The operations that are one request and its response, with nothing kept.
     direct_operations: tuple[str, ...] = ()
+    # The status by which the server says that it has no call for one question, scenario or change.
+    no_call_status: int
     # Whether a network lies between, so that a dropped connection need not be the server's doing.
     is_remote = False
 
@@ -57,8 +59,8 @@ class StoreAdapter(Adapter):
     @abstractmethod
     def disconnect(self) -> None: ...
 
-    def call_directly(self, request: Request) -> StoreReply:
-        return StoreReply("unsupported")
+    @abstractmethod
+    def call_directly(self, request: Request) -> StoreReply: ...
 
     def start(self) -> Identity:
         rules = [rule for draft in self.manifest.drafts for rule in get_draft(draft).rules]
@@ -110,7 +112,10 @@ class StoreAdapter(Adapter):
         if self._closed:
             raise SetupError("the run has ended")
         if request.operation in self.direct_operations or self._records is None:
-            return self.call_directly(request)
+            reply = self.call_directly(request)
+            has_no_call = reply.meaning == "error" and reply.status == self.no_call_status
+            is_declined = has_no_call and OPERATIONS[request.operation].partly_offered
+            return reply._replace(meaning="unsupported") if is_declined else reply
         reply = self._records.visit(renamed, is_control or OPERATIONS[request.operation].gives != "verdict")
         # If deleting fails, the verdict stands, and the record stays on the list for the end of the run.
         try:

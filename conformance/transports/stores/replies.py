@@ -29,7 +29,7 @@ class StoreReply(NamedTuple):
     message: str = ""
     # The name of the record, where the store gives one.
     uuid: str | None = None
-    # The HTTP status, where there is one.
+    # The HTTP status or JSON-RPC error code, where there is one.
     status: int | None = None
     # What an error counts as.
     failure: Literal["crash", "timeout"] = "crash"
@@ -53,8 +53,11 @@ class Lost(Exception):
         self.sent = sent
 
 
-def part_at(body: bytes, pointer: str) -> bytes | None:
-    """The exact bytes of a JSON value, or the content of a string. It is not parsed, as that could mend a fault."""
+def part_at(body: bytes, pointer: str, as_json: bool = False) -> bytes | None:
+    """The exact bytes of a JSON value. It is not parsed, as that could mend a fault.
+
+    A string gives its content, unless the value is wanted `as_json`.
+    """
     if not pointer:
         return body
     with suppress(ValueError, LookupError, RecursionError):
@@ -63,7 +66,7 @@ def part_at(body: bytes, pointer: str) -> bytes | None:
             parts = msgspec.json.decode(part, type=dict[str, msgspec.Raw] | list[msgspec.Raw])
             part = parts[int(step)] if isinstance(parts, list) else parts[step]
         text = bytes(part)
-        return msgspec.json.decode(text, type=str).encode() if text.startswith(b'"') else text
+        return msgspec.json.decode(text, type=str).encode() if text.startswith(b'"') and not as_json else text
     return None
 
 

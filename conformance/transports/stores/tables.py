@@ -1,8 +1,9 @@
 """What the [http] and [mcp] tables have in common."""
 
+import base64
 import re
-from collections.abc import Iterable
-from typing import Annotated, Literal
+from collections.abc import Iterable, Mapping
+from typing import Annotated, Any, Literal
 
 from msgspec import Meta
 
@@ -39,6 +40,12 @@ class OutcomeRule(Table, frozen=True):
         if self.status is not None and status not in self.statuses:
             return False
         return self.body is None or re.search(self.body, body.decode(errors="replace")) is not None
+
+
+def slots(arguments: Mapping[str, Any], document: bytes) -> dict[str, Any]:
+    """The JSON value that each placeholder stands for when it is the whole of a member or of a tool's argument."""
+    named = {f"{{{name}}}": value for name, value in arguments.items()}
+    return named | {"{base64}": base64.b64encode(document).decode()}
 
 
 def first_meaning(rules: Iterable[OutcomeRule], status: int | None, body: bytes) -> Meaning | None:

@@ -4,7 +4,7 @@ use base64::prelude::{Engine, BASE64_STANDARD};
 use serde_json::{json, Value};
 use std::{error::Error, io, process::Command};
 
-/// An `io::Error` of the kind `Unsupported` says that the library has no means for one scenario or kind of change.
+/// An `io::Error` of the kind `Unsupported` says that the library has no means for one question, scenario or change.
 pub type Outcome = Result<Vec<u8>, Box<dyn Error>>;
 pub type Operation = fn(document: &[u8], arguments: &Value) -> Outcome;
 
