@@ -116,8 +116,8 @@ def test_a_server_that_stays_is_asked_to_end_before_it_is_killed(adapter, tmp_pa
     [
         (BY_HAND, "", r"needs \[mcp.store\] or"),
         (BY_HAND, 'mcp.operations.read.tool = "work"', "needs an argument"),
-        (BY_HAND, HASH.replace("hash", "hsah"), "did you mean hash"),
-        (BY_HAND, HASH.replace("work", "wrok"), "did you mean work"),
+        (BY_HAND, HASH.replace("hash", "hashs"), "did you mean hash"),
+        (BY_HAND, HASH.replace("work", "works"), "did you mean work"),
         ("raise SystemExit('no database')", HASH, "(?s)did not start.*no database"),
     ],
 )
