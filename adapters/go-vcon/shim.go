@@ -228,8 +228,8 @@ func answerTo(v *vcon.VCon, given Arguments) (any, error) {
 			return hex.EncodeToString([]byte(body.(string))), nil
 		}
 	case "hash":
-		// The library's own check of external content takes the first hash too.
-		if hashes, is := valueAt(v, given.At+"/content_hash").(vcon.ContentHashList); is {
+		// There is no call that checks given bytes against a list of several.
+		if hashes, _ := valueAt(v, given.At+"/content_hash").(vcon.ContentHashList); len(hashes) == 1 {
 			return hashes.First().Verify(must(hex.DecodeString(given.Content))), nil
 		}
 	case "originator":

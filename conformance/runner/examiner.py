@@ -89,6 +89,9 @@ class Examiner:
         # Offering an operation such as `verify` claims the forms that it is about.
         if self._is_general and not set(vector.forms) <= set(claims.forms):
             return False
+        # No operation implies gzip. A forgery has to be refused in any case.
+        if vector.expect != "reject" and "gzip" in vector.forms and "gzip" not in claims.forms:
+            return False
         if (
             operation.keeps_syntax
             and claims.migrates_on_load

@@ -224,3 +224,14 @@ def test_a_second_run_into_the_same_folder_is_refused(cli, shim, tmp_path):
             (tmp_path / "slow/go").touch()
     assert (first.result().returncode, second.returncode, "another run" in second.stderr) == (0, 2, True)
     assert summary(tmp_path / "out")["implementations"][0]["name"] == "slow"
+
+
+def test_a_verifier_has_to_take_gzip_only_if_it_claims_that(cli, write, tmp_path):
+    write("shim.py", "def verify(document):\n    return document.decode()")
+    statuses = []
+    for forms in ('["signed"]', '["signed", "gzip"]'):
+        write("mine.toml", f'name = "mine"\ndrafts = ["core-04"]\nforms = {forms}\nimport.file = "shim.py"')
+        cli("run", "mine.toml", "--operation", "verify", "--vector", "gzip.signed", "--out", "out")
+        (result,) = json.loads((tmp_path / "out/summary.json").read_text())["implementations"]
+        statuses.append(sum(row["not_claimed"] for row in result["sections"]))
+    assert statuses == [1, 0]
