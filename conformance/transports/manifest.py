@@ -9,8 +9,7 @@ import msgspec
 from msgspec import Meta, field
 
 from conformance.extensions.discovery import get_draft
-from conformance.operations import Role
-from conformance.operations import OPERATIONS
+from conformance.operations import OPERATIONS, Role
 from conformance.transports.http.tables import HttpTransport
 from conformance.transports.mcp.tables import McpTransport
 from conformance.transports.redaction import HIDDEN, Secrets, credentials_in, is_label

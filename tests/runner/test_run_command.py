@@ -231,7 +231,15 @@ def test_a_verifier_has_to_take_gzip_only_if_it_claims_that(cli, write, tmp_path
     statuses = []
     for forms in ('["signed"]', '["signed", "gzip"]'):
         write("mine.toml", f'name = "mine"\ndrafts = ["core-04"]\nforms = {forms}\nimport.file = "shim.py"')
-        cli("run", "mine.toml", "--operation", "verify", "--vector", "gzip.signed", "--out", "out")
+        cli(
+            "run",
+            "mine.toml",
+            "--operation=verify",
+            "--vector=gzip.signed",
+            "--vector=gzip.signed.forged",
+            "--out",
+            "out",
+        )
         (result,) = json.loads((tmp_path / "out/summary.json").read_text())["implementations"]
         statuses.append(sum(row["not_claimed"] for row in result["sections"]))
     assert statuses == [1, 0]

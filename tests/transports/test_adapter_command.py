@@ -109,5 +109,5 @@ def test_the_documented_node_adapter_works_and_is_under_40_lines(write):
 
     found = [(diagnosis.step, diagnosis.culprit) for diagnosis in diagnoses(paths["node.toml"])]
 
-    assert found == [("start", None), ("validate", "library"), ("roundtrip", "library")]
+    assert found == [("start", None), ("validate", None), ("roundtrip", "library")]
     assert sum(text.count("\n") for text in files.values()) < 40

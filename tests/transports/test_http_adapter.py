@@ -185,7 +185,7 @@ def test_rules_that_it_does_not_claim_to_check_are_not_claimed(manifest, cli, tm
     cli("run", path, "--operation", "validate", *(f"--vector={name}" for name in names), "--out", "out")
     records = map(json.loads, (tmp_path / "out/results.jsonl").read_text().splitlines())
     statuses = {record["vector"]: record["status"] for record in records if "status" in record}
-    assert [statuses[name] for name in names] == ["failed", "not-claimed"]
+    assert [statuses[name] for name in names] == ["missed", "not-claimed"]
 
 
 def test_429_is_waited_out_unless_the_pause_is_too_long(store, adapter):
@@ -215,6 +215,7 @@ def test_a_303_after_a_store_leads_to_the_record(store, adapter, source):
         if seen.method == "POST":
             store.behave(seen)
             return 303, b"", {"Location": f"/vcons/{uuid_of(seen.body)}"}
+        return None
 
     store.hook = see_other
     with adapter(ROUTES + f'store.uuid = "{source}"') as started:

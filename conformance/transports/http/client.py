@@ -51,7 +51,7 @@ class _Transport(HTTPAdapter):
     def cert_verify(self, conn: Any, url: Any, verify: Any, cert: Any) -> None:
         """Have the pool's connections use _FinalResponse. Every release of requests hands the pool to this method."""
         conn.ConnectionCls = _with_final_responses(conn.ConnectionCls)
-        super().cert_verify(conn, url, verify, cert)  # type: ignore[no-untyped-call]
+        super().cert_verify(conn, url, verify, cert)
 
 
 @cache

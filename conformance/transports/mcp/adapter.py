@@ -110,7 +110,7 @@ class McpAdapter(StoreAdapter):
 
     def _send(self, tool: Tool, document: bytes, arguments: Mapping[str, Any], as_json: bool = False) -> StoreReply:
         """Hand a document to a tool. MCP has it report invalid input with `isError`, so that is a refusal."""
-        values, members = slots(arguments, document), {}
+        values, members = slots(arguments, document), dict[str, Any]()
         try:
             if tool.has_any(["{text}"]):
                 values["{text}"] = document.decode()
