@@ -156,7 +156,8 @@ class _ParameterFeatures:
         if self.parameter.name == "uuid" and isinstance(value, str) and not is_uuid(value):
             yield self.feature(Rank.SHAPE, "no-uuid"), at
         if isinstance(option, Nested):
-            pattern = self.pattern + "/*" * (depth > 0)
+            # An object that can stand alone or in an array has the same features either way.
+            pattern = self.pattern + "/*" * (dict not in by_json_type(self.parameter.kind))
             yield from _object_features(self.draft, self.draft.objects[option.name], pattern, at, value)
         elif isinstance(option, Array):
             for index, element in enumerate(value):
