@@ -44,6 +44,9 @@ def _faults():
     for draft in map(get_draft, revision_names()):
         for owner in draft.objects.values():
             for parameter in owner.parameters.values():
+                # An inline member of a group is contested, so no reader has to take one.
+                if owner.name == "group" and parameter.name in ("body", "encoding"):
+                    continue
                 name = f"{draft.name}-{owner.name}.{parameter.name}"
                 can_be_array = isinstance(by_json_type(parameter.kind).get(list), Array)
                 # No clearly valid vector names a critical extension, so there is no order to keep.

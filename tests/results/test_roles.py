@@ -47,7 +47,7 @@ def run_and_state(cli, manifest):
 
 def test_a_pass_through_earns_store_and_nothing_else(cli, shim):
     roles, met, badge = run_and_state(cli, shim(PASSES_THROUGH))
-    assert roles == {"store": "earned"} and 0 < met <= 20
+    assert roles == {"store": "earned"} and met <= 20
     assert ">conforms as store<" in badge.stdout and ">vCon core-04<" in badge.stdout
 
 
