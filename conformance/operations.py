@@ -25,6 +25,8 @@ class Operation(NamedTuple):
     partly_offered: bool = False
     # Whether what it gives is a JSON value, so that a string in a server's envelope keeps its quotes.
     gives_json: bool = False
+    # The argument that a Python shim's function has to take, if the name alone could be that of a helper.
+    known_by: str | None = None
     # Whether it takes any vCon at all. The manifest's `forms` then says which are sent, and `fuzz` can drive it.
     general: bool = False
     # Whether it also gets each unsigned golden vector of a revision that has to be accepted, or refused by everyone.
@@ -61,6 +63,7 @@ OPERATIONS = {
             "reader",
             partly_offered=True,
             gives_json=True,
+            known_by="question",
             takes_all_valid=True,
             default_arguments={"question": "uuid", "at": "", "name": "", "content": ""},
             must_notice_errors=False,
@@ -74,7 +77,7 @@ OPERATIONS = {
             keeps_syntax=True,
             read_by=("validate", "roundtrip"),
         ),
-        Operation("append", "vcon", "vcon", "processor", partly_offered=True, keeps_syntax=True),
+        Operation("append", "vcon", "vcon", "processor", partly_offered=True, known_by="addition", keeps_syntax=True),
         Operation("migrate", "vcon", "vcon", "processor", earns_role=False, partly_offered=True, on_load="roundtrip"),
         Operation("sign", "vcon", "vcon", "signer", KEY_ARGUMENTS, read_by=("verify",)),
         Operation("verify", "vcon", "vcon", "verifier", ("certificate", "anchor")),

@@ -1,6 +1,7 @@
-"""Runs a Python shim as a worker: `python host.py SHIM DISTRIBUTION VERDICTS PARTLY_OFFERED`.
+"""Runs a Python shim as a worker: `python host.py SHIM DISTRIBUTION VERDICTS PARTLY_OFFERED KNOWN_BY`.
 
-The last two list, with commas, the operations that give a bare verdict and those that can be partly offered.
+The last three list, with commas, the operations that give a bare verdict, those that can be partly offered, and
+`OPERATION=ARGUMENT` for those whose function has to take a certain argument.
 This runs in the implementation's environment, so it uses only the standard library of Python 3.8 and later.
 """
 
@@ -50,7 +51,17 @@ def describe(error: BaseException) -> str:
     return f"{type(error).__name__}: {error}{place}"
 
 
-def identify(shim: ModuleType, distribution: str, start: dict[str, Any]) -> dict[str, Any]:
+def offers(shim: ModuleType, name: str, argument: str | None) -> bool:
+    """Whether the member is an operation, and not a helper that happens to be called `read` or the like."""
+    member = getattr(shim, name)
+    if argument is None or not callable(member):
+        return callable(member)
+    is_own = getattr(member, "__module__", None) == shim.__name__
+    parameters = further_parameters(shim, name)
+    return any(each.name == argument or (is_own and each.kind is each.VAR_KEYWORD) for each in parameters)
+
+
+def identify(shim: ModuleType, distribution: str, start: dict[str, Any], known_by: dict[str, str]) -> dict[str, Any]:
     if hasattr(shim, "configure"):
         folders = {"extension_folders": start.get("extension_folders", [])}
         try:
@@ -67,7 +78,7 @@ def identify(shim: ModuleType, distribution: str, start: dict[str, Any]) -> dict
             sys.exit(f"the distribution {distribution} is not installed for {sys.executable}")
     return {
         "protocol": 1,
-        "operations": [name for name, member in vars(shim).items() if callable(member)],
+        "operations": [name for name in vars(shim) if offers(shim, name, known_by.get(name))],
         "version": str(version),
         "runtime": f"{platform.python_implementation()} {platform.python_version()}",
     }
@@ -128,12 +139,13 @@ def answer(shim: ModuleType, call: dict[str, Any], verdicts: list[str], partly_o
 def main() -> None:
     requests, replies = take_pipes()
     shim = load(Path(sys.argv[1]))
-    verdicts, partly_offered = (names.split(",") for names in sys.argv[3:])
+    verdicts, partly_offered, pairs = (names.split(",") for names in sys.argv[3:])
+    known_by = dict(pair.split("=") for pair in pairs)
     encode = json.JSONEncoder(ensure_ascii=False).encode
     for line in requests:
         call = json.loads(line.decode())
         if call["operation"] == "start":
-            reply = identify(shim, sys.argv[2], call)
+            reply = identify(shim, sys.argv[2], call, known_by)
         else:
             reply = {"id": call["id"], **answer(shim, call, verdicts, partly_offered)}
         replies.write(encode(reply).encode(errors="replace") + b"\n")

@@ -183,6 +183,7 @@ def import_adapter(manifest: Manifest, folder: Path, timeout: float) -> WorkerAd
     command = [str(interpreter_for(manifest, folder)), str(host), str(shim), manifest.python.distribution or ""]
     command.append(",".join(name for name, operation in OPERATIONS.items() if operation.gives == "verdict"))
     command.append(",".join(name for name, operation in OPERATIONS.items() if operation.partly_offered))
+    command.append(",".join(f"{name}={each.known_by}" for name, each in OPERATIONS.items() if each.known_by))
     return WorkerAdapter("import", manifest, command, folder, timeout)
 
 

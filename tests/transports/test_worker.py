@@ -198,3 +198,17 @@ def test_a_shim_can_offer_a_new_operation(shim, monkeypatch):
     manifest = shim("def sniff(document):\n    if not document: raise NotImplementedError")
 
     assert [ask(manifest, "sniff", document).outcome for document in (b"x", b"")] == ["ok", "unsupported"]
+
+
+@pytest.mark.parametrize(
+    ("source", "offered"),
+    [
+        ("def read(path): pass\ndef append(items, item): pass", ()),
+        ("from os import read\nappend = []", ()),
+        ("from json import loads as read", ()),
+        ("def read(document, question): pass\ndef append(document, **given): pass", ("read", "append")),
+    ],
+)
+def test_a_helper_is_not_taken_for_the_operation_of_its_name(shim, source, offered):
+    with find_target(str(shim(f"{source}\ndef roundtrip(document): return document"))).adapter(30) as adapter:
+        assert adapter.identity.operations == ("roundtrip", *offered)
