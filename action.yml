@@ -23,6 +23,8 @@ inputs:
   python:
     description: The job's Python, in which shims run unless their manifest names an environment.
     default: python
+  checkout-python:
+    description: An interpreter or virtual environment that has your checkout, to test in place of a manifest's pins.
   plug-ins:
     description: Packages that add adapters or extensions to the suite, one a line, as pip takes them.
 
@@ -80,6 +82,7 @@ runs:
         VCON_ARGUMENTS: ${{ inputs.arguments }}
         VCON_OUT: ${{ inputs.out }}
         VCON_PYTHON: ${{ inputs.python }}
+        VCON_CHECKOUT_PYTHON: ${{ inputs.checkout-python }}
         VCON_SUITE_PYTHON: ${{ steps.install.outputs.python }}
       run: |
         # -I keeps the job's PYTHONPATH and working directory from hiding the suite or its dependencies.
@@ -94,14 +97,15 @@ runs:
         if [[ -n $VCON_ADAPTER && -z $VCON_MERGE ]]; then
           arguments=(run "--out=$VCON_OUT" "--default-python=$VCON_PYTHON" ${baseline:+"$baseline"})
           add_lines --draft= "$VCON_DRAFT"
+          add_lines --python= "$VCON_CHECKOUT_PYTHON"
           add_lines --shard= "$VCON_SHARD"
           add_lines "" "$VCON_ARGUMENTS"
           arguments+=(--)
           add_lines "" "$VCON_ADAPTER"
-        elif [[ -n $VCON_MERGE && -z $VCON_ADAPTER$VCON_DRAFT$VCON_SHARD$VCON_ARGUMENTS ]]; then
+        elif [[ -n $VCON_MERGE && -z $VCON_ADAPTER$VCON_DRAFT$VCON_SHARD$VCON_ARGUMENTS$VCON_CHECKOUT_PYTHON ]]; then
           arguments=(merge "--out=$VCON_OUT" ${baseline:+"$baseline"} -- "$VCON_MERGE"/*/)
         else
-          echo "::error::Give either adapter or merge. Only adapter goes with draft, shard and arguments."
+          echo "::error::Give either adapter or merge. Only adapter goes with draft, shard, arguments and checkout-python."
           echo status=2 >> "$GITHUB_OUTPUT"
           exit 2
         fi

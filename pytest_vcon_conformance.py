@@ -21,6 +21,7 @@ def pytest_addoption(parser: pytest.Parser) -> None:
     add("--vcon-draft", action="append", default=[], metavar="DRAFT", help="default: each that the adapter claims")
     add("--vcon-vectors", action="append", default=[], metavar="DIR", help="add a generated set, or your own vCons")
     add("--vcon-show-values", action="store_true", help="keep values from your own vCons in messages and results")
+    add("--vcon-python", metavar="PATH", help="test what this interpreter or virtual environment has")
     add("--vcon-timeout", metavar="SECONDS", help="for each call")
     add("--vcon-baseline", metavar="FILE", help="known gaps, as expected failures")
     add("--vcon-fail-on-stale", action="store_true", help="fail when the baseline lists what has been fixed")

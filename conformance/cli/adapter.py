@@ -6,7 +6,7 @@ import sys
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from conformance.cli.options import add_timeout
+from conformance.cli.options import add_python, add_timeout, python_of
 from conformance.reports.style import Cell, Style
 from conformance.runner.checkup import check_up
 from conformance.transports import availability, protocol
@@ -24,12 +24,14 @@ _MARKS: dict[str | None, Cell] = {
 def configure(parser: ArgumentParser) -> None:
     actions = parser.add_subparsers(required=True, metavar="ACTION")
     init = actions.add_parser("init", help="write an adapter that runs at once, for you to fill in")
-    init.add_argument("language", type=str.lower, choices=TEMPLATES)
+    origins = f"a template ({', '.join(TEMPLATES)}), or a built-in adapter to copy"
+    init.add_argument("origin", type=str.lower, choices=[*TEMPLATES, *built_in()], metavar="FROM", help=origins)
     init.add_argument("folder", type=Path, metavar="DIR")
     init.set_defaults(action=_init)
     check = actions.add_parser("check", help="tell a broken adapter (status 2) from one that works (status 0)")
     check.add_argument("adapter", metavar="ADAPTER", help="a name, a manifest or its folder")
     add_timeout(check)
+    add_python(check)
     check.set_defaults(action=_check)
     actions.add_parser("list", help="show each adapter's claims, and what it lacks here").set_defaults(action=_list)
     actions.add_parser("schema", help="print the JSON Schema of the worker protocol").set_defaults(action=_schema)
@@ -41,7 +43,7 @@ def main(arguments: Namespace) -> int:
 
 
 def _init(arguments: Namespace, style: Style) -> int:
-    to_edit = scaffold(arguments.language, arguments.folder)
+    to_edit = scaffold(arguments.origin, arguments.folder)
     print(style(f"Wrote {arguments.folder}. Connect your implementation in {to_edit}, then:"))
     for command in ("adapter check", "run"):
         print(style(f"  vcon-conformance {command} {shlex.quote(str(arguments.folder / MANIFEST))}"))
@@ -50,7 +52,8 @@ def _init(arguments: Namespace, style: Style) -> int:
 
 def _check(arguments: Namespace, style: Style) -> int:
     culprits = set()
-    for diagnosis in check_up(find_target(arguments.adapter), arguments.timeout):
+    python = python_of(arguments)
+    for diagnosis in check_up(find_target(arguments.adapter, python), arguments.timeout):
         culprits.add(diagnosis.culprit)
         mark, colour = _MARKS[diagnosis.culprit]
         lines = diagnosis.finding.splitlines() + [f"Next: {diagnosis.remedy}."] * bool(diagnosis.remedy)
@@ -59,7 +62,7 @@ def _check(arguments: Namespace, style: Style) -> int:
         print("\nThe adapter is broken, so a run would say nothing about the library.")
         return 2
     print("\nThe adapter works" + (", and the library has faults." if "library" in culprits else "."))
-    print(style(f"Next: vcon-conformance run {shlex.quote(arguments.adapter)}"))
+    print(style(f"Next: vcon-conformance run {shlex.join((arguments.adapter, *python.options))}"))
     return 0
 
 

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from conformance.cli.generate import add_recipe, recipe_of
-from conformance.cli.options import add_out, add_timeout, count, seconds
+from conformance.cli.options import add_out, add_python, add_timeout, count, python_of, seconds
 from conformance.cli.progress import progress_bar
 from conformance.extensions.discovery import get_draft
 from conformance.generation.recipes import usable_sites
@@ -33,16 +33,18 @@ def configure(parser: ArgumentParser) -> None:
     parser.add_argument("--draft", action="append", default=[], help="default: each draft that an adapter claims")
     parser.add_argument("--operation", action="append", default=[], type=str.lower, choices=GENERAL)
     add_timeout(parser)
+    add_python(parser)
     add_recipe(parser)
 
 
 def main(arguments: Namespace) -> int:
-    targets = [find_target(reference) for reference in arguments.adapters]
+    python = python_of(arguments)
+    targets = [find_target(reference, python) for reference in arguments.adapters]
     names = arguments.draft or [name for target in targets for name in _default_drafts(target, arguments)]
     recipes = [recipe_of(arguments, draft.name) for draft in dict.fromkeys(map(get_draft, names))]
     # The verdicts are about these vectors, and say nothing of the golden ones.
     selection = Selection(vectors=(f"fuzzed.{arguments.seed}.*", "found.*"), operations=tuple(arguments.operation))
-    plan = Plan(targets, arguments.draft, selection, arguments.timeout)
+    plan = Plan(targets, arguments.draft, selection, arguments.timeout, python_options=python.options)
     most = arguments.count or (math.inf if arguments.time else _DEFAULT_COUNT)
     with progress_bar() as progress:
         campaign = Campaign(plan, recipes, arguments.seed, most, arguments.time or math.inf)

@@ -3,9 +3,13 @@
 import math
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from conformance.util import limits
 from conformance.vectors.selection import Selection
+
+if TYPE_CHECKING:
+    from conformance.transports.discovery import PythonChoice
 
 
 def seconds(text: str) -> float:
@@ -45,8 +49,15 @@ def add_show_values(parser: ArgumentParser) -> None:
 
 
 def add_python(parser: ArgumentParser) -> None:
-    parser.add_argument("--python", type=Path, metavar="PATH", help="run Python shims here, whatever [python] says")
-    parser.add_argument("--default-python", type=Path, metavar="PATH", help="the same, for manifests without [python]")
+    purpose = "test what this interpreter or virtual environment has, in place of what the manifest pins"
+    parser.add_argument("--python", metavar="PATH", help=purpose)
+    parser.add_argument("--default-python", metavar="PATH", help="the same, for manifests that name no environment")
+
+
+def python_of(arguments: Namespace) -> "PythonChoice":
+    from conformance.transports.discovery import PythonChoice
+
+    return PythonChoice(arguments.python, arguments.default_python)
 
 
 def add_selection(parser: ArgumentParser) -> None:

@@ -10,6 +10,7 @@ from conformance.cli.options import (
     add_selection,
     add_show_values,
     add_timeout,
+    python_of,
     selection_of,
     shard,
 )
@@ -53,11 +54,11 @@ def configure(parser: ArgumentParser) -> None:
 
 def main(arguments: Namespace) -> int:
     baseline = baseline_of(arguments)
-    targets = [find_target(reference, arguments.python, arguments.default_python) for reference in arguments.adapters]
-    python = ("--python", str(arguments.python)) if arguments.python else ()
+    python = python_of(arguments)
+    targets = [find_target(reference, python) for reference in arguments.adapters]
     selection = selection_of(arguments)
     plan = Plan(
-        targets, arguments.draft, selection, arguments.timeout, arguments.vectors, arguments.show_values, python
+        targets, arguments.draft, selection, arguments.timeout, arguments.vectors, arguments.show_values, python.options
     )
     with progress_bar() as progress:
         try:

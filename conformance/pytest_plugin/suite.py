@@ -15,7 +15,7 @@ from conformance.results.changes import BaselinePast
 from conformance.results.log import Record
 from conformance.runner.driver import Driver
 from conformance.runner.plan import Plan
-from conformance.transports.discovery import find_target
+from conformance.transports.discovery import PythonChoice, find_target
 from conformance.util import limits
 from conformance.util.errors import SetupError
 
@@ -35,9 +35,15 @@ class Suite:
         self.out = Path(option.vcon_out).absolute() if option.vcon_out else None
         self.baseline = load_baseline(Path(option.vcon_baseline)) if option.vcon_baseline else None
         self.fail_on_stale: bool = option.vcon_fail_on_stale
-        targets = [find_target(reference) for reference in option.vcon_adapter]
+        python = PythonChoice(option.vcon_python)
+        targets = [find_target(reference, python) for reference in option.vcon_adapter]
         self.plan = Plan(
-            targets, option.vcon_draft, timeout=timeout, vector_folders=folders, show_values=option.vcon_show_values
+            targets,
+            option.vcon_draft,
+            timeout=timeout,
+            vector_folders=folders,
+            show_values=option.vcon_show_values,
+            python_options=python.options,
         )
         self.subjects: list[Subject] = []
         self._unsent: list[Record] = []

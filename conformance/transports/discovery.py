@@ -2,16 +2,17 @@
 
 import hashlib
 import os
-import shutil
+import sys
 from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 import msgspec
 from msgspec.structs import replace
 
 from conformance.transports import worker
 from conformance.transports.command_line import CliAdapter
-from conformance.transports.environments import is_managed, local_packages
+from conformance.transports.environments import chosen_interpreter, is_managed, local_packages
 from conformance.transports.fingerprints import fingerprint, named_sources
 from conformance.transports.guard import GuardedAdapter
 from conformance.transports.interface import Adapter
@@ -19,7 +20,7 @@ from conformance.transports.manifest import Manifest, PythonEnvironment, load_ma
 from conformance.transports.variables import fill
 from conformance.util import bundled
 from conformance.util.errors import SetupError
-from conformance.util.text import did_you_mean, quote
+from conformance.util.text import did_you_mean, printable, quote
 
 MANIFEST = "adapter.toml"
 ENTRY_POINTS = "vcon_conformance.adapters"
@@ -82,15 +83,42 @@ class Target:
         return worker.import_adapter(manifest, self.folder, timeout)
 
 
+class PythonChoice(NamedTuple):
+    """The interpreters or virtual environments that the user has named, as typed."""
+
+    # This replaces the manifest's environment.
+    python: str | None = None
+    # This serves only where the manifest names none.
+    default_python: str | None = None
+
+    @property
+    def options(self) -> tuple[str, ...]:
+        """What a command needs to make the same choice."""
+        named = zip(("--python", "--default-python"), self, strict=True)
+        return tuple(part for option, path in named if path for part in (option, path))
+
+    def applied_to(self, manifest: Manifest) -> Manifest:
+        own = manifest.python
+        has_own = bool(own.executable) or is_managed(own)
+        if own.suite or not manifest.runs_python:
+            if self.python is not None:
+                note = f"{manifest.name} does not run in {chosen_interpreter(self.python)}, and is tested as usual."
+                print(printable(note), file=sys.stderr)
+            return manifest
+        chosen = self.default_python if self.python is None and not has_own else self.python
+        if chosen is None:
+            return manifest
+        python = PythonEnvironment(chosen_interpreter(chosen), distribution=own.distribution)
+        # A version in the manifest is that of the environment that it names.
+        return replace(manifest, python=python, version_template="" if has_own else manifest.version_template)
+
+
 def built_in() -> dict[str, Path]:
     return {path.parent.name: path for path in sorted(bundled.ADAPTERS.glob(f"*/{MANIFEST}"))}
 
 
-def find_target(reference: str, python: Path | None = None, default_python: Path | None = None) -> Target:
-    """Find a built-in name, a manifest or its folder, or the name of an entry point, in that order.
-
-    `python` replaces the manifest's environment. `default_python` serves only where the manifest names none.
-    """
+def find_target(reference: str, python: PythonChoice | None = None) -> Target:
+    """Find a built-in name, a manifest or its folder, or the name of an entry point, in that order."""
     path = built_in().get(reference.lower())
     if path is None:
         is_path = Path(reference).is_file() or (Path(reference) / MANIFEST).is_file()
@@ -98,12 +126,7 @@ def find_target(reference: str, python: Path | None = None, default_python: Path
     if path.is_dir():
         path /= MANIFEST
     manifest = load_manifest(path)
-    own = manifest.python
-    chosen = python or (None if own.executable or is_managed(own) else default_python)
-    if chosen and not own.suite:
-        executable = os.path.abspath(shutil.which(chosen) or chosen)
-        manifest = replace(manifest, python=PythonEnvironment(executable, distribution=own.distribution))
-    return Target(reference, manifest, path.absolute().parent)
+    return Target(reference, python.applied_to(manifest) if python else manifest, path.absolute().parent)
 
 
 def plug_in_names() -> list[str]:

@@ -6,6 +6,7 @@ import re
 import shutil
 import sys
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import cache
 from pathlib import Path
 from urllib.parse import unquote
 
@@ -16,17 +17,15 @@ from conformance.transports.children import Child
 from conformance.transports.fingerprints import fingerprint
 from conformance.transports.manifest import Manifest, PythonEnvironment
 from conformance.transports.redaction import as_message
+from conformance.util import limits
 from conformance.util.errors import SetupError
+from conformance.util.text import quote
 
 _NESTED_FILES = 3
 _CONDAS = ("micromamba", "mamba", "conda")
 # An option such as `-e `, `name @ ` and `file://` before a path, and `[extras]` after it.
 _AROUND_A_PATH = re.compile(r"^(?:--?[a-z-]+[ =]+)?(?:[\w.,\[\]-]+ *@ *)?(?:file:(?://)?)?|\[[\w, -]*\]$")
-_REPORT_VERSIONS = """
-import platform, sys
-from importlib.metadata import version
-print(version(sys.argv[1]), platform.python_implementation(), platform.python_version())
-"""
+HOST = Path(__file__).with_name("host.py")
 
 
 def interpreter_for(manifest: Manifest, folder: Path) -> Path:
@@ -61,7 +60,7 @@ def installed_versions(manifest: Manifest, folder: Path) -> tuple[str, str]:
         return "", ""
     python = interpreter_for(manifest, folder)
     failure = f"{manifest.name}: the distribution {distribution} is not installed for {python}"
-    said = _run(failure, folder, [str(python), "-c", _REPORT_VERSIONS, distribution], quote_output=False)
+    said = _run(failure, folder, [str(python), str(HOST), distribution], quote_output=False)
     version, _, runtime = said.splitlines()[-1].partition(" ")
     return version, with_stand_ins(runtime, manifest)
 
@@ -74,6 +73,26 @@ def with_stand_ins(runtime: str, manifest: Manifest) -> str:
 
 def named_interpreter(executable: str, folder: Path) -> str | None:
     return shutil.which(folder / executable) or shutil.which(executable)
+
+
+def chosen_interpreter(typed: str) -> str:
+    """The interpreter that a user means by a path, a name on PATH or the folder of an environment."""
+    path = Path(typed).expanduser()
+    inside = shutil.which(_python_in(path.absolute())) if typed and path.is_dir() else None
+    if not (found := inside or shutil.which(path if typed.startswith("~") else typed)):
+        what = "is neither a program nor a virtual environment" if typed and path.exists() else "does not exist"
+        raise SetupError(f"the Python {quote(typed, 300)} {what}; name an interpreter or a virtual environment")
+    # Links are not followed, since an environment's interpreter is a link to one outside it.
+    return _checked_python(os.path.abspath(found))
+
+
+@cache
+def _checked_python(program: str) -> str:
+    failure = f"{program} does not run as Python 3.8 or later"
+    command = [program, "-ISc", "import sys; print(sys.version_info >= (3, 8))"]
+    if not _run(failure, Path.cwd(), command, seconds=limits.CALL_SECONDS).endswith("True"):
+        raise SetupError(failure)
+    return program
 
 
 def is_managed(wanted: PythonEnvironment) -> bool:
@@ -220,12 +239,17 @@ def _uv(failure: str, folder: Path, arguments: list[str], **variables: str) -> N
 
 
 def _run(
-    failure: str, folder: Path, command: Sequence[str], variables: Mapping[str, str] = {}, quote_output: bool = True
+    failure: str,
+    folder: Path,
+    command: Sequence[str],
+    variables: Mapping[str, str] = {},
+    quote_output: bool = True,
+    seconds: float | None = None,
 ) -> str:
     child = Child(command, folder, variables, merged=True)
     try:
         child.stdin.close()
-        child.wait(None)
+        child.wait(seconds)
     finally:
         child.kill()
     said = as_message(child.stderr_tail)

@@ -15,7 +15,7 @@ _GENERATED = (".*", "__pycache__", "node_modules", "*.egg-info", "*.log", "resul
 _BUILT = ("build", "dist", "target")
 # A folder that holds one of these is a Python environment, a cache or the output of a run.
 _MARKS = ("pyvenv.cfg", "conda-meta", "CACHEDIR.TAG", "results*.jsonl*")
-_PROJECT_FILES = ("pyproject.toml", "package.json", "go.mod", "Cargo.toml")
+_PROJECT_FILES = ("pyproject.toml", "package.json", "go.mod", "Cargo.toml", "pom.xml")
 _SCRIPTS = (".py", ".js", ".cjs", ".mjs", ".rb", ".sh")
 
 

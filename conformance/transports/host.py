@@ -2,6 +2,7 @@
 
 The last three list, with commas, the operations that give a bare verdict, those that can be partly offered, and
 `OPERATION=ARGUMENT` for those whose function has to take a certain argument.
+`python host.py DISTRIBUTION` only prints the installed version and the runtime.
 This runs in the implementation's environment, so it uses only the standard library of Python 3.8 and later.
 """
 
@@ -32,8 +33,7 @@ def take_pipes() -> tuple[BinaryIO, BinaryIO]:
 
 
 def load(path: Path) -> ModuleType:
-    # Take this file's folder off the path, so that its modules do not hide the library's.
-    sys.path[:] = [str(path.parent), *(entry for entry in sys.path if Path(entry).resolve() != _HERE)]
+    sys.path.insert(0, str(path.parent))
     specification = importlib.util.spec_from_file_location("vcon_conformance_shim", path)
     if specification is None or specification.loader is None:
         sys.exit(f"{path} is not a Python file")
@@ -41,7 +41,8 @@ def load(path: Path) -> ModuleType:
     try:
         specification.loader.exec_module(shim)
     except Exception as error:
-        sys.exit(f"loading {path.name} failed: {describe(error)}")
+        where = f", in {sys.executable}" if isinstance(error, ImportError) else ""
+        sys.exit(f"loading {path.name} failed: {describe(error)}{where}")
     return shim
 
 
@@ -61,26 +62,37 @@ def offers(shim: ModuleType, name: str, argument: str | None) -> bool:
     return any(each.name == argument or (is_own and each.kind is each.VAR_KEYWORD) for each in parameters)
 
 
-def identify(shim: ModuleType, distribution: str, start: dict[str, Any], known_by: dict[str, str]) -> dict[str, Any]:
+def installed(distribution: str) -> tuple[str, str]:
+    """The distribution's version, if one is named, and the runtime."""
+    runtime = f"{platform.python_implementation()} {platform.python_version()}"
+    if not distribution:
+        return "", runtime
+    from importlib import metadata
+
+    try:
+        found = metadata.distribution(distribution)
+    except metadata.PackageNotFoundError:
+        sys.exit(f"the distribution {distribution} is not installed for {sys.executable}")
+    # Say when it was installed from a folder or a repository, which has a release's version without being that release.
+    origin = json.loads(found.read_text("direct_url.json") or "{}")
+    return found.version, runtime + (", from a checkout" if "dir_info" in origin or "vcs_info" in origin else "")
+
+
+def identify(
+    shim: ModuleType, versions: tuple[str, str], start: dict[str, Any], known_by: dict[str, str]
+) -> dict[str, Any]:
     if hasattr(shim, "configure"):
         folders = {"extension_folders": start.get("extension_folders", [])}
         try:
             shim.configure(start["options"], **wanted_by(further_parameters(shim, "configure"), folders))
         except Exception as error:
             sys.exit(f"configure failed: {describe(error)}")
-    version = getattr(shim, "VERSION", "")
-    if distribution:
-        from importlib import metadata
-
-        try:
-            version = metadata.version(distribution)
-        except metadata.PackageNotFoundError:
-            sys.exit(f"the distribution {distribution} is not installed for {sys.executable}")
+    version, runtime = versions
     return {
         "protocol": 1,
         "operations": [name for name in vars(shim) if offers(shim, name, known_by.get(name))],
-        "version": str(version),
-        "runtime": f"{platform.python_implementation()} {platform.python_version()}",
+        "version": version or str(getattr(shim, "VERSION", "")),
+        "runtime": runtime,
     }
 
 
@@ -137,7 +149,13 @@ def answer(shim: ModuleType, call: dict[str, Any], verdicts: list[str], partly_o
 
 
 def main() -> None:
+    # Take this file's folder off the path, so that its modules hide neither the library's nor Python's own.
+    sys.path[:] = [entry for entry in sys.path if Path(entry).resolve() != _HERE]
+    if len(sys.argv) == 2:
+        print(*installed(sys.argv[1]))
+        return
     requests, replies = take_pipes()
+    versions = installed(sys.argv[2])
     shim = load(Path(sys.argv[1]))
     verdicts, partly_offered, pairs = (names.split(",") for names in sys.argv[3:])
     known_by = dict(pair.split("=") for pair in pairs)
@@ -145,7 +163,7 @@ def main() -> None:
     for line in requests:
         call = json.loads(line.decode())
         if call["operation"] == "start":
-            reply = identify(shim, sys.argv[2], call, known_by)
+            reply = identify(shim, versions, call, known_by)
         else:
             reply = {"id": call["id"], **answer(shim, call, verdicts, partly_offered)}
         replies.write(encode(reply).encode(errors="replace") + b"\n")

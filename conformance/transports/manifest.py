@@ -107,6 +107,12 @@ class Manifest(Table, frozen=True):
         return [table.command for table in tables if table]
 
     @property
+    def runs_python(self) -> bool:
+        """Whether anything depends on the environment under [python]."""
+        places = (place in text for _, text in _texts(self) for place in ("{python}", "{bin}"))
+        return bool(self.import_ or self.python.distribution) or any(places)
+
+    @property
     def version(self) -> str:
         return self.secrets().message(fill(self.version_template))
 

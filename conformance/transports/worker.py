@@ -13,7 +13,7 @@ from conformance.extensions.discovery import added_folders
 from conformance.operations import OPERATIONS
 from conformance.transports.children import Child
 from conformance.transports.commands import runnable_command
-from conformance.transports.environments import interpreter_for, places_for, variables_for, with_stand_ins
+from conformance.transports.environments import HOST, interpreter_for, places_for, variables_for, with_stand_ins
 from conformance.transports.interface import NO_REPLY, Adapter, Answer, Identity, Request, timed_out
 from conformance.transports.manifest import Manifest
 from conformance.transports.pipes import Pipes
@@ -179,8 +179,7 @@ def import_adapter(manifest: Manifest, folder: Path, timeout: float) -> WorkerAd
     shim = folder / manifest.import_.file
     if not shim.is_file():
         raise SetupError(f"{manifest.name}: the shim {shim} does not exist")
-    host = Path(__file__).with_name("host.py")
-    command = [str(interpreter_for(manifest, folder)), str(host), str(shim), manifest.python.distribution or ""]
+    command = [str(interpreter_for(manifest, folder)), str(HOST), str(shim), manifest.python.distribution or ""]
     command.append(",".join(name for name, operation in OPERATIONS.items() if operation.gives == "verdict"))
     command.append(",".join(name for name, operation in OPERATIONS.items() if operation.partly_offered))
     command.append(",".join(f"{name}={each.known_by}" for name, each in OPERATIONS.items() if each.known_by))

@@ -67,6 +67,11 @@ def test_a_missing_or_surplus_input_is_a_set_up_fault(action):
     assert action().ending == action(adapter="reference", merge="parts").ending == (2, "2")
 
 
+def test_the_python_of_a_checkout_replaces_the_pins(action, shim):
+    manifest = shim(ECHO, claims='python.packages = ["./absent"]')
+    assert action(adapter=manifest, arguments=ONE_VECTOR, **{"checkout-python": sys.prefix}).ending == (0, "0")
+
+
 def test_an_implementation_can_write_neither_commands_to_the_log_nor_markup_to_the_summary(action, shim):
     hostile = "x\n::add-mask::a\n##[error]b\n\n</details><img src=c> [d](//e.invalid) ![f](g)\n# h"
     manifest = shim(f"VERSION = {hostile!r}\ndef roundtrip(document): raise KeyError({hostile!r})")

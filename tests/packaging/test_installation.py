@@ -53,6 +53,9 @@ def test_the_commands_run_from_a_wheel(wheel, run, write, tmp_path):
         (("validate", "vectors/core-04/valid/base.text.vcon"), 0),
         (("validate", "vectors/core-04/invalid", "--jobs", "2"), 1),
         (("adapter", "init", "python", "mine"), 0),
+        (("adapter", "init", "java", "for-java"), 0),
+        (("adapter", "init", "vcon-lib", "copy"), 0),
+        (("adapter", "check", "copy"), 0),
     ):
         done = run(command, *arguments)
         assert done.returncode == status and "of the project" not in done.stderr, done.stderr

@@ -6,10 +6,12 @@ from pathlib import Path
 import pytest
 
 from conformance.runner.checkup import check_up
+from conformance.transports.availability import lacks
 from conformance.transports.discovery import built_in, find_target
 from conformance.transports.interface import Request
 from conformance.transports.scaffold import scaffold
 from conformance.util.errors import SetupError
+from tests.small_suite import summary_in
 from tests.transports.test_worker import HEAD
 
 PROTOCOL_PAGE = (Path(__file__).parents[2] / "docs/protocol.md").read_text()
@@ -20,7 +22,8 @@ def diagnoses(manifest, timeout=30):
 
 
 @pytest.mark.parametrize(
-    "language", ["python", "cli", "http", *(pytest.param(x, marks=pytest.mark.field) for x in ("node", "go", "rust"))]
+    "language",
+    ["python", "cli", "http", *(pytest.param(x, marks=pytest.mark.field) for x in ("node", "go", "rust", "java"))],
 )
 def test_each_template_runs_at_once(tmp_path, language):
     assert scaffold(language, tmp_path / "my lib").is_file()
@@ -37,6 +40,38 @@ def test_each_template_runs_at_once(tmp_path, language):
     with target.adapter(60) as started:
         answers = [json.loads(a.document) if a.outcome == "ok" else a.outcome for a in map(started.call, calls)]
     assert answers == ["a", "unsupported", {"parties": [{"tel": "1"}]}, "unsupported"]
+
+
+@pytest.mark.parametrize("name", built_in())
+def test_a_copy_names_no_file_outside_its_folder(tmp_path, name):
+    scaffold(name, copy := tmp_path / "my copy")
+
+    target, original = find_target(str(copy)), find_target(name)
+    assert (target.manifest.name, target.manifest.python) == ("my-copy", original.manifest.python)
+    assert lacks(target.manifest, copy) == lacks(original.manifest, original.folder)
+    for file in (each for each in copy.rglob("*") if each.is_file()):
+        text = file.read_text()
+        named = [file.parent / path for path in re.findall(r'"(\.\.?/[\w./-]+\.\w+)"', text)]
+        for up, path in re.findall(r'__file__\)\.parent(?:s\[(\d)\])? / "(.+?)"', text):
+            named.append(file.parents[int(up or 0)] / path)
+        assert [path for path in named if not (path.exists() and path.resolve().is_relative_to(copy))] == []
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        "example-store-faulty",
+        *(pytest.param(x, marks=pytest.mark.field) for x in ("vcon-lib-0.9.6", "python-vcon", "rust-vcon")),
+    ],
+)
+def test_a_copy_gets_the_results_of_the_original(cli, tmp_path, name):
+    assert cli("adapter", "init", name, "copy").returncode == 0
+
+    done = cli("run", name, "copy", "--vector=base.*", "--vector=build.*", "--out=out")
+
+    assert done.returncode in (0, 1), done.stderr
+    original, copy = summary_in(tmp_path / "out")["implementations"]
+    assert copy["sections"] == original["sections"] and any(each["passed"] for each in copy["sections"])
 
 
 def test_init_overwrites_nothing(tmp_path, write):

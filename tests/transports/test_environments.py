@@ -126,14 +126,6 @@ def test_the_digest_follows_the_shim_and_its_neighbours_but_not_the_results(shim
     assert len(set(digests[:3])) == 1 and len(set(digests)) == 4
 
 
-def test_another_python_replaces_the_environment_or_only_the_default(tmp_path):
-    def executables(**choice):
-        return [find_target(name, **choice).manifest.python.executable for name in ("reference", "vcon-lib", "vcon-js")]
-
-    assert executables(python=tmp_path) == [None, str(tmp_path), str(tmp_path)]
-    assert executables(default_python=tmp_path) == [None, None, str(tmp_path)]
-
-
 @pytest.mark.parametrize("name", ["reference", "example-store"])
 def test_an_isolated_suite_isolates_the_adapters_that_import_it(write, tmp_path, name):
     write("project/msgspec.py", "raise ImportError('not this one')")
