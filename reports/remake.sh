@@ -4,7 +4,7 @@ set -euo pipefail
 cd "$(dirname "$0")"
 
 libraries=(vcon-lib vcon-lib-0.9.6 vcon-lib-0.3.10 python-vcon pydantic-vcon vcon-js go-vcon rust-vcon)
-servers=(py-vcon-server conserver vcon-mcp vcon-mcp-stdio rust-vcon-server)
+servers=(py-vcon-server conserver conserver-chain vcon-mcp vcon-mcp-stdio rust-vcon-server)
 
 # Status 1 is a verdict.
 suite() { vcon-conformance "$@" >/dev/null || [ $? -eq 1 ]; }

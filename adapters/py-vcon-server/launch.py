@@ -1,21 +1,22 @@
-"""Start py-vcon-server as published, on a stand-in for Redis and without the processors that need models or clouds."""
+"""Start py-vcon-server as published, without the processors that need models or clouds."""
 
 import os
 import pkgutil
 import runpy
-from threading import Thread
+import sys
 
-from fakeredis import TcpFakeServer
-from fakeredis._clients import _tcp_server
+from redis import Redis, RedisError, ResponseError
 
 LEFT_OUT = {f"py_vcon_server.processor.{name}" for name in ("whisper_base", "text_pii_redactor", "deepgram", "openai")}
 
-# Redis sends a document as a bulk string. fakeredis sends it as one line, which the client cannot read past 64 KiB.
-encode = _tcp_server.encode_reply
-_tcp_server.encode_reply = lambda value, protocol, nested=False: encode(value, protocol, nested or len(str(value)) > 99)
-redis = TcpFakeServer(("127.0.0.1", 0), server_type="redis")
-Thread(target=redis.serve_forever, daemon=True).start()
-os.environ["VCON_STORAGE_URL"] = f"redis://127.0.0.1:{redis.server_address[1]}"
+# Asks Redis for a document first, so that a set-up fault gets one line in place of the server's traceback.
+try:
+    with Redis.from_url(os.environ["VCON_STORAGE_URL"], socket_timeout=10) as redis:
+        redis.json().get("vcon-conformance")
+except ResponseError as error:
+    sys.exit(f"The Redis at PY_VCON_SERVER_REDIS_URL does not take JSON.GET. It needs the module RedisJSON: {error}")
+except (RedisError, ValueError) as error:
+    sys.exit(f"There is no usable Redis at PY_VCON_SERVER_REDIS_URL: {error}")
 
 # It has no setting that leaves a processor out.
 iter_modules = pkgutil.iter_modules

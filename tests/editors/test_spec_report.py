@@ -213,6 +213,11 @@ def test_code_bases():
         code_bases(columns, [["mine", "forks"]])
 
 
+def test_a_server_and_its_chain_are_one_code_base():
+    columns = views_of([renamed(faithful(), name, "1", results=False) for name in ("conserver", "conserver-chain")])
+    assert set(code_bases(columns).values()) == {"conserver"}
+
+
 def test_a_strangers_log_stays_text(cli, tmp_path):
     run = hostile()
     for key, sent in list(run.inputs.items())[:1]:

@@ -366,7 +366,7 @@ def test_a_faulty_manifest_gets_a_clear_message(adapter, table, url, complaint):
         pass
 
 
-@pytest.mark.parametrize("name", ["conserver", "vcon-mcp", "vcon-mcp-stdio", "rust-vcon-server"])
+@pytest.mark.parametrize("name", ["conserver", "conserver-chain", "vcon-mcp", "vcon-mcp-stdio", "rust-vcon-server"])
 def test_a_manifest_for_a_running_server_names_its_variables(name, monkeypatch):
     target = find_target(name)
     monkeypatch.delenv(target.manifest.requires[0], raising=False)

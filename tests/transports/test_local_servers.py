@@ -1,4 +1,4 @@
-"""Servers that the run starts: the example stores, one that dies, and a real one."""
+"""Servers that the run starts: the example stores, and one that dies."""
 
 import io
 import json
@@ -16,7 +16,6 @@ from conformance.transports.interface import Request
 from conformance.util.errors import SetupError
 from conformance.vectors.profiles import PROFILES
 from conformance.vectors.selection import Selection
-from conformance.vectors.sets import golden_set
 from tests.miniatures import viewed
 from tests.transports.mock_store import ROUTES
 
@@ -96,22 +95,3 @@ def test_a_server_that_does_not_start_is_quoted(write):
         local(write, [sys.executable, "-c", "raise SystemExit('no database')"], ROUTES),
     ):
         pass
-
-
-@pytest.mark.field
-def test_py_vcon_server():
-    minimal = golden_set("0.0.2").data["base.minimal"]
-    with find_target("py-vcon-server").bare_adapter(30) as adapter:
-        assert adapter.identity.version == "0.5.0"
-        assert json.loads(adapter.call(Request("roundtrip", minimal)).document) == json.loads(minimal)
-        assert adapter.call(Request("validate", b"{")).outcome == "refused"
-        assert adapter.call(Request("validate", golden_set("core-04").data["base.minimal"])).outcome == "unsupported"
-
-
-@pytest.mark.field
-def test_py_vcon_server_in_a_run(cli, tmp_path):
-    done = cli("run", "py-vcon-server", "--draft", "0.0.2", "--vector", "base.*", "--out", "out")
-    [summary] = json.loads((tmp_path / "out/summary.json").read_text())["implementations"]
-    passed = {row["operation"] for row in summary["operations"] if row["passed"]}
-    assert done.returncode in (0, 1) and passed == {"validate", "roundtrip"}
-    assert "may still hold" not in done.stderr

@@ -12,7 +12,7 @@ from conformance.util.text import did_you_mean, quote
 OURS = "reference"
 # Bundled adapters whose names do not show what they are built on. A log of 0.1.0 tells ours by nothing else.
 _BUILT_ON = {"example-store": OURS, "example-store-faulty": OURS, "py-vcon-server": "python-vcon"}
-_VARIANT = re.compile(r"v?\d[\w.+]*|cli|server|stdio|http")
+_VARIANT = re.compile(r"v?\d[\w.+]*|chain|cli|server|stdio|http")
 
 
 def code_bases(views: Sequence[View], same: Iterable[Sequence[str]] = ()) -> dict[str, str]:
