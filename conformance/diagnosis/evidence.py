@@ -68,6 +68,9 @@ class Evidence:
             self.add(observation)
 
     def add(self, observation: Observation) -> None:
+        # Features are blamed for what the first way does. Another would contradict it on the same documents.
+        if observation.vector.way:
+            return
         number = self.numbers[observation.vector.id] = len(self.observations)
         self.observations.append(observation)
         self._outcomes[observation.outcome, observation.is_clear].append(number)

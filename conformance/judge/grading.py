@@ -29,7 +29,8 @@ def grade(exchange: Exchange) -> Grade:
         # It was not sent, because the implementation hung on earlier vectors.
         return Grade("unscored" if vector.expect == "contested" else "inconclusive")
     if answer.outcome == "unsupported":
-        return Grade("not-claimed")
+        # A further way need not bear on every vector that its patterns match.
+        return Grade("unscored" if vector.way else "not-claimed")
     if answer.outcome == "ok" and vector.expect == "reject" and _is_valid_in_another_claim(exchange):
         return Grade("unscored")
     must_refuse = vector.expect in ("reject", "refuse") or (vector.expect == "contested" and not vector.valid)

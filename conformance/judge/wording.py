@@ -79,6 +79,7 @@ WORDING = {
     # The titles of gaps that are about rules.
     "title.rule": "{fault} ({rule}): {text}",
     "title.rules": "{fault} ({rule} and {others} like it): {text}",
+    "title.ways": "by way of {ways}, {title}",
     "title.breaks": "{fault}: {text}",
     "title.breaks-at": "{fault} at {pointer}: {text}",
     # Output that breaks a rule.

@@ -151,7 +151,9 @@ def _by_cause(run: Run, results: list[Result], known: list[Signature]) -> list[l
                 explanations = [*explain_by(evidence, outcome, known), *explanations]
             placed = dict(with_causes(evidence, outcome, faults, explanations))
             for fault, result in sightings:
-                fault = placed.get(result.vector, fault)
+                vector = run.input_of(result).vector
+                # A failure that the first way does not have is the further way's own.
+                fault = placed.get(vector.original, replace(fault, cause=("way", vector.way)) if vector.way else fault)
                 groups[fault.kind, fault.cause].append(Sighting(fault, result))
     return list(groups.values())
 
@@ -214,6 +216,8 @@ def _gap(run: Run, implementation: Implementation, sightings: list[Sighting]) ->
     gap_id, rules = _id_of(fault, result), tuple(dict.fromkeys(fault.rule for fault, _ in sightings if fault.rule))
     vectors = tuple(dict.fromkeys(result.vector for _, result in sightings))
     harms = (harm_of(each, run.input_of(on).vector, on.operation) for each, on in sightings)
+    title = _title(sightings, run.input_of(result).vector, rules)
+    ways = {run.input_of(on).vector.way or "" for _, on in sightings}
     folder = f"gaps/{run.implementations.index(implementation) + 1}-{gap_id}"
     return Gap(
         id=gap_id,
@@ -224,7 +228,7 @@ def _gap(run: Run, implementation: Implementation, sightings: list[Sighting]) ->
         draft=result.draft,
         section=fault.section,
         pointer=fault.pointer,
-        message=_title(sightings, run.input_of(result).vector, rules),
+        message=say("title.ways", title=title, ways=", ".join(sorted(ways))) if all(ways) else title,
         code=fault.code,
         details=fault.details,
         rules=rules,

@@ -19,7 +19,9 @@ def requests_for(operation: str, draft: str) -> Iterator[MakeRequest]:
     from conformance.runner.content_server import VECTOR_ORIGIN, serve_content
 
     with serve_content() as origin:
-        yield lambda _, data: Request(operation, data.replace(VECTOR_ORIGIN, origin), {"anchor": identities.anchor()})
+        yield lambda vector, data: Request(
+            operation, data.replace(VECTOR_ORIGIN, origin), {"anchor": identities.anchor(), **vector.arguments}
+        )
 
 
 def _arguments(operation: str, vector: Vector) -> dict[str, object]:

@@ -74,6 +74,8 @@ class Manifest(Table, frozen=True):
     roles: tuple[Role, ...] = ()
     # The draft that it upgrades every document to when it reads one.
     migrates_on_load: str | None = None
+    # By operation and name, the library's further ways of doing the same, each with patterns for its vectors.
+    ways: dict[str, dict[Annotated[str, Meta(pattern=r"^[\w.-]+$")], tuple[str, ...]]] = field(default_factory=dict)
     # Environment variables that have to be set.
     requires: tuple[str, ...] = ()
     # The configuration under test, as the manifest has it. `options` is what may be recorded of it.
@@ -90,7 +92,9 @@ class Manifest(Table, frozen=True):
     def __post_init__(self) -> None:
         if sum(bool(transport) for transport in (self.import_, self.process, self.cli, self.http, self.mcp)) != 1:
             raise ValueError("a manifest has exactly one of [import], [process], [cli.OPERATION], [http] and [mcp]")
-        check_operations(self.cli or ())
+        check_operations((*(self.cli or ()), *self.ways))
+        if self.ways and not (self.import_ or self.process):
+            raise ValueError("only [import] and [process] can have [ways]")
         for name, table in (self.cli or {}).items():
             if (table.unsupported_exit or table.unsupported_pattern) and not OPERATIONS[name].partly_offered:
                 raise ValueError(f"{name} cannot be offered in part; remove unsupported_exit and unsupported_pattern")

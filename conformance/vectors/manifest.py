@@ -13,6 +13,8 @@ LAYOUT_FORMAT = "vcon-conformance-layout"
 VERSION = 1
 # How the id of a user's own vCon starts.
 OWN = "own."
+# Joins the id of a vector and the name of a further way in which it is sent.
+WAY = "~"
 
 
 # accept: clearly valid. either: valid, but a refusal is no fault. reject: a validator refuses it.
@@ -79,6 +81,15 @@ class Vector(Struct, frozen=True, kw_only=True, omit_defaults=True):
     @property
     def is_own(self) -> bool:
         return self.id.startswith(OWN)
+
+    @property
+    def way(self) -> str | None:
+        """For a copy that is sent through another of the library's calls, the name of that way."""
+        return self.arguments.get("way")
+
+    @property
+    def original(self) -> str:
+        return self.id.rpartition(WAY)[0] if self.way else self.id
 
 
 class VectorManifest(Struct, frozen=True):

@@ -68,7 +68,7 @@ def load_set(folder: Path) -> VectorSet:
     vectors = {vector.id: vector for vector in manifest.vectors}
     if problem := next(_problems(manifest, vectors), None):
         raise SetupError(f"{folder / MANIFEST}: {problem}")
-    data = _Lazy(vectors, lambda name: stored.read_bytes(folder / vectors[name].file))
+    data = LazyBytes(vectors, lambda name: stored.read_bytes(folder / vectors[name].file))
     return VectorSet(get_draft(manifest.draft), vectors, data, varied=_varied(folder, manifest))
 
 
@@ -84,7 +84,7 @@ def _varied(folder: Path, manifest: VectorManifest) -> Mapping[tuple[str, str], 
         except (KeyError, UnicodeEncodeError):
             raise SetupError(f"{folder}: the bytes of {name} in the {layout} layout are missing or damaged") from None
 
-    return _Lazy({(each.id, layout) for each in manifest.vectors for layout in each.other_layouts}, read)
+    return LazyBytes({(each.id, layout) for each in manifest.vectors for layout in each.other_layouts}, read)
 
 
 def _problems(manifest: VectorManifest, vectors: Mapping[str, Vector]) -> Iterator[str]:
@@ -97,7 +97,7 @@ def _problems(manifest: VectorManifest, vectors: Mapping[str, Vector]) -> Iterat
         yield f"the vector {looped} is made from itself"
 
 
-class _Lazy(Mapping[_Key, bytes]):
+class LazyBytes(Mapping[_Key, bytes]):
     """Read when first needed, since most commands use only a few."""
 
     def __init__(self, keys: Collection[_Key], read: Callable[[_Key], bytes]) -> None:
