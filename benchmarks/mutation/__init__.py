@@ -1,0 +1,1 @@
+"""How many faults in a real library the suite catches. docs/strength.md has the method."""
