@@ -117,6 +117,7 @@ WORDING = {
     # The signed and encrypted forms.
     "form.layout": "does not take the {form} form with its header parameters where the draft puts them",
     "form.other": "writes the {found} form, not the {form} one",
+    "form.none": "writes JSON that is no form of a vCon, in place of the {form} one",
     "form.unopenable": "writes a form that the given key does not open",
     "form.other-key": "does not sign with the given key",
     "form.stale": "signs again without setting updated_at to the time of signing",

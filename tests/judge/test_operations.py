@@ -126,6 +126,11 @@ def test_fault_is_caught(operation, faulty, kind, sections):
     assert ({gap.kind for gap in errors}, {gap.section for gap in errors}) == ({kind}, sections), errors
 
 
+def test_an_envelope_around_the_encrypted_form_is_not_called_unsigned():
+    [gap] = examine(encrypt=changed("encrypt", lambda sealed, _: {"jwe": sealed})).gaps
+    assert (gap.severity, gap.code) == ("error", "form.none")
+
+
 def test_not_checking_a_fetched_hash_is_only_a_warning():
     result = examine(fetch=fetch_without_checking)
     assert result.conforms

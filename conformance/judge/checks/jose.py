@@ -39,6 +39,9 @@ def _form_fault(
 def _written_form_faults(validator: Validator, before: Opened, after: Opened, form: Form) -> list[Fault]:
     """What is wrong with the form that was put around the input."""
     draft = validator.draft
+    # An object with no mark of any form opens as unsigned. To call it so would suggest that it is unprotected.
+    if after.forms == ["unsigned"] and not draft.root.parameters.keys() & (after.document or {}).keys():
+        return [_form_fault(draft, form, "writes-invalid", "form.none", form=form)]
     if after.forms and after.forms[0] != form:
         return [_form_fault(draft, form, "writes-invalid", "form.other", found=after.forms[0], form=form)]
     known = {finding.rule for finding in validator.judge(before).findings}
