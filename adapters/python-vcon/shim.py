@@ -13,7 +13,7 @@ import vcon.security
 from vcon import Vcon
 
 sys.path.append(str(Path(__file__).parents[1] / "shared"))
-from scenario import Fields, fit, need, translated
+from scenario import Fields, fit, need, story_in, translated
 
 # The library makes each uuid from its caller's host name.
 HOST = "example.com"
@@ -144,44 +144,53 @@ def redact(
 
 
 @_refusals()
-def build(document: bytes) -> str:
-    story = translated(json.loads(document))
-    need("saved" not in story, "there is no way to set updated_at")
+def build(document: bytes, way: str = "") -> str:
+    # There is no call that sets updated_at, or adds a tag or an extension.
+    story = translated(story_in(document, "host", "created", "subject", "terse"))
     built = Vcon()
     built.set_uuid(story.get("host", HOST))
     if "created" in story:
         built.set_created_at(story["created"])
     if "subject" in story:
         built.set_subject(story["subject"])
-    return _with(built, story).dumps()
+    return _with(built, story, way).dumps()
 
 
 @_refusals()
-def append(document: bytes, addition: Fields) -> str:
+def append(document: bytes, addition: Fields, way: str = "") -> str:
     loaded = _load(document)
     need(not addition["tags"], "there is no call that adds a tag")
-    return _with(loaded, translated(addition)).dumps()
+    return _with(loaded, translated(addition), way).dumps()
 
 
-def _with(built: Vcon, story: Fields) -> Vcon:
+def _with(built: Vcon, story: Fields, way: str) -> Vcon:
     for person in story["people"]:
-        built.add_party(fit(person, "add_party", Vcon.PARTIES_OBJECT_STRING_PARAMETERS))
+        fit(person, "add_party", Vcon.PARTIES_OBJECT_STRING_PARAMETERS)
+        if way == "set_party_parameter" and person:
+            index = -1
+            for name, value in person.items():
+                index = built.set_party_parameter(name, value, index)
+        else:
+            built.add_party(person)
     for exchange in story["exchanges"]:
-        _add_dialog(built, exchange)
+        _add_dialog(built, exchange, way)
     for file in story["files"]:
-        fit(
-            file,
-            "add_attachment_inline",
-            ("text", "data", "start", "party", "mediatype", "filename"),
-            ("start", "party"),
-        )
-        built.add_attachment_inline(
-            _bytes_of(file), file["start"], file["party"], file["mediatype"], file.get("filename")
-        )
+        takes = "text", "data", "start", "party", "mediatype", "filename"
+        fit(file, "add_attachment_inline", takes, ("start", "party"))
+        media = file.get("mediatype"), file.get("filename")
+        built.add_attachment_inline(_bytes_of(file), file["start"], file["party"], *media)
     for analysis in story["analyses"]:
         need(analysis.keys() & {"text", "json"} and "url" not in analysis, "add_analysis takes inline text or JSON")
-        name, encoding = ("text", "none") if "text" in analysis else ("json", "json")
-        _add_analysis(built, {"body": analysis.pop(name), "encoding": encoding, **analysis})
+        if "text" in analysis:
+            # Its default encoding is json, so text has to be named even in a terse scenario.
+            _add_analysis(built, {"body": analysis.pop("text"), "encoding": "none", **analysis})
+        elif way == "add_analysis_transcript":
+            (index,), kind = analysis.pop("dialog"), analysis.pop("type")
+            built.add_analysis_transcript(index, analysis.pop("json"), analysis_type=kind, **analysis)
+        else:
+            encoding = {} if "terse" in story else {"encoding": "json"}
+            # The call declares its body to be a string.
+            _add_analysis(built, {"body": json.dumps(analysis.pop("json")), **encoding, **analysis})
     return built
 
 
@@ -190,19 +199,21 @@ def _add_analysis(built: Vcon, fields: Fields) -> None:
     built.add_analysis(fields.pop("dialog"), fields.pop("type"), **fields)
 
 
-def _add_dialog(built: Vcon, fields: Fields) -> None:
+def _add_dialog(built: Vcon, fields: Fields, way: str) -> None:
     kind = fields.pop("type")
     need(fields.keys() & {"text", "data"}, "each call that adds a dialog demands content")
     fit(fields, "each call that adds a dialog", demands=("start", "duration", "parties"))
+    need("mediatype" in fields or "url" in fields, "an inline dialog demands a media type")
     when_and_who = [fields.pop(name) for name in ("start", "duration", "parties")]
-    media = fields.pop("mediatype"), fields.pop("filename", None)
+    media = fields.pop("mediatype", None), fields.pop("filename", None)
+    caller = {"originator": fields.pop("originator", None)} if way == "originator" and kind != "text" else {}
     if kind == "text":
         need("text" in fields and "url" not in fields, "a text dialog is inline text")
         built.add_dialog_inline_text(fields.pop("text"), *when_and_who, *media)
     elif "url" in fields:
-        built.add_dialog_external_recording(_bytes_of(fields), *when_and_who, fields.pop("url"), *media)
+        built.add_dialog_external_recording(_bytes_of(fields), *when_and_who, fields.pop("url"), *media, **caller)
     else:
-        built.add_dialog_inline_recording(_bytes_of(fields), *when_and_who, *media)
+        built.add_dialog_inline_recording(_bytes_of(fields), *when_and_who, *media, **caller)
     for name, value in fields.items():
         built.set_dialog_parameter(name, value, len(built.dialog) - 1)
 

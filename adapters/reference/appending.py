@@ -2,7 +2,7 @@
 
 import json
 
-from building import build, elements_of
+from building import add_tag, build, elements_of
 from reading import now, validate
 
 from conformance.drafts.model import JsonObject
@@ -18,7 +18,7 @@ def append(document: bytes, addition: JsonObject, draft: str) -> bytes:
         for array, elements in elements_of(addition, revision).items():
             _extend(vcon, array, elements)
     for tag in addition["tags"]:
-        _add_tag(vcon, f"{tag['name']}:{tag['value']}")
+        add_tag(vcon, tag, revision)
     return json.dumps(vcon | {"updated_at": now()}).encode()
 
 
@@ -34,12 +34,3 @@ def _add_with_session(vcon: JsonObject, addition: JsonObject, draft: str) -> Non
     _extend(vcon, "dialog", built["dialog"])
     _extend(vcon, "sessions", [each | {"dialog": [dialog]} for each in built["sessions"]])
     _extend(vcon, "events", [each | {"sessions": session} for each in built.get("events", ())])
-
-
-def _add_tag(vcon: JsonObject, tag: str) -> None:
-    for attachment in vcon.get("attachments", ()):
-        if attachment.get("purpose") == "tags":
-            attachment["body"].append(tag)
-            return
-    content = {"mediatype": "application/json", "encoding": "json", "body": [tag]}
-    _extend(vcon, "attachments", [{"purpose": "tags", "start": now(), "party": 0, "dialog": 0} | content])

@@ -26,16 +26,30 @@ _DIALOG |= {"by": "transferor", "to": "transfer_target", "from_call": "original"
 _EVENT = {"who": "party", "at": "time", "action": "event", "key": "button"}
 _ATTACHMENT = {"at": "start", "from": "party", "during": "dialog"}
 _ANALYSIS = {"kind": "type", "of_exchanges": "dialog", "of_files": "attachment"}
+_WORDS = {"format", "version", "people", "exchanges", "files", "analyses", "subject", "created", "host", "saved"}
+_WORDS |= {"extensions", "critical", "tags", "terse"}
+_NIL = "0" * 32
 _FORMER_NAMES = {"mediatype": "mimetype", "transfer_target": "transfer-target", "target_dialog": "target-dialog"}
 
 
 def build(scenario: bytes, draft: str) -> bytes:
-    revision = get_draft(draft)
+    revision, story = get_draft(draft), json.loads(scenario)
+    if unknown := story.keys() - _WORDS:
+        raise NotImplementedError(f"unknown words: {sorted(unknown)}")
+    document = _vcon_of(story, revision)
+    critical = story.get("critical", [])
+    document |= {"extensions": list(dict.fromkeys(story.get("extensions", []) + critical)), revision.critical: critical}
+    for tag in story.get("tags", ()):
+        add_tag(document, tag, revision)
+    return json.dumps({name: value for name, value in document.items() if value}, ensure_ascii=False).encode()
+
+
+def _vcon_of(story: JsonObject, revision: Draft) -> JsonObject:
     # A scenario is told in core-04's terms. For a later revision, the migration rewrites it.
     if revision.revision.parent and CORE_04 in revision.revision.parent.lineage():
-        return migrate(build(scenario, CORE_04.name), revision.name).document
-    story = json.loads(scenario)
-    now = datetime.now(UTC).isoformat(timespec="seconds")
+        older = json.dumps(_vcon_of(story, get_draft(CORE_04.name))).encode()
+        return dict(json.loads(migrate(older, revision.name).document))
+    now = _now()
     document = {
         "vcon": revision.syntax,
         "uuid": new_uuid(story.get("host", _DEFAULT_HOST)),
@@ -44,15 +58,29 @@ def build(scenario: bytes, draft: str) -> bytes:
         "subject": story.get("subject"),
         **elements_of(story, revision),
     }
-    return json.dumps({name: value for name, value in document.items() if value}, ensure_ascii=False).encode()
+    return {name: value for name, value in document.items() if value}
+
+
+def _now() -> str:
+    return datetime.now(UTC).isoformat(timespec="seconds")
+
+
+def add_tag(vcon: JsonObject, tag: dict[str, str], revision: Draft) -> None:
+    text = f"{tag['name']}:{tag['value']}"
+    for attachment in vcon.get("attachments", ()):
+        if attachment.get("purpose") == "tags" and isinstance(attachment["body"], list):
+            attachment["body"].append(text)
+            return
+    file = {"purpose": "tags", "content": {"media_type": "application/json", "json": [text]}}
+    vcon.setdefault("attachments", []).append(_as_written_in(revision, "attachments", _attachment(file)))
 
 
 def elements_of(story: JsonObject, revision: Draft) -> dict[str, list[JsonObject]]:
     """What a story has for each of the four arrays."""
     holders = {
         "dialog": [_dialog(exchange) for exchange in story["exchanges"]],
-        "attachments": [_object(file, _ATTACHMENT) for file in story["files"]],
-        "analysis": [_object(analysis, _ANALYSIS) for analysis in story["analyses"]],
+        "attachments": [_attachment(file) for file in story["files"]],
+        "analysis": [_analysis(analysis) for analysis in story["analyses"]],
     }
     return {"parties": [_object(person, _PARTY) for person in story["people"]]} | {
         array: [_as_written_in(revision, array, element) for element in elements] for array, elements in holders.items()
@@ -71,8 +99,22 @@ def _object(told: JsonObject, names: dict[str, str]) -> JsonObject:
     return written | _content(told["content"]) if "content" in told else written
 
 
+def _attachment(file: JsonObject) -> JsonObject:
+    return {"start": _now(), "party": 0, "dialog": 0} | _object(file, _ATTACHMENT)
+
+
+def _analysis(analysis: JsonObject) -> JsonObject:
+    if "vendor" not in analysis:
+        raise ValueError("an analysis needs a vendor")
+    return _object(analysis, _ANALYSIS)
+
+
 def _dialog(exchange: JsonObject) -> JsonObject:
     dialog = _object(exchange, _DIALOG)
+    if exchange.keys() & {"content", "reason"} and not dialog.keys() >= {"start", "parties"}:
+        raise ValueError("a dialog needs a time and its people")
+    if "session" in exchange:
+        dialog["session_id"] = {"local": _NIL, "remote": _NIL} | exchange["session"]
     dialog["type"] = _TYPES.get(dialog["type"], dialog["type"])
     if dialog["type"] == "incomplete":
         dialog.setdefault("disposition", "failed")
@@ -87,6 +129,8 @@ def _as_written_in(draft: Draft, array: str, element: JsonObject) -> JsonObject:
         return {}
     defined = draft.locate(f"/{array}/0/body").owner.parameters
     written = {name if name in defined else _FORMER_NAMES.get(name, name): value for name, value in element.items()}
+    if array == "attachments":
+        written = {name: value for name, value in written.items() if name in defined or name == "content_hash"}
     if written.get("encoding") == "json" and not draft.traits.json_values:
         written["body"] = json.dumps(written["body"])
     if "content_hash" in written and "signature" in defined:
@@ -94,8 +138,14 @@ def _as_written_in(draft: Draft, array: str, element: JsonObject) -> JsonObject:
     return written
 
 
+def _media_type_of(content: JsonObject) -> str:
+    if "hex" in content:
+        raise ValueError("bytes need a media type")
+    return "text/plain" if "text" in content else "application/json"
+
+
 def _content(content: JsonObject) -> JsonObject:
-    written: dict[str, Any] = {"mediatype": content["media_type"]}
+    written: dict[str, Any] = {"mediatype": content.get("media_type") or _media_type_of(content)}
     if "name" in content:
         written["filename"] = content["name"]
     if "json" in content:

@@ -9,6 +9,13 @@ from typing import Any
 Fields = dict[str, Any]
 
 WORDS = json.loads(Path(__file__).with_name("scenario-words.json").read_text())
+_ALWAYS = ("format", "version", "people", "exchanges", "files", "analyses")
+
+
+def story_in(document: bytes, *words: str) -> Fields:
+    """The scenario, if the shim has a call for each of its words. `words` has those beside the four lists."""
+    story: Fields = json.loads(document)
+    return {"tags": [], "extensions": [], "critical": []} | fit(story, "the library", (*_ALWAYS, *words))
 
 
 def translated(story: Fields, **renamed: str) -> Fields:
@@ -30,14 +37,17 @@ def translated(story: Fields, **renamed: str) -> Fields:
     return story | {part: [translate(told, part) for told in story[part]] for part in parts}
 
 
-def with_body(fields: Fields) -> Fields:
-    """For a library that has no hashing and takes a body that its caller has encoded."""
+def with_body(fields: Fields, unsaid: Container[str] = ()) -> Fields:
+    """For a library that has no hashing and takes a body that its caller has encoded.
+
+    `unsaid` has the encodings that are left to the library.
+    """
     need("url" not in fields, "the library has no call that hashes given bytes")
     for name, encoding in (("text", "none"), ("json", "json"), ("data", "base64url")):
         if name in fields:
             body = fields.pop(name)
             body = base64.urlsafe_b64encode(body).decode().rstrip("=") if name == "data" else body
-            return fields | {"body": body, "encoding": encoding}
+            return fields | {"body": body} | ({} if encoding in unsaid else {"encoding": encoding})
     return fields
 
 

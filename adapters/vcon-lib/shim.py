@@ -16,7 +16,7 @@ from vcon.dialog import Dialog
 from vcon.party import Party, PartyHistory
 
 sys.path.append(str(Path(__file__).parents[1] / "shared"))
-from scenario import Fields, need, translated
+from scenario import Fields, fit, need, story_in, translated
 from walking import object_at
 
 # 0.9.6 has no calls for base64url. Its caller encodes as the draft says, and decodes the padded text that it writes.
@@ -82,24 +82,26 @@ def fetch(document: bytes, anchor: str) -> bytes:
     return _decode(dialog.body)
 
 
-def build(document: bytes) -> str:
-    story = translated(json.loads(document))
-    need("subject" not in story and "host" not in story, "build_new takes no subject or host, and they have no setter")
+def build(document: bytes, way: str = "") -> str:
+    # There is no call that sets the subject, and build_new takes no host.
+    story = translated(story_in(document, "created", "saved", "extensions", "critical", "tags", "terse"))
     built = Vcon.build_new(story.get("created"))
     _add_people(built, story)
     if "saved" in story:
         built.set_updated_at(story["saved"])
         built = Vcon.build_from_json(built.to_json())
-    _add_the_rest(built, story)
+    for name in story["extensions"]:
+        built.add_extension(name)
+    for name in story["critical"]:
+        built.add_critical(name)
+    _add_the_rest(built, story, way)
     return built.to_json()
 
 
-def append(document: bytes, addition: Fields) -> str:
+def append(document: bytes, addition: Fields, way: str = "") -> str:
     loaded, story = Vcon.build_from_json(document.decode()), translated(addition)
     _add_people(loaded, story)
-    _add_the_rest(loaded, story)
-    for tag in story["tags"]:
-        loaded.add_tag(tag["name"], tag["value"])
+    _add_the_rest(loaded, story, way)
     return loaded.to_json()
 
 
@@ -109,45 +111,69 @@ def _add_people(built: Vcon, story: Fields) -> None:
         built.add_party(Party(**person, civicaddress=address and CivicAddress(**address)))
 
 
-def _add_the_rest(built: Vcon, story: Fields) -> None:
+def _add_the_rest(built: Vcon, story: Fields, way: str) -> None:
+    is_terse = "terse" in story
     for exchange in story["exchanges"]:
-        _add_dialog(built, _arguments(exchange))
+        _add_dialog(built, exchange, way, is_terse)
     for file in story["files"]:
-        built.add_attachment(**_arguments(file))
+        built.add_attachment(**_arguments(file, is_terse))
     for analysis in story["analyses"]:
-        fields = _arguments(analysis)
-        need("dialog" in fields and "body" in fields, "add_analysis needs a dialog and a body")
+        fields = fit(_arguments(analysis, is_terse), "add_analysis", demands=("dialog", "vendor", "body"))
         try:
             built.add_analysis(**fields)
         except Exception as error:
             # This call refuses with a bare Exception.
             raise ValueError(error) if type(error) is Exception else error from None
+    for tag in story["tags"]:
+        built.add_tag(tag["name"], tag["value"])
 
 
-def _add_dialog(built: Vcon, fields: Fields) -> None:
-    kind, events = fields.pop("type"), fields.pop("party_history", [])
-    need(kind in Dialog.VALID_TYPES, f"Dialog has no type {kind}")
-    need("start" in fields, "Dialog needs a start")
-    need(kind != "incomplete" or "disposition" in fields, "an incomplete Dialog needs a disposition")
-    need(not any("button" in event for event in events), "PartyHistory takes no key")
+def _add_dialog(built: Vcon, fields: Fields, way: str, is_terse: bool) -> None:
+    kind = fields.pop("type")
     if kind == "transfer":
-        parties = [fields[role] for role in ("transferee", "transferor", "transfer_target")]
-        built.add_transfer_dialog(fields.pop("start"), fields, parties)
+        # Both calls demand parties, and the README gives them these three.
+        fields["parties"] = [fields[role] for role in ("transferee", "transferor", "transfer_target")]
+    if (way, kind) == ("add_transfer_dialog", "transfer"):
+        start, parties = fields.pop("start"), fields.pop("parties")
+        built.add_transfer_dialog(start, fields, parties)
+    elif (way, kind) == ("add_incomplete_dialog", "incomplete"):
+        built.add_incomplete_dialog(**fit(fields, way, ("start", "disposition", "parties"), ("start", "disposition")))
+    elif way == "add_inline_data" and fields.keys() & {"text", "data"} and "url" not in fields:
+        fit(fields, way, demands=("filename", "mediatype"))
+        # The call labels its body base64url.
+        inline = _encode(_bytes_of(fields)), fields.pop("filename"), fields.pop("mediatype")
+        dialog = _dialog(kind, fields)
+        dialog.add_inline_data(*inline)
+        built.add_dialog(dialog)
     else:
-        history = [PartyHistory(event["party"], event["event"], event["time"]) for event in events]
-        built.add_dialog(Dialog(kind, **fields, party_history=history or None))
+        fields = _arguments(fields, is_terse)
+        name = way.removeprefix("set_")
+        later = fields.pop(name, None) if way.startswith("set_") else None
+        dialog = _dialog(kind, fields)
+        if later:
+            getattr(dialog, way)(later)
+        built.add_dialog(dialog)
 
 
-def _arguments(fields: Fields) -> Fields:
-    if "mediatype" not in fields:
-        return fields
-    if "json" in fields:
-        body = fields.pop("json")
-        return fields | {"body": body, "encoding": "json"}
-    text = fields.pop("text", None)
-    data = fields.pop("data") if text is None else text.encode()
+def _dialog(kind: str, fields: Fields) -> Dialog:
+    need(kind in Dialog.VALID_TYPES, f"Dialog has no type {kind}")
+    need(kind != "incomplete" or "disposition" in fields, "an incomplete Dialog needs a disposition")
+    events = fit(fields, "Dialog", demands=("start", "parties")).pop("party_history", [])
+    history = [PartyHistory(**fit(event, "PartyHistory", ("party", "event", "time"))) for event in events]
+    return Dialog(kind, **fields, party_history=history or None)
+
+
+def _bytes_of(fields: Fields) -> bytes:
+    return fields.pop("data") if "data" in fields else fields.pop("text").encode()
+
+
+def _arguments(fields: Fields, is_terse: bool) -> Fields:
     if "url" in fields:
-        return fields | {"content_hash": compute_content_hash(data)}
-    if text is not None:
-        return fields | {"body": text, "encoding": "none"}
-    return fields | {"body": _encode(data), "encoding": "base64url"}
+        fields["content_hash"] = compute_content_hash(_bytes_of(fields))
+    elif "data" in fields:
+        fields.update(body=_encode(fields.pop("data")), encoding="base64url")
+    elif "json" in fields:
+        fields.update(body=fields.pop("json"), encoding="json")
+    elif "text" in fields:
+        fields.update(body=fields.pop("text"), **({} if is_terse else {"encoding": "none"}))
+    return fields

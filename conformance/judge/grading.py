@@ -7,6 +7,7 @@ from msgspec.structs import replace
 from conformance.drafts.model import Severity
 from conformance.extensions.discovery import get_draft
 from conformance.judge.checks import CHECKS
+from conformance.judge.checks.building import repeats_twins_fault
 from conformance.judge.exchange import Exchange
 from conformance.judge.extensions import without_core_faults
 from conformance.judge.faults import FAILURES, Fault, FaultKind, Grade, Status, graded
@@ -28,7 +29,10 @@ def grade(exchange: Exchange) -> Grade:
     if answer is None:
         # It was not sent, because the implementation hung on earlier vectors.
         return Grade("unscored" if vector.expect == "contested" else "inconclusive")
-    if answer.outcome == "unsupported":
+    if vector.id == vector.words_probe:
+        return Grade("unscored")
+    is_misunderstood = vector.words_probe and exchange.answers[vector.words_probe].outcome != "unsupported"
+    if answer.outcome == "unsupported" or is_misunderstood:
         # A further way need not bear on every vector that its patterns match.
         return Grade("unscored" if vector.way else "not-claimed")
     if answer.outcome == "ok" and vector.expect == "reject" and _is_valid_in_another_claim(exchange):
@@ -62,6 +66,8 @@ def _grade_valid(exchange: Exchange) -> Grade:
     gives_verdict = OPERATIONS[exchange.operation].gives == "verdict"
     if outcome == "ok":
         faults = [] if gives_verdict else CHECKS[exchange.operation](exchange)
+        if faults and repeats_twins_fault(exchange, faults, CHECKS[exchange.operation]):
+            return Grade("inconclusive")
         # A document that could have been refused may as well be mended.
         is_doubtful = vector.expect == "either" or (vector.is_own and vector.severity != "error")
         is_mild = is_doubtful and OPERATIONS[exchange.operation].general

@@ -60,6 +60,7 @@ class Examiner:
         self._reused -= wanted
         with requests_for(self._call, self._set.draft.core.name) as make_request:
             self._ask(self._bare_tokens, make_request)
+            self._ask([self._set.vectors[each.words_probe] for each in claimed if each.words_probe], make_request)
             if self._layouts is None and any(vector.layout for vector in claimed):
                 self._probe_layouts(make_request)
             for generation in self._generations(claimed):

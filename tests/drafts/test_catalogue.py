@@ -82,7 +82,7 @@ def test_a_writers_tests_are_the_scenarios_that_could_break_the_rules():
         return {test.vector.id for test in tests[requirement]["writer"]}
 
     assert names("did-is-did-uri") == {"build.person.did"}
-    assert names("key-event-has-button") == {"build.events.keys"}
+    assert names("key-event-has-button") == {"build.events.keys", "build.escapes.events.key"}
     assert {"build.created", "build.message.offset", "build.file", "build.events"} <= names("date-format")
     assert "build.transfer" not in names("date-format")
     assert {test.operation for test in tests["sha512-is-supported"]["writer"]} == {"build"}

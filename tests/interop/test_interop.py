@@ -131,6 +131,8 @@ def answer_kit(folder, name, **operations):
                 ending, output = "ok", call(function, (folder / task["input"]).read_bytes(), task["arguments"])
             except ValueError as error:
                 ending, output = "refused", str(error).encode()
+            except NotImplementedError:
+                continue
             (folder / "answers" / f"{task['task']}.{ending}").write_bytes(output)
     (folder / "participant.toml").write_text(f'\ufeffname = {json.dumps(name)}\r\ndrafts = ["Core-04"]\r\n', "utf-8")
 

@@ -55,7 +55,7 @@ def done(draft, vector, append=reference.append):
 
 @pytest.mark.parametrize("draft", [*revision_names(), "tags"])
 def test_the_reference_passes_every_task(draft):
-    taken = [each for each in tasks(draft) if each.expect != "refuse"]
+    taken = [each for each in tasks(draft) if each.expect == "accept" or (each.findings and each.valid)]
     results = {each.id: graded(draft, "append", each.id, done(draft, each)) for each in taken}
     assert len(results) >= (10 if draft == "tags" else 60)
     assert {id: each for id, each in results.items() if each.status != "passed" or each.faults} == {}

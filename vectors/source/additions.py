@@ -41,6 +41,8 @@ def _state(case: Case, array: str, build: Case) -> bool:
     facts = list(_moved(build.fields["facts"], built, added))
     if not facts:
         return False
+    # In place of a time that is not given, that of the vCon is as good a guess as the present.
+    facts = [replace(f, one_of=(*f.one_of, case.document["created_at"])) if "now" in f.one_of else f for f in facts]
     if array == "dialog":
         facts += _beside_dialog(build.fields["facts"], case.document)
     # 4.1.6: updated_at MAY be present, and SHOULD be updated when an unsigned vCon is modified.

@@ -15,9 +15,16 @@ from vectors.source.scenarios import SCENARIOS, Scenario
 
 # The latest revision that cannot express a scenario, although it has the parameter that the scenario is about.
 _INEXPRESSIBLE = {
+    "core-03": ("call.session.one-end",),
     "core-02": ("segments", "channels.unused", "analysis.file-only"),
     # Its session_id is one string, and the text does not say which end of the call that names.
-    "0.3.0": ("events.keys", "transfer.unrecorded", "call.session", "call.sessions"),
+    "0.3.0": (
+        "events.keys",
+        "transfer.unrecorded",
+        "call.session",
+        "call.sessions",
+        "call.whole.session",
+    ),
 }
 # The latest revision that lacks a parameter of core-04.
 _UNDEFINED = {
@@ -28,7 +35,7 @@ _UNDEFINED = {
         "/analysis/*/attachment",
     ),
     "0.3.0": ("/dialog/*/party_history/*/button", "/attachments/*/purpose"),
-    "0.0.2": ("/parties/*/sip", "/parties/*/did", "/dialog/*/session_id"),
+    "0.0.2": ("/parties/*/sip", "/parties/*/did", "/dialog/*/session_id", "/extensions", "/must_support"),
     "0.0.1": ("/dialog/*/message_id", "/attachments/*/dialog", "/*/*/content_hash"),
 }
 _ORDER = ("core-03", "core-02", "0.3.0", "0.0.2", "0.0.1")

@@ -7,6 +7,8 @@ so a scenario that needs two of them gets a step in between.
 import copy
 from typing import Any, NamedTuple
 
+from conformance.util import pointers
+from conformance.vectors.manifest import Expectation
 from vectors.source.content import SECONDS, recording, url
 from vectors.source.core04.bases import wav
 from vectors.source.edits import Edit, drop, put
@@ -19,17 +21,27 @@ class Scenario(NamedTuple):
     parent: str | None = None
     # A pointer into the story.
     about: str = ""
+    # `either` where a library is free to refuse, or to have no call.
+    expect: Expectation = "accept"
 
 
 SCENARIOS: dict[str, Scenario] = {}
+UNKNOWN_WORD = "example_word"
+# The words that version 1 of the language lacks.
+_LATER_WORDS = {"extensions", "critical", "tags", "terse", UNKNOWN_WORD}
 
 
-def _add(parent: Scenario, name: str, summary: str, *edits: Edit, about: str | None = None) -> Scenario:
+def _add(
+    parent: Scenario, name: str, summary: str, *edits: Edit, about: str | None = None, is_free: bool = False
+) -> Scenario:
     story: Any = copy.deepcopy(parent.story)
     for edit in edits:
         assert edit.on_document
         story = edit.on_document(story)
-    scenario = Scenario(f"build.{name}", summary, story, parent.id, about or edits[0].pointer)
+    if story.keys() & _LATER_WORDS:
+        story["version"] = 2
+    expect = "either" if is_free else parent.expect
+    scenario = Scenario(f"build.{name}", summary, story, parent.id, about or edits[0].pointer, expect)
     return SCENARIOS.setdefault(scenario.id, scenario)
 
 
@@ -70,6 +82,14 @@ root = SCENARIOS["build.one-person"] = Scenario("build.one-person", "One person"
 _add(root, "host", "A uuid for a given host name", put("/host", "recorder.example.invalid"))
 _add(root, "subject", "A subject", put("/subject", "Order 17"))
 _add(root, "created", "A given time of creation", put("/created", _at(30)))
+WORDS_PROBE = _add(root, "unknown-word", "A word that no shim knows", put(f"/{UNKNOWN_WORD}", True), is_free=True).id
+
+extension = _add(root, "extension", "An extension in use", put("/extensions", ["example"]))
+extensions = _add(extension, "extension.second", "Two extensions in use", put("/extensions", ["example", "sample"]))
+# A library need not write a vCon that it would have to refuse.
+critical = _add(extension, "critical", "A critical extension", put("/critical", ["example"]), is_free=True)
+_add(extensions, "critical.one-of-two", "One of two is critical", put("/critical", ["sample"]), is_free=True)
+_add(critical, "critical.alone", "A critical extension that the caller names only once", drop("/extensions"))
 
 two = _add(root, "two-people", "Two people", put("/people/1", AGENT))
 _add(two, "person.unknown", "A person of whom nothing is known", put("/people/1", {}))
@@ -90,6 +110,13 @@ for detail, what, value in (
     ("department", "A department", "Support"),
 ):
     _add(root, f"person.{detail}", what, put(f"/people/0/{detail}", value))
+_PARTS = ("a1", "a2", "a3", "a4", "a5", "a6", "prd", "pod", "sts", "hno", "hns", "lmk", "loc", "flr", "nam", "pc")
+_add(
+    SCENARIOS["build.person.address"],
+    "person.address.whole",
+    "Every part of a postal address",
+    put("/people/0/address", {"country": "US"} | {part: f"Sample {part}" for part in _PARTS}),
+)
 
 message = _add(two, "message", "A text message", put(FIRST, _message(0, [0, 1], "Hello")))
 _add(message, "message.non-ascii", "Text outside ASCII", put(f"{FIRST}/content/text", "Grüße, cafe\u0301 \U0001f4de"))
@@ -130,7 +157,14 @@ _add(
 call = _add(two, "call", "An inline recording", put(FIRST, _call(0, [0, 1])))
 _add(call, "call.file-name", "The name of the recording's file", put(f"{FIRST}/content/name", "call.wav"))
 _add(call, "call.external", "An external recording", put(f"{FIRST}/content/stored_at", url("call.wav")))
-_add(call, "call.session", "One session id for the whole call", put(f"{FIRST}/session", SESSION))
+session = _add(call, "call.session", "One session id for the whole call", put(f"{FIRST}/session", SESSION))
+_add(
+    session,
+    "call.session.one-end",
+    "A session id of which one end is known",
+    drop(f"{FIRST}/session/remote"),
+    is_free=True,
+)
 _add(call, "call.sessions", "A session id for only one of two people", put(f"{FIRST}/sessions", [SESSION, {}]))
 timed = _add(
     call,
@@ -233,7 +267,8 @@ structured = _add(
     put(f"{ANALYSIS}/kind", "transcript"),
     about=f"{ANALYSIS}/content/json",
 )
-_add(structured, "analysis.schema", "The schema of an analysis", put(f"{ANALYSIS}/schema", "example-words-1"))
+_add(analysis, "analysis.name", "The name of an analysis's file", put(f"{ANALYSIS}/content/name", "summary.txt"))
+schema = _add(structured, "analysis.schema", "The schema of an analysis", put(f"{ANALYSIS}/schema", "example-words-1"))
 _add(
     analysis,
     "analysis.binary",
@@ -253,3 +288,96 @@ _add(
 beside = _add(file, "analysis.beside-file", "A summary of a message that has an attachment", put(ANALYSIS, _SUMMARY))
 both = _add(beside, "analysis.with-file", "A summary that takes in the attachment", put(f"{ANALYSIS}/of_files", [0]))
 _add(both, "analysis.file-only", "A summary of an attachment alone", drop(f"{ANALYSIS}/of_exchanges"))
+
+# Libraries write tags as an attachment, so a fault that any attachment shows is put down to `file`.
+tag = _add(file, "tag", "A tag", put("/tags", [{"name": "queue", "value": "billing"}]), drop(FILE))
+_add(tag, "tag.second", "Two tags", put("/tags/1", {"name": "shift", "value": "late"}), about="/tags")
+_add(
+    tag,
+    "tag.later",
+    "A tag for a vCon that was saved before",
+    put("/created", _at(30)),
+    put("/saved", _at(31)),
+    about="/tags",
+)
+
+# The caller leaves something out. A library can demand it or choose it, but what it writes has to be valid.
+_IN_WORDS = _add(
+    schema, "analysis.schema.product", "A vendor, a product and a schema", put(f"{ANALYSIS}/product", "Words")
+)
+for parent, name, summary, pointer in (
+    (message, "message.time", "A message without a time", f"{FIRST}/at"),
+    (message, "message.people", "A message without its people", f"{FIRST}/among"),
+    (message, "message.media-type", "A message without a media type", f"{FIRST}/content/media_type"),
+    (timed, "call.media-type", "A recording without a media type", f"{FIRST}/content/media_type"),
+    (failed, "failed.people", "A failed call without its people", f"{FIRST}/among"),
+    (file, "file.time", "An attachment without a time", f"{FILE}/at"),
+    (file, "file.person", "An attachment from nobody in particular", f"{FILE}/from"),
+    (file, "file.exchange", "An attachment to no exchange in particular", f"{FILE}/during"),
+    (file, "file.media-type", "An attachment without a media type", f"{FILE}/content/media_type"),
+    (analysis, "analysis.vendor", "An analysis without a vendor", f"{ANALYSIS}/vendor"),
+    (_IN_WORDS, "analysis.media-type", "An analysis without a media type", f"{ANALYSIS}/content/media_type"),
+):
+    _add(parent, f"default.{name}", summary, drop(pointer), is_free=True)
+
+# Some libraries' calls demand a duration or a file name, and could otherwise tell none of these stories.
+_TYPED = SCENARIOS["build.message.typing"]
+_add(_TYPED, "message.file-name", "The name of a message's file", put(f"{FIRST}/content/name", "1.txt"))
+_NAMED_CALL = _add(
+    timed, "call.whole", "A recording with a duration and a file name", put(f"{FIRST}/content/name", "call.wav")
+)
+_add(_NAMED_CALL, "call.whole.external", "The same at a URL", put(f"{FIRST}/content/stored_at", url("call.wav")))
+_add(_NAMED_CALL, "call.whole.caller", "A caller who is not listed first", put(f"{FIRST}/started_by", 1))
+_add(_NAMED_CALL, "call.whole.session", "A duration and a session id", put(f"{FIRST}/session", SESSION))
+_TRANSCRIBED = _add(
+    structured, "analysis.json.timed", "A transcript of a message with a duration", put(f"{FIRST}/seconds", 2)
+)
+for parent, name, what, pointer in (
+    (_TYPED, "message", "A message", f"{FIRST}/content/text"),
+    (file, "file", "An attached text", f"{FILE}/content/text"),
+    (analysis, "summary", "A summary", f"{ANALYSIS}/content/text"),
+    (_TRANSCRIBED, "transcript", "A transcript in JSON", f"{ANALYSIS}/content/json"),
+):
+    summary = f"{what} whose encoding is left to the library"
+    _add(parent, f"default.encoding.{name}", summary, put("/terse", True), about=pointer, is_free=True)
+
+# Text that needs escaping, in one string at a time. A library is free to refuse it where the string is a token.
+AWKWARD = 'a "b" \\ \\n\t\r\n\x01 \U0001f4de z'
+_QUOTED_TYPE = 'text/plain; note="a\\"b"'
+ESCAPING: list[Scenario] = []
+for plain, name, pointer, awkward, is_token in (
+    ("subject", "subject", "/subject", AWKWARD, False),
+    ("extension", "extension", "/extensions", [AWKWARD], True),
+    ("critical", "critical", "/critical", [AWKWARD], True),
+    ("tag", "tag.name", "/tags/0/name", AWKWARD, True),
+    ("tag", "tag.value", "/tags/0/value", AWKWARD, False),
+    ("person.name", "person.name", "/people/0/name", AWKWARD, False),
+    ("person.checked", "person.checked", "/people/0/checked_by", AWKWARD, False),
+    ("person.id", "person.id", "/people/0/id", AWKWARD, False),
+    ("person.nature", "person.nature", "/people/0/nature", AWKWARD, True),
+    ("person.organization", "person.organization", "/people/0/organization", AWKWARD, False),
+    ("person.department", "person.department", "/people/0/department", AWKWARD, False),
+    ("person.address.whole", "person.address", "/people/0/address", dict.fromkeys(_PARTS, AWKWARD), False),
+    ("message.typing", "message.text", f"{FIRST}/content/text", AWKWARD, False),
+    ("message.typing", "message.media-type", f"{FIRST}/content/media_type", _QUOTED_TYPE, True),
+    ("message.file-name", "message.file-name", f"{FIRST}/content/name", AWKWARD, False),
+    ("message.application", "message.application", f"{FIRST}/application", AWKWARD, False),
+    ("message.id", "message.id", f"{FIRST}/message_id", AWKWARD, True),
+    ("events.keys", "events.key", f"{FIRST}/events/0/key", AWKWARD, True),
+    ("file", "file.purpose", f"{FILE}/purpose", AWKWARD, False),
+    ("file", "file.text", f"{FILE}/content/text", AWKWARD, False),
+    ("file", "file.media-type", f"{FILE}/content/media_type", _QUOTED_TYPE, True),
+    ("file.name", "file.name", f"{FILE}/content/name", AWKWARD, False),
+    ("analysis", "analysis.kind", f"{ANALYSIS}/kind", AWKWARD, True),
+    ("analysis", "analysis.vendor", f"{ANALYSIS}/vendor", AWKWARD, False),
+    ("analysis", "analysis.text", f"{ANALYSIS}/content/text", AWKWARD, False),
+    ("analysis", "analysis.media-type", f"{ANALYSIS}/content/media_type", _QUOTED_TYPE, True),
+    ("analysis.name", "analysis.name", f"{ANALYSIS}/content/name", AWKWARD, False),
+    ("analysis.product", "analysis.product", f"{ANALYSIS}/product", AWKWARD, False),
+    ("analysis.schema", "analysis.schema", f"{ANALYSIS}/schema", AWKWARD, False),
+    ("analysis.json", "analysis.json", f"{ANALYSIS}/content/json", {AWKWARD: [AWKWARD]}, False),
+):
+    # A critical name is among the extensions too.
+    edits = [put(pointer, awkward), *[put("/extensions", awkward)] * (pointer == "/critical")]
+    summary = f"Text that needs escaping, in {pointers.generalise(pointer)}"
+    ESCAPING.append(_add(SCENARIOS[f"build.{plain}"], f"escapes.{name}", summary, *edits, is_free=is_token))

@@ -14,12 +14,12 @@ from conformance.documents.diff import Change, diff
 from conformance.documents.forms.model import Opened
 from conformance.drafts.draft import Draft
 from conformance.drafts.model import Index, JsonObject, Kind, leaves
-from conformance.judge.checks.building import counts_against_writer, stated_faults
+from conformance.judge.checks.building import counts_against_writer, stated_faults, unreadable_faults
 from conformance.judge.checks.tagging import take_out_tag
 from conformance.judge.exchange import Exchange
 from conformance.judge.facts import holds
 from conformance.judge.faults import Fault
-from conformance.judge.output import carried_faults, change_fault, open_output, written_fault
+from conformance.judge.output import carried_faults, change_fault, open_output
 from conformance.util import pointers
 from conformance.validator.document import Validator
 from conformance.validator.pairs import VERSION_PARAMETERS
@@ -53,7 +53,7 @@ def _faults_under_core(exchange: Exchange) -> list[Fault]:
     before, after = validator.open(exchange.sent), open_output(validator, exchange.returned)
     sent, returned = before.document, after.document
     if sent is None or returned is None:
-        return [written_fault(draft, finding) for finding in validator.judge(after).findings]
+        return unreadable_faults(exchange, validator, validator.judge(after).findings)
     if tags := exchange.vector.arguments.get("addition", {}).get("tags"):
         rest, extended, faults = take_out_tag(draft, sent, returned, tags[0])
     else:

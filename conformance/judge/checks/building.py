@@ -1,8 +1,9 @@
 """`build`: the vCon is valid, states the scenario's facts and has a uuid of its own."""
 
 import copy
+import json
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
 from msgspec.structs import replace
@@ -13,12 +14,14 @@ from conformance.documents.forms.model import Opened
 from conformance.drafts.draft import Draft
 from conformance.drafts.model import Anything, Index, JsonObject, leaves
 from conformance.drafts.syntaxes import uuid_groups
+from conformance.judge.checks.tagging import missing_tags
 from conformance.judge.exchange import Exchange
 from conformance.judge.facts import CLOCK_TOLERANCE_SECONDS, holds
-from conformance.judge.faults import Fault
+from conformance.judge.faults import Cause, Fault
 from conformance.judge.output import change_fault, open_output, written_fault
 from conformance.util import pointers
 from conformance.util.dates import instant
+from conformance.util.text import quote
 from conformance.validator.document import Validator
 from conformance.vectors.manifest import Fact
 
@@ -29,24 +32,63 @@ _HARMLESS = ("date.zero-fraction", "content.body.value")
 
 def check_build(exchange: Exchange) -> list[Fault]:
     draft = exchange.draft
-    validator = Validator(draft)
+    # A scenario can ask for a critical extension that nobody knows.
+    validator = Validator(draft, waive=[rule for rule in draft.rules if rule == f"vcon.{draft.critical}.unsupported"])
     opened = open_output(validator, exchange.returned)
     document, findings = opened.document, validator.judge(opened).findings
     if document is None:
-        return [written_fault(draft, finding) for finding in findings]
+        return unreadable_faults(exchange, validator, findings)
     findings = [
         finding for finding in findings if counts_against_writer(draft, exchange.vector.facts, document, finding)
     ]
     uuid_faults = list(_uuid_faults(exchange, validator, document))
     facts = [fact for fact in exchange.vector.facts if not (uuid_faults and fact.pointer == "/uuid")]
     faults = uuid_faults + stated_faults(validator, document, facts, findings)
+    faults += missing_tags(draft, document, json.loads(exchange.sent).get("tags", []))
     return faults if exchange.vector.severity == "error" else [replace(fault, severity="warning") for fault in faults]
+
+
+def unreadable_faults(exchange: Exchange, validator: Validator, findings: list[Finding]) -> list[Fault]:
+    """The faults of an output that is no vCon. If that of a plainer task is one, the cause is what this task adds."""
+    faults = [written_fault(validator.draft, finding) for finding in findings]
+    vector = exchange.vector
+    while twin := exchange.vectors.twin_of(vector, exchange.operation):
+        answer = exchange.answers.get(twin.id)
+        if answer and open_output(validator, answer.document or b"").document is not None:
+            # In `append`, a task that changes the document and not the addition fails as it does in `roundtrip`.
+            if vector.pointer and (vector.arguments != twin.arguments or "addition" not in vector.arguments):
+                return [_for_value_at(validator.draft, vector.pointer, fault) for fault in faults]
+            break
+        vector = twin
+    return faults
+
+
+def _for_value_at(draft: Draft, pointer: str, fault: Fault) -> Fault:
+    if fault.rule != "json.syntax":
+        return fault
+    place = change_fault(draft, Change("lost", _steps(pointer)))
+    told = {"code": "build.unreadable", "details": place.details, "habit": "habit.unreadable"}
+    return replace(fault, section=place.section, pointer=place.pointer, cause=(fault.rule, place.pointer), **told)
+
+
+def repeats_twins_fault(exchange: Exchange, faults: list[Fault], check: Callable[[Exchange], list[Fault]]) -> bool:
+    """Whether a task that leaves values to the library fails only in objects where it spoils given values too."""
+    vector, twin = exchange.vector, None
+    while vector.facts and (vector.expect == "either" or vector.optional):
+        if not (twin := exchange.vectors.twin_of(vector, exchange.operation)):
+            return False
+        vector = twin
+    if not twin or twin.id not in exchange.answers or exchange.answers[twin.id].outcome != "ok":
+        return False
+    spoilt = (each for each in check(exchange._replace(vector=twin)) if each.severity == "error" and each.difference)
+    holders = {each.pointer.rpartition("/")[0] for each in spoilt}
+    return all(fault.pointer.rpartition("/")[0] in holders for fault in faults)
 
 
 def counts_against_writer(draft: Draft, facts: Iterable[Fact], document: JsonObject, finding: Finding) -> bool:
     """Notes, harmless habits and what the scenario itself asks for are not held against a writer."""
-    # No scenario asks for an extension, and each has tasks of its own.
-    if finding.draft != draft.name:
+    # No scenario asks for the data of an extension, and each has tasks of its own.
+    if finding.draft != draft.name or finding.waived:
         return False
     if finding.severity != "warning":
         return finding.severity == "error"
@@ -74,11 +116,15 @@ def stated_faults(
         independent = [
             each for each in independent if not (each.pointer in shortened or _is_index(draft, each.pointer))
         ]
+    causes: dict[tuple[str, ...], Cause | None] = {}
     for fact in missed:
         if better := _better_findings(draft, document, fact, findings):
             independent += [finding for finding in better if finding not in independent]
         else:
-            faults.append(_fact_fault(draft, document, fact))
+            fault = _fact_fault(draft, document, fact)
+            # Parameters that share a section, such as those of a transfer, go wrong together. The first names the gap.
+            group = fault.kind, fault.section, draft.locate(fact.pointer).owner.name
+            faults.append(replace(fault, cause=causes.setdefault(group, fault.cause)))
             independent = [finding for finding in independent if not _is_misnamed(draft, document, fact, finding)]
     for finding in independent:
         fault = written_fault(draft, finding)
@@ -169,9 +215,17 @@ def _fact_fault(draft: Draft, document: JsonObject, fact: Fact) -> Fault:
     elif steps[-1] == "disposition" and fact.severity == "warning":
         details = {"value": str(expected)}
         fault = replace(fault, kind="writes-invalid", code="build.disposition", details=details, habit=None)
-    # Parameters that share a section, such as those of a transfer, go wrong together.
-    cause = fault.section, draft.locate(fact.pointer).owner.name
-    return replace(fault, severity=fact.severity, cause=cause)
+    elif found is None and (holder := _moved_into(draft, document, fact)):
+        fault = replace(fault, code="build.moved", details=fault.details | {"holder": quote(holder)}, habit=None)
+    return replace(fault, severity=fact.severity)
+
+
+def _moved_into(draft: Draft, document: JsonObject, fact: Fact) -> str | None:
+    """The unknown member of the same object that has the missing parameter inside it."""
+    holder, _, name = fact.pointer.rpartition("/")
+    known = draft.locate(fact.pointer).owner.parameters
+    members = pointers.resolve(document, holder).items()
+    return next((key for key, value in members if key not in known and isinstance(value, dict) and name in value), None)
 
 
 def _uuid_groups(document: JsonObject | None) -> tuple[str, ...] | None:

@@ -1,6 +1,5 @@
-"""`append` of a tag. No standard gives tags a shape, so only losing one is an error."""
+"""Tags in `build` and `append`. No standard gives tags a shape, so only losing one is an error."""
 
-import json
 from typing import Any
 
 from msgspec.structs import replace
@@ -34,10 +33,25 @@ def take_out_tag(
         faults.append(own_cause("data-lost", section, _AT, "tag.others-lost"))
     if (tag["name"], tag["value"]) in _tags_in(new):
         return returned | {"attachments": rest}, extended, faults
-    if json.dumps(tag["value"])[1:-1] not in json.dumps(returned):
-        return returned | {"attachments": rest}, None, [*faults, own_cause("data-lost", section, _AT, "tag.lost")]
+    if missing := missing_tags(draft, returned, [tag]):
+        return returned | {"attachments": rest}, None, faults + missing
     faults.append(replace(own_cause("writes-invalid", section, _AT, "tag.misplaced"), severity="note"))
     return returned | {"attachments": rest}, extended, faults
+
+
+def missing_tags(draft: Draft, document: JsonObject, tags: list[dict[str, str]]) -> list[Fault]:
+    """The fault of a vCon that has the value of some tag nowhere."""
+    section = draft.root.parameters["attachments"].section
+    is_lost = any(not _has_text(document, tag["value"]) for tag in tags)
+    return [own_cause("data-lost", section, _AT, "tag.lost")] * is_lost
+
+
+def _has_text(value: object, text: str) -> bool:
+    if isinstance(value, dict):
+        return any(_has_text(member, text) for member in (*value.values(), json_body(value)))
+    if isinstance(value, list):
+        return any(_has_text(element, text) for element in value)
+    return isinstance(value, str) and text in value
 
 
 def _holds_tags(attachment: object) -> bool:

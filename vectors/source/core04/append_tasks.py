@@ -1,6 +1,6 @@
 """Tasks that add one thing to somebody else's vCon. Each differs from its twin in the addition or in the document."""
 
-from vectors.source.additions import added_by, adding, state_additions
+from vectors.source.additions import LISTS, added_by, adding, state_additions
 from vectors.source.case import Case, origin
 from vectors.source.contact_center import bases as cc
 from vectors.source.core04 import build_tasks  # noqa: F401 (makes the tasks that the additions come from)
@@ -29,21 +29,36 @@ from vectors.source.core04.conversations import CALL, at, structured
 from vectors.source.edits import Edit, become, drop, put
 from vectors.source.extension_parts import declare
 from vectors.source.lawful_basis import bases as lawful
+from vectors.source.scenarios import ESCAPING, SCENARIOS, Scenario
 from vectors.source.transcription import bases as wtf
 
 EARLY = "2025-03-04T09:00:00Z"
+# By the id of a scenario, the first task that adds its element.
+_TASKS: dict[str, Case] = {}
 
 
 def first(name: str, summary: str, document: object, array: str, scenario: str) -> Case:
     case = adding(origin(ORIGINS, f"append.{name}", summary, document), array, scenario)
     case.pointer = f"/{array}"
+    _TASKS[f"build.{scenario}"] = case
     return case
 
 
 def instead(twin: Case, name: str, summary: str, scenario: str) -> Case:
     """Another addition to the same document."""
     array, _ = added_by(twin)
-    return adding(twin.valid(f"append.{name}", summary, at=f"/{array}"), array, scenario)
+    told = SCENARIOS[f"build.{scenario}"]
+    case = adding(twin.valid(f"append.{name}", summary, at=f"/{array}", expect=told.expect), array, scenario)
+    _TASKS.setdefault(told.id, case)
+    return case
+
+
+def task_of(scenario: Scenario) -> Case:
+    """The task that adds a scenario's element. It is made if need be, and so are those of the plainer scenarios."""
+    if scenario.id not in _TASKS:
+        name = scenario.id.removeprefix("build.")
+        instead(task_of(SCENARIOS[scenario.parent or ""]), name, scenario.summary, name)
+    return _TASKS[scenario.id]
 
 
 def beside(twin: Case, name: str, summary: str, *edits: Edit, at: str | None = None) -> Case:
@@ -128,6 +143,14 @@ attached = beside(
     analysis, "analysis.beside-file", "An analysis beside an attachment", put("/attachments", [ATTACHMENT_OBJECT])
 )
 instead(attached, "analysis.of-file", "An analysis that takes in an attachment", "analysis.with-file")
+
+# Text that needs escaping, and additions that leave something to the library.
+
+_TASKS["build.one-person"] = party
+for scenario in SCENARIOS.values():
+    is_sparse = scenario.id.startswith("build.default.") and "terse" not in scenario.story
+    if is_sparse or (scenario in ESCAPING and scenario.about.split("/")[1] in LISTS.values()):
+        task_of(scenario)
 
 # updated_at. The tasks above have none, and can leave it out.
 

@@ -1,6 +1,7 @@
 """The facts that a core-04 vCon has to state about each scenario."""
 
 import hashlib
+import itertools
 from collections.abc import Iterable, Iterator
 from typing import Any
 
@@ -9,7 +10,7 @@ from conformance.vectors.manifest import Fact
 from vectors.source.case import Case, origin
 from vectors.source.core04.bases import ORIGINS, content_hash
 from vectors.source.edits import become
-from vectors.source.scenarios import SCENARIOS, Scenario
+from vectors.source.scenarios import SCENARIOS, UNKNOWN_WORD, WORDS_PROBE, Scenario
 
 # The parameter for each word of a scenario, by the list that the word is in.
 _CONTENT = {"media_type": "mediatype", "name": "filename", "stored_at": "url"}
@@ -31,11 +32,14 @@ NAMES = {
 }
 TYPES = {"message": "text", "call": "recording", "failed-call": "incomplete", "segmented-call": "recording-set"}
 NO_REASON = "build.failed.no-reason"
+_NIL = "0" * 32
 
 
 def pointer_in_vcon(in_story: str) -> str:
     """Where a vCon has what a story has at this pointer."""
     steps, names = [], NAMES[""]
+    if pointers.contains("/tags", in_story):
+        return "/attachments"
     for step in pointers.split(in_story):
         if step != "content":
             steps.append(names.get(step, step))
@@ -77,6 +81,8 @@ def _element_facts(in_story: str, listed_in: str, element: dict[str, Any]) -> It
                 yield from _element_facts(f"{in_story}/events/{index}", word, event)
         elif word == "kind" and listed_in == "exchanges":
             yield Fact(pointer, (TYPES.get(value, value),))
+        elif word == "session" and "remote" not in value:
+            yield Fact(pointer, (value | {"remote": _NIL},), "warning")
         elif word == "among" and element["kind"] == "call":
             # One channel that holds everybody says the same.
             yield Fact(pointer, (value, [value]))
@@ -86,6 +92,9 @@ def _element_facts(in_story: str, listed_in: str, element: dict[str, Any]) -> It
         yield Fact(f"{at}/originator", (None, people[0]))
     if element.get("kind") == "failed-call" and "reason" not in element:
         yield Fact(f"{at}/disposition", ("failed",), "warning")
+    # A default is a guess. Only one that cannot be right is held against the library.
+    if listed_in in ("exchanges", "files") and "content" in element and "at" not in element:
+        yield Fact(f"{at}/start", ("now", None), "warning")
     if listed_in == "people" and "name" in element and "checked_by" not in element:
         yield Fact(f"{at}/validation", (None, "none"), "warning")
     if listed_in == "analyses":
@@ -99,6 +108,9 @@ def _element_facts(in_story: str, listed_in: str, element: dict[str, Any]) -> It
 def facts_of(scenario: Scenario) -> Iterator[Fact]:
     story = scenario.story
     yield from (Fact(pointer_in_vcon(f"/{word}"), (story[word],)) for word in ("subject", "created") if word in story)
+    for word in ("extensions", "critical"):
+        if word in story:
+            yield Fact(f"/{word}", tuple(map(list, itertools.permutations(story[word]))))
     if scenario.parent is None:
         yield Fact("/created_at", ("now",), "warning")
     if "host" in story:
@@ -111,7 +123,7 @@ def facts_of(scenario: Scenario) -> Iterator[Fact]:
 
 
 def focus_of(scenario: Scenario) -> str:
-    pointer = pointer_in_vcon(scenario.about)
+    pointer = pointer_in_vcon(scenario.about.removesuffix(f"/{UNKNOWN_WORD}"))
     return f"{pointer}/type" if pointers.generalise(pointer) == "/dialog/*" else pointer
 
 
@@ -121,8 +133,11 @@ def add_task(
     if twin is None:
         case = origin(origins, scenario.id, scenario.summary, scenario.story)
     else:
-        case = twin.valid(scenario.id, scenario.summary, become(scenario.story, focus))
+        case = twin.valid(scenario.id, scenario.summary, become(scenario.story, focus), expect=scenario.expect)
     case.using(operations=("build",), arguments={"draft": draft}, facts=tuple(facts))
+    if scenario.story["version"] > 1:
+        # No standard defines tags, and the probe asks for nothing.
+        case.using(words_probe=WORDS_PROBE, optional="tags" in scenario.story or scenario.id == WORDS_PROBE)
     # What to write for an unknown reason is at most a SHOULD, and a library may as well leave it to its caller.
     return case.using(severity="warning") if scenario.id == NO_REASON else case
 

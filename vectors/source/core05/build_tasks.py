@@ -50,7 +50,7 @@ def _facts(story: Story, fact: Fact) -> Iterator[Fact]:
         yield Fact(pointer, (exchange["among"][0], *[None] * (kind == "failed-call")))
     elif name == "session_id" and "session" in exchange:
         # An ID for the whole call suits the dialog as well as the session.
-        yield from (Fact(at, (*fact.one_of, None)) for at in (pointer, f"{_SESSION}/session_id"))
+        yield from (Fact(at, (*fact.one_of, None), fact.severity) for at in (pointer, f"{_SESSION}/session_id"))
     else:
         yield replace(fact, pointer=pointer)
 
@@ -74,6 +74,8 @@ def _session_facts(story: Story) -> Iterator[Fact]:
     exchange = wholes[0]
     channels = (entry if isinstance(entry, list) else [entry] for entry in exchange.get("channels", ()))
     people = exchange.get("among") or [person for channel in channels for person in channel if person is not None]
+    if not people:
+        return
     first = exchange.get("started_by", people[0])
     receivers: list[list[int] | None] = [list(order) for order in itertools.permutations(people)]
     if exchange["kind"] in ("message", "failed-call"):

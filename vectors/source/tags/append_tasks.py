@@ -6,6 +6,7 @@ from vectors.source.case import Case, origin
 from vectors.source.core04.bases import ATTACHMENT_OBJECT, TEXT
 from vectors.source.core04.conversations import at
 from vectors.source.edits import drop, put
+from vectors.source.scenarios import AWKWARD
 from vectors.source.tags.bases import ORIGINS, TAGS
 
 
@@ -23,6 +24,12 @@ for id, summary, name, value in (
     ("non-ascii", "A name and a value outside ASCII", "größe", "大"),
 ):
     tagging(more.valid(f"append.tag.{id}", summary, at="/attachments"), name, value)
+for id, name, value in (("name", AWKWARD, "solved"), ("value", "outcome", AWKWARD)):
+    summary = f"Text that needs escaping, in a tag's {id}"
+    awkward = more.valid(
+        f"append.tag.escapes.{id}", summary, at="/attachments", expect="either" if id == "name" else "accept"
+    )
+    tagging(awkward, name, value)
 dated = more.valid("append.tag.updated-at", "An old updated_at, and a new tag", put("/updated_at", at(35)))
 dated.using(facts=(Fact("/updated_at", ("now",), "warning"),))
 beside = more.valid("append.tag.beside-attachment", "A first tag beside an attachment", drop("/attachments/1"))
