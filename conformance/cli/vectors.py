@@ -19,7 +19,9 @@ def configure(parser: ArgumentParser) -> None:
     listing = actions.add_parser("list", help="print each vector's id, section and expected result")
     listing.add_argument("--draft", default=DEFAULT_DRAFT, help="default: %(default)s")
     add_selection(listing)
-    exporting = actions.add_parser("export", help="write the files and manifests to a folder")
+    exporting = actions.add_parser(
+        "export", help="write the vectors to a folder, with all that is needed to score them"
+    )
     exporting.add_argument("folder", nargs="?", type=Path, metavar="DIR")
     exporting.add_argument("--out", type=Path, metavar="DIR", help="the same as DIR")
     exporting.add_argument("--draft", action="append", default=[], help="default: every draft")
@@ -29,7 +31,10 @@ def main(arguments: Namespace) -> int:
     if arguments.action == "export":
         if (folder := arguments.folder or arguments.out) is None:
             raise SetupError("name the folder to export to")
-        count = export(arguments.draft or [*revision_names(), *(draft.name for draft in extension_drafts())], folder)
+        from conformance.scoring import scoring_files
+
+        drafts = arguments.draft or [*revision_names(), *(draft.name for draft in extension_drafts())]
+        count = export(drafts, folder, scoring_files(drafts))
         print(printable(f"Wrote {counted(count, 'vector')} to {folder}"))
         return 0
     vectors = selection_of(arguments).pick(list(golden_set(arguments.draft).vectors.values()))

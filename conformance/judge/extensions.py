@@ -43,20 +43,17 @@ def without_core_faults(grade: Grade, exchange: Exchange) -> Grade:
 
     Each line of twins starts from a document without the extension's data. What befalls that one is core's.
     """
-    draft, origin = exchange.draft, exchange
-    while twin := exchange.vectors.twin_of(origin.vector, exchange.operation):
-        origin = origin._replace(vector=twin)
+    draft = exchange.draft
+    origin = exchange._replace(vector=origin_of(exchange.vectors, exchange.vector, exchange.operation))
     if origin.vector.id not in exchange.answers or origin.answer.outcome != "ok":
         return Grade("inconclusive")
     if grade.status == "unscored":
         return grade
     if exchange.answer.outcome != "ok":
-        root = _document(draft, exchange.sent)
         is_token_refused = any(exchange.answers[each.id].outcome != "ok" for each in exchange.bare_tokens)
-        is_explained = is_token_refused and _has_token(draft, root) and draft in find_data(root)
+        is_explained = is_token_refused and depends_on_token(draft, _document(draft, exchange.sent))
         return Grade("inconclusive") if is_explained else grade
-    broken = {finding.rule for finding in exchange.vector.findings if finding.severity == "error"}
-    if grade.faults and broken and broken.isdisjoint(draft.rules):
+    if grade.faults and is_cores_fault(draft, exchange.vector):
         return Grade("inconclusive")
     if (
         OPERATIONS[exchange.operation].gives != "vcon"
@@ -71,6 +68,24 @@ def without_core_faults(grade: Grade, exchange: Exchange) -> Grade:
         return grade
     rest = graded([fault for fault in grade.faults if fault.pointer in {place.pattern for _, place in own}])
     return rest if rest.status == "failed" else Grade("inconclusive", rest.faults)
+
+
+def origin_of(vectors: VectorSet, vector: Vector, operation: str) -> Vector:
+    """The vector that its line of twins starts from."""
+    while twin := vectors.twin_of(vector, operation):
+        vector = twin
+    return vector
+
+
+def depends_on_token(draft: Draft, document: JsonObject) -> bool:
+    """Whether it has both the extension's token and its data, so that a refusal can be due to the token alone."""
+    return _has_token(draft, document) and draft in find_data(document)
+
+
+def is_cores_fault(draft: Draft, vector: Vector) -> bool:
+    """Whether the vector is invalid, and by no rule of the extension's."""
+    broken = {finding.rule for finding in vector.findings if finding.severity == "error"}
+    return bool(broken) and broken.isdisjoint(draft.rules)
 
 
 def _document(draft: Draft, data: bytes) -> JsonObject:

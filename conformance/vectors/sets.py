@@ -151,8 +151,8 @@ def write_new_files(folder: Path, files: Mapping[str, bytes], mode: int = ANYONE
             file.write(data)
 
 
-def export(drafts: list[str], folder: Path) -> int:
-    """Copy the golden vectors of the drafts, with the page that explains them. Returns how many there are."""
+def export(drafts: list[str], folder: Path, scoring: Mapping[str, bytes]) -> int:
+    """Copy the golden vectors of the drafts, with the files and the page on scoring. Returns how many there are."""
     names = list(dict.fromkeys(get_draft(draft).name for draft in drafts))
     sources = {"pki": bundled.PKI, "content": bundled.CONTENT} | {name: _folder_of(name) for name in names}
     files = {
@@ -161,5 +161,5 @@ def export(drafts: list[str], folder: Path) -> int:
         for path in source.rglob("*")
         if path.is_file()
     }
-    write_new_files(folder, files | {"README.md": (bundled.VECTORS / "README.md").read_bytes()})
+    write_new_files(folder, {**files, **scoring} | {"README.md": (bundled.VECTORS / "README.md").read_bytes()})
     return sum(len(golden_set(name).vectors) for name in names)
