@@ -47,7 +47,9 @@ def carried_faults(validator: Validator, before: Opened, after: Opened) -> list[
     faults = [change_fault(draft, change) for change in changes]
     if findings:
         known = {(finding.rule, finding.pointer) for finding in validator.judge(before).findings}
-        new = (finding for finding in findings if (finding.rule, finding.pointer) not in known)
+        # What breaks the rule of another extension is a change to an unknown parameter or a body, and counts as that.
+        own = (finding for finding in findings if finding.draft in (draft.name, draft.core.name))
+        new = (finding for finding in own if (finding.rule, finding.pointer) not in known)
         faults += [written_fault(draft, finding) for finding in _not_caused_by(changes, faults, new)]
     return faults
 

@@ -1,5 +1,7 @@
 """`sign`, `verify`, `encrypt` and `decrypt`."""
 
+from codecs import BOM_UTF8
+
 from msgspec.structs import replace
 
 from conformance.documents.diff import diff
@@ -151,7 +153,7 @@ def _substitution_faults(
 def envelope_faults(draft: Draft, before: Opened, after: Opened) -> list[Fault]:
     """A signed or encrypted form survives only if each of its JOSE members does."""
     form = before.forms[0]
-    if after.forms[:1] != [form] or after.texts[0].lstrip()[:1] != b"{":
+    if after.forms[:1] != [form] or after.texts[0].removeprefix(BOM_UTF8).lstrip()[:1] != b"{":
         return [_form_fault(draft, form, "data-lost", "form.lost", form=form)]
     sent, returned = (
         {name: value for name, value in parse(each.texts[0])[0].items() if name in JOSE_MEMBERS and value is not None}
