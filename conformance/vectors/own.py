@@ -3,7 +3,7 @@
 import os
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import NamedTuple
 
@@ -15,10 +15,14 @@ from conformance.util import stored
 from conformance.util.errors import SetupError
 from conformance.util.files import ANYONE, narrowest_mode
 from conformance.util.parsing import parse_plain
+from conformance.util.text import counted
 from conformance.validator.document import Validator
 from conformance.validator.sources import STDIN, Unreadable, find_files, read_documents
 from conformance.vectors.manifest import FORMAT, OWN, Vector
-from conformance.vectors.sets import MANIFEST, VectorSet, load_set
+from conformance.vectors.sets import MANIFEST, VectorSet, golden_set, load_set
+
+# The files of an export that are no vCons, from the folder of a draft.
+_BESIDE_VECTORS = ("scoring.json", "schema.json", "layouts/*.json", "../content/*", "../pki/*", "../README.md")
 
 
 class OwnDocument(NamedTuple):
@@ -84,10 +88,12 @@ def load_further(paths: Sequence[Path]) -> FurtherVectors:
             raise SetupError(f"{unreadable.source}: {unreadable.reason}")
         manifests = [Path(str(each)) for each in files if os.path.basename(str(each)) == MANIFEST]
         sets = [(each.parent, load_set(each.parent)) for each in manifests if stored.is_ours(each, FORMAT)]
-        further.sets += sets
+        added = [(folder, _without_golden(folder, each, passed_over)) for folder, each in sets]
+        further.sets += ((folder, each) for folder, each in added if each.vectors)
         listed = {
             folder / name for folder, each in sets for name in (MANIFEST, *(v.file for v in each.vectors.values()))
         }
+        listed |= {Path(os.path.normpath(each)) for at, _ in sets for name in _BESIDE_VECTORS for each in at.glob(name)}
         for file in (str(each) for each in files if Path(str(each)) not in listed):
             for name, data, report in _documents(path, file, validator, passed_over):
                 # Ids are in lower case, so names that differ only in case get a number.
@@ -98,6 +104,15 @@ def load_further(paths: Sequence[Path]) -> FurtherVectors:
             further.mode &= narrowest_mode([file] if file != STDIN else [])
         further.passed_over += (each for each in passed_over if Path(each[0]) not in listed)
     return further
+
+
+def _without_golden(folder: Path, vectors: VectorSet, passed_over: list[tuple[str, str]]) -> VectorSet:
+    """An export, perhaps of another release, without the vectors that this release has under the same ids."""
+    golden = golden_set(vectors.draft.name).vectors
+    rest = {name: each for name, each in vectors.vectors.items() if name not in golden}
+    if known := len(vectors.vectors) - len(rest):
+        passed_over.append((str(folder), f"{counted(known, 'vector')} that this release has itself, and runs anyway"))
+    return replace(vectors, vectors=rest)
 
 
 def _documents(

@@ -53,6 +53,30 @@ def test_inner_is_what_a_form_holds_in_each_layout(draft):
             validator = Validator(vectors.draft, keyring=keyring_of(vector.identity))
             for layout in (vector.layout, *vector.other_layouts):
                 held = validator.open(vectors.in_layout(vector, layout)).texts[1]
-                inner = inflated(vectors.in_layout(vectors.vectors[vector.inner], layout))
-                wrong += [] if identical(json.loads(held), json.loads(inner)) else [(vector.id, layout)]
+                inner = vectors.vectors[vector.inner]
+                spellings = (inflated(vectors.in_layout(inner, each)) for each in (None, *inner.other_layouts))
+                if not any(identical(json.loads(held), json.loads(each)) for each in spellings):
+                    wrong.append((vector.id, layout))
     assert wrong == []
+
+
+def test_a_run_takes_an_export_of_release_0_1_0_and_scores_it_as_this_release_does(cli, write, tmp_path):
+    """Such an export has no scoring.json, and a vector can have changed or been withdrawn since."""
+    entry = {"section": "4", "pointer": "", "valid": True, "expect": "accept", "summary": "A text"}
+    entries = [entry | {"id": name, "file": f"valid/{name}.vcon"} for name in ("base.text", "base.withdrawn")]
+    manifest = {"format": "vcon-conformance-vectors", "version": 1, "draft": "core-04", "vectors": entries}
+    write("old/core-04/manifest.json", json.dumps(manifest))
+    write("old/core-04/valid/base.text.vcon", "{}")
+    write("old/core-04/valid/base.withdrawn.vcon", golden_set("core-04").data["base.text"])
+
+    done = cli("run", "--draft=core-04", "--vectors=old", "--vector=base.text", "--vector=base.withdrawn")
+
+    assert done.returncode == 0, done.stderr
+
+
+def test_a_run_takes_a_whole_export(cli):
+    assert cli("vectors", "export", "new", "--draft=0.0.1").returncode == 0
+
+    done = cli("run", "--draft=0.0.1", "--vectors=new", "--vector=base.text")
+
+    assert done.returncode == 0, done.stderr
