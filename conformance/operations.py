@@ -46,6 +46,11 @@ class Operation(NamedTuple):
     # The operations that read its output at an interop event.
     read_by: tuple[str, ...] = ()
 
+    @property
+    def takes_any_form(self) -> bool:
+        """Whether it is the manifest's `forms` that says which forms it is sent."""
+        return self.general or self.takes_all_valid
+
 
 # Every argument that holds PEM text. `chain` is a list of it.
 KEY_ARGUMENTS = ("key", "chain", "certificate", "anchor")

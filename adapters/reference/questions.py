@@ -1,6 +1,7 @@
 """Answering the questions of `read`."""
 
 import base64
+import email
 import json
 from collections.abc import Callable
 from datetime import datetime
@@ -67,6 +68,12 @@ def _body(asked: Asked) -> str:
     return (base64.urlsafe_b64decode(body + "==") if asked.subject["encoding"] == "base64url" else body.encode()).hex()
 
 
+def _text(asked: Asked) -> str:
+    mediatype = asked.subject.get("mediatype") or asked.subject["mimetype"]
+    message = email.message_from_string(f"Content-Type: {mediatype}\r\n\r\n{bytes.fromhex(_body(asked)).decode()}")
+    return next(str(part.get_payload()) for part in message.walk() if part.get_content_type() == "text/plain")
+
+
 def _json_body(asked: Asked) -> Any:
     # The revisions in which a body is always a string hold JSON as text.
     body, is_text = asked.subject["body"], "content.body.json" in get_draft(asked.draft).rules
@@ -104,6 +111,20 @@ def _tag(asked: Asked) -> str | None:
     return next((value for name, _, value in parts if name == asked.name), None)
 
 
+def _uuid(asked: Asked) -> str:
+    vcon = asked.vcon
+    return str(vcon.get("uuid") or (vcon.get("unprotected") or vcon["signatures"][0]["header"])["uuid"])
+
+
+def _find(asked: Asked) -> list[int]:
+    elements = pointers.resolve(asked.vcon, asked.at) or ()
+    return [index for index, each in enumerate(elements) if each.get(asked.name) == asked.content.decode()]
+
+
+def _prior(asked: Asked) -> object:
+    return asked.vcon.get(get_draft(asked.draft).references[asked.name], {}).get("uuid")
+
+
 def _related(asked: Asked) -> list[float]:
     references = asked.subject.get("sessions", ())
     return asked.durations("sessions", [each["session"] for each in references if each["type"] == asked.name])
@@ -121,9 +142,14 @@ def _events(asked: Asked) -> list[float]:
 
 
 QUESTIONS: dict[str, Callable[[Asked], object]] = {
-    "uuid": lambda asked: asked.vcon["uuid"],
+    "uuid": _uuid,
+    "value": lambda asked: asked.subject.get(asked.name),
+    "find": _find,
+    "prior": _prior,
+    "external": lambda asked: "url" in asked.subject,
     "instant": lambda asked: _seconds(asked.subject[asked.name]),
     "body": _body,
+    "text": _text,
     "json-body": _json_body,
     "hash": _hash,
     "parties": lambda asked: asked.tels(asked.subject["parties"]),

@@ -102,8 +102,13 @@ WORDING = {
     # A wrong answer to a question of `read`.
     "read.no-json": "answers a question with something that is not JSON",
     "read.uuid": "misreads the uuid",
+    "read.value": "misreads the value of {name}",
+    "read.find": "does not find the right element of {name}",
+    "read.prior": "misreads which version it was made from",
+    "read.external": "misreads whether content is inline or at a URL",
     "read.instant": "misreads the instant of a date",
     "read.body": "misreads the bytes of a body",
+    "read.text": "misreads the text of a message",
     "read.json-body": "misreads the value of a JSON body",
     "read.hash": "misjudges whether content matches its hash",
     "read.parties": "misreads who takes part",

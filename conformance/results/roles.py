@@ -44,7 +44,7 @@ def role_operations() -> dict[Role, str]:
 
 def _counts_for(operation: str, vector: Vector) -> bool:
     """Whether a vector can decide a role. One that a claim in `forms` brings cannot, or claiming less would pay."""
-    return not vector.optional and (not OPERATIONS[operation].general or vector.forms == ("unsigned",))
+    return not vector.optional and (not OPERATIONS[operation].takes_any_form or vector.forms == ("unsigned",))
 
 
 @cache

@@ -88,7 +88,7 @@ class Examiner:
     def _is_claimed(self, vector: Vector) -> bool:
         claims, draft, operation = self._claims, self._set.draft, OPERATIONS[self._operation]
         # Offering an operation such as `verify` claims the forms that it is about.
-        if self._is_general and not set(vector.forms) <= set(claims.forms):
+        if operation.takes_any_form and not set(vector.forms) <= set(claims.forms):
             return False
         # No operation implies gzip. A forgery has to be refused in any case.
         if vector.expect != "reject" and "gzip" in vector.forms and "gzip" not in claims.forms:

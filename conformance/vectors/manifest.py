@@ -73,7 +73,7 @@ class Vector(Struct, frozen=True, kw_only=True, omit_defaults=True):
     # For a scenario with words that a shim may not know: the id of one with a word that no shim knows.
     # Only a shim that answers `unsupported` to that one is graded on this one.
     words_probe: str | None = None
-    # Whether it is about something that no draft defines, and so decides no role.
+    # Whether it is about something that no draft demands, and so decides no role.
     optional: bool = False
     # For a signed or encrypted form: its header layout, and the others in which the same case exists.
     layout: LayoutName | None = None

@@ -17,7 +17,7 @@ from conformance.runner.calls import requests_for
 from conformance.transports.interface import Answer
 from conformance.util import bundled, pointers
 from conformance.vectors.sets import golden_set
-from tests.miniatures import examine
+from tests.miniatures import examine, viewed
 from tests.small_suite import gaps_in
 
 sys.path.insert(0, str(bundled.ADAPTERS / "reference"))
@@ -60,14 +60,27 @@ def faults_of(draft, answers):
 
 @pytest.mark.parametrize("draft", [*revision_names(), "tags"])
 def test_the_reference_passes_every_vector(draft):
-    summary = examine(draft, read=reference)
+    summary = examine(draft, ("unsigned", "signed", "encrypted"), read=reference)
     (row,) = (row for row in summary.operations if row.operation == "read")
     assert summary.gaps == []
     assert row.passed == sum(is_scored("read", each) for each in golden_set(draft).vectors.values()) > 10
 
 
 def test_each_family_has_its_cases():
-    common = {"instant", "body", "channel", "originator", "transfer", "hash"}
+    common = {
+        "instant",
+        "body",
+        "channel",
+        "originator",
+        "transfer",
+        "hash",
+        "uuid",
+        "value",
+        "find",
+        "prior",
+        "external",
+        "text",
+    }
     for draft in revision_names():
         families = Counter(vector.id.split(".")[1] for vector in questions_of(draft))
         has_sessions = "sessions" in golden_set(draft).draft.root.parameters
@@ -93,6 +106,12 @@ def other_alphabet(asked):
     if asked.subject["encoding"] == "none":
         return QUESTIONS["body"](asked)
     return base64.b64decode(asked.subject["body"].replace("-", "+").replace("_", "+") + "==").hex()
+
+
+def with_padding_demanded(asked):
+    """Like a library whose decoder gives up on a body that lacks its padding."""
+    is_short = asked.subject["encoding"] == "base64url" and len(asked.subject["body"]) % 4
+    return "" if is_short else QUESTIONS["body"](asked)
 
 
 def zero_for_absent(asked):
@@ -124,6 +143,9 @@ def then(question, change):
 MISREADINGS = [
     ("core-04", "instant", without_offset, "2.2"),
     ("core-04", "instant", then("instant", int), "2.2"),
+    ("core-04", "body", with_padding_demanded, "2.3.2"),
+    ("core-04", "external", lambda asked: "body" in asked.subject, "2.4"),
+    ("core-04", "text", lambda asked: asked.subject["body"], "4.3.10"),
     ("core-04", "body", other_alphabet, "2.3.2"),
     ("core-04", "json-body", then("json-body", lambda value: value or None), "2.3.2"),
     ("core-02", "json-body", lambda asked: asked.subject["body"], "2.3.2"),
@@ -155,6 +177,25 @@ def test_one_misreading_is_one_cause_at_its_section(draft, question, misreading,
     assert all(fault.difference.sent != fault.difference.returned for fault in faults)
 
 
+def test_each_accessor_and_each_lookup_is_a_gap_of_its_own():
+    def careless_value(asked):
+        return None if asked.name in ("subject", "tel") else QUESTIONS["value"](asked)
+
+    faults = faults_of("core-04", {"value": careless_value, "find": then("find", lambda found: found or [0])})
+    lookups = {("read.find", array) for array in ("parties", "dialog", "attachments", "analysis")}
+    assert {fault.cause for fault in faults} == {("read.value", "subject"), ("read.value", "tel"), *lookups}
+    swapped = {"prior": lambda asked: QUESTIONS["prior"](asked._replace(name="redacted"))}
+    assert {fault.cause for fault in faults_of("core-04", swapped)} == {("read.prior",)}
+
+
+def test_the_uuid_of_a_protected_form_is_asked_only_where_that_form_is_claimed():
+    def statuses(*forms):
+        view = viewed(forms=("unsigned", *forms), read=lambda data: json.dumps(json.loads(data).get("uuid")))
+        return [each.status for each in view.results if each.vector == "read.uuid.signed"]
+
+    assert (statuses(), statuses("signed")) == (["not-claimed"], ["failed"])
+
+
 def test_a_wrong_tag_is_a_warning_and_no_core_vector_asks_for_one():
     assert {(fault.severity, fault.code) for fault in faults_of("tags", {"tag": up_to_next_colon})} == {
         ("warning", "read.tag")
@@ -168,7 +209,11 @@ def test_echoing_the_member_passes_only_where_the_draft_says_that_it_is_the_answ
     passed = Counter()
     for vector, question, asked in asked_in(draft):
         member = pointers.resolve(asked.vcon, vector.pointer)
-        if member not in (None, "") and not graded(draft, vector, json.dumps(member).encode()).faults:
+        if (
+            question not in ("value", "prior", "text")
+            and member not in (None, "")
+            and not graded(draft, vector, json.dumps(member).encode()).faults
+        ):
             passed[question] += 1
     assert passed == ({} if draft == "0.0.2" else {"json-body": 9})
 
@@ -194,7 +239,9 @@ NO_JSON = [b"", b"Hello", b"NaN", b"\xff", b"[" * 5000, b"9" * 5000]
 
 
 def test_an_answer_of_another_shape_is_wrong_and_one_that_is_no_json_is_a_fault_of_its_own():
-    last = {question: vector for vector, question, _ in asked_in("core-05") if question != "hash"}
+    last = {
+        question: vector for vector, question, _ in asked_in("core-05") if question not in ("hash", "external", "value")
+    }
     for question, vector in (last | {"uuid": golden_set("core-05").vectors["base.minimal"]}).items():
         for answers, code in ((ODD_ANSWERS, f"read.{question}"), (NO_JSON, "read.no-json")):
             assert [f.code for each in answers for f in graded("core-05", vector, each).faults] == [code] * len(answers)
@@ -213,7 +260,7 @@ def test_every_clearly_valid_vector_is_sent_and_a_critical_extension_has_to_be_r
     assert {gap.kind for gap in gaps} == {"rejects-valid", "accepts-invalid", "data-changed"}
     assert [(gap.section, gap.pointer) for gap in gaps if gap.kind == "data-changed"] == [("4.1.2", "/uuid")]
     assert {gap.section for gap in gaps if gap.kind == "accepts-invalid"} == {"4.1.4"}
-    sent = [each for each in golden_set("core-04").vectors.values() if "read" in each.operations]
+    sent = [each for each in golden_set("core-04").vectors.values() if "read" in each.operations and not each.inner]
     assert {(each.expect, each.forms) for each in sent} == {("accept", ("unsigned",)), ("refuse", ("unsigned",))}
     assert len(sent) > 600
 

@@ -9,11 +9,15 @@ from conformance.judge.exchange import Exchange
 from conformance.judge.faults import Fault
 from conformance.judge.output import difference_of
 from conformance.util import pointers
+from conformance.util.dates import instant
 from conformance.util.errors import LimitError
 from conformance.util.parsing import NotJson, parse
 
 # An instant has to be nearer than this, which a clock type that cuts off after milliseconds still is.
 _MILLISECOND = Decimal("0.001")
+
+# The questions that are a gap for each value of an argument. Any other is one feature wherever it is asked.
+_SPLIT_BY = {"transfer": "name", "value": "name", "find": "at"}
 
 Comparison = Callable[[Any, Any], bool]
 
@@ -39,8 +43,8 @@ def check_read(exchange: Exchange) -> list[Fault]:
         ]
     if any(_COMPARISONS.get(question, identical)(each, answer) for each in right):
         return []
-    # Each role of a transfer is a parameter of its own. Any other question is one feature wherever it is asked.
-    details = {"name": str(vector.arguments.get("name"))} if question == "transfer" else {}
+    argument = _SPLIT_BY.get(question)
+    details = {"name": str(vector.arguments[argument]).removeprefix("/")} if argument else {}
     code, shown = f"read.{question}", difference_of(pointer, right[0], answer)
     return [
         Fault("data-changed", vector.severity, section, pattern, code, (code, *details.values()), details, None, shown)
@@ -53,6 +57,13 @@ def _same_letters(right: Any, answer: Any) -> bool:
 
 def _same_instant(right: Any, answer: Any) -> bool:
     return type(answer) in (int, float) and abs(Decimal(repr(answer)) - Decimal(repr(right))) < _MILLISECOND
+
+
+def _same_value(right: Any, answer: Any) -> bool:
+    """A date can be spelt otherwise, and an empty value stands for none."""
+    if right is None:
+        return answer in (None, "", [], {})
+    return instant(answer) == moment if (moment := instant(right)) else identical(right, answer)
 
 
 def _same_members(right: Any, answer: Any) -> bool:
@@ -78,6 +89,7 @@ def _same_event(right: Any, answer: Any) -> bool:
 # The answers to all other questions have to be equal as JSON.
 _COMPARISONS: dict[str, Comparison] = {
     "uuid": _same_letters,
+    "value": _same_value,
     "instant": _same_instant,
     "body": _same_letters,
     "parties": _same_members,

@@ -153,3 +153,19 @@ for holder, inline in (("dialog", TEXT_DIALOG), ("attachment", ATTACHMENT_OBJECT
     _ask_hash(twin, f"text.{holder}.same", "Text with CR LF", at, CHAT, True, edit)
     changed = FILES["chat-altered.txt"]
     _ask_hash(twin, f"text.{holder}.line-ends", "Text whose line ends were changed", at, changed, False, edit)
+
+# Each of these messages has a duration, without which some libraries give no text.
+TYPED = TEXT_DIALOG | {"duration": 2.5}
+_PARTS = (
+    "--part\r\nContent-Type: text/html\r\n\r\n<p>Hi</p>\r\n"
+    "--part\r\nContent-Type: text/plain\r\n\r\nWhere is\r\n\r\nmy order?\r\n--part--\r\n"
+)
+_MAIL = {"mediatype": "multipart/mixed; boundary=part", "body": _PARTS}
+for name, summary, members, text in (
+    ("plain", "A message in plain text", {}, "Hello"),
+    ("base64url", "A message in base64url", {"encoding": "base64url", "body": "R3LDvMOfZQ"}, "Grüße"),
+    ("multipart", "A mail whose plain text is its second part", _MAIL, "Where is\r\n\r\nmy order?"),
+):
+    arguments, edit = {"question": "text", "at": "/dialog/0"}, put("/dialog/0", TYPED | members)
+    # No reader is bound to take a multipart body apart.
+    ask(TEXT, f"text.{name}", summary, arguments, text, edit, about="/dialog/0/body").using(optional=True)

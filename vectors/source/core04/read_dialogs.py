@@ -67,6 +67,8 @@ for name, summary, dialog, originator in (
     ("implied.bare-zero", "Party 0 alone, without an array", _recording(0), ANN),
     ("implied.stereo", "The party on the first channel", _recording([1, 0], 2), BOB),
     ("implied.nested", "The party on the first channel, in an array", _recording([[2], [0, 1]], 2), CAT),
+    ("implied.typed", "The sender of a typed message", TEXT_DIALOG | {"parties": [2, 0], "duration": 2.5}, CAT),
+    ("implied.typed-bare", "A lone sender, without an array", TEXT_DIALOG | {"parties": 1, "duration": 2.5}, BOB),
     ("implied.text", "The sender of a message", TEXT_DIALOG | {"parties": [1, 0, 2]}, BOB),
     ("implied.incomplete", "The caller of a call that failed", INCOMPLETE_DIALOG | {"parties": [3, 1]}, DAN),
     ("stated.second", "The second party listed", _recording([0, 1], originator=1), BOB),

@@ -54,7 +54,7 @@ SHARED = inherit(
     without("/dialog/*", "message_id"),
     without("/attachments/*", "dialog"),
     # Hash tokens came with 0.0.2.
-    except_for("hash.*"),
+    except_for("hash.*", "read.value.dialog.content_hash*"),
     without_rules("content.hash.*", "*.content_hash.*", "content.unavailable"),
     # No name is a former one in the first syntax.
     without_rules("parameter.legacy"),

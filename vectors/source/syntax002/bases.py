@@ -24,6 +24,7 @@ SHARED = inherit(
     "0.0.2",
     ORIGINS,
     unless("", lambda document: "extensions" in document or "must_support" in document),
+    without("", "extensions"),
     without("/parties/*", "sip", "did"),
     without("/dialog/*", "session_id"),
     renamed("transfer_target", "transfer-target", "/dialog/*"),

@@ -30,6 +30,7 @@ SHARED = inherit(
     unless("", lambda document: "created_at" in document and document.get("vcon") is None),
     renamed("amended", "appended", ""),
     renamed("critical", "must_support", ""),
+    except_for("read.value.critical.*"),
     unless("/dialog/*", lambda dialog: not dialog or any(isinstance(dialog.get(name), list) for name in SEVERAL)),
     unless("/dialog/*/party_history/*", lambda entry: entry.get("event") in ("keydown", "keyup")),
     without("/dialog/*", "session_id"),
