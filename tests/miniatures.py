@@ -2,7 +2,7 @@
 
 import inspect
 import json
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 import msgspec
@@ -72,8 +72,17 @@ def target(draft="core-04", forms=("unsigned",), name="mini", claims=None, **ope
     return MiniatureTarget(name, manifest, Path(), operations)
 
 
-def driven(plan):
-    return drive(plan, [plan.work_for(each) for each in plan.targets], plan.new_run())
+def driven(plan, large=False):
+    """The large vectors are sent only on request, since they take longer than all others together."""
+    works = [plan.work_for(each) for each in plan.targets]
+    return drive(plan, works if large else list(map(_without_large, works)), plan.new_run())
+
+
+def _without_large(work):
+    def small(vectors):
+        return replace(vectors, vectors={name: each for name, each in vectors.vectors.items() if not each.recipe})
+
+    return work._replace(sets={draft: small(vectors) for draft, vectors in work.sets.items()})
 
 
 def viewed(draft="core-04", forms=("unsigned",), claims=None, **operations):

@@ -74,14 +74,14 @@ def small_set(draft):
 
 
 def pytest_addoption():
-    runner.golden_set = small_set
+    runner.with_large_vectors = small_set
 
 
 @pytest.fixture
 def command(tmp_path, monkeypatch, capsys):
     """Runs the command in this process and on the small set, in a folder of its own."""
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr(runner, "golden_set", small_set)
+    monkeypatch.setattr(runner, "with_large_vectors", small_set)
     monkeypatch.setattr(signal, "signal", lambda *_: None)
 
     def run(*arguments):

@@ -15,10 +15,10 @@ _UUID_MISMATCH = ("jws.uuid.mismatch", "jwe.uuid.mismatch")
 
 
 @cache
-def _keyring(key: str = "", certificate: str = "") -> Keyring:
+def _keyring(key: str = "", certificate: str = "", anchor: str = "") -> Keyring:
     from conformance.documents.forms.keys import load_keyring
 
-    return load_keyring([key.encode()] if key else (), [certificate.encode()] if certificate else (), ())
+    return load_keyring(*([pem.encode()] if pem else () for pem in (key, certificate, anchor)))
 
 
 def open_as(form: str | None, document: bytes, draft: str | None, keyring: Keyring | None = None) -> Opened:
@@ -44,8 +44,11 @@ def sign(document: bytes, key: str, chain: list[str], draft: str | None = None) 
     return signing.sign(revision, payload, opened.document["uuid"], _keyring(key, "".join(chain)))
 
 
-def verify(document: bytes, certificate: str, draft: str | None = None) -> bytes:
-    return open_as("signed", document, draft, _keyring(certificate=certificate)).texts[-1]
+def verify(document: bytes, certificate: str, draft: str | None = None, anchor: str = "") -> bytes:
+    opened = open_as("signed", document, draft, _keyring(certificate=certificate, anchor=anchor))
+    if distrust := next((each.distrust for each in opened.signatures if each.trusted is False), None):
+        raise ValueError(distrust)
+    return opened.texts[-1]
 
 
 def encrypt(document: bytes, certificate: str, draft: str | None = None) -> bytes:

@@ -11,7 +11,7 @@ from conformance.extensions.discovery import extension_drafts
 from conformance.reports.style import Style
 from conformance.util.errors import SetupError
 from conformance.util.text import counted, printable
-from conformance.vectors.sets import export, golden_set
+from conformance.vectors.sets import export, with_large_vectors
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -37,7 +37,7 @@ def main(arguments: Namespace) -> int:
         count = export(drafts, folder, scoring_files(drafts))
         print(printable(f"Wrote {counted(count, 'vector')} to {folder}"))
         return 0
-    vectors = selection_of(arguments).pick(list(golden_set(arguments.draft).vectors.values()))
+    vectors = selection_of(arguments).pick(list(with_large_vectors(arguments.draft).vectors.values()))
     rows = [(vector.id, vector.section, vector.expect, vector.summary) for vector in vectors]
     print(*Style(sys.stdout).table("<<<<", [("vector", "section", "expect", ""), *rows]), sep="\n")
     return 0

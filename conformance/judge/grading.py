@@ -11,6 +11,7 @@ from conformance.judge.checks.building import repeats_twins_fault
 from conformance.judge.exchange import Exchange
 from conformance.judge.extensions import without_core_faults
 from conformance.judge.faults import FAILURES, Fault, FaultKind, Grade, Status, graded
+from conformance.judge.lapses import put_down_to_a_lapse
 from conformance.judge.wording import say
 from conformance.operations import OPERATIONS
 from conformance.validator.document import Validator
@@ -41,6 +42,7 @@ def grade(exchange: Exchange) -> Grade:
     result = _grade_invalid(exchange) if must_refuse else _grade_valid(exchange)
     if vector.expect == "contested":
         result = Grade("unscored", result.faults)
+    result = put_down_to_a_lapse(result, exchange)
     is_extension = exchange.draft.extension and OPERATIONS[exchange.operation].general
     return without_core_faults(result, exchange) if is_extension else result
 
@@ -68,6 +70,9 @@ def _grade_valid(exchange: Exchange) -> Grade:
         faults = [] if gives_verdict else CHECKS[exchange.operation](exchange)
         if faults and repeats_twins_fault(exchange, faults, CHECKS[exchange.operation]):
             return Grade("inconclusive")
+        if vector.recipe:
+            # A fault can show in each of a thousand dialogs. The first of each cause is enough.
+            faults = list({(each.kind, each.cause): each for each in reversed(faults)}.values())
         # A document that could have been refused may as well be mended.
         is_doubtful = vector.expect == "either" or (vector.is_own and vector.severity != "error")
         is_mild = is_doubtful and OPERATIONS[exchange.operation].general
@@ -78,6 +83,10 @@ def _grade_valid(exchange: Exchange) -> Grade:
         return Grade("failed" if vector.severity == "error" else "inconclusive", (replace(fault, cause=None),))
     if not _twin_accepted(exchange):
         return Grade("inconclusive")
+    if recipe := vector.recipe_in(exchange.layout):
+        # No revision sets a size that a reader has to take.
+        fault, what = _fault(exchange, kind, "warning", outcome, "large"), say("what.large", size=f"{recipe.size:,}")
+        return Grade("inconclusive", (replace(fault, cause=("size", vector.pointer), details={"what": what}),))
     if vector.expect != "either":
         return Grade("inconclusive", (_fault(exchange, kind, vector.severity, outcome, "advisable"),))
     if outcome == "refused":

@@ -100,7 +100,7 @@ class VectorTest(pytest.Item):
         with self._of.stopping_on_set_up_fault():
             list(task.examine([vector, *self._of.probes[vector.id]]))
         result = task.results[vector.id]
-        sent = subject.driver.inputs[self._draft, vector.id].as_sent_for(result)
+        sent = subject.driver.inputs[self._draft, vector.id].in_full_for(result)
         if self.config.getoption("allure_report_dir", None):
             _tell_allure(result, sent)
         gated = [fault for fault in result.faults if is_gated(fault, result) and result.status != "unscored"]

@@ -53,7 +53,7 @@ def annotations(result: Result, sent: Input, placed: Sequence[Gap | Fault]) -> A
         "severity": _SEVERITIES[vector.severity],
     }
     link = section_link(result.draft, section)
-    attachments = [_document("input", sent.data)] if result.outcome and not sent.digest else []
+    attachments = [_document("input", sent.data)] if result.outcome and not (sent.digest or vector.recipe) else []
     if result.output is not None:
         attachments.append(_document("output", result.output))
     if diff := [each for fault in result.faults if fault.difference for each in diff_lines(fault.difference)]:

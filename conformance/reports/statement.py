@@ -22,7 +22,7 @@ from conformance.util import bundled
 from conformance.util.errors import SetupError
 from conformance.util.text import counted, quote
 from conformance.vectors.manifest import Vector
-from conformance.vectors.sets import golden_set
+from conformance.vectors.sets import with_large_vectors
 
 FORMAT = "vcon-conformance-statement"
 VERSION = 1
@@ -186,7 +186,7 @@ def provenance(view: View) -> str:
 
 
 def _tests(view: View) -> _Tests:
-    inputs = ((result, view.run.input_of(result)) for result in view.results)
+    inputs = ((result, view.run.inputs[result.draft, result.vector]) for result in view.results)
     return {result.key[1:]: (sent.vector, sent.data) for result, sent in inputs}
 
 
@@ -195,9 +195,9 @@ def _golden_tests(drafts: list[str]) -> _Tests:
     for name in filter(known_draft, drafts):
         # Not every draft has vectors.
         with suppress(SetupError):
-            sets.append(golden_set(name))
+            sets.append(with_large_vectors(name))
     return {
-        (each.draft.name, operation, vector.id): (vector, each.data[vector.id])
+        (each.draft.name, operation, vector.id): (vector, each.logged_data(vector.id))
         for each in sets
         for vector in each.vectors.values()
         for operation in OPERATIONS

@@ -58,6 +58,7 @@ def _content(run: Run, key: tuple[str, str]) -> tuple[object, ...]:
     sent = run.inputs[key]
     return (
         sent.digest or hashlib.sha256(sent.data).hexdigest(),
+        sent.vector.recipe,
         sent.vector.expect,
         sent.vector.severity,
         sent.vector.arguments,

@@ -207,9 +207,13 @@ def _id_of(fault: Fault, result: Result) -> str:
 
 
 def _gap(run: Run, implementation: Implementation, sightings: list[Sighting]) -> Gap:
+    sighted = {result.vector for _, result in sightings}
+
     def best_evidence_first(sighting: Sighting) -> tuple[object, ...]:
         sent = run.input_of(sighting.result)
-        return SEVERITIES.index(sighting.fault.severity), bool(sent.digest), len(sent.data), sent.vector.id
+        size = sent.vector.recipe.size if sent.vector.recipe else len(sent.data)
+        is_indirect = bool(sent.digest) or sent.vector.explained_by in sighted
+        return SEVERITIES.index(sighting.fault.severity), is_indirect, size, sent.vector.id
 
     sightings.sort(key=best_evidence_first)
     fault, result = sightings[0]

@@ -15,6 +15,7 @@ from conformance.transports.interface import Outcome
 from conformance.util.errors import SetupError
 from conformance.util.files import ANYONE
 from conformance.vectors.manifest import Vector
+from conformance.vectors.recipes import made
 from conformance.vectors.selection import Selection
 
 FORMAT = "vcon-conformance-results"
@@ -89,6 +90,7 @@ class Input(_Record, frozen=True):
 
     draft: str
     vector: Vector
+    # Empty for a large vector, whose recipe stands in.
     data: bytes
     # The vCon inside a generated signed form.
     inner: bytes | None = None
@@ -98,6 +100,11 @@ class Input(_Record, frozen=True):
 
     def as_sent_for(self, result: "Result") -> "Input":
         return self if result.sent is None else replace(self, data=result.sent)
+
+    def in_full_for(self, result: "Result") -> "Input":
+        """As it was sent, with the bytes even of a large vector."""
+        recipe = self.vector.recipe_in(result.layout)
+        return replace(self, data=made(recipe)) if recipe and result.outcome else self.as_sent_for(result)
 
 
 class Result(_Record, frozen=True):
@@ -110,7 +117,7 @@ class Result(_Record, frozen=True):
     outcome: Outcome | None = None
     message: str = ""
     faults: tuple[Fault, ...] = ()
-    # Kept only where there is a fault.
+    # Kept only where there is a fault, and the vector is not large.
     output: bytes | None = None
     # Sent only to make sense of another vector, and in no count.
     control: bool = False

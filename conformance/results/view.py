@@ -110,11 +110,12 @@ class View:
 
     def input_of(self, gap: Gap) -> Input:
         """The gap's evidence, as it was sent to this implementation."""
-        return self._evidence[key_of(gap)]
+        result = self._evidence[key_of(gap)]
+        return self.run.input_of(result).in_full_for(result)
 
     @cached_property
-    def _evidence(self) -> dict[tuple[str, ...], Input]:
-        return {key_of(gap): self.run.input_of(sightings[0].result) for gap, sightings in self._sighted}
+    def _evidence(self) -> dict[tuple[str, ...], Result]:
+        return {key_of(gap): sightings[0].result for gap, sightings in self._sighted}
 
     def gaps_of(self, result: Result) -> list[Gap]:
         return list({gap.id: gap for gap, _ in self.shown.get(result.test, ())}.values())

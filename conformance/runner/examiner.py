@@ -63,6 +63,8 @@ class Examiner:
             self._ask([self._set.vectors[each.words_probe] for each in claimed if each.words_probe], make_request)
             if self._layouts is None and any(vector.layout for vector in claimed):
                 self._probe_layouts(make_request)
+            explaining = (self._set.explanations_of(vector, self._operation) for vector in claimed)
+            self._ask([each for line in explaining for each in line], make_request)
             for generation in self._generations(claimed):
                 self._ask([vector for vector in generation if self._is_worth_sending(vector)], make_request)
                 for vector in generation:
@@ -176,6 +178,7 @@ class Examiner:
 
     def _result(self, vector: Vector, graded: Grade, control: bool = False) -> Result:
         answer, layout = self._reported(vector)
+        is_small = not vector.recipe
         return Result(
             self._claims.name,
             self._operation,
@@ -185,9 +188,11 @@ class Examiner:
             answer.outcome if answer else None,
             answer.message if answer else "",
             graded.faults,
-            answer.document if answer and graded.faults else None,
+            answer.document if answer and graded.faults and is_small else None,
             control,
             layout=layout if answer else None,
-            sent=self._set.in_layout(vector, layout) if answer and layout in vector.other_layouts else None,
+            sent=self._set.in_layout(vector, layout)
+            if answer and is_small and layout in vector.other_layouts
+            else None,
             layouts_taken=self._layouts.shown_by(vector) if self._layouts else None,
         )

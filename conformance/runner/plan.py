@@ -18,7 +18,7 @@ from conformance.util.errors import SetupError
 from conformance.util.text import counted
 from conformance.vectors.own import FurtherVectors, load_further
 from conformance.vectors.selection import Selection
-from conformance.vectors.sets import VectorSet, golden_set, joined
+from conformance.vectors.sets import VectorSet, golden_set, joined, with_large_vectors
 from conformance.vectors.ways import with_ways
 
 
@@ -72,7 +72,9 @@ class Plan:
                 left_out.append(LeftOut(document.name, "it is only for roundtrip, which is not selected"))
             else:
                 added.append(own)
-        sets = {d.name: joined([golden_set(d.name), *(each for each in added if each.draft is d)]) for d in drafts}
+        sets = {
+            d.name: joined([with_large_vectors(d.name), *(each for each in added if each.draft is d)]) for d in drafts
+        }
         sets = {name: with_ways(each, target.manifest.ways) for name, each in sets.items()}
         outside = [*added, *(golden_set(d.name) for d in drafts if d.extension and d.extension.vectors)]
         digest = digest_of((v, each.data[v.id]) for each in outside for v in each.vectors.values()) if outside else None

@@ -63,7 +63,7 @@ class Task:
                 yield self._log(result, self._input(vectors, result.vector))
 
     def _input(self, vectors: VectorSet, name: str) -> Input:
-        return Input(vectors.draft.name, vectors.vectors[name], vectors.data[name], vectors.inner.get(name))
+        return Input(vectors.draft.name, vectors.vectors[name], vectors.logged_data(name), vectors.inner.get(name))
 
     def _log(self, result: Result, sent: Input, origin: bytes | None = None) -> Result:
         if result.vector not in self.results and not result.near:
@@ -85,7 +85,7 @@ class Task:
 
         Each isolates one feature, so between them they clear the innocent features fastest.
         """
-        offered = [each for each in vectors.vectors.values() if self.operation in each.operations]
+        offered = [each for each in vectors.vectors.values() if self.operation in each.operations and not each.recipe]
         for _ in self.examine([each for each in offered if each.expect == "accept"], vectors, count=False):
             if self.is_late:
                 return

@@ -11,8 +11,10 @@ from conformance.util.errors import SetupError
 _CERTIFICATE = re.compile(r"-----BEGIN CERTIFICATE-----.*?-----END CERTIFICATE-----\n", re.DOTALL)
 
 
-def anchor() -> str:
-    return (bundled.PKI / "root.pem").read_text()
+def anchor(name: str = "") -> str:
+    """The root that goes with an identity. All but one have the same."""
+    own = bundled.PKI / f"{name}.anchor.pem"
+    return (own if own.exists() else bundled.PKI / "root.pem").read_text()
 
 
 @cache
@@ -21,7 +23,7 @@ def _parts(name: str) -> dict[str, str | list[str]]:
         raise SetupError(f"the test PKI has no identity {name!r}")
     chain = _CERTIFICATE.findall((bundled.PKI / f"{name}.chain.pem").read_text())
     key = (bundled.PKI / f"{name}.key.pem").read_text()
-    return {"key": key, "chain": chain, "certificate": chain[0], "anchor": anchor()}
+    return {"key": key, "chain": chain, "certificate": chain[0], "anchor": anchor(name)}
 
 
 def arguments_of(name: str, operation: str) -> dict[str, str | list[str]]:

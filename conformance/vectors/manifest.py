@@ -1,12 +1,13 @@
 """The manifest that describes a folder of vectors. vectors/README.md is its reference."""
 
 from collections.abc import Mapping
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
 
-from msgspec import Struct
+from msgspec import Meta, Struct
 
 from conformance.drafts.model import Severity
 from conformance.operations import GENERAL
+from conformance.vectors.recipes import Recipe
 
 FORMAT = "vcon-conformance-vectors"
 LAYOUT_FORMAT = "vcon-conformance-layout"
@@ -78,6 +79,16 @@ class Vector(Struct, frozen=True, kw_only=True, omit_defaults=True):
     # For a signed or encrypted form: its header layout, and the others in which the same case exists.
     layout: LayoutName | None = None
     other_layouts: tuple[LayoutName, ...] = ()
+    # For a large vector: how its bytes are made, and those in its other layouts. Only an exported set has its file.
+    recipe: Recipe | None = None
+    other_recipes: dict[LayoutName, Recipe] = {}
+    # For one that has to be refused: the check that is missing if it is taken, as a `lapse.` code of judge.wording.
+    lapse: str | None = None
+    # The id of a vector that has to be refused. If that is taken, a wrong verdict on this one has the same cause.
+    explained_by: str | None = None
+
+    def recipe_in(self, layout: str | None) -> Recipe | None:
+        return next((recipe for name, recipe in self.other_recipes.items() if name == layout), self.recipe)
 
     @property
     def rule(self) -> str | None:
@@ -104,13 +115,15 @@ class VectorManifest(Struct, frozen=True):
     vectors: tuple[Vector, ...]
 
 
-class LayoutFile(Struct, frozen=True):
+class LayoutFile(Struct, frozen=True, omit_defaults=True):
     """The vectors of a draft in one other header layout. They are so alike that one file packs far better than many."""
 
     format: str
     version: int
     # By id. Each character stands for one byte.
     vectors: dict[str, str]
+    # Characters beyond Latin-1 that stand for long texts which several vectors have. An exported set has none.
+    shared: dict[Annotated[str, Meta(min_length=1, max_length=1)], str] = {}
 
 
 def find_loop(vectors: Mapping[str, Vector]) -> str | None:

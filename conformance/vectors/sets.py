@@ -8,6 +8,7 @@ from functools import cache
 from pathlib import Path
 from typing import TypeVar
 
+import msgspec
 from msgspec.structs import replace
 
 from conformance.drafts.draft import Draft
@@ -17,6 +18,7 @@ from conformance.util import bundled, stored
 from conformance.util.errors import SetupError
 from conformance.util.files import ANYONE, create
 from conformance.vectors.manifest import FORMAT, LAYOUT_FORMAT, VERSION, LayoutFile, Vector, VectorManifest, find_loop
+from conformance.vectors.recipes import made
 
 MANIFEST = "manifest.json"
 _TAKING_ALL_VALID = tuple(name for name, operation in OPERATIONS.items() if operation.takes_all_valid)
@@ -38,11 +40,22 @@ class VectorSet:
         """The vector in a header layout, or as it is if it does not exist in that one."""
         return self.varied[vector.id, layout] if layout and layout in vector.other_layouts else self.data[vector.id]
 
+    def logged_data(self, name: str) -> bytes:
+        """The bytes that a log keeps. Of a large vector it keeps none, as that has its recipe."""
+        return b"" if self.vectors[name].recipe else self.data[name]
+
     def probe_of(self, operation: str) -> Vector | None:
         """The plain form that is sent in every header layout, to find out which ones an implementation takes."""
         having = {name: each for name, each in self.vectors.items() if each.other_layouts}
         roots = (each for each in having.values() if operation in each.operations and each.twin not in having)
         return None if OPERATIONS[operation].general else next(roots, None)
+
+    def explanations_of(self, vector: Vector, operation: str) -> list[Vector]:
+        """The vector that this one is explained by, the one that explains that, and so on."""
+        line: list[Vector] = []
+        while (next_one := self.vectors.get(vector.explained_by or "")) and next_one not in line:
+            line.append(vector := next_one)
+        return [each for each in line if operation in each.operations]
 
     def twin_of(self, vector: Vector, operation: str) -> Vector | None:
         """The vector's twin, if that makes sense in the operation."""
@@ -68,23 +81,26 @@ def load_set(folder: Path) -> VectorSet:
     vectors = {vector.id: vector for vector in manifest.vectors}
     if problem := next(_problems(manifest, vectors), None):
         raise SetupError(f"{folder / MANIFEST}: {problem}")
-    data = LazyBytes(vectors, lambda name: stored.read_bytes(folder / vectors[name].file))
-    return VectorSet(get_draft(manifest.draft), vectors, data, varied=_varied(folder, manifest))
+    read = cache(lambda name: stored.read_bytes(folder / vectors[name].file))
+    data = LazyBytes(vectors, lambda name: made(recipe) if (recipe := vectors[name].recipe) else read(name))
+    return VectorSet(get_draft(manifest.draft), vectors, data, varied=_varied(folder, vectors))
 
 
-def _varied(folder: Path, manifest: VectorManifest) -> Mapping[tuple[str, str], bytes]:
+def _varied(folder: Path, vectors: Mapping[str, Vector]) -> Mapping[tuple[str, str], bytes]:
     @cache
     def texts(layout: str) -> LayoutFile:
         return stored.load(folder / f"layouts/{layout}.json", LayoutFile, LAYOUT_FORMAT, VERSION)
 
     def read(key: tuple[str, str]) -> bytes:
         name, layout = key
+        if recipe := vectors[name].recipe_in(layout):
+            return made(recipe)
         try:
-            return texts(layout).vectors[name].encode("latin-1")
+            return texts(layout).vectors[name].translate(str.maketrans(texts(layout).shared)).encode("latin-1")
         except (KeyError, UnicodeEncodeError):
             raise SetupError(f"{folder}: the bytes of {name} in the {layout} layout are missing or damaged") from None
 
-    return LazyBytes({(each.id, layout) for each in manifest.vectors for layout in each.other_layouts}, read)
+    return LazyBytes({(each.id, layout) for each in vectors.values() for layout in each.other_layouts}, read)
 
 
 def _problems(manifest: VectorManifest, vectors: Mapping[str, Vector]) -> Iterator[str]:
@@ -102,7 +118,7 @@ class LazyBytes(Mapping[_Key, bytes]):
 
     def __init__(self, keys: Collection[_Key], read: Callable[[_Key], bytes]) -> None:
         self._keys = keys
-        self._read = cache(read)
+        self._read = read
 
     def __getitem__(self, key: _Key) -> bytes:
         if key not in self._keys:
@@ -118,6 +134,15 @@ class LazyBytes(Mapping[_Key, bytes]):
 
 @cache
 def golden_set(draft: str) -> VectorSet:
+    """The golden vectors but for the large ones, so that going through all their bytes is quick."""
+    whole = with_large_vectors(draft)
+    small = {name: each for name, each in whole.vectors.items() if not each.recipe}
+    return VectorSet(whole.draft, small, LazyBytes(small, whole.data.__getitem__), varied=whole.varied)
+
+
+@cache
+def with_large_vectors(draft: str) -> VectorSet:
+    """All golden vectors of a draft. The bytes of a large one are made when they are asked for."""
     described, folder = get_draft(draft), _folder_of(draft)
     # An extension can be all outside the vCon, and so have no vectors.
     if described.extension:
@@ -161,5 +186,21 @@ def export(drafts: list[str], folder: Path, scoring: Mapping[str, bytes]) -> int
         for path in source.rglob("*")
         if path.is_file()
     }
+    for name in names:
+        files |= {f"{name}/{path}": data for path, data in _spelt_out(with_large_vectors(name))}
     write_new_files(folder, {**files, **scoring} | {"README.md": (bundled.VECTORS / "README.md").read_bytes()})
-    return sum(len(golden_set(name).vectors) for name in names)
+    return sum(len(with_large_vectors(name).vectors) for name in names)
+
+
+def _spelt_out(vectors: VectorSet) -> Iterator[tuple[str, bytes]]:
+    """The files that need no recipe and share no text, by their paths in the draft's folder."""
+    yield from ((each.file, vectors.data[name]) for name, each in vectors.vectors.items() if each.recipe)
+    for layout in {layout for _, layout in vectors.varied}:
+        texts = {
+            name: vectors.varied[name, own].decode("latin-1") for name, own in sorted(vectors.varied) if own == layout
+        }
+        yield f"layouts/{layout}.json", layout_file(texts)
+
+
+def layout_file(texts: dict[str, str], shared: dict[str, str] | None = None) -> bytes:
+    return msgspec.json.format(msgspec.json.encode(LayoutFile(LAYOUT_FORMAT, VERSION, texts, shared or {}))) + b"\n"

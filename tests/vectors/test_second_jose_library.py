@@ -12,15 +12,15 @@ from joserfc.errors import JoseError
 from joserfc.jwk import ECKey, RSAKey
 from joserfc.util import urlsafe_b64decode
 
-from conformance.vectors.sets import golden_set
+from conformance.vectors.sets import with_large_vectors
 from vectors.source.pki import FOLDER
 
-GOLDEN = golden_set("core-04")
+GOLDEN = with_large_vectors("core-04")
 VECTORS = GOLDEN.vectors
 
 SIGNING = jws.JWSRegistry(algorithms=["RS256", "RS384", "RS512", "PS256", "ES256"], strict_check_header=False)
 # The default limits are meant for tokens, and fit neither a chain nor a recording.
-SIGNING.max_header_length = SIGNING.max_payload_length = 1_000_000
+SIGNING.max_header_length = SIGNING.max_payload_length = 10_000_000
 ENCRYPTION = jwe.JWERegistry(algorithms=["RSA-OAEP", "RSA-OAEP-256", "A128CBC-HS256", "A256CBC-HS512", "A256GCM"])
 
 FORGERIES = {"jws.signature.invalid", "jws.alg.unsafe", "jws.unsupported", "jwe.tag.invalid", "jwe.sealed"}

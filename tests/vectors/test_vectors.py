@@ -13,7 +13,7 @@ from conformance.util import bundled
 from conformance.validator.document import Validator
 from conformance.validator.external import folder_source
 from conformance.vectors.identities import keyring_of
-from conformance.vectors.sets import golden_set
+from conformance.vectors.sets import golden_set, with_large_vectors
 from tests.miniatures import objects_in
 from vectors.source.build import build
 from vectors.source.content import FILES
@@ -28,7 +28,7 @@ def documents(draft):
 
 
 def check(draft, vector):
-    data = golden_set(draft.name).data
+    data = with_large_vectors(draft.name).data
     keyring = keyring_of(vector.identity)._replace(certificates=()) if vector.identity else None
     content = folder_source(bundled.CONTENT) if vector.with_content else None
     validator = Validator(draft, keyring=keyring, prior=vector.prior and data[vector.prior], content=content)
@@ -61,6 +61,15 @@ def test_committed_content_is_what_the_sources_build():
 @drafts
 def test_validator_finds_exactly_what_the_draft_calls_for(draft):
     assert {v.id: check(get_draft(draft), v) for v in documents(draft)} == {v.id: expected(v) for v in documents(draft)}
+
+
+@pytest.mark.parametrize("draft", revision_names())
+def test_the_large_vectors_are_valid_and_not_committed(draft):
+    large = [each for each in with_large_vectors(draft).vectors.values() if each.recipe]
+    assert max(each.recipe.size for each in large) > 13_000_000
+    for vector in large:
+        assert not (bundled.VECTORS / draft / vector.file).exists()
+        assert vector.operations == ("hash",) or check(get_draft(draft), vector) == (True, set()), vector.id
 
 
 @drafts
@@ -152,8 +161,12 @@ def test_export_writes_a_set_that_stands_alone(cli, tmp_path):
     assert cli("vectors", "export", "out", "--draft", "CORE-04").returncode == 0
     manifest = json.loads((tmp_path / "out/core-04/manifest.json").read_text())
     assert len(manifest["vectors"]) >= 600
+    golden = with_large_vectors("core-04")
     for entry in manifest["vectors"]:
-        assert (tmp_path / "out/core-04" / entry["file"]).read_bytes() == golden_set("core-04").data[entry["id"]]
+        assert (tmp_path / "out/core-04" / entry["file"]).read_bytes() == golden.data[entry["id"]]
+    texts = json.loads((tmp_path / "out/core-04/layouts/repeated.json").read_bytes())["vectors"]
+    assert texts.keys() >= {"jws.text", "jwe.plaintext.large"}
+    assert all(text.encode("latin-1") == golden.varied[name, "repeated"] for name, text in texts.items())
     assert (tmp_path / "out/pki/root.pem").exists()
     assert (tmp_path / "out/README.md").exists()
 

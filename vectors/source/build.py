@@ -1,19 +1,25 @@
 """Turn the cases of a draft into files and a manifest."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Mapping
 
 import msgspec
 
 from conformance.drafts.rulings import Ruling, all_rulings
-from conformance.vectors.manifest import FORMAT, LAYOUT_FORMAT, VERSION, LayoutFile, Vector, VectorManifest
+from conformance.vectors.manifest import FORMAT, VERSION, Vector, VectorManifest
+from conformance.vectors.sets import layout_file
 from vectors.source.case import Case
-from vectors.source.folders import cases_of, revision_of
+from vectors.source.folders import REVISIONS, cases_of, revision_of
 from vectors.source.forms import vary_signed_sources
+from vectors.source.large import large_cases
 from vectors.source.rulings import apply_rulings, decisions_for
 from vectors.source.sections import section_of
 
 _ID = re.compile(r"[a-z0-9_-]+(\.[a-z0-9_-]+)+")
+_LONG_VALUE = re.compile(r"[A-Za-z0-9+/=_-]{100,}")
+# The marks for shared values are ideographs, of which there are thousands in a row that every editor shows.
+_FIRST_MARK = 0x4E00
 # The input of these operations is no vCon.
 _TASK_SUFFIXES: dict[tuple[str, ...], str] = {("build",): ".scenario", ("hash",): ".bin"}
 # Findings which say that a document cannot be judged, and not that it is wrong.
@@ -30,19 +36,31 @@ _NO_VERDICT = {
 def build(draft: str, rulings: Mapping[str, Ruling] | None = None) -> dict[str, bytes]:
     """Every file of a draft's folder, by relative path."""
     decisions = decisions_for(revision_of(draft), rulings or all_rulings())
-    cases = sorted(apply_rulings(cases_of(draft), decisions), key=lambda case: case.id)
+    cases = apply_rulings(cases_of(draft), decisions)
+    if draft in REVISIONS:
+        cases += large_cases({case.id: case for case in cases})
+    cases.sort(key=lambda case: case.id)
     if problems := list(_problems(cases)):
         raise SystemExit("\n".join(problems))
     vary_signed_sources({case.id: case for case in cases})
     vectors = tuple(_describe(case, draft) for case in cases)
-    files = {vector.file: case.data for vector, case in zip(vectors, cases, strict=True)}
+    small = {vector.file: case for vector, case in zip(vectors, cases, strict=True) if not vector.recipe}
+    files = {file: case.data for file, case in small.items()}
     for layout in {layout for vector in vectors for layout in vector.other_layouts}:
-        texts = {case.id: case.layouts[layout].decode("latin-1") for case in cases if layout in list(case.layouts)[1:]}
-        listing = msgspec.json.encode(LayoutFile(LAYOUT_FORMAT, VERSION, texts))
-        files[f"layouts/{layout}.json"] = msgspec.json.format(listing) + b"\n"
+        varied = (case for case in small.values() if layout in list(case.layouts)[1:])
+        files[f"layouts/{layout}.json"] = _packed({case.id: case.layouts[layout].decode("latin-1") for case in varied})
     # One vector a line keeps changes easy to review.
     manifest = msgspec.json.encode(VectorManifest(FORMAT, VERSION, draft, vectors)).replace(b'{"id":', b'\n{"id":')
     return files | {"manifest.json": manifest + b"\n"}
+
+
+def _packed(texts: dict[str, str]) -> bytes:
+    """A layout's file, in which each long encoded value that several vectors have is written once."""
+    counts = Counter(value for text in texts.values() for value in _LONG_VALUE.findall(text))
+    repeated = (value for value, count in counts.items() if count > 1)
+    marks = {value: chr(_FIRST_MARK + number) for number, value in enumerate(repeated)}
+    marked = {id: _LONG_VALUE.sub(lambda found: marks.get(found[0], found[0]), text) for id, text in texts.items()}
+    return layout_file(marked, {mark: value for value, mark in marks.items()})
 
 
 def _problems(cases: list[Case]) -> Iterator[str]:

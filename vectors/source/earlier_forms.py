@@ -21,7 +21,7 @@ _READ = """
     jwe.header.string jwe.encrypted_key.absent jwe.enc.absent jwe.alg.absent
 """
 _PROTECTED = ("jws.", "jwe.", "form.mixed.", "sign.", "encrypt.")
-_LEFT_OUT = ("jws.payload.large", "jwe.cty.parameter")
+_LEFT_OUT = ("jwe.cty.parameter",)
 
 _TASKS = ("hash.", "fetch.", "read.", "append.", "amend.", "redact.")
 _PRIORS = ("prior.version.unsigned", "prior.version.signed", "prior.version.encrypted")

@@ -16,11 +16,10 @@ from cryptography import x509
 from cryptography.hazmat.primitives import hashes, serialization
 from cryptography.hazmat.primitives.asymmetric import ec, padding, rsa
 from cryptography.hazmat.primitives.asymmetric.utils import decode_dss_signature
-from cryptography.hazmat.primitives.ciphers import Cipher, algorithms, modes
 from cryptography.hazmat.primitives.ciphers.aead import AESGCM
-from cryptography.hazmat.primitives.padding import PKCS7
 
 from conformance.vectors.manifest import LayoutName
+from conformance.vectors.recipes import encrypt_in_cbc
 from vectors.source.edits import serialise
 from vectors.source.pki import FOLDER, PrivateKey
 
@@ -106,12 +105,16 @@ def seal(plaintext: bytes, protected: str | None = None, aad: str | None = None,
     else:
         # RFC 7518, section 5.2.2.1.
         iv, half = seed[:16], len(key) // 2
-        padder, encryptor = PKCS7(128).padder(), Cipher(algorithms.AES(key[half:]), modes.CBC(iv)).encryptor()
-        ciphertext = encryptor.update(padder.update(plaintext) + padder.finalize()) + encryptor.finalize()
+        ciphertext = encrypt_in_cbc(plaintext, encryption_key(enc), iv)
         authenticated = associated + iv + ciphertext + (8 * len(associated)).to_bytes(8)
         tag = hmac.digest(key[:half], authenticated, f"sha{enc[-3:]}")[:half]
     members = {"protected": protected, "aad": aad, "iv": encode(iv), "ciphertext": encode(ciphertext)}
     return {name: value for name, value in members.items() if value is not None} | {"tag": encode(tag)}
+
+
+def encryption_key(enc: str) -> bytes:
+    """The half of the content key that AES-CBC uses."""
+    return _content_key(enc)[_KEY_BYTES[enc] // 2 :]
 
 
 def x5c(identity: str) -> list[str]:

@@ -26,29 +26,27 @@ def check_read(exchange: Exchange) -> list[Fault]:
     vector, draft = exchange.vector, exchange.draft
     if vector.facts and "question" in vector.arguments:
         question, right = str(vector.arguments["question"]), vector.facts[0].one_of
-        section, pointer = vector.section, vector.pointer
+        section, pointer, severity = vector.section, vector.pointer, vector.severity
     else:
         # A vector without a question of its own is asked for its uuid.
         question, right = "uuid", (pointers.resolve(parse(exchange.sent)[0], "/uuid"),)
         section, pointer = draft.locate("/uuid").section, "/uuid"
+        # A large vector may be refused, and not misread.
+        severity = "error" if vector.recipe else vector.severity
     pattern = draft.pattern(pointer)
     try:
         answer, _ = parse(exchange.returned)
     except (NotJson, LimitError):
         shown = difference_of(pointer, right[0], exchange.returned.decode(errors="replace"))
         return [
-            Fault(
-                "writes-invalid", vector.severity, section, pattern, "read.no-json", ("read.no-json",), difference=shown
-            )
+            Fault("writes-invalid", severity, section, pattern, "read.no-json", ("read.no-json",), difference=shown)
         ]
     if any(_COMPARISONS.get(question, identical)(each, answer) for each in right):
         return []
     argument = _SPLIT_BY.get(question)
     details = {"name": str(vector.arguments[argument]).removeprefix("/")} if argument else {}
     code, shown = f"read.{question}", difference_of(pointer, right[0], answer)
-    return [
-        Fault("data-changed", vector.severity, section, pattern, code, (code, *details.values()), details, None, shown)
-    ]
+    return [Fault("data-changed", severity, section, pattern, code, (code, *details.values()), details, None, shown)]
 
 
 def _same_letters(right: Any, answer: Any) -> bool:

@@ -1,6 +1,5 @@
 """Tasks on external content: computing its hash, and retrieving it."""
 
-import hashlib
 import itertools
 
 from conformance.vectors.manifest import Fact
@@ -36,7 +35,6 @@ _hash_task("non-ascii", "UTF-8 that normalisation would change", "Grüße, cafe\
 _hash_task("crlf", "Lines that end in CR LF", b"Hello\r\nGoodbye\r\n")
 _hash_task("json", "JSON that serialising again would change", b'{ "b": 1.0,\n  "a": "\\u00e9" }')
 _hash_task("binary", "Every byte value, starting with zero", bytes(range(256)))
-_hash_task("large", "About 200 KB that fill no whole number of blocks", hashlib.shake_128(b"vCon").digest(200_003))
 
 binary = origin(ORIGINS, "fetch.binary", "A recording that matches its hash", EXTERNAL.document, "2.4.1")
 binary.using(operations=("fetch",), with_content=True)

@@ -9,6 +9,7 @@ from dataclasses import replace
 from conformance.operations import GENERAL
 from vectors.source.case import Case, by_id
 from vectors.source.edits import serialise
+from vectors.source.forms.chains import add_bad_chains
 from vectors.source.forms.encrypted import add_encrypted
 from vectors.source.forms.encrypted_faults import add_forged_encrypted, add_malformed_encrypted
 from vectors.source.forms.encrypted_placement import add_encrypted_placements
@@ -45,6 +46,7 @@ def _add_in_layouts(origins: list[Case], signed: Layout, encrypted: Layout, gzip
     """The cases that make sense in any layout."""
     add_signed(origins, signed)
     add_forged_signatures(origins, signed)
+    add_bad_chains(origins, signed)
     add_malformed_signed(origins, signed)
     add_encrypted(origins, encrypted)
     add_forged_encrypted(origins, encrypted, signed)

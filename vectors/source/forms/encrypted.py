@@ -99,7 +99,7 @@ def add_encrypted(origins: list[Case], layout: Layout) -> None:
         "Additional authenticated data",
         become(jwe(signed.data, protected=typ, aad=aad), "/aad"),
         section="5.3",
-    )
+    ).using(explained_by="jwe.forged.aad-added")
 
     # Recipients.
     own = layout.recipient().get("header", {})

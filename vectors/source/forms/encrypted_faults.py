@@ -30,7 +30,7 @@ def add_malformed_encrypted(origins: list[Case]) -> None:
     only = clean["recipients"][0]
 
     def malformed(id: str, rule: str, summary: str, edit: Edit, twin: Case = encrypted) -> None:
-        twin.invalid(f"jwe.{id}", rule, summary, edit).using(operations=VALIDATE)
+        twin.invalid(f"jwe.{id}", rule, summary, edit).using(operations=VALIDATE, explained_by=None)
 
     compact = "{protected}.{encrypted_key}.{iv}.{ciphertext}.{tag}".format(
         **exact_jwe(signed.data, protected=OAEP | SHARED), **only
@@ -135,8 +135,8 @@ def add_forged_encrypted(origins: list[Case], layout: Layout, signed_layout: Lay
     clean = encrypted.document
     only = clean["recipients"][0]
 
-    def forged(id: str, summary: str, *edits: Edit, twin: Case = encrypted, also: Also = ()) -> None:
-        twin.invalid(f"jwe.forged.{id}", "jwe.tag.invalid", summary, *edits, at="/tag", also=also).using(
+    def forged(id: str, summary: str, *edits: Edit, twin: Case = encrypted, also: Also = ()) -> Case:
+        return twin.invalid(f"jwe.forged.{id}", "jwe.tag.invalid", summary, *edits, at="/tag", also=also).using(
             operations=DECRYPT
         )
 
@@ -175,7 +175,9 @@ def add_forged_encrypted(origins: list[Case], layout: Layout, signed_layout: Lay
     remove = put("/protected", clean["protected"]) if layout.protects else drop("/protected")
     forged("protected-removed", "A protected parameter removed", remove, twin=with_protected)
     forged("aad", "Changed additional data", put("/aad", jose.encode(b"Archive 18")), twin=with_aad)
-    forged("aad-added", "Additional data added later", put("/aad", with_aad.document["aad"]), twin=with_protected)
+    forged(
+        "aad-added", "Additional data added later", put("/aad", with_aad.document["aad"]), twin=with_protected
+    ).using(lapse="aad", explained_by="jwe.forged.tag-first-bit")
     gcm = jwe(signed.data, enc="A256GCM")
     for name, summary, tag in (
         ("bit", "One bit of a GCM tag changed", flip(gcm["tag"])),

@@ -7,7 +7,7 @@ from typing import Any
 from conformance.drafts.model import RULED
 from vectors.source import jose
 from vectors.source.case import Case, by_id, origin
-from vectors.source.core04.bases import PRIOR_UUID, UUID, base64url, wav
+from vectors.source.core04.bases import PRIOR_UUID, UUID
 from vectors.source.edits import Edit, become, drop, put, rewrite, serialise
 from vectors.source.jose import IN_BOTH, IN_HEADER, IN_PROTECTED, Layout
 
@@ -77,7 +77,6 @@ def add_signed(origins: list[Case], layout: Layout) -> None:
     cases = by_id(origins)
     minimal = cases["base.minimal"]
     text = cases["base.text"]
-    recording = cases["base.recording"]
 
     jws = partial(jws_in, layout)
 
@@ -97,20 +96,13 @@ def add_signed(origins: list[Case], layout: Layout) -> None:
         "The content of a signed form, in several scripts",
         put("/dialog/0/body", "Grüße, e\u0301, 你好, שלום, \U0001f4de\u2028"),
     ).using(operations=())
-    large = recording.valid(
-        "jws.inner.large", "The content of a large signed form", put("/dialog/0/body", base64url(wav(frames=168_000)))
-    ).using(operations=())
-    _, _, signed_large = (
+    for name, summary, inner in (
+        ("minimal", "A signed vCon without a dialog", minimal),
+        ("non-ascii", "A payload with UTF-8 beyond ASCII", non_ascii),
+    ):
         signed.valid(f"jws.payload.{name}", summary, become(jws(inner.document), "/payload"), section="5.2").using(
             inner=inner.id
         )
-        for name, summary, inner in (
-            ("minimal", "A signed vCon without a dialog", minimal),
-            ("non-ascii", "A payload with UTF-8 beyond ASCII", non_ascii),
-            ("large", "A payload of about 300 KB", large),
-        )
-    )
-    signed_large.only_in(layout.name)
     spaced = signed.valid(
         "jws.payload.spaced",
         "A payload that is not in canonical JSON",

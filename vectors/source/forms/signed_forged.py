@@ -175,7 +175,7 @@ def add_forged_signatures(origins: list[Case], layout: Layout) -> None:
         "jws.unsupported",
         "A critical header parameter that nobody knows",
         become(jws(text.document, protected={"crit": ["example_policy"], "example_policy": 1}), SIGNATURE),
-    ).using(operations=VERIFY)
+    ).using(operations=VERIFY, lapse="crit")
     signed.invalid(
         "jws.nested.inner-forged",
         "jws.signature.invalid",
