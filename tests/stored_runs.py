@@ -28,7 +28,7 @@ def header(**fields):
 
 
 def whole_run(name, **operations):
-    run = driven(Plan([target(name=name, claims={"version": "1.2"}, **operations)]))
+    run = driven(Plan([target(name=name, claims={"version": "1.2"}, **operations)]), large=True)
     run.header, run.footer = header(), None
     return run
 
