@@ -34,6 +34,7 @@ def with_ways(vectors: VectorSet, ways: Ways) -> VectorSet:
             vector,
             id=name + suffix,
             twin=f"{vector.twin}{suffix}" if (vector.twin, way) in operations else None,
+            explained_by=f"{vector.explained_by}{suffix}" if (vector.explained_by, way) in operations else None,
             operations=tuple(own),
             arguments=vector.arguments | {"way": way},
         )
