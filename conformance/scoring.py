@@ -29,7 +29,7 @@ from conformance.util import pointers, stored
 from conformance.validator.document import Validator
 from conformance.vectors import identities
 from conformance.vectors.manifest import Vector
-from conformance.vectors.sets import VectorSet, golden_set
+from conformance.vectors.sets import VectorSet, with_large_vectors
 
 FORMAT = "vcon-conformance-scoring"
 VERSION = 1
@@ -40,7 +40,7 @@ _RESPELT = ("date", "hash", "uuid", "mediatype")
 def scoring_files(drafts: Iterable[str]) -> dict[str, bytes]:
     """The files for each draft that has vectors, by their path in the export."""
     files = {}
-    for vectors in (each for each in map(golden_set, drafts) if each.vectors):
+    for vectors in (each for each in map(with_large_vectors, drafts) if each.vectors):
         files[f"{vectors.draft.name}/scoring.json"] = stored.encode(_scoring(vectors))
         files[f"{vectors.draft.name}/schema.json"] = stored.encode(build_schema(vectors.draft.core).schema)
     return files

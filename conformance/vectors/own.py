@@ -19,7 +19,7 @@ from conformance.util.text import counted
 from conformance.validator.document import Validator
 from conformance.validator.sources import STDIN, Unreadable, find_files, read_documents
 from conformance.vectors.manifest import FORMAT, OWN, Vector
-from conformance.vectors.sets import MANIFEST, VectorSet, golden_set, load_set
+from conformance.vectors.sets import MANIFEST, VectorSet, load_set, with_large_vectors
 
 # The files of an export that are no vCons, from the folder of a draft.
 _BESIDE_VECTORS = ("scoring.json", "schema.json", "layouts/*.json", "../content/*", "../pki/*", "../README.md")
@@ -108,7 +108,7 @@ def load_further(paths: Sequence[Path]) -> FurtherVectors:
 
 def _without_golden(folder: Path, vectors: VectorSet, passed_over: list[tuple[str, str]]) -> VectorSet:
     """An export, perhaps of another release, without the vectors that this release has under the same ids."""
-    golden = golden_set(vectors.draft.name).vectors
+    golden = with_large_vectors(vectors.draft.name).vectors
     rest = {name: each for name, each in vectors.vectors.items() if name not in golden}
     if known := len(vectors.vectors) - len(rest):
         passed_over.append((str(folder), f"{counted(known, 'vector')} that this release has itself, and runs anyway"))

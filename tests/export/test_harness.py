@@ -50,7 +50,7 @@ def test_the_harness_agrees_with_the_runner_on_every_vector(export, write, doubl
     drafts = claimed_drafts(target.manifest)
     command = ["node", DOUBLES, double, json.dumps(claims), *(export / draft for draft in drafts)]
     scored = dict(zip(drafts, json.loads(subprocess.check_output(command)), strict=True))
-    [view] = views_of([driven(Plan([target]))])
+    [view] = views_of([driven(Plan([target]), large=True)])
 
     theirs = {
         (draft, operation, vector): told(*result)
