@@ -36,7 +36,8 @@ class Recipe(Struct, frozen=True, omit_defaults=True):
     sha256: str = ""
 
 
-@lru_cache(maxsize=1)
+# The cache holds about the recipes of one draft, which several operations need in turn.
+@lru_cache(maxsize=12)
 def made(recipe: Recipe) -> bytes:
     """Raises SetupError unless the bytes are those that the recipe promises."""
     try:
