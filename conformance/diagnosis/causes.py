@@ -22,10 +22,10 @@ def with_causes(
 ) -> Iterator[tuple[str, Fault]]:
     """Place the open faults of one outcome, which are given by the ids of their vectors."""
     left = {each.vector.id: each for each in evidence.members(evidence.clear_with(outcome))}
-    for signature, failures in explanations:
-        for each in failures:
+    for explanation in explanations:
+        for each in explanation.failures:
             if left.pop(each.vector.id, None) and (fault := faults.get(each.vector.id)):
-                yield each.vector.id, _by_signature(evidence, fault, signature)
+                yield each.vector.id, _by_signature(evidence, fault, explanation)
     for name, each in left.items():
         if name in faults:
             yield name, _by_vector(evidence, faults[name], each, left)
@@ -37,16 +37,16 @@ def label_of(signature: Signature) -> str:
     return say("what.together", lead=lead.label, others=rest) if others else lead.label
 
 
-def _by_signature(evidence: Evidence, fault: Fault, signature: Signature) -> Fault:
+def _by_signature(evidence: Evidence, fault: Fault, explanation: Explanation) -> Fault:
     draft, fault = evidence.draft, replace(fault, rule=None, about_vector=False)
+    signature, _, wanted = explanation
     assert draft
     if not signature:
         section, details = (draft.extension or draft.root).section, {"what": say("what.everything")}
         return replace(fault, section=section, pointer="", cause=("everything",), details=details)
-    # If a document with these features is taken once it has a name that the draft lacks, wanting that is the cause.
-    for taken in evidence.members(evidence.having(signature, evidence.taken_for_a_foreign_name())):
-        holder, _, name = taken.vector.pointer.rpartition("/")
-        place, owner = draft.locate(holder), draft.locate(taken.vector.pointer).owner
+    if wanted:
+        holder, _, name = wanted.rpartition("/")
+        place, owner = draft.locate(holder), draft.locate(wanted).owner
         details = {"what": say("what.without-foreign", owner=owner.name, name=quote(name))}
         pattern = place.pattern.removesuffix("/*")
         return replace(fault, section=place.section, pointer=pattern, cause=(pattern, "wants", name), details=details)
@@ -73,8 +73,8 @@ def _by_vector(evidence: Evidence, fault: Fault, failure: Observation, left: Map
     vector = failure.vector
     pattern = evidence.draft.pattern(vector.pointer) if evidence.draft else pointers.generalise(vector.pointer)
     what = say("what.vector", summary=vector.summary)
-    # The implementation's own words often name what no feature does.
-    said = shorten(" ".join(failure.message.split()), _SAID) if not vector.is_own else ""
+    # The implementation's own words often name what no feature does. Of several lines, any could be the telling one.
+    said = "" if vector.is_own or "\n" in failure.message else shorten(failure.message, _SAID)
     details = {"what": say("what.said", what=what, said=said) if said else what}
     cause = vector.section, pattern
     return replace(

@@ -117,6 +117,8 @@ def _object_features(
     body = owner.parameters.get("body")
     if body and value.keys().isdisjoint(("body", "url")) and body.presence_for(variant) is not Presence.FORBIDDEN:
         yield Feature(Rank.PRESENCE, body.section, f"{pattern}/body", owner.name, "no-content"), f"{at}/body"
+    if body and value.get("encoding") == "json" and isinstance(value.get("body"), str):
+        yield Feature(Rank.SHAPE, body.section, f"{pattern}/body", owner.name, "json-text"), f"{at}/body"
     for name in value.keys() - owner.parameters.keys():
         yield Feature(Rank.ANYWHERE, draft.extending_section, "", "", "anywhere", "extension"), f"{at}/{name}"
 

@@ -93,7 +93,7 @@ def unexplained(
         if failure.outcome not in explained:
             explanations = explain(evidence, failure.outcome, only_shown=True)
             explained[failure.outcome] = {
-                each.vector.id for _, group in explanations if any(map(counts, group)) for each in group
+                each.vector.id for _, group, _ in explanations if any(map(counts, group)) for each in group
             }
         if failure.vector.id not in explained[failure.outcome]:
             yield failure

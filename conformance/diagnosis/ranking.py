@@ -22,6 +22,8 @@ class Explanation(NamedTuple):
     # Empty if the implementation took nothing at all.
     signature: Signature
     failures: list[Observation]
+    # The pointer to a name that the draft lacks, if a document with the signature is taken once it has that.
+    wanted: str = ""
 
 
 class _Signs(NamedTuple):
@@ -36,7 +38,13 @@ def explain(evidence: Evidence, outcome: str, only_shown: bool = False) -> list[
 
     With `only_shown`, a suspect has to be shown by a small document. It is not enough that some large ones have it.
     """
-    return _with_closed_lists(evidence, list(_Ranking(evidence, outcome).explanations(only_shown)))
+    explanations = _with_closed_lists(evidence, list(_Ranking(evidence, outcome).explanations(only_shown)))
+    foreign = evidence.taken_for_a_foreign_name()
+
+    def wanted(signature: Signature) -> str:
+        return next((each.vector.pointer for each in evidence.members(evidence.having(signature, foreign))), "")
+
+    return [each._replace(wanted=wanted(each.signature)) if each.signature else each for each in explanations]
 
 
 def _with_closed_lists(evidence: Evidence, explanations: list[Explanation]) -> list[Explanation]:
@@ -57,12 +65,12 @@ def _with_closed_lists(evidence: Evidence, explanations: list[Explanation]) -> l
     ]
 
 
-def explain_by(evidence: Evidence, outcome: str, signatures: Iterable[Signature]) -> Iterator[Explanation]:
+def explain_by(evidence: Evidence, outcome: str, known: Iterable[Explanation]) -> Iterator[Explanation]:
     """Explain failures by what another operation has shown, unless this one has accepted a document that has it."""
     failed, accepted = evidence.clear_with(outcome), evidence.clear_with("ok")
-    for signature in signatures:
-        if signature and accepted and not evidence.having(signature, accepted):
-            yield Explanation(signature, list(evidence.members(evidence.having(signature, failed))))
+    for each in known:
+        if each.signature and accepted and not evidence.having(each.signature, accepted):
+            yield each._replace(failures=list(evidence.members(evidence.having(each.signature, failed))))
 
 
 def scope(signature: Signature) -> Signature:
@@ -78,6 +86,9 @@ class _Ranking:
         self._probes = list(evidence.probes())
         # A doubtful document may be let through for reasons of its own, so it only breaks ties.
         self._doubted = bits_of(evidence.numbers[probe.vector.id] for probe, _ in self._probes)
+        # The absences that are all that an accepted probe lacks of its failing twin.
+        changes = ({*evidence.features(twin)} - {*evidence.features(probe)} for probe, twin in self._probes)
+        self._supplied = {each for gone in changes if all(f.rank is Rank.ABSENCE for f in gone) for each in gone}
         self._known_signs: dict[tuple[Feature, Bits], _Signs] = {}
 
     def explanations(self, only_shown: bool) -> Iterator[Explanation]:

@@ -1,11 +1,13 @@
 """A profile's checklist, ticked off against one implementation's gaps."""
 
 import re
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from fnmatch import fnmatchcase
 from typing import Literal, NamedTuple
 
 from conformance.extensions.discovery import get_draft
+from conformance.judge.faults import Status
 from conformance.operations import GENERAL
 from conformance.reports.style import Cell, Style
 from conformance.results.gaps import Gap
@@ -75,7 +77,10 @@ def _state_without_gap(check: ProfileCheck, view: View, near: list[Gap]) -> Stat
         for vector in golden_set(draft).vectors.values()
         if _among(check, [vector.id])
     }
-    rows = {place: counts for place, counts in view.sections.items() if place in places}
+    rows: dict[tuple[str, str], Counter[Status]] = defaultdict(Counter)
+    for result, section, status in view.placed:
+        if (result.draft, section) in places and result.operation in (*GENERAL, check.operation):
+            rows[result.draft, section][status] += 1
     if any(gap.kind in ("rejects-valid", "crash", "timeout") for gap in near) or any(
         counts["inconclusive"] for counts in rows.values()
     ):

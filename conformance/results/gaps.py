@@ -11,8 +11,8 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from conformance.diagnosis.causes import with_causes
-from conformance.diagnosis.evidence import Evidence, Observation, Signature
-from conformance.diagnosis.ranking import explain, explain_by
+from conformance.diagnosis.evidence import Evidence, Observation
+from conformance.diagnosis.ranking import Explanation, explain, explain_by
 from conformance.drafts import DEFAULT_DRAFT
 from conformance.drafts.draft import section_order
 from conformance.drafts.model import SEVERITIES, Severity
@@ -82,10 +82,10 @@ def find_gaps(run: Run, implementation: Implementation, results: list[Result]) -
     for result in results:
         by_task[result.draft, result.operation].append(result)
     # What fails in the general operations is known best, so they come first and their causes are offered to the rest.
-    known: dict[str, list[Signature]] = defaultdict(list)
+    known: dict[str, list[Explanation]] = defaultdict(list)
     tasks = sorted(by_task, key=lambda task: (not OPERATIONS[task[1]].general, task))
     groups = [each for task in tasks for each in _merge_habits(_by_cause(run, by_task[task], known[task[0]]))]
-    gaps = [(_gap(run, implementation, sightings), sightings) for sightings in groups]
+    gaps = [(_gap(run, implementation, sightings), sightings) for sightings in _joined_by_words(groups)]
     return sorted(gaps, key=lambda each: _order(each[0]))
 
 
@@ -128,7 +128,7 @@ def _tells(result: Result) -> bool:
     return bool(result.outcome) and not is_layout_refused
 
 
-def _by_cause(run: Run, results: list[Result], known: list[Signature]) -> list[list[Sighting]]:
+def _by_cause(run: Run, results: list[Result], known: list[Explanation]) -> list[list[Sighting]]:
     groups: dict[tuple[FaultKind, Cause | None], list[Sighting]] = defaultdict(list)
     for result in results:
         for fault in result.faults if result.status != "unscored" else ():
@@ -146,7 +146,7 @@ def _by_cause(run: Run, results: list[Result], known: list[Signature]) -> list[l
             outcome = sightings[0].result.outcome or ""
             explanations = explain(evidence, outcome)
             if operation.general:
-                known += (each.signature for each in explanations)
+                known += explanations
             else:
                 explanations = [*explain_by(evidence, outcome, known), *explanations]
             placed = dict(with_causes(evidence, outcome, faults, explanations))
@@ -156,6 +156,35 @@ def _by_cause(run: Run, results: list[Result], known: list[Signature]) -> list[l
                 fault = placed.get(vector.original, replace(fault, cause=("way", vector.way)) if vector.way else fault)
                 groups[fault.kind, fault.cause].append(Sighting(fault, result))
     return list(groups.values())
+
+
+def _joined_by_words(groups: list[list[Sighting]]) -> list[list[Sighting]]:
+    """Give each failure that no feature explains the cause of another with the same words at the same place.
+
+    Without one, it is a gap of its own operation, unless that is a general one.
+    """
+
+    def is_unexplained(sightings: list[Sighting]) -> bool:
+        fault = sightings[0].fault
+        return fault.kind in FAILURES.values() and fault.cause == (fault.section, fault.pointer)
+
+    first: dict[tuple[str, ...], Fault] = {}
+    joined: dict[tuple[object, ...], list[Sighting]] = defaultdict(list)
+    for sightings in sorted(groups, key=is_unexplained):
+        fault, result = sightings[0]
+        keys = sorted({(fault.kind, result.draft, fault.pointer, on.message) for _, on in sightings if on.message})
+        if is_unexplained(sightings):
+            cause = (*(fault.cause or ()), *[result.operation] * (not OPERATIONS[result.operation].general))
+            other = next((first[key] for key in keys if key in first), None)
+            sightings = [
+                Sighting(replace(other, severity=each.severity) if other else replace(each, cause=cause), on)
+                for each, on in sightings
+            ]
+            fault = sightings[0].fault
+        for key in keys:
+            first.setdefault(key, fault)
+        joined[result.draft, result.operation, fault.kind, fault.cause] += sightings
+    return list(joined.values())
 
 
 def _merge_habits(groups: list[list[Sighting]]) -> Iterator[list[Sighting]]:
@@ -199,11 +228,9 @@ def _id_of(fault: Fault, result: Result) -> str:
     draft = known_draft(result.draft)
     titles = draft.outline if draft else {}
     cause = [titles.get(part, part) if part == fault.section else part for part in fault.cause or ()]
-    # An extension has sections of its own, and a failure that no feature explains is the operation's own.
+    # An extension has sections of its own.
     scope = result.draft if not draft or draft.extension else ""
-    is_unexplained = fault.kind in FAILURES.values() and fault.cause == (fault.section, fault.pointer)
-    operation = result.operation if is_unexplained and not OPERATIONS[result.operation].general else ""
-    return hashlib.sha256("\n".join((scope, operation, fault.kind, " ".join(cause))).encode()).hexdigest()[:10]
+    return hashlib.sha256("\n".join((scope, fault.kind, " ".join(cause))).encode()).hexdigest()[:10]
 
 
 def _gap(run: Run, implementation: Implementation, sightings: list[Sighting]) -> Gap:
@@ -211,9 +238,10 @@ def _gap(run: Run, implementation: Implementation, sightings: list[Sighting]) ->
 
     def best_evidence_first(sighting: Sighting) -> tuple[object, ...]:
         sent = run.input_of(sighting.result)
-        size = sent.vector.recipe.size if sent.vector.recipe else len(sent.data)
+        size = (sent.vector.recipe.size if sent.vector.recipe else len(sent.data)) + len(str(sent.vector.arguments))
         is_indirect = bool(sent.digest) or sent.vector.explained_by in sighted
-        return SEVERITIES.index(sighting.fault.severity), is_indirect, size, sent.vector.id
+        is_flawed = bool(sent.vector.valid and sent.vector.findings)
+        return SEVERITIES.index(sighting.fault.severity), is_indirect, is_flawed, size, sent.vector.id
 
     sightings.sort(key=best_evidence_first)
     fault, result = sightings[0]

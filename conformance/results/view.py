@@ -180,7 +180,7 @@ class View:
         return list(dict.fromkeys((*(row.draft for row in self.operations), *outside)))
 
     @cached_property
-    def _placed(self) -> list[tuple[Result, str, Status]]:
+    def placed(self) -> list[tuple[Result, str, Status]]:
         """Each result with a section in which it counts. A failure counts in the section of each of its gaps."""
         placed: list[tuple[Result, str, Status]] = []
         for result in self.results:
@@ -198,7 +198,7 @@ class View:
     def sections(self) -> dict[tuple[str, str], Counter[Status]]:
         """The counts by draft and section, in the order of each draft."""
         tallies: dict[tuple[str, str], Counter[Status]] = defaultdict(Counter)
-        for result, section, status in self._placed:
+        for result, section, status in self.placed:
             tallies[result.draft, section][status] += 1
         return {key: tallies[key] for key in sorted(tallies, key=lambda key: (key[0], section_order(key[1])))}
 

@@ -251,8 +251,8 @@ def test_a_closed_list_is_not_blamed_on_what_an_unlisted_value_happens_to_have()
     checks = (only_listed, own_list, no_parameters)
     titles = [[gap.message for gap in examine(roundtrip=reader(each)).gaps] for each in checks]
     assert titles == [
-        ["refuses a dialog.mediatype that is not on a closed list"],
-        ["refuses a dialog.mediatype that is not on a closed list"],
+        ["refuses a dialog.mediatype that is not literally on a closed list"],
+        ["refuses a dialog.mediatype that is not literally on a closed list"],
         ["refuses dialog.mediatype with media type parameters"],
     ]
 
@@ -273,3 +273,13 @@ def test_a_failure_that_no_feature_explains_has_the_implementations_words():
         return reader(len)(data)
 
     assert all('saying "tabs are not welcome"' in gap.message for gap in examine(roundtrip=no_tabs).gaps or [None])
+
+
+def test_refusing_json_text_in_a_string_is_not_blamed_on_the_encoding():
+    def wants_a_value(document):
+        bodies = (each.get("body") for each in document.get("analysis") or () if each.get("encoding") == "json")
+        if any(isinstance(body, str) for body in bodies):
+            raise ValueError("no")
+
+    (gap,) = examine("0.0.2", validate=reader(wants_a_value), claims={"roles": [], "checks": ["vcon.critical.*"]}).gaps
+    assert gap.message == "refuses any analysis whose body is a string under the encoding json"

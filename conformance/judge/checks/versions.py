@@ -60,9 +60,10 @@ def _check_version(exchange: Exchange, kind: str) -> tuple[JsonObject, JsonObjec
     findings = [f for f in validator.judge(after).findings if f.severity != "note" and (f.rule, f.pointer) not in known]
     # The comparison with what was asked for says the same of a lost parameter, at its own section.
     told = ["amended.data.lost"]
-    if any(finding.rule == "vcon.prior.exclusive" for finding in findings):
-        # A reference that was left over from the source cannot point at the source either.
-        told += (f"{other}.uuid.prior" for other in draft.references if other != kind)
+    new = after.document or {}
+    kept = [name for name in draft.references.values() if new.get(name) and new[name] == before.document.get(name)]
+    # A reference that was left over from the source cannot point at the source, which is told once below.
+    told += (f"{other}.uuid.prior" for other, name in draft.references.items() if name in kept)
     # A reference to the wrong version has the wrong hash as well.
     told += (
         f"{name}.content_hash.prior"
@@ -84,10 +85,15 @@ def _check_version(exchange: Exchange, kind: str) -> tuple[JsonObject, JsonObjec
                 "writes-invalid", draft.root.parameters["uuid"].section, "/uuid", "version.same-uuid", version=kind
             )
         )
-    elif not after.document.get(name):
+    elif not has_own_reference:
         faults = [fault for fault in faults if fault.rule != "prior.reference.recommended"]
         fault = own_cause("writes-invalid", section, f"/{name}", "version.no-reference", name=name)
         faults.append(replace(fault, severity="warning"))
+    if not any(finding.rule == "vcon.prior.exclusive" for finding in findings):
+        for other in set(kept) - {name}:
+            at = draft.root.parameters[other].section
+            fault = own_cause("writes-invalid", at, f"/{other}", "version.keeps-reference", name=other)
+            faults.append(replace(fault, severity="warning"))
     if kind == "redacted" and exchange.vector.identity and after.forms[0] == "unsigned":
         faults.append(replace(own_cause("writes-invalid", section, "", "redact.unsigned"), severity="warning"))
     return before.document, after.document, faults
