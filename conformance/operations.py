@@ -31,6 +31,8 @@ class Operation(NamedTuple):
     general: bool = False
     # Whether it also gets each unsigned golden vector of a revision that has to be accepted, or refused by everyone.
     takes_all_valid: bool = False
+    # Whether a vector that is turned away is sent again without what the general operations show to be the cause.
+    looks_behind: bool = False
     # The arguments that go with every call, unless the vector gives other values.
     default_arguments: Mapping[str, str] = {}
     # Whether taking an invalid document is a fault. A reader that loads and saves one has done nothing wrong.
@@ -70,6 +72,7 @@ OPERATIONS = {
             gives_json=True,
             known_by="question",
             takes_all_valid=True,
+            looks_behind=True,
             default_arguments={"question": "uuid", "at": "", "name": "", "content": ""},
             must_notice_errors=False,
         ),
@@ -82,7 +85,16 @@ OPERATIONS = {
             keeps_syntax=True,
             read_by=("validate", "roundtrip"),
         ),
-        Operation("append", "vcon", "vcon", "processor", partly_offered=True, known_by="addition", keeps_syntax=True),
+        Operation(
+            "append",
+            "vcon",
+            "vcon",
+            "processor",
+            partly_offered=True,
+            known_by="addition",
+            keeps_syntax=True,
+            looks_behind=True,
+        ),
         Operation("migrate", "vcon", "vcon", "processor", earns_role=False, partly_offered=True, on_load="roundtrip"),
         Operation("sign", "vcon", "vcon", "signer", KEY_ARGUMENTS, read_by=("verify",)),
         Operation("verify", "vcon", "vcon", "verifier", ("certificate", "anchor")),

@@ -1,13 +1,23 @@
-"""The ways to make a document smaller or plainer, the boldest first."""
+"""The ways to change a document: to make it smaller or plainer, to spell it otherwise, and to add to it."""
 
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from conformance.documents.opaque import ABSENT, identical
-from conformance.documents.walking import Occurrence, put, renumbered, roots, sites
+from conformance.documents.walking import Occurrence, objects, put, renumbered, roots, sites
 from conformance.drafts.draft import Draft
-from conformance.drafts.model import Anything, Array, Either, JsonObject, Nested, ObjectType, Presence, Text
+from conformance.drafts.model import (
+    Anything,
+    Array,
+    Either,
+    JsonObject,
+    Nested,
+    ObjectType,
+    Presence,
+    Text,
+    by_json_type,
+)
 from conformance.generation import content
 from conformance.generation.plain import plain
 from conformance.util.pointers import Steps
@@ -19,10 +29,11 @@ _SHORT = 12
 class Edit(NamedTuple):
     steps: Steps
     apply: Callable[[JsonObject], JsonObject]
+    kind: Literal["loss", "spelling", "addition"] = "loss"
 
 
 def edits_of(draft: Draft, document: JsonObject) -> Iterator[Edit]:
-    """An edit can leave the document invalid, so the result has to be checked."""
+    """Those that take something away, the boldest first. Any edit can leave the document invalid."""
     if "vcon" not in document:
         yield Edit(("vcon",), lambda each: {"vcon": draft.syntax, **each})
     if draft.extension:
@@ -44,6 +55,32 @@ def edits_of(draft: Draft, document: JsonObject) -> Iterator[Edit]:
             yield from _object(draft.objects[site.kind.name], site)
         else:
             yield from (_put(site.steps, value) for value in _plainer(site))
+
+
+def respellings(draft: Draft, document: JsonObject) -> Iterator[Edit]:
+    """The same values in their other spelling: UTC as an offset, and one value alone or in an array."""
+    for site in sites(draft, document):
+        value, others = site.value, []
+        if site.kind == Text("date"):
+            others.append(value.removesuffix("Z") + "+00:00" if value.endswith("Z") else value.replace("+00:00", "Z"))
+        elif isinstance(site.allowed, Either) and list in by_json_type(site.allowed) and not site.is_entry:
+            others += [value[0]] * (len(value) == 1) if isinstance(value, list) and value else [[value]]
+        yield from (_put(site.steps, other)._replace(kind="spelling") for other in others if other != value)
+
+
+def completions(draft: Draft, document: JsonObject) -> Iterator[Edit]:
+    """Each thing added that the document might be refused for lacking."""
+    for steps, owner, value in objects(draft, document):
+        additions = [{name: plain(each.kind, name)} for name, each in owner.parameters.items() if name not in value]
+        if owner.name in content.HOLDERS and "body" not in value:
+            additions.append(content.plain(owner, value))
+        yield from (Edit(steps, partial(_with_members, steps, added), "addition") for added in additions)
+
+
+def _with_members(steps: Steps, added: JsonObject, document: JsonObject) -> JsonObject:
+    for name, value in added.items():
+        document = put(document, (*steps, name), value)
+    return document
 
 
 def _put(steps: Steps, value: Any) -> Edit:

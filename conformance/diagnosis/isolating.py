@@ -3,20 +3,16 @@
 import hashlib
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import suppress
-from functools import partial
 from typing import NamedTuple, Protocol, TypeVar
 
 from msgspec.structs import replace
 
 from conformance.diagnosis.causes import label_of
-from conformance.diagnosis.edits import Edit
+from conformance.diagnosis.edits import completions
 from conformance.diagnosis.evidence import Evidence, Observation, Signature
 from conformance.diagnosis.features import features_of
 from conformance.diagnosis.ranking import explain, scope
 from conformance.diagnosis.shrinking import Exhausted, edited, shrink
-from conformance.documents.walking import objects, put
-from conformance.generation import content
-from conformance.generation.plain import plain
 from conformance.generation.specimens import Specimen, findings_of
 from conformance.transports.interface import Answer
 from conformance.vectors.manifest import Vector
@@ -148,21 +144,14 @@ def _shrunk(specimen: Specimen, outcome: str, ask: Ask, avoided: list[Signature]
     smallest = shrink(specimen, still_fails)
     with suppress(Exhausted):
         # Nearly all of these fail as well, which takes too long to find out by time-outs.
-        for completed in _completions(smallest) if outcome != "timeout" else ():
-            if (answer := answer_to(completed)) and answer.outcome in ("ok", outcome):
+        for edit in completions(smallest.draft, smallest.document) if outcome != "timeout" else ():
+            if (
+                (completed := edited(smallest, edit))
+                and (answer := answer_to(completed))
+                and answer.outcome in ("ok", outcome)
+            ):
                 trials[completed.unsigned_data] = completed, answer
     return smallest, trials
-
-
-def _completions(specimen: Specimen) -> Iterator[Specimen]:
-    """The document with each thing added that it might be refused for lacking, one at a time."""
-    for steps, owner, value in objects(specimen.draft, specimen.document):
-        additions = [{name: plain(each.kind, name)} for name, each in owner.parameters.items() if name not in value]
-        if owner.name in content.HOLDERS and "body" not in value:
-            additions.append(content.plain(owner, value))
-        for added in additions:
-            edit = Edit(steps, partial(put, steps=steps, value=value | added))
-            yield from filter(None, [edited(specimen, edit)])
 
 
 def _recorded(

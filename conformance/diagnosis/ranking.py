@@ -27,7 +27,8 @@ class Explanation(NamedTuple):
 
 
 class _Signs(NamedTuple):
-    # Whether most of the vectors that first show the failure were made to show this feature.
+    # Whether most of the vectors that first show the failure were made to show this feature. For an absence it is
+    # enough that a probe was taken once it had the parameter.
     in_focus: bool
     # Whether the implementation names the parameter each time.
     named: bool
@@ -199,10 +200,11 @@ class _Ranking:
             first = [each for each in evidence.members(explained) if evidence.is_first(each)]
             aimed = [each for each in first if each.vector.pointer and not each.near]
             hits = sum(each.vector.pointer in evidence.places(each, feature) for each in aimed)
+            is_supplied = feature in self._supplied
             name = re.compile(rf"(?<![\w-]){re.escape(feature.pattern.rpartition('/')[2])}(?![\w-])")
             said = [each.message for each in first if not each.vector.is_own]
             named = bool(feature.pattern and said) and all(map(name.search, said))
-            self._known_signs[feature, explained] = _Signs(2 * hits > len(aimed), named)
+            self._known_signs[feature, explained] = _Signs(is_supplied or 2 * hits > len(aimed), named)
         return self._known_signs[feature, explained]
 
     def _is_indicated(self, signature: Signature, explained: Bits) -> bool:

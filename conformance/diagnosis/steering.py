@@ -1,8 +1,9 @@
-"""Keeping generated documents clear of what an implementation is known to refuse, so that the rest gets tested."""
+"""Keeping documents clear of what an implementation is known to refuse, so that the rest of them gets tested."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from itertools import chain
 
-from conformance.diagnosis.edits import edits_of
+from conformance.diagnosis.edits import Edit, completions, edits_of, respellings
 from conformance.diagnosis.evidence import Signature
 from conformance.diagnosis.features import Feature, Rank, features_of
 from conformance.diagnosis.isolating import matches
@@ -10,48 +11,55 @@ from conformance.diagnosis.shrinking import edited
 from conformance.generation.specimens import Specimen
 from conformance.util import pointers
 
+# Makes an edit, or gives None if the specimen would no longer deserve its label.
+Change = Callable[[Specimen, Edit], Specimen | None]
+
 _DRAWS = 12
 # With more places to mend than this, drawing another document is quicker.
 _MOST_MENDED = 8
 
 
 def steered(draw: Callable[[], Specimen], known: Sequence[Signature]) -> Specimen:
-    """A document that has none of the signatures, or failing that any document."""
+    """A generated document that has none of the signatures, or failing that any document."""
     for _ in range(_DRAWS):
         specimen = draw()
-        if mended := _mended(specimen, known):
+        if mended := without(specimen, known, edited, _MOST_MENDED):
             return mended
     return specimen
 
 
-def _mended(specimen: Specimen | None, known: Sequence[Signature]) -> Specimen | None:
-    for left in range(_MOST_MENDED, -1, -1):
+def without(specimen: Specimen | None, known: Sequence[Signature], change: Change, most: int) -> Specimen | None:
+    """The specimen after at most so many edits that rid it of the signatures. Of a pair, the twin is looked at."""
+    for left in range(most, -1, -1):
         if specimen is None:
             break
-        blamed = [_easiest(specimen, signature) for signature in known if matches(signature, specimen)]
+        blamed = [_easiest(specimen, each) for each in known if matches(each, specimen.twin or specimen)]
         if not blamed:
             return specimen
-        if len({place for feature in blamed for place in _places(specimen)[feature]}) > left:
+        if len({place for feature in blamed for place in places_of(specimen, feature)}) > left:
             break
-        specimen = _with_one_fewer(specimen, blamed[0])
+        specimen = _with_one_fewer(specimen, blamed[0], change)
     return None
 
 
-def _places(specimen: Specimen) -> dict[Feature, list[str]]:
-    return features_of(specimen.draft, specimen.unsigned_data)
+def places_of(specimen: Specimen, feature: Feature) -> list[str]:
+    return features_of(specimen.draft, (specimen.twin or specimen).unsigned_data).get(feature, [])
 
 
 def _easiest(specimen: Specimen, signature: Signature) -> Feature:
-    return min(signature, key=lambda feature: (feature.rank is Rank.ABSENCE, len(_places(specimen)[feature])))
+    return min(signature, key=lambda feature: (feature.rank is Rank.ABSENCE, len(places_of(specimen, feature))))
 
 
-def _with_one_fewer(specimen: Specimen, feature: Feature) -> Specimen | None:
-    places = _places(specimen)[feature]
-    around = (
-        e for e in edits_of(specimen.draft, specimen.document) if pointers.contains(pointers.join(e.steps), places[0])
-    )
-    for edit in sorted(around, key=lambda edit: -len(edit.steps)):
-        changed = edited(specimen, edit)
-        if changed and len(_places(changed).get(feature, ())) < len(places):
+def _with_one_fewer(specimen: Specimen, feature: Feature, change: Change) -> Specimen | None:
+    """Try another spelling, then an addition, and then taking away as little as will do."""
+    places, draft, document = places_of(specimen, feature), specimen.draft, (specimen.twin or specimen).document
+
+    def around(edits: Iterable[Edit]) -> list[Edit]:
+        near = (edit for edit in edits if pointers.contains(pointers.join(edit.steps), places[0]))
+        return sorted(near, key=lambda edit: -len(edit.steps))
+
+    for edit in chain.from_iterable(around(each(draft, document)) for each in (respellings, completions, edits_of)):
+        changed = change(specimen, edit)
+        if changed and len(places_of(changed, feature)) < len(places):
             return changed
     return None

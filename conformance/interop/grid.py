@@ -17,7 +17,6 @@ from conformance.results.view import views_of
 from conformance.runner.plan import Plan
 from conformance.runner.task import Task
 from conformance.util import pointers
-from conformance.vectors.selection import Selection
 from conformance.vectors.sets import VectorSet, golden_set, joined
 
 # neither: the writer departs from a SHOULD, and the reader does not allow for that.
@@ -103,7 +102,7 @@ def _judge(cell: Pairing, written: list[Written], reader: Participant, draft: Dr
                 problems.append(_from_finding("writer", error, task, "", "although the reader takes it"))
         if operation in GENERAL and any(result.status == "failed" for result in refusals):
             reading.consult(reading.vectors)
-            reading.diagnose(Selection(), vectors.vectors.values())
+            reading.diagnose(vectors.vectors.values())
     driver.settle()
     for gap in views_of([driver.run])[0].placed_gaps:
         problems += _from_gap(

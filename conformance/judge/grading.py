@@ -15,7 +15,7 @@ from conformance.judge.lapses import put_down_to_a_lapse
 from conformance.judge.wording import say
 from conformance.operations import OPERATIONS
 from conformance.validator.document import Validator
-from conformance.vectors.manifest import Vector
+from conformance.vectors.manifest import RESHAPED, Vector
 
 
 def is_scored(operation: str, vector: Vector) -> bool:
@@ -75,7 +75,7 @@ def _grade_valid(exchange: Exchange) -> Grade:
             faults = list({(each.kind, each.cause): each for each in reversed(faults)}.values())
         # A document that could have been refused may as well be mended.
         is_doubtful = vector.expect == "either" or (vector.is_own and vector.severity != "error")
-        is_mild = is_doubtful and OPERATIONS[exchange.operation].general
+        is_mild = is_doubtful and (OPERATIONS[exchange.operation].general or RESHAPED in vector.id)
         return graded([replace(fault, severity="warning") for fault in faults] if is_mild else faults)
     kind = FAILURES[outcome]
     if vector.expect != "either" and (vector.severity == "error" or vector.is_own):

@@ -117,7 +117,7 @@ class Recorder:
                             v for v in vectors.vectors.values() if (subject.name, draft, operation, v.id) in counted
                         ]
                         if chosen:
-                            Task(driver, vectors, operation, subject.name).diagnose(Selection(), chosen)
+                            Task(driver, vectors, operation, subject.name).diagnose(chosen)
                 driver.settle()
 
     def _selection(self) -> Selection:

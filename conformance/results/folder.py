@@ -104,7 +104,7 @@ def write_summary(folder: Path, run: Run) -> list[View]:
         for gap in view.gaps:
             files.write_whole(folder / gap.input, view.input_of(gap).data, run.mode)
             if gap.output:
-                files.write_whole(folder / gap.output, view.outputs[gap.draft, gap.operation, gap.vectors[0]], run.mode)
+                files.write_whole(folder / gap.output, view.output_of(gap), run.mode)
     files.write_whole(folder / summary.FILE_NAME, stored.encode(summary.summarise(run, views)), run.mode)
     return views
 

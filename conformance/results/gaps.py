@@ -23,7 +23,7 @@ from conformance.judge.wording import say
 from conformance.operations import OPERATIONS
 from conformance.results.log import NARROWED, Implementation, Input, Result, Run
 from conformance.util.text import counted
-from conformance.vectors.manifest import Vector
+from conformance.vectors.manifest import RESHAPED, Vector
 
 # A habit that shows on this many different parameters is one gap, not one for each.
 _PERVASIVE = 3
@@ -246,7 +246,7 @@ def _gap(run: Run, implementation: Implementation, sightings: list[Sighting]) ->
     sightings.sort(key=best_evidence_first)
     fault, result = sightings[0]
     gap_id, rules = _id_of(fault, result), tuple(dict.fromkeys(fault.rule for fault, _ in sightings if fault.rule))
-    vectors = tuple(dict.fromkeys(result.vector for _, result in sightings))
+    vectors = tuple(dict.fromkeys(result.stands_for for _, result in sightings))
     harms = (harm_of(each, run.input_of(on).vector, on.operation) for each, on in sightings)
     title = _title(sightings, run.input_of(result).vector, rules)
     ways = {run.input_of(on).vector.way or "" for _, on in sightings}
@@ -278,7 +278,8 @@ def _gap(run: Run, implementation: Implementation, sightings: list[Sighting]) ->
 def _command(run: Run, implementation: Implementation, result: Result) -> str:
     header = run.header
     command = ["vcon-conformance", "run", implementation.adapter, *header.python_options, "--draft", result.draft]
-    command += ["--operation", result.operation, "--vector", glob.escape(result.vector.partition(NARROWED)[0])]
+    original = result.vector.partition(NARROWED)[0].partition(RESHAPED)[0]
+    command += ["--operation", result.operation, "--vector", glob.escape(original)]
     for option, folders in (("--vectors", header.vector_folders), ("--extension", header.extension_folders)):
         command += (part for folder in folders for part in (option, folder))
     if result.outcome == "timeout":

@@ -14,7 +14,7 @@ from conformance.judge.faults import Fault, Status
 from conformance.transports.interface import Outcome
 from conformance.util.errors import SetupError
 from conformance.util.files import ANYONE
-from conformance.vectors.manifest import Vector
+from conformance.vectors.manifest import RESHAPED, Vector
 from conformance.vectors.recipes import made
 from conformance.vectors.selection import Selection
 
@@ -130,8 +130,13 @@ class Result(_Record, frozen=True):
     layouts_taken: tuple[str, ...] | None = None
 
     @property
+    def stands_for(self) -> str:
+        """The id of the vector that it counts for, which for a reshaped one is that of the original."""
+        return self.vector if NARROWED in self.vector else self.vector.partition(RESHAPED)[0]
+
+    @property
     def test(self) -> Test:
-        return self.draft, self.operation, self.vector
+        return self.draft, self.operation, self.stands_for
 
     @property
     def key(self) -> tuple[str, str, str, str]:

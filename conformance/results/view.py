@@ -7,6 +7,7 @@ from functools import cached_property
 from typing import Literal
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from conformance.drafts.draft import section_order
 from conformance.extensions.discovery import known_draft
@@ -113,16 +114,15 @@ class View:
         result = self._evidence[key_of(gap)]
         return self.run.input_of(result).in_full_for(result)
 
+    def output_of(self, gap: Gap) -> bytes:
+        return self._evidence[key_of(gap)].output or b""
+
     @cached_property
     def _evidence(self) -> dict[tuple[str, ...], Result]:
         return {key_of(gap): sightings[0].result for gap, sightings in self._sighted}
 
     def gaps_of(self, result: Result) -> list[Gap]:
         return list({gap.id: gap for gap, _ in self.shown.get(result.test, ())}.values())
-
-    @cached_property
-    def outputs(self) -> dict[Test, bytes]:
-        return {result.test: result.output for result in self.logged if result.output is not None}
 
     @cached_property
     def waivers(self) -> dict[str, KnownGap]:
@@ -225,6 +225,22 @@ def _why_unsent(result: Result) -> str:
     return "its form or operation is not claimed" if result.status == "not-claimed" else "the implementation had hung"
 
 
+def _with_what_was_hidden(logged: list[Result]) -> list[Result]:
+    """Give each inconclusive result the status of its reshaped vector. That has faults only if the original counts."""
+    counted = {each.test for each in logged if not each.control}
+    copies = [each for each in logged if each.stands_for != each.vector]
+    worst_last: tuple[Status, ...] = ("passed", "missed", "failed")
+    statuses = {each.test: status for status in worst_last for each in copies if each.status == status}
+
+    def settled(result: Result) -> Result:
+        if result.control:
+            return result if result.near or result.test in counted else replace(result, status="unscored", faults=())
+        is_open = result.status == "inconclusive" and not result.faults
+        return replace(result, status=statuses[result.test]) if is_open and result.test in statuses else result
+
+    return list(map(settled, logged)) if copies else logged
+
+
 def views_of(runs: Sequence[Run], baseline: Baseline | None = None) -> list[View]:
     views: dict[str, View] = {}
     for run in runs:
@@ -237,5 +253,5 @@ def views_of(runs: Sequence[Run], baseline: Baseline | None = None) -> list[View
             while label in views:
                 number += 1
                 label = f"{title} ({number})"
-            views[label] = View(label, claims, run, results[claims.name], baseline or Baseline())
+            views[label] = View(label, claims, run, _with_what_was_hidden(results[claims.name]), baseline or Baseline())
     return list(views.values())

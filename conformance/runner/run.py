@@ -59,7 +59,7 @@ def drive(
                         done += not result.control
                         if progress:
                             progress(name, done, total)
-                    task.diagnose(plan.selection, of_all_shards[draft])
+                    task.diagnose(of_all_shards[draft])
                     driver.settle()
     footer = run.finish(time.monotonic() - began)
     if on_record:

@@ -1,7 +1,7 @@
 """The work of the driver on one draft in one operation: grading vectors, and gathering evidence on failures."""
 
 import time
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import cached_property
 from itertools import islice
 
@@ -9,21 +9,24 @@ from msgspec.structs import replace
 
 from conformance.diagnosis.evidence import Evidence, Observation
 from conformance.diagnosis.isolating import Isolated, isolate, unexplained
+from conformance.diagnosis.reshaping import TURNED_AWAY, obstacles_in, reshaped
 from conformance.diagnosis.shrinking import Exhausted
 from conformance.generation.sets import as_set, specimen_of, vectors_of
 from conformance.generation.specimens import Specimen
-from conformance.operations import OPERATIONS
+from conformance.judge.grading import is_scored
+from conformance.operations import GENERAL, OPERATIONS
 from conformance.results.gaps import observation_of
 from conformance.results.log import NARROWED, Input, Result
 from conformance.runner.driver import Driver
 from conformance.runner.examiner import Examiner
 from conformance.transports.interface import Answer
-from conformance.vectors.manifest import Vector
-from conformance.vectors.selection import Selection
+from conformance.vectors.manifest import RESHAPED, Vector
 from conformance.vectors.sets import VectorSet
 
 # How many failures a golden run shrinks, for each implementation, draft and operation.
 _MOST_ISOLATED = 10
+# How often it looks behind the causes that it has found, since one can hide another.
+_ROUNDS = 4
 
 
 class Task:
@@ -36,6 +39,7 @@ class Task:
         self.results = {result.vector: result for result in logged}
         self._driver = driver
         self._evidence = Evidence(vectors.draft)
+        self._shrunk: set[str] = set()
         self._unobserved = [
             (each, self._input(vectors, each.vector)) for each in logged if each.vector in vectors.vectors
         ]
@@ -89,32 +93,67 @@ class Task:
         for _ in self.examine([each for each in offered if each.expect == "accept"], vectors, count=False):
             if self.is_late:
                 return
-        failed = {name for name, each in self.results.items() if each.outcome in ("refused", "crash")}
+        failed = {name for name, each in self.results.items() if each.outcome in TURNED_AWAY}
         probes = [each for each in offered if each.twin in failed and vectors.vectors[each.twin].expect == "accept"]
         for _ in self.examine(probes, vectors, count=False):
             if self.is_late:
                 return
 
-    def diagnose(self, selection: Selection, chosen: Iterable[Vector]) -> None:
-        """Finish a golden task: shrink the whole documents that failed for no cause that a small vector shows.
+    def diagnose(self, chosen: Iterable[Vector]) -> None:
+        """Finish a golden task: find out why valid vectors were turned away, and look at what that hides.
 
         `chosen` has the vectors of all shards, so that a shard does just what the whole run would.
         """
-        has_failures = any(each.outcome in ("refused", "crash") and each.faults for each in self.results.values())
-        if not has_failures or not OPERATIONS[self.operation].general or self.vectors.draft.extension:
+        failed = (self.vectors.vectors.get(name) for name, each in self.results.items() if each.outcome in TURNED_AWAY)
+        operation, names = OPERATIONS[self.operation], {each.id for each in chosen}
+        if self.vectors.draft.extension or not any(each and each.expect == "accept" for each in failed):
             return
-        names = {each.id for each in chosen}
-
-        def broad_failures() -> list[Observation]:
-            failures = (each for each in self.evidence.observations if each.outcome in ("refused", "crash"))
-            broad = (each for each in failures if each.is_clear and each.is_broad and each.vector.id in names)
-            return sorted(broad, key=lambda each: (len(each.data), each.vector.id))
-
-        if any(broad_failures() if selection.shard else unexplained(self.evidence, broad_failures())):
+        if operation.general:
             self.consult(self.vectors)
-            for failure in islice(unexplained(self.evidence, broad_failures()), _MOST_ISOLATED):
-                if specimen := specimen_of(self.vectors.draft, failure.data):
-                    self.isolate(failure, specimen, failure.vector.id + NARROWED)
+            for _ in range(_ROUNDS):
+                self._shrink(names)
+                if not self._look_behind(names, self.evidence):
+                    break
+        elif operation.looks_behind and (general := self._general_task()):
+            self.consult(self.vectors)
+            general.consult(self.vectors)
+            self._look_behind(names, general.evidence)
+        self._driver.settle()
+
+    def _general_task(self) -> "Task | None":
+        """The task in a general operation, where the causes of refusals show best."""
+        claims = self._driver.start()[1]
+        operation = next((each for each in reversed(GENERAL) if each in claims.operations), None)
+        return Task(self._driver, self.vectors, operation, claims.name) if operation else None
+
+    def _shrink(self, names: Collection[str]) -> None:
+        """Shrink the whole documents that failed for no cause that a small vector shows."""
+        failures = (each for each in self.evidence.observations if each.outcome in TURNED_AWAY and each.is_clear)
+        broad = (each for each in failures if each.is_broad and each.vector.id.partition(RESHAPED)[0] in names)
+        fresh = [each for each in broad if each.vector.id not in self._shrunk]
+        fresh.sort(key=lambda each: (len(each.data), each.vector.id))
+        for failure in islice(unexplained(self.evidence, fresh), _MOST_ISOLATED - len(self._shrunk)):
+            self._shrunk.add(failure.vector.id)
+            if specimen := specimen_of(self.vectors.draft, failure.data):
+                self.isolate(failure, specimen, failure.vector.id + NARROWED)
+
+    def _look_behind(self, names: Collection[str], known: Evidence) -> bool:
+        """Send the vectors that were turned away again, without the known causes. Says if one of those fails too."""
+        evidence, obstacles, is_general = self.evidence, obstacles_in(known), OPERATIONS[self.operation].general
+        settled = {each.stands_for for each in self.results.values() if each.status in ("passed", "missed")}
+        turned_away = (each for each in evidence.observations if each.outcome in TURNED_AWAY and each.data)
+        hidden = [each for each in turned_away if each.vector.id in names and not each.vector.is_own]
+        has_failed = False
+        for each in hidden if obstacles else ():
+            if each.vector.id in settled or not is_scored(self.operation, each.vector):
+                continue
+            entries = reshaped(evidence, each, obstacles, keeps_meaning=not is_general)
+            if entries and entries[-1][0].id not in self.results:
+                for (vector, specimen), result in zip(entries, self._grade(entries), strict=True):
+                    result = replace(result, control=True) if vector is entries[-1][0] else _as_control(result)
+                    self._log(result, Input(result.draft, vector, specimen.data))
+                    has_failed |= vector.expect == "accept" and result.outcome in TURNED_AWAY
+        return has_failed
 
     def isolate(self, failure: Observation, specimen: Specimen, prefix: str) -> list[Isolated]:
         """Shrink one failure, and log the smallest document with its neighbours. They count in no total."""

@@ -16,6 +16,8 @@ VERSION = 1
 OWN = "own."
 # Joins the id of a vector and the name of a further way in which it is sent.
 WAY = "~"
+# Joins the id of a vector and the mark of a copy in a shape that one implementation may take.
+RESHAPED = "~reshaped."
 
 
 # accept: clearly valid. either: valid, but a refusal is no fault. reject: a validator refuses it.

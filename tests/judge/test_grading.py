@@ -281,5 +281,6 @@ def test_refusing_json_text_in_a_string_is_not_blamed_on_the_encoding():
         if any(isinstance(body, str) for body in bodies):
             raise ValueError("no")
 
-    (gap,) = examine("0.0.2", validate=reader(wants_a_value), claims={"roles": [], "checks": ["vcon.critical.*"]}).gaps
+    gaps = examine("0.0.2", validate=reader(wants_a_value), claims={"roles": []}).gaps
+    (gap,) = (each for each in gaps if each.kind == "rejects-valid")
     assert gap.message == "refuses any analysis whose body is a string under the encoding json"

@@ -23,11 +23,10 @@ class ShownDocument(NamedTuple):
 
 
 def evidence_of(column: View, gap: Gap) -> list[ShownDocument]:
-    key = gap.draft, gap.operation, gap.vectors[0]
     sent = column.input_of(gap)
     documents = [_document("Likeness" if sent.digest else "Input", sent.data)]
     if gap.output:
-        documents.append(_document("Output", column.outputs[key]))
+        documents.append(_document("Output", column.output_of(gap)))
     return documents
 
 
