@@ -68,7 +68,7 @@ def roundtrip_with(draft, owner, parameter, value, fault):
     return reader(change)
 
 
-def target_named(name):
+def target_named(name, python=None):
     (values,) = (each.values for each in faults() if each.id == name)
     return target(values[0].name, name=name, roundtrip=roundtrip_with(*values))
 

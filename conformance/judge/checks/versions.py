@@ -89,7 +89,7 @@ def _check_version(exchange: Exchange, kind: str) -> tuple[JsonObject, JsonObjec
         faults = [fault for fault in faults if fault.rule != "prior.reference.recommended"]
         fault = own_cause("writes-invalid", section, f"/{name}", "version.no-reference", name=name)
         faults.append(replace(fault, severity="warning"))
-    if not any(finding.rule == "vcon.prior.exclusive" for finding in findings):
+    if new.get("uuid") != before.document["uuid"] and all(each.rule != "vcon.prior.exclusive" for each in findings):
         for other in set(kept) - {name}:
             at = draft.root.parameters[other].section
             fault = own_cause("writes-invalid", at, f"/{other}", "version.keeps-reference", name=other)
