@@ -188,7 +188,9 @@ def _traits(kind: Kind | None, value: Any) -> Iterator[str]:
             "control": min(value, default=" ") < " ",
         }
     elif isinstance(value, list):
+        can_nest = isinstance(kind, Array) and list in by_json_type(kind.item)
         checks = {"empty-array": not value, "several": len(value) > 1}
+        checks["flat"] = can_nest and bool(value) and list not in map(type, value)
     elif isinstance(value, dict):
         checks = {"empty-object": not value}
     elif isinstance(value, int | float) and not isinstance(value, bool):

@@ -53,6 +53,7 @@ WORDING = {
     "detail.edge-space": "white space at an edge",
     "detail.control": "a control character",
     "detail.empty-array": "an empty array",
+    "detail.flat": "no array within its array",
     "detail.several": "several elements",
     "detail.empty-object": "an empty object",
     "detail.index-zero": "the index 0",

@@ -1,32 +1,27 @@
-"""Folding the faults of many answers into one gap for each cause."""
+"""Gaps: one for each cause, with its id, its title and its evidence."""
 
 import glob
 import hashlib
 import shlex
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
-from typing import NamedTuple
+from collections.abc import Iterable
 
 from msgspec import Struct
 from msgspec.structs import replace
 
-from conformance.diagnosis.causes import with_causes
-from conformance.diagnosis.evidence import Evidence, Observation
-from conformance.diagnosis.ranking import Explanation, explain, explain_by
 from conformance.drafts import DEFAULT_DRAFT
 from conformance.drafts.draft import section_order
 from conformance.drafts.model import SEVERITIES, Severity
 from conformance.extensions.discovery import known_draft
-from conformance.judge.faults import FAILURES, Cause, Difference, Fault, FaultKind
+from conformance.judge.faults import Difference, Fault, FaultKind
 from conformance.judge.harm import HARMS, Harm, harm_of
 from conformance.judge.wording import say
 from conformance.operations import OPERATIONS
-from conformance.results.log import NARROWED, Implementation, Input, Result, Run
+from conformance.results.log import NARROWED, Implementation, Result, Run
+from conformance.results.sightings import Sighting, by_cause
 from conformance.util.text import counted
 from conformance.vectors.manifest import RESHAPED, Vector
 
-# A habit that shows on this many different parameters is one gap, not one for each.
-_PERVASIVE = 3
 _SUFFIXES = {"vcon": ".vcon", "scenario": ".scenario", "bytes": ".bin"}
 
 
@@ -69,23 +64,9 @@ class Gap(Struct, frozen=True, kw_only=True):
     places: tuple[GapPlace, ...]
 
 
-class Sighting(NamedTuple):
-    """One fault, with its cause settled, and the result that has it."""
-
-    fault: Fault
-    result: Result
-
-
 def find_gaps(run: Run, implementation: Implementation, results: list[Result]) -> list[tuple[Gap, list[Sighting]]]:
     """The gaps that one implementation's results show, once for each draft and operation. `folded` joins those."""
-    by_task: dict[tuple[str, str], list[Result]] = defaultdict(list)
-    for result in results:
-        by_task[result.draft, result.operation].append(result)
-    # What fails in the general operations is known best, so they come first and their causes are offered to the rest.
-    known: dict[str, list[Explanation]] = defaultdict(list)
-    tasks = sorted(by_task, key=lambda task: (not OPERATIONS[task[1]].general, task))
-    groups = [each for task in tasks for each in _merge_habits(_by_cause(run, by_task[task], known[task[0]]))]
-    gaps = [(_gap(run, implementation, sightings), sightings) for sightings in _joined_by_words(groups)]
+    gaps = [(_gap(run, implementation, sightings), sightings) for sightings in by_cause(run, results)]
     return sorted(gaps, key=lambda each: _order(each[0]))
 
 
@@ -114,94 +95,6 @@ def folded(gaps: Iterable[Gap]) -> list[Gap]:
 
 def _order(gap: Gap) -> tuple[object, ...]:
     return gap.draft, section_order(gap.section), SEVERITIES.index(gap.severity), gap.id, gap.operation
-
-
-def observation_of(result: Result, sent: Input) -> Observation:
-    is_plain = OPERATIONS[result.operation].takes == "vcon" and sent.vector.forms == ("unsigned",)
-    data = sent.inner or (sent.data if is_plain else b"")
-    return Observation(sent.vector, data, result.outcome or "", result.message, result.near, sent.features)
-
-
-def _tells(result: Result) -> bool:
-    """Whether an answer is evidence on the vector's content. A refusal of its header layout is not."""
-    is_layout_refused = result.layouts_taken and result.layout not in result.layouts_taken
-    return bool(result.outcome) and not is_layout_refused
-
-
-def _by_cause(run: Run, results: list[Result], known: list[Explanation]) -> list[list[Sighting]]:
-    groups: dict[tuple[FaultKind, Cause | None], list[Sighting]] = defaultdict(list)
-    for result in results:
-        for fault in result.faults if result.status != "unscored" else ():
-            groups[fault.kind, fault.cause].append(Sighting(fault, result))
-    if unplaced := [groups.pop(key) for key in list(groups) if key[1] is None]:
-        # The order of the evidence settles ties, so it is made the same however the results were gathered.
-        answered = {each.vector: each for each in sorted(results, key=lambda each: each.vector) if _tells(each)}
-        observations = (observation_of(each, run.input_of(each)) for each in answered.values())
-        operation = OPERATIONS[results[0].operation]
-        evidence = Evidence(
-            known_draft(results[0].draft), observations, not (operation.general or operation.takes_all_valid)
-        )
-        for sightings in unplaced:
-            faults = {result.vector: fault for fault, result in sightings}
-            outcome = sightings[0].result.outcome or ""
-            explanations = explain(evidence, outcome)
-            if operation.general:
-                known += explanations
-            else:
-                explanations = [*explain_by(evidence, outcome, known), *explanations]
-            placed = dict(with_causes(evidence, outcome, faults, explanations))
-            for fault, result in sightings:
-                vector = run.input_of(result).vector
-                # A failure that the first way does not have is the further way's own.
-                fault = placed.get(vector.original, replace(fault, cause=("way", vector.way)) if vector.way else fault)
-                groups[fault.kind, fault.cause].append(Sighting(fault, result))
-    return list(groups.values())
-
-
-def _joined_by_words(groups: list[list[Sighting]]) -> list[list[Sighting]]:
-    """Give each failure that no feature explains the cause of another with the same words at the same place.
-
-    Without one, it is a gap of its own operation, unless that is a general one.
-    """
-
-    def is_unexplained(sightings: list[Sighting]) -> bool:
-        fault = sightings[0].fault
-        return fault.kind in FAILURES.values() and fault.cause == (fault.section, fault.pointer)
-
-    first: dict[tuple[str, ...], Fault] = {}
-    joined: dict[tuple[object, ...], list[Sighting]] = defaultdict(list)
-    for sightings in sorted(groups, key=is_unexplained):
-        fault, result = sightings[0]
-        keys = sorted({(fault.kind, result.draft, fault.pointer, on.message) for _, on in sightings if on.message})
-        if is_unexplained(sightings):
-            cause = (*(fault.cause or ()), *[result.operation] * (not OPERATIONS[result.operation].general))
-            other = next((first[key] for key in keys if key in first), None)
-            sightings = [
-                Sighting(replace(other, severity=each.severity) if other else replace(each, cause=cause), on)
-                for each, on in sightings
-            ]
-            fault = sightings[0].fault
-        for key in keys:
-            first.setdefault(key, fault)
-        joined[result.draft, result.operation, fault.kind, fault.cause] += sightings
-    return list(joined.values())
-
-
-def _merge_habits(groups: list[list[Sighting]]) -> Iterator[list[Sighting]]:
-    by_habit: dict[str | None, list[list[Sighting]]] = defaultdict(list)
-    for sightings in groups:
-        habits = {fault.habit for fault, _ in sightings}
-        by_habit[habits.pop() if len(habits) == 1 else None].append(sightings)
-    for habit, alike in by_habit.items():
-        patterns = sorted(sightings[0].fault.pointer for sightings in alike)
-        if habit is None or len({pattern.rstrip("/*").rpartition("/")[2] for pattern in patterns}) < _PERVASIVE:
-            yield from alike
-            continue
-        details = {"habit": say(habit), "count": str(len(patterns)), "patterns": ", ".join(patterns)}
-        merged = (each for sightings in alike for each in sightings)
-        yield [
-            Sighting(replace(fault, code="habit", details=details, cause=(habit,)), result) for fault, result in merged
-        ]
 
 
 def _title(sightings: list[Sighting], vector: Vector, rules: tuple[str, ...]) -> str:

@@ -16,9 +16,10 @@ from conformance.judge.grading import status_beside
 from conformance.operations import OPERATIONS
 from conformance.results.baseline import Baseline, KnownGap, key_of, waivers_of
 from conformance.results.coverage import Coverage, coverage
-from conformance.results.gaps import Gap, Sighting, find_gaps, folded
+from conformance.results.gaps import Gap, find_gaps, folded
 from conformance.results.log import Implementation, Input, LeftOut, Result, Run, Test, digest_of
 from conformance.results.roles import Detection, RoleSummary, detection, role_summaries
+from conformance.results.sightings import Sighting
 from conformance.util.text import counted
 from conformance.vectors.manifest import OWN
 

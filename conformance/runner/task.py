@@ -15,8 +15,8 @@ from conformance.generation.sets import as_set, specimen_of, vectors_of
 from conformance.generation.specimens import Specimen
 from conformance.judge.grading import is_scored
 from conformance.operations import GENERAL, OPERATIONS
-from conformance.results.gaps import observation_of
 from conformance.results.log import NARROWED, Input, Result
+from conformance.results.sightings import observation_of
 from conformance.runner.driver import Driver
 from conformance.runner.examiner import Examiner
 from conformance.transports.interface import Answer

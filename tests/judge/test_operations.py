@@ -126,6 +126,19 @@ def test_fault_is_caught(operation, faulty, kind, sections):
     assert ({gap.kind for gap in errors}, {gap.section for gap in errors}) == ({kind}, sections), errors
 
 
+def test_keeping_the_reference_of_the_source_is_not_called_a_wrong_reference():
+    def keep_reference(new, data):
+        if "redacted" in (source := json.loads(data)):
+            new["redacted"] = source["redacted"]
+            del new["amended"]
+
+    gaps = examine(amend=changed("amend", keep_reference)).gaps
+    assert {(gap.severity, gap.code) for gap in gaps} == {
+        ("warning", "version.keeps-reference"),
+        ("warning", "version.no-reference"),
+    }
+
+
 def test_an_envelope_around_the_encrypted_form_is_not_called_unsigned():
     [gap] = examine(encrypt=changed("encrypt", lambda sealed, _: {"jwe": sealed})).gaps
     assert (gap.severity, gap.code) == ("error", "form.none")
