@@ -106,7 +106,8 @@ class Task:
         """
         failed = (self.vectors.vectors.get(name) for name, each in self.results.items() if each.outcome in TURNED_AWAY)
         operation, names = OPERATIONS[self.operation], {each.id for each in chosen}
-        if self.vectors.draft.extension or not any(each and each.expect == "accept" for each in failed):
+        is_due = any(each and each.expect == "accept" and not each.recipe for each in failed)
+        if self.vectors.draft.extension or not is_due:
             return
         if operation.general:
             self.consult(self.vectors)
