@@ -10,7 +10,7 @@ from pathlib import Path
 
 from benchmarks.commands import OURS, RIVALS
 from benchmarks.timing import Row, Work, best_seconds, command, seconds
-from conformance.diagnosis.features import features_of
+from conformance.diagnosis.features import features_of, listed_features
 from conformance.results.log import Run
 from conformance.results.reading import read_run
 from conformance.results.summary import summarise
@@ -91,6 +91,7 @@ def growth(scratch: Path) -> Iterator[Row]:
 
 def _summarise_afresh(run: Run) -> None:
     features_of.cache_clear()
+    listed_features.cache_clear()
     summarise(run)
 
 
