@@ -86,8 +86,13 @@ def _without_large(work):
 
 
 def viewed(draft="core-04", forms=("unsigned",), claims=None, **operations):
-    """A run of the given operations, on all the vectors of a draft."""
-    plan = Plan([target(draft, forms, claims=claims, **operations)], [draft], Selection(operations=tuple(operations)))
+    """A run of the given operations, on all the vectors of a draft.
+
+    The double claims `validator` unless `claims` has other roles, as many are built on the reference, which refuses the
+    invalid shapes of the field set. A `validate` that is not given is never called.
+    """
+    double = target(draft, forms, claims=claims, **{"validate": len} | operations)
+    plan = Plan([double], [draft], Selection(operations=tuple(operations)))
     return views_of([driven(plan)])[0]
 
 

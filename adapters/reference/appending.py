@@ -24,7 +24,7 @@ def append(document: bytes, addition: JsonObject, draft: str) -> bytes:
 
 def _extend(vcon: JsonObject, array: str, elements: list[JsonObject]) -> None:
     if elements:
-        vcon[array] = [*vcon.get(array, ()), *elements]
+        vcon[array] = [*(vcon.get(array) or ()), *elements]
 
 
 def _add_with_session(vcon: JsonObject, addition: JsonObject, draft: str) -> None:

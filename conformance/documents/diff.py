@@ -25,7 +25,7 @@ _MOST_REMATCHED = 40
 
 
 class Change(NamedTuple):
-    what: Literal["lost", "added", "changed", "reordered", "renamed"]
+    what: Literal["lost", "added", "changed", "reordered", "renamed", "padded"]
     # The parameter or element.
     steps: Steps
     sent: Any = ABSENT
@@ -34,10 +34,11 @@ class Change(NamedTuple):
     inner: Steps = ()
 
 
-def diff(draft: Draft, sent: JsonObject, returned: JsonObject) -> list[Change]:
+def diff(draft: Draft, sent: JsonObject, returned: JsonObject, with_padding: bool = False) -> list[Change]:
+    """`with_padding` also gives the empty members that were invented, which change no meaning."""
     if identical(sent, returned):
         return []
-    changes = _Walk(draft).object(draft.root, (), sent, returned)
+    changes = _Walk(draft, with_padding).object(draft.root, (), sent, returned)
     return [change for change in changes if not _is_stamp(draft, change)]
 
 
@@ -60,8 +61,9 @@ def _is_nothing(owner: ObjectType, value: JsonObject, name: str) -> bool:
 
 
 class _Walk:
-    def __init__(self, draft: Draft) -> None:
+    def __init__(self, draft: Draft, with_padding: bool) -> None:
         self.draft = draft
+        self.with_padding = with_padding
 
     def object(self, owner: ObjectType, steps: Steps, sent: JsonObject, returned: JsonObject) -> Iterator[Change]:
         added = {
@@ -82,6 +84,10 @@ class _Walk:
                 kind = owner.parameters[name].kind if name in owner.parameters else Anything()
                 yield from self.value(kind, (*steps, name), member, returned[name])
         yield from (Change("added", (*steps, name), returned=member) for name, member in added.items())
+        for name in (name for name in returned if name not in sent and name not in added) if self.with_padding else ():
+            # A null for one of the draft's parameters is a finding of the validator.
+            if _is_nothing(owner, returned, name) and (returned[name] is not None or name not in owner.parameters):
+                yield Change("padded", (*steps, name), returned=returned[name])
 
     def value(self, kind: Kind, steps: Steps, sent: Any, returned: Any) -> Iterator[Change]:
         if identical(sent, returned):

@@ -11,7 +11,9 @@ from conformance.judge.checks.building import repeats_twins_fault
 from conformance.judge.exchange import Exchange
 from conformance.judge.extensions import without_core_faults
 from conformance.judge.faults import FAILURES, Fault, FaultKind, Grade, Status, graded
+from conformance.judge.harm import FIELD_SHAPE
 from conformance.judge.lapses import put_down_to_a_lapse
+from conformance.judge.output import critical_faults
 from conformance.judge.wording import say
 from conformance.operations import OPERATIONS
 from conformance.validator.document import Validator
@@ -19,10 +21,25 @@ from conformance.vectors.manifest import RESHAPED, Vector
 
 
 def is_scored(operation: str, vector: Vector) -> bool:
-    """Whether a vector counts in an operation. An invalid one does not where taking it is no fault."""
+    """Whether a vector counts in an operation. An invalid one does not where no answer to it is a fault."""
     return operation in vector.operations and (
-        OPERATIONS[operation].must_notice_errors or vector.valid is True or vector.expect == "refuse"
+        OPERATIONS[operation].must_notice_errors
+        or vector.valid is True
+        or vector.expect == "refuse"
+        or vector.shape is not None
     )
+
+
+def is_binding(operation: str, vector: Vector) -> bool:
+    """Whether a vector can be evidence for a role or a requirement. An invalid shape that is only loaded cannot."""
+    is_only_loaded = vector.shape and not vector.valid and OPERATIONS[operation].gives != "verdict"
+    return is_scored(operation, vector) and not is_only_loaded
+
+
+def _is_for_interoperability(vector: Vector) -> bool:
+    """Whether public producers write the vector's shape, although nobody is bound to take it."""
+    is_demanded = vector.expect == "accept" and vector.severity == "error"
+    return vector.shape is not None and not is_demanded and vector.expect != "contested"
 
 
 def grade(exchange: Exchange) -> Grade:
@@ -39,12 +56,27 @@ def grade(exchange: Exchange) -> Grade:
     if answer.outcome == "ok" and vector.expect == "reject" and _is_valid_in_another_claim(exchange):
         return Grade("unscored")
     must_refuse = vector.expect in ("reject", "refuse") or (vector.expect == "contested" and not vector.valid)
-    result = _grade_invalid(exchange) if must_refuse else _grade_valid(exchange)
+    if _is_for_interoperability(vector) and answer.outcome != "ok":
+        result = _grade_failure_on_shape(exchange)
+    elif must_refuse and not is_binding(exchange.operation, vector) and vector.shape:
+        # A reader is free to take an invalid shape and to mend it, so the output is not judged.
+        result = Grade("passed")
+    else:
+        result = _grade_invalid(exchange) if must_refuse else _grade_valid(exchange)
     if vector.expect == "contested":
         result = Grade("unscored", result.faults)
     result = put_down_to_a_lapse(result, exchange)
     is_extension = exchange.draft.extension and OPERATIONS[exchange.operation].general
-    return without_core_faults(result, exchange) if is_extension else result
+    return _with_critical_faults(without_core_faults(result, exchange), exchange) if is_extension else result
+
+
+def _with_critical_faults(result: Grade, exchange: Exchange) -> Grade:
+    """Only a claimed extension's vectors have a `critical` that is to be kept, so its loss is judged there."""
+    vector, is_saved = exchange.vector, exchange.answer.outcome == "ok" and exchange.answer.document is not None
+    if not is_saved or OPERATIONS[exchange.operation].gives != "vcon" or not vector.pointer.startswith("/critical"):
+        return result
+    faults = critical_faults(exchange.draft, exchange.sent, exchange.returned) if vector.expect == "accept" else []
+    return graded([*result.faults, *(replace(each, severity=vector.severity) for each in faults)]) if faults else result
 
 
 def status_beside(section: str, outcome: str | None, faults: Iterable[Fault]) -> Status:
@@ -76,6 +108,8 @@ def _grade_valid(exchange: Exchange) -> Grade:
         # A document that could have been refused may as well be mended.
         is_doubtful = vector.expect == "either" or (vector.is_own and vector.severity != "error")
         is_mild = is_doubtful and (OPERATIONS[exchange.operation].general or RESHAPED in vector.id)
+        # To report an addition that was not made is no mending.
+        is_mild |= _is_for_interoperability(vector) and all(fault.habit != "habit.adds-nothing" for fault in faults)
         return graded([replace(fault, severity="warning") for fault in faults] if is_mild else faults)
     kind = FAILURES[outcome]
     if vector.expect != "either" and (vector.severity == "error" or vector.is_own):
@@ -97,6 +131,27 @@ def _grade_valid(exchange: Exchange) -> Grade:
     return Grade("inconclusive", (_fault(exchange, kind, "warning", outcome, "doubtful"),))
 
 
+def _grade_failure_on_shape(exchange: Exchange) -> Grade:
+    """Refusing what public producers write is a warning, unless it is invalid and a validator refuses it."""
+    vector, outcome, shape = exchange.vector, exchange.answer.outcome, exchange.vector.shape
+    assert shape
+    if not _twin_accepted(exchange):
+        return Grade("inconclusive")
+    is_validator = OPERATIONS[exchange.operation].gives == "verdict" or "validator" in exchange.claimed_roles
+    if outcome == "refused" and is_validator and not vector.valid:
+        return Grade("passed")
+    status: Status = "passed" if outcome == "refused" else "inconclusive"
+    if outcome != "refused" and not vector.valid and is_binding(exchange.operation, vector):
+        status = "missed"
+    if any(name not in exchange.answers or exchange.answers[name].outcome != "ok" for name in vector.parts):
+        # A part of it fails alone, and has the gap.
+        return Grade(status)
+    counts = {name: f"{getattr(shape, name):,}" for name in ("files", "of_files", "producers", "of_producers")}
+    details = {"what": say("what.shape", counts, words=shape.words)}
+    pattern, cause = exchange.draft.pattern(vector.pointer), (FIELD_SHAPE, shape.name)
+    return Grade(status, (Fault(FAILURES[outcome], "warning", vector.section, pattern, outcome, cause, details),))
+
+
 def _grade_invalid(exchange: Exchange) -> Grade:
     vector, outcome, operation = exchange.vector, exchange.answer.outcome, OPERATIONS[exchange.operation]
     if outcome == "ok":
@@ -104,6 +159,8 @@ def _grade_invalid(exchange: Exchange) -> Grade:
         is_bound = vector.expect == "refuse" or not operation.general or operation.role in exchange.claimed_roles
         what = operation.refuses or ("invalid" if vector.severity == "error" else "inadvisable")
         fault = _fault(exchange, "accepts-invalid", vector.severity if is_bound else "warning", "accepted", what)
+        if vector.expect == "refuse" and operation.gives == "vcon":
+            return Grade("failed", (fault, *critical_faults(exchange.draft, exchange.sent, exchange.returned)))
     elif not _twin_accepted(exchange):
         return Grade("inconclusive")
     elif outcome == "refused":

@@ -10,16 +10,20 @@ Harm = Literal["unsafe", "data-loss", "invalid-output", "refusal", "leniency"]
 # The worst comes first.
 HARMS: tuple[Harm, ...] = get_args(Harm)
 
+# How the cause of a failure on a shape of the field set starts.
+FIELD_SHAPE = "field"
 # The causes that are unsafe whatever the kind of their fault.
 _UNSAFE = ("form.outer-member", "redact.kept")
 
 
 def harm_of(fault: Fault, vector: Vector, operation: str) -> Harm:
+    cause = (fault.cause or ("",))[0]
     if fault.kind == "accepts-invalid":
         # Outside the general operations, what has to be refused is a forgery, altered content or a denied purpose.
         return "unsafe" if vector.expect == "refuse" or not OPERATIONS[operation].general else "leniency"
     if fault.kind in FAILURES.values():
-        return "refusal" if vector.expect == "accept" else "leniency"
-    if fault.code == "extend.secret" or (fault.cause or ("",))[0] in _UNSAFE:
+        return "refusal" if vector.expect == "accept" or cause == FIELD_SHAPE else "leniency"
+    # The output of a vCon that had to be refused has a fault only if it has lost its `critical`.
+    if fault.code == "extend.secret" or cause in _UNSAFE or vector.expect == "refuse":
         return "unsafe"
     return "invalid-output" if fault.kind == "writes-invalid" else "data-loss"

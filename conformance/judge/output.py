@@ -6,6 +6,7 @@ from msgspec.structs import replace
 
 from conformance.documents.diff import Change, diff
 from conformance.documents.findings import Finding
+from conformance.documents.forms.layers import JOSE_MEMBERS
 from conformance.documents.forms.model import Opened, RawFinding
 from conformance.documents.opaque import ABSENT
 from conformance.drafts.draft import Draft
@@ -15,7 +16,8 @@ from conformance.judge.habits import habit_of
 from conformance.judge.wording import say
 from conformance.util import pointers
 from conformance.util.errors import LimitError
-from conformance.util.text import quote
+from conformance.util.parsing import parse_plain
+from conformance.util.text import quote, shorten
 from conformance.validator.document import Validator
 
 KIND_OF_CHANGE: dict[str, FaultKind] = {
@@ -27,6 +29,8 @@ KIND_OF_CHANGE: dict[str, FaultKind] = {
 }
 # Warnings that are held against a writer although the diff sees no change of meaning in them.
 _CARELESS_WRITING = ("parameter.null", "json.bom", "json.duplicate", "index.float")
+# The parameter that lists the critical extensions, and its former name.
+_CRITICAL = ("critical", "must_support")
 
 
 def open_output(validator: Validator, data: bytes) -> Opened:
@@ -43,7 +47,8 @@ def carried_faults(validator: Validator, before: Opened, after: Opened) -> list[
     findings = [f for f in validator.judge(after).findings if f.severity == "error" or f.rule in _CARELESS_WRITING]
     if before.document is None or after.document is None:
         return [written_fault(draft, finding) for finding in findings]
-    changes = diff(draft, before.document, after.document)
+    differences = diff(draft, before.document, after.document, with_padding=True)
+    changes = [change for change in differences if change.what != "padded"]
     faults = [change_fault(draft, change) for change in changes]
     if findings:
         known = {(finding.rule, finding.pointer) for finding in validator.judge(before).findings}
@@ -51,7 +56,54 @@ def carried_faults(validator: Validator, before: Opened, after: Opened) -> list[
         own = (finding for finding in findings if finding.draft in (draft.name, draft.core.name))
         new = (finding for finding in own if (finding.rule, finding.pointer) not in known)
         faults += [written_fault(draft, finding) for finding in _not_caused_by(changes, faults, new)]
-    return faults
+    padding = [change for change in differences if change.what == "padded"]
+    return [*faults, _padding_fault(draft, padding)] if padding else faults
+
+
+def _padding_fault(draft: Draft, padding: list[Change]) -> Fault:
+    """Inventing empty members is one habit, whatever their names."""
+    patterns = sorted({draft.pattern(pointers.join(change.steps)) for change in padding})
+    names = _listed(pattern.replace("/*", "")[1:].replace("/", ".") for pattern in patterns)
+    pointer, section = pointers.join(padding[0].steps), draft.rules["parameter.null"].section
+    shown, code = difference_of(pointer, ABSENT, padding[0].returned), "added.empty"
+    return Fault("data-added", "warning", section, draft.pattern(pointer), code, (code,), names, difference=shown)
+
+
+def outer_faults(draft: Draft, before: Opened, after: Opened) -> list[Fault]:
+    """The members that were put beside those of a signed or encrypted form. Nothing protects them, not even a stamp."""
+    if before.forms[0] not in ("signed", "encrypted") or after.forms[:1] != before.forms[:1]:
+        return []
+    sent, returned = (parse_plain(each.texts[0]) for each in (before, after))
+    if not isinstance(sent, dict) or not isinstance(returned, dict):
+        return []
+    # A JOSE member that has a value alters the form, which is an error of its own.
+    added = [name for name in returned if name not in sent and (name not in JOSE_MEMBERS or returned[name] is None)]
+    if not added:
+        return []
+    shown, code = difference_of(pointers.join(added[:1]), ABSENT, returned[added[0]]), "form.added"
+    section = draft.rules["form.mixed"].section
+    return [Fault("data-added", "warning", section, "", code, (code,), _listed(sorted(added)), difference=shown)]
+
+
+def _listed(names: Iterable[str]) -> dict[str, str]:
+    return {"names": shorten(", ".join(map(quote, names)), 200)}
+
+
+def critical_faults(draft: Draft, sent: bytes, returned: bytes) -> list[Fault]:
+    """The loss of a name in `critical`, without which the next reader processes what it should refuse."""
+    before, after = (open_output(Validator(draft.core), data).document for data in (sent, returned))
+    if before is None or after is None:
+        return []
+    faults = []
+    for name in _CRITICAL:
+        names, kept = before.get(name), after.get(name) or after.get(_CRITICAL[0])
+        if (
+            name in draft.core.root.parameters
+            and names
+            and not (isinstance(kept, list) and all(n in kept for n in names))
+        ):
+            faults.append(change_fault(draft.core, Change("lost", (name,), names, after.get(name, ABSENT))))
+    return [replace(fault, section=draft.extension.section) for fault in faults] if draft.extension else faults
 
 
 def document_faults(draft: Draft, expected: JsonObject, found: JsonObject) -> list[Fault]:

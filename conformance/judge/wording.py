@@ -18,6 +18,7 @@ WORDING = {
     "what.advisable": "what it should accept",
     "what.large": "valid input of {size} bytes",
     "what.doubtful": "a document that it could have refused",
+    "what.shape": "{words}, seen in {files} of {of_files} public vCons, from {producers} of {of_producers} producers",
     "what.invalid": "an invalid document",
     "what.inadvisable": "what it should refuse",
     "what.unpermitted": "processing that has no lawful basis",
@@ -64,6 +65,7 @@ WORDING = {
     "lost": "loses {subject}",
     "renamed": "renames {subject} to {new}",
     "added": "invents {subject}",
+    "added.empty": "invents empty members: {names}",
     "changed": "changes {subject}",
     "reordered": "reorders {subject}",
     "subject.unknown": "the unknown {name}",
@@ -137,6 +139,7 @@ WORDING = {
     "form.no-vcon": "hands back no vCon, not the protected vCon",
     "form.outer-member": "hands back a member from outside the protected vCon",
     "form.lost": "does not keep the {form} form",
+    "form.added": "adds members to a signed or encrypted form: {names}",
     "form.altered": "alters the {form} form",
     # A check that a verifier or a decrypter does not make.
     "lapse.aad": "ignores aad: it takes one that was added later, and cannot check an authentic one",

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from conformance.drafts.catalogue import Requirement, catalogue
 from conformance.drafts.draft import Draft
-from conformance.judge.grading import is_scored
+from conformance.judge.grading import is_binding
 from conformance.operations import OPERATIONS, Role
 from conformance.vectors.manifest import Vector
 from conformance.vectors.sets import golden_set
@@ -73,7 +73,7 @@ class _VectorIndex:
             for vectors, is_named in ((refused, False), (tasks, False), (named, True))
             for vector in (() if requirement.untestable else vectors)
             for operation in vector.operations
-            if is_scored(operation, vector) and vector.expect != "contested"
+            if is_binding(operation, vector) and vector.expect != "contested"
         }
         by_role = {role: _in_role(role, tests.values()) for role in requirement.roles}
         return RequirementTests(requirement, by_role, frozenset(rules), everywhere, demanded)

@@ -8,7 +8,7 @@ from typing import Literal
 from msgspec import Struct
 
 from conformance.extensions.discovery import known_draft
-from conformance.judge.grading import is_scored
+from conformance.judge.grading import is_binding
 from conformance.operations import OPERATIONS, ROLES, Role
 from conformance.results.log import Implementation, Result, Run
 from conformance.vectors.manifest import Vector
@@ -49,7 +49,7 @@ def _counts_for(operation: str, vector: Vector) -> bool:
 
 @cache
 def required_vectors(draft: str, operation: str) -> frozenset[str]:
-    vectors = (each for each in golden_set(draft).vectors.values() if is_scored(operation, each))
+    vectors = (each for each in golden_set(draft).vectors.values() if is_binding(operation, each))
     binding = (each for each in vectors if each.expect in ("accept", "reject", "refuse") and each.severity == "error")
     return frozenset(each.id for each in binding if _counts_for(operation, each))
 

@@ -117,7 +117,8 @@ class Examiner:
         def depth(vector: Vector) -> int:
             if vector.id not in depths:
                 twin = self._twin_of(vector)
-                depths[vector.id] = depth(twin) + 1 if twin else 0
+                parts = (self._set.vectors[name] for name in vector.parts if name in self._set.vectors)
+                depths[vector.id] = max((depth(each) + 1 for each in (twin, *parts) if each), default=0)
             return depths[vector.id]
 
         for vector in vectors:

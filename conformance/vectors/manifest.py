@@ -42,6 +42,17 @@ class Fact(Struct, frozen=True, omit_defaults=True):
     severity: Severity = "error"
 
 
+class FieldShape(Struct, frozen=True):
+    """A shape that public producers write, and how many of those that were surveyed have it."""
+
+    name: str
+    words: str
+    files: int
+    producers: int
+    of_files: int
+    of_producers: int
+
+
 class Vector(Struct, frozen=True, kw_only=True, omit_defaults=True):
     id: str
     file: str
@@ -81,6 +92,9 @@ class Vector(Struct, frozen=True, kw_only=True, omit_defaults=True):
     # For a signed or encrypted form: its header layout, and the others in which the same case exists.
     layout: LayoutName | None = None
     other_layouts: tuple[LayoutName, ...] = ()
+    # For a vector of the field set. `parts` have each a part of it alone, and have to be taken before it is blamed.
+    shape: FieldShape | None = None
+    parts: tuple[str, ...] = ()
     # For a large vector: how its bytes are made, and those in its other layouts. Only an exported set has its file.
     recipe: Recipe | None = None
     other_recipes: dict[LayoutName, Recipe] = {}

@@ -153,8 +153,8 @@ def with_large_vectors(draft: str) -> VectorSet:
 
 
 def _widened(vector: Vector) -> Vector:
-    """Add the operations that take all clearly valid vectors, which a manifest does not repeat for each one."""
-    is_clear = vector.expect in ("accept", "refuse") and vector.forms == ("unsigned",)
+    """Add the operations that take all clearly valid vectors and the field set, which a manifest does not repeat."""
+    is_clear = (vector.expect in ("accept", "refuse") or vector.shape) and vector.forms == ("unsigned",)
     if not is_clear or vector.operations != GENERAL:
         return vector
     return replace(vector, operations=(*GENERAL, *_TAKING_ALL_VALID))

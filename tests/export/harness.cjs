@@ -107,6 +107,7 @@ function compare(scoring, sentRoot, backRoot) {
         else values(parameter, at, was, is);
         continue;
       }
+      if (isGone && was === undefined && (is !== null || !parameter)) broken.add("warning");
       if (!isGone) changes.push({ what: "added", at, parameter });
       else if (identical(was, is) || (is === null && parameter?.nullable)) continue;
       else if (is == null && holds(parameter?.required)) broken.add("error");
@@ -151,7 +152,8 @@ function faultsOf(scoring, vector, sentBytes, backBytes) {
   if (!back.root) return ["error"];
   if (vector.forms?.some((form) => form === "signed" || form === "encrypted")) {
     const isKept = (name) => identical(sent.root.get(name) ?? null, back.root.get(name) ?? null);
-    return scoring.jose_members.every(isKept) ? [] : ["error"];
+    const isPadded = [...back.root.keys()].some((name) => !sent.root.has(name));
+    return scoring.jose_members.every(isKept) ? (isPadded ? ["warning"] : []) : ["error"];
   }
   const { changes, broken } = compare(scoring, sent.root, back.root);
   if ([...back.marks].some((mark) => !sent.marks.has(mark))) broken.add("warning");
@@ -177,8 +179,16 @@ function extensionFaultsOf(scoring, { own = [], arrays = [] }, changes, ofOrigin
 // Statuses
 
 /** The status and whether it has a warning, by the table under "Scoring". */
-function statusOf(operation, vector, outcome, isTwinOk, faults, claims) {
+function statusOf(operation, vector, outcome, isTwinOk, arePartsOk, faults, claims) {
   const weighs = (vector.severity ?? "error") === "error";
+  if (vector.shape && !(vector.expect === "accept" && weighs)) {
+    const isVerdictOnInvalid = !vector.valid && operation === "validate";
+    if (outcome === "ok" && !isVerdictOnInvalid) return ["passed", vector.valid && faults.length > 0];
+    if (outcome !== "ok" && !isTwinOk) return ["inconclusive"];
+    const mayRefuse = isVerdictOnInvalid || (!vector.valid && claims.roles.includes("validator"));
+    if (outcome === "refused") return ["passed", !mayRefuse && arePartsOk];
+    if (outcome !== "ok") return [isVerdictOnInvalid ? "missed" : "inconclusive", arePartsOk];
+  }
   if (vector.expect === "reject" || vector.expect === "refuse") {
     const isBound = vector.expect === "refuse" || claims.roles.includes("validator");
     if (outcome === "ok") return weighs && isBound ? ["failed"] : ["missed", true];
@@ -223,13 +233,21 @@ function score(folder, operation, call, claims) {
         ? extensionFaultsOf(scoring, own, changesTo(id), changesTo(own.origin))
         : { faults: faultsOf(scoring, vector, sent(id), document) };
     }
-    const [status, warns] = statusOf(operation, vector, outcome, isOk(own.twin), output.faults, claims);
+    const [status, warns] = statusOf(operation, vector, outcome, isOk(own.twin), (vector.parts ?? []).every(isOk), output.faults, claims);
     if (outcome !== "ok" && own.needs_token && !bareTokens.every(isOk)) return ["inconclusive"];
     if (outcome === "ok" && own.core_fault && (status === "failed" || warns)) return ["inconclusive"];
     return [output.isClouded && status !== "failed" ? "inconclusive" : status, warns];
   }
 
-  const results = Object.fromEntries(Object.entries(cases).map(([id, own]) => [id, result(id, own)]));
+  function withCritical(id, [status, warns]) {
+    const { expect, pointer, severity } = vectors.get(id);
+    if (!isExtension || operation !== "roundtrip" || expect !== "accept" || pointer !== "/critical" || !isOk(id)) return [status, warns];
+    const [names, back] = [parse(sent(id)).root.get("critical"), parse(answer(id).document).root];
+    if (!back || names.every((name) => Array.isArray(back.get("critical")) && back.get("critical").includes(name))) return [status, warns];
+    return severity === "warning" && status !== "failed" ? ["passed", true] : ["failed"];
+  }
+
+  const results = Object.fromEntries(Object.entries(cases).map(([id, own]) => [id, withCritical(id, result(id, own))]));
   const role = Object.values(scoring.roles).find((each) => each.operation === operation);
   const hasFailed = Object.keys(cases).some((id) => results[id][0] === "failed" && !vectors.get(id).forms);
   const isEarned = !hasFailed && Boolean(role?.vectors.every((id) => results[id][0] === "passed"));

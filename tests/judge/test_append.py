@@ -25,7 +25,9 @@ OTHER_UUID = "0195a1b9-2222-8333-832a-bc92ac6830cd"
 
 
 def tasks(draft):
-    return [each for each in golden_set(draft).vectors.values() if "append" in each.operations]
+    return [
+        each for each in golden_set(draft).vectors.values() if "append" in each.operations and each.expect != "reject"
+    ]
 
 
 def processor(change):
@@ -144,7 +146,7 @@ def test_handing_the_input_back_passes_nothing():
 def test_adding_to_a_vcon_with_an_unsupported_critical_extension_is_a_gap():
     def append(document, addition, draft):
         sent = json.loads(document)
-        critical = {"critical": sent.pop("critical", [])}
+        critical = {"critical": sent.pop("critical")} if "critical" in sent else {}
         return json.dumps(json.loads(reference.append(json.dumps(sent).encode(), addition, draft)) | critical).encode()
 
     assert gaps(append) == [("accepts-invalid", "error", "4.1.4")]

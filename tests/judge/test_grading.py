@@ -39,9 +39,6 @@ def normalise(document):
             holder[name] = float(value)
         elif parameter and name != "body" and value in (None, []) and name != "recordings":
             del holder[name]
-    for name in ("parties", "dialog", "analysis", "attachments", "group"):
-        document.setdefault(name, [])
-    document.setdefault("redacted", {})
     document.update(vcon="0.4.0", updated_at="2030-01-01T00:00:00Z")
     reordered = sorted(document.items())
     document.clear()

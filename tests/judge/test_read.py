@@ -261,7 +261,8 @@ def test_every_clearly_valid_vector_is_sent_and_a_critical_extension_has_to_be_r
     assert [(gap.section, gap.pointer) for gap in gaps if gap.kind == "data-changed"] == [("4.1.2", "/uuid")]
     assert {gap.section for gap in gaps if gap.kind == "accepts-invalid"} == {"4.1.4"}
     sent = [each for each in golden_set("core-04").vectors.values() if "read" in each.operations and not each.inner]
-    assert {(each.expect, each.forms) for each in sent} == {("accept", ("unsigned",)), ("refuse", ("unsigned",))}
+    plain = {(each.expect, each.forms) for each in sent if not each.shape}
+    assert plain == {("accept", ("unsigned",)), ("refuse", ("unsigned",))}
     assert len(sent) > 600
 
 

@@ -10,6 +10,7 @@ from conformance.drafts.rulings import Ruling, all_rulings
 from conformance.vectors.manifest import FORMAT, VERSION, Vector, VectorManifest
 from conformance.vectors.sets import layout_file
 from vectors.source.case import Case
+from vectors.source.field.cases import with_field_set
 from vectors.source.folders import REVISIONS, cases_of, revision_of
 from vectors.source.forms import vary_signed_sources
 from vectors.source.large import large_cases
@@ -36,7 +37,7 @@ _NO_VERDICT = {
 def build(draft: str, rulings: Mapping[str, Ruling] | None = None) -> dict[str, bytes]:
     """Every file of a draft's folder, by relative path."""
     decisions = decisions_for(revision_of(draft), rulings or all_rulings())
-    cases = apply_rulings(cases_of(draft), decisions)
+    cases = apply_rulings(with_field_set(draft, cases_of(draft)), decisions)
     if draft in REVISIONS:
         cases += large_cases({case.id: case for case in cases})
     cases.sort(key=lambda case: case.id)

@@ -74,14 +74,16 @@ def _stricter(grammar: Grammar, draft: Draft, trials: dict[str, _VectorTrial]) -
 
     for key, cases in causes.items():
         trial, objection = cases[0]
-        rule, pointer = trial.vector.rule, objection.pointer
+        rule, pointer = trial.vector.rule or "", objection.pointer
         is_error = key in plain
         what = "the prose allows" if is_error else "the suite tolerates"
         yield DraftFinding(
             kind=f"{grammar.name}.stricter",
             severity="error" if is_error else "note",
-            section=draft.rules[rule].section if rule else section_of(draft, form_of(trial.document), pointer),
-            rule=rule or "",
+            section=draft.rules[rule].section
+            if rule in draft.rules
+            else section_of(draft, form_of(trial.document), pointer),
+            rule=rule,
             pointer=pointer,
             message=f"{grammar.title} refuses what {what}: {objection.message}",
             vectors=tuple(dict.fromkeys(each.vector.id for each, _ in cases)),
@@ -110,7 +112,7 @@ def _looser(grammar: Grammar, draft: Draft, trials: dict[str, _VectorTrial]) -> 
             # A forbidden parameter passes in any validator: its variant does not name it, so it meets no cut.
             is_certain = rule.endswith(".forbidden") or grammar.passes_strictly(trial.document)
             missed["looser" if is_certain else "depends", rule].append(trial)
-        elif trial.vector.valid and draft.rules[rule].severity == "warning":
+        elif trial.vector.valid and rule in draft.rules and draft.rules[rule].severity == "warning":
             (enforced if is_caught else advised).add(rule)
 
     for (kind, rule), cases in missed.items():

@@ -58,6 +58,9 @@ def _faults_under_core(exchange: Exchange) -> list[Fault]:
         rest, extended, faults = take_out_tag(draft, sent, returned, tags[0])
     else:
         rest, extended, faults = _take_out_element(draft, sent, returned, facts)
+    # An array that was made for the addition was not invented.
+    made = {name for name in returned if name not in sent and (returned[name] or name == _array_of(facts))}
+    rest = {name: value for name, value in rest.items() if value or name not in made}
     renewed = VERSION_PARAMETERS if _is_amended_version(draft, sent, returned) else (_UPDATED,)
     carried = carried_faults(validator, before, dataclasses.replace(after, document=_taking(rest, sent, renewed)))
     faults += _marked_if_replaced(carried, returned, facts)
@@ -161,7 +164,8 @@ def _take_out_session(draft: Draft, sent: JsonObject, parts: Parts) -> Parts:
             if isinstance(now, dict) and len(_elements(sent, "dialog")) in _elements(now, "dialog"):
                 grown = {name: _elements(now, name) for name in ("dialog", "parties")}
                 extended[array][index] = was | grown
-                rest[array][index] = now | {name: grown[name][: len(_elements(was, name))] for name in grown}
+                shrunk = now | {name: grown[name][: len(_elements(was, name))] for name in grown}
+                rest[array][index] = {name: shrunk[name] for name in now if name in was or not grown.get(name)}
     return Parts(rest, extended, parts.faults)
 
 

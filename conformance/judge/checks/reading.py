@@ -5,7 +5,7 @@ from conformance.judge.checks.jose import envelope_faults
 from conformance.judge.exchange import Exchange
 from conformance.judge.extensions import extension_faults
 from conformance.judge.faults import Fault
-from conformance.judge.output import carried_faults, open_output
+from conformance.judge.output import carried_faults, open_output, outer_faults
 from conformance.util.parsing import parse_plain
 from conformance.validator.document import Validator
 
@@ -19,7 +19,7 @@ def check_round_trip(exchange: Exchange) -> list[Fault]:
         return extension_faults(exchange.draft, before, after)
     if before.forms[0] == "unsigned":
         return carried_faults(validator, before, after)
-    return envelope_faults(exchange.draft, before, after)
+    return envelope_faults(exchange.draft, before, after) + outer_faults(exchange.draft, before, after)
 
 
 def _is_untouched(sent: bytes, returned: bytes) -> bool:
