@@ -345,14 +345,22 @@ func withBody(content object) object {
 	return content
 }
 
-func addAll[T any](to func(T) int, told []object, part string) (err error) {
+func addAll[T any](to func(T) int, told []object, part string, terse bool) (err error) {
 	for _, each := range told {
-		err = errors.Join(err, add(to, fieldsOf(each, part)))
+		fields := fieldsOf(each, part)
+		if terse && fields["encoding"] != "base64url" {
+			delete(fields, "encoding")
+		}
+		err = errors.Join(err, add(to, fields))
 	}
 	return err
 }
 
 type scenario struct {
+	Format                             string
+	Version                            int
+	Terse                              bool
+	Extensions, Critical               []string
 	Subject, Host                      string
 	Created, Saved                     *time.Time
 	People, Exchanges, Files, Analyses []object
@@ -362,6 +370,7 @@ type scenario struct {
 func (story *scenario) decode(text []byte) error {
 	decoder := json.NewDecoder(bytes.NewReader(text))
 	decoder.UseNumber()
+	decoder.DisallowUnknownFields()
 	if err := decoder.Decode(story); err != nil {
 		return unsupported(err)
 	}
@@ -369,40 +378,52 @@ func (story *scenario) decode(text []byte) error {
 }
 
 // addTheRest adds all but the people.
-func addTheRest(v *vcon.VCon, story scenario) error {
+func addTheRest(v *vcon.VCon, story scenario, way string) error {
 	for _, exchange := range story.Exchanges {
 		if exchange["at"] == nil {
 			return unsupported("Dialog demands a start")
 		}
 	}
+	var refused error
+	addDialog := func(dialog vcon.Dialog) int {
+		if way == "AddInlineData" && dialog.Body != "" {
+			body, name, mediaType := dialog.Body, dialog.Filename, dialog.MediaType
+			dialog.Body, dialog.Filename, dialog.MediaType = "", "", ""
+			refused = errors.Join(refused, dialog.AddInlineData(body, name, mediaType))
+		}
+		return v.AddDialog(dialog)
+	}
+	err := errors.Join(
+		addAll(addDialog, story.Exchanges, "exchanges", story.Terse),
+		addAll(v.AddAttachment, story.Files, "files", story.Terse),
+		addAll(v.AddAnalysis, story.Analyses, "analyses", story.Terse),
+	)
 	for _, tag := range story.Tags {
 		v.AddTag(tag.Name, tag.Value)
 	}
-	return errors.Join(
-		addAll(v.AddDialog, story.Exchanges, "exchanges"),
-		addAll(v.AddAttachment, story.Files, "files"),
-		addAll(v.AddAnalysis, story.Analyses, "analyses"),
-	)
+	return errors.Join(err, refused)
 }
 
-func build(document []byte, _ Arguments) ([]byte, error) {
+func build(document []byte, given Arguments) ([]byte, error) {
+	// New demands the host name of the application that calls it.
 	story := scenario{Host: "example.com"}
 	if err := story.decode(document); err != nil {
 		return nil, err
 	}
 	v := vcon.New(story.Host)
 	v.Subject, v.UpdatedAt = story.Subject, story.Saved
+	v.Extensions, v.Critical = story.Extensions, story.Critical
 	if story.Created != nil {
 		v.CreatedAt = *story.Created
 	}
-	err := addAll(v.AddParty, story.People, "people")
+	err := addAll(v.AddParty, story.People, "people", false)
 	if err == nil && story.Saved != nil {
 		v, err = vcon.BuildFromJSON(v.ToJSON())
 	}
 	if err != nil {
 		return nil, err
 	}
-	return saved(v, addTheRest(v, story))
+	return saved(v, addTheRest(v, story, given.Way))
 }
 
 func appendTo(document []byte, given Arguments) ([]byte, error) {
@@ -414,7 +435,7 @@ func appendTo(document []byte, given Arguments) ([]byte, error) {
 	if err := story.decode(given.Addition); err != nil {
 		return nil, err
 	}
-	return saved(v, errors.Join(addAll(v.AddParty, story.People, "people"), addTheRest(v, story)))
+	return saved(v, errors.Join(addAll(v.AddParty, story.People, "people", false), addTheRest(v, story, given.Way)))
 }
 
 func main() {

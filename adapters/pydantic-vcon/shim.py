@@ -8,7 +8,7 @@ from pathlib import Path
 from pydantic_vcon import Analysis, Attachment, Dialog, Party, VCon
 
 sys.path.append(str(Path(__file__).parents[1] / "shared"))
-from scenario import Fields, fit, need, translated, with_body
+from scenario import Fields, fit, need, story_in, translated, with_body
 from walking import object_at
 
 # Each part of a scenario, with its model and the call that adds it.
@@ -56,8 +56,8 @@ def read(document: bytes, question: str, at: str, name: str) -> str:
 
 
 def build(document: bytes) -> str:
-    story = translated(json.loads(document), purpose="type")
-    need("host" not in story, "build_new takes no host")
+    # build_new takes no host.
+    story = translated(story_in(document, "subject", "created", "saved", "tags", "terse"), purpose="type")
     built = VCon.build_new()
     for word, name in (("subject", "subject"), ("created", "created_at"), ("saved", "updated_at")):
         if word in story:
@@ -66,22 +66,26 @@ def build(document: bytes) -> str:
         _add(built, story, part)
         if part == "people" and "saved" in story:
             built = VCon.build_from_json(built.to_json())
-    return built.to_json()
+    return _tagged(built, story).to_json()
 
 
 def append(document: bytes, addition: Fields) -> str:
     loaded, story = VCon.build_from_json(document.decode()), translated(addition, purpose="type")
     for part in PARTS:
         _add(loaded, story, part)
+    return _tagged(loaded, story).to_json()
+
+
+def _tagged(built: VCon, story: Fields) -> VCon:
     for tag in story["tags"]:
-        loaded.add_tag(tag["name"], tag["value"])
-    return loaded.to_json()
+        built.add_tag(tag["name"], tag["value"])
+    return built
 
 
 def _add(built: VCon, story: Fields, part: str) -> None:
     model, add = PARTS[part]
     demanded = [name for name, field in model.model_fields.items() if field.is_required()]
-    for fields in map(with_body, story[part]):
+    for fields in (with_body(each, "terse" in story) for each in story[part]):
         is_incomplete = model is Dialog and fields["type"] == "incomplete"
         need(not is_incomplete or "disposition" in fields, "an incomplete Dialog demands a disposition")
         add(built, model(**fit(fields, model.__name__, model.model_fields, demanded)))

@@ -37,17 +37,14 @@ def translated(story: Fields, **renamed: str) -> Fields:
     return story | {part: [translate(told, part) for told in story[part]] for part in parts}
 
 
-def with_body(fields: Fields, unsaid: Container[str] = ()) -> Fields:
-    """For a library that has no hashing and takes a body that its caller has encoded.
-
-    `unsaid` has the encodings that are left to the library.
-    """
+def with_body(fields: Fields, is_terse: bool = False) -> Fields:
+    """For a library that has no hashing and takes a body that its caller has encoded."""
     need("url" not in fields, "the library has no call that hashes given bytes")
     for name, encoding in (("text", "none"), ("json", "json"), ("data", "base64url")):
         if name in fields:
             body = fields.pop(name)
             body = base64.urlsafe_b64encode(body).decode().rstrip("=") if name == "data" else body
-            return fields | {"body": body} | ({} if encoding in unsaid else {"encoding": encoding})
+            return fields | {"body": body} | ({} if is_terse and name != "data" else {"encoding": encoding})
     return fields
 
 

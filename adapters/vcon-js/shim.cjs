@@ -7,7 +7,10 @@ const words = require("../shared/scenario-words.json");
 const folder = path.resolve(process.argv[2]);
 const { Vcon, Party, Dialog } = require(folder);
 
-function argumentsOf(told, part) {
+// buildNew takes no host, and updated_at has no setter.
+const KNOWN_WORDS = "format version people exchanges files analyses subject created extensions critical tags terse".split(" ");
+
+function argumentsOf(told, part, terse) {
   const { content, ...rest } = told;
   const fields = Object.fromEntries(Object.entries(rest).map(([word, value]) => [words[part][word] ?? word, value]));
   if (fields.party_history) fields.party_history = fields.party_history.map((event) => argumentsOf(event, "events"));
@@ -15,28 +18,41 @@ function argumentsOf(told, part) {
   const { text, hex, json, ...about } = argumentsOf(content, "content");
   if (about.url) throw new Unsupported("the library does not hash");
   if (hex !== undefined) return { ...fields, ...about, body: Buffer.from(hex, "hex").toString("base64url"), encoding: "base64url" };
-  return { ...fields, ...about, body: text ?? json, encoding: text === undefined ? "json" : "none" };
+  const encoding = terse ? {} : { encoding: text === undefined ? "json" : "none" };
+  return { ...fields, ...about, body: text ?? json, ...encoding };
 }
 
-function add(built, story) {
+function dialogOf(fields, way) {
+  if (!fields.start) throw new Unsupported("Dialog demands a start");
+  if (way !== "addInlineData" || fields.body === undefined) return new Dialog(fields);
+  const { body, mediatype, encoding, filename, ...rest } = fields;
+  if (!mediatype) throw new Unsupported("addInlineData demands a media type");
+  const dialog = new Dialog(rest);
+  dialog.addInlineData(body, mediatype, { encoding, filename });
+  return dialog;
+}
+
+function add(built, story, way) {
   for (const person of story.people) built.addParty(new Party(argumentsOf(person, "people")));
   for (const exchange of story.exchanges) {
-    if (!exchange.at) throw new Unsupported("Dialog demands a start");
-    built.addDialog(new Dialog({ ...argumentsOf(exchange, "exchanges"), type: words.types[exchange.kind] }));
+    const fields = argumentsOf(exchange, "exchanges", story.terse);
+    built.addDialog(dialogOf({ ...fields, type: words.types[exchange.kind] }, way));
   }
-  for (const file of story.files) built.addAttachment(argumentsOf(file, "files"));
-  for (const analysis of story.analyses) built.addAnalysis(argumentsOf(analysis, "analyses"));
+  for (const file of story.files) built.addAttachment(argumentsOf(file, "files", story.terse));
+  for (const analysis of story.analyses) built.addAnalysis(argumentsOf(analysis, "analyses", story.terse));
   for (const { name, value } of story.tags ?? []) built.addTag(name, value);
   return built;
 }
 
-function build(document) {
+function build(document, { way }) {
   const story = JSON.parse(document);
-  if (story.host) throw new Unsupported("buildNew takes no host");
-  if (story.saved) throw new Unsupported("updated_at has no setter");
+  const unknown = Object.keys(story).find((word) => !KNOWN_WORDS.includes(word));
+  if (unknown) throw new Unsupported(`there is no call for ${unknown}`);
   const built = story.created ? new Vcon({ created_at: story.created }) : Vcon.buildNew();
   if ("subject" in story) built.subject = story.subject;
-  return add(built, story).toJson();
+  for (const name of story.extensions ?? []) built.addExtension(name);
+  for (const name of story.critical ?? []) built.addCriticalExtension(name);
+  return add(built, story, way).toJson();
 }
 
 function load(document) {

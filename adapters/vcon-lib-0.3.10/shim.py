@@ -13,7 +13,7 @@ from vcon.dialog import Dialog
 from vcon.party import Party, PartyHistory
 
 sys.path.append(str(Path(__file__).parents[1] / "shared"))
-from scenario import Fields, fit, need, translated, with_body
+from scenario import Fields, fit, need, story_in, translated, with_body
 
 _NAMES = {"mediatype": "mimetype", "purpose": "type"}
 
@@ -55,36 +55,39 @@ def verify(document: bytes, certificate: str) -> str:
 
 
 def build(document: bytes) -> str:
-    story = translated(json.loads(document), **_NAMES)
-    need(not story.keys() & {"subject", "host", "created", "saved"}, "build_new takes nothing, and there is no setter")
-    return _with(Vcon.build_new(), story).to_json()
+    # build_new takes nothing, and there is no setter.
+    return _with(Vcon.build_new(), translated(story_in(document, "tags", "terse"), **_NAMES)).to_json()
 
 
 def append(document: bytes, addition: Fields) -> str:
-    loaded = _with(Vcon.build_from_json(document.decode()), translated(addition, **_NAMES))
-    for tag in addition["tags"]:
-        loaded.add_tag(tag["name"], tag["value"])
-    return loaded.to_json()
+    return _with(Vcon.build_from_json(document.decode()), translated(addition, **_NAMES)).to_json()
 
 
 def _with(built: Vcon, story: Fields) -> Vcon:
+    is_terse = "terse" in story
     for person in story["people"]:
         address = person.pop("civicaddress", None)
         built.add_party(Party(**person, civicaddress=address and CivicAddress(**address)))
-    for exchange in map(with_body, story["exchanges"]):
+    for exchange in (with_body(each, is_terse) for each in story["exchanges"]):
         events = exchange.pop("party_history", [])
         history = [PartyHistory(**fit(event, "PartyHistory", ("party", "event", "time"))) for event in events]
         built.add_dialog(Dialog(**fit(exchange, "Dialog", demands=("start", "parties")), party_history=history or None))
-    for file in map(with_body, story["files"]):
+    for file in (with_body(each, is_terse) for each in story["files"]):
         built.add_attachment(**fit(file, "add_attachment", ("type", "body", "encoding"), ("type", "body")))
-    for analysis in map(with_body, story["analyses"]):
-        fit(analysis, "add_analysis", demands=("dialog", "body"))
-        fields = {name: analysis.pop(name) for name in ("type", "dialog", "vendor", "body", "encoding")}
-        if fields["encoding"] == "json":
+    for analysis in story["analyses"]:
+        # Its default encoding is none, so JSON has to be named even in a terse scenario.
+        analysis = with_body(analysis, is_terse and "text" in analysis)
+        fit(analysis, "add_analysis", demands=("dialog", "vendor", "body"))
+        fields = {
+            name: analysis.pop(name) for name in analysis.keys() & {"type", "dialog", "vendor", "body", "encoding"}
+        }
+        if fields.get("encoding") == "json":
             fields["body"] = json.dumps(fields["body"])
         try:
             built.add_analysis(**fields, extra=analysis)
         except Exception as error:
             # This call refuses with a bare Exception.
             raise ValueError(error) if type(error) is Exception else error from None
+    for tag in story["tags"]:
+        built.add_tag(tag["name"], tag["value"])
     return built

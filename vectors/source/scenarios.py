@@ -320,6 +320,9 @@ for parent, name, summary, pointer in (
 ):
     _add(parent, f"default.{name}", summary, drop(pointer), is_free=True)
 
+_BARE = put(FILE, {"purpose": "notes", "content": {"text": "Order 17"}})
+_add(file, "default.file.bare", "An attachment with only a purpose and a text", _BARE, is_free=True)
+
 # Some libraries' calls demand a duration or a file name, and could otherwise tell none of these stories.
 _TYPED = SCENARIOS["build.message.typing"]
 _add(_TYPED, "message.file-name", "The name of a message's file", put(f"{FIRST}/content/name", "1.txt"))

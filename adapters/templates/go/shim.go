@@ -50,6 +50,7 @@ func appendTo(document []byte, given Arguments) ([]byte, error) {
 	if len(addition.People) != 1 || len(addition.People[0]) != 1 || addition.People[0]["phone"] == nil {
 		return nil, errors.ErrUnsupported
 	}
+	// Replace the rest by your library's call, and leave a missing array to the library.
 	var parties []any
 	if held, has := vcon["parties"]; has {
 		if err := json.Unmarshal(held, &parties); err != nil {

@@ -14,7 +14,7 @@ import (
 // Arguments holds what the operations are given besides the document. Keys and certificates are PEM.
 type Arguments struct {
 	Key, Certificate, Anchor, Draft, To, Type string
-	Question, At, Name, Content               string
+	Question, At, Name, Content, Way          string
 	Chain, Remove                             []string
 	Analysis, Addition                        json.RawMessage
 }

@@ -20,6 +20,7 @@ serve("0.1", {
     const vcon = JSON.parse(document);
     const [person = {}] = addition.people;
     if (Object.keys(person).join() !== "phone") throw new Unsupported("there is no call that adds this");
+    // Replace the next line by your library's call, and leave a missing array to the library.
     (vcon.parties ??= []).push({ tel: person.phone });
     return JSON.stringify(vcon);
   },

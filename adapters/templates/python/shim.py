@@ -34,5 +34,6 @@ def append(document: bytes, addition: dict[str, Any]) -> str:
     vcon = json.loads(document)
     if [list(person) for person in addition["people"]] != [["phone"]]:
         raise NotImplementedError("there is no call that adds this")
+    # Replace the next line by your library's call, and leave a missing array to the library.
     vcon.setdefault("parties", []).append({"tel": addition["people"][0]["phone"]})
     return json.dumps(vcon)

@@ -38,6 +38,7 @@ fn append(document: &[u8], arguments: &Value) -> Outcome {
     if *person != json!({"phone": person["phone"]}) {
         return no_call();
     }
+    // Replace the rest by your library's call, and leave a missing array to the library.
     let parties = vcon.entry("parties").or_insert(json!([]));
     parties.as_array_mut().ok_or("parties is no array")?.push(json!({"tel": person["phone"]}));
     Ok(serde_json::to_vec(&vcon)?)
