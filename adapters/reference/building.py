@@ -24,10 +24,11 @@ _DIALOG |= {"among": "parties", "channels": "parties", "session": "session_id", 
 _DIALOG |= {"segments": "recordings", "part_of": "recording_set", "events": "party_history", "moved": "transferee"}
 _DIALOG |= {"by": "transferor", "to": "transfer_target", "from_call": "original", "to_call": "target_dialog"}
 _EVENT = {"who": "party", "at": "time", "action": "event", "key": "button"}
+_CHANGE = {"at": "time", "during": "dialog", "people": "contributors"}
 _ATTACHMENT = {"at": "start", "from": "party", "during": "dialog"}
 _ANALYSIS = {"kind": "type", "of_exchanges": "dialog", "of_files": "attachment"}
 _WORDS = {"format", "version", "people", "exchanges", "files", "analyses", "subject", "created", "host", "saved"}
-_WORDS |= {"extensions", "critical", "tags", "terse"}
+_WORDS |= {"extensions", "critical", "tags", "terse", "channel_changes"}
 _NIL = "0" * 32
 _FORMER_NAMES = {"mediatype": "mimetype", "transfer_target": "transfer-target", "target_dialog": "target-dialog"}
 
@@ -39,6 +40,8 @@ def build(scenario: bytes, draft: str) -> bytes:
     document = _vcon_of(story, revision)
     critical = story.get("critical", [])
     document |= {"extensions": list(dict.fromkeys(story.get("extensions", []) + critical)), revision.critical: critical}
+    for change in story.get("channel_changes", ()):
+        document.setdefault("events", []).append({"type": "channel-contributors"} | _object(change, _CHANGE))
     for tag in story.get("tags", ()):
         add_tag(document, tag, revision)
     return json.dumps({name: value for name, value in document.items() if value}, ensure_ascii=False).encode()

@@ -226,5 +226,13 @@ def test_vcon_lib_is_measured_on_all_that_it_writes(cli, tmp_path):
 
     (result,) = json.loads((tmp_path / "out/summary.json").read_text())["implementations"]
     errors = {(gap["operation"], gap["section"]) for gap in result["gaps"] if gap["severity"] == "error"}
-    assert {section for operation, section in errors if operation == "build"} == {"4.3.4", "4.3.14", "4.5.9"}
+    assert {section for operation, section in errors if operation == "build"} == {
+        "2.3.2",
+        "4.3.4",
+        "4.3.8",
+        "4.3.10",
+        "4.3.14",
+        "4.4.5",
+        "4.5.9",
+    }
     assert {operation for operation, _ in errors} == set(operations) - {"hash"}

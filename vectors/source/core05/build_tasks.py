@@ -13,6 +13,8 @@ from msgspec.structs import replace
 from conformance.vectors.manifest import Fact
 from vectors.source.case import Case
 from vectors.source.core05.bases import ORIGINS
+from vectors.source.edits import put
+from vectors.source.scenarios import WORDS_PROBE
 from vectors.source.sharing import share
 
 Story = dict[str, Any]
@@ -94,4 +96,27 @@ def _translate(case: Case) -> bool:
     return True
 
 
-share("core-04", ORIGINS, _translate)
+_SHARED = share("core-04", ORIGINS, _translate)
+
+
+def _changing(twin: Case, name: str, summary: str, at: str, channel: int, people: list[int]) -> Case:
+    """A change in who is on a channel of the first exchange, which no earlier revision can say."""
+    changes = [{"at": at, "during": 0, "channel": channel, "people": people}]
+    stated = {
+        "type": "channel-contributors",
+        "time": at,
+        "dialog": 0,
+        "channel": channel,
+        "contributors": people or None,
+    }
+    facts = [fact for fact in twin.fields["facts"] if not fact.pointer.startswith(_EVENT)]
+    facts += (Fact(f"{_EVENT}/{parameter}", (value,)) for parameter, value in stated.items())
+    edits = put("/channel_changes", changes), put("/version", 2)
+    case = twin.valid(f"build.{name}", summary, *edits, at=f"{_EVENT}/contributors")
+    return case.using(facts=tuple(facts), words_probe=WORDS_PROBE)
+
+
+_START, _SOON = "2025-03-04T10:00:00Z", "2025-03-04T10:00:02Z"
+_left = _changing(_SHARED["build.call.seconds"], "contributors", "One person stays on the only channel", _SOON, 0, [1])
+_changing(_left, "contributors.nobody", "Nobody is left on a channel", _SOON, 0, [])
+_changing(_SHARED["build.channels"], "contributors.second", "Both people on the second channel", _START, 1, [0, 1])
