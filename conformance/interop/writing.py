@@ -37,7 +37,8 @@ def write(writer: Participant, draft: Draft, operation: str) -> list[Written]:
     vectors, written = golden_set(draft.name), []
     tasks = [task for task in vectors.vectors.values() if operation in task.operations and task.expect == "accept"]
     with requests_for(operation, draft.name) as make_request:
-        for task in tasks:
+        # A shim may not know the words of the scenarios that have a probe.
+        for task in (each for each in tasks if not each.words_probe):
             answer = writer.call(make_request(task, vectors.data[task.id]))
             if answer.outcome != "unsupported":
                 findings = _findings(draft, task, answer)

@@ -71,8 +71,7 @@ class _Assessor:
         by_role: dict[Role, RequirementStatus] = {}
         counts: Counter[Status] = Counter()
         gaps: dict[str, Gap] = {}
-        for role, listed in tests.by_role.items():
-            own = [test for test in listed if not self._needs_no_call(test)] or listed
+        for role, own in tests.by_role.items():
             statuses = []
             for test in own:
                 status, against = self._outcome(tests, test)
@@ -83,12 +82,6 @@ class _Assessor:
             if by_role[role] == "met" and all(map(self._was_declined, own)):
                 by_role[role] = "inconclusive"
         return Coverage(tests.requirement, _worst(by_role.values()), by_role, counts, list(gaps.values()))
-
-    def _needs_no_call(self, test: RequirementTest) -> bool:
-        """Whether the implementation has no call for something that it need not offer."""
-        result = self._results.get((test.operation, test.vector.id))
-        is_free = test.vector.expect == "either" or test.vector.optional
-        return is_free and result is not None and result.outcome == "unsupported"
 
     def _was_declined(self, test: RequirementTest) -> bool:
         """Whether the implementation refused what it was free to refuse, which shows nothing."""

@@ -52,7 +52,7 @@ class _VectorIndex:
         for vector in self._vectors.values():
             if vector.rule:
                 self._breaking[vector.rule].append(vector)
-        scenarios = (each for each in self._vectors.values() if _is_scenario(each))
+        scenarios = (each for each in self._vectors.values() if _is_scenario(each) and not each.optional)
         self._scenarios = [(each, self._introduced(each)) for each in scenarios]
 
     def tests_of(self, requirement: Requirement) -> RequirementTests:
