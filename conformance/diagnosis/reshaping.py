@@ -106,7 +106,7 @@ def _vectors(
 
     if twin is None or specimen.twin is None:
         return [(renamed(vector, name, None), specimen)]
-    moved = {each.rule: each.pointer for each in findings_of(specimen) if not is_remedied}
+    moved = {each.rule: each.pointer for each in findings_of(specimen)}
     findings = tuple(structs.replace(each, pointer=moved.get(each.rule, each.pointer)) for each in vector.findings)
     vector = structs.replace(vector, findings=findings, pointer=moved.get(vector.rule or "", vector.pointer))
     return [(renamed(twin, f"{name}.twin", None), specimen.twin), (renamed(vector, name, f"{name}.twin"), specimen)]
@@ -166,4 +166,8 @@ def _remedied(specimen: Specimen, signature: Signature, remedy: Remedy, point: s
         return replace(each, document=document, twin=each.twin and remedied(each.twin))
 
     holder, _, name = pointers.generalise(point).rpartition("/")
-    return None if holder == remedy.holder and name in remedy.members else remedied(specimen)
+    if holder == remedy.holder and name in remedy.members:
+        return None
+    changed = remedied(specimen)
+    # The remedy may bring findings of its own, and must take none away.
+    return changed if _findings(specimen) <= _findings(changed) else None

@@ -138,3 +138,21 @@ def test_a_hidden_gap_is_repeated_by_its_command_and_known_to_the_baseline(cli, 
     assert cli("baseline", "before", "--output", "known.json").returncode == 0
     fixed = cli("run", shim(SHIM.format(refuses=False)), "--baseline", "known.json", "--out", "after")
     assert fixed.returncode == 0 and "uncovered" not in fixed.stdout
+
+
+def test_each_reshaped_vector_still_has_the_verdict_that_it_states():
+    def validate(data, **arguments):
+        document = json.loads(data)
+        refuses_z(document)
+        if any("body" not in each for each in document.get("analysis") or () if isinstance(each, dict)):
+            raise ValueError("no")
+
+    run = viewed(claims={"roles": []}, validate=validate).run
+    copies = [
+        each for each in run.inputs.values() if "~reshaped." in each.vector.id and "~narrowed." not in each.vector.id
+    ]
+    assert len(copies) > 500
+    for each in copies:
+        report = conformance.validate(each.data, draft="core-04")
+        assert report.valid == each.vector.valid, each.vector.id
+        assert each.vector.valid or each.vector.rule in [finding.rule for finding in report.errors], each.vector.id
