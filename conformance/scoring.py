@@ -25,7 +25,7 @@ from conformance.judge.extensions import bare_token_vectors, depends_on_token, i
 from conformance.judge.grading import is_scored
 from conformance.operations import OPERATIONS, Operation
 from conformance.results.roles import required_vectors, role_operations
-from conformance.util import pointers, stored
+from conformance.util import bundled, pointers, stored
 from conformance.validator.document import Validator
 from conformance.vectors import identities
 from conformance.vectors.manifest import Vector
@@ -33,13 +33,15 @@ from conformance.vectors.sets import VectorSet, with_large_vectors
 
 FORMAT = "vcon-conformance-scoring"
 VERSION = 1
+# The pages of the manual that say what the operations ask for.
+_PAGES = ("adapters", "read", "build", "append", "migrate", "extensions", "grading", "roles")
 # The syntaxes in which one value has several spellings.
 _RESPELT = ("date", "hash", "uuid", "mediatype")
 
 
 def scoring_files(drafts: Iterable[str]) -> dict[str, bytes]:
-    """The files for each draft that has vectors, by their path in the export."""
-    files = {}
+    """The pages on the operations, and the files for each draft that has vectors, by their path in the export."""
+    files = {f"docs/{name}.md": (bundled.DOCS / f"{name}.md").read_bytes() for name in _PAGES}
     for vectors in (each for each in map(with_large_vectors, drafts) if each.vectors):
         files[f"{vectors.draft.name}/scoring.json"] = stored.encode(_scoring(vectors))
         files[f"{vectors.draft.name}/schema.json"] = stored.encode(build_schema(vectors.draft.core).schema)

@@ -22,7 +22,7 @@ from conformance.vectors.manifest import FORMAT, OWN, Vector
 from conformance.vectors.sets import MANIFEST, VectorSet, load_set, with_large_vectors
 
 # The files of an export that are no vCons, from the folder of a draft.
-_BESIDE_VECTORS = ("scoring.json", "schema.json", "layouts/*.json", "../content/*", "../pki/*", "../README.md")
+_BESIDE_VECTORS = ("scoring.json", "schema.json", "layouts/*.json", "../content/*", "../pki/*", "../*.md", "../docs/*")
 
 
 class OwnDocument(NamedTuple):

@@ -1,6 +1,6 @@
 // Implementations with and without faults, for both the runner and the harness.
-//   node doubles.cjs NAME                        serves one as a worker
-//   node doubles.cjs NAME CLAIMS FOLDER...       prints the harness's results
+//   node doubles.cjs NAME                               serves one as a worker
+//   node doubles.cjs NAME CLAIMS large|small FOLDER...  prints the harness's results
 const { createHash } = require("node:crypto");
 const { gunzipSync } = require("node:zlib");
 const { serve } = require("../../adapters/templates/node/worker.cjs");
@@ -23,6 +23,13 @@ function capricious(bytes) {
   return bytes;
 }
 
+/** Refuses what is large or has an empty `redacted`, and crashes on a null array. */
+function picky(bytes) {
+  const { redacted, dialog = [] } = load(bytes);
+  if (bytes.length > 256000 || isEmpty(redacted) || dialog.length > 500) throw new Error("refused");
+  return bytes;
+}
+
 /** Saves by way of a replacer, and then edits the text. */
 const saving = (replacer, edit = (text) => text) => ({ validate: load, roundtrip: (bytes) => edit(JSON.stringify(load(bytes), replacer)) });
 const strings = (change) => saving((name, value) => (typeof value === "string" ? change(value, name) : value));
@@ -36,6 +43,8 @@ const DOUBLES = {
     validate: (bytes) => (load(bytes).extensions ? load("") : undefined),
     roundtrip: (bytes) => (load(bytes).extensions ? load("") : bytes),
   },
+  "refuses-placeholders-and-size": { validate: picky, roundtrip: picky },
+  "drops-critical": { validate() {}, roundtrip: (bytes) => JSON.stringify({ ...JSON.parse(bytes), critical: undefined }) },
   "rounds-numbers": saving(),
   "writes-floats": saving((_, value) => (Number.isSafeInteger(value) ? `#float${value}` : value), (text) => text.replace(/"#float(-?\d+)"/g, "$1.0")),
   "writes-a-mark": saving(null, (text) => `\uFEFF${text}`),
@@ -54,6 +63,7 @@ const DOUBLES = {
   "adds-to-dialogs": eachOf("dialog", (dialog) => ({ party_history: [], ...dialog })),
   "adds-nulls": eachOf("parties", (party) => ({ name: null, ...party })),
   "adds-unknown": eachOf("attachments", (attachment) => ({ stored: true, ...attachment })),
+  "cuts-long-text": strings((text) => text.slice(0, 65535)),
   stamps: topLevel((vcon) => ({ ...vcon, vcon: "0.4.0", updated_at: "2025-03-04T12:00:00Z" })),
 };
 
@@ -68,9 +78,9 @@ function answering(operation) {
   };
 }
 
-const [name, claims, ...folders] = process.argv.slice(2);
+const [name, claims, size, ...folders] = process.argv.slice(2);
 if (claims) {
-  const each = (folder) => Object.entries(DOUBLES[name]).map(([operation, code]) => [operation, score(folder, operation, answering(code), JSON.parse(claims))]);
+  const each = (folder) => Object.entries(DOUBLES[name]).map(([operation, code]) => [operation, score(folder, operation, answering(code), JSON.parse(claims), size === "large")]);
   console.log(JSON.stringify(folders.map((folder) => Object.fromEntries(each(folder)))));
 } else {
   serve("1", DOUBLES[name]);

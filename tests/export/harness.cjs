@@ -207,7 +207,7 @@ function statusOf(operation, vector, outcome, isTwinOk, arePartsOk, faults, clai
  * Each case's status, and the verdict on the role.
  * `call(bytes, arguments)` gives `{outcome, document}`, and `claims` has `drafts`, `forms` and `roles`.
  */
-function score(folder, operation, call, claims) {
+function score(folder, operation, call, claims, withLarge = true) {
   const read = (name) => fs.readFileSync(path.join(folder, name));
   const scoring = JSON.parse(read("scoring.json"));
   if (scoring.format !== "vcon-conformance-scoring" || scoring.version !== 1) throw new Error("another format");
@@ -247,9 +247,10 @@ function score(folder, operation, call, claims) {
     return severity === "warning" && status !== "failed" ? ["passed", true] : ["failed"];
   }
 
-  const results = Object.fromEntries(Object.entries(cases).map(([id, own]) => [id, withCritical(id, result(id, own))]));
+  const ids = Object.keys(cases).filter((id) => withLarge || !vectors.get(id).recipe);
+  const results = Object.fromEntries(ids.map((id) => [id, withCritical(id, result(id, cases[id]))]));
   const role = Object.values(scoring.roles).find((each) => each.operation === operation);
-  const hasFailed = Object.keys(cases).some((id) => results[id][0] === "failed" && !vectors.get(id).forms);
+  const hasFailed = ids.some((id) => results[id][0] === "failed" && !vectors.get(id).forms && !vectors.get(id).optional);
   const isEarned = !hasFailed && Boolean(role?.vectors.every((id) => results[id][0] === "passed"));
   return { results, isEarned };
 }
