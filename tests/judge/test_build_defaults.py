@@ -77,6 +77,9 @@ def test_a_library_that_demands_every_value_and_has_no_tags_earns_the_role(objec
 def test_a_shim_that_knows_only_the_first_words_is_not_accused(objection):
     def build(scenario, draft):
         story = json.loads(scenario)
+        story["exchanges"] = [
+            each for each in story["exchanges"] if "media_type" in each.get("content", ["media_type"])
+        ]
         if objection and story.keys() - FIRST_WORDS:
             raise objection
         return building.build(json.dumps({word: story[word] for word in story.keys() & FIRST_WORDS}).encode(), draft)

@@ -38,7 +38,11 @@ def _add(
     for edit in edits:
         assert edit.on_document
         story = edit.on_document(story)
-    if story.keys() & _LATER_WORDS:
+    # In version 1 all content has a media type, and shims rely on that.
+    contents = (
+        each["content"] for part in ("exchanges", "files", "analyses") for each in story[part] if "content" in each
+    )
+    if story.keys() & _LATER_WORDS or any("media_type" not in content for content in contents):
         story["version"] = 2
     expect = "either" if is_free else parent.expect
     scenario = Scenario(f"build.{name}", summary, story, parent.id, about or edits[0].pointer, expect)
