@@ -12,6 +12,7 @@ from conformance.operations import Role
 from conformance.results.gaps import Gap
 from conformance.results.log import Result
 from conformance.results.requirement_tests import RequirementTest, RequirementTests, place_of, requirement_tests
+from conformance.vectors.sets import golden_set
 
 RequirementStatus = Literal["met", "failed", "inconclusive", "not claimed", "not run", "untestable"]
 REQUIREMENT_STATUSES: tuple[RequirementStatus, ...] = get_args(RequirementStatus)
@@ -57,7 +58,7 @@ def _worst(statuses: Iterable[RequirementStatus]) -> RequirementStatus:
 
 
 class _Assessor:
-    """Whether a test is passed depends on its own result alone, so that no claim elsewhere can change it."""
+    """Whether a test is passed depends on its own result, so that claiming less elsewhere can never help."""
 
     def __init__(self, draft: Draft, results: Iterable[Result], gaps: Iterable[Gap]) -> None:
         self._draft = draft
@@ -107,7 +108,16 @@ class _Assessor:
         if any(each.severity in _FAILING.get(tests.requirement.level, ("error",)) for each in against):
             return "failed", shown
         is_hidden = result.outcome != "ok" or any(self._hides(fault, tests, test) for fault in result.faults)
-        return "inconclusive" if against or is_hidden else "passed", shown
+        return "inconclusive" if against or is_hidden or self._lacks_a_twin(test) else "passed", shown
+
+    def _lacks_a_twin(self, test: RequirementTest) -> bool:
+        """Whether a task that this one was made from is not claimed. With that, its faults could be inconclusive."""
+        vectors, vector = golden_set(self._draft.name), test.vector
+        while twin := vectors.twin_of(vector, test.operation):
+            if (result := self._results.get((test.operation, twin.id))) and result.status == "not-claimed":
+                return True
+            vector = twin
+        return False
 
     def _is_against(self, fault: Fault | Gap, tests: RequirementTests, test: RequirementTest) -> bool:
         if rules := _rules(fault):
