@@ -49,7 +49,8 @@ def grade(exchange: Exchange) -> Grade:
         return Grade("unscored" if vector.expect == "contested" else "inconclusive")
     if vector.id == vector.words_probe:
         return Grade("unscored")
-    is_misunderstood = vector.words_probe and exchange.answers[vector.words_probe].outcome != "unsupported"
+    probed = exchange.answers.get(vector.words_probe or "")
+    is_misunderstood = probed and probed.outcome != "unsupported"
     if answer.outcome == "unsupported" or is_misunderstood:
         # A further way need not bear on every vector that its patterns match.
         return Grade("unscored" if vector.way else "not-claimed")
