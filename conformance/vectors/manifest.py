@@ -7,7 +7,7 @@ from msgspec import Meta, Struct
 
 from conformance.drafts.model import Severity
 from conformance.operations import GENERAL
-from conformance.vectors.recipes import Recipe
+from conformance.vectors.recipes import BytesRecipe
 
 FORMAT = "vcon-conformance-vectors"
 LAYOUT_FORMAT = "vcon-conformance-layout"
@@ -96,14 +96,14 @@ class Vector(Struct, frozen=True, kw_only=True, omit_defaults=True):
     shape: FieldShape | None = None
     parts: tuple[str, ...] = ()
     # For a large vector: how its bytes are made, and those in its other layouts. Only an exported set has its file.
-    recipe: Recipe | None = None
-    other_recipes: dict[LayoutName, Recipe] = {}
+    recipe: BytesRecipe | None = None
+    other_recipes: dict[LayoutName, BytesRecipe] = {}
     # For one that has to be refused: the check that is missing if it is taken, as a `lapse.` code of judge.wording.
     lapse: str | None = None
     # The id of a vector that has to be refused. If that is taken, a wrong verdict on this one has the same cause.
     explained_by: str | None = None
 
-    def recipe_in(self, layout: str | None) -> Recipe | None:
+    def recipe_in(self, layout: str | None) -> BytesRecipe | None:
         return next((recipe for name, recipe in self.other_recipes.items() if name == layout), self.recipe)
 
     @property

@@ -25,7 +25,7 @@ class Wrapping(Struct, frozen=True, omit_defaults=True):
     after: str = ""
 
 
-class Recipe(Struct, frozen=True, omit_defaults=True):
+class BytesRecipe(Struct, frozen=True, omit_defaults=True):
     seed: str
     # It starts from so many bytes of the seed's SHAKE-128, or from so many copies of the seed.
     noise: _Count = 0
@@ -38,7 +38,7 @@ class Recipe(Struct, frozen=True, omit_defaults=True):
 
 # The cache holds about the recipes of one draft, which several operations need in turn.
 @lru_cache(maxsize=12)
-def made(recipe: Recipe) -> bytes:
+def made(recipe: BytesRecipe) -> bytes:
     """Raises SetupError unless the bytes are those that the recipe promises."""
     try:
         data = follow(recipe, recipe.size)
@@ -49,7 +49,7 @@ def made(recipe: Recipe) -> bytes:
     return data
 
 
-def follow(recipe: Recipe, most: int = limits.DOCUMENT_BYTES) -> bytes:
+def follow(recipe: BytesRecipe, most: int = limits.DOCUMENT_BYTES) -> bytes:
     """Raises ValueError for a recipe that cannot be followed, or that grows past `most` bytes."""
 
     def check(size: int) -> None:

@@ -12,7 +12,7 @@ from conformance.results.view import views_of
 from conformance.runner.plan import Plan
 from conformance.util.errors import SetupError
 from conformance.vectors import recipes
-from conformance.vectors.recipes import Recipe, Wrapping
+from conformance.vectors.recipes import BytesRecipe, Wrapping
 from conformance.vectors.selection import Selection
 from conformance.vectors.sets import with_large_vectors
 from tests.miniatures import driven, reader, target
@@ -94,9 +94,9 @@ def test_no_bytes_are_made_for_one_that_does_not_claim_the_vector():
     "recipe",
     [
         replace(VECTORS["hash.large"].recipe, seed="other"),
-        Recipe("x" * 1000, copies=200_000_000, size=1000),
-        Recipe("x", noise=8, wrappings=(Wrapping(key="no hex"),), size=16),
-        Recipe("你", noise=8, size=8),
+        BytesRecipe("x" * 1000, copies=200_000_000, size=1000),
+        BytesRecipe("x", noise=8, wrappings=(Wrapping(key="no hex"),), size=16),
+        BytesRecipe("你", noise=8, size=8),
     ],
 )
 def test_a_damaged_recipe_is_a_set_up_fault(recipe):
