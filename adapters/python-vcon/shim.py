@@ -1,22 +1,32 @@
 """py-vcon (PyPI `python-vcon` 0.6.0) through its public calls. It has no validator."""
 
 import asyncio
+import io
 import json
 import os
 import sys
 import tempfile
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager, nullcontext
+from datetime import datetime
+from email.utils import format_datetime, formataddr, formatdate
 from pathlib import Path
 
 import vcon.security
 from vcon import Vcon
 
 sys.path.append(str(Path(__file__).parents[1] / "shared"))
-from scenario import Fields, fit, need, story_in, translated
+from scenario import Fields, fit, need, story_in, translated, with_datetimes
+from walking import object_at
 
 # The library makes each uuid from its caller's host name.
 HOST = "example.com"
+# By way, the other forms in which its calls take a time.
+_TIMES = {
+    "datetime": lambda moment: moment,
+    "epoch": datetime.timestamp,
+    "rfc2822": lambda moment: formatdate(moment.timestamp()),
+}
 
 
 @contextmanager
@@ -38,27 +48,79 @@ def _load(document: bytes) -> Vcon:
     return loaded
 
 
+@contextmanager
+def _files(*texts: str) -> Iterator[list[str]]:
+    with tempfile.TemporaryDirectory() as folder:
+        paths = [Path(folder, str(number)) for number in range(len(texts))]
+        for path, text in zip(paths, texts, strict=True):
+            path.write_bytes(text.encode())
+        yield list(map(str, paths))
+
+
+def _pems(way: str, *texts: str) -> AbstractContextManager[Sequence[str]]:
+    """Each call takes a key or certificate as PEM text, or as the name of a file."""
+    return _files(*texts) if way == "pem_files" else nullcontext(texts)
+
+
 @_refusals()
-def roundtrip(document: bytes) -> str:
+def roundtrip(document: bytes, way: str = "") -> str | bytes:
+    loaded = Vcon()
+    if way == "dumpd":
+        loaded.loadd(json.loads(document))
+        return json.dumps(loaded.dumpd())
+    if way == "dump-stream":
+        loaded.load(io.StringIO(document.decode()))
+        loaded.dump(saved := io.StringIO(), indent=2)
+        return saved.getvalue()
+    if way == "dump":
+        with _files(document.decode(), "") as (source, target):
+            loaded.load(source)
+            loaded.dump(target)
+            return Path(target).read_bytes()
     return _load(document).dumps()
 
 
 @_refusals()
-def read(document: bytes, question: str, at: str, content: str) -> str:
+def read(document: bytes, question: str, at: str, name: str, content: str, way: str = "") -> str:
     loaded = _load(document)
     if question == "uuid":
-        return json.dumps(loaded.uuid)
-    need(question in ("body", "hash") and at.startswith("/dialog/"), f"there is no call for {question} there")
-    index = int(at.removeprefix("/dialog/"))
+        answer = loaded.uuid
+    elif question == "prior":
+        answer = (getattr(loaded, name) or {}).get("uuid")
+    elif question == "find":
+        need(at == "/parties", "it finds only parties")
+        answer = loaded.find_parties_by_parameter(name, bytes.fromhex(content).decode())
+    elif question == "value" and way == "jq":
+        (answer,) = loaded.jq(f"getpath({json.dumps(_path(f'{at}/{name}'))})")
+    elif question == "value" and not way:
+        need(at or name != "updated_at", "there is no accessor for updated_at")
+        answer = object_at(loaded, at).get(name) if at else getattr(loaded, name)
+    else:
+        need(at.startswith("/dialog/") and at.count("/") == 2, f"there is no call for {question} there")
+        answer = _of_dialog(loaded, int(at.removeprefix("/dialog/")), question, name, bytes.fromhex(content), way)
+    return json.dumps(answer)
+
+
+def _of_dialog(loaded: Vcon, index: int, question: str, name: str, content: bytes, way: str) -> object:
+    kind = loaded.dialog[index]["type"]
     if question == "body":
-        body = loaded.decode_dialog_inline_body(index)
-        return json.dumps((body.encode() if isinstance(body, str) else body).hex())
-    need(loaded.dialog[index]["type"] == "recording", "it checks the hashes only of recordings")
-    try:
-        loaded.verify_dialog_external_recording(index, bytes.fromhex(content))
-    except vcon.InvalidVconHash:
-        return json.dumps(False)
-    return json.dumps(True)
+        body = getattr(loaded, way or "decode_dialog_inline_body")(index)
+        body = asyncio.run(body) if way == "get_dialog_body" else body
+        return (body.encode() if isinstance(body, str) else body).hex()
+    if question == "hash":
+        need(kind == "recording", "it checks the hashes only of recordings")
+        try:
+            loaded.verify_dialog_external_recording(index, content)
+        except vcon.InvalidVconHash:
+            return False
+        return True
+    need(question in ("text", "originator", "value") and kind == "text", f"there is no call for {question} there")
+    (said,) = asyncio.run(loaded.get_dialog_text(index))
+    return loaded.parties[said["party"]]["tel"] if question == "originator" else said[name or "text"]
+
+
+def _path(pointer: str) -> list[int | str]:
+    return [int(step) if step.isdigit() else step for step in pointer.split("/")[1:]]
 
 
 def migrate(document: bytes, to: str) -> str:
@@ -67,23 +129,26 @@ def migrate(document: bytes, to: str) -> str:
 
 
 @_refusals()
-def sign(document: bytes, key: str, chain: list[str]) -> str:
+def sign(document: bytes, key: str, chain: list[str], way: str = "") -> str:
     loaded = _load(document)
-    loaded.sign(key, chain)
+    with _pems(way, key, *chain) as (key, *chain):
+        loaded.sign(key, chain)
     return loaded.dumps()
 
 
 @_refusals()
-def verify(document: bytes, anchor: str) -> str:
+def verify(document: bytes, anchor: str, way: str = "") -> str:
     loaded = _load(document)
-    loaded.verify([anchor])
+    with _pems(way, anchor) as anchors:
+        loaded.verify(list(anchors))
     return loaded.dumps(signed=False)
 
 
 @_refusals()
-def encrypt(document: bytes, certificate: str) -> str:
+def encrypt(document: bytes, certificate: str, way: str = "") -> str:
     loaded = _load(document)
-    loaded.encrypt(certificate)
+    with _pems(way, certificate) as pems:
+        loaded.encrypt(*pems)
     return loaded.dumps()
 
 
@@ -99,13 +164,14 @@ def hash(document: bytes) -> str:
 
 
 @_refusals()
-def fetch(document: bytes, anchor: str) -> bytes:
+def fetch(document: bytes, anchor: str, way: str = "") -> bytes:
     loaded = _load(document)
     need(loaded.dialog[0]["type"] == "recording", "it fetches only recordings")
-    os.environ["no_proxy"] = "127.0.0.1"
-    with tempfile.TemporaryDirectory() as folder:
-        (bundle := Path(folder, "anchor.pem")).write_text(anchor)
-        return asyncio.run(loaded.get_dialog_external_recording(0, {"verify": str(bundle)}))
+    with _files(anchor) as (bundle,):
+        os.environ.update(REQUESTS_CA_BUNDLE=bundle, no_proxy="127.0.0.1")
+        if way == "get_dialog_body":
+            return asyncio.run(loaded.get_dialog_body(0))
+        return asyncio.run(loaded.get_dialog_external_recording(0, {"verify": bundle}))
 
 
 def _source(document: bytes, anchor: str | None) -> Vcon:
@@ -131,7 +197,7 @@ def redact(
     chain: list[str] | None = None,
     anchor: str | None = None,
 ) -> str:
-    paths = [[int(step) if step.isdigit() else step for step in pointer.split("/")[1:]] for pointer in remove]
+    paths = list(map(_path, remove))
     # What to leave is the caller's choice. An empty element keeps the indexes of the others.
     edits = [
         ("setpath(%s; {})" if isinstance(path[-1], int) else "delpaths([%s])") % json.dumps(path) for path in paths
@@ -147,10 +213,16 @@ def redact(
 def build(document: bytes, way: str = "") -> str:
     # There is no call that sets updated_at, or adds a tag or an extension.
     story = translated(story_in(document, "host", "created", "subject", "terse"))
+    story = with_datetimes(story, _TIMES[way]) if way in _TIMES else story
     built = Vcon()
     built.set_uuid(story.get("host", HOST))
     if "created" in story:
         built.set_created_at(story["created"])
+    if way == "add_dialog_inline_email_message":
+        need(story["exchanges"] and all("name" in each for each in story["people"]), "these are no mails with names")
+        for mail in story["exchanges"]:
+            built.add_dialog_inline_email_message(_as_mail(story, mail), mail.get("filename"))
+        return built.dumps()
     if "subject" in story:
         built.set_subject(story["subject"])
     return _with(built, story, way).dumps()
@@ -163,6 +235,21 @@ def append(document: bytes, addition: Fields, way: str = "") -> str:
     return _with(loaded, translated(addition), way).dumps()
 
 
+def _as_mail(story: Fields, mail: Fields) -> str:
+    people = (story["people"][index] for index in mail["parties"])
+    sender, receiver, *copied = (formataddr((each["name"], each["mailto"])) for each in people)
+    headers = {
+        "From": sender,
+        "To": receiver,
+        "Cc": ", ".join(copied),
+        "Subject": story.get("subject"),
+        "Date": format_datetime(datetime.fromisoformat(mail["start"])),
+        "Message-ID": mail["message_id"],
+        "Content-Type": mail["mediatype"],
+    }
+    return "".join(f"{name}: {value}\r\n" for name, value in headers.items() if value) + "\r\n" + mail["text"]
+
+
 def _with(built: Vcon, story: Fields, way: str) -> Vcon:
     for person in story["people"]:
         fit(person, "add_party", Vcon.PARTIES_OBJECT_STRING_PARAMETERS)
@@ -170,6 +257,8 @@ def _with(built: Vcon, story: Fields, way: str) -> Vcon:
             index = -1
             for name, value in person.items():
                 index = built.set_party_parameter(name, value, index)
+        elif way == "set_party_tel_url" and person.keys() == {"tel"}:
+            built.set_party_tel_url(person["tel"])
         else:
             built.add_party(person)
     for exchange in story["exchanges"]:
@@ -201,7 +290,15 @@ def _add_analysis(built: Vcon, fields: Fields) -> None:
 
 def _add_dialog(built: Vcon, fields: Fields, way: str) -> None:
     kind = fields.pop("type")
+    if kind == "incomplete":
+        # No call is made for this type, so its parameters are set one by one.
+        index = built.set_dialog_parameter("type", kind)
+        for name, value in fit(fields, "its caller", demands=("start", "parties", "disposition")).items():
+            built.set_dialog_parameter(name, value, index)
+        return
     need(fields.keys() & {"text", "data"}, "each call that adds a dialog demands content")
+    if way == "get_media_type" and "filename" in fields:
+        fields["mediatype"] = Vcon.get_media_type(fields["filename"])
     fit(fields, "each call that adds a dialog", demands=("start", "duration", "parties"))
     need("mediatype" in fields or "url" in fields, "an inline dialog demands a media type")
     when_and_who = [fields.pop(name) for name in ("start", "duration", "parties")]
@@ -209,13 +306,16 @@ def _add_dialog(built: Vcon, fields: Fields, way: str) -> None:
     caller = {"originator": fields.pop("originator", None)} if way == "originator" and kind != "text" else {}
     if kind == "text":
         need("text" in fields and "url" not in fields, "a text dialog is inline text")
-        built.add_dialog_inline_text(fields.pop("text"), *when_and_who, *media)
+        index = built.add_dialog_inline_text(fields.pop("text"), *when_and_who, *media)
     elif "url" in fields:
-        built.add_dialog_external_recording(_bytes_of(fields), *when_and_who, fields.pop("url"), *media, **caller)
+        url = fields.pop("url")
+        index = built.add_dialog_external_recording(_bytes_of(fields), *when_and_who, url, *media, **caller)
     else:
         built.add_dialog_inline_recording(_bytes_of(fields), *when_and_who, *media, **caller)
+        # This call returns the size of the recording.
+        index = len(built.dialog) - 1
     for name, value in fields.items():
-        built.set_dialog_parameter(name, value, len(built.dialog) - 1)
+        built.set_dialog_parameter(name, value, index)
 
 
 def _bytes_of(fields: Fields) -> bytes:

@@ -2,13 +2,15 @@
 
 import base64
 import json
-from collections.abc import Container, Iterable
+from collections.abc import Callable, Container, Iterable
+from datetime import datetime
 from pathlib import Path
 from typing import Any
 
 Fields = dict[str, Any]
 
 WORDS = json.loads(Path(__file__).with_name("scenario-words.json").read_text())
+_TIMES = ("created", "saved", "start", "time")
 _ALWAYS = ("format", "version", "people", "exchanges", "files", "analyses")
 
 
@@ -35,6 +37,16 @@ def translated(story: Fields, **renamed: str) -> Fields:
 
     parts = ("people", "exchanges", "files", "analyses")
     return story | {part: [translate(told, part) for told in story[part]] for part in parts}
+
+
+def with_datetimes(told: Any, convert: Callable[[datetime], object] = lambda moment: moment) -> Any:
+    """A translated story with each time as a datetime, or as what `convert` makes of that."""
+    if isinstance(told, list):
+        return [with_datetimes(each, convert) for each in told]
+    if not isinstance(told, dict):
+        return told
+    times = {name: convert(datetime.fromisoformat(told[name])) for name in _TIMES if name in told}
+    return {name: value if name == "json" else with_datetimes(value, convert) for name, value in told.items()} | times
 
 
 def with_body(fields: Fields, is_terse: bool = False) -> Fields:

@@ -1,81 +1,150 @@
-"""vcon-lib (PyPI `vcon` 0.10.0 and 0.9.6) through its public calls, chosen as its README chooses them."""
+"""vcon-lib (PyPI `vcon` 0.9.2 to 0.10.0) through its public calls, chosen as its README chooses them."""
 
 import base64
+import io
 import json
 import os
 import sys
 import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
+from unittest import mock
 
+import requests
 import vcon.dialog
 from cryptography import x509
-from cryptography.hazmat.primitives.serialization import Encoding, PublicFormat
-from vcon import Vcon, compute_content_hash
+from cryptography.hazmat.primitives.serialization import Encoding, PublicFormat, load_pem_private_key
+from vcon import Vcon
 from vcon.civic_address import CivicAddress
 from vcon.dialog import Dialog
 from vcon.party import Party, PartyHistory
 
 sys.path.append(str(Path(__file__).parents[1] / "shared"))
-from scenario import Fields, fit, need, story_in, translated
+from scenario import Fields, fit, need, story_in, translated, with_datetimes
 from walking import object_at
 
-# 0.9.6 has no calls for base64url. Its caller encodes as the draft says, and decodes the padded text that it writes.
+# Before 0.10.0 there are no calls for base64url. The caller encodes as the draft says, and decodes the padded text
+# that to_inline_data writes.
 _encode = getattr(vcon.dialog, "b64url_encode", lambda raw: base64.urlsafe_b64encode(raw).decode().rstrip("="))
 _decode = getattr(vcon.dialog, "b64url_decode", base64.urlsafe_b64decode)
 
 
+@contextmanager
+def _file(content: bytes) -> Iterator[str]:
+    with tempfile.TemporaryDirectory() as folder:
+        (file := Path(folder, "file")).write_bytes(content)
+        yield str(file)
+
+
 def validate(document: bytes) -> None:
     # By way of a file, so that it is the library that decodes the bytes.
-    with tempfile.TemporaryDirectory() as folder:
-        (file := Path(folder, "input.vcon")).write_bytes(document)
-        valid, errors = Vcon.validate_file(str(file))
+    with _file(document) as file:
+        valid, errors = Vcon.validate_file(file)
     if not valid:
-        raise ValueError("; ".join(errors))
+        raise ValueError("; ".join(map(str, errors)))
 
 
-def roundtrip(document: bytes) -> str:
+def roundtrip(document: bytes, way: str = "") -> str | bytes:
+    if way == "save_to_file":
+        with _file(document) as file:
+            Vcon.load(file).save_to_file(file)
+            return Path(file).read_bytes()
+    if way == "to_dict":
+        return json.dumps(Vcon(json.loads(document)).to_dict())
+    if way == "strict":
+        with _file(document) as file:
+            return Vcon.load(file, property_handling="strict").dumps()
     return Vcon.build_from_json(document.decode()).to_json()
 
 
-def read(document: bytes, question: str, at: str, name: str) -> str:
+def read(document: bytes, question: str, at: str, name: str, content: str, way: str = "") -> str:
     loaded = Vcon.build_from_json(document.decode())
     if question == "uuid":
-        return json.dumps(loaded.uuid)
-    if question == "tag":
-        return json.dumps(loaded.get_tag(name))
-    need(question in ("body", "json-body") and hasattr(Vcon, "decoded_body"), f"there is no call for {question}")
-    entry = object_at(loaded, at)
-    body = Vcon.decoded_body(entry)
-    if question == "json-body":
-        return json.dumps(body)
-    # decoded_body is documented to leave base64url to the library's other call.
-    return json.dumps((_decode(body) if entry.get("encoding") == "base64url" else body.encode()).hex())
+        answer = loaded.uuid
+    elif question == "tag":
+        answer = loaded.get_tag(name)
+    elif question == "prior":
+        answer = (getattr(loaded, name) or {}).get("uuid")
+    elif question == "value":
+        answer = _value(loaded, at, name, way)
+    elif question == "find":
+        answer = _find(loaded, at, name, bytes.fromhex(content).decode(), way)
+    elif question == "external":
+        dialog = Dialog(**object_at(loaded, at))
+        answer = not dialog.is_inline_data() if way == "is_inline_data" else dialog.is_external_data()
+    elif question == "hash":
+        need(at.startswith("/dialog/"), "only a Dialog checks a hash")
+        dialog = Dialog(**object_at(loaded, at), body=bytes.fromhex(content))
+        need(isinstance(token := dialog.get_content_hash(), str), "verify_content_hash takes one token")
+        answer = dialog.verify_content_hash(token)
+    else:
+        need(question in ("body", "json-body") and hasattr(Vcon, "decoded_body"), f"there is no call for {question}")
+        entry = object_at(loaded, at)
+        answer = Vcon.decoded_body(entry)
+        if question == "body":
+            # decoded_body is documented to leave base64url to the library's other call.
+            answer = (_decode(answer) if entry.get("encoding") == "base64url" else answer.encode()).hex()
+    return json.dumps(answer)
 
 
-def sign(document: bytes, key: str) -> str:
+def _value(loaded: Vcon, at: str, name: str, way: str) -> object:
+    if not at:
+        return getattr(loaded, f"get_{name}")() if name in ("extensions", "critical") else getattr(loaded, name)
+    if way == "get_party_objects":
+        return getattr(loaded.get_party_objects()[int(at.rpartition("/")[2])], name, None)
+    if way != "Dialog":
+        return object_at(loaded, at).get(name)
+    need("parties" in object_at(loaded, at) or name == "type", "Dialog demands parties")
+    dialog = Dialog(**{"parties": None} | object_at(loaded, at))
+    if name == "type":
+        return " ".join(
+            kind for kind in ("text", "recording", "transfer", "incomplete") if getattr(dialog, f"is_{kind}")()
+        )
+    return getattr(dialog, f"get_{name}")() if name in ("session_id", "content_hash") else getattr(dialog, name, None)
+
+
+def _find(loaded: Vcon, at: str, name: str, wanted: str, way: str) -> list[int]:
+    if at == "/parties":
+        return [index for index in [loaded.find_party_index(name, wanted)] if index is not None]
+    if way == "find_dialog":
+        # It hands back a copy, so the index is that of the dialog with the same type.
+        kinds = [dialog["type"] for dialog in loaded.dialog]
+        return [kinds.index(dialog.type) for dialog in [loaded.find_dialog(name, wanted)] if dialog]
+    if at == "/dialog":
+        found = loaded.find_dialogs_by_type(wanted)
+    else:
+        found = [(loaded.find_analysis_by_type if at == "/analysis" else loaded.find_attachment_by_purpose)(wanted)]
+    return [object_at(loaded, at).index(element) for element in found if element is not None]
+
+
+def sign(document: bytes, key: str, way: str = "") -> str:
     loaded = Vcon.build_from_json(document.decode())
-    loaded.sign(key.encode())
+    loaded.sign(load_pem_private_key(key.encode(), None) if way == "RSAPrivateKey" else key.encode())
     return loaded.to_json()
 
 
-def verify(document: bytes, certificate: str) -> str:
-    public_key = x509.load_pem_x509_certificate(certificate.encode()).public_key()
+def verify(document: bytes, certificate: str, way: str = "") -> str:
+    key = x509.load_pem_x509_certificate(certificate.encode()).public_key()
     loaded = Vcon.build_from_json(document.decode())
-    if not loaded.verify(public_key.public_bytes(Encoding.PEM, PublicFormat.SubjectPublicKeyInfo)):
+    if not loaded.verify(
+        key if way == "RSAPublicKey" else key.public_bytes(Encoding.PEM, PublicFormat.SubjectPublicKeyInfo)
+    ):
         raise ValueError("verify returned False")
     return loaded.to_json()
 
 
-def hash(document: bytes) -> str:
-    return compute_content_hash(document)
+def hash(document: bytes, way: str = "") -> str:
+    # Before 0.9.5 only a Dialog can hash.
+    if way == "calculate_content_hash" or not hasattr(vcon, "compute_content_hash"):
+        return Dialog("recording", None, None, body=document).calculate_content_hash()
+    return vcon.compute_content_hash(document)
 
 
 def fetch(document: bytes, anchor: str) -> bytes:
     dialog = Dialog(**Vcon.build_from_json(document.decode()).dialog[0])
-    with tempfile.TemporaryDirectory() as folder:
-        bundle = Path(folder, "anchor.pem")
-        bundle.write_text(anchor)
-        os.environ.update(REQUESTS_CA_BUNDLE=str(bundle), no_proxy="127.0.0.1")
+    with _file(anchor.encode()) as bundle:
+        os.environ.update(REQUESTS_CA_BUNDLE=bundle, no_proxy="127.0.0.1")
         if dialog.is_external_data_changed():
             raise ValueError("is_external_data_changed returned True")
         dialog.to_inline_data()
@@ -85,15 +154,19 @@ def fetch(document: bytes, anchor: str) -> bytes:
 def build(document: bytes, way: str = "") -> str:
     # There is no call that sets the subject, and build_new takes no host.
     story = translated(story_in(document, "created", "saved", "extensions", "critical", "tags", "terse"))
+    story = with_datetimes(story) if way == "datetime" else story
     built = Vcon.build_new(story.get("created"))
     _add_people(built, story)
     if "saved" in story:
         built.set_updated_at(story["saved"])
         built = Vcon.build_from_json(built.to_json())
-    for name in story["extensions"]:
-        built.add_extension(name)
-    for name in story["critical"]:
-        built.add_critical(name)
+    for word, kind in (("extensions", "extension"), ("critical", "critical")):
+        # What is to be removed again is added first.
+        mistaken = ["mistaken"] if way == f"remove_{kind}" and story[word] else []
+        for name in mistaken + story[word]:
+            getattr(built, f"add_{kind}")(name)
+        for name in mistaken:
+            getattr(built, way)(name)
     _add_the_rest(built, story, way)
     return built.to_json()
 
@@ -145,6 +218,17 @@ def _add_dialog(built: Vcon, fields: Fields, way: str, is_terse: bool) -> None:
         dialog = _dialog(kind, fields)
         dialog.add_inline_data(*inline)
         built.add_dialog(dialog)
+    elif way == "add_external_data" and "url" in fields:
+        with _served(_bytes_of(fields), fields["mediatype"]):
+            external = fields.pop("url"), fields.pop("filename", None), fields.pop("mediatype")
+            dialog = _dialog(kind, fields)
+            dialog.add_external_data(*external)
+        built.add_dialog(dialog)
+    elif way == "to_inline_data" and "data" in fields:
+        with _served(_bytes_of(fields), fields.pop("mediatype")):
+            dialog = _dialog(kind, fields | {"url": "https://media.invalid/stored"})
+            dialog.to_inline_data()
+        built.add_dialog(dialog)
     else:
         fields = _arguments(fields, is_terse)
         name = way.removeprefix("set_")
@@ -153,6 +237,20 @@ def _add_dialog(built: Vcon, fields: Fields, way: str, is_terse: bool) -> None:
         if later:
             getattr(dialog, way)(later)
         built.add_dialog(dialog)
+
+
+@contextmanager
+def _served(content: bytes, media_type: str) -> Iterator[None]:
+    """Stand in for the server of a scenario's URL, which does not exist, for the calls that fetch what they add."""
+
+    def send(_session: object, request: requests.PreparedRequest, **_: object) -> requests.Response:
+        response = requests.Response()
+        response.status_code, response.raw, response.url = 200, io.BytesIO(content), request.url
+        response.headers["Content-Type"] = media_type
+        return response
+
+    with mock.patch.object(requests.Session, "send", send):
+        yield
 
 
 def _dialog(kind: str, fields: Fields) -> Dialog:
@@ -169,7 +267,7 @@ def _bytes_of(fields: Fields) -> bytes:
 
 def _arguments(fields: Fields, is_terse: bool) -> Fields:
     if "url" in fields:
-        fields["content_hash"] = compute_content_hash(_bytes_of(fields))
+        fields["content_hash"] = hash(_bytes_of(fields))
     elif "data" in fields:
         fields.update(body=_encode(fields.pop("data")), encoding="base64url")
     elif "json" in fields:

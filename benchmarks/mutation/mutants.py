@@ -26,12 +26,26 @@ class Mutant(NamedTuple):
     # The lines of the statement that it is in. It can have an effect only on a call that runs one of them.
     lines: range
     module: Any
+    function: Any
     node: Any
     replacement: Any
 
     def source(self) -> str:
         """The whole file with this one change."""
-        return str(self.module.deep_replace(self.node, self.replacement).code)
+        return str(self.module.visit(_Replacing(self)).code)
+
+
+class _Replacing(libcst.CSTTransformer):  # type: ignore[misc]
+    """Makes a mutant's change. It enters no other function, which saves most of the time."""
+
+    def __init__(self, mutant: Mutant) -> None:
+        self._mutant = mutant
+
+    def on_visit(self, node: Any) -> bool:
+        return node is self._mutant.function or not isinstance(node, libcst.FunctionDef)
+
+    def on_leave(self, original_node: Any, updated_node: Any) -> Any:
+        return self._mutant.replacement if original_node is self._mutant.node else updated_node
 
 
 def mutants_of(package: Path, subject: Subject) -> list[Mutant]:
@@ -53,7 +67,8 @@ def mutants_of(package: Path, subject: Subject) -> list[Mutant]:
                     for replacement in mutate(node) if isinstance(node, kind) else ():
                         stem = f"{file}:{name}:{places[node].start.line}:{operator}"
                         seen[stem] += 1
-                        mutants.append(Mutant(f"{stem}:{seen[stem]}", file, lines, wrapper.module, node, replacement))
+                        change = wrapper.module, function, node, replacement
+                        mutants.append(Mutant(f"{stem}:{seen[stem]}", file, lines, *change))
     return mutants
 
 

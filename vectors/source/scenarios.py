@@ -318,6 +318,13 @@ for parent, name, summary, pointer in (
     (file, "file.time", "An attachment without a time", f"{FILE}/at"),
     (file, "file.person", "An attachment from nobody in particular", f"{FILE}/from"),
     (file, "file.exchange", "An attachment to no exchange in particular", f"{FILE}/during"),
+    (binary, "file.binary.exchange", "Attached bytes, to no exchange in particular", f"{FILE}/during"),
+    (
+        SCENARIOS["build.file.name"],
+        "file.name.exchange",
+        "A named file, to no exchange in particular",
+        f"{FILE}/during",
+    ),
     (file, "file.media-type", "An attachment without a media type", f"{FILE}/content/media_type"),
     (analysis, "analysis.vendor", "An analysis without a vendor", f"{ANALYSIS}/vendor"),
     (_IN_WORDS, "analysis.media-type", "An analysis without a media type", f"{ANALYSIS}/content/media_type"),
@@ -330,14 +337,45 @@ _add(file, "default.file.bare", "An attachment with only a purpose and a text", 
 # Some libraries' calls demand a duration or a file name, and could otherwise tell none of these stories.
 _TYPED = SCENARIOS["build.message.typing"]
 _add(_TYPED, "message.file-name", "The name of a message's file", put(f"{FIRST}/content/name", "1.txt"))
+_add(_TYPED, "message.typing.offset", "A duration and an offset", put(f"{FIRST}/at", "2025-03-04T15:30:00+05:30"))
+_add(_TYPED, "message.typing.fraction", "A duration and milliseconds", put(f"{FIRST}/at", "2025-03-04T10:00:00.125Z"))
+_add(_TYPED, "message.typing.id", "A duration and a message id", put(f"{FIRST}/message_id", "<0@mail.invalid>"))
 _NAMED_CALL = _add(
     timed, "call.whole", "A recording with a duration and a file name", put(f"{FIRST}/content/name", "call.wav")
 )
-_add(_NAMED_CALL, "call.whole.external", "The same at a URL", put(f"{FIRST}/content/stored_at", url("call.wav")))
-_add(_NAMED_CALL, "call.whole.caller", "A caller who is not listed first", put(f"{FIRST}/started_by", 1))
+_AT_URL = put(f"{FIRST}/content/stored_at", url("call.wav"))
+_add(_NAMED_CALL, "call.whole.external", "The same at a URL", _AT_URL)
+_CALLER = _add(_NAMED_CALL, "call.whole.caller", "A caller who is not listed first", put(f"{FIRST}/started_by", 1))
+_ZERO = _add(
+    _CALLER,
+    "call.whole.caller.zero",
+    "That caller is person 0",
+    put(f"{FIRST}/started_by", 0),
+    put(f"{FIRST}/among", [1, 0]),
+)
+_add(_ZERO, "call.whole.caller.external", "The same caller of a recording at a URL", _AT_URL)
 _add(_NAMED_CALL, "call.whole.session", "A duration and a session id", put(f"{FIRST}/session", SESSION))
 _TRANSCRIBED = _add(
     structured, "analysis.json.timed", "A transcript of a message with a duration", put(f"{FIRST}/seconds", 2)
+)
+_add(
+    _TRANSCRIBED, "analysis.json.timed.schema", "A duration and a schema", put(f"{ANALYSIS}/schema", "example-words-1")
+)
+# A library that reads whole mails takes the people from the headers, in the order in which they first occur.
+_NAMED_MAIL = _add(
+    addressed,
+    "mail.named",
+    "A mail with a subject, to one named person and in copy to another",
+    *(put(f"/people/{index}/name", name) for index, name in enumerate(("Ann", "Bob", "Cat"))),
+    put(f"{FIRST}/among", [0, 1, 2]),
+    put("/subject", "Order 17"),
+)
+_add(
+    _NAMED_MAIL,
+    "mail.named.reply",
+    "A multipart reply between the same people",
+    put("/exchanges/1", _mail(5, [1, 0, 2], "On its way.")),
+    about="/exchanges/1/content/media_type",
 )
 for parent, name, what, pointer in (
     (_TYPED, "message", "A message", f"{FIRST}/content/text"),
