@@ -68,6 +68,16 @@ def roundtrip(document: bytes, way: str = "") -> str | bytes:
     if way == "dumpd":
         loaded.loadd(json.loads(document))
         return json.dumps(loaded.dumpd())
+    if way in ("add_group_object", "set_redacted"):
+        # The reference to other vCons is taken out, and put back by the call that is made for it.
+        members = json.loads(document)
+        group, redacted = members.pop("group", []), members.pop("redacted", None)
+        loaded.loadd(members | {"group": []} if group else members)
+        for each in group:
+            loaded.add_group_object(each["uuid"])
+        if redacted:
+            loaded.set_redacted(redacted["uuid"], redacted["type"])
+        return loaded.dumps()
     if way == "dump-stream":
         loaded.load(io.StringIO(document.decode()))
         loaded.dump(saved := io.StringIO(), indent=2)
@@ -92,6 +102,8 @@ def read(document: bytes, question: str, at: str, name: str, content: str, way: 
         answer = loaded.find_parties_by_parameter(name, bytes.fromhex(content).decode())
     elif question == "value" and way == "jq":
         (answer,) = loaded.jq(f"getpath({json.dumps(_path(f'{at}/{name}'))})")
+    elif question == "value" and way == "jq-named":
+        answer = loaded.jq({name: f".{name}"})[name]
     elif question == "value" and not way:
         need(at or name != "updated_at", "there is no accessor for updated_at")
         answer = object_at(loaded, at).get(name) if at else getattr(loaded, name)
@@ -216,12 +228,12 @@ def build(document: bytes, way: str = "") -> str:
     story = with_datetimes(story, _TIMES[way]) if way in _TIMES else story
     built = Vcon()
     built.set_uuid(story.get("host", HOST))
-    if "created" in story:
-        built.set_created_at(story["created"])
+    if "created" in story or way == "set_created_at":
+        built.set_created_at(story.get("created"))
     if way == "add_dialog_inline_email_message":
         need(story["exchanges"] and all("name" in each for each in story["people"]), "these are no mails with names")
         for mail in story["exchanges"]:
-            built.add_dialog_inline_email_message(_as_mail(story, mail), mail.get("filename"))
+            built.add_dialog_inline_email_message(_as_mail(story, mail))
         return built.dumps()
     if "subject" in story:
         built.set_subject(story["subject"])

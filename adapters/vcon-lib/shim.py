@@ -8,6 +8,7 @@ import sys
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
+from datetime import datetime
 from pathlib import Path
 from unittest import mock
 
@@ -52,6 +53,23 @@ def roundtrip(document: bytes, way: str = "") -> str | bytes:
             return Path(file).read_bytes()
     if way == "to_dict":
         return json.dumps(Vcon(json.loads(document)).to_dict())
+    if way == "objects":
+        loaded, saved = (
+            Vcon.build_from_json(document.decode()),
+            Vcon(json.loads(document) | {"parties": [], "dialog": []}),
+        )
+        for party in loaded.get_party_objects():
+            saved.add_party(party)
+        for dialog in loaded.dialog:
+            saved.add_dialog(Dialog(**dialog))
+        return saved.to_json()
+    if way in ("set_updated_at", "datetime"):
+        members, convert = json.loads(document), datetime.fromisoformat if way == "datetime" else str
+        updated = members.pop("updated_at", None)
+        saved = Vcon(members | {"created_at": convert(members["created_at"])})
+        if updated:
+            saved.set_updated_at(convert(updated))
+        return saved.to_json()
     if way == "strict":
         with _file(document) as file:
             return Vcon.load(file, property_handling="strict").dumps()
@@ -136,8 +154,9 @@ def verify(document: bytes, certificate: str, way: str = "") -> str:
 
 def hash(document: bytes, way: str = "") -> str:
     # Before 0.9.5 only a Dialog can hash.
-    if way == "calculate_content_hash" or not hasattr(vcon, "compute_content_hash"):
-        return Dialog("recording", None, None, body=document).calculate_content_hash()
+    if way or not hasattr(vcon, "compute_content_hash"):
+        body = document.decode() if way == "calculate_content_hash-text" else document
+        return Dialog("recording", None, None, body=body).calculate_content_hash()
     return vcon.compute_content_hash(document)
 
 
@@ -162,10 +181,9 @@ def build(document: bytes, way: str = "") -> str:
         built = Vcon.build_from_json(built.to_json())
     for word, kind in (("extensions", "extension"), ("critical", "critical")):
         # What is to be removed again is added first.
-        mistaken = ["mistaken"] if way == f"remove_{kind}" and story[word] else []
-        for name in mistaken + story[word]:
+        for name in ["mistaken"] * (way == f"remove_{kind}") + story[word]:
             getattr(built, f"add_{kind}")(name)
-        for name in mistaken:
+        for name in set(getattr(built, f"get_{word}")()).difference(story[word]):
             getattr(built, way)(name)
     _add_the_rest(built, story, way)
     return built.to_json()

@@ -31,7 +31,8 @@ def _shim(_turn: str) -> dict[str, Any]:
 
 
 def _trace(frame: FrameType, _event: str, _argument: object) -> Any:
-    if not frame.f_code.co_filename.startswith(_LIBRARY):
+    # The bodies of modules and classes are passed over, as they run the first line of every function.
+    if not frame.f_code.co_filename.startswith(_LIBRARY) or not frame.f_code.co_flags & inspect.CO_OPTIMIZED:
         return None
     _reached.add(f"{frame.f_code.co_filename.removeprefix(_LIBRARY)}:{frame.f_lineno}\n")
     return _trace
@@ -43,7 +44,7 @@ def _forwarded(name: str, function: Callable[..., object]) -> Callable[..., obje
         current = _shim((_FOLDER / "turn").read_text())[name]
         if not (_FOLDER / "trace").exists():
             return current(*arguments, **named)
-        _reached.clear()
+        _reached.intersection_update(_AT_IMPORT)
         sys.settrace(_trace)
         try:
             return current(*arguments, **named)
@@ -55,6 +56,11 @@ def _forwarded(name: str, function: Callable[..., object]) -> Callable[..., obje
     return call
 
 
-for _name, _member in _shim((_FOLDER / "turn").read_text()).items():
+sys.settrace(_trace)
+_MEMBERS = _shim((_FOLDER / "turn").read_text())
+sys.settrace(None)
+# What runs at import bears on every call.
+_AT_IMPORT = frozenset(_reached)
+for _name, _member in _MEMBERS.items():
     if inspect.isfunction(_member) and not _name.startswith("_"):
         globals()[_name] = _forwarded(_name, _member)

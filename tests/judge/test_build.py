@@ -215,7 +215,7 @@ def test_scenario_that_the_api_cannot_express_is_not_claimed(cli, shim, tmp_path
 
     (result,) = json.loads((tmp_path / "out/summary.json").read_text())["implementations"]
     assert result["gaps"] == []
-    assert sum(row["not_claimed"] for row in result["sections"]) == 2
+    assert sum(row["not_claimed"] for row in result["sections"]) == 4
 
 
 @pytest.mark.field

@@ -249,6 +249,8 @@ _add(
 _FILE = {"purpose": "notes", "at": _at(1), "from": 0, "during": 0, "content": _text("Order 17")}
 file = _add(message, "file", "An attached text", put(FILE, _FILE))
 binary = _add(file, "file.binary", "Attached bytes", put(f"{FILE}/content", BINARY), about=f"{FILE}/content/hex")
+_IN_JSON = put(f"{FILE}/content", {"media_type": "application/json", "json": {"order": 17}})
+ordered = _add(file, "file.json", "An attachment in JSON", _IN_JSON, about=f"{FILE}/content/json")
 _add(binary, "file.external", "An external attachment", put(f"{FILE}/content/stored_at", url("order.bin")))
 _add(file, "file.name", "The name of an attached file", put(f"{FILE}/content/name", "Bestellübersicht.txt"))
 _add(
@@ -279,6 +281,13 @@ _add(
     "Synthesised speech",
     put(f"{ANALYSIS}/content", _audio(wav())),
     put(f"{ANALYSIS}/kind", "tts"),
+    about=f"{ANALYSIS}/content/hex",
+)
+_add(
+    SCENARIOS["build.analysis.binary"],
+    "analysis.binary.whole-groups",
+    "Bytes of a length that base64 would not pad",
+    put(f"{ANALYSIS}/content", _audio(wav(frames=10))),
     about=f"{ANALYSIS}/content/hex",
 )
 _add(analysis, "analysis.external", "An external analysis", put(f"{ANALYSIS}/content/stored_at", url("summary.txt")))
@@ -325,6 +334,7 @@ for parent, name, summary, pointer in (
         "A named file, to no exchange in particular",
         f"{FILE}/during",
     ),
+    (ordered, "file.json.media-type", "An attachment in JSON without a media type", f"{FILE}/content/media_type"),
     (file, "file.media-type", "An attachment without a media type", f"{FILE}/content/media_type"),
     (analysis, "analysis.vendor", "An analysis without a vendor", f"{ANALYSIS}/vendor"),
     (_IN_WORDS, "analysis.media-type", "An analysis without a media type", f"{ANALYSIS}/content/media_type"),

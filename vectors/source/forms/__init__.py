@@ -7,7 +7,9 @@ Each module has a function that makes them around the base documents that it fin
 from dataclasses import replace
 
 from conformance.operations import GENERAL
-from vectors.source.case import Case, by_id
+from conformance.vectors.manifest import Fact
+from vectors.source.case import Case, by_id, origin
+from vectors.source.core04.bases import UUID
 from vectors.source.edits import serialise
 from vectors.source.forms.chains import add_bad_chains
 from vectors.source.forms.encrypted import add_encrypted
@@ -27,6 +29,7 @@ def add_signed_and_encrypted(origins: list[Case], signed: Layout = IN_HEADER, gz
     _add_in_layouts(origins, signed, IN_HEADER, gzipped)
     add_encrypted_placements(origins)
     add_malformed_encrypted(origins)
+    _add_uuid_question(origins)
 
     builds = {}
     for layout in LAYOUTS:
@@ -40,6 +43,13 @@ def add_signed_and_encrypted(origins: list[Case], signed: Layout = IN_HEADER, gz
             others = {name: cases[case.id].data for name, cases in builds.items() if name != own}
             if others := {name: data for name, data in others.items() if data != case.data}:
                 case.layouts = {own: case.data, **others}
+
+
+def _add_uuid_question(origins: list[Case]) -> None:
+    """As `read.uuid.encrypted`, for the readers that know an encrypted form only by its protected header."""
+    form = by_id(origins)["jwe.protected.present"]
+    case = origin(origins, "jwe.uuid.read", "The uuid of a form with a protected header", form.document, "5.3.1")
+    case.using(**form.fields).using(operations=("read",), arguments={"question": "uuid"}, facts=(Fact("", (UUID,)),))
 
 
 def _add_in_layouts(origins: list[Case], signed: Layout, encrypted: Layout, gzipped: bool) -> None:
