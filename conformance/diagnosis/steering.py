@@ -1,13 +1,13 @@
 """Keeping documents clear of what an implementation is known to refuse, so that the rest of them gets tested."""
 
-from collections.abc import Callable, Iterable, Sequence
-from itertools import chain
+from collections.abc import Callable, Sequence
 
 from conformance.diagnosis.edits import Edit, completions, edits_of, respellings
 from conformance.diagnosis.evidence import Signature
 from conformance.diagnosis.features import Feature, Rank, features_of
 from conformance.diagnosis.isolating import matches
 from conformance.diagnosis.shrinking import edited
+from conformance.documents.opaque import ABSENT
 from conformance.generation.specimens import Specimen
 from conformance.util import pointers
 
@@ -51,15 +51,20 @@ def _easiest(specimen: Specimen, signature: Signature) -> Feature:
 
 
 def _with_one_fewer(specimen: Specimen, feature: Feature, change: Change) -> Specimen | None:
-    """Try another spelling, then an addition, and then taking away as little as will do."""
+    """Try another spelling or an addition, and then taking away as little as will do."""
     places, draft, document = places_of(specimen, feature), specimen.draft, (specimen.twin or specimen).document
 
-    def around(edits: Iterable[Edit]) -> list[Edit]:
-        near = (edit for edit in edits if pointers.contains(pointers.join(edit.steps), places[0]))
-        return sorted(near, key=lambda edit: -len(edit.steps))
+    def is_promising(edit: Edit) -> bool:
+        """A quick test that spares most edits the validator. A parameter that is only changed is still there."""
+        before, after = (pointers.resolve(each, places[0], ABSENT) for each in (document, edit.apply(document)))
+        is_still_there = feature.form == "present" and after is not ABSENT and pointers.join(edit.steps) == places[0]
+        return (after is not before or (edit.kind == "loss" and lacks_something)) and not is_still_there
 
-    for edit in chain.from_iterable(around(each(draft, document)) for each in (respellings, completions, edits_of)):
-        changed = change(specimen, edit)
-        if changed and len(places_of(changed, feature)) < len(places):
-            return changed
+    lacks_something = pointers.resolve(document, places[0], ABSENT) is ABSENT
+    for edits in (completions if lacks_something else respellings, edits_of):
+        near = [each for each in edits(draft, document) if pointers.contains(pointers.join(each.steps), places[0])]
+        for edit in filter(is_promising, sorted(near, key=lambda each: -len(each.steps))):
+            changed = change(specimen, edit)
+            if changed and len(places_of(changed, feature)) < len(places):
+                return changed
     return None

@@ -3,7 +3,7 @@
 import json
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any
 
 from conformance.documents.findings import Finding
@@ -99,8 +99,14 @@ class Specimen:
 
 def findings_of(specimen: Specimen) -> list[Finding]:
     """What the validator finds in the bytes of the unsigned vCon. It can take a label away, and never gives one."""
-    validator = Validator(specimen.draft)
-    return validator.judge(validator.open(specimen.unsigned_data)).findings
+    return _findings_in(specimen.draft, specimen.unsigned_data)
+
+
+# An edit is judged against the document before it, so the same one is asked about many times in a row.
+@lru_cache(maxsize=8)
+def _findings_in(draft: Draft, data: bytes) -> list[Finding]:
+    validator = Validator(draft)
+    return validator.judge(validator.open(data)).findings
 
 
 def _objection(specimen: Specimen) -> str | None:
