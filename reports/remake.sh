@@ -4,21 +4,25 @@ set -euo pipefail
 cd "$(dirname "$0")"
 
 libraries=(vcon-lib vcon-lib-0.9.6 vcon-lib-0.3.10 python-vcon pydantic-vcon vcon-js go-vcon rust-vcon)
-servers=(py-vcon-server conserver conserver-chain vcon-mcp vcon-mcp-stdio rust-vcon-server)
+servers=(py-vcon-server conserver conserver-chain vcon-mcp vcon-mcp-stdio)
 
 # Status 1 is a verdict.
 suite() { vcon-conformance "$@" >/dev/null || [ $? -eq 1 ]; }
 
+# This one is mostly waiting, so it runs beside the others.
+suite run rust-vcon-server --out runs/rust-vcon-server &
 for name in "${libraries[@]}" go-vcon-cli "${servers[@]}"; do
     suite run "$name" --out "runs/$name"
 done
 # It takes a second to start, and its reading is the library's.
 suite run python-vcon-cli --draft 0.0.2 --operation sign --operation encrypt --operation migrate --out runs/python-vcon-cli
 suite interop reference "${libraries[@]}" --out runs/interop
+wait $!
 
 mkdir -p current
-runs=("${libraries[@]}" python-vcon-cli go-vcon-cli "${servers[@]}")
+runs=("${libraries[@]}" python-vcon-cli go-vcon-cli "${servers[@]}" rust-vcon-server)
 vcon-conformance report "${runs[@]/#/runs/}" --output runs/matrix.md
-vcon-conformance report "${runs[@]/#/runs/}" --output runs/matrix.html
+vcon-conformance report "${runs[@]/#/runs/}" --output current/matrix.html
 sed '/^This is self-assessed/q' runs/matrix.md >current/matrix.md
+{ echo '# Harmful gaps'; sed '1,/^This is self-assessed/d; /, leniency | /d' runs/matrix.md; } >current/gaps.md
 sed '/^## Relay/,$d' runs/interop/interop.md >current/interop.md

@@ -13,6 +13,7 @@ from conformance.results.gate import GateResult
 from conformance.util.text import counted
 
 _NAMED = 5
+_NOW = {"not-claimed": "not claimed", "inconclusive": "inconclusive", "crash": "a crash or a hang"}
 
 
 class _Block(NamedTuple):
@@ -57,8 +58,7 @@ def _blocks_of(each: Changes) -> Iterator[_Block]:
         yield _Block(f"Faults in {title} {heading}", "warning", _changes(chosen, "also on"))
     yield _Block(f"New warnings and notes in {title}", "warning", _changes(each.new_warnings, "spread to"))
     withdrawn: list[tuple[str, ...]] = [
-        (f"now {lost.status.replace('-', ' ')} in {lost.operation}, {lost.draft}", _some(lost.vectors))
-        for lost in each.withdrawn
+        (f"now {_NOW[lost.status]} in {lost.operation}, {lost.draft}", _some(lost.vectors)) for lost in each.withdrawn
     ]
     yield _Block(f"No longer passed by {title}", "error" if each.regressed else "warning", withdrawn)
 
@@ -77,9 +77,7 @@ def _blocks(comparison: Comparison) -> list[_Block]:
 
 
 def _total(changes: Sequence[Changes]) -> str:
-    regressions = sum(
-        len(each.regressions) + sum(w.status == "not-claimed" for w in each.withdrawn) for each in changes
-    )
+    regressions = sum(len(each.regressions) + sum(w.is_regression for w in each.withdrawn) for each in changes)
     return f"{counted(regressions, 'regression')}, {counted(sum(len(each.fixes) for each in changes), 'fix', 'fixes')}"
 
 

@@ -35,8 +35,14 @@ class Withdrawal(Struct, frozen=True):
 
     draft: str
     operation: str
-    status: Literal["not-claimed", "inconclusive"]
+    # crash: it used to pass, and now crashes or hangs where that is no error.
+    status: Literal["not-claimed", "inconclusive", "crash"]
     vectors: list[str]
+
+    @property
+    def is_regression(self) -> bool:
+        """Claiming less is one, or it would be a way to pass."""
+        return self.status != "inconclusive"
 
 
 class Changes(Struct, frozen=True, kw_only=True):
@@ -52,8 +58,7 @@ class Changes(Struct, frozen=True, kw_only=True):
 
     @property
     def regressed(self) -> bool:
-        """Claiming less is a regression too, or it would be a way to pass."""
-        return bool(self.regressions) or any(each.status == "not-claimed" for each in self.withdrawn)
+        return bool(self.regressions) or any(each.is_regression for each in self.withdrawn)
 
 
 def is_gated(fault: Fault, result: Result, gap: Gap | None = None) -> bool:
@@ -88,6 +93,9 @@ class Past:
     def status(self, test: Test, vector: Vector) -> Status | None:
         """That of a vector without a listed fault, or None if there is no telling."""
         raise NotImplementedError
+
+    def had_passed(self, test: Test, vector: Vector) -> bool:
+        return test not in self.listed and self.status(test, vector) == "passed"
 
     def withdrawn(self, view: View) -> Iterator[Withdrawal]:
         raise NotImplementedError
@@ -129,6 +137,10 @@ class BaselinePast(Past):
             return "inconclusive"
         return "passed"
 
+    def had_passed(self, test: Test, vector: Vector) -> bool:
+        # Only a whole run in version 2 lists what was inconclusive.
+        return test[:2] in self._tested and super().had_passed(test, vector)
+
     def novelty(self, result: Result, vector: Vector, faults: Iterable[Fault]) -> Novelty:
         novelty = super().novelty(result, vector, faults)
         # Version 1 does not list a miss where the draft only says SHOULD, so it cannot tell whether one is new.
@@ -158,12 +170,13 @@ class RunPast(Past):
 
     def withdrawn(self, view: View) -> Iterator[Withdrawal]:
         now: dict[Test, Status] = {each.test: each.status for each in view.results}
+        crashes = {each.test for each in _unexcused_crashes(view)}
         grouped: dict[tuple[str, str, Literal["not-claimed", "inconclusive"]], list[str]] = defaultdict(list)
         for (draft, operation, vector), before in self.statuses.items():
             is_dropped = draft not in view.claims.drafts and covers(view, draft, operation)
             status = now.get((draft, operation, vector), "not-claimed" if is_dropped else None)
             if (status == "not-claimed" and before in ("passed", "failed", "missed")) or (
-                status == "inconclusive" and before == "passed"
+                status == "inconclusive" and before == "passed" and (draft, operation, vector) not in crashes
             ):
                 grouped[draft, operation, status].append(vector)
         return (Withdrawal(*key, sorted(vectors)) for key, vectors in sorted(grouped.items()))
@@ -208,8 +221,25 @@ def changes_since(past: Past, view: View) -> Changes:
         fixes=_grouped(came["fix"], {gap.id for gap in view.gaps}),
         newly_tested=_grouped(came["uncovered"], old_ids, uncovered=True) + _grouped(came["untested"], old_ids),
         new_warnings=_grouped(came["warning"], old_ids),
-        withdrawn=list(past.withdrawn(view)),
+        withdrawn=[*past.withdrawn(view), *_new_crashes(past, view)],
     )
+
+
+def _unexcused_crashes(view: View) -> Iterator[Result]:
+    """The crashes and hangs that are no error, as their vectors could have been refused, and whose twins were taken."""
+    taken = {each.test for each in view.logged if each.outcome == "ok" and each.vector == each.stands_for}
+    for each in view.results:
+        is_open = each.status == "inconclusive" and each.outcome in ("crash", "timeout")
+        if is_open and (each.draft, each.operation, view.run.input_of(each).vector.twin) in taken:
+            yield each
+
+
+def _new_crashes(past: Past, view: View) -> Iterator[Withdrawal]:
+    grouped: dict[tuple[str, str], list[str]] = defaultdict(list)
+    for each in _unexcused_crashes(view):
+        if past.had_passed(each.test, view.run.input_of(each).vector):
+            grouped[each.draft, each.operation].append(each.vector)
+    return (Withdrawal(*task, "crash", sorted(vectors)) for task, vectors in sorted(grouped.items()))
 
 
 def _absent_from(others: Sequence[Gap | KnownGap], gaps: Sequence[Gap | KnownGap]) -> list[Gap | KnownGap]:

@@ -59,7 +59,7 @@ def _entries(baseline: Baseline, view: View) -> Iterator[KnownGap]:
     past, shown = BaselinePast(baseline, view.claims.name), gaps_by_test(view)
     changes = changes_since(past, view)
     fixed = {(key_of(each.gap), vector) for each in changes.fixes for vector in each.vectors}
-    dropped = {(each.draft, each.operation) for each in changes.withdrawn}
+    dropped = {(each.draft, each.operation) for each in changes.withdrawn if each.status == "not-claimed"}
     statuses = {result.test: result.status for result in view.results}
     # Part of a run can name another cause than the whole, so it adds only the vectors that are new.
     new = {(key_of(each.gap), vector) for each in changes.regressions + changes.newly_tested for vector in each.vectors}

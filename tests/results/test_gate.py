@@ -115,3 +115,27 @@ def test_the_gate_fails_exactly_when_the_second_fails_a_vector_that_the_first_pa
                 status == command("compare", first_out, views[0][1]).status == (not gate(baseline, views[0][2]).passes)
             )
     assert outcomes == {True, False}
+
+
+CRASHES_ON_NULL = """
+    import json
+
+    def roundtrip(data):
+        vcon = json.loads(data)
+        if vcon.get("critical"):
+            raise ValueError("unsupported")
+        if {crashes} and vcon.get("subject", "") is None:
+            raise KeyError("subject")
+        return data
+"""
+
+
+def test_a_new_crash_on_a_vector_that_could_be_refused_fails_until_it_is_accepted(cli, shim):
+    cli("run", shim(CRASHES_ON_NULL.format(crashes=False)), "--out", "before")
+    cli("baseline", "before", "--output", "known.json")
+    crashing = shim(CRASHES_ON_NULL.format(crashes=True))
+    done = cli("run", crashing, "--baseline", "known.json", "--out", "after")
+    assert done.returncode == 1 and "now a crash or a hang in roundtrip" in done.stdout
+    assert cli("compare", "before", "after").returncode == 1
+    cli("baseline", "after", "--output", "known.json")
+    assert cli("run", crashing, "--baseline", "known.json", "--out", "accepted").returncode == 0
