@@ -22,13 +22,23 @@ def with_causes(
 ) -> Iterator[tuple[str, Fault]]:
     """Place the open faults of one outcome, which are given by the ids of their vectors."""
     left = {each.vector.id: each for each in evidence.members(evidence.clear_with(outcome))}
-    for explanation in explanations:
+    for explanation in _with_variants_joined(list(explanations)):
         for each in explanation.failures:
             if left.pop(each.vector.id, None) and (fault := faults.get(each.vector.id)):
                 yield each.vector.id, _by_signature(evidence, fault, explanation)
     for name, each in left.items():
         if name in faults:
             yield name, _by_vector(evidence, faults[name], each, left)
+
+
+def _with_variants_joined(explanations: list[Explanation]) -> Iterator[Explanation]:
+    """A feature that fails on several types of dialog is one cause, which names them all."""
+    leads = [each.signature[0] for each in explanations if len(each.signature) == 1 and each.signature[0].variant]
+    for each in explanations:
+        if each.signature and (lead := each.signature[0]) in leads:
+            variants = sorted({other.variant for other in leads if other._replace(variant=lead.variant) == lead})
+            each = each._replace(signature=(lead._replace(variant=listing(variants)), *each.signature[1:]))
+        yield each
 
 
 def label_of(signature: Signature) -> str:
@@ -51,13 +61,12 @@ def _by_signature(evidence: Evidence, fault: Fault, explanation: Explanation) ->
         pattern = place.pattern.removesuffix("/*")
         return replace(fault, section=place.section, pointer=pattern, cause=(pattern, "wants", name), details=details)
     lead, details = signature[0], {"what": label_of(signature)}
-    cause = tuple(sorted(" ".join(filter(None, (*_key(each), each.variant))) for each in signature))
-    if len(signature) == 1 and lead.form == "value":
+    cause = tuple(sorted(" ".join(filter(None, _key(each))) for each in signature))
+    if len(signature) == 1 and lead.form in ("value", "unlisted"):
         # The refused values of one parameter are one gap.
-        cause, details = (
-            ("values", "of", lead.pattern),
-            details | {"refused": "" if lead.detail.startswith(WITHHELD) else lead.detail},
-        )
+        cause = "values", "of", lead.pattern
+        if lead.form == "value":
+            details["refused"] = "" if lead.detail.startswith(WITHHELD) else lead.detail
     return replace(fault, section=lead.section, pointer=lead.pattern, cause=cause, details=details)
 
 

@@ -16,6 +16,8 @@ _COINCIDENCE = 2
 _NAMED_WEIGHT = 1.25
 # How many features may be added to those that shrinking showed to matter, to tell a failure from all acceptances.
 _MOST_INFERRED = 2
+# In an operation with few vectors, so many have to fail, and none pass, before it is said that every one does.
+_ALL_OF_A_FEW = 5
 
 
 class Explanation(NamedTuple):
@@ -97,7 +99,10 @@ class _Ranking:
         evidence, left = self._evidence, self._failed
         if not self._accepted and not self._doubted:
             failures = [each for each in evidence.members(left) if evidence.features(each)]
-            if failures and not evidence.is_sparse:
+            if evidence.is_sparse:
+                # Here the documents are few or have no features, so it takes more of them to say that all fail.
+                failures = list(evidence.members(left)) * (left.bit_count() >= _ALL_OF_A_FEW)
+            if failures:
                 yield Explanation((), failures)
             return
         witnesses = self._suspects()
@@ -112,12 +117,23 @@ class _Ranking:
             chosen.append(best := min(likely, key=lambda each: self._doubts(each, suspects[each])))
             yield Explanation(best, list(evidence.members(suspects[best])))
             left &= ~suspects[best]
+            for value in self._further_values(best, left):
+                yield Explanation((value,), list(evidence.members(explained := evidence.having([value], left))))
+                left &= ~explained
         # Shrinking ends at one value of a parameter, and the documents that it began with have others.
         for signature in chosen:
             is_shrunk = any(each.is_shrunk for each in evidence.members(witnesses[signature]))
             if is_shrunk and (explained := evidence.having(scope(signature), left)):
                 yield Explanation(signature, list(evidence.members(explained)))
                 left &= ~explained
+
+    def _further_values(self, blamed: Signature, left: Bits) -> list[Feature]:
+        """Once a listed value of a parameter is blamed, so is each other value of it that was never taken."""
+        if len(blamed) != 1 or blamed[0].rank is not Rank.LISTED_VALUE:
+            return []
+        features = {feature for each in self._evidence.members(left) for feature in self._evidence.features(each)}
+        own = (each for each in features if each.pattern == blamed[0].pattern and each.form == "value")
+        return self._uncleared(sorted(each for each in own if not each.variant))
 
     def _suspects(self) -> dict[Signature, Bits]:
         """Each signature that no accepted document has, with the small documents that show it."""

@@ -78,6 +78,7 @@ WORDING = {
     "habit.white-space": "changes white space",
     "habit.non-ascii": "changes text outside ASCII",
     "habit.unreadable": "writes what is no JSON for some values, as if it did not escape text",
+    "habit.bare-attachment": "writes an attachment without what is mandatory",
     "habit.adds-nothing": "does not add what it was asked to",
     "habit.adds-twice": "adds more than it was asked to",
     "habit.misplaces": "does not add at the end",
@@ -85,6 +86,7 @@ WORDING = {
     # The titles of gaps that are about rules.
     "title.rule": "{fault} ({rule}): {text}",
     "title.rules": "{fault} ({rule} and {others} like it): {text}",
+    "title.example": "{fault}: {summary}",
     "title.ways": "by way of {ways}, {title}",
     "title.breaks": "{fault}: {text}",
     "title.breaks-at": "{fault} at {pointer}: {text}",

@@ -20,7 +20,7 @@ from conformance.operations import OPERATIONS
 from conformance.results.log import NARROWED, Implementation, Result, Run
 from conformance.results.sightings import Sighting, by_cause
 from conformance.util.text import counted
-from conformance.vectors.manifest import RESHAPED, Vector
+from conformance.vectors.manifest import RESHAPED, WAY, Vector
 
 _SUFFIXES = {"vcon": ".vcon", "scenario": ".scenario", "bytes": ".bin"}
 
@@ -112,6 +112,9 @@ def _title(sightings: list[Sighting], vector: Vector, rules: tuple[str, ...]) ->
         )
     if fault.about_vector:
         return f"{fault.message}: {vector.summary}" + (f" ({fault.pointer})" if fault.pointer else "")
+    if fault.code.startswith("read.") and len({on.stands_for.partition(WAY)[0] for _, on in sightings}) == 1:
+        # One wrong answer among many right ones is about its case, and not about the question.
+        return say("title.example", fault=words, summary=vector.summary)
     others = len({each.details["what"] for each, _ in sightings if "refused" in each.details}) - 1
     return f"{fault.message} and {counted(others, 'other value')}" if others > 0 else fault.message
 

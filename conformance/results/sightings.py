@@ -1,5 +1,6 @@
 """Sorting the faults of many answers by their causes."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
@@ -97,7 +98,9 @@ def _joined_by_words(groups: Iterable[list[Sighting]]) -> Iterator[list[Sighting
     first: dict[tuple[str, ...], Fault] = {}
     for sightings in sorted(groups, key=is_unexplained):
         fault, result = sightings[0]
-        keys = sorted({(fault.kind, result.draft, fault.pointer, on.message) for _, on in sightings if on.message})
+        # The numbers in a message, such as those of lines and indices, vary with the call.
+        said = {re.sub(r"\d+", "", on.message) for _, on in sightings if on.message}
+        keys = [(fault.kind, result.draft, fault.pointer, words) for words in sorted(said)]
         if is_unexplained(sightings):
             cause = (*(fault.cause or ()), *[result.operation] * (not OPERATIONS[result.operation].general))
             other = next((first[key] for key in keys if key in first), None)

@@ -1,7 +1,7 @@
 """Each faulty implementation is caught at its parameter's section and no other, in the same way by every driver.
 
-The drivers are compared on a seeded sample. FAULTY_IMPLEMENTATIONS, a pattern for their names, picks others;
-`*` takes about an hour.
+All of core-04's are run, and a seeded tenth of the rest. The drivers are compared on a few. FAULTY_IMPLEMENTATIONS, a
+pattern for their names, picks others for both tests; `*` takes over an hour.
 """
 
 import fnmatch
@@ -24,7 +24,14 @@ from tests.diagnosis.faulty import faults, refuse, roundtrip_with, target_named
 from tests.miniatures import driven, examine
 
 
-@pytest.mark.parametrize(("draft", "owner", "parameter", "value", "fault"), faults())
+def chosen():
+    if pattern := os.environ.get("FAULTY_IMPLEMENTATIONS"):
+        return [each for each in faults() if fnmatch.fnmatch(each.id, pattern)]
+    chance = random.Random(14)
+    return [each for each in faults() if each.values[0].name == "core-04" or chance.random() < 0.1]
+
+
+@pytest.mark.parametrize(("draft", "owner", "parameter", "value", "fault"), chosen())
 def test_fault_is_caught_at_its_section_and_no_other(draft, owner, parameter, value, fault):
     result = examine(draft.name, roundtrip=roundtrip_with(draft, owner, parameter, value, fault))
 

@@ -24,7 +24,7 @@ def refuses_z(document):
 
 
 def wants_duration(document):
-    if any(each.get("type") == "text" and "duration" not in each for each in dialogs(document)):
+    if any(each.get("type") in ("text", "recording") and "duration" not in each for each in dialogs(document)):
         raise ValueError("no")
 
 

@@ -106,7 +106,7 @@ def undeclared(document, story):
     ("change", "section", "severity"),
     [
         (in_tags(lambda tags: tags.pop("start")), "4.4.2", "error"),
-        (in_tags(lambda tags: tags.update(body=tags["body"][:1])), "4.1.13", "error"),
+        (in_tags(lambda tags: tags.update(body=tags["body"][:1])), "4.1.13", "warning"),
         (drop("vcon", "critical"), "4.1.4", "error"),
         (undeclared, "4.1.3", "warning"),
     ],

@@ -272,6 +272,15 @@ def test_a_failure_that_no_feature_explains_has_the_implementations_words():
     assert all('saying "tabs are not welcome"' in gap.message for gap in examine(roundtrip=no_tabs).gaps or [None])
 
 
+def test_a_list_without_any_type_of_text_is_not_blamed_on_the_type_of_dialog():
+    def only_media(document):
+        types = (each.get("mediatype", "audio/") for each in document.get("dialog") or () if each)
+        if not all(str(each).startswith(("audio/", "video/")) for each in types):
+            raise ValueError("invalid mediatype")
+
+    assert [gap.pointer for gap in examine(roundtrip=reader(only_media)).gaps] == ["/dialog/*/mediatype"]
+
+
 def test_refusing_json_text_in_a_string_is_not_blamed_on_the_encoding():
     def wants_a_value(document):
         bodies = (each.get("body") for each in document.get("analysis") or () if each.get("encoding") == "json")

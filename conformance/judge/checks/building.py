@@ -44,7 +44,9 @@ def check_build(exchange: Exchange) -> list[Fault]:
     uuid_faults = list(_uuid_faults(exchange, validator, document))
     facts = [fact for fact in exchange.vector.facts if not (uuid_faults and fact.pointer == "/uuid")]
     faults = uuid_faults + stated_faults(validator, document, facts, findings)
-    faults += missing_tags(draft, document, json.loads(exchange.sent).get("tags", []))
+    # No draft has tags, so a writer that claims only core has no duty to add one.
+    lost = missing_tags(draft, document, json.loads(exchange.sent).get("tags", []))
+    faults += (replace(each, severity="warning") for each in lost)
     return faults if exchange.vector.severity == "error" else [replace(fault, severity="warning") for fault in faults]
 
 

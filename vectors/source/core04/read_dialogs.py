@@ -60,6 +60,7 @@ for name, summary, dialog, present in (
 ):
     _ask_dialog(f"channel.parties.{name}", summary, "parties", dialog, present)
 
+TYPED = TEXT_DIALOG | {"duration": 2.5}
 for name, summary, dialog, originator in (
     ("implied.zero", "The first party listed, who is party 0", _recording([0, 1]), ANN),
     ("implied.unsorted", "The first party listed, whose index is the highest", _recording([2, 0, 1]), CAT),
@@ -69,14 +70,14 @@ for name, summary, dialog, originator in (
     ("implied.nested", "The party on the first channel, in an array", _recording([[2], [0, 1]], 2), CAT),
     ("implied.typed", "The sender of a typed message", TEXT_DIALOG | {"parties": [2, 0], "duration": 2.5}, CAT),
     ("implied.typed-bare", "A lone sender, without an array", TEXT_DIALOG | {"parties": 1, "duration": 2.5}, BOB),
-    ("implied.text", "The sender of a message", TEXT_DIALOG | {"parties": [1, 0, 2]}, BOB),
+    ("implied.text", "A message without a duration", TEXT_DIALOG | {"parties": [1, 0, 2]}, BOB),
     ("implied.incomplete", "The caller of a call that failed", INCOMPLETE_DIALOG | {"parties": [3, 1]}, DAN),
     ("stated.second", "The second party listed", _recording([0, 1], originator=1), BOB),
     ("stated.zero", "Party 0, who is not listed first", _recording([1, 0], originator=0), ANN),
     ("stated.index", "An index into the vCon's parties, not the dialog's", _recording([2, 3, 1], originator=1), BOB),
     ("stated.absent", "An organiser who is not in the recording", _recording([0, 1], originator=3), DAN),
     ("stated.other-leg", "The caller, in the recording of the other party", _recording(2, originator=0), ANN),
-    ("stated.text", "A sender who is listed last", TEXT_DIALOG | {"parties": [0, 1, 2], "originator": 2}, CAT),
+    ("stated.text", "A sender who is listed last", TYPED | {"parties": [0, 1, 2], "originator": 2}, CAT),
 ):
     _ask_dialog(f"originator.{name}", summary, "originator", dialog, originator)
 

@@ -110,7 +110,7 @@ for name, edit, parameter, first, later, place, missing in (
         arguments = {"question": "find", "at": edit.pointer, "name": parameter, "content": wanted.encode().hex()}
         ask(TEXT, f"find.{name}.{id}", summary, arguments, found, edit, about=about)
     if name != "party":
-        ask(TWO_PARTIES, f"find.{name}.absent", f"No {name} at all", arguments, [], about=about)
+        ask(TWO_PARTIES, f"find.{name}.absent", f"No {name} at all", arguments, [], about=edit.pointer)
 arguments = {"question": "find", "at": "/parties", "name": "mailto", "content": b"bob@example.com".hex()}
 edit = put("/parties/1/mailto", "bob@example.com")
 ask(TEXT, "find.party.sparse", "A party after one that lacks the parameter", arguments, [1], edit, about=edit.pointer)
