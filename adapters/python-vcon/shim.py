@@ -135,7 +135,7 @@ def _path(pointer: str) -> list[int | str]:
     return [int(step) if step.isdigit() else step for step in pointer.split("/")[1:]]
 
 
-def migrate(document: bytes, to: str) -> str:
+def migrate(document: bytes, to: str) -> str | bytes:
     need(to == "0.0.2", "it migrates only to 0.0.2")
     return roundtrip(document)
 

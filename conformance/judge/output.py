@@ -1,7 +1,6 @@
 """Faults in a document that an implementation wrote."""
 
 from collections.abc import Iterable, Iterator
-from fnmatch import fnmatchcase
 
 from msgspec.structs import replace
 
@@ -130,11 +129,8 @@ def written_fault(draft: Draft, finding: Finding, section: str | None = None) ->
         # The finding's own section number would mean something else in the draft that the gap is listed under.
         section, words = section or draft.extending_section, f"{words} ({finding.draft} §{finding.section})"
     place = section or finding.section
-    # An attachment has four mandatory parameters, and code that makes one unasked tends to leave out all of them.
-    habit = "habit.bare-attachment" if fnmatchcase(rule, "attachment.*.required") else None
-    told = {"rule": rule}
     return Fault(
-        "writes-invalid", finding.severity, place, pattern, "breaks", cause, told, rule, habit=habit, finding=words
+        "writes-invalid", finding.severity, place, pattern, "breaks", cause, {"rule": rule}, rule, finding=words
     )
 
 

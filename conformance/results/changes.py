@@ -102,7 +102,10 @@ class Past:
 
     def novelty(self, result: Result, vector: Vector, faults: Iterable[Fault]) -> Novelty:
         """Hold a result's gated faults against the past. Kinds are counted, since ids depend on the other results."""
-        old = Counter(each.kind for each in self.listed.get(result.test, ()))
+        old = Counter[str]()
+        for each in self.listed.get(result.test, ()):
+            # One gap can stand for several rules that the same output breaks.
+            old[each.kind] += max(len(each.rules), 1) if each.kind == "writes-invalid" else 1
         causes = {(fault.kind, fault.cause): fault.habit for fault in sorted(faults, key=lambda each: bool(each.habit))}
         new = Counter[str](kind for kind, _ in {(kind, habit or cause) for (kind, cause), habit in causes.items()})
         if not new - old:

@@ -10,11 +10,12 @@ from msgspec.structs import replace
 from conformance.diagnosis.causes import with_causes
 from conformance.diagnosis.evidence import Evidence, Observation
 from conformance.diagnosis.ranking import Explanation, explain, explain_by
+from conformance.drafts.derived_rules import listing
 from conformance.extensions.discovery import known_draft
 from conformance.judge.faults import FAILURES, Cause, Fault, FaultKind
 from conformance.judge.wording import say
 from conformance.operations import OPERATIONS
-from conformance.results.log import Input, Result, Run
+from conformance.results.log import Input, Result, Run, Test
 
 # A habit that shows on this many different parameters is one gap, not one for each.
 _PERVASIVE = 3
@@ -37,7 +38,7 @@ def by_cause(run: Run, results: list[Result]) -> list[list[Sighting]]:
     tasks = sorted(by_task, key=lambda task: (not OPERATIONS[task[1]].general, task))
     groups = [each for task in tasks for each in _in_one_task(run, by_task[task], known[task[0]])]
     joined: dict[tuple[object, ...], list[Sighting]] = defaultdict(list)
-    for sightings in _joined_by_words(_with_habits(groups)):
+    for sightings in _joined_by_words(_with_habits(list(_with_omissions_joined(groups)))):
         fault, result = sightings[0]
         joined[result.draft, result.operation, fault.kind, fault.cause] += sightings
     return list(joined.values())
@@ -112,6 +113,29 @@ def _joined_by_words(groups: Iterable[list[Sighting]]) -> Iterator[list[Sighting
         for key in keys:
             first.setdefault(key, fault)
         yield sightings
+
+
+def _with_omissions_joined(groups: list[list[Sighting]]) -> Iterator[list[Sighting]]:
+    """Mandatory parameters that one element lacks on just the same vectors are left out by one piece of code."""
+    alike: dict[tuple[str, frozenset[Test]], list[list[Sighting]]] = defaultdict(list)
+    for sightings in groups:
+        fault = sightings[0].fault
+        holder = fault.pointer.rpartition("/")[0]
+        if fault.code == "breaks" and (fault.rule or "").endswith(".required") and holder.endswith("/*"):
+            alike[holder, frozenset(on.test for _, on in sightings)].append(sightings)
+        else:
+            yield sightings
+    for (holder, _), omitted in alike.items():
+        if len(omitted) < _PERVASIVE:
+            yield from omitted
+            continue
+        names = sorted(sightings[0].fault.pointer.rpartition("/")[2] for sightings in omitted)
+        details = {"array": holder.split("/")[-2], "names": listing(names, "and")}
+        yield [
+            Sighting(replace(fault, code="omits", details=details, cause=(holder, "omits"), finding=""), result)
+            for sightings in omitted
+            for fault, result in sightings
+        ]
 
 
 def _with_habits(groups: list[list[Sighting]]) -> Iterator[list[Sighting]]:

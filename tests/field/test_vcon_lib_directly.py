@@ -1,4 +1,4 @@
-"""Each gap in reading that we publish against vcon-lib shows when the library is called without our shim."""
+"""Each gap in a verdict that we publish against vcon-lib shows when the library is called without our shim."""
 
 import json
 import subprocess
@@ -35,6 +35,8 @@ OUTCOMES = {"accepts-invalid": "ok", "rejects-valid": "refused", "crash": "crash
 def test_each_gap_shows_in_a_direct_call(cli, tmp_path):
     assert cli("run", "vcon-lib", "--operation", "validate", "--operation", "roundtrip", "--out", ".").returncode == 1
     gaps = json.loads((tmp_path / "summary.json").read_text())["implementations"][0]["gaps"]
+    # The other tests in this folder cover output, and the further ways.
+    gaps = [gap for gap in gaps if gap["kind"] in OUTCOMES and not gap["message"].startswith("by way of")]
     target = find_target("vcon-lib")
     calls = json.dumps([(gap["operation"], gap["input"]) for gap in gaps]).encode()
     python = interpreter_for(target.manifest, target.folder)

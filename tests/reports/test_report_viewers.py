@@ -64,7 +64,7 @@ def test_a_red_cell_leads_to_the_evidence_and_so_does_its_address(visit, matrix)
     page.click(".heat td.failed a")
     page.wait_for_selector(".gap[open]")
     for each in (page, visit(matrix, "#" + page.url.partition("#")[2])):
-        shown = each.inner_text(".section .requirement .gap:target")
+        shown = each.inner_text(".section .gap:target")
         assert all(part in shown for part in ("+ /subject: (absent)", "vcon-conformance run lossy", '"subject"'))
 
 
@@ -82,16 +82,16 @@ def test_search_filters_and_keys(visit, matrix):
     assert page.locator(".section:visible").count() == 0
     page.keyboard.press("Escape")
     assert page.inner_text("#count") == everything
-    for standing in ("failed", "untestable", "not claimed"):
+    for status in ("met", "untestable", "not claimed"):
         page.select_option("#implementation", label="lossy 1.2")
-        page.select_option("#state", standing)
-        expected = sum(each.standing == standing for each in views_of([lossy()])[0].coverage["core-04"])
+        page.select_option("#state", status)
+        expected = sum(each.status == status for each in views_of([lossy()])[0].coverage["core-04"])
         assert page.locator(".requirement:visible").count() == expected > 0
 
 
 def test_it_reads_without_javascript(visit, matrix):
     page = visit(matrix, java_script_enabled=False)
-    assert "does not conform" in page.inner_text(".verdicts")
+    assert "failed" in page.inner_text(".verdicts") and "earned" in page.inner_text(".verdicts")
     assert not page.is_visible("#search")
     page.click(".heat td.failed a")
     page.click(".gap > summary")

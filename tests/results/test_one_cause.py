@@ -39,3 +39,15 @@ def test_the_same_words_at_the_same_parameter_join_refusals_that_no_feature_expl
 
     (gap,) = viewed(**{name: wanting_padding(name) for name in ("build", "append")}).gaps
     assert "Incorrect padding" in gap.message and {place.operation for place in gap.places} == {"build", "append"}
+
+
+def test_mandatory_parameters_that_one_call_leaves_out_are_one_gap():
+    def build(data, **arguments):
+        document = json.loads(real("build")(data, **arguments))
+        for each in document.get("attachments") or ():
+            if each.get("purpose") == "tags":
+                del each["start"], each["party"], each["mediatype"]
+        return json.dumps(document)
+
+    (gap,) = viewed(build=build).gaps
+    assert gap.message == "writes an element of attachments without mediatype, party and start, which are mandatory"

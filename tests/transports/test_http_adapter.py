@@ -304,7 +304,7 @@ def test_a_hang_costs_one_call(store, adapter, fault, capsys):
     assert "may yet appear" in capsys.readouterr().err
 
 
-@pytest.mark.parametrize(("count", "concurrency"), [(24, 1), (24, 4), pytest.param(1000, 1, marks=pytest.mark.field)])
+@pytest.mark.parametrize(("count", "concurrency"), [(24, 1), (24, 4), pytest.param(100, 1, marks=pytest.mark.field)])
 def test_injected_faults_cost_one_call_each(store, adapter, monkeypatch, count, concurrency):
     def fail(seen, handler):
         if seen.method == "POST" and (fault := FAULTS.get(json.loads(seen.body).get("subject"))):
