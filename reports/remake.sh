@@ -24,5 +24,6 @@ runs=("${libraries[@]}" python-vcon-cli go-vcon-cli "${servers[@]}" rust-vcon-se
 vcon-conformance report "${runs[@]/#/runs/}" --output runs/matrix.md
 vcon-conformance report "${runs[@]/#/runs/}" --output current/matrix.html
 sed '/^This is self-assessed/q' runs/matrix.md >current/matrix.md
-{ echo '# Harmful gaps'; sed '1,/^This is self-assessed/d; /, leniency | /d' runs/matrix.md; } >current/gaps.md
+{ printf '# Harmful gaps\n\nThe counts include the gaps of the harm leniency, which only matrix.html lists.\n'
+  sed '1,/^This is self-assessed/d; /, leniency | /d' runs/matrix.md; } >current/gaps.md
 sed '/^## Relay/,$d' runs/interop/interop.md >current/interop.md

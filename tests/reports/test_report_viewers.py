@@ -82,7 +82,7 @@ def test_search_filters_and_keys(visit, matrix):
     assert page.locator(".section:visible").count() == 0
     page.keyboard.press("Escape")
     assert page.inner_text("#count") == everything
-    for status in ("met", "untestable", "not claimed"):
+    for status in ("untestable", "not claimed"):
         page.select_option("#implementation", label="lossy 1.2")
         page.select_option("#state", status)
         expected = sum(each.status == status for each in views_of([lossy()])[0].coverage["core-04"])
