@@ -14,7 +14,7 @@ WORDING = {
     "what.without-foreign": "any {owner} without {name}, which the draft does not define",
     "what.said": '{what}, saying "{said}"',
     "what.together": "{lead} together with {others}",
-    "what.everything": "every valid document that it was sent",
+    "what.everything": "every valid document that it was sent in this operation",
     "what.advisable": "what it should accept",
     "what.large": "valid input of {size} bytes",
     "what.doubtful": "a document that it could have refused",
