@@ -109,17 +109,32 @@ class Task:
         is_due = any(each and each.expect == "accept" and not each.recipe for each in failed)
         if self.vectors.draft.extension or not is_due:
             return
+        needs_controls = not self._speaks_for_itself(names)
         if operation.general:
-            self.consult(self.vectors)
+            if needs_controls:
+                self.consult(self.vectors)
             for _ in range(_ROUNDS):
                 self._shrink(names)
                 if not self._look_behind(names, self.evidence):
                     break
         elif operation.looks_behind and (general := self._general_task()):
-            self.consult(self.vectors)
-            general.consult(self.vectors)
+            for task in (self, general) if needs_controls else ():
+                task.consult(self.vectors)
             self._look_behind(names, general.evidence)
         self._driver.settle()
+
+    def _speaks_for_itself(self, names: Collection[str]) -> bool:
+        """Whether all these vectors were run, and each that was turned away is one change from a twin that was not.
+
+        It keeps the repeat of one gap to a few calls.
+        """
+        due = {name for name in names if is_scored(self.operation, self.vectors.vectors[name])}
+        failures = (each for each in self.evidence.observations if each.outcome in TURNED_AWAY)
+        return all(name in self.results and not self.results[name].control for name in due) and all(
+            self.evidence.twin(each) and self.evidence.is_first(each) and each.vector.pointer
+            for each in failures
+            if each.vector.id in due and (each.is_clear or self.evidence.twin(each))
+        )
 
     def _general_task(self) -> "Task | None":
         """The task in a general operation, where the causes of refusals show best."""

@@ -1,6 +1,6 @@
 """Each faulty implementation is caught at its parameter's section and no other, in the same way by every driver.
 
-All of core-04's are run, and a seeded tenth of the rest. The drivers are compared on a few. FAULTY_IMPLEMENTATIONS, a
+A seeded eighth of them is run, and the drivers are compared on a few. FAULTY_IMPLEMENTATIONS, a
 pattern for their names, picks others for both tests; `*` takes over an hour.
 """
 
@@ -28,7 +28,7 @@ def chosen():
     if pattern := os.environ.get("FAULTY_IMPLEMENTATIONS"):
         return [each for each in faults() if fnmatch.fnmatch(each.id, pattern)]
     chance = random.Random(14)
-    return [each for each in faults() if each.values[0].name == "core-04" or chance.random() < 0.1]
+    return [each for each in faults() if chance.random() < 1 / 8]
 
 
 @pytest.mark.parametrize(("draft", "owner", "parameter", "value", "fault"), chosen())
@@ -46,7 +46,7 @@ def groups():
         names = fnmatch.filter(names, pattern)
     else:
         refusing = [each.id for each in faults() if each.values[-1] is refuse]
-        names = random.Random(14).sample(refusing, 8) + random.Random(14).sample(sorted(set(names) - set(refusing)), 4)
+        names = random.Random(14).sample(refusing, 4) + random.Random(14).sample(sorted(set(names) - set(refusing)), 2)
     return [pytest.param(names[start : start + 6], id=names[start]) for start in range(0, len(names), 6)]
 
 

@@ -156,3 +156,10 @@ def test_each_reshaped_vector_still_has_the_verdict_that_it_states():
         report = conformance.validate(each.data, draft="core-04")
         assert report.valid == each.vector.valid, each.vector.id
         assert each.vector.valid or each.vector.rule in [finding.rule for finding in report.errors], each.vector.id
+
+
+def test_repeating_one_refused_vector_sends_no_others():
+    (gap,) = viewed(roundtrip=all_of(refuses_message_id)).gaps
+    selection = Selection(operations=("roundtrip",), vectors=gap.vectors[:1])
+    run = driven(Plan([target(roundtrip=all_of(refuses_message_id))], selection=selection))
+    assert any(each.status == "failed" for each in run.results) and len(run.results) < 30

@@ -16,7 +16,7 @@ PROJECT = SETTINGS["project"]
 def test_each_need_is_a_lower_bound():
     extras = [need for needs in PROJECT["optional-dependencies"].values() for need in needs]
     needs = [*SETTINGS["build-system"]["requires"], *PROJECT["dependencies"], *extras]
-    assert [need for need in needs if not re.fullmatch(r"[\w-]+>=[\d.]+|vcon-conformance\[.+]", need)] == []
+    assert [need for need in needs if not re.fullmatch(r"[\w-]+>=[\d.]+(; .+)?|vcon-conformance\[.+]", need)] == []
 
 
 def test_each_dependency_is_imported():
