@@ -29,7 +29,7 @@ def _run(out: Path, *arguments: object) -> Work:
 
 
 def beside_pytest(schema: Path, scratch: Path) -> Iterator[Row]:
-    """The same shim and the same vectors: through an import adapter, and imported by a plain pytest suite."""
+    """The same shim through an import adapter, and imported by a plain pytest suite, which has no large vectors."""
     pytest = [sys.executable, "-m", "pytest", "-q", "--tb=line", "-p", "no:cacheprovider", "-c", RIVALS / "pytest.ini"]
     os.environ.update(SCHEMA=str(schema), VECTORS=str(bundled.VECTORS / "core-04"))
     # Given no path, pytest would search the working directory and run the plain suite as well.

@@ -15,7 +15,7 @@ SCHEMA = jsonschema.Draft7Validator(json.loads(Path(os.environ["SCHEMA"]).read_b
 VECTORS = [
     vector
     for vector in json.loads((FOLDER / "manifest.json").read_bytes())["vectors"]
-    if "operations" not in vector and "forms" not in vector
+    if vector.keys().isdisjoint(("operations", "forms", "recipe"))
 ]
 
 
