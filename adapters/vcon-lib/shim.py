@@ -263,7 +263,7 @@ def _served(content: bytes, media_type: str) -> Iterator[None]:
 
     def send(_session: object, request: requests.PreparedRequest, **_: object) -> requests.Response:
         response = requests.Response()
-        response.status_code, response.raw, response.url = 200, io.BytesIO(content), request.url
+        response.status_code, response.raw, response.url = 200, io.BytesIO(content), request.url or ""
         response.headers["Content-Type"] = media_type
         return response
 
