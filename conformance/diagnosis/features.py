@@ -21,6 +21,7 @@ from conformance.drafts.model import (
     by_json_type,
 )
 from conformance.drafts.syntaxes import is_uuid
+from conformance.generation.content import HOLDERS
 from conformance.judge.wording import say
 from conformance.util import pointers
 from conformance.util.errors import LimitError
@@ -117,7 +118,7 @@ def _object_features(
     body = owner.parameters.get("body")
     if body and value.keys().isdisjoint(("body", "url")) and body.presence_for(variant) is not Presence.FORBIDDEN:
         yield Feature(Rank.PRESENCE, body.section, f"{pattern}/body", owner.name, "no-content"), f"{at}/body"
-    if body and value.get("encoding") == "json" and isinstance(value.get("body"), str):
+    if owner.name in HOLDERS and value.get("encoding") == "json" and isinstance(value.get("body"), str) and body:
         yield Feature(Rank.SHAPE, body.section, f"{pattern}/body", owner.name, "json-text"), f"{at}/body"
     for name in value.keys() - owner.parameters.keys():
         yield Feature(Rank.ANYWHERE, draft.extending_section, "", "", "anywhere", "extension"), f"{at}/{name}"
