@@ -145,8 +145,13 @@ def test_a_terminal_gets_a_progress_bar(monkeypatch):
         monkeypatch.setenv("TERM", "xterm")
         with progress.progress_bar() as update:
             update("documents", 3, 7)
-        assert b"3/7" in os.read(reader, 10000)
-    os.close(reader)
+        # A terminal hands on what was written in pieces, so it is read up to a last line.
+        print("end", file=terminal, flush=True)
+        with open(reader, "rb") as screen:
+            shown = b""
+            while b"end" not in shown:
+                shown += screen.readline()
+    assert b"3/7" in shown
 
 
 def test_explain_shows_a_good_and_a_bad_example(cli):
