@@ -23,7 +23,8 @@ from conformance.generation.specimens import Specimen, findings_of
 from conformance.util import pointers
 from conformance.util.errors import LimitError
 from conformance.util.parsing import parse_plain
-from conformance.vectors.manifest import RESHAPED, Vector
+from conformance.vectors.derived import RESHAPED
+from conformance.vectors.manifest import Vector
 
 TURNED_AWAY = ("refused", "crash")
 _MOST_EDITS, _MOST_BYTES = 60, 50_000

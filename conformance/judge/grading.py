@@ -17,7 +17,8 @@ from conformance.judge.output import critical_faults
 from conformance.judge.wording import say
 from conformance.operations import OPERATIONS
 from conformance.validator.document import Validator
-from conformance.vectors.manifest import RESHAPED, Vector
+from conformance.vectors.derived import is_reshaped
+from conformance.vectors.manifest import Vector
 
 
 def is_scored(operation: str, vector: Vector) -> bool:
@@ -108,7 +109,7 @@ def _grade_valid(exchange: Exchange) -> Grade:
             faults = list({(each.kind, each.cause): each for each in reversed(faults)}.values())
         # A document that could have been refused may as well be mended.
         is_doubtful = vector.expect == "either" or (vector.is_own and vector.severity != "error")
-        is_mild = is_doubtful and (OPERATIONS[exchange.operation].general or RESHAPED in vector.id)
+        is_mild = is_doubtful and (OPERATIONS[exchange.operation].general or is_reshaped(vector.id))
         # To report an addition that was not made is no mending.
         is_mild |= _is_for_interoperability(vector) and all(fault.habit != "habit.adds-nothing" for fault in faults)
         return graded([replace(fault, severity="warning") for fault in faults] if is_mild else faults)

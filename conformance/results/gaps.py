@@ -17,10 +17,11 @@ from conformance.judge.faults import Difference, Fault, FaultKind
 from conformance.judge.harm import HARMS, Harm, harm_of
 from conformance.judge.wording import say
 from conformance.operations import OPERATIONS
-from conformance.results.log import NARROWED, Implementation, Result, Run
+from conformance.results.log import Implementation, Result, Run
 from conformance.results.sightings import Sighting, by_cause
 from conformance.util.text import counted
-from conformance.vectors.manifest import RESHAPED, WAY, Vector
+from conformance.vectors.derived import before_diagnosis, underived
+from conformance.vectors.manifest import Vector
 
 _SUFFIXES = {"vcon": ".vcon", "scenario": ".scenario", "bytes": ".bin"}
 
@@ -112,7 +113,7 @@ def _title(sightings: list[Sighting], vector: Vector, rules: tuple[str, ...]) ->
         )
     if fault.about_vector:
         return f"{fault.message}: {vector.summary}" + (f" ({fault.pointer})" if fault.pointer else "")
-    if fault.code.startswith("read.") and len({on.stands_for.partition(WAY)[0] for _, on in sightings}) == 1:
+    if fault.code.startswith("read.") and len({underived(on.vector) for _, on in sightings}) == 1:
         # One wrong answer among many right ones is about its case, and not about the question.
         return say("title.example", fault=words, summary=vector.summary)
     others = len({each.details["what"] for each, _ in sightings if "refused" in each.details}) - 1
@@ -174,7 +175,7 @@ def _gap(run: Run, implementation: Implementation, sightings: list[Sighting]) ->
 def _command(run: Run, implementation: Implementation, result: Result) -> str:
     header = run.header
     command = ["vcon-conformance", "run", implementation.adapter, *header.python_options, "--draft", result.draft]
-    original = result.vector.partition(NARROWED)[0].partition(RESHAPED)[0]
+    original = before_diagnosis(result.vector)
     command += ["--operation", result.operation, "--vector", glob.escape(original)]
     for option, folders in (("--vectors", header.vector_folders), ("--extension", header.extension_folders)):
         command += (part for folder in folders for part in (option, folder))

@@ -9,8 +9,8 @@ from msgspec.structs import replace
 from conformance.drafts.draft import section_order
 from conformance.results.baseline import Baseline, KnownGap, Tested, entries_for, entry_of, key_of, reason_of
 from conformance.results.changes import BaselinePast, Changes, changes_since, claimed_count, covers, gaps_by_test
-from conformance.results.log import NARROWED
 from conformance.results.view import View
+from conformance.vectors.derived import is_narrowed
 from conformance.vectors.manifest import OWN
 
 # How the ids of the vectors that come with --vectors start.
@@ -75,7 +75,7 @@ def _entries(baseline: Baseline, view: View) -> Iterator[KnownGap]:
             return (key_of(entry), vector) not in fixed
         if test not in statuses:
             # Further vectors may be given again. One of the suite's own has been withdrawn, or was made by shrinking.
-            is_further = vector.startswith(_FURTHER) and NARROWED not in vector
+            is_further = vector.startswith(_FURTHER) and not is_narrowed(vector)
             return is_further and test[:2] not in dropped
         return statuses[test] != "not-claimed" and all(gap.kind != entry.kind for gap in shown.get(test, ()))
 

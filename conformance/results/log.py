@@ -14,7 +14,8 @@ from conformance.judge.faults import Fault, Status
 from conformance.transports.interface import Outcome
 from conformance.util.errors import SetupError
 from conformance.util.files import ANYONE
-from conformance.vectors.manifest import RESHAPED, Vector
+from conformance.vectors.derived import before_diagnosis, is_narrowed
+from conformance.vectors.manifest import Vector
 from conformance.vectors.recipes import made
 from conformance.vectors.selection import Selection
 
@@ -22,8 +23,6 @@ FORMAT = "vcon-conformance-results"
 VERSION = 2
 FILE_NAME = "results.jsonl"
 PARTIAL_NAME = f"{FILE_NAME}.partial"
-# Joins the id of a refused vector and the mark of the small document that it was shrunk to.
-NARROWED = "~narrowed."
 
 # A draft, an operation and the id of a vector.
 Test = tuple[str, str, str]
@@ -132,7 +131,7 @@ class Result(_Record, frozen=True):
     @property
     def stands_for(self) -> str:
         """The id of the vector that it counts for, which for a reshaped one is that of the original."""
-        return self.vector if NARROWED in self.vector else self.vector.partition(RESHAPED)[0]
+        return self.vector if is_narrowed(self.vector) else before_diagnosis(self.vector)
 
     @property
     def test(self) -> Test:

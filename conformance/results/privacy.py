@@ -13,8 +13,9 @@ from conformance.drafts.model import Array, Choice, Index, Kind, Nested, by_json
 from conformance.extensions.discovery import known_draft
 from conformance.generation.plain import plain
 from conformance.judge.faults import Difference, Fault
-from conformance.results.log import NARROWED, Input, Result, Run
+from conformance.results.log import Input, Result, Run
 from conformance.util.parsing import parse_plain
+from conformance.vectors.derived import before_narrowing, is_narrowed
 
 HIDDEN = "(withheld)"
 
@@ -86,8 +87,8 @@ def withheld_fault(fault: Fault) -> Fault:
 def withhold_all(run: Run) -> None:
     given = dict(run.inputs)
     for (draft, name), sent in given.items():
-        run.inputs[draft, name] = withheld_input(sent, given.get((draft, name.partition(NARROWED)[0]), sent).data)
-        if sent.vector.is_own and NARROWED in name:
+        run.inputs[draft, name] = withheld_input(sent, given.get((draft, before_narrowing(name)), sent).data)
+        if sent.vector.is_own and is_narrowed(name):
             # Its summary names the refused value.
             vector = replace(sent.vector, summary="The smallest document found")
             run.inputs[draft, name] = replace(run.inputs[draft, name], vector=vector)

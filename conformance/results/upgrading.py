@@ -9,8 +9,9 @@ from msgspec import Struct
 
 from conformance.drafts.model import Severity
 from conformance.judge.faults import Difference, Fault, FaultKind, Status
-from conformance.results.log import NARROWED, Result
+from conformance.results.log import Result
 from conformance.transports.interface import Outcome
+from conformance.vectors.derived import is_narrowed
 
 
 class _OldFault(Struct, omit_defaults=True):
@@ -41,7 +42,7 @@ class OldResult(Struct, tag_field="record", tag="result", omit_defaults=True):
 
 def upgraded(old: OldResult) -> Result:
     # The cause of a shrunk document is worked out again, so that its gap gets the id that a new run gives it.
-    near = old.vector.removesuffix(".twin") if NARROWED in old.vector else None
+    near = old.vector.removesuffix(".twin") if is_narrowed(old.vector) else None
     faults = tuple(_fault(each, None if near else each.cause, old.outcome) for each in old.faults)
     fields = msgspec.structs.asdict(old)
     fields.update(faults=faults, near=near)

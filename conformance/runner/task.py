@@ -15,12 +15,13 @@ from conformance.generation.sets import as_set, specimen_of, vectors_of
 from conformance.generation.specimens import Specimen
 from conformance.judge.grading import is_scored
 from conformance.operations import GENERAL, OPERATIONS
-from conformance.results.log import NARROWED, Input, Result
+from conformance.results.log import Input, Result
 from conformance.results.sightings import observation_of
 from conformance.runner.driver import Driver
 from conformance.runner.examiner import Examiner
 from conformance.transports.interface import Answer
-from conformance.vectors.manifest import RESHAPED, Vector
+from conformance.vectors.derived import NARROWED, before_diagnosis
+from conformance.vectors.manifest import Vector
 from conformance.vectors.sets import VectorSet
 
 # How many failures a golden run shrinks, for each implementation, draft and operation.
@@ -145,7 +146,7 @@ class Task:
     def _shrink(self, names: Collection[str]) -> None:
         """Shrink the whole documents that failed for no cause that a small vector shows."""
         failures = (each for each in self.evidence.observations if each.outcome in TURNED_AWAY and each.is_clear)
-        broad = (each for each in failures if each.is_broad and each.vector.id.partition(RESHAPED)[0] in names)
+        broad = (each for each in failures if each.is_broad and before_diagnosis(each.vector.id) in names)
         fresh = [each for each in broad if each.vector.id not in self._shrunk]
         fresh.sort(key=lambda each: (len(each.data), each.vector.id))
         for failure in islice(unexplained(self.evidence, fresh), _MOST_ISOLATED - len(self._shrunk)):

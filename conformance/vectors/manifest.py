@@ -7,6 +7,7 @@ from msgspec import Meta, Struct
 
 from conformance.drafts.model import Severity
 from conformance.operations import GENERAL
+from conformance.vectors.derived import WAY
 from conformance.vectors.recipes import BytesRecipe
 
 FORMAT = "vcon-conformance-vectors"
@@ -14,10 +15,6 @@ LAYOUT_FORMAT = "vcon-conformance-layout"
 VERSION = 1
 # How the id of a user's own vCon starts.
 OWN = "own."
-# Joins the id of a vector and the name of a further way in which it is sent.
-WAY = "~"
-# Joins the id of a vector and the mark of a copy in a shape that one implementation may take.
-RESHAPED = "~reshaped."
 
 
 # accept: clearly valid. either: valid, but a refusal is no fault. reject: a validator refuses it.

@@ -7,7 +7,8 @@ from fnmatch import fnmatchcase
 
 from msgspec.structs import replace
 
-from conformance.vectors.manifest import WAY, Vector
+from conformance.vectors.derived import WAY
+from conformance.vectors.manifest import Vector
 from conformance.vectors.sets import LazyBytes, VectorSet
 
 # By operation and the name of the way, patterns for the ids of the vectors that it bears on.
