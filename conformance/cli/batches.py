@@ -1,17 +1,14 @@
 """Validating many files on all cores, with the output in the order of the files."""
 
 import os
-import signal
-from collections import deque
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
+from functools import partial
 from itertools import chain, islice
-from threading import Thread
 
+from conformance.cli.workers import in_order
 from conformance.documents.findings import Report
-from conformance.extensions.discovery import add_folders, added_folders
 from conformance.reports.findings import Tally
-from conformance.util.errors import SetupError
 from conformance.validator.api import Options, make_validator, validate_file
 from conformance.validator.document import Validator
 from conformance.validator.sources import STDIN, Unreadable
@@ -67,41 +64,17 @@ def _streamed(files: Iterator[File], validator: Validator, render: Render) -> It
 def _spread(
     files: Iterator[File], options: Options, validator: Validator, render: Render, jobs: int
 ) -> Iterator[Piece]:
-    from concurrent.futures.process import BrokenProcessPool, ProcessPoolExecutor
-
-    pool = ProcessPoolExecutor(jobs, initializer=_start_worker, initargs=(options, added_folders()))
-    try:
-        futures = (pool.submit(_work, batch, render) for batch in iter(lambda: list(islice(files, _BATCH)), []))
-        under_way = deque(islice(futures, 2 * jobs))
-        while under_way:
-            done = under_way.popleft().result()
-            under_way.extend(islice(futures, 1))
-            for item in done:
-                yield from _streamed(iter([item]), validator, render) if isinstance(item, str) else (item,)
-    except BrokenProcessPool:
-        raise SetupError("a worker process was killed, perhaps for lack of memory; try --jobs 1") from None
-    finally:
-        pool.shutdown(cancel_futures=True)
+    batches = iter(lambda: list(islice(files, _BATCH)), [])
+    for done in in_order(partial(_work, render=render), batches, jobs, partial(_start_worker, options)):
+        for item in done:
+            yield from _streamed(iter([item]), validator, render) if isinstance(item, str) else (item,)
 
 
 _validators: list[Validator] = []
 
 
-def _start_worker(options: Options, extension_folders: tuple[str, ...]) -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    add_folders(extension_folders)
-    signal.signal(signal.SIGTERM, signal.SIG_DFL)
-    Thread(target=_exit_with_parent, daemon=True).start()
+def _start_worker(options: Options) -> None:
     _validators.append(make_validator(**options))
-
-
-def _exit_with_parent() -> None:
-    """End this worker once the main process has gone, which after SIGKILL nothing else would do."""
-    from multiprocessing import parent_process
-
-    if parent := parent_process():
-        parent.join()
-        os._exit(1)
 
 
 def _work(files: list[File], render: Render) -> list[Piece | str]:
@@ -120,7 +93,3 @@ def _work(files: list[File], render: Render) -> list[Piece | str]:
             for report in chain(reports, found):
                 piece.add(report, render)
     return done
-
-
-def usable_cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

@@ -9,10 +9,11 @@ from pathlib import Path
 
 import msgspec
 
-from conformance.cli.batches import Render, usable_cores, validate_all
+from conformance.cli.batches import Render, validate_all
 from conformance.cli.console import complain
 from conformance.cli.options import count
 from conformance.cli.progress import progress_bar
+from conformance.cli.workers import usable_cores
 from conformance.documents.findings import Report
 from conformance.reports.findings import Tally, render_report
 from conformance.reports.style import Style
