@@ -1,7 +1,6 @@
 """`adapter`: scaffold, check or list adapters."""
 
 import json
-import shlex
 import sys
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
@@ -13,6 +12,7 @@ from conformance.transports import availability, protocol
 from conformance.transports.discovery import MANIFEST, built_in, find_target, plug_in_names
 from conformance.transports.scaffold import TEMPLATES, scaffold
 from conformance.util.errors import SetupError
+from conformance.util.shell import command_line
 
 _MARKS: dict[str | None, Cell] = {
     None: ("ok", "good"),
@@ -46,7 +46,7 @@ def _init(arguments: Namespace, style: Style) -> int:
     to_edit = scaffold(arguments.origin, arguments.folder)
     print(style(f"Wrote {arguments.folder}. Connect your implementation in {to_edit}, then:"))
     for command in ("adapter check", "run"):
-        print(style(f"  vcon-conformance {command} {shlex.quote(str(arguments.folder / MANIFEST))}"))
+        print(style(f"  vcon-conformance {command} {command_line([arguments.folder / MANIFEST])}"))
     return 0
 
 
@@ -62,7 +62,7 @@ def _check(arguments: Namespace, style: Style) -> int:
         print("\nThe adapter is broken, so a run would say nothing about the library.")
         return 2
     print("\nThe adapter works" + (", and the library has faults." if "library" in culprits else "."))
-    print(style(f"Next: vcon-conformance run {shlex.join((arguments.adapter, *python.options))}"))
+    print(style(f"Next: vcon-conformance run {command_line((arguments.adapter, *python.options))}"))
     return 0
 
 

@@ -1,6 +1,5 @@
 """How `run` and `merge` end: the report and the exit status, with or without a baseline."""
 
-import shlex
 import sys
 from argparse import ArgumentParser, Namespace
 from collections.abc import Sequence
@@ -13,6 +12,7 @@ from conformance.results.baseline import Baseline, load_baseline
 from conformance.results.gate import gate
 from conformance.results.view import View
 from conformance.util.errors import SetupError
+from conformance.util.shell import command_line
 from conformance.vectors.profiles import PROFILES
 
 
@@ -38,6 +38,6 @@ def conclude(folder: Path, views: Sequence[View], baseline: Baseline | None, arg
     outcome = gate(baseline, views, arguments.fail_on_stale)
     print("", *against_baseline(outcome, style, "--fail-on-stale"), sep="\n")
     if any(each.regressed or each.fixes or each.newly_tested for each in outcome.changes):
-        command = shlex.join(("vcon-conformance", "baseline", str(folder), "--output", str(arguments.baseline)))
+        command = command_line(("vcon-conformance", "baseline", str(folder), "--output", str(arguments.baseline)))
         print(style(f"To bring the baseline up to date: {command}"))
     return 0 if outcome.passes else 1

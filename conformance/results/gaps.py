@@ -2,7 +2,6 @@
 
 import glob
 import hashlib
-import shlex
 from collections import defaultdict
 from collections.abc import Iterable
 
@@ -19,6 +18,7 @@ from conformance.judge.wording import say
 from conformance.operations import OPERATIONS
 from conformance.results.log import Implementation, Result, Run
 from conformance.results.sightings import Sighting, by_cause
+from conformance.util.shell import command_line
 from conformance.util.text import counted
 from conformance.vectors.derived import before_diagnosis, underived
 from conformance.vectors.manifest import Vector
@@ -181,4 +181,4 @@ def _command(run: Run, implementation: Implementation, result: Result) -> str:
         command += (part for folder in folders for part in (option, folder))
     if result.outcome == "timeout":
         command += ["--timeout", f"{header.timeout:g}"]
-    return shlex.join(command)
+    return command_line(command)

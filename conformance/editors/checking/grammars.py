@@ -84,7 +84,7 @@ def load_cddl(text: str, where: object) -> Grammar:
     try:
         library = import_module("cddl_verifier")
     except ImportError:
-        raise SetupError(f"{where}: CDDL needs a validator: pip install 'vcon-conformance[cddl]'") from None
+        raise SetupError(f'{where}: CDDL needs a validator: pip install "vcon-conformance[cddl]"') from None
     try:
         # The grammar is passed as text, so that it has no folder from which to import a file.
         validator = library.Validator(text, strict_modules=True)

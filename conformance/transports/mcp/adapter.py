@@ -59,7 +59,7 @@ class McpAdapter(StoreAdapter):
     def connect(self) -> tuple[str, str]:
         name = self.manifest.name
         if find_spec("mcp") is None:
-            raise SetupError(f"{name} needs the MCP SDK: pip install 'vcon-conformance[mcp]'")
+            raise SetupError(f'{name} needs the MCP SDK: pip install "vcon-conformance[mcp]"')
         from conformance.transports.mcp.session import Session
 
         places = places_for(self.manifest, self.folder)
