@@ -99,9 +99,9 @@ def main(arguments: Namespace) -> int:
     renderers: dict[str, Render] = {"jsonl": _as_json_line, "text": partial(_as_text, style), "summary": _as_nothing}
     log = None
     if arguments.format == "sarif":
-        from conformance.reports import sarif
+        from conformance.reports import alerts
 
-        log, renderers["sarif"] = sarif.Log(), sarif.results
+        log, renderers["sarif"] = alerts.start_log(), alerts.alerts_of
     files = find_files(arguments.paths or [STDIN], passed_over)
     with progress_bar() as progress:
         for piece in validate_all(files, _options(arguments), renderers[arguments.format], arguments.jobs):
@@ -110,10 +110,16 @@ def main(arguments: Namespace) -> int:
                 passed_over(path, reason)
             for complaint in piece.complaints:
                 complain(complaint)
-            _write(log.add(piece.output, piece.complaints) if log else piece.output)
+            if log:
+                log.add(piece.output, piece.complaints)
+            else:
+                _write(piece.output)
             progress("documents", tally.count, None)
     if log:
-        _write(log.close(tally, arguments.draft))
+        for part in log.close(alerts.broken_rules(tally, arguments.draft), succeeded=bool(tally.verdicts)):
+            _write(part)
+        if log.notice:
+            print(log.notice, file=sys.stderr)
     is_for_people = arguments.format in ("text", "summary") and tally.verdicts
     if is_for_people and tally.findings and (arguments.format == "summary" or tally.verdicts.total() > 1):
         print("", *tally.by_rule(style), "", sep="\n")

@@ -14,6 +14,10 @@ CERTIFICATES = 16
 FETCH_BYTES = 2048 * MIB
 FETCH_SECONDS = 60.0
 FETCH_REDIRECTS = 5
+# What GitHub's code scanning takes in one upload, and in one result.
+SARIF_RESULTS = 25_000
+SARIF_GZIP_BYTES = 10_000_000
+SARIF_LOCATIONS = 1_000
 # These two are fixed by the JSON parser.
 NESTING = 200
 INTEGER_DIGITS = 4300

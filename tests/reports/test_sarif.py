@@ -4,15 +4,18 @@
 import codecs
 import gzip
 import json
+import random
 import subprocess
 import tarfile
+from itertools import chain
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from conformance.reports.positions import Positions
-from conformance.util import bundled, pointers
+from conformance.reports.positions import Positions, Region
+from conformance.reports.sarif import Alert, render_sarif
+from conformance.util import bundled, limits, pointers
 from tests.samples import data, document
 from tests.small_suite import command  # noqa: F401
 
@@ -90,14 +93,57 @@ def test_waivers_unreadable_paths_and_markup(command, write):
     assert done.status == 2 and not invocation["executionSuccessful"]
     assert "absent.vcon" in invocation["toolExecutionNotifications"][0]["message"]["text"]
     assert result["suppressions"] and result["ruleId"] == rule["id"] and rule["helpUri"].startswith("https://")
+    assert result["level"] == "note" and result["message"]["text"].startswith("Waived: ")
+    assert rule["fullDescription"]["text"] and "explain uuid.syntax" in rule["help"]["text"]
     assert r"\[x\](y){{0}}" in result["message"]["text"] and "\x1b" not in result["message"]["text"]
 
 
 def test_standard_input_and_a_clean_run(cli):
     piped = cli("validate", "--format", "sarif", stdin=f"{GOOD}\n{LINE}\n".encode())
-    assert place(json.loads(piped.stdout)["runs"][0]["results"][0])["region"] == {"startLine": 2}
+    assert place(json.loads(piped.stdout)["runs"][0]["results"][0]) == {
+        "artifactLocation": {"uri": "stdin"},
+        "region": {"startLine": 2, "startColumn": 1, "endLine": 2, "endColumn": 1},
+    }
     clean = cli("validate", "--format", "sarif", stdin=GOOD.encode())
     assert clean.returncode == 0 and json.loads(clean.stdout)["runs"][0]["results"] == []
+
+
+@pytest.mark.parametrize(("most", "expected"), [(24, 24), (23, 8), (7, 6), (5, 4)])
+def test_findings_past_the_limit_are_folded_and_none_is_lost(command, write, monkeypatch, most, expected):
+    """Errors keep a result in each file for longer than warnings do."""
+    for name in "abcd":
+        write(f"calls/{name}.vcon", json.dumps(document(parties=[{"sip": 7}] * 3 + [{"did": "x"}] * 3)).encode())
+    arguments = "validate", "calls", "--format", "sarif", "--waive", "party.did.*"
+    whole = results_of(command(*arguments))
+    monkeypatch.setattr(limits, "SARIF_RESULTS", most)
+    monkeypatch.setattr(limits, "SARIF_LOCATIONS", 10)
+    done = command(*arguments)
+
+    def places(results):
+        found = (each["locations"] + each.get("relatedLocations", []) for each in results)
+        return sorted(json.dumps(each["physicalLocation"]) for each in chain.from_iterable(found))
+
+    assert len(results_of(done)) == expected and places(results_of(done)) == places(whole)
+    assert ("related locations" in done.err) == (expected < 24)
+
+
+def test_findings_past_the_size_are_counted(monkeypatch):
+    monkeypatch.setattr(limits, "SARIF_GZIP_BYTES", 400_000)
+    monkeypatch.setattr(limits, "SARIF_LOCATIONS", 10)
+    noise = random.Random(0)
+    alerts = [Alert(f"r{n % 3}", "error", noise.randbytes(400).hex(), "a", Region(1, 1, 1, 2)) for n in range(1200)]
+    text = render_sarif(alerts, [])
+    [run] = json.loads(text)["runs"]
+    assert 300_000 < len(gzip.compress(text.encode(), 6)) < 400_000
+    assert sum(each.get("occurrenceCount", 1) for each in run["results"]) == 1200
+    assert "only counts" in run["invocations"][0]["toolExecutionNotifications"][0]["message"]["text"]
+
+
+def test_a_linked_file_is_reported_under_its_real_name(command, write):
+    real = write("real/a.vcon", LINE.encode())
+    real.parent.with_name("link.vcon").symlink_to(real)
+    result = results_of(command("validate", "link.vcon", "--format", "sarif"))[0]
+    assert place(result)["artifactLocation"]["uri"] == "real/a.vcon"
 
 
 VALUES = st.recursive(
@@ -126,7 +172,7 @@ def test_every_pointer_leads_to_its_value(value, indent, escaped):
 
 
 @pytest.mark.field
-def test_the_output_meets_the_schema(cli, tmp_path):
+def test_the_output_meets_the_schema(cli, tmp_path, monkeypatch):
     """Microsoft's package carries the OASIS schema. Over 1,000 files also bring in the worker processes."""
     import jsonschema
 
@@ -139,3 +185,6 @@ def test_the_output_meets_the_schema(cli, tmp_path):
     assert len(run["results"]) > 500
     assert {each["ruleId"] for each in run["results"]} == {each["id"] for each in run["tool"]["driver"]["rules"]}
     jsonschema.validate(log, schema)
+    monkeypatch.setattr(limits, "SARIF_RESULTS", 3)
+    alerts = [Alert("r", "error", "same", "a", Region(1, 1, 1, 2), waived=True)] * 4
+    jsonschema.validate(json.loads(render_sarif(alerts, [])), schema)
