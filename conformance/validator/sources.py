@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable, Iterator
 from io import BufferedReader, BytesIO
 from itertools import chain, islice
 from operator import attrgetter
-from typing import IO, NamedTuple, cast
+from typing import IO, Literal, NamedTuple, cast
 
 import msgspec
 
@@ -33,6 +33,9 @@ PassedOver = Callable[[str, str], None]
 class Document(NamedTuple):
     source: str
     data: bytes
+    # What holds the document in its file. It is empty for a file that is one document.
+    container: Literal["", "lines", "array", "archive"] = ""
+    gzipped: bool = False
 
 
 class Unreadable(NamedTuple):
@@ -116,7 +119,9 @@ def read_documents(file: str | Unreadable, passed_over: PassedOver | None = None
     source = file if file.isascii() else os.fsencode(file).decode(errors="backslashreplace")
     try:
         with open(sys.stdin.fileno() if file == STDIN else file, "rb", _BUFFER_BYTES, closefd=file != STDIN) as stream:
-            yield from _split(source, inflating(cast(BufferedReader, stream)), passed_over)
+            text = inflating(cast(BufferedReader, stream))
+            for item in _split(source, text, passed_over):
+                yield item if text is stream or isinstance(item, Unreadable) else item._replace(gzipped=True)
     except GZIP_ERRORS as error:
         yield Unreadable(source, f"the gzip data is corrupt: {error}", "gzip.corrupt")
     except OSError as error:
@@ -140,7 +145,7 @@ def _split(source: str, stream: IO[bytes], passed_over: PassedOver | None) -> It
     elif is_lines:
         yield from _json_lines(source, first + second, stream)
     elif elements := _array_elements(data):
-        yield from (Document(f"{source}#/{index}", element) for index, element in enumerate(elements))
+        yield from (Document(f"{source}#/{index}", element, "array") for index, element in enumerate(elements))
     else:
         yield Document(source, data)
 
@@ -161,7 +166,7 @@ def _json_lines(source: str, start: bytes, stream: IO[bytes]) -> Iterator[Docume
     if len(head) < 2:
         yield Document(source, head[0][1] if head else b"")
     else:
-        yield from (Document(f"{source}:{number}", line) for number, line in chain(head, lines))
+        yield from (Document(f"{source}:{number}", line, "lines") for number, line in chain(head, lines))
 
 
 def _is_json(data: bytes) -> bool:
