@@ -39,6 +39,14 @@ def add_out(parser: ArgumentParser) -> None:
     parser.add_argument("--out", type=Path, metavar="DIR", help="default: a new folder in ./reports")
 
 
+def add_verbosity(parser: ArgumentParser) -> None:
+    """Sets `verbosity` to "quiet", "short" or "verbose"."""
+    group = parser.add_mutually_exclusive_group()
+    for name, purpose in (("verbose", "print everything"), ("quiet", "print only the verdict")):
+        group.add_argument(f"-{name[0]}", f"--{name}", dest="verbosity", action="store_const", const=name, help=purpose)
+    parser.set_defaults(verbosity="short")
+
+
 def add_timeout(parser: ArgumentParser) -> None:
     purpose = "for each call (default: %(default)g)"
     parser.add_argument("--timeout", type=seconds, default=limits.CALL_SECONDS, metavar="SECONDS", help=purpose)

@@ -16,7 +16,8 @@ from conformance.judge.faults import Difference, Fault, FaultKind
 from conformance.judge.harm import HARMS, Harm, harm_of
 from conformance.judge.wording import say
 from conformance.operations import OPERATIONS
-from conformance.results.log import Implementation, Result, Run
+from conformance.results.families import family_of
+from conformance.results.log import Implementation, Result, Run, Test
 from conformance.results.sightings import Sighting, by_cause
 from conformance.util.shell import command_line
 from conformance.util.text import counted
@@ -63,6 +64,15 @@ class Gap(Struct, frozen=True, kw_only=True):
     output: str | None
     command: str
     places: tuple[GapPlace, ...]
+    # A key of results.families.
+    family: str | None = None
+    # How many vectors its fix alone would clear, and how many more have no verdict because of it. The view sets these.
+    clears: int = 0
+    hides: int = 0
+
+    @property
+    def tests(self) -> list[Test]:
+        return [(place.draft, place.operation, vector) for place in self.places for vector in place.vectors]
 
 
 def find_gaps(run: Run, implementation: Implementation, results: list[Result]) -> list[tuple[Gap, list[Sighting]]]:
@@ -91,7 +101,12 @@ def folded(gaps: Iterable[Gap]) -> list[Gap]:
         )
         for alike in by_id.values()
     )
-    return sorted(joined, key=lambda gap: (SEVERITIES.index(gap.severity), HARMS.index(gap.harm), *_order(gap)))
+    return sorted(joined, key=worst_first)
+
+
+def worst_first(gap: Gap) -> tuple[object, ...]:
+    """The order of gaps: by harm, then errors before warnings, then by how many vectors show it."""
+    return HARMS.index(gap.harm), SEVERITIES.index(gap.severity), -len(gap.vectors), *_order(gap)
 
 
 def _order(gap: Gap) -> tuple[object, ...]:
@@ -144,7 +159,7 @@ def _gap(run: Run, implementation: Implementation, sightings: list[Sighting]) ->
     fault, result = sightings[0]
     gap_id, rules = _id_of(fault, result), tuple(dict.fromkeys(fault.rule for fault, _ in sightings if fault.rule))
     vectors = tuple(dict.fromkeys(result.stands_for for _, result in sightings))
-    harms = (harm_of(each, run.input_of(on).vector, on.operation) for each, on in sightings)
+    harm = min((harm_of(each, run.input_of(on).vector, on.operation) for each, on in sightings), key=HARMS.index)
     title = _title(sightings, run.input_of(result).vector, rules)
     ways = {run.input_of(on).vector.way or "" for _, on in sightings}
     folder = f"gaps/{run.implementations.index(implementation) + 1}-{gap_id}"
@@ -152,7 +167,7 @@ def _gap(run: Run, implementation: Implementation, sightings: list[Sighting]) ->
         id=gap_id,
         kind=fault.kind,
         severity=fault.severity,
-        harm=min(harms, key=HARMS.index),
+        harm=harm,
         operation=result.operation,
         draft=result.draft,
         section=fault.section,
@@ -169,6 +184,7 @@ def _gap(run: Run, implementation: Implementation, sightings: list[Sighting]) ->
         output=None if result.output is None else f"{folder}.output.vcon",
         command=_command(run, implementation, result),
         places=(GapPlace(result.draft, result.operation, fault.section, fault.severity, vectors),),
+        family=family_of(fault, harm),
     )
 
 

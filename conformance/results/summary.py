@@ -11,7 +11,7 @@ from conformance.extensions.discovery import known_draft
 from conformance.results.gaps import Gap
 from conformance.results.log import Implementation, Run
 from conformance.results.roles import Detection, RoleSummary
-from conformance.results.view import Counts, OperationSummary, OwnVectors, View, counts_of, views_of
+from conformance.results.view import Counts, Family, OperationSummary, OwnVectors, View, counts_of, views_of
 from conformance.transports.interface import Outcome
 from conformance.vectors.selection import Selection
 
@@ -60,6 +60,7 @@ class ImplementationSummary(Struct, frozen=True):
     contested: list[ContestedCase]
     own: OwnVectors
     layouts: list[TakenLayouts] = []
+    families: list[Family] = []
 
 
 class Summary(Struct, frozen=True):
@@ -103,6 +104,7 @@ def summary_of(view: View) -> ImplementationSummary:
         contested,
         view.own,
         layouts,
+        view.families,
     )
 
 

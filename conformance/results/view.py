@@ -1,7 +1,7 @@
 """One implementation in one run, with all that is computed from its results. Every report is made from this."""
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Literal
@@ -10,12 +10,16 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from conformance.drafts.draft import section_order
+from conformance.drafts.model import SEVERITIES
 from conformance.extensions.discovery import known_draft
 from conformance.judge.faults import Fault, Status
 from conformance.judge.grading import status_beside
+from conformance.judge.harm import HARMS, Harm
 from conformance.operations import OPERATIONS
 from conformance.results.baseline import Baseline, KnownGap, key_of, waivers_of
 from conformance.results.coverage import Coverage, coverage
+from conformance.results.families import in_words
+from conformance.results.fixes import Fixes
 from conformance.results.gaps import Gap, find_gaps, folded
 from conformance.results.log import Implementation, Input, LeftOut, Result, Run, Test, digest_of
 from conformance.results.roles import Detection, RoleSummary, detection, role_summaries
@@ -51,6 +55,19 @@ class OwnVectors(Struct, frozen=True):
     left_out: list[LeftOut]
 
 
+class Family(Struct, frozen=True):
+    """The gaps of one implementation that are of one family and harm."""
+
+    key: str
+    harm: Harm
+    # Such as "55 type checks".
+    words: str
+    # Their ids, the worst first.
+    gaps: tuple[str, ...]
+    # How many vectors the fix of them all would clear.
+    clears: int
+
+
 def counts_of(statuses: Counter[Status]) -> dict[str, int]:
     scored: tuple[Status, ...] = ("passed", "failed", "missed", "inconclusive", "not-claimed")
     return {status.replace("-", "_"): statuses[status] for status in scored}
@@ -82,10 +99,48 @@ class View:
     @cached_property
     def gaps(self) -> list[Gap]:
         """One for each cause, the worst first."""
-        return folded(self.placed_gaps)
+        return self._folded(self.placed_gaps)
 
     def gaps_in(self, draft: str) -> list[Gap]:
-        return folded(gap for gap in self.placed_gaps if gap.draft == draft)
+        return self._folded(gap for gap in self.placed_gaps if gap.draft == draft)
+
+    def _folded(self, placed: Iterable[Gap]) -> list[Gap]:
+        return [replace(gap, clears=self.fixes.clears([gap]), hides=self.fixes.hides([gap])) for gap in folded(placed)]
+
+    @cached_property
+    def fixes(self) -> Fixes:
+        return Fixes(self.run, self.results, self.shown)
+
+    @cached_property
+    def urgent_gaps(self) -> list[Gap]:
+        """The gaps in the order in which they earn a place where only some fit.
+
+        Errors come before warnings. Among each, what is unsafe or spoils a whole operation leads, and then the harms
+        take turns, so that many gaps of one harm cannot push out the worst of the next. Leniency is last.
+        """
+        sent = Counter(each.test[:2] for each in self.results if each.outcome and each.status != "not-claimed")
+        turns: Counter[tuple[str, str]] = Counter()
+
+        def urgency(gap: Gap) -> tuple[bool, int, int]:
+            spoils = any(len(each.vectors) >= sent[each.draft, each.operation] for each in gap.places)
+            turns[gap.harm, gap.severity] += 1
+            turn = 0 if gap.harm == "unsafe" or spoils else turns[gap.harm, gap.severity]
+            return gap.harm == "leniency", SEVERITIES.index(gap.severity), turn
+
+        return sorted(self.gaps, key=urgency)
+
+    @cached_property
+    def families(self) -> list[Family]:
+        """By harm, and then the largest first."""
+        members: dict[tuple[Harm, str], list[Gap]] = defaultdict(list)
+        for gap in self.gaps:
+            if gap.family:
+                members[gap.harm, gap.family].append(gap)
+        found = (
+            Family(key, harm, in_words(key, len(gaps)), tuple(gap.id for gap in gaps), self.fixes.clears(gaps))
+            for (harm, key), gaps in members.items()
+        )
+        return sorted(found, key=lambda each: (HARMS.index(each.harm), -len(each.gaps), each.key))
 
     @cached_property
     def _by_draft(self) -> dict[str, list[Result]]:
