@@ -1,9 +1,27 @@
 """What the validator says about a document."""
 
+from typing import Any
+
 from msgspec import Struct
 
 from conformance.documents.forms.model import Form, Signature
-from conformance.drafts.model import Severity
+from conformance.drafts.model import JsonObject, Severity
+
+
+class Fix(Struct, frozen=True, omit_defaults=True, gc=False):
+    """A change to the members of one object. Its three parts are made in this order."""
+
+    remove: tuple[str, ...] = ()
+    # Old names to new ones.
+    rename: dict[str, str] = {}
+    # Names to new values.
+    put: dict[str, Any] = {}
+
+    def applied_to(self, holder: JsonObject) -> JsonObject:
+        """A copy of the object with the change made."""
+        return {
+            self.rename.get(name, name): value for name, value in holder.items() if name not in self.remove
+        } | self.put
 
 
 class Finding(Struct, omit_defaults=True, gc=False):
@@ -17,6 +35,8 @@ class Finding(Struct, omit_defaults=True, gc=False):
     waived: bool = False
     # The members that were opened to reach the JSON that `pointer` is in, such as "/ciphertext/payload".
     within: str = ""
+    # What clears the finding without a new error. It changes the object that holds the member at `pointer`.
+    fix: Fix | None = None
 
 
 class Report(Struct, omit_defaults=True):

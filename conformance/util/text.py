@@ -38,15 +38,17 @@ def counted(count: int, noun: str, plural: str | None = None) -> str:
     return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
 
 
+def squashed(word: str) -> str:
+    """A name or a value without what writers vary: case, hyphens, underscores and spaces."""
+    return word.lower().replace("_", "").replace("-", "").replace(" ", "")
+
+
 def closest(word: str, candidates: Iterable[str]) -> str | None:
     """The candidate that `word` is most likely a misspelling of."""
     from difflib import get_close_matches
 
-    def squash(name: str) -> str:
-        return name.lower().replace("_", "").replace("-", "").replace(" ", "")
-
-    by_squashed = {squash(candidate): candidate for candidate in candidates}
-    matches = get_close_matches(squash(word[:100]), by_squashed, n=1, cutoff=0.8)
+    by_squashed = {squashed(candidate): candidate for candidate in candidates}
+    matches = get_close_matches(squashed(word[:100]), by_squashed, n=1, cutoff=0.8)
     return by_squashed[matches[0]] if matches else None
 
 

@@ -1,0 +1,1 @@
+"""Where the names and values that producers really write belong in the draft. `validate` and `migrate` share it."""

@@ -1,0 +1,194 @@
+"""What to do about one member of an object: from the habits, from the draft's former names, or from a likeness."""
+
+from collections.abc import Iterator
+from functools import cache, lru_cache
+from typing import Any
+
+from conformance.advice.habits import AS_AN_EXTENSION, HABITS
+from conformance.advice.model import Habit, NoHome, OtherName, OtherSpelling, OtherValue, Suggestion
+from conformance.documents.findings import Fix
+from conformance.drafts.derived_rules import describe, listing
+from conformance.drafts.draft import Draft
+from conformance.drafts.model import (
+    Array,
+    Choice,
+    Index,
+    JsonObject,
+    Kind,
+    Number,
+    ObjectType,
+    Parameter,
+    Presence,
+    Text,
+    by_json_type,
+)
+from conformance.drafts.syntaxes import SYNTAXES
+from conformance.util.text import closest, quote, squashed
+
+_EMPTY: tuple[object, ...] = (None, "", [], {})
+_UNWANTED = (Presence.FORBIDDEN, Presence.DISCOURAGED, Presence.MEANINGLESS)
+_LONGEST_WORD = 100
+
+
+def suggest(draft: Draft, owner: ObjectType, holder: JsonObject, name: str) -> Suggestion | None:
+    """The advice on the member `name` of `holder`, an object of the type `owner`. None if there is none.
+
+    A fix has a value that is valid in its new place. Whether it suits the rest of the document is not checked here.
+    """
+    if parameter := owner.parameters.get(name):
+        return _for_value(draft, owner, holder, parameter)
+    return _for_name(draft, owner, holder, name)
+
+
+@lru_cache(maxsize=4096)
+def _habits_of(owner: str, name: str) -> tuple[Habit, ...]:
+    word = squashed(name)
+    placed = (habit for habit in HABITS if not isinstance(habit, OtherSpelling))
+    return tuple(habit for habit in placed if owner in habit.owners.split() and word in _words(habit.names))
+
+
+@cache
+def _words(listed: str) -> frozenset[str]:
+    return frozenset(map(squashed, listed.split()))
+
+
+@lru_cache(maxsize=4096)
+def _moves(draft: Draft, owner_name: str, name: str) -> tuple[tuple[OtherName, bool], ...]:
+    """Each place where a member of this name may belong, best first, and whether that is a guess."""
+    owner, habits = draft.objects[owner_name], _habits_of(owner_name, name)
+    moves = [habit for habit in habits if isinstance(habit, OtherName) and habit.home in owner.parameters]
+    if (former := owner.legacy_names.get(name)) in owner.parameters:
+        own = [move for move in moves if move.home == former and move.convert]
+        return ((own[0] if own else OtherName(owner_name, name, str(former), certain=True), False),)
+    if moves or habits or former:
+        return tuple((move, False) for move in moves)
+    # A word that is longer or shorter by more than a letter, such as duration_min, is no slip of the finger.
+    match, word = closest(name, owner.parameters), squashed(name)
+    if match is None or abs(len(squashed(match)) - len(word)) > 1:
+        return ()
+    is_same = squashed(match) == word
+    return ((OtherName(owner_name, name, match, certain=is_same), not is_same),)
+
+
+def homes_of(draft: Draft, owner: ObjectType, name: str) -> list[str]:
+    """The parameters that a member of this name may have been meant as, whatever its value."""
+    return [move.home for move, _ in _moves(draft, owner.name, name[:_LONGEST_WORD])]
+
+
+def _for_name(draft: Draft, owner: ObjectType, holder: JsonObject, name: str) -> Suggestion:
+    value, word = holder[name], name[:_LONGEST_WORD]
+    is_former = name in owner.legacy_names or f"{owner.name}.{name}.reserved" in draft.rules
+    if is_former and value in _EMPTY:
+        return Suggestion("it is empty, so leave it out", Fix(remove=(name,)), certain=True)
+    hindered = None
+    for move, is_guess in _moves(draft, owner.name, word):
+        suggestion = _moved(draft, owner, holder, name, move, is_guess)
+        if suggestion and suggestion.fix:
+            return suggestion
+        hindered = hindered or (None if is_guess else suggestion)
+    for habit in _habits_of(owner.name, word):
+        if isinstance(habit, NoHome) and not habit.values:
+            return Suggestion(habit.why, habit=habit)
+    if hindered is None and name in owner.legacy_names:
+        return Suggestion(f"write {owner.legacy_names[name]}")
+    return hindered or Suggestion(AS_AN_EXTENSION)
+
+
+def _moved(
+    draft: Draft, owner: ObjectType, holder: JsonObject, name: str, move: OtherName, is_guess: bool
+) -> Suggestion | None:
+    home, parameter, old = move.home, owner.parameters[move.home], holder[name]
+    value = move.convert(old, holder) if move.convert else old
+    if value is None or (owner.variants and parameter.presence_for(owner.variant_of(holder)) in _UNWANTED):
+        return None
+    others = tuple(each for each in move.names.split() if each != name and each in holder) if move.joins else ()
+    if (present := holder.get(home)) not in _EMPTY:
+        if present == value and type(present) is not bool:
+            return Suggestion(f"{home} says the same, so leave it out", Fix((name, *others)), move.certain, habit=move)
+        if home == draft.critical and not any(_misfit(draft, parameter.kind, each) for each in (present, value)):
+            merged = list(dict.fromkeys((*present, *value)))
+            return Suggestion(f"add its names to {home}", Fix((name,), put={home: merged}), move.certain, home)
+        return Suggestion(f"{home} is its home, and has another value; choose one, or {AS_AN_EXTENSION}", habit=move)
+    words, certain = f"did you mean {home}?" if is_guess else f"write {home}{move.why and ', '}{move.why}", move.certain
+    if problem := _misfit(draft, parameter.kind, value):
+        mended = _for_value(draft, owner, holder | {home: value}, parameter)
+        if is_guess or not (mended and mended.fix):
+            return Suggestion(f"{words}, and mend its value: {problem}", home=home, habit=move)
+        value, certain = mended.fix.put[home], certain and mended.certain
+        words += f", and mend its value: {mended.words or problem}"
+    fix = Fix(others + (home,) * (home in holder), {name: home}, {} if value is old else {home: value})
+    return Suggestion(words, fix, certain, home, is_guess, move)
+
+
+def _for_value(draft: Draft, owner: ObjectType, holder: JsonObject, parameter: Parameter) -> Suggestion | None:
+    name, value = parameter.name, holder[parameter.name]
+    kind = by_json_type(parameter.kind).get(type(value))
+    if kind is None:
+        return next(_reshapings(draft, parameter, value), None)
+    if not isinstance(kind, Text | Choice) or (isinstance(kind, Choice) and value in kind.values):
+        return None
+    if isinstance(kind, Text) and (kind.syntax is None or SYNTAXES[kind.syntax].accepts(value)):
+        return None
+    word = squashed(value[:_LONGEST_WORD])
+    for habit in _habits_of(owner.name, name):
+        if isinstance(habit, NoHome) and word in _words(habit.values):
+            return Suggestion(habit.why, habit=habit)
+    listed = kind.values if isinstance(kind, Choice) and not kind.syntax else ()
+    if same := next((each for each in listed if squashed(each) == word), None):
+        return Suggestion(f"write {quote(same)}", Fix(put={name: same}), True, name)
+    for habit in _habits_of(owner.name, name):
+        if not isinstance(habit, OtherValue) or (habit.values and word not in _words(habit.values)):
+            continue
+        if (habit.when is None or habit.when(holder)) and (not listed or habit.to in listed):
+            words = f"write {quote(habit.to)}{habit.why and ', '}{habit.why}"
+            return Suggestion(words, Fix(put={name: habit.to}), habit.certain, name, habit=habit)
+    if listed and name != "vcon" and (match := _closest_value(value[:_LONGEST_WORD], listed)):
+        return Suggestion(f"did you mean {quote(match)}?", Fix(put={name: match}), home=name, is_guess=True)
+    return _respelt(draft, name, kind.syntax, value) if kind.syntax else None
+
+
+_closest_value = lru_cache(maxsize=1024)(closest)
+
+
+def _respelt(draft: Draft, name: str, syntax: str, value: str) -> Suggestion | None:
+    for habit in (each for each in _SPELLINGS if each.syntax == syntax):
+        new = habit.convert(value)
+        if new and new != value and not _misfit(draft, Text(syntax), new):
+            words = habit.why and f"{quote(value)} {habit.why}; write {quote(new)}"
+            return Suggestion(words, Fix(put={name: new}), habit.certain, name, habit=habit)
+    return None
+
+
+_SPELLINGS = [habit for habit in HABITS if isinstance(habit, OtherSpelling)]
+
+
+def _reshapings(draft: Draft, parameter: Parameter, value: Any) -> Iterator[Suggestion]:
+    """The ways in which a value of the wrong JSON type can become a right one that says the same."""
+    shapes: list[tuple[str, Any]] = []
+    if type(value) is str and len(value) < 16 and value.isascii() and value.replace(".", "", 1).isdecimal():
+        shapes.append(("drop the quotes", float(value) if "." in value else int(value)))
+    if type(value) is list and len(value) == 1:
+        shapes.append(("write its one entry without the array", value[0]))
+    if type(value) is not list and value not in _EMPTY:
+        shapes.append(("put it in an array", [value]))
+    for words, new in shapes:
+        if new is not None and not _misfit(draft, parameter.kind, new):
+            yield Suggestion(words, Fix(put={parameter.name: new}), home=parameter.name)
+
+
+def _misfit(draft: Draft, kind: Kind, value: Any) -> str | None:
+    """Why a value is not one of this kind. The members of an object and the target of an index are not looked at."""
+    option = by_json_type(kind).get(type(value))
+    if option is None or (isinstance(option, Number | Index) and value < 0):
+        return f"expected {describe(kind)}"
+    if isinstance(option, Array):
+        return next(filter(None, (_misfit(draft, option.item, entry) for entry in value)), None)
+    if isinstance(option, Text | Choice) and option.syntax:
+        syntax = SYNTAXES[option.syntax]
+        if not syntax.accepts(value) and (problem := syntax.diagnose(value)):
+            # A warning on spelling does not keep a value from its home.
+            rule = draft.rules.get(problem[0])
+            return problem[1] if rule and (rule.severity == "error" or rule.id.endswith(".syntax")) else None
+    elif isinstance(option, Choice) and value not in option.values:
+        return f"{quote(value)} is not on the list: {listing(option.values)}"
+    return None
