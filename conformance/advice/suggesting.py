@@ -102,7 +102,7 @@ def _moved(
     if value is None or (owner.variants and parameter.presence_for(owner.variant_of(holder)) in _UNWANTED):
         return None
     others = tuple(each for each in move.names.split() if each != name and each in holder) if move.joins else ()
-    if (present := holder.get(home)) not in _EMPTY:
+    if (present := holder.get(home, "")) not in _EMPTY:
         if present == value and type(present) is not bool:
             return Suggestion(f"{home} says the same, so leave it out", Fix((name, *others)), move.certain, habit=move)
         if home == draft.critical and not any(_misfit(draft, parameter.kind, each) for each in (present, value)):
