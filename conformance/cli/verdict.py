@@ -37,7 +37,7 @@ def conclude(folder: Path, views: Sequence[View], baseline: Baseline | None, arg
         return 0 if all(view.verdict() == "conforms" for view in views) else 1
     outcome = gate(baseline, views, arguments.fail_on_stale)
     print("", *against_baseline(outcome, style, "--fail-on-stale"), sep="\n")
-    if any(each.regressed or each.fixes or each.newly_tested for each in outcome.changes):
+    if any(each.news or each.changes.regressed for each in outcome.gates):
         command = command_line(("vcon-conformance", "baseline", str(folder), "--output", str(arguments.baseline)))
         print(style(f"To bring the baseline up to date: {command}"))
     return 0 if outcome.passes else 1

@@ -15,8 +15,9 @@ import pytest
 from conformance.judge.grading import is_scored
 from conformance.operations import OPERATIONS
 from conformance.reports.cases import diff_lines
-from conformance.results.changes import BaselinePast, is_gated
 from conformance.results.log import Input, Result
+from conformance.results.past import BaselinePast, is_gated
+from conformance.results.traces import trace_of
 from conformance.runner.driver import Driver
 from conformance.runner.plan import Work
 from conformance.runner.task import Task
@@ -104,7 +105,8 @@ class VectorTest(pytest.Item):
         if self.config.getoption("allure_report_dir", None):
             _tell_allure(result, sent)
         gated = [fault for fault in result.faults if is_gated(fault, result) and result.status != "unscored"]
-        novelty = subject.past.novelty(result, vector, gated) if subject.past else None
+        traces = [trace_of(fault, vector, self._operation) for fault in gated]
+        novelty = subject.past.standing(result, vector, traces).novelty if subject.past else None
         if novelty == "regression" or (novelty is None and result.status == "failed"):
             raise Nonconformity("\n".join(map(printable, self._account(result, sent))))
         if subject.past and result.status == "failed":

@@ -11,8 +11,8 @@ import pytest
 from conformance.cli.options import seconds
 from conformance.pytest_plugin.items import DraftTests, Subject, VectorTest
 from conformance.results.baseline import load_baseline
-from conformance.results.changes import BaselinePast
 from conformance.results.log import Record
+from conformance.results.past import BaselinePast
 from conformance.runner.driver import Driver
 from conformance.runner.plan import Plan
 from conformance.transports.discovery import PythonChoice, find_target

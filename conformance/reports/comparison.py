@@ -105,8 +105,9 @@ def as_markdown(comparison: Comparison) -> Iterator[str]:
 
 
 def against_baseline(outcome: GateResult, style: Style, stale_option: str) -> Iterator[str]:
-    yield from _lines((block for each in outcome.changes for block in _blocks_of(each)), style)
-    for name in outcome.without_verdict:
+    changes = [each.changes for each in outcome.gates]
+    yield from _lines((block for each in changes for block in _blocks_of(each)), style)
+    for name in (each.view.label for each in outcome.gates if each.lacks_verdict):
         yield style(f"{name} has no verdict, and a baseline does not make up for that.", "error")
     if outcome.is_stale:
         effect = (
@@ -114,4 +115,4 @@ def against_baseline(outcome: GateResult, style: Style, stale_option: str) -> It
         )
         yield style(f"The baseline is stale: it lists what has been fixed, {effect}.", "warning")
     verb, colour = ("meets", "good") if outcome.passes else ("departs from", "error")
-    yield style(f"The run {verb} the baseline: {_total(outcome.changes)}.", colour)
+    yield style(f"The run {verb} the baseline: {_total(changes)}.", colour)

@@ -1,16 +1,20 @@
 """The file of known gaps. docs/ci.md is its reference."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
+from itertools import product
 from pathlib import Path
 
 from msgspec import Struct
 from msgspec.structs import replace
 
+from conformance.judge.harm import HARMS, Harm
+from conformance.results.families import FAMILIES
 from conformance.results.gaps import Gap
+from conformance.results.traces import Trace, is_about_output
 from conformance.util import stored
 from conformance.util.errors import SetupError
-from conformance.util.text import quote
+from conformance.util.text import did_you_mean, quote
 
 FORMAT = "vcon-conformance-baseline"
 VERSION = 2
@@ -24,11 +28,42 @@ class KnownGap(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     section: str = ""
     operation: str = ""
     kind: str = ""
+    harm: Harm | None = None
+    family: str | None = None
     message: str = ""
     # Written by the user, and kept when the file is generated again.
     reason: str = ""
     rules: tuple[str, ...] = ()
+    # The parts of the output that it spoils. A baseline of version 1 has none.
+    pointers: tuple[str, ...] = ()
     vectors: tuple[str, ...] = ()
+
+    @property
+    def is_vague(self) -> bool:
+        """Whether it says that an output is wrong, and not where."""
+        return is_about_output(self.kind) and not self.pointers
+
+    def lists(self, trace: Trace) -> bool:
+        """Whether this is the fault that it has on its vectors."""
+        if trace.kind != self.kind or not is_about_output(self.kind):
+            return trace.kind == self.kind
+        is_no_worse = HARMS.index(trace.harm) >= HARMS.index(self.harm or trace.harm)
+        return is_no_worse and trace.pointer in self.pointers and trace.rule in ("", *self.rules)
+
+    @property
+    def traces(self) -> list[Trace]:
+        """All the faults that it may stand for on one of its vectors."""
+        places = product(self.rules or [""], self.pointers or [""])
+        return [Trace(self.kind, self.harm or "refusal", rule, pointer) for rule, pointer in places]
+
+
+class FamilyReason(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+    """The reason for each entry of a family that has none of its own. It adds no gap and no vector to the baseline."""
+
+    implementation: str
+    # A key of results.families, or a harm.
+    family: str
+    reason: str = ""
 
 
 class Tested(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
@@ -46,11 +81,24 @@ class Tested(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
 class Baseline(Struct, frozen=True):
     format: str = FORMAT
     version: int = VERSION
+    families: tuple[FamilyReason, ...] = ()
     entries: tuple[KnownGap, ...] = ()
     tested: tuple[Tested, ...] = ()
 
     def entries_of(self, implementation: str) -> list[KnownGap]:
         return [entry for entry in self.entries if entry.implementation == implementation]
+
+    def explained_entries_of(self, implementation: str) -> list[KnownGap]:
+        """The entries, each with its own reason, or that of its gap in another place, its family or its harm."""
+        entries = self.entries_of(implementation)
+        shared = {each.family: each.reason for each in self.families if each.implementation == implementation}
+        by_id = {entry.id: entry.reason for entry in reversed(entries) if entry.reason}
+
+        def reason(entry: KnownGap) -> str:
+            wider = (by_id.get(entry.id), shared.get(entry.family or ""), shared.get(entry.harm or ""))
+            return next(filter(None, (entry.reason, *wider)), "")
+
+        return [replace(entry, reason=reason(entry)) for entry in entries]
 
 
 def load_baseline(path: Path) -> Baseline:
@@ -62,6 +110,12 @@ def load_baseline(path: Path) -> Baseline:
     ).items():
         if times > 1:
             raise SetupError(f"{path}: the gap {quote(gap_id)} of {quote(name)} is listed {times} times")
+    names = (*FAMILIES, *HARMS)
+    for (name, family), times in Counter((each.implementation, each.family) for each in baseline.families).items():
+        if family not in names:
+            raise SetupError(f"{path}: no family or harm is called {quote(family)}{did_you_mean(family, names)}")
+        if times > 1:
+            raise SetupError(f"{path}: the family {quote(family)} of {quote(name)} is listed {times} times")
     return baseline
 
 
@@ -70,10 +124,16 @@ def key_of(gap: Gap | KnownGap) -> tuple[str, str, str]:
     return gap.id, gap.draft, gap.operation
 
 
-def entry_of(implementation: str, gap: Gap, vectors: Iterable[str], reason: str = "") -> KnownGap:
-    same = {name: getattr(gap, name) for name in ("id", "draft", "section", "operation", "kind", "message")}
-    rules, listed = tuple(sorted(gap.rules)), tuple(sorted(vectors))
-    return KnownGap(implementation=implementation, reason=reason, rules=rules, vectors=listed, **same)
+def entry_of(implementation: str, gap: Gap, traces: Collection[Trace]) -> KnownGap:
+    """The entry of a gap in one draft and operation that has these faults, as yet without vectors."""
+    same = ("id", "draft", "section", "operation", "kind", "family", "message")
+    return KnownGap(
+        implementation=implementation,
+        harm=min((each.harm for each in traces), key=HARMS.index),
+        rules=tuple(sorted(gap.rules)),
+        pointers=tuple(sorted({each.pointer for each in traces if is_about_output(each.kind)})),
+        **{name: getattr(gap, name) for name in same},
+    )
 
 
 def entries_for(gap: Gap, entries: Sequence[KnownGap], gaps: Sequence[Gap]) -> list[KnownGap]:
@@ -82,8 +142,8 @@ def entries_for(gap: Gap, entries: Sequence[KnownGap], gaps: Sequence[Gap]) -> l
     Beside the one with its id, they are those of its kind on its vectors whose id none of the gaps has. That finds
     the entries whose gap has got another id, from a later release or a sharper diagnosis.
     """
-    family, vectors = (gap.draft, gap.operation, gap.kind), set(gap.vectors)
-    alike = (e for e in entries if (e.draft, e.operation, e.kind) == family and not vectors.isdisjoint(e.vectors))
+    sort, vectors = (gap.draft, gap.operation, gap.kind), set(gap.vectors)
+    alike = (e for e in entries if (e.draft, e.operation, e.kind) == sort and not vectors.isdisjoint(e.vectors))
     renamed = [entry for entry in alike if all(key_of(entry) != key_of(each) for each in gaps)]
     return [entry for entry in entries if entry.id == gap.id] + renamed
 

@@ -183,7 +183,7 @@ class View:
     @cached_property
     def waivers(self) -> dict[str, KnownGap]:
         """The baseline's entries, each under the id of its gap if the run shows that."""
-        return waivers_of(self.baseline.entries_of(self.claims.name), self.placed_gaps)
+        return waivers_of(self.baseline.explained_entries_of(self.claims.name), self.placed_gaps)
 
     @property
     def is_partial(self) -> bool:

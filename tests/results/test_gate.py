@@ -1,13 +1,15 @@
 """The gate as users meet it: `--baseline`, pytest and `compare` on whole runs."""
 
 import json
+import os
 import random
 
 import pytest
 
 from conformance.results.baseline import Baseline
-from conformance.results.gate import gate, updated
+from conformance.results.gate import gate
 from conformance.results.reading import read_run
+from conformance.results.updating import updated
 from conformance.results.view import views_of
 from tests.small_suite import command, make_adapter  # noqa: F401
 
@@ -72,7 +74,9 @@ def test_a_report_is_written_whole_or_not_at_all(cli, shim, write, tmp_path):
     def fill_the_disk():
         resource.setrlimit(resource.RLIMIT_FSIZE, (4096, 4096))
 
-    assert cli("report", "out", "-o", page, preexec_fn=fill_the_disk).returncode == 2
+    # Python would leave a cut file of bytecode behind, on which later imports fail.
+    environment = os.environ | {"PYTHONDONTWRITEBYTECODE": "1"}
+    assert cli("report", "out", "-o", page, preexec_fn=fill_the_disk, env=environment).returncode == 2
     assert [path.read_text() for path in page.parent.iterdir()] == ["the earlier report"]
 
 

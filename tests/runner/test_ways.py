@@ -5,7 +5,8 @@ import json
 import msgspec
 import pytest
 
-from conformance.results.changes import RunPast, changes_since
+from conformance.results.changes import changes_since
+from conformance.results.past import RunPast
 from tests.miniatures import reader, target, viewed
 
 WAYS = {"ways": {"roundtrip": {"loadFile": ["base.*", "vcon.subject.*"]}}}

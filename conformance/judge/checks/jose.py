@@ -1,5 +1,6 @@
 """`sign`, `verify`, `encrypt` and `decrypt`."""
 
+import json
 from codecs import BOM_UTF8
 
 from msgspec.structs import replace
@@ -16,7 +17,7 @@ from conformance.util.dates import instant
 from conformance.util.parsing import parse
 from conformance.util.pointers import join
 from conformance.validator.document import Validator
-from conformance.vectors.identities import keyring_of
+from conformance.vectors.identities import arguments_of, keyring_of
 from conformance.vectors.manifest import Vector
 
 VERDICT_ONLY = "form.verdict-only"
@@ -24,6 +25,8 @@ VERDICT_ONLY = "form.verdict-only"
 _FORM_RULES: dict[Form, str] = {"signed": "jws.flattened", "encrypted": "jwe.flattened"}
 # For each form, the rule whose section is that of its header.
 _HEADER_RULES = {"signed": "jws.alg.required", "encrypted": "jwe.enc.required"}
+# What the validator cannot tell of a signature that has no header or no certificate.
+_BEHIND_THE_HEADER = ("jws.alg.required", "jws.alg.unsafe", "jws.signature.invalid")
 
 
 def layout_fault(draft: Draft, probe: Vector, outcome: str) -> Fault:
@@ -63,6 +66,7 @@ def check_sign(exchange: Exchange) -> list[Fault]:
     validator = Validator(exchange.draft, keyring=keyring_of(signer))
     before, after = validator.open(exchange.sent), open_output(validator, exchange.returned)
     faults = _written_form_faults(validator, before, after, "signed")
+    faults += _faults_behind_the_header(validator, after, signer, {fault.rule for fault in faults})
     if after.signers and keyring_of(signer).certificates[0] not in after.signers:
         faults.append(_form_fault(exchange.draft, "signed", "writes-invalid", "form.other-key"))
     if before.document is None or after.document is None:
@@ -76,6 +80,22 @@ def check_sign(exchange: Exchange) -> list[Fault]:
     if exchange.is_upgraded(after.document):
         return faults
     return faults + document_faults(exchange.draft, before.document, after.document)
+
+
+def _faults_behind_the_header(validator: Validator, after: Opened, signer: str, told: set[str | None]) -> list[Fault]:
+    """Check the signatures that lack a usable header with the signer's certificate, so that this hides no wrong one."""
+    if after.forms[:1] != ["signed"] or not after.signatures or after.signatures[-1].verified is not None:
+        return []
+    # The lines between the first and the last of a PEM certificate are its entry in x5c.
+    form, chain = parse(after.texts[0])[0], ["".join(str(arguments_of(signer, "sign")["chain"][0]).splitlines()[1:-1])]
+    last = form["signatures"][-1]
+    if not isinstance(last, dict):
+        return []
+    header = last["header"] if isinstance(last.get("header"), dict) else {}
+    mended = form | {"signatures": [last | {"header": header | {"x5c": chain}}]}
+    findings = validator.judge(validator.open(json.dumps(mended).encode())).findings
+    hidden = (f for f in findings if f.rule in _BEHIND_THE_HEADER and f.rule not in told and not f.within)
+    return [written_fault(validator.draft, finding) for finding in hidden]
 
 
 def check_encrypt(exchange: Exchange) -> list[Fault]:

@@ -1,0 +1,235 @@
+"""What a baseline or an earlier run knows of an implementation, and how one result stands against that."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Literal, NamedTuple, get_args
+
+from msgspec import Struct
+
+from conformance.extensions.discovery import known_draft
+from conformance.judge.faults import FAILURES, Fault, Status
+from conformance.results.baseline import Baseline, KnownGap, entry_of, key_of
+from conformance.results.gaps import Gap
+from conformance.results.log import Result, Test
+from conformance.results.traces import Trace, can_hide, trace_of
+from conformance.results.view import View
+from conformance.vectors.manifest import Vector
+from conformance.vectors.sets import VectorSet, golden_set
+
+# The worst comes first. uncovered: a fault that the past has kept from showing.
+# untested: the past has nothing on the vector. known: the past has the fault.
+Novelty = Literal["regression", "uncovered", "untested", "known"]
+# The faults of one test that a baseline has to list, each with its gap.
+Gated = list[tuple[Gap, Trace]]
+
+
+class Standing(NamedTuple):
+    """One result, held against the past."""
+
+    # One for each of its gated faults.
+    novelties: list[Novelty]
+    # The entries on its vector that still show, and those that do not.
+    known: list[KnownGap]
+    gone: list[KnownGap]
+
+    @property
+    def novelty(self) -> Novelty | None:
+        return min(self.novelties, key=get_args(Novelty).index, default=None)
+
+
+class Withdrawal(Struct, frozen=True):
+    """Vectors that had a verdict, and now earn nothing."""
+
+    draft: str
+    operation: str
+    # crash: it used to pass, and now crashes or hangs where that is no error.
+    status: Literal["not-claimed", "inconclusive", "crash"]
+    vectors: list[str]
+
+    @property
+    def is_regression(self) -> bool:
+        """Claiming less is one, or it would be a way to pass."""
+        return self.status != "inconclusive"
+
+
+def is_gated(fault: Fault, result: Result, gap: Gap | None = None) -> bool:
+    """Whether a baseline has to list the fault: an error, a missed check, or a refusal whose cause is an error."""
+    is_refusal_in_error = gap is not None and gap.severity == "error" and fault.kind in FAILURES.values()
+    return (
+        fault.severity == "error" or fault.kind == "accepts-invalid" or result.status == "missed" or is_refusal_in_error
+    )
+
+
+def gated_faults(view: View) -> dict[Test, Gated]:
+    found = {
+        result.test: [
+            (gap, trace_of(fault, view.run.input_of(result).vector, result.operation))
+            for gap, fault in view.shown[result.test]
+            if is_gated(fault, result, gap)
+        ]
+        for result in view.results
+        if result.test in view.shown
+    }
+    return {test: faults for test, faults in found.items() if faults}
+
+
+def ungated_gaps(view: View, result: Result) -> list[Gap]:
+    shown = view.shown.get(result.test, ())
+    return list({gap.id: gap for gap, fault in shown if not is_gated(fault, result, gap)}.values())
+
+
+def entries_by_key(name: str, gated: Mapping[Test, Gated]) -> dict[tuple[str, ...], KnownGap]:
+    """An entry without vectors for each gap, draft and operation."""
+    gaps, traces = {}, defaultdict(list)
+    for faults in gated.values():
+        for gap, trace in faults:
+            gaps[key_of(gap)] = gap
+            traces[key_of(gap)].append(trace)
+    return {key: entry_of(name, gap, traces[key]) for key, gap in gaps.items()}
+
+
+class Past:
+    """What was known of one implementation before."""
+
+    version = ""
+
+    def __init__(self, listed: Mapping[Test, Sequence[KnownGap]]) -> None:
+        self.listed = listed
+        # Only a run has these: its other gaps on each test, and each gap in full under the key of its entry.
+        self.warnings: Mapping[Test, Sequence[Gap]] | None = None
+        self.gaps: Mapping[tuple[str, ...], Gap] = {}
+
+    def status(self, test: Test, vector: Vector) -> Status | None:
+        """That of a vector without a listed fault, or None if there is no telling."""
+        raise NotImplementedError
+
+    def had_passed(self, test: Test, vector: Vector) -> bool:
+        return test not in self.listed and self.status(test, vector) == "passed"
+
+    def withdrawn(self, view: View) -> Iterator[Withdrawal]:
+        raise NotImplementedError
+
+    def standing(self, result: Result, vector: Vector, traces: Sequence[Trace]) -> Standing:
+        """Hold the gated faults of a result against the entries on its vector."""
+        entries = self.listed.get(result.test, ())
+        if not entries:
+            return Standing([self._unlisted(result, vector) for _ in traces], [], [])
+        known = [entry for entry in entries if any(map(entry.lists, traces))]
+        new = [trace for trace in traces if not any(entry.lists(trace) for entry in known)]
+        for entry in entries:
+            if entry.is_vague:
+                # It stands for one cause of its kind, or for one for each of its rules.
+                causes = list(dict.fromkeys(each.cause for each in new if each.kind == entry.kind))
+                causes = causes[: len(entry.rules) or 1]
+                known += [entry] * bool(causes)
+                new = [each for each in new if each.kind != entry.kind or each.cause not in causes]
+        gone = [entry for entry in entries if entry not in known]
+        # A refusal that stays can still be got round in more ways than before, by reshaping the vector.
+        hiding = [trace for each in entries if each in gone or each.kind in FAILURES.values() for trace in each.traces]
+        # Of several omissions that are one gap, each can be mended alone.
+        shown = {trace.pointer for trace in traces}
+        mended = {at for each in known if each.rules[1:] for at in each.pointers if at and at not in shown}
+
+        def novelty(trace: Trace) -> Novelty:
+            if trace not in new:
+                return "known"
+            is_uncovered = trace.pointer in mended or any(can_hide(old, trace) for old in hiding)
+            return "uncovered" if is_uncovered else "regression"
+
+        return Standing(list(map(novelty, traces)), known, gone)
+
+    def _unlisted(self, result: Result, vector: Vector) -> Novelty:
+        status = self.status(result.test, vector)
+        return "regression" if status == "passed" else "uncovered" if status == "inconclusive" else "untested"
+
+
+class BaselinePast(Past):
+    """A baseline expects each vector that it does not list to pass."""
+
+    def __init__(self, baseline: Baseline, name: str) -> None:
+        self.entries = baseline.explained_entries_of(name)
+        listed: dict[Test, list[KnownGap]] = defaultdict(list)
+        for entry in self.entries:
+            for vector in entry.vectors:
+                listed[entry.draft, entry.operation, vector].append(entry)
+        super().__init__(dict(listed))
+        self._tested = {(each.draft, each.operation): each for each in baseline.tested if each.implementation == name}
+        self._inconclusive = {(*task, vector) for task, each in self._tested.items() for vector in each.inconclusive}
+
+    def status(self, test: Test, vector: Vector) -> Status | None:
+        if test[:2] in self._tested or not self.entries:
+            return "inconclusive" if test in self._inconclusive else "passed"
+        # Version 1 lists only errors. An invalid vector was inconclusive there if its valid twin failed.
+        twin = self.listed.get((*test[:2], vector.twin or ""), ())
+        if vector.expect != "accept" and any(each.kind in FAILURES.values() for each in twin):
+            return "inconclusive"
+        return "passed"
+
+    def had_passed(self, test: Test, vector: Vector) -> bool:
+        # Only a whole run in version 2 lists what was inconclusive.
+        return test[:2] in self._tested and super().had_passed(test, vector)
+
+    def _unlisted(self, result: Result, vector: Vector) -> Novelty:
+        novelty = super()._unlisted(result, vector)
+        # Version 1 does not list a miss where the draft only says SHOULD, so it cannot tell whether one is new.
+        is_unlisted = self.entries and result.test[:2] not in self._tested and vector.severity != "error"
+        return "untested" if novelty == "regression" and is_unlisted and result.status == "missed" else novelty
+
+    def withdrawn(self, view: View) -> Iterator[Withdrawal]:
+        tasks = {(entry.draft, entry.operation): 1 for entry in self.entries}
+        for (draft, operation), before in (tasks | {task: each.claimed for task, each in self._tested.items()}).items():
+            results = [each for each in view.results if (each.draft, each.operation) == (draft, operation)]
+            if covers(view, draft, operation) and claimed_count(results) < before:
+                lost = [each.vector for each in results if each.status == "not-claimed"]
+                yield Withdrawal(draft, operation, "not-claimed", sorted(lost))
+
+
+class RunPast(Past):
+    """An earlier run, without the vectors that have changed since."""
+
+    def __init__(self, view: View, changed: set[tuple[str, str]]) -> None:
+        self.version = view.claims.version
+        self.statuses = {each.test: each.status for each in view.results if (each.draft, each.vector) not in changed}
+        gated = gated_faults(view)
+        entries = entries_by_key(view.claims.name, gated)
+        keys = {test: dict.fromkeys(key_of(gap) for gap, _ in gated[test]) for test in gated if test in self.statuses}
+        super().__init__({test: [entries[key] for key in own] for test, own in keys.items()})
+        self.warnings = {each.test: gaps for each in view.results if (gaps := ungated_gaps(view, each))}
+        self.gaps = {key_of(gap): gap for gap in view.placed_gaps}
+
+    def status(self, test: Test, vector: Vector) -> Status | None:
+        return self.statuses.get(test)
+
+    def withdrawn(self, view: View) -> Iterator[Withdrawal]:
+        now: dict[Test, Status] = {each.test: each.status for each in view.results}
+        crashes = {each.test for each in unexcused_crashes(view)}
+        grouped: dict[tuple[str, str, Literal["not-claimed", "inconclusive"]], list[str]] = defaultdict(list)
+        for (draft, operation, vector), before in self.statuses.items():
+            is_dropped = draft not in view.claims.drafts and covers(view, draft, operation)
+            status = now.get((draft, operation, vector), "not-claimed" if is_dropped else None)
+            if (status == "not-claimed" and before in ("passed", "failed", "missed")) or (
+                status == "inconclusive" and before == "passed" and (draft, operation, vector) not in crashes
+            ):
+                grouped[draft, operation, status].append(vector)
+        return (Withdrawal(*key, sorted(vectors)) for key, vectors in sorted(grouped.items()))
+
+
+def covers(view: View, draft: str, operation: str) -> bool:
+    """Whether the run was to have every vector of a draft in an operation."""
+    header = view.run.header
+    return draft in (header.drafts or [draft]) and header.selection.has_all_of(operation)
+
+
+def claimed_count(results: Sequence[Result]) -> int:
+    """How many of the golden vectors among one operation's results fell within the claims."""
+    golden: VectorSet | None = golden_set(results[0].draft) if results and known_draft(results[0].draft) else None
+    return sum(each.status != "not-claimed" and (not golden or each.vector in golden.vectors) for each in results)
+
+
+def unexcused_crashes(view: View) -> Iterator[Result]:
+    """The crashes and hangs that are no error, as their vectors could have been refused, and whose twins were taken."""
+    taken = {each.test for each in view.logged if each.outcome == "ok" and each.vector == each.stands_for}
+    for each in view.results:
+        is_open = each.status == "inconclusive" and each.outcome in ("crash", "timeout")
+        if is_open and (each.draft, each.operation, view.run.input_of(each).vector.twin) in taken:
+            yield each

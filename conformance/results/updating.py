@@ -1,0 +1,112 @@
+"""Bringing a baseline up to date with a run."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+
+from msgspec.structs import replace
+
+from conformance.drafts.draft import section_order
+from conformance.judge.harm import HARMS
+from conformance.results.baseline import Baseline, FamilyReason, KnownGap, Tested, entries_for, key_of, reason_of
+from conformance.results.changes import changes_since, fixed_on, standings
+from conformance.results.past import BaselinePast, claimed_count, covers, entries_by_key, gated_faults
+from conformance.results.view import View
+from conformance.vectors.derived import is_narrowed
+from conformance.vectors.manifest import OWN
+
+# How the ids of the vectors that come with --vectors start.
+_FURTHER = (OWN, "generated.", "found.", "fuzzed.")
+
+
+def updated(baseline: Baseline, views: Sequence[View]) -> Baseline:
+    """The baseline that the run meets. Reasons stay, and so does all that the run did not reach."""
+    names = {view.claims.name: view for view in views}
+    entries = [entry for entry in baseline.entries if entry.implementation not in names]
+    entries += (entry for view in views for entry in _entries(baseline, view))
+    tested = [
+        each
+        for each in baseline.tested
+        if each.implementation not in names or not covers(names[each.implementation], each.draft, each.operation)
+    ]
+    tested += (each for view in views for each in _tested(view))
+    entries.sort(key=lambda e: (e.implementation, e.draft, section_order(e.section), e.operation, e.id))
+    tested.sort(key=lambda each: (each.implementation, each.draft, each.operation))
+    return Baseline(families=_families(baseline, entries), entries=tuple(entries), tested=tuple(tested))
+
+
+def _families(baseline: Baseline, entries: Sequence[KnownGap]) -> tuple[FamilyReason, ...]:
+    """Each reason that was written, and room for one for each family that has several gaps."""
+    sizes = Counter(each[:2] for each in {(entry.implementation, entry.family, entry.id) for entry in entries})
+    reasons = {(name, family): "" for (name, family), size in sizes.items() if family and size > 1}
+    reasons |= {(each.implementation, each.family): each.reason for each in baseline.families if each.reason}
+    return tuple(FamilyReason(implementation=key[0], family=key[1], reason=reasons[key]) for key in sorted(reasons))
+
+
+def _entries(baseline: Baseline, view: View) -> Iterator[KnownGap]:
+    name = view.claims.name
+    past, shown, written = BaselinePast(baseline, name), gated_faults(view), baseline.entries_of(name)
+    changes, held = changes_since(past, view), standings(past, view)
+    gone = {
+        (key_of(entry), result.vector)
+        for result in view.results
+        if result.test in held
+        for entry in fixed_on(result, held[result.test].gone)
+    }
+    dropped = {(each.draft, each.operation) for each in changes.withdrawn if each.status == "not-claimed"}
+    statuses = {result.test: result.status for result in view.results}
+    # Part of a run can name another cause than the whole, so it adds only the vectors that are new.
+    new = {(key_of(each.gap), vector) for each in changes.regressions + changes.newly_tested for vector in each.vectors}
+    vectors: dict[tuple[str, ...], set[str]] = defaultdict(set)
+    for (draft, operation, vector), faults in shown.items():
+        for gap, _ in faults:
+            if covers(view, draft, operation) or (key_of(gap), vector) in new:
+                vectors[key_of(gap)].add(vector)
+
+    def is_kept(entry: KnownGap, vector: str) -> bool:
+        test = entry.draft, entry.operation, vector
+        if (key_of(entry), vector) in gone or not covers(view, *test[:2]):
+            return (key_of(entry), vector) not in gone
+        if test not in statuses:
+            # Further vectors may be given again. One of the suite's own has been withdrawn, or was made by shrinking.
+            is_further = vector.startswith(_FURTHER) and not is_narrowed(vector)
+            return is_further and test[:2] not in dropped
+        return statuses[test] != "not-claimed" and all(gap.kind != entry.kind for gap, _ in shown.get(test, ()))
+
+    left = {key_of(entry): {vector for vector in entry.vectors if is_kept(entry, vector)} for entry in written}
+    listed = [gap for gap in view.placed_gaps if key_of(gap) in vectors]
+    fresh, earlier = entries_by_key(name, shown), {key_of(entry): entry for entry in written}
+    for gap in listed:
+        # A reason stays in its own draft and operation, and is copied to another only if that has none.
+        old = entries_for(gap, written, listed)
+        reason = reason_of(each for each in old if key_of(each)[1:] == key_of(gap)[1:]) or reason_of(old)
+        key = key_of(gap)
+        entry = replace(fresh[key], reason=reason, vectors=tuple(sorted(vectors[key])))
+        unreached = tuple(left.pop(key, set()) - vectors[key])
+        yield _joined(entry, replace(earlier[key], vectors=unreached)) if unreached else entry
+    for entry in written:
+        if rest := left.get(key_of(entry)):
+            yield replace(entry, vectors=tuple(sorted(rest)))
+
+
+def _joined(entry: KnownGap, old: KnownGap) -> KnownGap:
+    """The entry, widened to stand also for the vectors of its gap that the run did not reach."""
+    rules, pointers, vectors = (
+        tuple(sorted({*getattr(entry, name), *getattr(old, name)})) for name in ("rules", "pointers", "vectors")
+    )
+    harm = min(filter(None, (entry.harm, old.harm)), key=HARMS.index)
+    return replace(entry, harm=harm, rules=rules, pointers=() if old.is_vague else pointers, vectors=vectors)
+
+
+def _tested(view: View) -> Iterator[Tested]:
+    listed = gated_faults(view)
+    for row in view.operations:
+        if row.verdict != "not claimed" and covers(view, row.draft, row.operation):
+            results = [each for each in view.results if (each.draft, each.operation) == (row.draft, row.operation)]
+            unclear = (each.vector for each in results if each.status == "inconclusive" and each.test not in listed)
+            yield Tested(
+                implementation=view.claims.name,
+                draft=row.draft,
+                operation=row.operation,
+                claimed=claimed_count(results),
+                inconclusive=tuple(sorted(unclear)),
+            )
