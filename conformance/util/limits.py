@@ -26,3 +26,6 @@ TOO_DEEP = f"nested deeper than the limit of {NESTING} levels"
 CALL_SECONDS = 10.0
 ADAPTER_OUTPUT_BYTES = 64 * MIB
 FLOODED = f"its output passed the limit of {ADAPTER_OUTPUT_BYTES // MIB} MiB"
+# One file of changes.
+CHANGE_FILE_BYTES = MIB
+CHANGES = 500
