@@ -5,13 +5,15 @@ from datetime import datetime
 from typing import Any
 
 from conformance.drafts.model import JsonObject
-from conformance.drafts.syntaxes import FOLD, is_date, uuid_groups
+from conformance.drafts.syntaxes import DATE_LIKE, FOLD, is_date, uuid_groups
 from conformance.util import base64url
 
-_LOOSE_DATE = re.compile(r"(\d{4}-\d\d-\d\d)[Tt ](\d\d:\d\d:\d\d)(\.\d++)? ?(?:[Zz]|UTC|([+-]\d\d):?(\d\d))", re.ASCII)
 _MAIL_DATE = re.compile(
-    r"(?:\w{3}, ?)?\d\d? \w{3} [12]\d{3} \d\d:\d\d(?::\d\d)? (?:[+-]\d\d[0-5]\d|GMT|UTC?)(?: \([\w +-]*+\))?", re.ASCII
+    r"(?:\w{3}, ?)?\d\d? \w{3} [12]\d{3} \d\d:\d\d(?::\d\d)? (?:[+-]\d\d[0-5]\d|GMT|UTC?|[ECMP][SD]T)"
+    r"(?: \([\w +-]*+\))?",
+    re.ASCII,
 )
+_WEEKDAYS = ("Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun")
 _HASH = re.compile(r"(?i:sha)[-_]?(256|384|512)[-:]([\w+/-]+)=*", re.ASCII)
 
 
@@ -87,11 +89,16 @@ def respelt_hash(text: str) -> str | None:
 
 
 def respelt_date(text: str) -> str | None:
-    """The same instant as RFC 3339 spells it, for a date that has its seconds and its offset."""
-    if not (parts := _LOOSE_DATE.fullmatch(text)):
+    """The same instant as RFC 3339 spells it, for a date that has its time and its offset."""
+    if not (parts := DATE_LIKE(text)):
         return None
-    fraction = parts[3] if parts[3] and parts[3].strip(".0") else ""
-    return f"{parts[1]}T{parts[2]}{fraction}{f'{parts[4]}:{parts[5]}' if parts[4] else 'Z'}"
+    year, month, day, hour, minute, second, fraction, utc, offset_hours, offset_minutes = parts.groups()
+    # A fraction without seconds would be one of a minute.
+    if not hour or not (utc or offset_hours) or (fraction and not second):
+        return None
+    fraction = f".{fraction}" if fraction and fraction.strip("0") else ""
+    offset = f"{offset_hours}:{offset_minutes or '00'}" if offset_hours else "Z"
+    return f"{year}-{month}-{day}T{hour}:{minute}:{second or '00'}{fraction}{offset}"
 
 
 def without_zero_fraction(text: str) -> str | None:
@@ -109,8 +116,19 @@ def from_mail_date(text: str) -> str | None:
         instant = parsedate_to_datetime(text)
     except ValueError:
         return None
+    if text[:3].isalpha() and text[:3].title() != _WEEKDAYS[instant.weekday()]:
+        return None
     # The offset -0000 gives a time without a zone, and means UTC.
     return instant.isoformat() if instant.utcoffset() else f"{instant.replace(tzinfo=None).isoformat()}Z"
+
+
+def percent_encoded(text: str) -> str | None:
+    """The URL that a client asks for, given one with spaces or other letters than ASCII after its host."""
+    if not (parts := re.fullmatch(r"([^/]++//[^/?#]++)([ -~\xa0-\ud7ff]*+)", text.strip())):
+        return None
+    from urllib.parse import quote
+
+    return parts[1] + quote(parts[2], safe="%/:?#@!$&'()*+,;=")
 
 
 def with_hyphens(text: str) -> str | None:

@@ -173,7 +173,10 @@ def _reshapings(draft: Draft, parameter: Parameter, value: Any) -> Iterator[Sugg
         shapes.append(("put it in an array", [value]))
     for words, new in shapes:
         if new is not None and not _misfit(draft, parameter.kind, new):
-            yield Suggestion(words, Fix(put={parameter.name: new}), home=parameter.name)
+            # An object with none of the right names may be a map of the entries, and not one of them.
+            inner = draft.object_in(parameter)
+            certain = not (inner and type(value) is dict and inner.parameters.keys().isdisjoint(value))
+            yield Suggestion(words, Fix(put={parameter.name: new}), certain, parameter.name)
 
 
 def _misfit(draft: Draft, kind: Kind, value: Any) -> str | None:

@@ -1,25 +1,47 @@
 """`migrate`: documents to a later syntax."""
 
 import os
+import re
+import shutil
 import stat
 import sys
 from argparse import ArgumentParser, Namespace
-from collections import Counter
-from contextlib import suppress
+from collections.abc import Generator, Iterator
+from contextlib import closing, suppress
+from functools import partial
+from itertools import chain, islice
 from pathlib import Path
+from tempfile import SpooledTemporaryFile
 
 from conformance.cli.console import complain
+from conformance.cli.options import count
 from conformance.cli.progress import progress_bar
+from conformance.cli.workers import in_order, usable_cores
 from conformance.drafts import DEFAULT_DRAFT
-from conformance.migration.api import target_draft, targets
-from conformance.migration.files import REPORT, Outcome, migrate_file, migrate_into, plan
+from conformance.migration.api import Migrator, Options, target_draft, targets
+from conformance.migration.assumptions import ATTACHMENTS, TIMEZONE
+from conformance.migration.files import (
+    REPORT,
+    Planned,
+    make_output_folder,
+    plan,
+    read_batches,
+    write_documents,
+    write_files,
+)
+from conformance.migration.results import Done, Ledger, Task, migrate_batch
+from conformance.reports.migration import note_lines, summary_lines
 from conformance.reports.style import Style
 from conformance.util.errors import SetupError
 from conformance.util.files import mode_of_copy
-from conformance.util.text import counted
+from conformance.util.text import counted, without_commands
 from conformance.validator.sources import STDIN, PassedOverCount
 
-_COLOURS = {"renamed": "dim", "inferred": "note", "dropped": "warning", "unresolved": "error"}
+# Fewer batches than this are done sooner than workers are started.
+_BATCHES_FOR_WORKERS = 6
+# What is held back past this size goes to a temporary file.
+_SPOOL_BYTES = 1 << 20
+_LINES_ON_A_TERMINAL = 60
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -30,34 +52,72 @@ def configure(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--out", type=Path, metavar="DIR", help="where the documents and the report go; needed for more than one file"
     )
+    parser.add_argument(
+        TIMEZONE, metavar="ZONE", help="the zone of the times that have no offset, such as Europe/Berlin, UTC or -05:00"
+    )
+    parser.add_argument(
+        ATTACHMENTS,
+        action="store_true",
+        help="give an attachment that lacks them the vCon's created_at as its start, party 0 and dialog 0",
+    )
+    parser.add_argument(
+        "--waive", action="append", default=[], metavar="RULE", help="note a rule's errors without failing on them"
+    )
+    parser.add_argument("--jobs", type=count, default=usable_cores(), metavar="N", help="default: one for each core")
+    # Before Python 3.14, argparse takes an offset such as -05:00 for an option.
+    parser._negative_number_matcher = re.compile(r"-\d")
 
 
 def main(arguments: Namespace) -> int:
-    to = target_draft(arguments.to).name
+    waive = tuple(rule.strip() for rules in arguments.waive for rule in rules.split(","))
+    options = Options(target_draft(arguments.to).name, arguments.assume_timezone, arguments.assume_attachments, waive)
+    # Find a wrong zone or rule before anything is read.
+    Migrator(options)
     if arguments.out:
-        return _into_folder(arguments.paths, arguments.out, to)
-    if len(arguments.paths) > 1 or os.path.isdir(arguments.paths[0]):
+        ledger = _into_folder(arguments.paths, arguments.out, options, arguments.jobs)
+    elif len(arguments.paths) > 1 or os.path.isdir(arguments.paths[0]):
         raise SetupError("a folder or several files need --out DIR")
-    return _onto_stdout(arguments.paths[0], to)
+    else:
+        ledger = _onto_stdout(arguments.paths[0], options, arguments.jobs)
+    verdicts = {standing.valid for standing in ledger.standings}
+    return 2 if None in verdicts else 1 if False in verdicts else 0
 
 
-def _onto_stdout(path: str, to: str) -> int:
-    outcomes, data = migrate_file(path, to)
-    if data is None:
-        return complain(f"{outcomes[0].source}: {outcomes[0].refused}" if outcomes else f"{path}: this is not a vCon")
-    _narrow_stdout(path)
-    sys.stdout.buffer.write(data)
-    sys.stdout.flush()
-    style = Style(sys.stderr)
-    for outcome in outcomes:
-        for note in outcome.notes:
-            former = "" if note.value is None else f" (was {note.value})"
-            action = style(f"{note.action:<10}", _COLOURS[note.action])
-            print(f"  {action}  {style(f'{note.pointer}: {note.message}{former}')}", file=sys.stderr)
-        errors = sum(note.rule is not None for note in outcome.notes)
-        verdict = f"valid under {to}" if outcome.valid else f"{counted(errors, 'error')} left under {to}"
-        print(style(f"{outcome.source}: {verdict}", "good" if outcome.valid else "error"), file=sys.stderr)
-    return 0 if all(outcome.valid for outcome in outcomes) else 1
+def _migrated(batches: Iterator[list[Task]], options: Options, jobs: int) -> Generator[Done, None, None]:
+    work, total = partial(migrate_batch, options=options), 0
+    # The first batches are done here, so that small input needs no worker and forked ones find the checks compiled.
+    alone = map(work, islice(batches, _BATCHES_FOR_WORKERS) if jobs > 1 else batches)
+    with progress_bar() as progress, closing(in_order(work, batches, jobs)) as spread:
+        for done in chain(alone, spread):
+            yield from done
+            progress("documents", total := total + len(done), None)
+
+
+def _onto_stdout(path: str, options: Options, jobs: int) -> Ledger:
+    """Print one file only once it is whole, and then its notes on standard error."""
+    with SpooledTemporaryFile(_SPOOL_BYTES) as entries, SpooledTemporaryFile(_SPOOL_BYTES) as output:
+        ledger = Ledger(entries)
+        with closing(_migrated(read_batches([Planned(path, "")]), options, jobs)) as results:
+            if (first := next(results, None)) is None:
+                raise SetupError(f"{path}: this is not a vCon")
+            with ledger.recording(chain((first,), results)) as documents:
+                write_documents(documents, output, may_compress=not sys.stdout.isatty())
+        if ledger.refusals:
+            _name_refusals(ledger)
+            return ledger
+        _narrow_stdout(path)
+        output.seek(0)
+        shutil.copyfileobj(output, sys.stdout.buffer)
+        sys.stdout.flush()
+        style = Style(sys.stderr)
+        lines = (line for outcome in ledger.outcomes() for line in note_lines(outcome, options.to, style))
+        for line in islice(lines, _LINES_ON_A_TERMINAL if sys.stderr.isatty() else None):
+            print(without_commands(line), file=sys.stderr)
+        if next(lines, None):
+            print("  There are more notes. To keep them all, use --out DIR or 2> FILE.", file=sys.stderr)
+    for line in summary_lines(ledger, options.to, style):
+        print(line, file=sys.stderr)
+    return ledger
 
 
 def _narrow_stdout(source: str) -> None:
@@ -68,36 +128,35 @@ def _narrow_stdout(source: str) -> None:
             os.fchmod(sys.stdout.fileno(), status.st_mode & mode_of_copy(Path(source), Path()))
 
 
-def _into_folder(paths: list[str], out: Path, to: str) -> int:
+def _into_folder(paths: list[str], out: Path, options: Options, jobs: int) -> Ledger:
     passed_over = PassedOverCount()
     planned = plan(paths, out, passed_over)
-    verdicts: Counter[bool | None] = Counter()
-    rules: Counter[str] = Counter()
-
-    def tell(outcome: Outcome) -> None:
-        verdicts[outcome.valid] += 1
-        rules.update({note.rule for note in outcome.notes if note.rule})
-        if outcome.refused:
-            complain(f"{outcome.source}: {outcome.refused}")
-        progress("documents", verdicts.total(), None)
-
-    try:
-        with progress_bar() as progress:
-            migrate_into(out, planned, to, tell, passed_over)
-    except (KeyboardInterrupt, OSError):
-        complain(_what_is_left(out, [name for _, name in planned]))
-        raise
+    make_output_folder(out, planned)
+    with SpooledTemporaryFile(_SPOOL_BYTES, dir=str(out)) as entries:
+        ledger = Ledger(entries)
+        try:
+            with closing(_migrated(read_batches(planned, passed_over), options, jobs)) as results:
+                write_files(out, planned, results, ledger, options)
+        except (KeyboardInterrupt, OSError, SetupError):
+            complain(_what_is_left(out, [name for _, name in planned]))
+            raise
+    _name_refusals(ledger)
     for line in passed_over.lines():
         print(line)
-    if not verdicts:
-        return complain("no document was found")
-    style = Style(sys.stdout)
-    if rules:
-        rows = [(f"{count:,}", rule) for rule, count in sorted(rules.items(), key=lambda row: (-row[1], row[0]))]
-        print(*style.table("><", [("documents", "error left"), *rows]), "", sep="\n")
-    tally = f"{verdicts[True]:,} valid, {verdicts[False]:,} with errors left, {verdicts[None]:,} refused"
-    print(style(f"{counted(verdicts.total(), 'document')} to {to}: {tally}. The notes are in {out / REPORT}"))
-    return 2 if verdicts[None] else 1 if verdicts[False] else 0
+    if not ledger.standings:
+        raise SetupError("no document was found")
+    print(*summary_lines(ledger, options.to, Style(sys.stdout), out / REPORT), sep="\n")
+    return ledger
+
+
+def _name_refusals(ledger: Ledger) -> None:
+    for source, reason, _ in ledger.refusals:
+        complain(f"{source}: {reason}")
+    refused = sum(number for standing, number in ledger.standings.items() if standing.valid is None)
+    if more := refused - len(ledger.refusals):
+        complain(f"{more:,} more refused")
+    if ledger.held_back:
+        complain(f"a file is migrated whole or not at all, so {counted(ledger.held_back, 'other document')} stayed out")
 
 
 def _what_is_left(out: Path, names: list[str]) -> str:

@@ -43,6 +43,8 @@ class Site(Struct, frozen=True):
     telling: bool = True
     # Changes a generated element so that it also passes the checks that the description does not show.
     settle: Callable[[Maker, JsonObject], None] | None = None
+    # Which of `party` and `dialog` are 0 where none in particular applies, so that a migration can add them.
+    zero_for_none: tuple[str, ...] = ()
 
     def holds(self, owner: ObjectType, element: JsonObject) -> bool:
         """Whether an element of the array has the extension's data. `owner` is the type that `object` names."""

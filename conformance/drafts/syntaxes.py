@@ -31,7 +31,7 @@ _DAY = (
 _CLOCK = r"(?:[01]\d|2[0-3]):[0-5]\d"
 is_date = _matcher(rf"{_DAY}T{_CLOCK}:(?:[0-5]\d|60)(?:Z|(?:\.0*+\d++)?(?:Z|[+-]{_CLOCK}))")
 _ZERO_FRACTION = re.compile(r"\.0++(?=[Z+-])")
-_DATE_LIKE = _matcher(
+DATE_LIKE = _matcher(
     r"(?i)\s*(\d{4})[-/]?(\d\d)[-/]?(\d\d)(?:[T _](\d\d):?(\d\d)(?::?(\d\d))?(?:[.,](\d*))?)?"
     r"\s*+(?:(Z|UTC|GMT)|([+-]\d\d)(?::?(\d\d))?)?\s*"
 )
@@ -42,7 +42,7 @@ def _diagnose_date(value: str) -> RuleAndMessage:
         return "date.zero-fraction", f"the fraction is zero; write {quote(whole)}"
     if is_date(_ZERO_FRACTION.sub("", value.upper(), count=1)):
         return "date.case", f"T and Z are upper case; write {quote(value.upper())}"
-    parts = _DATE_LIKE(value)
+    parts = DATE_LIKE(value)
     if not parts:
         return "date.syntax", f'{quote(value)} is not a Date; write one like "2025-03-04T10:30:00Z"'
     year, month, day, hour, minute, second, fraction, utc, offset_hours, offset_minutes = parts.groups()

@@ -2,12 +2,16 @@
 
 import re
 from contextlib import suppress
+from functools import cache
 from typing import Any
 
 from conformance.documents.forms.layers import form_of
+from conformance.documents.recognition import why_not_a_vcon
+from conformance.drafts import get_revision
 from conformance.drafts.draft import Draft
 from conformance.drafts.model import JsonObject
 from conformance.drafts.registry import all_revisions, description, labelled
+from conformance.drafts.revision import Revision
 from conformance.migration.content import HOLDERS, REFERENCES
 from conformance.migration.editor import Refused
 from conformance.util import pointers
@@ -24,12 +28,15 @@ _PROTECTED = "the document is {}, and any change would break that; migrate the v
 _DEPTH = 4
 
 
-def admit(data: bytes, target: Draft) -> bytes:
-    """The document's JSON text, inflated. Raises Refused unless it is an unsigned vCon no later than `target`."""
+def admit(data: bytes, target: Draft) -> tuple[bytes, JsonObject | None]:
+    """The document's JSON text, inflated, and its value if the text has no finding.
+
+    Raises Refused unless it is an unsigned vCon no later than `target`.
+    """
     check_size(len(data))
     try:
         data = inflated(data)
-        value, _ = parse(data)
+        value, findings = parse(data)
     except GZIP_ERRORS as error:
         raise Refused(f"the gzip data is corrupt: {error}") from None
     except NotJson as error:
@@ -43,9 +50,17 @@ def admit(data: bytes, target: Draft) -> bytes:
     is_marked = isinstance(value.get("vcon"), str) or any(isinstance(value.get(name), list) for name in _ARRAYS)
     if not is_marked and not (value and value.keys() <= {*target.root.parameters, *REFERENCES}):
         raise Refused(f"this is not a vCon: it has no version in vcon, and none of the arrays {', '.join(_ARRAYS)}")
-    if later := _later_label(value, target):
-        raise Refused(f"the document is in syntax {later}, later than {target.syntax}; a downgrade would lose data")
-    return data
+    if reason := why_not_a_vcon(value):
+        raise Refused(f"this is not a vCon: {reason}")
+    _refuse_a_downgrade(value, target)
+    return data, None if findings else value
+
+
+def label_of(document: JsonObject) -> object:
+    """The document's `vcon`. If no draft has that label, it is that of a revision whose own objects it holds."""
+    label = document.get("vcon")
+    shown = None if labelled(label) else _shown_revision(document, get_revision())
+    return shown[0].syntax if shown else label
 
 
 def _wrapped_at(document: JsonObject, target: Draft) -> str | None:
@@ -77,23 +92,42 @@ def _looks_like_a_vcon(value: JsonObject) -> bool:
     return sum(signs) > 1 or value.keys() >= {"payload", "signatures"} or value.keys() >= {"ciphertext", "recipients"}
 
 
-def _later_label(document: JsonObject, target: Draft) -> str | None:
-    """The document's syntax, if no step leads from that to the target. Raises Refused where `vcon` is no label."""
+def _refuse_a_downgrade(document: JsonObject, target: Draft) -> None:
+    """Raises Refused if no step leads from the document's syntax to the target, or if `vcon` is no label."""
     label, passed = document.get("vcon"), [revision.syntax for revision in target.revision.lineage()]
+    later = f"later than {target.syntax}; a downgrade would lose data"
     if labelled(label):
-        return None if label in passed else str(label)
+        if label not in passed:
+            raise Refused(f"the document is in syntax {label}, {later}")
+        return
     if label not in (None, "") and not _numbers(label):
         raise Refused("vcon holds something other than a version number, and would be overwritten; move it elsewhere")
     # Libraries write labels such as 1.0 that no draft has used. One such as 0.9.0 is taken for a draft to come.
     own, known = _numbers(label), _numbers(target.syntax)
     if own[:1] == known[:1] and own > known:
-        return str(label)
-    for later in (description(revision) for revision in all_revisions() if target.revision.is_older_than(revision)):
-        for name in {*later.indexed_arrays, *later.references.values()} - target.root.parameters.keys():
+        raise Refused(f"the document is in syntax {label}, {later}")
+    if shown := _shown_revision(document, target):
+        draft, name = shown
+        raise Refused(f"the document has {name}, as in syntax {draft.syntax}, {later}, so use --to {draft.name}")
+
+
+def _shown_revision(document: JsonObject, base: Draft) -> tuple[Draft, str] | None:
+    """A revision after `base` whose own objects the document holds, and the parameter that holds them."""
+    for later, names in _later_names(base, all_revisions()):
+        for name in names:
             held = document.get(name)
             if any(isinstance(each, dict) for each in (held if isinstance(held, list) else [held])):
-                return later.syntax
+                return later, name
     return None
+
+
+@cache
+def _later_names(base: Draft, known: tuple[Revision, ...]) -> list[tuple[Draft, list[str]]]:
+    later = (description(revision) for revision in reversed(known) if base.revision.is_older_than(revision))
+    return [
+        (draft, sorted({*draft.indexed_arrays, *draft.references.values()} - base.root.parameters.keys()))
+        for draft in later
+    ]
 
 
 def _numbers(label: object) -> tuple[int, ...]:

@@ -1,18 +1,22 @@
 """The Python call behind the `migrate` command."""
 
 import codecs
+from collections.abc import Iterable
+from typing import NamedTuple
 
 from msgspec import Struct
 
 from conformance.documents.findings import Finding
 from conformance.drafts import DEFAULT_DRAFT, find_revision
 from conformance.drafts.draft import Draft
+from conformance.drafts.model import JsonObject
 from conformance.drafts.registry import all_revisions
-from conformance.migration.admission import admit
+from conformance.migration.admission import admit, label_of
 from conformance.migration.editor import Journey, Node, Note, Refused
-from conformance.migration.exact import Reader, write
+from conformance.migration.exact import Reader, as_written, write
 from conformance.migration.explanations import explain
 from conformance.migration.steps import step_to, take_steps
+from conformance.migration.zones import find_zone
 from conformance.util import pointers
 from conformance.util.errors import SetupError
 from conformance.util.text import quote
@@ -29,6 +33,15 @@ class Migration(Struct, frozen=True):
     errors: list[Finding]
 
 
+class Options(NamedTuple):
+    to: str = DEFAULT_DRAFT
+    # An IANA name or an offset, for the times that have none.
+    assume_timezone: str | None = None
+    assume_attachments: bool = False
+    # Rule ids, or patterns such as "party.*".
+    waive: tuple[str, ...] = ()
+
+
 def targets() -> list[str]:
     """The names of the revisions that a document can be brought to, newest first."""
     return [revision.name for revision in all_revisions() if step_to(revision)]
@@ -41,31 +54,55 @@ def target_draft(name: str) -> Draft:
     return draft
 
 
-def migrate(document: bytes, to: str = DEFAULT_DRAFT) -> Migration:
-    """Upgrades one unsigned vCon, going by what it holds and not by its label.
+def migrate(
+    document: bytes,
+    to: str = DEFAULT_DRAFT,
+    *,
+    assume_timezone: str | None = None,
+    assume_attachments: bool = False,
+    waive: Iterable[str] = (),
+) -> Migration:
+    """Upgrades one unsigned vCon, going by what it holds and not by its label. The options are the command's.
 
     Raises Refused for a signed or encrypted form, a wrapper, a downgrade, what is no vCon, and a value that the
-    target has no place for. Raises LimitError past a stated limit.
+    target has no place for. Raises LimitError past a stated limit, and SetupError for a wrong option.
     """
-    draft = target_draft(to)
-    document = admit(document, draft)
-    root = _read(document)
-    journey = Journey(root.get("vcon"), draft)
-    if "vcon" not in root.members:
-        root = root._replace(members={"vcon": draft.syntax} | root.members)
-        root.note("inferred", "vcon", f"{draft.syntax}, the syntax of the result")
-    root.put("vcon", draft.syntax, f"now {draft.syntax}", "renamed")
-    take_steps(root, journey)
-
-    if any(note.action != "unresolved" for note in root.notes):
-        text = write(root.members, "\n" if b"\n" in document.strip() else "")
-        # Write a lone surrogate as the escape that it came from.
-        document = text.encode(errors="backslashreplace") + b"\n"
-    errors = Validator(draft).validate(document).errors
-    return Migration(document, root.notes + [explain(error) for error in errors], errors)
+    patterns = (waive,) if isinstance(waive, str) else tuple(waive)
+    return Migrator(Options(to, assume_timezone, assume_attachments, patterns)).migrate(document)
 
 
-def _read(data: bytes) -> Node:
+class Migrator:
+    """Migrates any number of documents with the same options."""
+
+    def __init__(self, options: Options) -> None:
+        self.options = options
+        self.target = target_draft(options.to)
+        self._zone = None if options.assume_timezone is None else find_zone(options.assume_timezone)
+        self._validator = Validator(self.target, options.waive)
+
+    def migrate(self, data: bytes) -> Migration:
+        syntax = self.target.syntax
+        document, parsed = admit(data, self.target)
+        root = _read(document, parsed)
+        journey = Journey(label_of(root.members), self.target, self._zone, self.options.assume_attachments)
+        if "vcon" not in root.members:
+            root = root._replace(members={"vcon": syntax} | root.members)
+            root.note("inferred", "vcon", f"{syntax}, the syntax of the result")
+        root.put("vcon", syntax, f"now {syntax}", "renamed")
+        take_steps(root, journey)
+
+        if any(note.action != "unresolved" for note in root.notes):
+            text = write(root.members, "\n" if b"\n" in document.strip() else "")
+            # Write a lone surrogate as the escape that it came from.
+            document = text.encode(errors="backslashreplace") + b"\n"
+        errors = [finding for finding in self._validator.validate(document).findings if finding.severity == "error"]
+        notes = root.notes + explain(errors, root, journey)
+        return Migration(document, notes, [error for error in errors if not error.waived])
+
+
+def _read(data: bytes, parsed: JsonObject | None) -> Node:
+    if parsed is not None:
+        return Node("", as_written(data, parsed), [])
     reader = Reader(data.decode("utf-8-sig"))
     root = Node("", reader.read(), [])
     if data.startswith(codecs.BOM_UTF8):

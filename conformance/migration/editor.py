@@ -1,19 +1,21 @@
 """Changing a document so that each change leaves a note."""
 
 from collections.abc import Iterator
+from datetime import tzinfo
+from functools import cache
 from typing import Any, Literal, NamedTuple, NoReturn
 
 from msgspec import Struct
 
 from conformance.drafts.draft import Draft
-from conformance.drafts.model import JsonObject, Parameter, by_json_type, leaves
+from conformance.drafts.model import JsonObject, ObjectType, Parameter, by_json_type, leaves
 from conformance.drafts.registry import labelled
 from conformance.drafts.revision import Revision
 from conformance.migration.exact import plain, write
 from conformance.util import pointers
 from conformance.util.errors import SetupError
 
-Action = Literal["renamed", "inferred", "dropped", "unresolved"]
+Action = Literal["renamed", "inferred", "assumed", "dropped", "unresolved", "waived"]
 
 
 class Refused(SetupError, ValueError):
@@ -24,13 +26,16 @@ class Journey(NamedTuple):
     # The document's `vcon` before the migration.
     label: object
     target: Draft
+    # What the user has stated.
+    zone: tzinfo | None = None
+    assumes_attachments: bool = False
 
     def is_from(self, revision: Revision) -> bool:
         """Whether the document had the label of this revision, or of a later one."""
         return any(revision in each.lineage() for each in labelled(self.label))
 
 
-class Note(Struct, frozen=True, omit_defaults=True):
+class Note(Struct, frozen=True, omit_defaults=True, gc=False):
     action: Action
     # The place, in the document as the earlier notes left it.
     pointer: str
@@ -41,6 +46,8 @@ class Note(Struct, frozen=True, omit_defaults=True):
     value: str | None = None
     # The validator's rule, if the note explains an error that remains.
     rule: str | None = None
+    # The options that together would mend that error.
+    options: tuple[str, ...] = ()
 
 
 class Node(NamedTuple):
@@ -64,13 +71,22 @@ class Node(NamedTuple):
     def children(self, *names: str) -> Iterator["Node"]:
         """The objects that these members are or hold."""
         for name in names:
-            if isinstance(self.get(name), dict):
-                yield Node(self.pointer(name), self.members[name], self.notes)
-            yield from self.elements(name).values()
+            if isinstance(held := self.members.get(name), dict):
+                yield Node(self.pointer(name), held, self.notes)
+            elif held:
+                yield from self.elements(name).values()
+
+    def objects(self, draft: Draft, owner: str = "vcon") -> Iterator[tuple[ObjectType, "Node"]]:
+        """This object and each one below it that the draft describes, with its type."""
+        yield draft.objects[owner], self
+        for name, inner in nested_types(draft, owner):
+            if name in self.members:
+                for child in self.children(name):
+                    yield from child.objects(draft, inner)
 
     def elements(self, name: str) -> dict[int, "Node"]:
-        listed = enumerate(self.array(name))
-        return {i: Node(f"{self.pointer(name)}/{i}", each, self.notes) for i, each in listed if isinstance(each, dict)}
+        at, listed = self.pointer(name), enumerate(self.array(name))
+        return {index: Node(f"{at}/{index}", each, self.notes) for index, each in listed if isinstance(each, dict)}
 
     def append(self, name: str, element: JsonObject, message: str) -> int:
         """Adds a new object to an array, and returns its index."""
@@ -91,7 +107,7 @@ class Node(NamedTuple):
 
     def put(self, name: str, value: Any, message: str, action: Action = "inferred") -> None:
         if name not in self.members:
-            self.note("inferred", name, message)
+            self.note("assumed" if action == "assumed" else "inferred", name, message)
         elif self.members[name] != value:
             self.note(action, name, message, self.members[name])
         self.members[name] = value
@@ -121,6 +137,13 @@ class Node(NamedTuple):
         if name in self.members:
             target.members[new] = self.members.pop(name)
             self.notes.append(Note("renamed", self.pointer(name), f"now {target.pointer(new)}", target.pointer(new)))
+
+
+@cache
+def nested_types(draft: Draft, owner: str) -> tuple[tuple[str, str], ...]:
+    """Each parameter of an object type that holds objects, with the name of their type."""
+    held = ((name, draft.object_in(parameter)) for name, parameter in draft.objects[owner].parameters.items())
+    return tuple((name, inner.name) for name, inner in held if inner)
 
 
 def is_empty(value: Any) -> bool:

@@ -1,43 +1,120 @@
-"""Why a migration leaves an error standing."""
+"""Why a migration leaves an error standing, and which options would mend it."""
 
 from fnmatch import fnmatchcase
+from functools import lru_cache
+from typing import Any
 
+from conformance.advice.suggesting import homes_of
 from conformance.documents.findings import Finding
-from conformance.migration.editor import Note
+from conformance.migration.assumptions import ATTACHMENTS, TIMEZONE, attachment_values, local_time
+from conformance.migration.editor import Journey, Node, Note
+from conformance.migration.zones import NoInstant, with_offset
+from conformance.util import pointers
+from conformance.util.text import quote
 
-_NEEDS_CONTENT = "only the content can give its hash, and a migration fetches nothing"
-_BODY = "mending this means rewriting the body, which a migration never does"
+# A reason, and the options that would remove it.
+Reason = tuple[str, tuple[str, ...]]
+
+_IN_A_BODY = "it is in the content of a body, which a migration never changes"
+_NOT_BASE64 = "the body is not whole base64 in either alphabet, so its bytes are not known"
 
 # The reason for each rule. The first pattern that fits stands.
 _REASONS = {
     "vcon.uuid.required": "a uuid is the vCon's identity, which only its maker can give",
     "uuid.syntax": "a new uuid would break whatever refers to this vCon",
-    "vcon.created_at.required": "nothing in the document says when it was made",
+    "vcon.created_at.required": "no other date is sure to be the time when the vCon was made",
     "vcon.critical.unsupported": "that extension may redefine any parameter, so check the changes against its draft",
-    "date.syntax": "the instant is not certain, and a time zone or a time is never guessed",
-    "event.time.required": "neither the source of this event nor its calls had a time",
-    "attachment.start.required": "nothing in the document says when the attachment was sent or added",
-    "attachment.party.required": "nothing in the document says who contributed the attachment",
-    "attachment.dialog.required": "the vCon does not have exactly one dialog that the attachment could belong to",
+    "date.*": "no spelling that the migration knows makes one instant of it, and a day or a time is never guessed",
     "attachment.scope.required": "nothing says which of the vCon's own sessions the attachment belongs to",
-    "dialog.type.required": "nothing says what kind of dialog this slot held",
     "dialog.session_id.type": "only an RFC 7989 header can be read as a session ID",
-    "*hash.required": _NEEDS_CONTENT,
-    "hash.*": _NEEDS_CONTENT,
-    "url.https": "only the owner of the file can publish it over HTTPS",
-    "content.body.*": _BODY,
-    "*.encoding.enum": _BODY,
+    "*hash.required": "only the file at the url can give its hash, and a migration fetches nothing",
+    "hash.*": "no whole SHA-512 digest can be read from it, and only the content could give one",
+    "url.https": "only the owner of the file can say where it is served over HTTPS",
+    "content.body.base64url": _NOT_BASE64,
     "content.encoding.required": "the body and its media type do not settle the encoding",
-    "*mediatype.*": "only a JSON body shows its media type for certain",
+    "*mediatype.*": "a media type is never guessed from a file name or from the look of the content",
     "*.range": "nothing says which element was meant",
-    "*.enum": "no value on the list is known to mean the same",
-    "*.required": "the source does not have this value, and none is invented",
-    "*.forbidden": "no revision allowed this here, so either it or the object's type is wrong",
-    "*.type": "no revision has a value of this JSON type here that converts without a guess",
+    "*.enum": "no value on the list is sure to mean the same",
+    "*.required": "the source has no value under this name, and none is invented",
+    "*.forbidden": "either this or the object's type is wrong, and removing it would lose a value",
+    "*.type": "no value of the right kind is sure to mean the same",
 }
-UNFORESEEN = "the source has this fault too, and no change between the syntaxes mends it"
+UNFORESEEN = "the migration knows no mend for it that is sure to keep the meaning"
+
+_UNSTATED = {
+    "start": "the attachment has no start, and {} would take the vCon's created_at",
+    "party": "the attachment names no party, and {} would take the first",
+    "dialog": "the attachment names none of several dialogs, and {} would take the first",
+}
+_NOTHING_TO_ASSUME = {
+    "start": "the vCon has no created_at that names an instant and could stand in for it",
+    "party": "the vCon has no party that could be named",
+    "dialog": "the vCon has no dialog that could be named",
+}
 
 
-def explain(error: Finding) -> Note:
-    reason = next((text for pattern, text in _REASONS.items() if fnmatchcase(error.rule, pattern)), UNFORESEEN)
-    return Note("unresolved", error.pointer, f"{error.message}. Left as it is: {reason}", rule=error.rule)
+def explain(errors: list[Finding], root: Node, journey: Journey) -> list[Note]:
+    """A note for each error of the migrated document."""
+    notes, of_attachments = [], _attachment_reasons(root, journey) if errors else {}
+    for error in errors:
+        if error.waived:
+            notes.append(Note("waived", error.pointer, error.message, rule=error.rule))
+        else:
+            reason, options = _reason(error, root, journey, of_attachments)
+            message = f"{error.message}. Left as it is: {reason}"
+            notes.append(Note("unresolved", error.pointer, message, rule=error.rule, options=options))
+    return notes
+
+
+def _reason(error: Finding, root: Node, journey: Journey, of_attachments: dict[str, Reason]) -> Reason:
+    at, _, name = error.pointer.rpartition("/")
+    if "/body/" in error.pointer:
+        return _IN_A_BODY, ()
+    holder = pointers.resolve(root.members, at)
+    if not isinstance(holder, dict):
+        return _by_rule(error.rule), ()
+    value = holder.get(name)
+    if at.rpartition("/")[0] == "/attachments" and name in of_attachments and value in (None, ""):
+        return of_attachments[name] if holder else ("the attachment is empty, so nothing is assumed of it", ())
+    if error.rule == "date.syntax" and (local := local_time(value)):
+        return _for_local_time(local, journey)
+    if error.rule.endswith(".encoding.enum") and str(value).lower() == "base64" and holder.get("body"):
+        return _NOT_BASE64, ()
+    if error.rule.endswith(".required") and (other := _likely_source(error, name, holder, journey)):
+        return f"{quote(other)} may be meant as it, but is not sure to give a valid value with the same meaning", ()
+    return _by_rule(error.rule), ()
+
+
+@lru_cache(maxsize=1024)
+def _by_rule(rule: str) -> str:
+    return next((text for pattern, text in _REASONS.items() if fnmatchcase(rule, pattern)), UNFORESEEN)
+
+
+def _for_local_time(local: str, journey: Journey) -> Reason:
+    if journey.zone is None:
+        return f"a time zone is never guessed, and {TIMEZONE} states one", (TIMEZONE,)
+    try:
+        with_offset(local, journey.zone)
+    except NoInstant as cause:
+        return str(cause), ()
+    return UNFORESEEN, ()
+
+
+def _attachment_reasons(root: Node, journey: Journey) -> dict[str, Reason]:
+    values = attachment_values(root, journey)
+    reasons: dict[str, Reason] = {
+        name: (text.format(ATTACHMENTS), (ATTACHMENTS,)) if name in values else (_NOTHING_TO_ASSUME[name], ())
+        for name, text in _UNSTATED.items()
+        if name != "dialog" or not journey.target.traits.has_sessions
+    }
+    if journey.zone is None and local_time(root.get("created_at")):
+        needed = (TIMEZONE,) if journey.assumes_attachments else (TIMEZONE, ATTACHMENTS)
+        reasons["start"] = f"created_at could stand in for it, but has no offset; use {' and '.join(needed)}", needed
+    return reasons
+
+
+def _likely_source(error: Finding, name: str, holder: dict[str, Any], journey: Journey) -> str | None:
+    """A member of the object that the advice would make the missing parameter of, though not for certain."""
+    owner = journey.target.locate(error.pointer).owner
+    others = (other for other in holder if other not in owner.parameters and other not in owner.legacy_names)
+    return next((other for other in others if name in homes_of(journey.target, owner, other)), None)

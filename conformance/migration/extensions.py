@@ -4,7 +4,8 @@ from collections.abc import Iterable
 from functools import cache
 
 from conformance.drafts import get_revision
-from conformance.extensions.discovery import extension_drafts, has_unknown_token
+from conformance.drafts.draft import Draft
+from conformance.extensions.discovery import extension_drafts, has_unknown_token, is_defined_for
 from conformance.extensions.locating import find_data
 from conformance.migration.editor import Node
 
@@ -44,6 +45,17 @@ def _merge_into_critical(root: Node, old: str) -> None:
     elif names and root.array("critical") and all(isinstance(name, str) for name in names):
         _include(root, "critical", names, f"from {old}")
         root.drop(old, "its names are all in critical")
+
+
+def give_default_indices(root: Node, target: Draft) -> None:
+    """Writes the 0 that an extension prescribes for "none in particular", where no other index could be meant."""
+    for draft in extension_drafts():
+        for site in draft.extension.sites if draft.extension and is_defined_for(draft, target) else ():
+            for name, array, sizes in (("party", "parties", (1,)), ("dialog", "dialog", (0, 1))):
+                if name in site.zero_for_none and len(root.array(array)) in sizes:
+                    for node in root.children(site.array):
+                        if node.get(name) is None and site.holds(draft.objects[site.object], node.members):
+                            node.put(name, 0, f"0, which {draft.name} prescribes where no other {name} applies")
 
 
 def declare_extensions_in_use(root: Node) -> None:

@@ -1,68 +1,41 @@
 """Migrating files and folders."""
 
 import gzip
-import json
 import os
 import stat
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
-from itertools import chain
+from contextlib import nullcontext
+from itertools import chain, groupby
+from operator import attrgetter
 from pathlib import Path
-from typing import NamedTuple
+from typing import IO, NamedTuple
 
-import msgspec
+from conformance.migration.api import Options
+from conformance.migration.results import Done, Ledger, Task
+from conformance.util.errors import SetupError
+from conformance.util.files import ANYONE, OWNER, mode_of_copy, replacing
+from conformance.validator.sources import STDIN, Document, PassedOver, Unreadable, find_files, read_documents
 
-from conformance.migration.api import Refused, migrate
-from conformance.migration.editor import Note
-from conformance.util.errors import LimitError, SetupError
-from conformance.util.files import ANYONE, OWNER, create, mode_of_copy
-from conformance.validator.sources import STDIN, PassedOver, Unreadable, find_files, read_documents
-
-FORMAT = "vcon-conformance-migration"
-VERSION = 1
 REPORT = "migration-report.json"
 
-
-class Outcome(msgspec.Struct, omit_defaults=True):
-    """What became of one document."""
-
-    source: str
-    # None if it was refused.
-    valid: bool | None
-    notes: list[Note]
-    refused: str | None = None
-    # Relative to the report.
-    output: str | None = None
+# A batch is closed once it has this many bytes or documents.
+_BATCH_BYTES = 1 << 18
+_BATCH_DOCUMENTS = 200
 
 
-class Migrated(NamedTuple):
-    outcomes: list[Outcome]
-    # None if there is nothing to write.
-    data: bytes | None
+class Planned(NamedTuple):
+    file: str | Unreadable
+    # The path of its output in the folder.
+    name: str
+
+    @property
+    def source(self) -> str:
+        return self.file if isinstance(self.file, str) else self.file.source
 
 
-def migrate_file(file: str | Unreadable, to: str, passed_over: PassedOver | None = None) -> Migrated:
-    """Migrate every document of a file, or none if one is refused. JSON Lines and arrays stay what they are."""
-    outcomes, documents = [], []
-    for item in read_documents(file, passed_over):
-        try:
-            if isinstance(item, Unreadable):
-                raise Refused(item.reason)
-            migration = migrate(item.data, to)
-        except (Refused, LimitError) as error:
-            return Migrated([Outcome(item.source, None, [], refused=str(error))], None)
-        outcomes.append(Outcome(item.source, not migration.errors, migration.notes))
-        documents.append(migration.document)
-    if not outcomes:
-        return Migrated([], None)
-    if outcomes[0].source.endswith("#/0") and outcomes[0].source != file:
-        return Migrated(outcomes, b"[\n" + b",\n".join(document.strip() for document in documents) + b"\n]\n")
-    return Migrated(outcomes, b"".join(documents))
-
-
-def plan(paths: Iterable[str], out: Path, passed_over: PassedOver) -> list[tuple[str | Unreadable, str]]:
+def plan(paths: Iterable[str], out: Path, passed_over: PassedOver) -> list[Planned]:
     """Each file with its place in `out`: its path below the folder that was named, or else its name."""
-    planned: list[tuple[str | Unreadable, str]] = []
+    planned: list[Planned] = []
     taken = {REPORT: "the report"}
     if not out.is_dir() and (out.exists() or out.suffix.lower() in (".vcon", ".json", ".jsonl", ".ndjson", ".gz")):
         raise SetupError(f"--out takes a folder, and {out} names a file; for one file, use: migrate FILE > NEW_FILE")
@@ -76,56 +49,105 @@ def plan(paths: Iterable[str], out: Path, passed_over: PassedOver) -> list[tuple
             if isinstance(file, Unreadable):
                 if file.source == path:
                     raise SetupError(f"{path}: {file.reason}")
-                planned.append((file, ""))
+                planned.append(Planned(file, ""))
                 continue
-            name = Path(os.path.relpath(file, path) if is_folder else os.path.basename(file)).as_posix()
+            name = file.removeprefix(os.path.join(path, "")) if is_folder else os.path.basename(file)
+            name = name.replace(os.sep, "/")
             if name == REPORT and not any(read_documents(file, passed_over)):
                 continue
             if taken.setdefault(name, file) != file:
                 raise SetupError(f"{taken[name]} and {file} would both be {out / name}; migrate them one at a time")
-            planned.append((file, name))
+            planned.append(Planned(file, name))
     for name in taken:
-        if os.path.lexists(out / name):
-            raise SetupError(f"{out / name} exists, and no file is ever overwritten; choose an empty folder")
+        _check_is_free(os.path.join(out, name))
     return planned
 
 
-def migrate_into(
-    out: Path,
-    planned: list[tuple[str | Unreadable, str]],
-    to: str,
-    tell: Callable[[Outcome], None],
-    passed_over: PassedOver,
-) -> None:
-    """Write each file in turn, and the report last. Work that is cut short leaves a report that says so.
+def _check_is_free(path: str | Path) -> None:
+    if os.path.lexists(path):
+        raise SetupError(f"{path} exists, and no file is ever overwritten; choose an empty folder")
+
+
+def read_batches(planned: list[Planned], passed_over: PassedOver | None = None) -> Iterator[list[Task]]:
+    """The documents of all files in order, a few at a time. A batch can hold many files, or a part of one."""
+    batch, size = [], 0
+    for position, (file, name) in enumerate(planned):
+        for item in read_documents(file, passed_over):
+            batch.append(Task(position, name or None, item))
+            size += len(item.data) if isinstance(item, Document) else 0
+            is_archive = isinstance(item, Document) and item.container == "archive"
+            if size >= _BATCH_BYTES or len(batch) == _BATCH_DOCUMENTS:
+                yield batch
+                batch, size = [], 0
+            # An archive is refused as a whole, for which its first document is enough.
+            if is_archive:
+                break
+    if batch:
+        yield batch
+
+
+def write_documents(documents: Iterator[Document], stream: IO[bytes], may_compress: bool = True) -> None:
+    """Write the documents of one file as they were held: alone, as JSON Lines or in an array, gzipped or not."""
+    first = next(documents)
+    is_gzipped = first.gzipped and may_compress
+    with gzip.GzipFile("", "wb", 6, stream, mtime=0) if is_gzipped else nullcontext(stream) as target:
+        if first.container == "array":
+            target.write(b"[\n" + first.data.strip())
+            target.writelines(b",\n" + document.data.strip() for document in documents)
+            target.write(b"\n]\n")
+        else:
+            target.writelines(document.data for document in chain((first,), documents))
+
+
+def make_output_folder(out: Path, planned: list[Planned]) -> None:
+    if first := next((each for each in planned if each.name), None):
+        _make_folder(out, Path(first.source).absolute().parents[first.name.count("/")], out)
+    out.mkdir(parents=True, exist_ok=True)
+
+
+def write_files(out: Path, planned: list[Planned], results: Iterable[Done], ledger: Ledger, options: Options) -> None:
+    """Write each file in turn, whole or not at all, and the report last. If the work is cut short, that says so.
 
     The report quotes the documents, so it gets only the permissions that all of them grant.
     """
-    done: list[list[Outcome]] = []
-    report_mode = ANYONE
+    finished, report_mode, mode_for = 0, ANYONE, _modes_in(out)
     try:
-        for file, name in planned:
-            outcomes, data = migrate_file(file, to, passed_over)
-            source = Path(outcomes[0].source if isinstance(file, Unreadable) else file)
-            mode = ANYONE & mode_of_copy(source, out) if os.path.exists(source) else OWNER
+        for position, of_file in groupby(results, attrgetter("file")):
+            source, path = planned[position].source, out / planned[position].name
+            mode = mode_for(source)
             report_mode &= mode
-            if data is None:
-                done.append(outcomes)
-            else:
-                _make_folder((out / name).parent, source.absolute().parent, out)
-                with _created(out / name, gzip.compress(data, mtime=0) if name.lower().endswith(".gz") else data, mode):
-                    done.append([msgspec.structs.replace(outcome, output=name) for outcome in outcomes])
-            for outcome in outcomes:
-                tell(outcome)
+            with ledger.recording(of_file) as documents:
+                # Take the first document before making a folder, which a refused file does not need.
+                first = next(documents)
+                if not path.parent.is_dir():
+                    _make_folder(path.parent, Path(source).absolute().parent, out)
+                with replacing(path, mode) as stream:
+                    write_documents(chain((first,), documents), stream)
+                    _check_is_free(path)
+            finished = position + 1
+        finished = len(planned)
     finally:
-        remaining = [file.source if isinstance(file, Unreadable) else file for file, _ in planned[len(done) :]]
-        if documents := msgspec.to_builtins(list(chain.from_iterable(done))):
-            head = {"format": FORMAT, "version": VERSION, "complete": not remaining, "to": to}
-            report = head | {"remaining": remaining, "documents": documents}
-            out.mkdir(parents=True, exist_ok=True)
-            # The standard encoder is used because msgspec's refuses the lone surrogates that a note can quote.
-            with _created(out / REPORT, json.dumps(report, separators=(",", ":")).encode() + b"\n", report_mode):
-                pass
+        if ledger.standings:
+            with replacing(out / REPORT, report_mode) as stream:
+                ledger.write_report(stream, options, [each.source for each in planned[finished:]])
+                _check_is_free(out / REPORT)
+
+
+def _modes_in(out: Path) -> Callable[[str], int]:
+    """A function from a file to the permissions of its copy. It works them out once for like files of one folder."""
+    known: dict[object, int] = {}
+
+    def mode_for(source: str) -> int:
+        try:
+            status = os.lstat(source)
+            key = source if stat.S_ISLNK(status.st_mode) else (os.path.dirname(source), status.st_mode, status.st_gid)
+            if key not in known:
+                known[key] = ANYONE & mode_of_copy(Path(source), out)
+            return known[key]
+        except OSError:
+            return OWNER
+
+    return mode_for
 
 
 def _make_folder(folder: Path, source: Path, out: Path) -> None:
@@ -134,17 +156,3 @@ def _make_folder(folder: Path, source: Path, out: Path) -> None:
         if folder != out:
             _make_folder(folder.parent, source.parent, out)
         folder.mkdir(mode_of_copy(source, out), parents=True)
-
-
-@contextmanager
-def _created(path: Path, data: bytes, mode: int) -> Iterator[None]:
-    """A new file, which is removed again unless it is whole and the block has ended."""
-    try:
-        with create(path, mode) as stream:
-            stream.write(data)
-        yield
-    except FileExistsError:
-        raise
-    except BaseException:
-        path.unlink(missing_ok=True)
-        raise

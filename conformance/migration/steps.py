@@ -9,8 +9,10 @@ from conformance.drafts.draft import Draft
 from conformance.drafts.registry import description
 from conformance.drafts.revision import RenameParameter, Revision
 from conformance.drafts.revisions import CORE_04, CORE_05, SYNTAX_002
+from conformance.migration.assumptions import assume_attachments, assume_timezone
 from conformance.migration.content import HOLDERS, upgrade_to_002
-from conformance.migration.editor import Journey, Node
+from conformance.migration.editor import Journey, Node, nested_types
+from conformance.migration.habits import follow_advice
 from conformance.migration.to_core04 import upgrade_to_core04
 from conformance.migration.to_core05 import upgrade_to_core05
 
@@ -56,15 +58,15 @@ def step_to(revision: Revision) -> MigrationStep | None:
 def _paths(draft: Draft, path: tuple[str, ...], owner: str) -> Iterator[tuple[tuple[str, ...], str]]:
     """Each place where an object can be, outermost first, with the name of its type."""
     yield path, owner
-    for parameter in draft.objects[owner].parameters.values():
-        if inner := draft.object_in(parameter):
-            yield from _paths(draft, (*path, parameter.name), inner.name)
+    for name, inner in nested_types(draft, owner):
+        yield from _paths(draft, (*path, name), inner)
 
 
 def take_steps(root: Node, journey: Journey) -> None:
     """Takes every step up to the target, whatever the label says, since documents mix old and new."""
-    lineage = reversed(list(journey.target.revision.lineage()))
-    steps = [(revision, step) for revision in lineage if (step := step_to(revision))]
+    steps = _steps_up_to(journey.target.revision)
+    # The steps look for the arrays and the names of extensions, so those are put right first.
+    follow_advice(root, journey.target, only_root=True)
     for position, (revision, step) in enumerate(steps, 1):
         for path, names in step.renames:
             for node, (old, new) in product(_nodes_at(root, path), names.items()):
@@ -73,6 +75,16 @@ def take_steps(root: Node, journey: Journey) -> None:
                     node.rename(old, final if final in node.members else new)
         if step.convert:
             step.convert(root, journey)
+    # The step to core-04 has done this for its own objects, before later steps derived anything from them.
+    if steps[-1][1].convert is not upgrade_to_core04:
+        follow_advice(root, journey.target)
+        assume_timezone(root, journey.target, journey.zone)
+    assume_attachments(root, journey)
+
+
+@cache
+def _steps_up_to(target: Revision) -> list[tuple[Revision, MigrationStep]]:
+    return [(revision, step) for revision in reversed(list(target.lineage())) if (step := step_to(revision))]
 
 
 def _nodes_at(root: Node, path: str) -> list[Node]:

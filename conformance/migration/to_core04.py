@@ -1,21 +1,25 @@
 """From the older syntaxes, the earlier drafts of 0.4.0 and the habits of libraries, to core-04."""
 
 import re
+from itertools import takewhile
 from typing import Any
 
+from conformance.drafts.model import Choice, Presence
+from conformance.drafts.registry import description
+from conformance.drafts.revisions import CORE_04
 from conformance.drafts.revisions.core04.objects import DIALOG
-from conformance.drafts.syntaxes import is_date, uuid_groups
-from conformance.migration.content import describe_bodies
+from conformance.drafts.syntaxes import uuid_groups
+from conformance.migration.assumptions import assume_timezone
+from conformance.migration.bodies import describe_bodies
 from conformance.migration.editor import Journey, Node, as_index, flattened, indices, is_understood
 from conformance.migration.exact import plain, write
-from conformance.migration.extensions import has_unknown_extension, upgrade_extension_names
+from conformance.migration.extensions import give_default_indices, has_unknown_extension, upgrade_extension_names
+from conformance.migration.habits import follow_advice
 
 CALLS = ("original", "consultation", "target_dialog")
 
 _NIL = "0" * 32
 _SESSION_HEADER = re.compile(r"\s*+([\w-]++)\s*+(?:;\s*+remote\s*+=\s*+([\w-]++)\s*+)?", re.IGNORECASE)
-_LOOSE_DATE = re.compile(r"(\d{4}-\d\d-\d\d)[Tt ](\d\d:\d\d:\d\d(?:\.\d++)?) ?(?:[Zz]|UTC|([+-]\d\d):?(\d\d))")
-_KEY_EVENTS = {"dtmfdown": "keydown", "dtmfup": "keyup"}
 # What core-03 allowed on a type of dialog and core-04 does not.
 _NOW_FORBIDDEN = {
     "transfer": ("session_id", "party_history", "message_id"),
@@ -25,25 +29,27 @@ _NOW_FORBIDDEN = {
 
 
 def upgrade_to_core04(root: Node, journey: Journey) -> None:
-    _upgrade_references(root)
-    for attachment in root.children("attachments"):
-        _respell_date(attachment, "start")
     for analysis in root.children("analysis"):
         if type(plain(version := analysis.get("schema_version"))) in (int, float):
             analysis.put("schema_version", write(version), "as a string, which schema is", "renamed")
         analysis.rename("schema_version", "schema")
     upgrade_extension_names(root)
+    later = takewhile(lambda revision: revision is not CORE_04, journey.target.revision.lineage())
+    # A document of a later revision can give a name another meaning than core-04 does.
+    draft = journey.target if any(revision.syntax == journey.label for revision in later) else description(CORE_04)
+    follow_advice(root, draft)
+    assume_timezone(root, draft, journey.zone)
+    _upgrade_references(root)
     is_extended, dialogs = has_unknown_extension(root), root.elements("dialog")
     for dialog in dialogs.values():
-        if dialog.get("type") in ("audio", "video") and not is_extended:
-            dialog.put("type", "recording", "recording, the type for audio and video")
         _upgrade_dialog(dialog)
+        if "disposition" in dialog.members and not is_extended:
+            _set_disposition_aside(dialog)
     for dialog in dialogs.values():
         if dialog.get("type") == "transfer":
             _use_single_indices(root, dialogs, dialog)
     describe_bodies(root)
-    for name in ("created_at", "updated_at"):
-        _respell_date(root, name)
+    give_default_indices(root, journey.target)
     if not journey.target.traits.has_sessions:
         _fill_unknown_calls(root)
 
@@ -81,11 +87,19 @@ def _upgrade_dialog(dialog: Node) -> None:
     for name in _NOW_FORBIDDEN.get(str(dialog.get("type")), ()):
         if is_understood(dialog.get(name), DIALOG.parameters[name]):
             dialog.drop(name, f"not allowed on the type {dialog.get('type')} since core-04")
-    _respell_date(dialog, "start")
-    for entry in dialog.children("party_history"):
-        if event := _KEY_EVENTS.get(str(entry.get("event"))):
-            entry.put("event", event, f"now {event}", "renamed")
-        _respell_date(entry, "time")
+
+
+def _set_disposition_aside(dialog: Node) -> None:
+    """Moves an outcome such as ANSWERED off a dialog that took place, to where its producers write it today."""
+    parameter, value, meta = DIALOG.parameters["disposition"], dialog.get("disposition"), dialog.get("meta")
+    is_unwanted = parameter.presence_for(DIALOG.variant_of(dialog.members)) is Presence.DISCOURAGED
+    is_listed = isinstance(parameter.kind, Choice) and value in parameter.kind.values
+    if not is_unwanted or is_listed or not isinstance(value, str):
+        return
+    if meta is None:
+        dialog.put("meta", {}, "an object for a disposition that the draft does not have")
+    if meta is None or (isinstance(meta, dict) and meta.get("disposition", value) == value):
+        dialog.move("disposition", next(dialog.children("meta")), "disposition")
 
 
 def _session_ids(value: Any) -> Any:
@@ -97,14 +111,6 @@ def _session_ids(value: Any) -> Any:
     if not local or not remote:
         return value
     return {} if local == remote == _NIL else {"local": local, "remote": remote}
-
-
-def _respell_date(node: Node, name: str) -> None:
-    value = node.get(name)
-    if isinstance(value, str) and (parts := _LOOSE_DATE.fullmatch(value)):
-        date = f"{parts[1]}T{parts[2]}{f'{parts[3]}:{parts[4]}' if parts[3] else 'Z'}"
-        if is_date(date):
-            node.put(name, date, "the same instant, spelt as RFC 3339 asks", "renamed")
 
 
 def _use_single_indices(root: Node, dialogs: dict[int, Node], transfer: Node) -> None:

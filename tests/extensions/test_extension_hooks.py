@@ -39,7 +39,7 @@ def test_data_that_cannot_be_generated_is_an_error_that_names_the_rule(cli, writ
     assert (done.returncode, "seat.party.seat.row" in done.stderr, (tmp_path / "set").exists()) == (2, True, False)
 
 
-@pytest.mark.parametrize(("old", "new"), [(["a"], "x"), (["a", 5], ["b"]), ("a", ["b"])])
+@pytest.mark.parametrize(("old", "new"), [(["a"], 7), (["a", 5], ["b"]), ("a", ["b"])])
 def test_migration_keeps_a_must_support_that_it_cannot_merge(cli, write, tmp_path, old, new):
     write("a.vcon", json.dumps({"vcon": "0.3.0", "must_support": old, "critical": new}))
     cli("migrate", "a.vcon", "--out", "new")

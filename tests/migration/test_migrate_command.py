@@ -77,18 +77,20 @@ def test_usage_faults_write_nothing(cli, write, tmp_path, arguments, words):
 @pytest.mark.parametrize(("cause", "status"), [(KeyboardInterrupt(), 130), (OSError(28, "No space left"), 2)])
 def test_work_that_is_cut_short_says_what_is_left(write, tmp_path, monkeypatch, capsys, cause, status):
     paths = [str(write(f"in/{name}.vcon", OLD)) for name in "abc"]
-    migrate_file = files.migrate_file
+    write_documents, written = files.write_documents, []
 
-    def stop_at_the_second(file, *rest):
-        if file == paths[1]:
+    def stop_in_the_second(documents, stream):
+        write_documents(documents, stream)
+        written.append(stream)
+        if len(written) == 2:
             raise cause
-        return migrate_file(file, *rest)
 
-    monkeypatch.setattr(files, "migrate_file", stop_at_the_second)
+    monkeypatch.setattr(files, "write_documents", stop_in_the_second)
     monkeypatch.setattr("signal.signal", lambda *_: None)
     assert main(["migrate", *paths, "--out", str(tmp_path / "out")]) == status
     report = json.loads((tmp_path / "out/migration-report.json").read_text())
     assert (report["complete"], report["remaining"], len(report["documents"])) == (False, paths[1:], 1)
+    assert {path.name for path in (tmp_path / "out").iterdir()} == {"a.vcon", "migration-report.json"}
     said = capsys.readouterr().err
     assert "holds 1 of 3 files" in said
     assert "again with an empty folder" in said

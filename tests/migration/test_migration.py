@@ -66,7 +66,7 @@ def test_the_target_002_takes_only_the_first_step():
         ({"dialog": [text(encoding=None)]}, "/dialog/0/encoding", "none"),
         ({"dialog": [call(body="AAAA", mimetype="audio/ogg")]}, "/dialog/0/encoding", "base64url"),
         ({"dialog": [call(body="AAAA")]}, "/dialog/0/encoding", None),
-        ({"dialog": [call(body="AA==", encoding="base64")]}, "/dialog/0/encoding", "base64"),
+        ({"dialog": [call(body="AA==", encoding="base64")]}, "/dialog/0/encoding", "base64url"),
         ({"dialog": [call(alg="SHA-512", signature="00" * 64)]}, "/dialog/0/content_hash", f"sha512-{DIGEST}"),
         ({"dialog": [call(alg="SHA-512", signature=f"{DIGEST}==")]}, "/dialog/0/content_hash", f"sha512-{DIGEST}"),
         ({"dialog": [call(alg="LMOTS", signature=DIGEST)]}, "/dialog/0/signature", DIGEST),

@@ -154,7 +154,14 @@ DRAFT = define_extension(
         "11.3": "rights of the data subject",
     },
     sites=(
-        Site("attachments", "lb.attachment", ("purpose", _MARK), "lb.body", settle=_settle),
+        Site(
+            "attachments",
+            "lb.attachment",
+            ("purpose", _MARK),
+            "lb.body",
+            settle=_settle,
+            zero_for_none=("party", "dialog"),
+        ),
         Site("attachments", "lb.former", ("type", _MARK), when=lambda each: "purpose" not in each, telling=False),
     ),
     objects=_OBJECTS,

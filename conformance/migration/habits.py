@@ -1,0 +1,79 @@
+"""Applying the advice that rests on no guess, and so the certain ones among the habits of producers."""
+
+from collections.abc import Callable
+from functools import cache
+from typing import Any
+
+from conformance.advice.model import OtherName, Suggestion
+from conformance.advice.suggesting import homes_of, suggest
+from conformance.documents.findings import Fix
+from conformance.drafts.draft import Draft
+from conformance.drafts.model import Choice, Kind, ObjectType, Text, by_json_type
+from conformance.drafts.syntaxes import SYNTAXES
+from conformance.migration.assumptions import local_time
+from conformance.migration.editor import Node, is_empty
+from conformance.migration.exact import plain, write
+from conformance.migration.extensions import has_unknown_extension
+from conformance.util.text import shorten
+
+Test = Callable[[Any], object]
+
+
+def follow_advice(root: Node, draft: Draft, only_root: bool = False) -> None:
+    """Mends the names and values that `draft` does not have. Its former names are left to the steps."""
+    is_extended = has_unknown_extension(root)
+    for owner, node in [(draft.root, root)] if only_root else root.objects(draft):
+        tests = _tests(draft, owner.name)
+        # Names come first, since the advice on a value can rest on another member.
+        for name in [name for name in node.members if name not in tests and name not in owner.legacy_names]:
+            if not is_extended and homes_of(draft, owner, name):
+                _follow(draft, owner, node, name)
+        doubtful = [
+            name
+            for name, value in node.members.items()
+            if name in tests and name != "body" and (test := tests[name].get(type(value), _never)) and not test(value)
+        ]
+        # A dialog's type comes last, since its media type can settle it.
+        for name in sorted(doubtful, key=lambda name: name == "type"):
+            kind = owner.parameters[name].kind
+            # An extension that is not known may have added the value to the list.
+            if not (is_extended and isinstance(kind, Choice) and kind.extensible):
+                _follow(draft, owner, node, name)
+
+
+@cache
+def _tests(draft: Draft, owner: str) -> dict[str, dict[type, Test | None]]:
+    """For each parameter and each of its JSON types, a quick test of a good value. None passes any."""
+    return {
+        name: {json_type: _test_of(kind) for json_type, kind in by_json_type(parameter.kind).items()}
+        for name, parameter in draft.objects[owner].parameters.items()
+    }
+
+
+def _test_of(kind: Kind) -> Test | None:
+    if isinstance(kind, Text | Choice) and kind.syntax:
+        return SYNTAXES[kind.syntax].accepts
+    return kind.values.__contains__ if isinstance(kind, Choice) else None
+
+
+def _never(value: object) -> bool:
+    return False
+
+
+def _follow(draft: Draft, owner: ObjectType, node: Node, name: str) -> None:
+    suggestion = suggest(draft, owner, {key: plain(value) for key, value in node.members.items()}, name)
+    if suggestion and (fix := suggestion.fix if suggestion.certain else _for_local_time(suggestion, node, name)):
+        for gone in fix.remove:
+            node.drop(gone, "empty" if is_empty(node.get(gone)) else "its parameter is there too and says the same")
+        for old, new in fix.rename.items():
+            node.rename(old, new)
+        for key, value in fix.put.items():
+            node.put(key, value, f"now {shorten(write(value), 60)}", "renamed")
+
+
+def _for_local_time(suggestion: Suggestion, node: Node, name: str) -> Fix | None:
+    """A date that lacks only its offset goes to its home all the same, where a stated zone will mend it."""
+    is_certain = isinstance(suggestion.habit, OtherName) and suggestion.habit.certain
+    if is_certain and suggestion.home and local_time(node.get(name)):
+        return Fix(rename={name: suggestion.home})
+    return None

@@ -1,0 +1,149 @@
+"""What became of each document, kept in flat memory, and the report that is made of it."""
+
+import json
+import shutil
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
+from itertools import chain
+from typing import IO, NamedTuple
+
+import msgspec
+
+from conformance.migration.api import Migrator, Options, Refused
+from conformance.migration.editor import Note
+from conformance.migration.outlook import Standing, standing_of
+from conformance.util.errors import LimitError
+from conformance.validator.sources import Document, Unreadable
+
+FORMAT = "vcon-conformance-migration"
+VERSION = 1
+
+_MOST_NAMED = 10
+_IN_AN_ARCHIVE = "this is an archive, which is never rewritten; unpack it and migrate the folder"
+
+
+class Outcome(msgspec.Struct, omit_defaults=True):
+    """The report's entry for one document."""
+
+    source: str
+    # None if it was refused.
+    valid: bool | None
+    notes: list[Note]
+    refused: str | None = None
+    # Relative to the report.
+    output: str | None = None
+
+
+class Task(NamedTuple):
+    """One document to migrate."""
+
+    # The position of its file among all files, and the name of that file's output.
+    file: int
+    output: str | None
+    item: Document | Unreadable
+
+
+class Done(NamedTuple):
+    """The result of a task."""
+
+    file: int
+    # With the migrated bytes, or with the reason for refusing it.
+    item: Document | Unreadable
+    # Its Outcome as JSON, which is cheaper to send between processes.
+    entry: bytes
+    standing: Standing
+
+
+def migrate_batch(tasks: list[Task], options: Options) -> list[Done]:
+    migrator = Migrator(options)
+    return [_perform(task, migrator) for task in tasks]
+
+
+def _perform(task: Task, migrator: Migrator) -> Done:
+    item = task.item
+    try:
+        if isinstance(item, Unreadable):
+            raise Refused(item.reason)
+        if item.container == "archive":
+            raise Refused(_IN_AN_ARCHIVE)
+        migration = migrator.migrate(item.data)
+    except (Refused, LimitError) as error:
+        entry = _encode(Outcome(item.source, None, [], refused=str(error)))
+        return Done(task.file, Unreadable(item.source, str(error)), entry, Standing(None))
+    entry = _encode(Outcome(item.source, not migration.errors, migration.notes, output=task.output))
+    return Done(task.file, item._replace(data=migration.document), entry, standing_of(migration, item.data, migrator))
+
+
+def _encode(value: object) -> bytes:
+    try:
+        return msgspec.json.encode(value)
+    except UnicodeEncodeError:
+        # Only the standard encoder takes the lone surrogates that a note can quote.
+        return json.dumps(msgspec.to_builtins(value), separators=(",", ":")).encode()
+
+
+class Ledger:
+    """The outcomes of all files that are finished. `spool` is an empty temporary file for their entries."""
+
+    def __init__(self, spool: IO[bytes]) -> None:
+        self._spool = spool
+        # Where the entries of the finished files end.
+        self._end = 0
+        self.standings: Counter[Standing] = Counter()
+        # The documents that were not written because their file holds a refused one.
+        self.held_back = 0
+        # The first few, for the terminal.
+        self.refusals: list[Unreadable] = []
+
+    @contextmanager
+    def recording(self, results: Iterator[Done]) -> Iterator[Iterator[Document]]:
+        """Gives the documents of one file to write, and records them once the block has ended.
+
+        If one is refused, the block ends early, and only the refusals are recorded.
+        """
+        pending: Counter[Standing] = Counter()
+        refused: list[Done] = []
+
+        def documents() -> Iterator[Document]:
+            for done in results:
+                if isinstance(done.item, Unreadable):
+                    refused.append(done)
+                    raise Refused(done.item.reason)
+                self._add(done, pending)
+                yield done.item
+
+        try:
+            yield documents()
+        except Refused:
+            self.held_back += pending.total()
+            pending.clear()
+            self._spool.seek(self._end)
+            for done in chain(refused, results):
+                if isinstance(done.item, Unreadable):
+                    self._add(done, pending)
+                    self.refusals += [done.item][: _MOST_NAMED - len(self.refusals)]
+                else:
+                    self.held_back += 1
+        self.standings.update(pending)
+        self._end = self._spool.tell()
+
+    def _add(self, done: Done, pending: Counter[Standing]) -> None:
+        self._spool.write(done.entry + b",\n")
+        pending[done.standing] += 1
+
+    def outcomes(self) -> Iterator[Outcome]:
+        self._rewind(self._end)
+        return (msgspec.convert(json.loads(line[:-2]), Outcome) for line in self._spool)
+
+    def write_report(self, stream: IO[bytes], options: Options, remaining: list[str]) -> None:
+        """Write the report. This is the last use of the ledger's entries."""
+        head = {"format": FORMAT, "version": VERSION, "complete": not remaining, **options._asdict()}
+        stream.write(_encode(head | {"remaining": remaining})[:-1] + b',"documents":[\n')
+        self._rewind(self._end - len(b",\n"))
+        shutil.copyfileobj(self._spool, stream)
+        stream.write(b"\n]}\n")
+
+    def _rewind(self, end: int) -> None:
+        self._spool.truncate(end)
+        self._spool.seek(0)
