@@ -1,0 +1,64 @@
+"""One gap for a terminal: in a line or two, or with all its evidence."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from conformance.drafts import DEFAULT_DRAFT
+from conformance.operations import OPERATIONS
+from conformance.reports.cases import diff_lines, elsewhere
+from conformance.reports.style import Style
+from conformance.results.gaps import Gap
+from conformance.results.log import Input
+from conformance.results.view import View
+from conformance.util.text import counted, shorten
+from conformance.vectors.excerpt import excerpt
+
+
+def short_gap(gap: Gap, style: Style, lines: int = 2, draft: str = DEFAULT_DRAFT) -> list[str]:
+    """Its title, what its fix would clear, and its id. Its draft is named unless it is `draft`."""
+    operations = list(dict.fromkeys(place.operation for place in gap.places))
+    where = gap.operation + (f" +{len(operations) - 1}" if operations[1:] else "")
+    section = f"§{gap.section}" if gap.draft == draft else f"{gap.draft} §{gap.section}"
+    text = f"  {gap.severity} {section} {where}: {gap.message}"
+    first, *rest = style.wrap(text, indent=4, most=lines, tail=f"clears {gap.clears:,}  {gap.id}")
+    return [first.replace(gap.severity, style(gap.severity, gap.severity), 1), *rest]
+
+
+def whole_gap(view: View, gap: Gap, folder: Path, style: Style) -> Iterator[str]:
+    """No line is wrapped, so that the paths and the command can be copied."""
+    place = style(f"{gap.draft} §{gap.section}", "bold")
+    weight = style(f"{gap.severity} ({gap.harm})", gap.severity)
+    yield f"{place} {weight} {style(f'{gap.kind} in {gap.operation}: {gap.message}')}"
+    evidence = view.input_of(gap)
+    if gap.difference:
+        yield from (
+            style(f"  {line}", colour)
+            for line, colour in zip(diff_lines(gap.difference), ("error", "good"), strict=True)
+        )
+    elif shown := _excerpt(gap, evidence):
+        yield style(f"  at      {shown}")
+    if gap.finding:
+        yield style(f"  finding {shorten(gap.finding, 300)}")
+    if gap.places[1:]:
+        yield style(f"  also in {elsewhere(gap)}")
+    if gap.rules[1:]:
+        yield style(f"  rules   {shorten(', '.join(gap.rules), 110)}")
+    if gap.answer:
+        yield style(f"  said    {shorten(' '.join(gap.answer.split()), 300)}")
+    yield style(f"  gap     {gap.id}: {_effect(gap)}")
+    size = "a likeness, as only --show-values keeps your values" if evidence.digest else f"{len(evidence.data):,} bytes"
+    yield style(f"  input   {folder / gap.input} ({size})")
+    if gap.output:
+        yield style(f"  output  {folder / gap.output}")
+    yield style(f"  repeat  {gap.command}", "dim")
+
+
+def _effect(gap: Gap) -> str:
+    hidden = f", and let {gap.hides:,} more be judged" if gap.hides else ""
+    return f"shows on {counted(len(gap.vectors), 'vector')}; its fix alone would clear {gap.clears:,}{hidden}"
+
+
+def _excerpt(gap: Gap, evidence: Input) -> str:
+    if evidence.digest or OPERATIONS[gap.operation].takes != "vcon" or gap.kind == "writes-invalid":
+        return gap.pointer
+    return excerpt(evidence.data, evidence.vector.pointer if gap.rules else gap.pointer)
