@@ -7,6 +7,8 @@ import pytest
 
 # Another interpreter can be named, to see which tests an installed release fails.
 PYTHON = os.environ.get("VCON_TEST_PYTHON", sys.executable)
+# What a command prints would depend on it.
+os.environ["COLUMNS"] = "80"
 
 
 @pytest.fixture

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from conformance.cli.generate import add_recipe, recipe_of
-from conformance.cli.options import add_out, add_python, add_timeout, count, python_of, seconds
+from conformance.cli.options import add_out, add_python, add_timeout, add_verbosity, count, python_of, seconds
 from conformance.cli.progress import progress_bar
 from conformance.extensions.discovery import get_draft
 from conformance.generation.recipes import usable_sites
@@ -15,6 +15,7 @@ from conformance.operations import GENERAL
 from conformance.reports import terminal
 from conformance.reports.style import Style
 from conformance.runner import disagreements
+from conformance.runner.disagreements import Disagreement
 from conformance.runner.fuzzing import FOUND, Campaign, fuzz
 from conformance.runner.plan import Plan, claimed_drafts
 from conformance.transports.discovery import Target, find_target
@@ -34,6 +35,7 @@ def configure(parser: ArgumentParser) -> None:
     parser.add_argument("--operation", action="append", default=[], type=str.lower, choices=GENERAL)
     add_timeout(parser)
     add_python(parser)
+    add_verbosity(parser)
     add_recipe(parser)
 
 
@@ -50,12 +52,18 @@ def main(arguments: Namespace) -> int:
         campaign = Campaign(plan, recipes, arguments.seed, most, arguments.time or math.inf)
         folder, views, documents = fuzz(campaign, arguments.out, progress)
     style = Style(sys.stdout)
-    print(*terminal.render(views, folder, style), sep="\n")
+    found = disagreements.disagreements(views)
     if len(targets) > 1:
-        disagreements.write(folder, found := disagreements.disagreements(views))
-        print(*_disagreements(found, folder, style), sep="\n")
-    saved = f" The evidence is a set of vectors in {folder / FOUND}." if (folder / FOUND).exists() else ""
-    print(style(f"Generated {counted(documents, 'document')} from the seed {arguments.seed}.{saved}"))
+        disagreements.write(folder, found)
+
+    def added(most: int | None) -> Iterator[str]:
+        yield from _disagreements(found, most, folder, style) if len(targets) > 1 else ()
+        where = f"{folder / FOUND}" if most is None else f"{FOUND}, beside the results"
+        saved = f" The evidence is a set of vectors in {where}." if (folder / FOUND).exists() else ""
+        words = f"Generated {counted(documents, 'document')} from the seed {arguments.seed}.{saved}"
+        yield from [style(words)] if most is None else style.wrap(words)
+
+    print(*terminal.render(views, folder, style, arguments.verbosity, added), sep="\n")
     return 0 if all(view.verdict() == "conforms" for view in views) else 1
 
 
@@ -65,10 +73,13 @@ def _default_drafts(target: Target, arguments: Namespace) -> Iterator[str]:
             yield draft.name
 
 
-def _disagreements(found: list[disagreements.Disagreement], folder: Path, style: Style) -> Iterator[str]:
-    for each in found:
-        yield ""
-        yield style(f"{each.draft} §{each.section}", "bold") + style(f" {each.operation} of {folder / each.input}")
-        yield from style.table("<<", [[name, shorten(answer, 100)] for name, answer in each.answers.items()])
+def _disagreements(found: list[Disagreement], most: int | None, folder: Path, style: Style) -> Iterator[str]:
+    """Each is on the evidence of a gap, so a short report has fewer of them than of gaps."""
+    shown, line = (found, style) if most is None else (found[: most // 2], style.fit)
+    folder = folder if most is None else Path()
+    left_out = f", {len(found) - len(shown):,} not shown" if len(shown) < len(found) else ""
+    yield line(f"{counted(len(found), 'disagreement')}{left_out}: {folder / disagreements.FILE}", "bold")
+    for each in shown:
+        yield line(f"  {each.draft} §{each.section} {each.operation} of {folder / each.input}")
+        yield from (line(f"    {name}: {shorten(answer, 100)}") for name, answer in each.answers.items())
     yield ""
-    yield style(f"{counted(len(found), 'disagreement')}: {folder / disagreements.FILE}")

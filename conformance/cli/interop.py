@@ -5,11 +5,11 @@ from argparse import ArgumentParser, Namespace
 from contextlib import ExitStack
 from pathlib import Path
 
-from conformance.cli.options import add_out, add_show_values, add_timeout
+from conformance.cli.options import add_out, add_show_values, add_timeout, add_verbosity
 from conformance.cli.progress import progress_bar
 from conformance.drafts import DEFAULT_DRAFT
 from conformance.extensions.discovery import get_draft
-from conformance.interop import pages
+from conformance.interop import pages, terminal
 from conformance.interop.attendance import Attendance, save_answers
 from conformance.interop.event import NAMES, PAGE_NAME, hold
 from conformance.interop.kit import export_kit
@@ -34,6 +34,7 @@ def configure(parser: ArgumentParser) -> None:
     add_timeout(parser)
     parser.add_argument("--relay", type=Path, metavar="FILE", help="the vCon to pass through all (default: a call)")
     add_show_values(parser)
+    add_verbosity(parser)
     parser.add_argument(
         "--kit", type=Path, metavar="DIR", help="write tasks as files, with what the participants wrote"
     )
@@ -69,7 +70,7 @@ def main(arguments: Namespace) -> int:
         folder = running.enter_context(claimed(arguments.out))
         event = hold(attendance, relayed, folder, lambda done: progress("cells", done, None))
         files.write_whole(folder / PAGE_NAME, pages.as_markdown(event).encode(), relayed.mode)
-    print(*pages.for_terminal(event, folder, Style(sys.stdout)), sep="\n")
+    print(*terminal.render(event, folder, Style(sys.stdout), arguments.verbosity), sep="\n")
     return event.status
 
 

@@ -3,7 +3,7 @@
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from conformance.cli.options import add_out
+from conformance.cli.options import add_out, add_verbosity
 from conformance.cli.verdict import add_baseline, baseline_of, conclude
 from conformance.results.folder import claimed, clear, save
 from conformance.results.merging import Part, merge
@@ -13,6 +13,7 @@ from conformance.results.reading import read_run
 def configure(parser: ArgumentParser) -> None:
     parser.add_argument("parts", nargs="+", type=Path, metavar="DIR", help="the folder or the log of each part")
     add_out(parser)
+    add_verbosity(parser)
     add_baseline(parser)
 
 

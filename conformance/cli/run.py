@@ -10,6 +10,7 @@ from conformance.cli.options import (
     add_selection,
     add_show_values,
     add_timeout,
+    add_verbosity,
     python_of,
     selection_of,
     shard,
@@ -48,6 +49,7 @@ def configure(parser: ArgumentParser) -> None:
     parser.add_argument("--operation", action="append", default=[], type=str.lower, choices=OPERATIONS)
     parser.add_argument("--profile", type=str.lower, choices=("storage",), help="run a checklist of known faults")
     parser.add_argument("--shard", type=shard, metavar="I/N", help="run one of N parts, to be merged later")
+    add_verbosity(parser)
     add_baseline(parser)
     add_selection(parser)
 

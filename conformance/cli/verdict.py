@@ -5,7 +5,7 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Sequence
 from pathlib import Path
 
-from conformance.reports import profile, terminal
+from conformance.reports import terminal
 from conformance.reports.comparison import against_baseline
 from conformance.reports.style import Style
 from conformance.results.baseline import Baseline, load_baseline
@@ -13,7 +13,6 @@ from conformance.results.gate import gate
 from conformance.results.view import View
 from conformance.util.errors import SetupError
 from conformance.util.shell import command_line
-from conformance.vectors.profiles import PROFILES
 
 
 def add_baseline(parser: ArgumentParser) -> None:
@@ -29,10 +28,7 @@ def baseline_of(arguments: Namespace) -> Baseline | None:
 
 def conclude(folder: Path, views: Sequence[View], baseline: Baseline | None, arguments: Namespace) -> int:
     style = Style(sys.stdout)
-    print(*terminal.render(views, folder, style), sep="\n")
-    for view in views:
-        if chosen := view.run.header.selection.profile:
-            print("", *profile.render(PROFILES[chosen], view, style), sep="\n")
+    print(*terminal.render(views, folder, style, arguments.verbosity), sep="\n")
     if baseline is None:
         return 0 if all(view.verdict() == "conforms" for view in views) else 1
     outcome = gate(baseline, views, arguments.fail_on_stale)

@@ -57,7 +57,7 @@ class Event(Struct, frozen=True):
     @property
     def status(self) -> int:
         """The exit status: 1 if something failed, 2 if there was nothing to judge, and otherwise 0."""
-        lost = any(leg.state == "refused" or any(each.severity == "error" for each in leg.faults) for leg in self.relay)
+        lost = any(leg.is_failure for leg in self.relay)
         if lost or any(cell.state == "fails" for cell in self.cells) or any(score.errors for score in self.scores):
             return 1
         relayed = any(leg.state == "passed on" for leg in self.relay)

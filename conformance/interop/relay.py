@@ -45,6 +45,10 @@ class Leg(Struct, frozen=True):
     # It was judged on the vCon that the relay began with, and the next participant does not get its output.
     aside: bool = False
 
+    @property
+    def is_failure(self) -> bool:
+        return self.state == "refused" or any(each.severity == "error" for each in self.faults)
+
 
 def relay(participants: Sequence[Participant], relayed: Relayed) -> Iterator[Leg]:
     document = original = relayed.data

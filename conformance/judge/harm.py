@@ -9,6 +9,14 @@ from conformance.vectors.manifest import Vector
 Harm = Literal["unsafe", "data-loss", "invalid-output", "refusal", "leniency"]
 # The worst comes first.
 HARMS: tuple[Harm, ...] = get_args(Harm)
+# What an implementation with a gap of each harm does.
+MEANINGS: dict[Harm, str] = {
+    "unsafe": "trusts or passes on what it must not",
+    "data-loss": "loses, changes or misreads values",
+    "invalid-output": "writes what others cannot read",
+    "refusal": "refuses or crashes on valid input",
+    "leniency": "lets invalid documents through",
+}
 
 # How the cause of a failure on a shape of the field set starts.
 FIELD_SHAPE = "field"

@@ -17,10 +17,12 @@ from conformance.vectors.excerpt import excerpt
 def short_gap(gap: Gap, style: Style, lines: int = 2, draft: str = DEFAULT_DRAFT) -> list[str]:
     """Its title, what its fix would clear, and its id. Its draft is named unless it is `draft`."""
     operations = list(dict.fromkeys(place.operation for place in gap.places))
-    where = gap.operation + (f" +{len(operations) - 1}" if operations[1:] else "")
+    where = counted(len(operations), "operation") if operations[2:] else ", ".join(operations)
     section = f"§{gap.section}" if gap.draft == draft else f"{gap.draft} §{gap.section}"
-    text = f"  {gap.severity} {section} {where}: {gap.message}"
-    first, *rest = style.wrap(text, indent=4, most=lines, tail=f"clears {gap.clears:,}  {gap.id}")
+    tail = f"clears {gap.clears:,}  {gap.id}"
+    # The operations are left out where that saves a line.
+    texts = (f"  {gap.severity} {place}: {gap.message}" for place in (f"{section} in {where}", section))
+    first, *rest = min((style.wrap(text, indent=4, most=lines, tail=tail) for text in texts), key=len)
     return [first.replace(gap.severity, style(gap.severity, gap.severity), 1), *rest]
 
 

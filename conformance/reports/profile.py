@@ -34,23 +34,22 @@ def checklist(profile: Profile, view: View) -> list[Item]:
     return items
 
 
-def render(profile: Profile, view: View, style: Style) -> Iterator[str]:
-    items = checklist(profile, view)
-    yield style(f"The {profile.name} profile for {view.claims.name}: {profile.title}", "bold")
+def render(profile: Profile, view: View, style: Style, is_short: bool = False) -> Iterator[str]:
+    """The short form fits the width, and has no remedies."""
+    items, line = checklist(profile, view), style.fit if is_short else style
+    yield line(f"The {profile.name} profile for {view.claims.name}: {profile.title}", "bold")
     rows: list[list[str | Cell]] = [["fault", "result", "sections"]]
     for check, state, gaps in items:
         sections = ", ".join(dict.fromkeys(f"{gap.draft} §{gap.section}" for gap in gaps))
         rows.append([check.fault, (state, _COLOURS[state]), sections])
-    yield from style.table("<<<", rows)
+    yield from style.table("<<<", rows, fit=is_short)
     found = [item.check for item in items if item.state == "found"]
-    if found:
+    if found and not is_short:
         yield ""
         yield from (style(f"  {check.fault}: ") + style(check.remedy, "dim") for check in found)
-    yield ""
     open_items = sum(item.state in ("inconclusive", "not tested") for item in items)
-    yield f"{len(found)} of {len(items)} listed faults found" + (
-        f", {open_items} without a result." if open_items else "."
-    )
+    unsettled = f", {open_items} without a result" if open_items else ""
+    yield line(f"{len(found)} of {len(items)} listed faults found{unsettled}.")
 
 
 def _among(check: ProfileCheck, vectors: Iterable[str]) -> bool:

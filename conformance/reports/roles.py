@@ -27,10 +27,13 @@ def verdict_in_words(view: View, draft: str | None = None) -> str:
     return f"conforms as {listing(earned, 'and')}" if earned else "earns no role"
 
 
+def detection_in_words(view: View, draft: str) -> str:
+    found = next((each for each in view.detections if each.draft == draft), None)
+    return f"; detects {found.detected:,} of {found.checks:,} checks" if found else ""
+
+
 def role_lines(view: View) -> Iterator[str]:
     """A line for each draft that was tested."""
-    for draft in view.drafts:
-        if view.verdict(draft) != "not claimed":
-            found = next((each for each in view.detections if each.draft == draft), None)
-            figure = f"; detects {found.detected:,} of {found.checks:,} checks" if found else ""
-            yield f"{draft}: {roles_in_words(each for each in view.roles if each.draft == draft)}{figure}"
+    for draft in view.tested_drafts:
+        roles = roles_in_words(each for each in view.roles if each.draft == draft)
+        yield f"{draft}: {roles}{detection_in_words(view, draft)}"

@@ -62,7 +62,8 @@ class Style:
         """
         tail = _start(printable(tail), self.width - indent - 4)
         room = self.width - (columns(tail) + 2 if tail else 0)
-        lines, rest = [], printable(text)
+        lines: list[str] = []
+        rest = printable(text)
         while columns(rest) > room and len(lines) < most - 1:
             start = _start(rest, self.width)
             space = (rest + " ").rfind(" ", 0, len(start) + 1)

@@ -1,136 +1,199 @@
 """A run, for reading in a terminal."""
 
-from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cached_property
 from pathlib import Path
 
-from conformance.operations import OPERATIONS
-from conformance.reports.cases import diff_lines, elsewhere, scope_notes
-from conformance.reports.roles import role_lines, verdict_in_words
-from conformance.reports.style import Cell, Style
-from conformance.results.gaps import Gap
-from conformance.results.log import Input
-from conformance.results.summary import FILE_NAME, ImplementationSummary, summary_of
-from conformance.results.view import Counts, View
-from conformance.util.text import counted, shorten
-from conformance.vectors.excerpt import excerpt
+from conformance.judge.harm import HARMS, MEANINGS, Harm
+from conformance.reports import counts, profile
+from conformance.reports.cases import scope_notes
+from conformance.reports.gap_lines import short_gap, whole_gap
+from conformance.reports.roles import detection_in_words, role_lines, roles_in_words, verdict_in_words
+from conformance.reports.style import MOST_LINES, Style, Verbosity, fitting
+from conformance.results.gaps import Gap, worst_first
+from conformance.results.summary import FILE_NAME, summary_of
+from conformance.results.view import View
+from conformance.util.shell import command_line
+from conformance.util.text import counted
+from conformance.vectors.profiles import PROFILES
 
-_VERDICT_COLOURS = {"conforms": "good", "does not conform": "error", "inconclusive": "warning", "not claimed": "dim"}
-_COUNT_HEADINGS = ("passed", "failed", "missed", "inconclusive", "not claimed")
+# So many gaps get all the lines that their titles need.
+_FOREMOST = 3
+# The tables are left out if they leave no room for so many gaps of each implementation.
+_BEFORE_TABLES = 6
+_LEGEND = "Gaps, worst first, each with the vectors that its fix alone clears and its id:"
+_SHARD = "This is one shard. The causes of refusals are settled when all are merged."
 
-
-def render(views: Sequence[View], folder: Path, style: Style) -> Iterator[str]:
-    """The lines for a run. The worst gaps and then the verdicts come last, where they stay on the screen."""
-    for view in views:
-        implementation, claims = summary_of(view), view.claims
-        title = f"{implementation.name} {implementation.version}".strip()
-        yield style(title, "bold") + style(f" ({', '.join(filter(None, (claims.transport, claims.runtime)))})")
-        yield ""
-        yield from _sections(implementation, style)
-        for gap in reversed(implementation.gaps):
-            yield ""
-            yield from _gap(view, gap, folder, style)
-        yield ""
-        yield from _operations(implementation, style)
-        yield from _layouts(implementation, style)
-        yield ""
-        yield _verdict(title, view, style)
-        yield from (style(f"  {line}") for line in role_lines(view))
-        yield from (style(note, "warning") for note in scope_notes(view))
-        yield ""
-    if views[0].run.header.selection.shard:
-        yield style("This is one shard. The causes of refusals are settled when all are merged.", "warning")
-    yield style(f"Results: {folder / FILE_NAME}")
+# What a command adds to the report, given how many entries it may list. That is None if there is no limit.
+Addition = Callable[[int | None], Iterable[str]]
 
 
-def _gap(view: View, gap: Gap, folder: Path, style: Style) -> Iterator[str]:
-    place = style(f"{gap.draft} §{gap.section}", "bold")
-    weight = style(f"{gap.severity} ({gap.harm})", gap.severity)
-    yield f"{place} {weight} {style(f'{gap.kind} in {gap.operation}: {gap.message}')}"
-    evidence = view.input_of(gap)
-    if gap.difference:
-        yield from (
-            style(f"  {line}", colour)
-            for line, colour in zip(diff_lines(gap.difference), ("error", "good"), strict=True)
-        )
-    elif shown := _excerpt(gap, evidence):
-        yield style(f"  at      {shown}")
-    if gap.finding:
-        yield style(f"  finding {shorten(gap.finding, 300)}")
-    if gap.places[1:]:
-        yield style(f"  also in {elsewhere(gap)}")
-    if gap.rules[1:]:
-        yield style(f"  rules   {shorten(', '.join(gap.rules), 110)}")
-    if gap.answer:
-        yield style(f"  said    {shorten(' '.join(gap.answer.split()), 300)}")
-    more = f", and {counted(len(gap.vectors) - 1, 'more vector')}" if len(gap.vectors) > 1 else ""
-    size = "a likeness, as only --show-values keeps your values" if evidence.digest else f"{len(evidence.data):,} bytes"
-    yield style(f"  input   {folder / gap.input} ({size}{more})")
-    if gap.output:
-        yield style(f"  output  {folder / gap.output}")
-    yield style(f"  repeat  {gap.command}", "dim")
+def render(
+    views: Sequence[View], folder: Path, style: Style, verbosity: Verbosity = "short", added: Addition = lambda _: ()
+) -> list[str]:
+    """The lines for a run. The roles come first, and the verdict last."""
+    if verbosity == "quiet":
+        return [verdict_line([view], style) for view in views]
+    is_shard = views[0].run.header.selection.shard
+    if verbosity == "verbose":
+        lines = [line for view in views for line in _everything(view, folder, style)]
+        lines += [*added(None), *[style(_SHARD, "warning")] * bool(is_shard), style(f"Results: {folder / FILE_NAME}")]
+        return [*lines, *(style(*_verdict(view)) for view in views)]
+    overviews = [_Overview(view, style, is_alone=len(views) == 1) for view in views]
+    ending = [*(style.wrap(_SHARD, "warning") if is_shard else ()), *_hints(views, folder, style)]
+    ending.append(verdict_line(views, style))
+
+    def short(count: int, has_tables: bool) -> Iterator[str]:
+        yield from (line for each in overviews for line in each.roles(count))
+        yield from (line for each in overviews for line in each.details(count, has_tables))
+        yield from ("", *added(count))
+
+    room = MOST_LINES - len(ending)
+    has_tables = len(list(short(_BEFORE_TABLES, True))) <= room
+    return [*fitting(lambda count: short(count, has_tables), style, room), *ending]
 
 
-def _excerpt(gap: Gap, evidence: Input) -> str:
-    if evidence.digest or OPERATIONS[gap.operation].takes != "vcon" or gap.kind == "writes-invalid":
-        return gap.pointer
-    return excerpt(evidence.data, evidence.vector.pointer if gap.rules else gap.pointer)
+def verdict_line(views: Sequence[View], style: Style) -> str:
+    """One line that fits the width."""
+    if len(views) == 1:
+        words, colour = _verdict(views[0])
+        return style.fit(words if style.fits(words) else _verdict(views[0], is_brief=True)[0], colour)
+    scope = " on the selected vectors" if views[0].is_partial else ""
+    failing = [view for view in views if view.verdict() != "conforms"]
+    if not failing:
+        return style.fit(f"None of the {len(views)} implementations has an error{scope}.", "good")
+    verb = "does not conform" if len(failing) == 1 else "do not conform"
+    if any(view.verdict() != "does not conform" for view in failing):
+        verb = "did not pass"
+    names = ", ".join(view.claims.name for view in failing)
+    return style.fit(f"{len(failing)} of {len(views)} implementations {verb}{scope}: {names}.", "error")
 
 
-def _count_cells(counts: Counts) -> list[Cell]:
-    numbers = (
-        (counts.passed, ""),
-        (counts.failed, "error"),
-        (counts.missed, "warning"),
-        (counts.inconclusive, "warning"),
-        (counts.not_claimed, ""),
-    )
-    return [(str(number), colour) if number else ("-", "dim") for number, colour in numbers]
+def _title(view: View) -> str:
+    return f"{view.claims.name} {view.claims.version}".strip()
 
 
-def _sections(implementation: ImplementationSummary, style: Style) -> Iterator[str]:
-    for draft in dict.fromkeys(row.draft for row in implementation.sections):
-        rows: list[list[str | Cell]] = [[draft, "", *_COUNT_HEADINGS, "untestable"]]
-        for row in implementation.sections:
-            if row.draft == draft:
-                untestable = str(row.untestable) if row.untestable else ("-", "dim")
-                rows.append([(row.section, "error" if row.failed else ""), row.title, *_count_cells(row), untestable])
-        yield from style.table("<<>>>>>>", rows)
-
-
-def _operations(implementation: ImplementationSummary, style: Style) -> Iterator[str]:
-    rows: list[list[str | Cell]] = [["draft", "operation", "verdict", *_COUNT_HEADINGS]]
-    rows += (
-        [row.draft, row.operation, (row.verdict, _VERDICT_COLOURS[row.verdict]), *_count_cells(row)]
-        for row in implementation.operations
-    )
-    yield from style.table("<<<>>>>>", rows)
-    if contested := dict.fromkeys(case.vector for case in implementation.contested):
-        yield ""
-        yield style(f"  Contested and not scored, where it reads the draft otherwise: {', '.join(contested)}", "dim")
-
-
-def _layouts(implementation: ImplementationSummary, style: Style) -> Iterator[str]:
-    """One line for each set of header layouts that is taken. It names drafts only where they differ in that."""
-    by_task = {(row.draft, row.operation): ", ".join(sorted(row.taken)) or "none" for row in implementation.layouts}
-    for taken in dict.fromkeys(by_task.values()):
-        tasks = [task for task, each in by_task.items() if each == taken]
-        drafts, operations = (dict.fromkeys(names) for names in zip(*tasks, strict=True))
-        differs = any(each != taken for (_, operation), each in by_task.items() if operation in operations)
-        where = ", ".join(operations) + (f" ({', '.join(drafts)})" if differs else "")
-        yield style(f"  Header layouts that it takes in {where}: {taken}", "dim")
-
-
-def _verdict(title: str, view: View, style: Style) -> str:
-    severities = Counter(gap.severity for gap in view.gaps)
-    scope = " on the selected vectors" if view.is_partial else ""
+def _verdict(view: View, is_brief: bool = False) -> tuple[str, str]:
+    """The words and their colour. In brief, the roles are counted and the version is left out."""
+    title, figures, earned = view.claims.name if is_brief else _title(view), view.gap_counts(), view.has_earned()
+    scope = (" on the selection" if is_brief else " on the selected vectors") if view.is_partial else ""
     if view.verdict() == "conforms":
-        words = verdict_in_words(view)
-        verdict = style(f"{title} {words}{scope}", "good" if view.has_earned() else "bold")
-    elif severities["error"]:
-        verdict = style(f"{title} does not conform{scope}", "error")
+        words = f"conforms in {counted(len(earned), 'role')}" if is_brief and earned else verdict_in_words(view)
+        return f"{title} {words}{scope}: {figures}.", "good" if earned else "bold"
+    if view.verdict() == "does not conform":
+        return f"{title} does not conform{scope}: {figures}.", "error"
+    reason = "" if is_brief else ", as nothing was shown to pass"
+    return f"{title} has no verdict{scope}{reason}: {figures}.", "warning"
+
+
+def _heading(view: View) -> str:
+    return f"{_title(view)} ({', '.join(filter(None, (view.claims.transport, view.claims.runtime)))})"
+
+
+def _everything(view: View, folder: Path, style: Style) -> Iterator[str]:
+    implementation = summary_of(view)
+    yield style(_heading(view), "bold")
+    yield from (style(f"  {line}") for line in role_lines(view))
+    yield from (style(note, "warning") for note in scope_notes(view))
+    for gap in view.gaps:
+        yield from ("", *whole_gap(view, gap, folder, style))
+    yield from ("", *counts.by_section(implementation, style))
+    yield from ("", *counts.by_operation(implementation, style), *counts.layouts(implementation, style), "")
+    if chosen := view.run.header.selection.profile:
+        yield from (*profile.render(PROFILES[chosen], view, style), "")
+
+
+def _hints(views: Sequence[View], folder: Path, style: Style) -> Iterator[str]:
+    """How to see what was left out. A path is never broken, so one that is too long is only referred to."""
+    results = f"Results: {folder / FILE_NAME}"
+    command = f"  vcon-conformance explain GAP|HARM|FAMILY {command_line([folder])}"
+    if any(view.gaps for view in views):
+        yield from style.wrap("--verbose prints everything. For one gap with its evidence, or a whole list:", "dim")
+        yield style.fit(command if style.fits(command) else command.replace(command_line([folder]), "OUT-FOLDER"))
     else:
-        verdict = style(f"{title} has no verdict{scope}, as nothing was shown to pass", "warning")
-    sections = len({(gap.draft, gap.section) for gap in view.gaps if gap.severity == "error"})
-    errors = counted(severities["error"], "error") + (f" in {counted(sections, 'section')}" if sections else "")
-    return f"{verdict}: {errors}, {counted(severities['warning'], 'warning')}."
+        yield style.fit("--verbose prints everything.", "dim")
+    yield style.fit(results if style.fits(results) else f"Results: …/{folder.name}/{FILE_NAME}")
+
+
+class _Overview:
+    """The short report on one implementation. `count` says how many entries each of its lists may have."""
+
+    def __init__(self, view: View, style: Style, is_alone: bool) -> None:
+        self._view, self._style, self._is_alone = view, style, is_alone
+        self._harmful = [gap for gap in view.urgent_gaps if gap.harm != "leniency"]
+
+    def roles(self, count: int) -> Iterator[str]:
+        view, style = self._view, self._style
+        if self._is_alone:
+            yield style.fit(_heading(view), "bold")
+        else:
+            yield verdict_line([view], style)
+        alike: dict[str, list[str]] = defaultdict(list)
+        for draft in view.tested_drafts:
+            alike[roles_in_words(each for each in view.roles if each.draft == draft)].append(draft)
+        shown = list(alike.items())[: max(count, 1)]
+        for words, drafts in shown:
+            figure = "" if drafts[1:] else detection_in_words(view, drafts[0])
+            yield from style.wrap(f"  {', '.join(drafts)}: {words}{figure}", indent=4, most=count + 1)
+        if count and (others := len(view.tested_drafts) - sum(len(drafts) for _, drafts in shown)):
+            yield style.fit(f"  and {counted(others, 'more draft')}", "dim")
+        for note in list(scope_notes(view))[: count + 2]:
+            yield from style.wrap(note, "warning", indent=2, most=3)
+
+    def details(self, count: int, has_tables: bool) -> Iterator[str]:
+        lines = list(self._by_harm(count) if self._is_alone else self._foremost(count))
+        yield from ("", *lines) if lines else ()
+        yield from self._tables if has_tables else ()
+
+    def _by_harm(self, count: int) -> Iterator[str]:
+        chosen = sorted(self._harmful[:count], key=worst_first)
+        yield from self._style.wrap(_LEGEND, "dim") if self._view.gaps else ()
+        for harm in HARMS:
+            if gaps := [gap for gap in self._harmful if gap.harm == harm]:
+                shown = [gap for gap in chosen if gap.harm == harm]
+                left_out = len(gaps) - len(shown)
+                yield from self._harm_heading(harm, gaps, f", {left_out:,} not shown" if left_out else "")
+                yield from (line for gap in shown for line in self._gap(gap))
+        yield from self._leniency(count)
+
+    def _harm_heading(self, harm: Harm, gaps: list[Gap], remark: str) -> list[str]:
+        figures = counted(len(gaps), "gap") + remark
+        return self._style.wrap(f"{harm}: {MEANINGS[harm]} ({figures})", "bold", indent=2)
+
+    def _gap(self, gap: Gap) -> list[str]:
+        # A title needs more lines in a narrow terminal.
+        lines = 240 // self._style.width + 1 if gap in self._harmful[:_FOREMOST] else 2
+        return short_gap(gap, self._style, max(lines, 2), self._view.tested_drafts[0])
+
+    def _leniency(self, count: int) -> Iterator[str]:
+        view, style = self._view, self._style
+        if gaps := [gap for gap in view.gaps if gap.harm == "leniency"]:
+            errors = sum(gap.severity == "error" for gap in gaps)
+            yield from self._harm_heading("leniency", gaps, f", {counted(errors, 'error')}" if errors else "")
+        for family in (each for each in view.families if each.harm == "leniency"):
+            if len(family.gaps) == 1 and count >= len(self._harmful):
+                yield from self._gap(next(gap for gap in gaps if gap.id in family.gaps))
+            else:
+                yield from style.wrap(f"  {family.words}", indent=4, tail=f"clears {family.clears:,}  {family.key}")
+
+    def _foremost(self, count: int) -> Iterator[str]:
+        """Among several implementations there is room for the worst gaps of each, and the rest are counted."""
+        view, style, shown = self._view, self._style, sorted(self._harmful[:count], key=worst_first)
+        if count and view.gaps:
+            rest = Counter(gap.harm for gap in view.gaps if gap not in shown)
+            yield style.fit(_heading(view), "bold")
+            yield from (line for gap in shown for line in short_gap(gap, style, draft=view.tested_drafts[0]))
+            if rest:
+                figures = ", ".join(f"{number:,} {harm}" for harm, number in rest.items())
+                yield style.fit(f"  not shown: {figures}", "dim")
+
+    @cached_property
+    def _tables(self) -> list[str]:
+        view, style = self._view, self._style
+        if chosen := view.run.header.selection.profile:
+            return ["", *profile.render(PROFILES[chosen], view, style, is_short=True)]
+        # Without gaps to head it, a table among others needs the name of its implementation.
+        heading = [] if self._is_alone or view.gaps else [style.fit(_heading(view), "bold")]
+        tables = [line for draft in view.tested_drafts[:1] for line in counts.by_chapter(view, draft, style)]
+        return ["", *heading, *tables] if tables else []

@@ -9,8 +9,10 @@ from typing import Literal
 from msgspec import Struct
 from msgspec.structs import replace
 
+from conformance.drafts import DEFAULT_DRAFT
 from conformance.drafts.draft import section_order
 from conformance.drafts.model import SEVERITIES
+from conformance.drafts.registry import revision_names
 from conformance.extensions.discovery import known_draft
 from conformance.judge.faults import Fault, Status
 from conformance.judge.grading import status_beside
@@ -234,6 +236,13 @@ class View:
         chosen = (name for name in self.claims.drafts if name in (self.run.header.drafts or self.claims.drafts))
         outside = (name for name in chosen if (draft := known_draft(name)) and draft.extension and not draft.rules)
         return list(dict.fromkeys((*(row.draft for row in self.operations), *outside)))
+
+    @cached_property
+    def tested_drafts(self) -> list[str]:
+        """Those with a verdict. The main draft is first, then the other revisions from the latest, then extensions."""
+        tested = [name for name in self.drafts if self.verdict(name) != "not claimed"]
+        revisions = [name for name in dict.fromkeys((DEFAULT_DRAFT, *revision_names())) if name in tested]
+        return list(dict.fromkeys((*revisions, *tested)))
 
     @cached_property
     def placed(self) -> list[tuple[Result, str, Status]]:

@@ -215,7 +215,7 @@ def test_a_near_miss_is_told_what_to_do(write, tmp_path, file, named, words):
     ("source", "status", "reason"),
     [
         ("def roundtrip(document): return document", 0, "no error in the relay"),
-        ("def roundtrip(document): raise ValueError", 1, "there are failures"),
+        ("def roundtrip(document): raise ValueError", 1, "failures in the relay"),
         ("def validate(document): pass", 2, "there was nothing to judge"),
     ],
 )

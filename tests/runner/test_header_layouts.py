@@ -186,7 +186,7 @@ def test_the_output_names_the_layouts_once(cli, shim):
             return "true"
         """
     )
-    done = cli("run", manifest, "--vector", "jws.text", "--vector", "jws.header.kid", "--operation", "verify")
+    done = cli("run", manifest, "--vector", "jws.text", "--vector", "jws.header.kid", "--operation", "verify", "-v")
 
     assert done.stdout.count("Header layouts that it takes in verify: protected\n") == 1
 

@@ -40,7 +40,7 @@ def test_the_reference_passes_every_operation_of_every_draft(cli, tmp_path):
 
 
 def test_a_gap_has_its_section_diff_input_and_a_command_that_repeats_it(cli, shim, tmp_path):
-    done = cli("run", shim(DROPS_SCHEMA, name="my lib"), "--out", "out")
+    done = cli("run", shim(DROPS_SCHEMA, name="my lib"), "--verbose", "--out", "out")
     (mine,) = summary(tmp_path / "out")["implementations"]
     (gap,) = mine["gaps"]
     assert (done.returncode, mine["name"], mine["version"], mine["conforms"]) == (1, "my lib", "1.2", False)
@@ -54,7 +54,7 @@ def test_a_gap_has_its_section_diff_input_and_a_command_that_repeats_it(cli, shi
     assert gap.items() >= (public | {"pointer": "/analysis/*/schema"}).items()
     assert "schema" in json.loads((tmp_path / "out" / gap["input"]).read_text())["analysis"][0]
     assert "+ /analysis/0/schema: (absent)" in done.stdout
-    assert "my lib 1.2 does not conform: 1 error in 1 section" in done.stdout
+    assert "my lib 1.2 does not conform: 1 error, 0 warnings." in done.stdout
 
     again = cli(*shlex.split(gap["command"])[1:], "--out", "again")
     assert again.returncode == 1
@@ -169,7 +169,9 @@ def test_runs_a_users_own_documents(cli, shim, write, tmp_path):
 
 
 def test_what_an_implementation_says_stays_text(cli, shim):
-    done = cli("run", shim('def validate(document):\n    raise ValueError("\\x1b[2Jgone")'), "--vector", "base.minimal")
+    done = cli(
+        "run", shim('def validate(document):\n    raise ValueError("\\x1b[2Jgone")'), "--vector", "base.minimal", "-v"
+    )
     assert "\\x1b[2Jgone" in done.stdout
     assert "\x1b" not in done.stdout
 

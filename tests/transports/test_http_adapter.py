@@ -267,7 +267,7 @@ def test_a_key_that_the_server_repeats_reaches_no_output(store, manifest, cli, t
     store.hook = repeat
     monkeypatch.setenv("MINE", "s3cr3t/+")
     path = manifest(ROUTES + 'headers.Authorization = "Bearer ${MINE}"\nstore.query.k = "${MINE}"')
-    done = cli("run", path, "--vector", "base.analysis", "--out", "out", "--vector", "base.text")
+    done = cli("run", path, "--vector", "base.analysis", "--out", "out", "--vector", "base.text", "--verbose")
     written = b"".join(file.read_bytes() for file in (tmp_path / "out").rglob("*") if file.is_file())
     assert done.returncode == 1 and "Bearer [secret] /vcons?k=[secret]" in done.stdout
     assert b"s3cr3t" not in written + (done.stdout + done.stderr).encode()

@@ -32,7 +32,7 @@ def test_secrets_in_messages_documents_and_options_are_hidden(cli, write, tmp_pa
     manifest = connect(write, transport, TELLTALE, CLAIMS)
     selection = ("--operation", "roundtrip", "--vector", "base.text", "--vector", "base.attachment")
 
-    done = cli("run", manifest, *selection, "--out", "out", env=environment)
+    done = cli("run", manifest, *selection, "--verbose", "--out", "out", env=environment)
 
     written = "".join(file.read_text() for file in (tmp_path / "out").rglob("*") if file.is_file())
     everything = written + done.stdout + done.stderr
@@ -43,7 +43,7 @@ def test_secrets_in_messages_documents_and_options_are_hidden(cli, write, tmp_pa
 def test_a_variable_in_a_command_is_hidden(cli, write):
     command = ["{python}", "-Sc", "import sys; sys.exit(sys.argv[1])", "${DB_PASS}"]
     manifest = write("m.toml", f"{HEAD}cli.roundtrip.command = {json.dumps(command)}")
-    done = cli("run", manifest, "--vector", "base.minimal", env=os.environ | {"DB_PASS": "swordfish"})
+    done = cli("run", manifest, "--vector", "base.minimal", "--verbose", env=os.environ | {"DB_PASS": "swordfish"})
     assert "[secret]" in done.stdout and "swordfish" not in done.stdout + done.stderr
 
 
