@@ -2,25 +2,39 @@
 
 import re
 from collections.abc import Callable
+from functools import partial
 from typing import NamedTuple
 
-from conformance.util import base64url
-from conformance.util.parsing import RuleAndMessage
+from conformance.util import base64url, uris
+from conformance.util.dates import is_iso8601
+from conformance.util.mediatypes import MEDIATYPE
+from conformance.util.parsing import RuleAndMessage, parse_plain
 from conformance.util.text import quote
+
+_Matcher = Callable[[str], re.Match[str] | None]
 
 
 class Syntax(NamedTuple):
-    accepts: Callable[[str], object]
-    # Called only for a value that `accepts` turned down. None means that it is fine after all.
+    # Takes only good values, and nearly all that are met. It is the only part that a clean document pays for.
+    is_usual: Callable[[str], object]
+    # Says what is wrong with any other value. None means that it is fine after all.
     diagnose: Callable[[str], RuleAndMessage | None]
 
+    def accepts(self, value: str) -> bool:
+        return bool(self.is_usual(value)) or self.diagnose(value) is None
 
-def _matcher(pattern: str) -> Callable[[str], re.Match[str] | None]:
+
+def _matcher(pattern: str) -> _Matcher:
     return re.compile(pattern, re.ASCII).fullmatch
 
 
-def _plain(pattern: str, rule: str, message: str) -> Syntax:
-    return Syntax(_matcher(pattern), lambda _: (rule, message))
+def _late_matcher(pattern: str) -> _Matcher:
+    """A matcher that is compiled on first use, since the whole grammars would slow every start."""
+    return partial(re.fullmatch, pattern, flags=re.ASCII)
+
+
+def _plain(usual: str, is_good: Callable[[str], object], rule: str, message: str) -> Syntax:
+    return Syntax(_matcher(usual), lambda value: None if is_good(value) else (rule, message))
 
 
 _LEAP_YEAR = r"(?:\d\d(?:0[48]|[2468][048]|[13579][26])|(?:[02468][048]|[13579][26])00)"
@@ -29,15 +43,26 @@ _DAY = (
     rf"|{_LEAP_YEAR}-02-29)"
 )
 _CLOCK = r"(?:[01]\d|2[0-3]):[0-5]\d"
-is_date = _matcher(rf"{_DAY}T{_CLOCK}:(?:[0-5]\d|60)(?:Z|(?:\.0*+\d++)?(?:Z|[+-]{_CLOCK}))")
+_is_usual_date = _matcher(rf"{_DAY}T{_CLOCK}:[0-5]\d(?:Z|(?:\.0*+\d++)?(?:Z|[+-]{_CLOCK}))")
+# The form of RFC 3339. Whether second 60 falls on the last minute of a month in UTC is left to `is_iso8601`.
+DATE = rf"{_DAY}T(?:{_CLOCK}:[0-5]\d|23:59:60|{_CLOCK}:60(?!.*Z))(?:\.\d++)?(?:Z|[+-]{_CLOCK})"
 _ZERO_FRACTION = re.compile(r"\.0++(?=[Z+-])")
-DATE_LIKE = _matcher(
+DATE_LIKE = _late_matcher(
     r"(?i)\s*(\d{4})[-/]?(\d\d)[-/]?(\d\d)(?:[T _](\d\d):?(\d\d)(?::?(\d\d))?(?:[.,](\d*))?)?"
     r"\s*+(?:(Z|UTC|GMT)|([+-]\d\d)(?::?(\d\d))?)?\s*"
 )
 
 
-def _diagnose_date(value: str) -> RuleAndMessage:
+def is_date(value: str) -> bool:
+    """Whether the value is a Date as JMAP spells it."""
+    if _is_usual_date(value):
+        return True
+    return value[17:19] == "60" and bool(_is_usual_date(f"{value[:17]}59{value[19:]}")) and is_iso8601(value)
+
+
+def _diagnose_date(value: str) -> RuleAndMessage | None:
+    if is_date(value):
+        return None
     if is_date(whole := _ZERO_FRACTION.sub("", value, count=1)):
         return "date.zero-fraction", f"the fraction is zero; write {quote(whole)}"
     if is_date(_ZERO_FRACTION.sub("", value.upper(), count=1)):
@@ -50,6 +75,8 @@ def _diagnose_date(value: str) -> RuleAndMessage:
     offset = f"{offset_hours}:{offset_minutes or '00'}" if offset_hours else "Z"
     mended = f"{year}-{month}-{day}T{hour or '00'}:{minute or '00'}:{second or '00'}{fraction}{offset}"
     if not is_date(mended):
+        if second == "60":
+            return "date.syntax", f"{quote(value)} has second 60, which only ends the last minute of a month in UTC"
         return "date.syntax", f"{quote(value)} names a day, time or offset that does not exist"
     if not hour:
         return "date.syntax", f"{quote(value)} has no time; add it with its offset, as in {quote(mended)}"
@@ -86,15 +113,19 @@ def _diagnose_session_uuid(value: str) -> RuleAndMessage:
     return "session_id.uuid.syntax", f"{quote(value)} is not a UUID; write 32 lower-case hex digits"
 
 
-_TOKEN = r"[!#$%&'*+\-.^_`{|}~0-9A-Za-z]++"
-_is_mediatype = _matcher(rf'{_TOKEN}/{_TOKEN}(?:[ \t]*+;[ \t]*+{_TOKEN}=(?:{_TOKEN}|"(?:[^"\\\r\n]|\\.)*+"))*+')
+_is_mediatype = _late_matcher(MEDIATYPE)
 FOLD = re.compile(r"\r?\n[ \t]+")
 
 
-def _diagnose_mediatype(value: str) -> RuleAndMessage:
-    if _is_mediatype(unfolded := FOLD.sub(" ", value)):
-        return "mediatype.folding", f"the value is folded over lines; write {quote(unfolded, 100)}"
-    return "mediatype.syntax", f'{quote(value)} is not a media type; write type/subtype, as in "text/plain"'
+def _diagnose_mediatype(value: str) -> RuleAndMessage | None:
+    if not _is_mediatype(value):
+        if re.match(r"[\w*]++/[\w.+-]++\s*+[;(]", value):
+            message = "has a bad parameter; write ;name=value, and quote a value with spaces, commas or slashes"
+            return "mediatype.syntax", f"{quote(value)} {message}"
+        return "mediatype.syntax", f'{quote(value)} is not a media type; write type/subtype, as in "text/plain"'
+    if "\n" in value:
+        return "mediatype.folding", f"the value is folded over lines; write {quote(FOLD.sub(' ', value), 100)}"
+    return None
 
 
 DIGEST_BYTES = {"sha256": 32, "sha384": 48, "sha512": 64}
@@ -125,12 +156,34 @@ def _diagnose_hash(value: str) -> RuleAndMessage | None:
     return None
 
 
-def _diagnose_url(value: str) -> RuleAndMessage:
-    # Repeat only the scheme, since a URL can hold credentials.
+_is_https = _late_matcher(uris.HTTPS)
+
+
+def _diagnose_url(value: str) -> RuleAndMessage | None:
+    if _is_https(value):
+        return None
+    # Repeat only the scheme or one character, since a URL can hold credentials.
     scheme = re.match("[A-Za-z][A-Za-z0-9+.-]{0,20}(?=:)", value)
     if scheme and scheme[0].lower() != "https":
         return "url.https", f"the scheme is {quote(scheme[0])}; serve the file over HTTPS"
-    return "url.https", 'this is not an HTTPS URL; write "https://", a host and a path, with spaces as %20'
+    parts = re.fullmatch(r"(?si)https://([^/?#]++)(.*)", value)
+    if not parts:
+        return "url.https", 'this is not an HTTPS URL; write "https://", a host and a path'
+    if not _is_https(f"https://{parts[1]}"):
+        return "url.https", 'the host or port is malformed; write them in ASCII, as in "https://example.com:8443/"'
+    stray = re.search(r"[^\w.~!$&'()*+,;=:@/?%#-]|%(?![0-9A-Fa-f]{2})", parts[2], re.ASCII)
+    character = stray[0] if stray else "#"
+    escaped = "".join(f"%{byte:02X}" for byte in character.encode(errors="replace"))
+    return "url.https", f"a URL cannot hold {quote(character)} there; write it as {escaped}"
+
+
+def _is_passport(value: str) -> bool:
+    """Whether the value is a compact JWS of two JSON objects, or only the signature, as RFC 8225 also allows."""
+    parts = [base64url.decode_strictly(part) for part in value.split(".", 3)]
+    if len(parts) != 3 or not parts[2]:
+        return False
+    header, claims = (parse_plain(part or b"") for part in parts[:2])
+    return value.startswith("..") or (type(header) is dict and "alg" in header and type(claims) is dict)
 
 
 def _is_position(value: str) -> bool:
@@ -141,34 +194,43 @@ def _is_position(value: str) -> bool:
 
 
 _is_decimal = _matcher(r"[+-]?(?:\d++\.?\d*+|\.\d++)(?:[eE][+-]?\d++)?")
-_TEL_PARAMETERS = r"(?:;[\w-]++(?:=[^;\s]++)?)*+"
-_DID_CHARACTER = rf"(?:[\w.-]|%{_HEX}{{2}})"
+_USUAL_HOST = r"(?:[a-z0-9]++[.-]){0,9}[a-z0-9]++\.[a-z]++"
 
 SYNTAXES = {
-    "date": Syntax(is_date, _diagnose_date),
+    "date": Syntax(_is_usual_date, _diagnose_date),
     "uuid": Syntax(_matcher(rf"{_HEX}{{8}}-{_HEX}{{4}}-8{_HEX}{{3}}-[89abAB]{_HEX}{{3}}-{_HEX}{{12}}"), _diagnose_uuid),
     "session-uuid": Syntax(_matcher("[0-9a-f]{32}"), _diagnose_session_uuid),
-    "mediatype": Syntax(_is_mediatype, _diagnose_mediatype),
+    "mediatype": Syntax(_matcher(r"[a-z]{1,99}+/[a-z][\w.+-]{2,99}+(?:; ?[a-z]++=[\w.-]++)?"), _diagnose_mediatype),
     "hash": Syntax(_matcher("sha512-[A-Za-z0-9_-]{86}"), _diagnose_hash),
-    "url": Syntax(_matcher(r"(?i:https)://[^\x00-\x20/?#:][^\x00-\x20]*"), _diagnose_url),
+    "url": Syntax(_matcher(r"https://[\w.-]++/[\w.~/?&=+:,-]*+(?:%[0-9A-F]{2}[\w.~/?&=+:,-]*+){0,99}"), _diagnose_url),
     "tel": _plain(
-        rf"(?i:tel:)?(?:\+[().-]*+\d[\d().-]*+|[\dA-Fa-f*#().-]++(?=.*;(?i:phone-context)=)){_TEL_PARAMETERS}",
+        r"(?:tel:)?\+\d[\d-]*+",
+        _late_matcher(uris.TEL),
         "party.tel.syntax",
         'this is not a tel URL; write + and the country code without spaces, as in "+1-202-555-0100"',
     ),
     "sip": _plain(
-        r'[A-Za-z][A-Za-z0-9+.-]*+:[^\x00-\x20<>"]++',
+        rf"sip:[\w.+-]++@{_USUAL_HOST}",
+        _late_matcher(uris.ADDR_SPEC),
         "party.sip.syntax",
-        'this is not an addr-spec; write the URI with its scheme and no display name, as in "sip:desk@example.com"',
+        'this is not an addr-spec; write a scheme and a host and no display name, as in "sip:desk@example.com"',
     ),
-    "stir": _plain(
-        r"(?:[\w-]++\.[\w-]++|\.)\.[\w-]++",
-        "party.stir.syntax",
-        "this is not a compact PASSporT; write three base64url parts joined by dots",
+    "stir": Syntax(
+        _is_passport,
+        lambda _: (
+            "party.stir.syntax",
+            "this is not a compact PASSporT; write header.claims.signature in base64url",
+        ),
     ),
-    "mailto": _plain(r"(?s).[^@]*+@[^\s@].*", "party.mailto.syntax", "this holds no email address"),
+    "mailto": _plain(
+        r"(?:mailto:)?[\w+-]++(?:\.[\w+-]++){0,9}@\w[\w-]*+(?:\.[\w-]++){0,9}",
+        uris.holds_email_address,
+        "party.mailto.syntax",
+        'this holds no well-formed email address; write one like "desk@example.com"',
+    ),
     "did": _plain(
-        rf"did:[a-z0-9]++:(?:{_DID_CHARACTER}*+:)*+{_DID_CHARACTER}++(?:[/?#]\S*)?",
+        r"did:[a-z0-9]++:[\w.-]++",
+        _late_matcher(uris.DID),
         "party.did.syntax",
         'this is not a DID; write "did:", a lower-case method, ":" and an identifier',
     ),

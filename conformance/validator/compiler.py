@@ -166,7 +166,7 @@ class _Compiler:
         match kind:
             case Text(syntax) if syntax:
                 return _block(
-                    f"if not {self.constant(SYNTAXES[syntax].accepts)}({item})", finding("bad_syntax", syntax)
+                    f"if not {self.constant(SYNTAXES[syntax].is_usual)}({item})", finding("bad_syntax", syntax)
                 )
             case Text(None, pattern, preferred):
                 patterns = [(rule, each) for rule, each in (("syntax", pattern), ("form", preferred)) if each]

@@ -24,6 +24,7 @@ from conformance.drafts.model import (
 from conformance.drafts.syntaxes import SYNTAXES
 from conformance.extensions.discovery import has_unknown_token
 from conformance.util import pointers
+from conformance.util.mediatypes import essence
 from conformance.util.text import closest, quote
 
 # Kept under plain names, because looking up a member of an enumeration is slow enough to show.
@@ -100,7 +101,7 @@ class ParameterReporter:
             if not SYNTAXES[kind.syntax].accepts(value):
                 self.bad_syntax(doc, at, value, kind.syntax)
                 return
-            if value.partition(";")[0].strip().lower() in kind.values:
+            if essence(value) in kind.values:
                 return
         if kind.extensible and "extended" not in doc.memo:
             doc.memo["extended"] = has_unknown_token(doc.draft.core, doc.declared)

@@ -8,6 +8,8 @@ from conformance.documents import markers
 from conformance.drafts import syntaxes
 from conformance.drafts.draft import Draft
 from conformance.editors.schema.terms import Schema, SchemaRules, any_of, implies
+from conformance.util import uris
+from conformance.util.mediatypes import MEDIATYPE
 
 _SHORTHANDS = {"d": "0-9", "w": "A-Za-z0-9_", "s": r" \t-\r"}
 _PIECES = re.compile(
@@ -46,10 +48,7 @@ def _source(matcher: Callable[[str], object]) -> str:
     return cast(re.Pattern[str], cast(Any, matcher).__self__).pattern
 
 
-def _accepted(syntax: str) -> str:
-    return portable(_source(syntaxes.SYNTAXES[syntax].accepts))
-
-
+_URIS = {"url": uris.HTTPS, "sip": uris.ADDR_SPEC, "tel": uris.TEL, "did": uris.DID}
 MARKER: Schema = {"type": "string", "pattern": portable(markers.MARKER.pattern)}
 # The length is counted in strides of 1,024, so that a backtracking engine holds few states for a large body.
 BASE64URL: Schema = {
@@ -59,8 +58,9 @@ BASE64URL: Schema = {
 
 
 def _date(rules: SchemaRules) -> str:
-    # Allow a fraction of zero, which is only a warning.
-    pattern = portable(_source(syntaxes.is_date).replace(r"0*+\d++", r"\d+"))
+    # No pattern of a sensible size can take an offset from a time, so some false leap seconds get through.
+    rules.partly.add("date.syntax")
+    pattern = portable(syntaxes.DATE)
     return pattern if rules.use("date.case") else re.sub("[TZ]", lambda letter: caseless(letter[0]), pattern)
 
 
@@ -73,13 +73,6 @@ def _hash() -> str:
     return "|".join((*known, other))
 
 
-def _mediatype() -> str:
-    # Allow a fold wherever a space can stand, since folding is only a warning.
-    fold = syntaxes.FOLD.pattern.removesuffix("+")
-    folded = _accepted("mediatype").replace(r"[ \t]", rf"(?:[ \t]|{fold})")
-    return folded.replace(r"|\\[^\n])", rf"|\\[^\n]|\\?{fold})")
-
-
 def syntax_schema(syntax: str, rules: SchemaRules) -> Schema | None:
     """All that the syntax's error rules let through. None where a string that misses the syntax is still valid."""
     match syntax:
@@ -88,11 +81,11 @@ def syntax_schema(syntax: str, rules: SchemaRules) -> Schema | None:
         case "uuid" | "session-uuid" if rules.use("uuid.syntax" if syntax == "uuid" else "session_id.uuid.syntax"):
             return whole(portable(_source(syntaxes.UUID_LIKE)))
         case "mediatype" if rules.use("mediatype.syntax"):
-            return whole(_mediatype())
+            return whole(portable(MEDIATYPE))
         case "hash" if rules.use("hash.separator", "hash.algorithm", "hash.digest"):
             return whole(_hash())
-        case "url" | "sip" | "did" if rules.use("url.https" if syntax == "url" else f"party.{syntax}.syntax"):
-            return whole(_accepted(syntax))
+        case "url" | "sip" | "tel" | "did" if rules.use("url.https" if syntax == "url" else f"party.{syntax}.syntax"):
+            return whole(portable(_URIS[syntax]))
     return None
 
 

@@ -9,6 +9,7 @@ from conformance.extensions.built_in.sip_messages import CHALLENGE, CREDENTIALS,
 from conformance.extensions.built_in.values import entries, objects_in
 from conformance.util import base64url, pointers
 from conformance.util.dates import instant
+from conformance.util.mediatypes import essence
 
 _JSON, _ONE_CERTIFICATE = "application/json", "application/pkix-cert"
 # For each kind of attachment, its section and its media types.
@@ -92,7 +93,7 @@ RULES = (
 
 def _mediatype(attachment: JsonObject) -> str | None:
     stated = attachment.get("mediatype")
-    return stated.partition(";")[0].strip().lower() if type(stated) is str else None
+    return essence(stated) if type(stated) is str else None
 
 
 @relation(*ATTACHMENTS)

@@ -16,6 +16,7 @@ from conformance.drafts.model import (
     Text,
     named,
 )
+from conformance.drafts.syntaxes import SYNTAXES
 from conformance.extensions import Maker, Site, define_extension
 from conformance.extensions.built_in.sip_checks import ATTACHMENTS, RULES, credentials_in
 from conformance.extensions.built_in.sip_messages import PURPOSES
@@ -24,7 +25,7 @@ from conformance.util.dates import instant
 
 _WORD = r"""[\w.!%*+`'~()<>:\\"/\[\]?{}-]++"""
 _CALL_ID = Pattern(f"{_WORD}(?:@{_WORD})?", "a Call-ID as RFC 3261 spells it, without the header's name")
-_WITH_SCHEME = Pattern(r"[A-Za-z][A-Za-z0-9+.-]*+:\S+", 'a URI with its scheme, like "sip:desk@example.com"')
+_WITH_SCHEME = Pattern(SYNTAXES["sip"].accepts, 'a URI with its scheme, like "sip:desk@example.com"')
 _RESULTS = ("verified", "failed", "no-signature", "stale", "certificate-error")
 
 _PARTY = ObjectType(

@@ -1,38 +1,28 @@
 """Kinds of value and helpers that several of the built-in extensions use."""
 
 import math
-import re
-from contextlib import suppress
-from datetime import datetime
 from typing import Any
 
 from conformance.drafts.model import MAX_INTEGER, Kind, Presence
 from conformance.drafts.syntaxes import SYNTAXES
 from conformance.extensions import REQUIRED, Anything, JsonObject, Map, Number, ObjectType, Parameter, Pattern, Text
+from conformance.util.dates import is_iso8601
 
 DRAFTS_AT = "https://datatracker.ietf.org/doc/html/"
-# The forms of ISO 8601 that Python does not read: a year, a month, an ordinal date, and the end of a day.
-_RARE_FORMS = re.compile(
-    r"\d{4}(?:-(?:0[1-9]|1[0-2]))?|\d{4}-?[0-3]\d\d(?:T[\d:.,]++(?:Z|[+-][\d:]++)?)?"
-    r"|\d{4}-\d\d-\d\dT24:00(?::00)?(?:Z|[+-][\d:]++)?",
-    re.ASCII,
-)
 
 
 def is_rfc3339(text: str) -> bool:
     date = SYNTAXES["date"]
-    problem = None if date.accepts(text) else date.diagnose(text)
+    problem = None if date.is_usual(text) else date.diagnose(text)
     return problem is None or problem[0] != "date.syntax"
 
 
-def _is_iso8601(text: str) -> bool:
-    with suppress(ValueError):
-        return bool(datetime.fromisoformat(text))
-    return is_rfc3339(text) or bool(_RARE_FORMS.fullmatch(text))
+def _is_timestamp(text: str) -> bool:
+    return bool(SYNTAXES["date"].is_usual(text)) or is_iso8601(text)
 
 
 TIMESTAMP = Text(
-    pattern=Pattern(_is_iso8601, "an ISO 8601 timestamp"),
+    pattern=Pattern(_is_timestamp, "an ISO 8601 timestamp"),
     preferred=Pattern(is_rfc3339, 'an RFC 3339 timestamp with its offset, like "2025-03-04T10:30:00Z"'),
 )
 NUMBER = Number(span=(-math.inf, math.inf))
