@@ -18,7 +18,7 @@ _READ = """
     jws.header.absent jws.protected.absent jws.protected.not-json jws.uuid.conflict jws.alg.absent jws.x5c.absent
     jws.x5c.string jws.x5u.with-x5c jws.x5u.http jws.x5u.alone jwe.key.absent jwe.serialisation.compact
     jwe.serialisation.flattened jwe.iv.absent jwe.protected.not-json jwe.header.conflict jwe.recipients.empty
-    jwe.header.string jwe.encrypted_key.absent jwe.enc.absent jwe.alg.absent
+    jwe.header.string jwe.encrypted_key.absent jwe.enc.absent jwe.alg.absent jws.key.small jwe.key.small
 """
 _PROTECTED = ("jws.", "jwe.", "form.mixed.", "sign.", "encrypt.")
 _LEFT_OUT = ("jwe.cty.parameter",)

@@ -31,6 +31,8 @@ PrivateKey = rsa.RSAPrivateKey | ec.EllipticCurvePrivateKey
 OTHER_ROOT = "other-root"
 # The identity whose key the flawed chains certify.
 STRANGER = "untrusted"
+# The identity whose key is smaller than RFC 7518 allows. It is its own issuer.
+SMALL = "small"
 
 _BEGINNING = datetime(2000, 1, 1, tzinfo=UTC)
 # Short of the last representable day, so that a reader can still add a time zone or clock skew to it.
@@ -67,6 +69,15 @@ def make_identities() -> None:
     (FOLDER / "root.pem").write_bytes(root.chain[0].public_bytes(Encoding.PEM))
     for identity in identities:
         _write(identity, "key", "public", "chain")
+
+
+def make_small() -> None:
+    _write(
+        _issue(SMALL, None, key=rsa.generate_private_key(public_exponent=65537, key_size=1024)),
+        "key",
+        "public",
+        "chain",
+    )
 
 
 def make_chains() -> None:
@@ -166,4 +177,5 @@ def _issue(
 if __name__ == "__main__":
     if sys.argv[1:] != ["chains"]:
         make_identities()
+        make_small()
     make_chains()

@@ -11,6 +11,7 @@ from jwcrypto.jwa import JWA
 
 from conformance.documents.forms import headers
 from conformance.documents.forms.headers import Header
+from conformance.documents.forms.keys import check_rsa_size
 from conformance.documents.forms.model import Keyring, Opened
 from conformance.drafts.model import JsonObject
 from conformance.util import base64url, limits, pointers
@@ -19,7 +20,10 @@ from conformance.util.streams import check_size
 from conformance.util.text import quote
 
 # The algorithms that work with a recipient's private key. A password-based one could ask for any amount of work.
-_KEY_ALGORITHMS = {"RSA-OAEP", "RSA-OAEP-256", "RSA1_5", *(f"ECDH-ES+A{bits}KW" for bits in (128, 192, 256))}
+_RSA_ALGORITHMS = {"RSA-OAEP", "RSA-OAEP-256", "RSA1_5"}
+_KEY_ALGORITHMS = {*_RSA_ALGORITHMS, "ECDH-ES", *(f"ECDH-ES+A{bits}KW" for bits in (128, 192, 256))}
+# These answer a wrong key with a wrong content key, so a tag that does not match proves nothing.
+_WITHOUT_KEY_CHECK = ("RSA1_5", "ECDH-ES")
 _CIPHERS = {"A128CBC-HS256", "A192CBC-HS384", "A256CBC-HS512", "A128GCM", "A192GCM", "A256GCM"}
 _CRYPTO_ERRORS = (
     JWException,
@@ -105,6 +109,9 @@ def _recipients(opened: Opened, form: JsonObject, shared: Header | None) -> Iter
             if enc and "enc" not in shared:
                 opened.add("jwe.enc.shared", "/unprotected/enc", "move enc to the protected header or to unprotected")
             alg = _read_algorithm(opened, header, "alg", "RSA-OAEP", f"{at}/header", own)
+            if key and alg in _RSA_ALGORITHMS:
+                # An encrypted key is as long as the modulus. Rounding up forgives a writer that drops leading zeros.
+                check_rsa_size(opened, "jwe.key.size", f"{at}/encrypted_key", -(-len(key) // 8) * 64)
             if enc and alg and key is not None:
                 yield _Recipient(header, key)
 
@@ -146,8 +153,9 @@ def _decrypt(
                 plaintext: bytes = cipher.decrypt(content_key, aad, *parts)
                 return _deflated(plaintext) if values.get("zip") == "DEF" else plaintext
             except (*_CRYPTO_ERRORS, zlib.error):
-                # RSA1_5 answers a wrong key with a random one, so there a failure proves nothing.
-                if values["alg"] != "RSA1_5":
+                if values["alg"] in _WITHOUT_KEY_CHECK:
+                    reason = f"the key is not the recipient's or something was altered; {values['alg']} hides which"
+                else:
                     opened.add("jwe.tag.invalid", "/tag", "the tag does not match: something was altered")
                     return None
     opened.add("jwe.sealed", "/ciphertext", f"the content was not checked: {reason}")

@@ -1,4 +1,4 @@
-"""Loading keys and certificates that the user gives. No message repeats their content."""
+"""Loading the keys and certificates that the user gives, and a key's size. No message repeats their content."""
 
 from collections.abc import Iterable
 from typing import Any, cast
@@ -9,8 +9,16 @@ from cryptography.hazmat.primitives.serialization import load_pem_private_key
 from jwcrypto.common import JWException
 from jwcrypto.jwk import JWK
 
-from conformance.documents.forms.model import Keyring
+from conformance.documents.forms.model import Keyring, Opened
 from conformance.util.errors import SetupError
+
+# RFC 7518, sections 3.3, 3.5, 4.2 and 4.3.
+_LEAST_RSA_BITS = 2048
+
+
+def check_rsa_size(opened: Opened, rule: str, pointer: str, bits: int) -> None:
+    if bits < _LEAST_RSA_BITS:
+        opened.add(rule, pointer, f"this is from an RSA key of {bits} bits; use one of {_LEAST_RSA_BITS} or more")
 
 
 def load_keyring(keys: Iterable[bytes], certificates: Iterable[bytes], anchors: Iterable[bytes]) -> Keyring:

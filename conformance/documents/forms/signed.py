@@ -6,20 +6,26 @@ from typing import Any, cast
 
 from cryptography import x509
 from cryptography.exceptions import InvalidSignature, UnsupportedAlgorithm
+from cryptography.hazmat.primitives.asymmetric.rsa import RSAPublicKey
 from jwcrypto.common import JWException
 from jwcrypto.jwa import JWA
 from jwcrypto.jwk import JWK
 
 from conformance.documents.forms import headers
 from conformance.documents.forms.headers import Header
+from conformance.documents.forms.keys import check_rsa_size
 from conformance.documents.forms.model import Keyring, Opened, Signature
 from conformance.documents.forms.trust import distrust, is_issued_by, subject_of
 from conformance.drafts.model import JsonObject
+from conformance.drafts.syntaxes import SYNTAXES
 from conformance.util import base64url, limits
 from conformance.util.errors import LimitError
 from conformance.util.text import quote
 
-_ALGORITHMS = {f"{family}{bits}" for family in ("RS", "PS", "ES") for bits in (256, 384, 512)} | {"EdDSA"}
+_ECDSA_BYTES = {"ES256": 64, "ES256K": 64, "ES384": 96, "ES512": 132}
+# RFC 9864 gives EdDSA a name for each curve.
+_EDWARDS_CURVES = ("Ed25519", "Ed448")
+_ALGORITHMS = {"RS256", "RS384", "RS512", "PS256", "PS384", "PS512", *_ECDSA_BYTES, "EdDSA", *_EDWARDS_CURVES}
 _UNSAFE = re.compile(r"none|HS\d+")
 
 
@@ -63,6 +69,9 @@ def _check_signature(opened: Opened, at: str, signature: JsonObject, payload: st
         verified = _verifies(algorithm, chain[0], signed, value)
         if verified:
             opened.signers.append(chain[0])
+            if algorithm.startswith(("RS", "PS")):
+                bits = cast(RSAPublicKey, chain[0].public_key()).key_size
+                check_rsa_size(opened, "jws.key.size", f"{at}/signature", bits)
         else:
             message = "the signature does not verify under its certificate: something was altered after signing"
             opened.add("jws.signature.invalid", f"{at}/signature", message)
@@ -121,7 +130,7 @@ def _read_algorithm(opened: Opened, at: str, header: Header, unprotected: JsonOb
 def _read_chain(opened: Opened, at: str, header: Header, keyring: Keyring) -> list[x509.Certificate]:
     if "x5u" in header:
         url, pointer = header["x5u"]
-        if not (isinstance(url, str) and re.match(r"(?i)https://[^\s/]", url)):
+        if not (isinstance(url, str) and SYNTAXES["url"].accepts(url)):
             opened.add("jws.x5u.https", pointer, "x5u must be a string that holds an HTTPS URL")
         elif "x5c" not in header:
             if not keyring.certificates:
@@ -150,7 +159,13 @@ def _read_chain(opened: Opened, at: str, header: Header, keyring: Keyring) -> li
 def _verifies(algorithm: str, certificate: x509.Certificate, signed: bytes, signature: bytes) -> bool:
     try:
         key = JWK.from_pyca(cast(Any, certificate.public_key()))
-        cast(Any, JWA.signing_alg(algorithm)).verify(key, signed, signature)
+        if algorithm in _EDWARDS_CURVES and key.get("crv") != algorithm:
+            return False
+        # Earlier releases of jwcrypto take an ECDSA signature with extra zeros.
+        if len(signature) != _ECDSA_BYTES.get(algorithm, len(signature)):
+            return False
+        scheme: Any = JWA.signing_alg("EdDSA" if algorithm in _EDWARDS_CURVES else algorithm)
+        scheme.verify(key, signed, signature)
     # A key of another family than the algorithm's fails in one of the last three ways.
     except (InvalidSignature, UnsupportedAlgorithm, JWException, ValueError, TypeError, NotImplementedError):
         return False

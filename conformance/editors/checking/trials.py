@@ -19,7 +19,7 @@ _OWN_RULES = {"signed": "jws.", "encrypted": "jwe."}
 # No grammar is asked about these rules, because it takes decoding or a key to see that one is broken.
 _OPAQUE_RULES = (
     *("jws.signature.invalid", "jws.payload.form", "jws.protected.", "jws.x5c.order", "jws.unsupported"),
-    *("jwe.tag.invalid", "jwe.plaintext.", "jwe.protected.", "jws.header.conflict"),
+    *("jwe.tag.invalid", "jwe.plaintext.", "jwe.protected.", "jws.header.conflict", "jws.key.size", "jwe.key.size"),
 )
 _CAVEATS = {
     "schema": ", unless the validator checks `format`",

@@ -10,6 +10,7 @@ from vectors.source.forms.encrypted import ALG, DECRYPT, ENC, OAEP, RECIPIENT_HE
 from vectors.source.forms.signed import HEADER, SIGNATURE, VALIDATE, flip
 from vectors.source.forms.signed_malformed import padded, standard_alphabet
 from vectors.source.jose import Layout
+from vectors.source.pki import SMALL
 
 _KEY = "/recipients/0/encrypted_key"
 
@@ -38,6 +39,11 @@ def add_malformed_encrypted(origins: list[Case]) -> None:
     flattened = {name: value for name, value in clean.items() if name != "recipients"} | only
     malformed("serialisation.compact", "jwe.compact", "The compact serialisation", rewrite(lambda _: compact.encode()))
     malformed("serialisation.flattened", "jwe.flattened", "The flattened serialisation", become(flattened))
+
+    small = put(_KEY, jose.recipient(SMALL)["encrypted_key"])
+    encrypted.invalid("jwe.key.small", "jwe.key.size", "An RSA key of 1024 bits", small).using(
+        operations=VALIDATE, explained_by=None, identity=SMALL
+    )
 
     for member in ("iv", "ciphertext", "tag"):
         malformed(f"{member}.absent", "jwe.member.syntax", f"No `{member}`", drop(f"/{member}"))

@@ -23,6 +23,7 @@ from vectors.source.forms.signed import (
     jws_in,
 )
 from vectors.source.jose import Layout
+from vectors.source.pki import SMALL
 
 
 def padded(encoded: str) -> str:
@@ -56,6 +57,9 @@ def add_malformed_signed(origins: list[Case], layout: Layout) -> None:
     def malformed(id: str, rule: str, summary: str, edit: Edit, twin: Case = signed, also: Also = ()) -> Case:
         return twin.invalid(f"jws.{id}", rule, summary, edit, also=also).using(operations=VALIDATE)
 
+    malformed(
+        "key.small", "jws.key.size", "An RSA key of 1024 bits", become(jws(text.document, identity=SMALL), SIGNATURE)
+    )
     malformed("serialisation.compact", "jws.compact", "The compact serialisation", rewrite(lambda _: compact))
     malformed(
         "serialisation.compact-line",
