@@ -18,8 +18,10 @@ inputs:
   arguments:
     description: Further arguments of `run`, one a line.
   out:
-    description: The folder for the result log and summary.json.
+    description: The folder for the result log, summary.json and junit.xml.
     default: vcon-results
+  allure:
+    description: A folder to write Allure results to.
   python:
     description: The job's Python, in which shims run unless their manifest names an environment.
     default: python
@@ -81,6 +83,7 @@ runs:
         VCON_BASELINE: ${{ inputs.baseline }}
         VCON_ARGUMENTS: ${{ inputs.arguments }}
         VCON_OUT: ${{ inputs.out }}
+        VCON_ALLURE: ${{ inputs.allure }}
         VCON_PYTHON: ${{ inputs.python }}
         VCON_CHECKOUT_PYTHON: ${{ inputs.checkout-python }}
         VCON_SUITE_PYTHON: ${{ steps.install.outputs.python }}
@@ -110,10 +113,11 @@ runs:
           exit 2
         fi
 
-        # The runner ignores workflow commands until this script ends, so no implementation can issue one.
+        # The runner ignores workflow commands while the suite runs, so no implementation can issue one.
         token=$("$VCON_SUITE_PYTHON" -I -c 'import secrets; print(secrets.token_hex(), end="")')
         echo "::stop-commands::$token"
-        trap 'printf "\n::%s::\n" "$token"' EXIT
+        annotations=
+        trap 'printf "\n::%s::\n%s" "$token" "$annotations"' EXIT
         exec 2>&1
         status=0
         "${suite[@]}" "${arguments[@]}" || status=$?
@@ -123,5 +127,14 @@ runs:
         echo "status=$status" >> "$GITHUB_OUTPUT"
         if (( status > 1 )); then exit "$status"; fi
         if [[ -n $VCON_SHARD ]]; then exit 0; fi
-        "${suite[@]}" report --format=markdown ${baseline:+"$baseline"} -- "$VCON_OUT" >> "$GITHUB_STEP_SUMMARY"
+
+        report=("${suite[@]}" report ${baseline:+"$baseline"})
+        for each in "${arguments[@]}"; do
+          if [[ $each == --fail-on-stale ]]; then report+=("$each"); fi
+        done
+        "${report[@]}" --format=markdown -- "$VCON_OUT" >> "$GITHUB_STEP_SUMMARY"
+        "${report[@]}" --format=junit "--output=$VCON_OUT/junit.xml" -- "$VCON_OUT"
+        if [[ -n $VCON_ALLURE ]]; then "${report[@]}" --format=allure "--output=$VCON_ALLURE" -- "$VCON_OUT"; fi
+        annotations=$("${report[@]}" --format=annotations -- "$VCON_OUT")
+        annotations+=${annotations:+$'\n'}
         exit "$status"

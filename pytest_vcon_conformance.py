@@ -6,6 +6,7 @@ stands outside the package `conformance`, and imports that package only when the
 
 from __future__ import annotations
 
+import re
 import sys
 from collections.abc import Generator
 from importlib.machinery import PathFinder
@@ -13,6 +14,8 @@ from pathlib import Path
 from typing import Any
 
 import pytest
+
+_OUR_ID = re.compile(r"(\.\./)*vcon/[^/:]+/[a-z-]+[\d.-]*::")
 
 
 def pytest_addoption(parser: pytest.Parser) -> None:
@@ -31,6 +34,9 @@ def pytest_addoption(parser: pytest.Parser) -> None:
 def pytest_configure(config: pytest.Config) -> None:
     config.addinivalue_line("markers", "vcon(draft, section, operation, level, rule): a vCon conformance vector")
     if not config.getoption("vcon_adapter"):
+        ours = (each for each in config.args if _OUR_ID.match(each) and not Path(each.partition("::")[0]).exists())
+        if stray := next(ours, None):
+            raise pytest.UsageError(f"{stray} is a test of vcon-conformance; give the same --vcon-adapter again")
         return
     # pytest has had `version_tuple` since 7.0.
     if getattr(pytest, "version_tuple", ()) < (7, 4):

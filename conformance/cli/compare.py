@@ -26,5 +26,5 @@ def main(arguments: Namespace) -> int:
     elif arguments.format == "markdown":
         print_bytes("\n".join([*as_markdown(comparison), ""]).encode())
     else:
-        print(*as_text(comparison, Style(sys.stdout)), sep="\n")
+        print_bytes("\n".join([*as_text(comparison, Style(sys.stdout)), ""]).encode())
     return 1 if comparison.regressed else 0

@@ -9,10 +9,11 @@ from typing import Any
 
 from conformance.cli.console import print_bytes
 from conformance.cli.options import add_show_values
-from conformance.reports import allure, badge, junit, markdown, statement
+from conformance.cli.verdict import add_baseline, baseline_of
+from conformance.reports import allure, annotations, badge, gate_page, junit, markdown, statement
 from conformance.reports.roles import role_lines
 from conformance.reports.style import Style
-from conformance.results.baseline import load_baseline
+from conformance.results.gate import GateResult, gate
 from conformance.results.reading import read_runs
 from conformance.results.view import View, views_of
 from conformance.util import files, stored
@@ -20,7 +21,7 @@ from conformance.util.errors import SetupError
 from conformance.util.text import counted, did_you_mean, quote
 from conformance.vectors.sets import write_new_files
 
-_FORMATS = ("html", "junit", "markdown", "allure", "badge", "statement")
+_FORMATS = ("html", "junit", "markdown", "annotations", "allure", "badge", "statement")
 _BY_SUFFIX = {
     ".html": "html",
     ".htm": "html",
@@ -38,7 +39,7 @@ def configure(parser: ArgumentParser) -> None:
     parser.add_argument("--format", type=str.lower, choices=_FORMATS, help="default: by --output's ending, or markdown")
     parser.add_argument("--output", "-o", type=Path, metavar="PATH", help="default: stdout; a folder for allure")
     parser.add_argument("--implementation", action="append", default=[], metavar="NAME", help="leave out the others")
-    parser.add_argument("--baseline", type=Path, metavar="FILE", help="list its known gaps as waivers")
+    add_baseline(parser)
     parser.add_argument("--check", type=Path, metavar="STATEMENT", help="check a statement against its log instead")
     add_show_values(parser)
     parser.epilog = "Exit status: 0 written or borne out by the log, 1 not borne out, 2 usage or set-up fault."
@@ -53,18 +54,22 @@ def main(arguments: Namespace) -> int:
         raise SetupError("Allure results are many files; name a folder for them with --output")
     if output:
         _protect_records(output, form, arguments.baseline)
-    baseline = load_baseline(arguments.baseline) if arguments.baseline else None
+    baseline = baseline_of(arguments)
     runs = read_runs(arguments.runs, arguments.show_values)
     views = _chosen(views_of(runs, baseline), arguments.implementation)
     if arguments.check:
         return _check(arguments.check, views, baseline is not None)
     mode = reduce(and_, (run.mode for run in runs))
-    if output is None:
-        print_bytes(_render(form, views))
+    outcome = gate(baseline, views, arguments.fail_on_stale) if baseline else None
+    if output is None and form == "annotations":
+        # These lines are meant for the runner to obey, so they are not escaped as all other output is.
+        sys.stdout.buffer.write(_render(form, views, outcome))
+    elif output is None:
+        print_bytes(_render(form, views, outcome))
     elif form == "allure":
-        write_new_files(output, allure.render(views), mode)
+        write_new_files(output, allure.render(views, outcome), mode)
     else:
-        files.write_whole(output, _render(form, views), mode)
+        files.write_whole(output, _render(form, views, outcome), mode)
     return 0
 
 
@@ -88,13 +93,15 @@ def _chosen(views: list[View], names: list[str]) -> list[View]:
     return [view for view in views if not names or any(is_named(view, name) for name in names)]
 
 
-def _render(form: str, views: list[View]) -> bytes:
+def _render(form: str, views: list[View], outcome: GateResult | None) -> bytes:
     if form == "html":
         from conformance.reports import html
 
         return html.render(views).encode()
-    if render := {"junit": junit.render, "markdown": markdown.render}.get(form):
-        return render(views).encode()
+    if form == "markdown":
+        return (gate_page.render(outcome) if outcome else markdown.render(views)).encode()
+    if render := {"junit": junit.render, "annotations": annotations.render}.get(form):
+        return render(views, outcome).encode()
     if len(views) > 1:
         labels = ", ".join(quote(view.label) for view in views)
         raise SetupError(f"a {form} is about one implementation; choose with --implementation among {labels}")

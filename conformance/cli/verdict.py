@@ -5,14 +5,12 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Sequence
 from pathlib import Path
 
-from conformance.reports import terminal
-from conformance.reports.comparison import against_baseline
+from conformance.reports import gate_lines, terminal
 from conformance.reports.style import Style
 from conformance.results.baseline import Baseline, load_baseline
 from conformance.results.gate import gate
 from conformance.results.view import View
 from conformance.util.errors import SetupError
-from conformance.util.shell import command_line
 
 
 def add_baseline(parser: ArgumentParser) -> None:
@@ -28,12 +26,11 @@ def baseline_of(arguments: Namespace) -> Baseline | None:
 
 def conclude(folder: Path, views: Sequence[View], baseline: Baseline | None, arguments: Namespace) -> int:
     style = Style(sys.stdout)
-    print(*terminal.render(views, folder, style, arguments.verbosity), sep="\n")
+    is_checklist = views[0].run.header.selection.profile and arguments.verbosity != "quiet"
+    if baseline is None or is_checklist or arguments.verbosity == "verbose":
+        print(*terminal.render(views, folder, style, arguments.verbosity), *[""] * bool(baseline), sep="\n")
     if baseline is None:
         return 0 if all(view.verdict() == "conforms" for view in views) else 1
     outcome = gate(baseline, views, arguments.fail_on_stale)
-    print("", *against_baseline(outcome, style, "--fail-on-stale"), sep="\n")
-    if any(each.news or each.changes.regressed for each in outcome.gates):
-        command = command_line(("vcon-conformance", "baseline", str(folder), "--output", str(arguments.baseline)))
-        print(style(f"To bring the baseline up to date: {command}"))
+    print(*gate_lines.render(outcome, style, arguments.verbosity, folder, arguments.baseline), sep="\n")
     return 0 if outcome.passes else 1

@@ -1,7 +1,7 @@
 """One test for each vector and operation."""
 
-from collections import defaultdict
-from collections.abc import Iterator
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cache
@@ -14,16 +14,18 @@ import pytest
 
 from conformance.judge.grading import is_scored
 from conformance.operations import OPERATIONS
+from conformance.pytest_plugin.ids import UNCLAIMED, Choice
 from conformance.reports.cases import diff_lines
+from conformance.reports.outcomes import excuse
 from conformance.results.log import Input, Result
-from conformance.results.past import BaselinePast, is_gated
+from conformance.results.past import BaselinePast, golden_count, is_gated
 from conformance.results.traces import trace_of
 from conformance.runner.driver import Driver
 from conformance.runner.plan import Work
 from conformance.runner.task import Task
 from conformance.transports.discovery import Target
 from conformance.util.errors import SetupError
-from conformance.util.text import printable, shorten
+from conformance.util.text import counted, printable, shorten
 from conformance.vectors.excerpt import excerpt
 from conformance.vectors.manifest import Vector
 
@@ -42,6 +44,7 @@ class Subject:
     work: Work
     driver: Driver
     past: BaselinePast | None
+    choice: Choice
 
     @property
     def name(self) -> str:
@@ -62,65 +65,108 @@ class DraftTests(pytest.Collector):
 class OperationTests(pytest.Collector):
     def __init__(self, *, of: DraftTests, **arguments: Any) -> None:
         super().__init__(**arguments)
-        self.subject = of.subject
+        self.subject, self.draft = of.subject, of.vectors.draft.name
         self.task = Task(of.subject.driver, of.vectors, self.name, of.subject.name)
         # The vectors that are no test of their own, by their twin. They are sent if that fails.
         self.probes: dict[str | None, list[Vector]] = defaultdict(list)
 
     def collect(self) -> Iterator[pytest.Item]:
+        subject = self.subject
+        # The test for all that is not claimed needs the others, to find out what that is.
+        takes_all = subject.choice.is_chosen((subject.name, "", UNCLAIMED))
         for vector in self.task.vectors.vectors.values():
-            if is_scored(self.name, vector):
-                yield VectorTest.from_parent(self, name=vector.id, vector=vector, of=self)
-            else:
+            if not is_scored(self.name, vector):
                 self.probes[vector.twin].append(vector)
+            elif takes_all or subject.choice.is_chosen(self.place_of(vector)):
+                yield VectorTest.from_parent(self, name=vector.id, vector=vector, of=self)
+
+    def place_of(self, vector: Vector) -> tuple[str, ...]:
+        return self.subject.name, self.draft, self.name, vector.id
+
+    def examine(self, vectors: Sequence[Vector]) -> None:
+        with _stopping_on_set_up_fault(self, self.subject):
+            list(self.task.examine([*vectors, *(probe for each in vectors for probe in self.probes[each.id])]))
+
+    def claims_less(self) -> bool:
+        """Whether fewer vectors are within the claims than the baseline has counted."""
+        before = self.subject.past.claimed.get((self.draft, self.name), 0) if self.subject.past else 0
+        scored = (each for each in self.task.vectors.vectors.values() if is_scored(self.name, each))
+        return bool(before) and golden_count(self.draft, (v.id for v in scored if self.task.is_claimed(v))) < before
 
     def teardown(self) -> None:
-        with self.stopping_on_set_up_fault():
+        with _stopping_on_set_up_fault(self, self.subject):
             self.subject.driver.settle()
 
-    @contextmanager
-    def stopping_on_set_up_fault(self) -> Iterator[None]:
-        try:
-            yield
-        except SetupError as error:
-            self.session.shouldstop = f"vcon-conformance: {printable(str(error))}"
-            self.subject.driver.abandon()
-            pytest.fail("\n".join(map(printable, f"set-up fault: {error}".splitlines())), pytrace=False)
+
+@contextmanager
+def _stopping_on_set_up_fault(node: pytest.Item | pytest.Collector, subject: Subject) -> Iterator[None]:
+    try:
+        yield
+    except SetupError as error:
+        node.session.shouldstop = f"vcon-conformance: {printable(str(error))}"
+        subject.driver.abandon()
+        pytest.fail("\n".join(map(printable, f"set-up fault: {error}".splitlines())), pytrace=False)
+
+
+class UnclaimedTest(pytest.Item):
+    """Stands for the selected vectors that an implementation does not claim. It logs each, and is one skip."""
+
+    def __init__(self, *, tests: Sequence["VectorTest"], **arguments: Any) -> None:
+        super().__init__(**arguments)
+        self._subject = tests[0].of.subject
+        self._vectors: dict[OperationTests, list[Vector]] = defaultdict(list)
+        for test in tests:
+            self._vectors[test.of].append(test.vector)
+        self.add_marker("vcon")
+
+    def runtest(self) -> None:
+        subject, counts = self._subject, Counter[str]()
+        for operation, vectors in self._vectors.items():
+            operation.examine(vectors)
+            counts[operation.name] += len(vectors)
+        with _stopping_on_set_up_fault(self, subject):
+            subject.driver.settle()
+        if dropped := [f"{each.name} in {each.draft}" for each in self._vectors if each.claims_less()]:
+            pytest.fail(printable(f"claims less than in the baseline: {', '.join(dropped)}"), pytrace=False)
+        named = ", ".join(f"{name} {count:,}" for name, count in counts.items())
+        pytest.skip(printable(f"not claimed: {counted(counts.total(), 'test')} ({named})"))
+
+    def reportinfo(self) -> tuple[Path, int, str]:
+        return self.path, 0, f"{self._subject.name}, what it does not claim"
 
 
 class VectorTest(pytest.Item):
     def __init__(self, *, vector: Vector, of: OperationTests, **arguments: Any) -> None:
         super().__init__(**arguments)
-        self._of, self._draft, self._operation, self._vector = of, of.task.vectors.draft.name, of.name, vector
+        self.of, self._draft, self._operation, self.vector = of, of.draft, of.name, vector
         level = {"contested": "contested", "either": "MAY"}.get(vector.expect, _LEVELS[vector.severity])
         self.own_markers += _marks(self._draft, vector.section, self._operation, level, vector.rule)
         self.keywords["vcon"] = self.own_markers[-1]
 
     def runtest(self) -> None:
-        vector, task, subject = self._vector, self._of.task, self._of.subject
-        with self._of.stopping_on_set_up_fault():
-            list(task.examine([vector, *self._of.probes[vector.id]]))
+        vector, task, subject = self.vector, self.of.task, self.of.subject
+        self.of.examine([vector])
         result = task.results[vector.id]
         sent = subject.driver.inputs[self._draft, vector.id].in_full_for(result)
         if self.config.getoption("allure_report_dir", None):
             _tell_allure(result, sent)
         gated = [fault for fault in result.faults if is_gated(fault, result) and result.status != "unscored"]
         traces = [trace_of(fault, vector, self._operation) for fault in gated]
-        novelty = subject.past.standing(result, vector, traces).novelty if subject.past else None
-        if novelty == "regression" or (novelty is None and result.status == "failed"):
+        standing = subject.past.standing(result, vector, traces) if subject.past else None
+        if standing.novelty == "regression" if standing else result.status == "failed":
             raise Nonconformity("\n".join(map(printable, self._account(result, sent))))
-        if subject.past and result.status == "failed":
-            known = subject.past.listed.get(result.test, ()) if novelty == "known" else ()
-            reasons = (f"known gap {each.id}: {getattr(each, 'reason', '') or each.message}" for each in known)
-            pytest.xfail(printable("; ".join(reasons) or "uncovered by a fix, and not in the baseline yet"))
+        if standing and standing.novelty:
+            pytest.xfail(excuse(standing))
+        if result.status == "not-claimed":
+            self.user_properties.append((UNCLAIMED, True))
         if result.status != "passed":
             pytest.skip(printable(self._why_skipped(result)))
 
     def _why_skipped(self, result: Result) -> str:
         if result.status == "not-claimed":
-            return f"not claimed: {result.message or f'{self._operation} in {self._draft}, or the form of the vector'}"
+            return f"not claimed: {result.message or 'the adapter has no way to send it'}"
         if result.status == "unscored":
-            is_contested = self._vector.expect == "contested"
+            is_contested = self.vector.expect == "contested"
             return f"not scored: {'contested' if is_contested else 'valid in another draft that is claimed'}"
         if result.faults:
             return f"{result.status}: {result.faults[0].message}, which is only a {result.faults[0].severity}"
@@ -129,7 +175,7 @@ class VectorTest(pytest.Item):
         return "inconclusive: the vector's valid twin was not accepted either"
 
     def _account(self, result: Result, sent: Input) -> Iterator[str]:
-        vector = self._vector
+        vector = self.vector
         for fault in result.faults:
             what = f"{fault.kind} in {self._operation}: {fault.message}"
             if fault.cause is None:
@@ -151,7 +197,7 @@ class VectorTest(pytest.Item):
         return str(excinfo.value) if isinstance(excinfo.value, Nonconformity) else super().repr_failure(excinfo, style)
 
     def reportinfo(self) -> tuple[Path, int, str]:
-        return self.path, 0, f"{self._of.subject.name} {self._draft} {self._operation} {self.name}"
+        return self.path, 0, f"{self.of.subject.name} {self._draft} {self._operation} {self.name}"
 
 
 @cache

@@ -3,7 +3,9 @@
 import glob
 import sys
 import time
+from collections.abc import Iterator, Sequence
 from contextlib import ExitStack
+from functools import partial
 from typing import TYPE_CHECKING
 
 import msgspec
@@ -12,16 +14,18 @@ from msgspec.structs import replace
 
 from conformance.judge.grading import is_scored
 from conformance.pytest_plugin.suite import RECORDS, Suite
+from conformance.reports import gate_lines
 from conformance.reports.cases import scope_notes
-from conformance.reports.comparison import against_baseline, headline
+from conformance.reports.gap_lines import short_gap
 from conformance.reports.roles import role_lines
-from conformance.reports.style import Style
+from conformance.reports.style import Style, Verbosity, fitting
+from conformance.reports.terminal import verdict_line
 from conformance.results import folder
 from conformance.results.gate import gate
 from conformance.results.log import Implementation, Input, Result
 from conformance.results.merging import each_once
 from conformance.results.summary import FILE_NAME
-from conformance.results.view import views_of
+from conformance.results.view import View, views_of
 from conformance.runner.driver import Driver
 from conformance.runner.task import Task
 from conformance.util.errors import SetupError
@@ -31,6 +35,8 @@ if TYPE_CHECKING:
     from pytest import TerminalReporter
 
 _decode = msgspec.json.Decoder(list[Implementation | Input | Result]).decode
+# Of the roles and gaps at the end of a session, which has listed its failures already.
+_MOST_LINES = 40
 
 
 class Recorder:
@@ -91,19 +97,16 @@ class Recorder:
         self._diagnose()
         run.finish(time.monotonic() - self._began)
         views = folder.save(suite.out, run) if suite.out else views_of([run])
-        for view in views:
-            for gap in view.gaps:
-                self._lines.append(
-                    f"{style(gap.severity, gap.severity)}: {style(f'{view.claims.name}, {headline(gap)}')}"
-                )
-            self._lines += map(
-                style, [*(f"{view.claims.name}, {line}" for line in role_lines(view)), *scope_notes(view)]
-            )
-        outcome = gate(suite.baseline, views, suite.fail_on_stale) if suite.baseline else None
-        self._lines += against_baseline(outcome, style, "--vcon-fail-on-stale") if outcome else ()
-        if suite.out:
-            self._lines.append(style(f"Results: {suite.out / FILE_NAME}"))
-        return outcome.passes if outcome else all(view.verdict() != "does not conform" for view in views)
+        if suite.baseline and suite.baseline_path:
+            outcome = gate(suite.baseline, views, suite.fail_on_stale)
+            verbosity: Verbosity = "verbose" if suite.is_verbose else "short"
+            self._lines += gate_lines.render(outcome, style, verbosity, suite.out, suite.baseline_path)
+            return outcome.passes
+        lines_with = partial(_overview, views, style)
+        self._lines += lines_with(None) if suite.is_verbose else fitting(lines_with, style, _MOST_LINES)
+        self._lines += [style(f"Results: {suite.out / FILE_NAME}")] if suite.out else []
+        self._lines.append(verdict_line(views, style))
+        return all(view.verdict() != "does not conform" for view in views)
 
     def _diagnose(self) -> None:
         """Shrink what needs it, for which the implementation is started once more."""
@@ -137,3 +140,13 @@ class Recorder:
         is_by_operation = bool(done) and all(operation not in operations for _, _, operation, _ in missing)
         vectors = () if is_by_operation else tuple(sorted({glob.escape(vector) for *_, vector in done or missing}))
         return Selection(vectors=vectors, operations=tuple(sorted(operations)))
+
+
+def _overview(views: Sequence[View], style: Style, count: int | None) -> Iterator[str]:
+    """The roles of each implementation, and so many of its gaps."""
+    for view in views:
+        for line in (*(f"{view.claims.name}, {each}" for each in role_lines(view)), *scope_notes(view)):
+            yield from style.wrap(line, indent=4)
+        yield from (line for gap in view.urgent_gaps[:count] for line in short_gap(gap, style))
+        if count is not None and (rest := len(view.gaps[count:])):
+            yield style.fit(f"  {rest:,} more, which -v lists", "dim")

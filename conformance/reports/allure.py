@@ -8,9 +8,11 @@ from datetime import datetime
 from typing import NamedTuple
 
 from conformance.judge.faults import Fault
-from conformance.reports.cases import details, diff_lines, headline, line
+from conformance.reports.cases import diff_lines, line
 from conformance.reports.matrix import lasting_name, section_link, section_title
+from conformance.reports.outcomes import Case, case_of, case_of_gate
 from conformance.results.gaps import Gap
+from conformance.results.gate import GateResult
 from conformance.results.log import Input, Result
 from conformance.results.view import View
 
@@ -74,32 +76,34 @@ def _document(name: str, data: bytes) -> Attachment:
     return Attachment(name, data, "text/plain", "txt")
 
 
-def render(views: Sequence[View]) -> dict[str, bytes]:
+def render(views: Sequence[View], outcome: GateResult | None = None) -> dict[str, bytes]:
     """The files of a results folder. Each is named by a digest, never by text from a log."""
     files: dict[str, bytes] = {}
     for view in views:
-        name = lasting_name(view, views)
+        name, gate = lasting_name(view, views), outcome.of(view) if outcome else None
+        if gate:
+            filed = Annotations([("parentSuite", line(view.claims.name)), ("suite", "baseline")], [], [])
+            files |= _files(view, (name, "baseline", "claims and verdict"), case_of_gate(gate), filed, {})
         for result in view.results:
-            files |= _files(view, name, result, view.gaps_of(result))
+            sent = view.run.input_of(result)
+            filed = annotations(result, sent, view.gaps_of(result))
+            parameters = {"implementation": name, "operation": result.operation, "about": sent.vector.summary}
+            place = (name, result.draft, result.operation, result.vector)
+            files |= _files(view, place, case_of(view, result, gate), filed, parameters)
     return files
 
 
-def _files(view: View, implementation: str, result: Result, gaps: list[Gap]) -> dict[str, bytes]:
-    sent = view.run.input_of(result)
-    labels, links, attachments = annotations(result, sent, gaps)
-    name = line(f"{implementation}.{result.draft}.{result.operation}#{result.vector}")
-    parameters = {"implementation": implementation, "operation": result.operation, "about": sent.vector.summary}
+def _files(
+    view: View, place: tuple[str, ...], case: Case, filed: Annotations, parameters: dict[str, str]
+) -> dict[str, bytes]:
+    labels, links, attachments = filed
     started = _milliseconds(view.run.header.started)
     record = {
-        "historyId": _digest(json.dumps([implementation, *result.key[1:]]).encode()),
-        "name": line(result.vector),
-        "fullName": name,
-        "status": result.status if result.status in ("passed", "failed") else "skipped",
-        "statusDetails": {
-            "message": headline(result, gaps) or None,
-            "trace": "\n".join(details(result, gaps, view.waivers)) or None,
-            "known": any(gap.id in view.waivers for gap in gaps),
-        },
+        "historyId": _digest(json.dumps(place).encode()),
+        "name": line(place[-1]),
+        "fullName": line(f"{'.'.join(place[:-1])}#{place[-1]}"),
+        "status": case.status,
+        "statusDetails": {"message": case.message or None, "trace": case.details or None, "known": case.is_known},
         "stage": "finished",
         "start": started,
         "stop": started,

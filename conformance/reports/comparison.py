@@ -1,19 +1,15 @@
-"""What changed since another run or since a baseline, for terminals and for Markdown."""
+"""What changed since another run, for terminals and for Markdown."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from conformance.reports import markdown
+from conformance.reports.news import headline, some, withdrawal_line
 from conformance.reports.style import Style
-from conformance.results.baseline import KnownGap
 from conformance.results.changes import Changes, GapChange
 from conformance.results.comparison import Comparison
 from conformance.results.gaps import Gap
-from conformance.results.gate import GateResult
 from conformance.util.text import counted
-
-_NAMED = 5
-_NOW = {"not-claimed": "not claimed", "inconclusive": "inconclusive", "crash": "a crash or a hang"}
 
 
 class _Block(NamedTuple):
@@ -21,14 +17,6 @@ class _Block(NamedTuple):
     colour: str
     # Each a line with its details.
     items: list[tuple[str, ...]]
-
-
-def headline(gap: Gap | KnownGap) -> str:
-    return f"{gap.draft} §{gap.section} {gap.kind} in {gap.operation}: {gap.message}"
-
-
-def _some(names: Sequence[str]) -> str:
-    return ", ".join(names[:_NAMED]) + (f" and {len(names) - _NAMED:,} more" if len(names) > _NAMED else "")
 
 
 def _repeat(change: GapChange) -> Iterator[str]:
@@ -41,7 +29,7 @@ def _changes(changes: Sequence[GapChange], partly: str, repeat: bool = True) -> 
     return [
         (
             f"{headline(change.gap)} [{change.gap.id}]",
-            f"{'on' if change.whole else partly} {counted(len(change.vectors), 'vector')}: {_some(change.vectors)}",
+            f"{'on' if change.whole else partly} {counted(len(change.vectors), 'vector')}: {some(change.vectors)}",
             *(_repeat(change) if repeat else ()),
         )
         for change in changes
@@ -57,9 +45,7 @@ def _blocks_of(each: Changes) -> Iterator[_Block]:
         chosen = [change for change in each.newly_tested if change.uncovered == uncovered]
         yield _Block(f"Faults in {title} {heading}", "warning", _changes(chosen, "also on"))
     yield _Block(f"New warnings and notes in {title}", "warning", _changes(each.new_warnings, "spread to"))
-    withdrawn: list[tuple[str, ...]] = [
-        (f"now {_NOW[lost.status]} in {lost.operation}, {lost.draft}", _some(lost.vectors)) for lost in each.withdrawn
-    ]
+    withdrawn: list[tuple[str, ...]] = [(withdrawal_line(lost),) for lost in each.withdrawn]
     yield _Block(f"No longer passed by {title}", "error" if each.regressed else "warning", withdrawn)
 
 
@@ -68,7 +54,7 @@ def _blocks(comparison: Comparison) -> list[_Block]:
     for verb in ("added", "removed", "changed"):
         by_draft = getattr(comparison, f"vectors_{verb}").items()
         items: list[tuple[str, ...]] = [
-            (f"{draft}, {counted(len(ids), 'vector')}", _some(ids)) for draft, ids in by_draft
+            (f"{draft}, {counted(len(ids), 'vector')}", some(ids)) for draft, ids in by_draft
         ]
         blocks.append(_Block(f"Vectors {verb}", "bold", items))
     blocks.append(_Block("Only in the new run", "bold", [(name,) for name in comparison.implementations_added]))
@@ -102,17 +88,3 @@ def as_markdown(comparison: Comparison) -> Iterator[str]:
         yield from ("", f"### {markdown.text(block.title)}", "")
         rows = ([markdown.text(line), "<br>".join(map(markdown.text, details))] for line, *details in block.items)
         yield from markdown.table(["What", "Evidence"], rows)
-
-
-def against_baseline(outcome: GateResult, style: Style, stale_option: str) -> Iterator[str]:
-    changes = [each.changes for each in outcome.gates]
-    yield from _lines((block for each in changes for block in _blocks_of(each)), style)
-    for name in (each.view.label for each in outcome.gates if each.lacks_verdict):
-        yield style(f"{name} has no verdict, and a baseline does not make up for that.", "error")
-    if outcome.is_stale:
-        effect = (
-            f"which fails the run under {stale_option}" if outcome.fail_on_stale else "and would not notice its return"
-        )
-        yield style(f"The baseline is stale: it lists what has been fixed, {effect}.", "warning")
-    verb, colour = ("meets", "good") if outcome.passes else ("departs from", "error")
-    yield style(f"The run {verb} the baseline: {_total(changes)}.", colour)

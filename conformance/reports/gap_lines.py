@@ -14,12 +14,12 @@ from conformance.util.text import counted, shorten
 from conformance.vectors.excerpt import excerpt
 
 
-def short_gap(gap: Gap, style: Style, lines: int = 2, draft: str = DEFAULT_DRAFT) -> list[str]:
-    """Its title, what its fix would clear, and its id. Its draft is named unless it is `draft`."""
+def short_gap(gap: Gap, style: Style, lines: int = 2, draft: str = DEFAULT_DRAFT, note: str = "") -> list[str]:
+    """Its title, `note` or else what its fix would clear, and its id. Its draft is named unless it is `draft`."""
     operations = list(dict.fromkeys(place.operation for place in gap.places))
     where = counted(len(operations), "operation") if operations[2:] else ", ".join(operations)
     section = f"§{gap.section}" if gap.draft == draft else f"{gap.draft} §{gap.section}"
-    tail = f"clears {gap.clears:,}  {gap.id}"
+    tail = f"{note or f'clears {gap.clears:,}'}  {gap.id}"
     # The operations are left out where that saves a line.
     texts = (f"  {gap.severity} {place}: {gap.message}" for place in (f"{section} in {where}", section))
     first, *rest = min((style.wrap(text, indent=4, most=lines, tail=tail) for text in texts), key=len)
@@ -37,7 +37,7 @@ def whole_gap(view: View, gap: Gap, folder: Path, style: Style) -> Iterator[str]
             style(f"  {line}", colour)
             for line, colour in zip(diff_lines(gap.difference), ("error", "good"), strict=True)
         )
-    elif shown := _excerpt(gap, evidence):
+    elif shown := excerpt_of(gap, evidence):
         yield style(f"  at      {shown}")
     if gap.finding:
         yield style(f"  finding {shorten(gap.finding, 300)}")
@@ -60,7 +60,7 @@ def _effect(gap: Gap) -> str:
     return f"shows on {counted(len(gap.vectors), 'vector')}; its fix alone would clear {gap.clears:,}{hidden}"
 
 
-def _excerpt(gap: Gap, evidence: Input) -> str:
+def excerpt_of(gap: Gap, evidence: Input) -> str:
     if evidence.digest or OPERATIONS[gap.operation].takes != "vcon" or gap.kind == "writes-invalid":
         return gap.pointer
     return excerpt(evidence.data, evidence.vector.pointer if gap.rules else gap.pointer)

@@ -9,6 +9,7 @@ from conformance.operations import ROLES
 from conformance.reports.cases import elsewhere, line, scope_notes
 from conformance.reports.matrix import NO_REQUIREMENTS, SELF_ASSESSED, drafts_of, operations_of, section_link
 from conformance.reports.roles import role_lines, verdict_in_words
+from conformance.results.baseline import KnownGap
 from conformance.results.coverage import REQUIREMENT_STATUSES
 from conformance.results.gaps import Gap
 from conformance.results.view import OperationSummary, View
@@ -43,17 +44,34 @@ def table(headings: Sequence[str], rows: Iterable[Sequence[str]]) -> Iterator[st
         yield "| " + " | ".join(cell.replace("|", r"\|") for cell in cells) + " |"
 
 
-def render(views: Sequence[View]) -> str:
+def code_block(lines: Sequence[str], language: str) -> list[str]:
+    """Each of the lines has to be printable."""
+    fence = "`" * max(3, *(len(found) + 1 for found in re.findall("`*", "\n".join(lines))))
+    return [fence + language, *lines, fence]
+
+
+def place(gap: Gap | KnownGap) -> str:
+    """The draft and the section, as a link where this release knows them."""
+    name, link = text(f"{gap.draft} §{gap.section}"), section_link(gap.draft, gap.section)
+    return f"[{name}]({link})" if link else name
+
+
+def within(page: str, limit: int) -> str:
+    """The page, cut at the end of a line if it has more bytes than the limit."""
+    data = page.encode()
+    return page if len(data) <= limit else data[: limit - len(_CUT)].rpartition(b"\n")[0].decode() + _CUT
+
+
+def render(views: Sequence[View], limit: int = LIMIT) -> str:
     lines = ["# vCon conformance", ""]
     for draft in drafts_of(views):
         lines += _matrix([view for view in views if draft in view.drafts], draft)
     lines += [_LEGEND, "", SELF_ASSESSED]
     page = "\n".join(lines) + "\n"
     for done, view in enumerate(views):
-        room = (LIMIT - len(page.encode())) // (len(views) - done)
+        room = (limit - len(page.encode())) // (len(views) - done)
         page += _implementation(view, room, is_folded=len(views) > 1)
-    data = page.encode()
-    return page if len(data) <= LIMIT else data[: LIMIT - len(_CUT)].rpartition(b"\n")[0].decode() + _CUT
+    return within(page, limit)
 
 
 def _matrix(views: Sequence[View], draft: str) -> Iterator[str]:
@@ -125,10 +143,9 @@ def _implementation(view: View, room: int, is_folded: bool) -> str:
 
 
 def _gap(view: View, gap: Gap) -> list[str]:
-    place, link = text(f"{gap.draft} §{gap.section}"), section_link(gap.draft, gap.section)
     message = text(shorten(gap.message, 400)) + (f" at {code(gap.pointer)}" if gap.pointer else "")
     if waiver := view.waivers.get(gap.id):
         message += f" **Waived:** {text(shorten(waiver.reason, 400)) or 'no reason given'}"
     where = gap.operation + (text(f", also {elsewhere(gap)}") if gap.places[1:] else "")
     cells = [f"{gap.severity}, {gap.harm}", where, message, str(len(gap.vectors)), code(gap.command)]
-    return [f"[{place}]({link})" if link else place, *cells]
+    return [place(gap), *cells]

@@ -1,16 +1,27 @@
 """Holding a run against a baseline."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
-from conformance.results.baseline import Baseline, KnownGap
+from conformance.judge.faults import Fault
+from conformance.results.baseline import Baseline, KnownGap, key_of
 from conformance.results.changes import Changes, changes_since, standings
-from conformance.results.log import Test
+from conformance.results.gaps import Gap
+from conformance.results.log import Input, Result, Test
 from conformance.results.news import News, news_of
-from conformance.results.past import BaselinePast, Standing
+from conformance.results.past import BaselinePast, Gated, Standing, gated_faults
 from conformance.results.view import View
+
+
+class Example(NamedTuple):
+    """One vector on which a gap has come."""
+
+    result: Result
+    fault: Fault
+    sent: Input
 
 
 @dataclass(frozen=True, eq=False)
@@ -19,6 +30,7 @@ class Gate:
 
     view: View
     baseline: Baseline
+    fail_on_stale: bool
 
     @cached_property
     def _past(self) -> BaselinePast:
@@ -41,6 +53,52 @@ class Gate:
         """An entry for each known gap that the run shows."""
         return list({entry.id: entry for each in self.standings.values() for entry in each.known}.values())
 
+    @cached_property
+    def _gated(self) -> dict[Test, Gated]:
+        return gated_faults(self.view)
+
+    def new_gaps_on(self, test: Test) -> list[Gap]:
+        faults = zip(self._gated[test], self.standings[test].novelties, strict=True)
+        return list({gap.id: gap for (gap, _), novelty in faults if novelty == "regression"}.values())
+
+    @cached_property
+    def _faulty(self) -> dict[Test, list[Result]]:
+        """The results with a fault under their test, for which a reshaped vector counts too."""
+        found: dict[Test, list[Result]] = defaultdict(list)
+        for each in self.view.logged:
+            found[each.test] += [each] if each.faults else []
+        return found
+
+    def example_of(self, news: News) -> Example:
+        """The gap's own evidence if that is among the vectors that changed, and otherwise the smallest of those."""
+        view, gap = self.view, news.gap
+        # A new gap's own evidence can be a document that shrinking made, which the gate does not count.
+        own = [(gap.draft, gap.operation, gap.vectors[0])] if news.topic == "new" else []
+        sighted = (
+            Example(result, fault, view.run.input_of(result))
+            for test in (*own, *news.tests)
+            if test[:2] == (gap.draft, gap.operation)
+            for result in self._faulty[test]
+            for shown, fault in view.shown[test]
+            if shown.id == gap.id and any(each.kind == fault.kind for each in result.faults)
+        )
+
+        def size(each: Example) -> tuple[object, ...]:
+            is_other = each.result.stands_for != gap.vectors[0]
+            return is_other, bool(each.sent.vector.recipe), len(each.sent.data), each.result.vector
+
+        return min(sighted, key=size)
+
+    def input_file(self, news: News, example: Example) -> str | None:
+        """The path of the example's input within the run's folder, which has one input for each gap."""
+        gap = next(each for each in self.view.gaps if each.id == news.gap.id)
+        is_saved = self.view.input_of(gap).vector.id == example.result.vector and key_of(gap) == key_of(news.gap)
+        return gap.input if is_saved else None
+
+    @property
+    def passes(self) -> bool:
+        return not (self.changes.regressed or self.lacks_verdict or (self.fail_on_stale and self.changes.fixes))
+
     @property
     def lacks_verdict(self) -> bool:
         """Whether a whole run showed no error, and no pass either."""
@@ -55,7 +113,6 @@ class Gate:
 
 class GateResult(NamedTuple):
     gates: list[Gate]
-    fail_on_stale: bool
 
     @property
     def is_stale(self) -> bool:
@@ -63,12 +120,11 @@ class GateResult(NamedTuple):
 
     @property
     def passes(self) -> bool:
-        is_broken = any(each.changes.regressed or each.lacks_verdict for each in self.gates)
-        return not is_broken and not (self.fail_on_stale and self.is_stale)
+        return all(each.passes for each in self.gates)
 
     def of(self, view: View) -> Gate:
         return next(each for each in self.gates if each.view is view)
 
 
 def gate(baseline: Baseline, views: Sequence[View], fail_on_stale: bool = False) -> GateResult:
-    return GateResult([Gate(view, baseline) for view in views], fail_on_stale)
+    return GateResult([Gate(view, baseline, fail_on_stale) for view in views])

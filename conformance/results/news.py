@@ -10,7 +10,7 @@ from conformance.results.gaps import Gap
 from conformance.results.log import Test
 
 # In the order in which they are told. The first two are regressions.
-Topic = Literal["new", "spread", "uncovered", "untested", "fixed", "partly fixed", "warning"]
+Topic = Literal["new", "spread", "uncovered", "untested", "fixed", "partly fixed"]
 TOPICS: tuple[Topic, ...] = get_args(Topic)
 
 
@@ -29,15 +29,18 @@ class News(NamedTuple):
     def is_regression(self) -> bool:
         return self.topic in ("new", "spread")
 
+    @property
+    def is_fix(self) -> bool:
+        return self.topic in ("fixed", "partly fixed")
 
-def news_of(changes: Changes, ranked: Sequence[Gap] = ()) -> list[News]:
-    """By topic, and then in the order of `ranked`, or else by harm and reach."""
+
+def news_of(changes: Changes, ranked: Sequence[Gap]) -> list[News]:
+    """By topic, and then in the order of `ranked`. A fixed gap is not in that, and goes by harm and reach."""
     leads = {gap.id: (gap.draft, gap.operation) for gap in ranked}
     told: list[tuple[Topic, GapChange]] = []
     told += (("new" if each.whole else "spread", each) for each in changes.regressions)
     told += (("uncovered" if each.uncovered else "untested", each) for each in changes.newly_tested)
     told += (("fixed" if each.whole else "partly fixed", each) for each in changes.fixes)
-    told += (("warning", each) for each in changes.new_warnings)
     folded: dict[tuple[Topic, str], News] = {}
     for topic, change in sorted(told, key=lambda e: (e[1].gap.draft, e[1].gap.operation) != leads.get(e[1].gap.id)):
         gap = change.gap

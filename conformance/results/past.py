@@ -1,7 +1,7 @@
 """What a baseline or an earlier run knows of an implementation, and how one result stands against that."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Literal, NamedTuple, get_args
 
 from msgspec import Struct
@@ -14,7 +14,7 @@ from conformance.results.log import Result, Test
 from conformance.results.traces import Trace, can_hide, trace_of
 from conformance.results.view import View
 from conformance.vectors.manifest import Vector
-from conformance.vectors.sets import VectorSet, golden_set
+from conformance.vectors.sets import golden_set
 
 # The worst comes first. uncovered: a fault that the past has kept from showing.
 # untested: the past has nothing on the vector. known: the past has the fault.
@@ -37,7 +37,7 @@ class Standing(NamedTuple):
         return min(self.novelties, key=get_args(Novelty).index, default=None)
 
 
-class Withdrawal(Struct, frozen=True):
+class Withdrawal(Struct, frozen=True, omit_defaults=True):
     """Vectors that had a verdict, and now earn nothing."""
 
     draft: str
@@ -45,6 +45,8 @@ class Withdrawal(Struct, frozen=True):
     # crash: it used to pass, and now crashes or hangs where that is no error.
     status: Literal["not-claimed", "inconclusive", "crash"]
     vectors: list[str]
+    # A baseline only counts its claims. So `vectors` has all that are not claimed, and this is how many are new.
+    fewer: int = 0
 
     @property
     def is_regression(self) -> bool:
@@ -155,6 +157,9 @@ class BaselinePast(Past):
         super().__init__(dict(listed))
         self._tested = {(each.draft, each.operation): each for each in baseline.tested if each.implementation == name}
         self._inconclusive = {(*task, vector) for task, each in self._tested.items() for vector in each.inconclusive}
+        # The least number of golden vectors that have to be within the claims, by draft and operation.
+        self.claimed = {(entry.draft, entry.operation): 1 for entry in self.entries}
+        self.claimed |= {task: each.claimed for task, each in self._tested.items()}
 
     def status(self, test: Test, vector: Vector) -> Status | None:
         if test[:2] in self._tested or not self.entries:
@@ -176,12 +181,12 @@ class BaselinePast(Past):
         return "untested" if novelty == "regression" and is_unlisted and result.status == "missed" else novelty
 
     def withdrawn(self, view: View) -> Iterator[Withdrawal]:
-        tasks = {(entry.draft, entry.operation): 1 for entry in self.entries}
-        for (draft, operation), before in (tasks | {task: each.claimed for task, each in self._tested.items()}).items():
+        for (draft, operation), before in self.claimed.items():
             results = [each for each in view.results if (each.draft, each.operation) == (draft, operation)]
-            if covers(view, draft, operation) and claimed_count(results) < before:
+            if covers(view, draft, operation) and (fewer := before - claimed_count(results)) > 0:
                 lost = [each.vector for each in results if each.status == "not-claimed"]
-                yield Withdrawal(draft, operation, "not-claimed", sorted(lost))
+                is_counted = (draft, operation) in self._tested
+                yield Withdrawal(draft, operation, "not-claimed", sorted(lost), fewer if is_counted else 0)
 
 
 class RunPast(Past):
@@ -222,8 +227,13 @@ def covers(view: View, draft: str, operation: str) -> bool:
 
 def claimed_count(results: Sequence[Result]) -> int:
     """How many of the golden vectors among one operation's results fell within the claims."""
-    golden: VectorSet | None = golden_set(results[0].draft) if results and known_draft(results[0].draft) else None
-    return sum(each.status != "not-claimed" and (not golden or each.vector in golden.vectors) for each in results)
+    claimed = (each.vector for each in results if each.status != "not-claimed")
+    return golden_count(results[0].draft, claimed) if results else 0
+
+
+def golden_count(draft: str, vectors: Iterable[str]) -> int:
+    golden = golden_set(draft).vectors if known_draft(draft) else None
+    return sum(golden is None or name in golden for name in vectors)
 
 
 def unexcused_crashes(view: View) -> Iterator[Result]:

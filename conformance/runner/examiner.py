@@ -50,9 +50,9 @@ class Examiner:
     def results(self, selected: Sequence[Vector]) -> Iterator[Result]:
         """The result of each selected vector that the operation is scored on, and of the controls that they need."""
         scored = [vector for vector in selected if is_scored(self._operation, vector)]
-        claimed = [vector for vector in scored if self._is_claimed(vector)]
-        yield from (self._result(vector, Grade("not-claimed")) for vector in scored if not self._is_claimed(vector))
-        if not any(self._operation in vector.operations and self._is_claimed(vector) for vector in selected):
+        claimed = [vector for vector in scored if self.is_claimed(vector)]
+        yield from (self._result(vector, Grade("not-claimed")) for vector in scored if not self.is_claimed(vector))
+        if not any(self._operation in vector.operations and self.is_claimed(vector) for vector in selected):
             return
         wanted = {vector.id for vector in claimed}
         for name in wanted & self._reused:
@@ -87,7 +87,7 @@ class Examiner:
     def _layout_for(self, vector: Vector) -> str | None:
         return self._layouts.layout_for(vector) if self._layouts else None
 
-    def _is_claimed(self, vector: Vector) -> bool:
+    def is_claimed(self, vector: Vector) -> bool:
         claims, draft, operation = self._claims, self._set.draft, OPERATIONS[self._operation]
         # Offering an operation such as `verify` claims the forms that it is about.
         if operation.takes_any_form and not set(vector.forms) <= set(claims.forms):
@@ -140,7 +140,7 @@ class Examiner:
     def _is_probe(self, vector: Vector) -> bool:
         """Whether to send an unscored vector because its twin failed. If it is taken, what it changed is suspect."""
         is_unscored = self._operation in vector.operations and not is_scored(self._operation, vector)
-        return is_unscored and self._is_claimed(vector) and self._twin_outcome(vector) in ("refused", "crash")
+        return is_unscored and self.is_claimed(vector) and self._twin_outcome(vector) in ("refused", "crash")
 
     def _ask(self, vectors: list[Vector], make_request: MakeRequest) -> None:
         fresh = {vector.id: vector for vector in vectors if vector.id not in self._answers}

@@ -52,6 +52,9 @@ class Task:
     def _examiner_of(self, vectors: VectorSet) -> Examiner:
         return self._examiner if vectors is self.vectors else Examiner(*self._driver.start(), vectors, self.operation)
 
+    def is_claimed(self, vector: Vector) -> bool:
+        return self._examiner.is_claimed(vector)
+
     def examine(
         self, selected: Sequence[Vector], vectors: VectorSet | None = None, count: bool = True
     ) -> Iterator[Result]:

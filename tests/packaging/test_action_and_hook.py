@@ -77,7 +77,8 @@ def test_an_implementation_can_write_neither_commands_to_the_log_nor_markup_to_t
     manifest = shim(f"VERSION = {hostile!r}\ndef roundtrip(document): raise KeyError({hostile!r})")
     done = action(adapter=manifest, arguments=ONE_VECTOR)
     assert done.ending == (1, "1"), done.log
-    first, *between, last = done.log.splitlines()
+    first, *between, last, annotation = done.log.splitlines()
+    assert annotation.startswith("::error title=refusal in mine x") and "##[" not in annotation
     assert last == f"::{first.removeprefix('::stop-commands::')}::" and "add-mask" in "".join(between)
     page = MarkdownIt("commonmark").enable("table").render(done.page)
     assert "&lt;img src=c&gt;" in page
@@ -118,7 +119,12 @@ def test_shards_pass_and_the_merge_gives_the_verdict(action, cli, tmp_path):
     assert merged.ending == (1, "1") and "does not conform" in merged.page
     assert summary_in(tmp_path / "vcon-results")["selection"] == {"vectors": ["vcon.subject.*"]}
     cli("baseline", "vcon-results", "--output", "known gaps.json")
-    assert action(merge="parts", baseline="known gaps.json").ending == (0, "0")
+    known = action(merge="parts", baseline="known gaps.json", allure="allure")
+    assert known.ending == (0, "0") and known.page.startswith("# ✅ mine 1 meets the baseline")
+    assert known.log.splitlines()[-1].startswith("::notice title=mine 1 meets") and "::error" not in known.log
+    for pattern in ("vcon-results/junit.xml", "allure/*.json"):
+        text = "".join(path.read_text("utf-8") for path in tmp_path.glob(pattern))
+        assert "known gap" in text and "<failure" not in text and '"failed"' not in text
     assert not (tmp_path / "ran").exists()
 
 

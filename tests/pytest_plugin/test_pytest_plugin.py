@@ -3,6 +3,7 @@
 
 import json
 import os
+import re
 import subprocess
 import sys
 from importlib.metadata import entry_points
@@ -20,11 +21,11 @@ XDIST = ("-p", "xdist.plugin", "-n", "2")
 
 @pytest.fixture
 def session(tmp_path):
-    def run(*arguments, plugins=("pytest_vcon_conformance", "tests.small_suite")):
+    def run(*arguments, plugins=("pytest_vcon_conformance", "tests.small_suite"), cwd=tmp_path):
         environment = os.environ | {"PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1", "PYTHONPATH": str(Path(__file__).parents[2])}
         loaded = [f"-p{name}" for name in plugins]
         line = [sys.executable, "-m", "pytest", "--strict-markers", "--assert=plain", *loaded, *arguments]
-        done = subprocess.run(line, cwd=tmp_path, env=environment, capture_output=True, text=True, timeout=300)
+        done = subprocess.run(line, cwd=cwd, env=environment, capture_output=True, text=True, timeout=300)
         assert "Traceback" not in done.stdout + done.stderr
         return done
 
@@ -63,8 +64,12 @@ def test_a_baseline_lists_expected_failures(session, command, tmp_path):
     make_adapter(tmp_path / "adapter", *FAULTS)
     command("run", "adapter/adapter.toml", "--out", "plain")
     command("baseline", "plain", "--output", "known.json")
-    known = session(ADAPTER, "--vcon-baseline=known.json")
-    assert known.returncode == 0 and " xfailed" in known.stdout
+    baseline = json.loads((tmp_path / "known.json").read_text())
+    baseline["families"] = [{"implementation": "mine", "family": "leniency", "reason": "we are no validator"}]
+    (tmp_path / "known.json").write_text(json.dumps(baseline))
+    known = session(ADAPTER, "--vcon-baseline=known.json", "--junitxml=junit.xml")
+    assert known.returncode == 0 and " xfailed" in known.stdout and "meets the baseline" in known.stdout
+    assert ": we are no validator" in (tmp_path / "junit.xml").read_text()
 
     make_adapter(tmp_path / "adapter", "refuses:address", "drops:subject", "drops:uuid")
     session(ADAPTER, "--vcon-baseline=known.json", "--junitxml=junit.xml")
@@ -99,6 +104,37 @@ def test_selection_in_a_project(session, write, tmp_path):
     assert len(summary_in(tmp_path / "out")["selection"]["vectors"]) == len(ran[1:])
 
 
+def test_what_is_not_claimed_is_one_test_and_all_in_the_log(session, command, write, tmp_path):
+    command("run", make_adapter(tmp_path / "adapter"), "--out", "before")
+    command("baseline", "before", "--output", "known.json")
+    write("adapter/shim.py", (tmp_path / "adapter/shim.py").read_text() + "del validate\n")
+    command("run", "adapter/adapter.toml", "--out", "plain")
+    done = session(ADAPTER, "--vcon-out=out", "-rs")
+    assert done.returncode == 0 and " 1 skipped" in done.stdout
+    assert re.search(r"not claimed: \d+ tests \(validate \d+", done.stdout)
+    assert summary_in(tmp_path / "out")["implementations"] == summary_in(tmp_path / "plain")["implementations"]
+    less = session(ADAPTER, "--vcon-baseline=known.json", "vcon/mine::not-claimed")
+    assert less.returncode == 1 and "claims less than in the baseline: validate in core-04" in less.stdout
+
+
+def test_the_ids_that_are_printed_can_be_given_back(session, write, tmp_path):
+    def failed(*arguments):
+        done = session(f"--vcon-adapter={tmp_path / 'adapter'}", *arguments, cwd=tmp_path / "checks")
+        return sorted(re.findall(r"^FAILED (\S+)", done.stdout, re.MULTILINE)), done.stdout.splitlines()[-1]
+
+    make_adapter(tmp_path / "adapter", "drops:subject")
+    write("pytest.ini", "[pytest]")
+    write("checks/test_own.py", "def test_own(): assert False")
+    (first, *ours, own), _ = failed()
+    assert own == "test_own.py::test_own" and first.startswith("../vcon/mine/core-04::roundtrip::")
+    again, total = failed("--lf", "--deselect", first)
+    assert again == [*ours, own] and "passed" not in total
+    again, total = failed(first, ours[0].removeprefix("../"), *XDIST)
+    assert again == [first, ours[0]] and "passed" not in total
+    slip = session(ADAPTER, "vcon/mine/core-04::roundtrip::base.minimall")
+    assert slip.returncode == 4 and "did you mean vcon/mine/core-04::roundtrip::base.minimal?" in slip.stderr
+
+
 def test_nothing_is_loaded_without_the_option(session, write):
     write("test_own.py", "import sys\ndef test_own(): assert 'conformance.runner' not in sys.modules")
     assert "1 passed in" in session(plugins=["pytest_vcon_conformance"]).stdout
@@ -114,11 +150,9 @@ def test_a_set_up_fault_stops_the_session_without_a_verdict(session, tmp_path):
     assert not (tmp_path / "out/summary.json").exists()
 
 
-def test_allure_gets_labels_and_evidence(session, write, tmp_path):
+def test_allure_gets_labels_and_evidence(session, tmp_path):
     make_adapter(tmp_path / "adapter", "drops:subject")
-    write("adapter/shim.py", (tmp_path / "adapter/shim.py").read_text() + "del validate\n")
-    done = session(ADAPTER, "-pallure_pytest.plugin", "--alluredir=allure", "-k", "vcon.subject", "-rs")
-    assert "not claimed: validate" in done.stdout
+    session(ADAPTER, "-pallure_pytest.plugin", "--alluredir=allure", "-k", "roundtrip and vcon.subject")
     results = [json.loads(path.read_text()) for path in (tmp_path / "allure").glob("*-result.json")]
     assert len({each["historyId"] for each in results}) == len(results)
     failed = next(each for each in results if each["status"] == "failed")

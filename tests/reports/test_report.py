@@ -46,8 +46,8 @@ def inline_tokens(page):
     return [token for block in blocks for token in block.children or ()]
 
 
-def test_junit_has_a_case_for_each_result_and_a_waived_failure_still_fails(report, waived):
-    status, page = report(lossy(), "--format", "JUnit", "--baseline", waived)
+def test_junit_has_a_case_for_each_result(report):
+    status, page = report(lossy(), "--format", "JUnit")
     root = ElementTree.fromstring(page)
     results = [result for result in lossy().results if not result.control]
     cases = {(case.get("classname"), case.get("name")) for case in root.iter("testcase")}
@@ -55,14 +55,17 @@ def test_junit_has_a_case_for_each_result_and_a_waived_failure_still_fails(repor
     assert cases == {(f"lossy.core-04.{result.operation}", result.vector) for result in results}
     assert int(root.get("tests")) == len(results)
     assert int(root.get("failures")) == sum(result.status == "failed" for result in results) > 0
-    assert int(root.get("skipped")) == sum(result.status not in ("passed", "failed") for result in results)
+    skipped = sum(int(suite.get("skipped")) for suite in root)
+    assert skipped == sum(result.status not in ("passed", "failed") for result in results)
+    assert float(root.get("time")) == pytest.approx(1, abs=0.01) and root.get("skipped") is None
     failure = next(root.iter("failure"))
     assert "§4.1.7 data-lost" in failure.get("message")
-    assert all(part in failure.text for part in ("+ /subject: (absent)", "vcon-conformance run lossy", "another store"))
+    assert all(part in failure.text for part in ("+ /subject: (absent)", "vcon-conformance run lossy"))
 
 
 def test_markdown_begins_with_one_matrix_of_all_runs(report, waived):
     _, page = report(faithful(), lossy(), lossy(), "--baseline", waived)
+    page = page.partition("</summary>\n\n")[2]
     rows = [row.split(" | ")[:2] for row in page.split("\n\n")[3].splitlines()[2:]]
     assert [row.split(" | ")[-7] for row in page.split("\n\n")[2].splitlines()[2:]] == ["✅ earned", *["❌ failed"] * 2]
     assert rows == [
@@ -99,7 +102,7 @@ def test_allure_results_are_filed_by_cause_with_their_evidence(report, tmp_path)
         assert b"+ /subject: (absent)" in files["diff"]
 
 
-@pytest.mark.parametrize("form", ["html", "junit", "markdown", "badge", "statement"])
+@pytest.mark.parametrize("form", ["html", "junit", "markdown", "annotations", "badge", "statement"])
 def test_no_control_character_gets_through(report, form):
     status, page = report(hostile(), "--format", form)
     assert status == 0

@@ -36,7 +36,7 @@ def test_known_gaps_pass_and_a_further_fault_on_their_vectors_fails(run, accept,
     assert run("drops:subject", *KNOWN).status == 0
     assert summary_in(tmp_path / "out")["implementations"][0]["conforms"] is False
     new = run("drops:subject drops:uuid", *KNOWN)
-    assert new.status == 1 and "Regressions in mine" in new.out and "stale" not in new.out
+    assert new.status == 1 and "departs from the baseline: 1 new" in new.out and "stale" not in new.out
     stale = run("", *KNOWN)
     assert stale.status == 0 and "The baseline is stale" in stale.out and entry["id"] in stale.out
     assert run("", *KNOWN, "--fail-on-stale").status == 1
@@ -46,7 +46,7 @@ def test_a_gap_that_is_partly_fixed_passes_and_its_return_fails_once_that_is_acc
     run("allows:uuid.syntax")
     accept()
     narrowed = run("allows:short", *KNOWN)
-    assert narrowed.status == 0 and "in part, on" in narrowed.out and "Regressions" not in narrowed.out
+    assert narrowed.status == 0 and "meets the baseline: 1 partly fixed." in narrowed.out
     accept()
     spread = run("allows:uuid.syntax", *KNOWN)
     assert spread.status == 1 and "spread to" in spread.out
@@ -57,7 +57,7 @@ def test_a_fault_that_a_fix_uncovers_passes_and_is_named(run, accept):
     accept()
     fixed = run("allows:civicaddress.a1.type drops:subject", *KNOWN)
     uncovered = fixed.out.partition("that a fix has uncovered")[2]
-    assert fixed.status == 0 and "loses subject" in uncovered and "accepts-invalid" in uncovered
+    assert fixed.status == 0 and "loses subject" in uncovered and "accepts an invalid" in uncovered
 
 
 def test_a_loss_that_becomes_a_crash_fails(run, accept):
@@ -74,6 +74,7 @@ def test_claiming_less_fails(run, accept, command, tmp_path, withdrawal):
     done = command("run", "mine", *KNOWN, "--out", "less")
     assert done.status == 1 and "now not claimed" in done.out
     assert command("compare", "out", "less").status == 1
+    assert '<failure message="now not claimed' in command("report", "less", *KNOWN, "--format", "junit").out
 
 
 def test_an_entry_is_stale_only_where_the_run_reached_it(run, accept):
@@ -83,6 +84,7 @@ def test_an_entry_is_stale_only_where_the_run_reached_it(run, accept):
     assert run("", *strict, "--operation", "validate").status == 0
     assert run("", *strict, "--vector", "party.tel.*").status == 0
     assert run("", *strict, name="other").status == 0
+    assert "nothing on other, only on mine" in run("drops:subject", *KNOWN, name="other").out
     assert run("", *strict, "--vector", "vcon.subject.*").status == 1
 
 
@@ -105,6 +107,20 @@ def test_reasons_and_unreached_entries_survive(run, accept, tmp_path):
     assert [entry["implementation"] for entry in accept()["entries"]] == ["another", "mine", "mine"]
     run("refuses:address")
     assert [entry["reason"] for entry in accept()["entries"]] == ["", "ticket for rejects-valid"]
+
+
+def test_the_reason_of_a_family_survives_and_a_slip_in_its_name_is_refused(run, accept, command, tmp_path):
+    run("allows:party.name.type allows:party.tel.type")
+    known = accept()
+    assert known["families"] == [{"implementation": "mine", "family": "type-checks", "reason": ""}]
+    known["families"][0]["reason"] = "no schema yet"
+    (tmp_path / "known.json").write_text(json.dumps(known))
+    assert accept() == known and command("report", "out", *KNOWN).out.count("**Waived:** no schema yet") == 2
+    assert run("allows:party.name.type allows:vcon.subject.type", *KNOWN).status == 1
+    run("")
+    assert accept()["families"] == known["families"]
+    (tmp_path / "known.json").write_text(json.dumps(known).replace("type-checks", "type-check"))
+    assert "did you mean type-checks?" in run("", *KNOWN).err
 
 
 def test_a_set_up_fault_is_never_excused(run, accept, command, tmp_path):

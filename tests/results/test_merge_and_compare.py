@@ -2,6 +2,7 @@
 # ruff: noqa: F811
 
 import json
+import os
 from pathlib import Path
 
 import pytest
@@ -131,6 +132,14 @@ def test_text_from_an_implementation_stays_text(run, command):
     page = command("compare", old, new, "--format", "markdown").out
     assert "data-changed" in page and r"\<b\>" in page
     assert not any(markup in page for markup in ("<b>", "[x](y)", "\x1b"))
+
+
+def test_a_comparison_is_utf8_whatever_the_encoding_of_the_output(run, cli):
+    new = run("new", "drops:subject", "--vector", "vcon.subject.*", version="\\u4e8c")
+    old = run("old", "", "--vector", "vcon.subject.*")
+    for form in ("text", "markdown"):
+        done = cli("compare", old, new, "--format", form, env=os.environ | {"PYTHONIOENCODING": "cp1252"})
+        assert "1 to 二" in done.stdout and "§4.1.7" in done.stdout
 
 
 def test_shards_of_different_vectors_are_refused(run, command, write):

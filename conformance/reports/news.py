@@ -1,0 +1,130 @@
+"""The words for what has changed since a baseline, which the terminal, the job summary and annotations share."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+
+from conformance.reports.cases import diff_lines
+from conformance.reports.gap_lines import excerpt_of
+from conformance.results.baseline import KnownGap
+from conformance.results.families import FAMILIES, in_words
+from conformance.results.gaps import Gap
+from conformance.results.gaps import _command as vector_command
+from conformance.results.gate import Example, Gate, GateResult
+from conformance.results.news import TOPICS, News, Topic
+from conformance.results.past import Withdrawal
+from conformance.util.text import counted, shorten
+
+HEADINGS: dict[Topic, str] = {
+    "new": "New",
+    "spread": "Known, and spread to further vectors",
+    "uncovered": "Faults that a fix has uncovered",
+    "untested": "Faults on vectors that were not tested before",
+    "fixed": "Fixed",
+    "partly fixed": "Fixed in part",
+}
+DEPARTURES = "What else fails the gate"
+_NAMED = 5
+_NOW = {"not-claimed": "not claimed", "inconclusive": "inconclusive", "crash": "a crash or a hang"}
+
+# One change, with the implementation that has it.
+Told = tuple[Gate, News]
+
+
+def headline(gap: Gap | KnownGap) -> str:
+    return f"{gap.draft} §{gap.section} {gap.kind} in {gap.operation}: {gap.message}"
+
+
+def some(names: Sequence[str]) -> str:
+    return ", ".join(names[:_NAMED]) + (f" and {len(names) - _NAMED:,} more" if len(names) > _NAMED else "")
+
+
+def by_topic(outcome: GateResult) -> dict[Topic, list[Told]]:
+    """The implementations take turns, so that the worst of each is near the top."""
+    ranked = sorted(
+        ((rank, gate, news) for gate in outcome.gates for rank, news in enumerate(gate.news)), key=lambda each: each[0]
+    )
+    told = {topic: [(gate, news) for _, gate, news in ranked if news.topic == topic] for topic in TOPICS}
+    return {topic: each for topic, each in told.items() if each}
+
+
+def verdict_of(outcome: GateResult) -> str:
+    """Such as "mine 1.2 departs from the baseline: 1 new, 2 fixed"."""
+    gates = outcome.gates
+    counts = [f"{len(told):,} {topic}" for topic, told in by_topic(outcome).items()]
+    lost = {each.status for gate in gates for each in gate.changes.withdrawn if each.is_regression}
+    counts += ["less is claimed"] * ("not-claimed" in lost) + ["new crashes"] * ("crash" in lost)
+    counts += ["no verdict"] * any(gate.lacks_verdict for gate in gates)
+    verb = "meets" if outcome.passes else "departs from"
+    scope = " on the selected vectors" * any(gate.view.is_partial for gate in gates)
+    subject = "The run" if gates[1:] else gates[0].view.label
+    return f"{subject} {verb} the baseline{scope}: {', '.join(counts) or 'nothing is new'}"
+
+
+def known_line(outcome: GateResult) -> str:
+    entries = [entry for gate in outcome.gates for entry in gate.known]
+    if not entries:
+        return "No known gap shows."
+    harmful = sum(each.harm not in ("leniency", None) for each in entries)
+    unexplained = sum(not each.reason for each in entries)
+    parts = [f"{harmful:,} harmful"] * bool(harmful) + [f"{unexplained:,} without a reason"] * bool(unexplained)
+    return counted(len(entries), "known gap") + (f" ({', '.join(parts)})." if parts else ".")
+
+
+def the_rest(told: Iterable[Told]) -> str:
+    """The changes that there is no room for, by family or else by harm."""
+    sorts = Counter(news.gap.family or news.gap.harm or "other" for _, news in told)
+    named = (in_words(sort, count) if sort in FAMILIES else f"{count:,} {sort}" for sort, count in sorts.items())
+    return f"{sorts.total():,} more: {', '.join(named)}"
+
+
+def withdrawal_line(lost: Withdrawal) -> str:
+    now = f"now {_NOW[lost.status]} in {lost.operation}, {lost.draft}"
+    if not lost.vectors:
+        return f"{now}: the whole operation"
+    if 0 < lost.fewer < len(lost.vectors):
+        return f"{now}: {counted(lost.fewer, 'vector')} more than in the baseline"
+    return f"{now}, on {counted(len(lost.vectors), 'vector')}: {some(lost.vectors)}"
+
+
+def departures(gate: Gate) -> Iterator[str]:
+    """What fails the gate and is no gap."""
+    yield from (withdrawal_line(each) for each in gate.changes.withdrawn if each.is_regression)
+    if gate.lacks_verdict:
+        yield "nothing was shown to pass, and a baseline does not make up for that"
+    if gate.fail_on_stale and gate.changes.fixes:
+        yield "the baseline is stale: it lists what has been fixed, and the run was told to fail on that"
+
+
+def all_departures(outcome: GateResult) -> list[str]:
+    names_them = bool(outcome.gates[1:])
+    return [f"{gate.view.label}: " * names_them + each for gate in outcome.gates for each in departures(gate)]
+
+
+def remarks(outcome: GateResult) -> Iterator[str]:
+    if outcome.is_stale and not any(gate.fail_on_stale for gate in outcome.gates):
+        yield "The baseline is stale: it lists what has been fixed, and would not notice its return."
+    for gate in outcome.gates:
+        if gate.other_names and gate.news:
+            yield f"The baseline has nothing on {gate.view.claims.name}, only on {some(gate.other_names)}."
+
+
+def evidence(gate: Gate, news: News, example: Example) -> Iterator[str]:
+    """The vector on which a gap is best seen to have come, and what went wrong there."""
+    result, fault, sent = example
+    more = f" (and {counted(len(news.vectors) - 1, 'more vector')})" if news.vectors[1:] else ""
+    yield f"vector  {result.vector}{more}: {sent.vector.summary}"
+    if fault.difference:
+        yield from diff_lines(fault.difference)
+    elif isinstance(news.gap, Gap) and (shown := excerpt_of(news.gap, sent)):
+        yield f"at      {shown}"
+    if fault.finding:
+        yield f"finding {shorten(fault.finding, 300)}"
+    if result.message:
+        yield f"said    {shorten(' '.join(result.message.split()), 300)}"
+
+
+def repeat_command(gate: Gate, news: News, example: Example) -> str:
+    """A gap's own command fails until all of it is mended. So for one that has spread, this runs a new vector."""
+    if isinstance(news.gap, Gap) and news.topic == "new":
+        return news.gap.command
+    return vector_command(gate.view.run, gate.view.claims, example.result)
