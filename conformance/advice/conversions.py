@@ -14,7 +14,7 @@ _MAIL_DATE = re.compile(
     re.ASCII,
 )
 _WEEKDAYS = ("Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun")
-_HASH = re.compile(r"(?i:sha)[-_]?(256|384|512)[-:]([\w+/-]+)=*", re.ASCII)
+_HASH = re.compile(r"(?i:sha)[-_]?(256|384|512)[-:_= ]([\w+/-]+)=*", re.ASCII)
 
 
 def _media(holder: JsonObject) -> str:

@@ -75,6 +75,11 @@ def homes_of(draft: Draft, owner: ObjectType, name: str) -> list[str]:
     return [move.home for move, _ in _moves(draft, owner.name, name[:_LONGEST_WORD])]
 
 
+def has_certain_home(draft: Draft, owner: ObjectType, name: str) -> bool:
+    """Whether the advice on a member of this name can be a certain one."""
+    return any(move.certain for move, _ in _moves(draft, owner.name, name[:_LONGEST_WORD]))
+
+
 def _for_name(draft: Draft, owner: ObjectType, holder: JsonObject, name: str) -> Suggestion:
     value, word = holder[name], name[:_LONGEST_WORD]
     is_former = name in owner.legacy_names or f"{owner.name}.{name}.reserved" in draft.rules

@@ -6,7 +6,7 @@ import shutil
 import stat
 import sys
 from argparse import ArgumentParser, Namespace
-from collections.abc import Generator, Iterator
+from collections.abc import Generator
 from contextlib import closing, suppress
 from functools import partial
 from itertools import chain, islice
@@ -20,25 +20,18 @@ from conformance.cli.workers import in_order, usable_cores
 from conformance.drafts import DEFAULT_DRAFT
 from conformance.migration.api import Migrator, Options, target_draft, targets
 from conformance.migration.assumptions import ATTACHMENTS, TIMEZONE
-from conformance.migration.files import (
-    REPORT,
-    Planned,
-    make_output_folder,
-    plan,
-    read_batches,
-    write_documents,
-    write_files,
-)
-from conformance.migration.results import Done, Ledger, Task, migrate_batch
+from conformance.migration.batches import Planned, migrate_batch, read_batches, write_documents
+from conformance.migration.files import REPORT, plan, staging_folder, write_files
+from conformance.migration.results import Done, Ledger
 from conformance.reports.migration import note_lines, summary_lines
 from conformance.reports.style import Style
 from conformance.util.errors import SetupError
 from conformance.util.files import mode_of_copy
 from conformance.util.text import counted, without_commands
-from conformance.validator.sources import STDIN, PassedOverCount
+from conformance.validator.sources import STDIN, PassedOver, PassedOverCount
 
 # Fewer batches than this are done sooner than workers are started.
-_BATCHES_FOR_WORKERS = 6
+_BATCHES_FOR_WORKERS = 3
 # What is held back past this size goes to a temporary file.
 _SPOOL_BYTES = 1 << 20
 _LINES_ON_A_TERMINAL = 60
@@ -83,12 +76,17 @@ def main(arguments: Namespace) -> int:
     return 2 if None in verdicts else 1 if False in verdicts else 0
 
 
-def _migrated(batches: Iterator[list[Task]], options: Options, jobs: int) -> Generator[Done, None, None]:
-    work, total = partial(migrate_batch, options=options), 0
+def _migrated(
+    planned: list[Planned], options: Options, jobs: int, passed_over: PassedOver, staging: Path | None = None
+) -> Generator[Done, None, None]:
+    batches, total = read_batches(planned, passed_over), 0
+    work = partial(migrate_batch, options=options, staging=staging)
     # The first batches are done here, so that small input needs no worker and forked ones find the checks compiled.
     alone = map(work, islice(batches, _BATCHES_FOR_WORKERS) if jobs > 1 else batches)
     with progress_bar() as progress, closing(in_order(work, batches, jobs)) as spread:
-        for done in chain(alone, spread):
+        for done, unread in chain(alone, spread):
+            for path, reason in unread:
+                passed_over(path, reason)
             yield from done
             progress("documents", total := total + len(done), None)
 
@@ -97,7 +95,7 @@ def _onto_stdout(path: str, options: Options, jobs: int) -> Ledger:
     """Print one file only once it is whole, and then its notes on standard error."""
     with SpooledTemporaryFile(_SPOOL_BYTES) as entries, SpooledTemporaryFile(_SPOOL_BYTES) as output:
         ledger = Ledger(entries)
-        with closing(_migrated(read_batches([Planned(path, "")]), options, jobs)) as results:
+        with closing(_migrated([Planned(0, path)], options, jobs, PassedOverCount())) as results:
             if (first := next(results, None)) is None:
                 raise SetupError(f"{path}: this is not a vCon")
             with ledger.recording(chain((first,), results)) as documents:
@@ -131,14 +129,13 @@ def _narrow_stdout(source: str) -> None:
 def _into_folder(paths: list[str], out: Path, options: Options, jobs: int) -> Ledger:
     passed_over = PassedOverCount()
     planned = plan(paths, out, passed_over)
-    make_output_folder(out, planned)
-    with SpooledTemporaryFile(_SPOOL_BYTES, dir=str(out)) as entries:
+    with staging_folder(out, planned) as staging, SpooledTemporaryFile(_SPOOL_BYTES, dir=str(staging)) as entries:
         ledger = Ledger(entries)
         try:
-            with closing(_migrated(read_batches(planned, passed_over), options, jobs)) as results:
-                write_files(out, planned, results, ledger, options)
+            with closing(_migrated(planned, options, jobs, passed_over, staging)) as results:
+                write_files(staging, planned, results, ledger, options)
         except (KeyboardInterrupt, OSError, SetupError):
-            complain(_what_is_left(out, [name for _, name in planned]))
+            complain(_what_is_left(out, [each.name for each in planned]))
             raise
     _name_refusals(ledger)
     for line in passed_over.lines():
@@ -150,8 +147,8 @@ def _into_folder(paths: list[str], out: Path, options: Options, jobs: int) -> Le
 
 
 def _name_refusals(ledger: Ledger) -> None:
-    for source, reason, _ in ledger.refusals:
-        complain(f"{source}: {reason}")
+    for refusal in ledger.refusals:
+        complain(refusal)
     refused = sum(number for standing, number in ledger.standings.items() if standing.valid is None)
     if more := refused - len(ledger.refusals):
         complain(f"{more:,} more refused")

@@ -5,7 +5,7 @@ import signal
 import sys
 from collections import deque
 from collections.abc import Callable, Generator, Iterable
-from itertools import islice
+from itertools import chain, islice
 from threading import Thread
 from typing import TypeVar
 
@@ -30,12 +30,15 @@ def in_order(
 
     Each worker calls `start` first. Both functions and the batches have to be picklable.
     """
+    batches = iter(batches)
+    if not (first := list(islice(batches, 1))):
+        return
     from concurrent.futures.process import BrokenProcessPool, ProcessPoolExecutor
 
     jobs = min(jobs, _MOST_ON_WINDOWS) if sys.platform == "win32" else jobs
     pool = ProcessPoolExecutor(jobs, initializer=_start_worker, initargs=(added_folders(), start))
     try:
-        futures = (pool.submit(work, batch) for batch in batches)
+        futures = (pool.submit(work, batch) for batch in chain(first, batches))
         under_way = deque(islice(futures, 2 * jobs))
         while under_way:
             done = under_way.popleft().result()

@@ -1,6 +1,7 @@
 """The Python call behind the `migrate` command."""
 
 import codecs
+import re
 from collections.abc import Iterable
 from typing import NamedTuple
 
@@ -13,7 +14,7 @@ from conformance.drafts.model import JsonObject
 from conformance.drafts.registry import all_revisions
 from conformance.migration.admission import admit, label_of
 from conformance.migration.editor import Journey, Node, Note, Refused
-from conformance.migration.exact import Reader, as_written, write
+from conformance.migration.exact import Reader, read, write, write_bytes
 from conformance.migration.explanations import explain
 from conformance.migration.steps import step_to, take_steps
 from conformance.migration.zones import find_zone
@@ -23,6 +24,8 @@ from conformance.util.text import quote
 from conformance.validator.document import Validator
 
 __all__ = ["Migration", "Refused", "migrate", "target_draft", "targets"]
+
+_SEVERAL_LINES = re.compile(rb"\s*+[^\n]++\s++\S")
 
 
 class Migration(Struct, frozen=True):
@@ -86,15 +89,13 @@ class Migrator:
         root = _read(document, parsed)
         journey = Journey(label_of(root.members), self.target, self._zone, self.options.assume_attachments)
         if "vcon" not in root.members:
-            root = root._replace(members={"vcon": syntax} | root.members)
+            root = Node("", {"vcon": syntax} | root.members, root.notes)
             root.note("inferred", "vcon", f"{syntax}, the syntax of the result")
         root.put("vcon", syntax, f"now {syntax}", "renamed")
         take_steps(root, journey)
 
         if any(note.action != "unresolved" for note in root.notes):
-            text = write(root.members, "\n" if b"\n" in document.strip() else "")
-            # Write a lone surrogate as the escape that it came from.
-            document = text.encode(errors="backslashreplace") + b"\n"
+            document = write_bytes(root.members, "\n" if _SEVERAL_LINES.match(document) else "") + b"\n"
         errors = [finding for finding in self._validator.validate(document).findings if finding.severity == "error"]
         notes = root.notes + explain(errors, root, journey)
         return Migration(document, notes, [error for error in errors if not error.waived])
@@ -102,7 +103,7 @@ class Migrator:
 
 def _read(data: bytes, parsed: JsonObject | None) -> Node:
     if parsed is not None:
-        return Node("", as_written(data, parsed), [])
+        return Node("", read(data, parsed), [])
     reader = Reader(data.decode("utf-8-sig"))
     root = Node("", reader.read(), [])
     if data.startswith(codecs.BOM_UTF8):

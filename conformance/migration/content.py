@@ -17,6 +17,8 @@ def upgrade_to_002(root: Node, journey: Journey) -> None:
         if held := holder.get("content_hash"):
             respelt = [_token(each) or each for each in held] if isinstance(held, list) else _token(held) or held
             holder.put("content_hash", respelt, "the same digest, spelt as a ContentHash", "renamed")
+            if isinstance(respelt, str) and (token := _token(f"sha512-{respelt}")):
+                holder.put("content_hash", token, "SHA-512, which the draft asks for, as the digest has its length")
     for attachment in root.children("attachments"):
         if len(root.array("dialog")) == 1 and is_unattached(attachment):
             attachment.put("dialog", 0, "0, the only dialog")

@@ -50,7 +50,7 @@ class Note(Struct, frozen=True, omit_defaults=True, gc=False):
     options: tuple[str, ...] = ()
 
 
-class Node(NamedTuple):
+class Node(Struct, gc=False):
     """One object of the document."""
 
     at: str
@@ -68,13 +68,15 @@ class Node(NamedTuple):
         value = self.get(name)
         return value if isinstance(value, list) else []
 
-    def children(self, *names: str) -> Iterator["Node"]:
+    def children(self, *names: str) -> list["Node"]:
         """The objects that these members are or hold."""
+        found: list[Node] = []
         for name in names:
-            if isinstance(held := self.members.get(name), dict):
-                yield Node(self.pointer(name), held, self.notes)
+            if type(held := self.members.get(name)) is dict:
+                found.append(Node(self.pointer(name), held, self.notes))
             elif held:
-                yield from self.elements(name).values()
+                found += self.elements(name).values()
+        return found
 
     def objects(self, draft: Draft, owner: str = "vcon") -> Iterator[tuple[ObjectType, "Node"]]:
         """This object and each one below it that the draft describes, with its type."""

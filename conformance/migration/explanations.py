@@ -28,7 +28,7 @@ _REASONS = {
     "attachment.scope.required": "nothing says which of the vCon's own sessions the attachment belongs to",
     "dialog.session_id.type": "only an RFC 7989 header can be read as a session ID",
     "*hash.required": "only the file at the url can give its hash, and a migration fetches nothing",
-    "hash.*": "no whole SHA-512 digest can be read from it, and only the content could give one",
+    "hash.*": "it does not spell out a whole SHA-512 digest, and only the content could give one",
     "url.https": "only the owner of the file can say where it is served over HTTPS",
     "content.body.base64url": _NOT_BASE64,
     "content.encoding.required": "the body and its media type do not settle the encoding",

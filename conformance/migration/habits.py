@@ -5,7 +5,7 @@ from functools import cache
 from typing import Any
 
 from conformance.advice.model import OtherName, Suggestion
-from conformance.advice.suggesting import homes_of, suggest
+from conformance.advice.suggesting import has_certain_home, suggest
 from conformance.documents.findings import Fix
 from conformance.drafts.draft import Draft
 from conformance.drafts.model import Choice, Kind, ObjectType, Text, by_json_type
@@ -25,8 +25,8 @@ def follow_advice(root: Node, draft: Draft, only_root: bool = False) -> None:
     for owner, node in [(draft.root, root)] if only_root else root.objects(draft):
         tests = _tests(draft, owner.name)
         # Names come first, since the advice on a value can rest on another member.
-        for name in [name for name in node.members if name not in tests and name not in owner.legacy_names]:
-            if not is_extended and homes_of(draft, owner, name):
+        for name in [name for name in node.members if name not in tests]:
+            if not is_extended and name not in owner.legacy_names and has_certain_home(draft, owner, name):
                 _follow(draft, owner, node, name)
         doubtful = [
             name
@@ -34,7 +34,7 @@ def follow_advice(root: Node, draft: Draft, only_root: bool = False) -> None:
             if name in tests and name != "body" and (test := tests[name].get(type(value), _never)) and not test(value)
         ]
         # A dialog's type comes last, since its media type can settle it.
-        for name in sorted(doubtful, key=lambda name: name == "type"):
+        for name in sorted(doubtful, key="type".__eq__):
             kind = owner.parameters[name].kind
             # An extension that is not known may have added the value to the list.
             if not (is_extended and isinstance(kind, Choice) and kind.extensible):

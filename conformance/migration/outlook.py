@@ -60,10 +60,10 @@ def prospects(standings: Counter[Standing]) -> list[Prospect]:
     latest = with_options(*offered)
     if latest.documents > max((each.documents for each in found), default=0):
         found.append(latest)
-    lone: Counter[frozenset[str]] = Counter()
-    for each, count in faulty.items():
-        lone[each.rules] += count if offered and len(each.rules) == 1 and not each.options else 0
-    found += (Prospect(count, (), tuple(rules)) for rules, count in lone.most_common(1))
+    alone = Counter({rules: 0 for each in faulty if len(rules := each.rules) == 1 and offered and not each.options})
+    for each in (each for each in faulty if each.rules in alone):
+        alone[each.rules] += faulty[each]
+    found += (Prospect(count, (), tuple(rules)) for rules, count in alone.most_common(1))
 
     residues: Counter[frozenset[str]] = Counter()
     for each, count in faulty.items():

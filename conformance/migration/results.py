@@ -10,17 +10,15 @@ from typing import IO, NamedTuple
 
 import msgspec
 
-from conformance.migration.api import Migrator, Options, Refused
+from conformance.migration.api import Options, Refused
 from conformance.migration.editor import Note
-from conformance.migration.outlook import Standing, standing_of
-from conformance.util.errors import LimitError
-from conformance.validator.sources import Document, Unreadable
+from conformance.migration.outlook import Standing
+from conformance.validator.sources import Document
 
 FORMAT = "vcon-conformance-migration"
 VERSION = 1
 
 _MOST_NAMED = 10
-_IN_AN_ARCHIVE = "this is an archive, which is never rewritten; unpack it and migrate the folder"
 
 
 class Outcome(msgspec.Struct, omit_defaults=True):
@@ -35,47 +33,20 @@ class Outcome(msgspec.Struct, omit_defaults=True):
     output: str | None = None
 
 
-class Task(NamedTuple):
-    """One document to migrate."""
-
-    # The position of its file among all files, and the name of that file's output.
-    file: int
-    output: str | None
-    item: Document | Unreadable
-
-
 class Done(NamedTuple):
-    """The result of a task."""
+    """The result for one document."""
 
-    file: int
-    # With the migrated bytes, or with the reason for refusing it.
-    item: Document | Unreadable
+    # The position of its file.
+    position: int
     # Its Outcome as JSON, which is cheaper to send between processes.
     entry: bytes
     standing: Standing
+    # The migrated document, if that is still to be written.
+    document: Document | None = None
+    refusal: str | None = None
 
 
-def migrate_batch(tasks: list[Task], options: Options) -> list[Done]:
-    migrator = Migrator(options)
-    return [_perform(task, migrator) for task in tasks]
-
-
-def _perform(task: Task, migrator: Migrator) -> Done:
-    item = task.item
-    try:
-        if isinstance(item, Unreadable):
-            raise Refused(item.reason)
-        if item.container == "archive":
-            raise Refused(_IN_AN_ARCHIVE)
-        migration = migrator.migrate(item.data)
-    except (Refused, LimitError) as error:
-        entry = _encode(Outcome(item.source, None, [], refused=str(error)))
-        return Done(task.file, Unreadable(item.source, str(error)), entry, Standing(None))
-    entry = _encode(Outcome(item.source, not migration.errors, migration.notes, output=task.output))
-    return Done(task.file, item._replace(data=migration.document), entry, standing_of(migration, item.data, migrator))
-
-
-def _encode(value: object) -> bytes:
+def encode(value: object) -> bytes:
     try:
         return msgspec.json.encode(value)
     except UnicodeEncodeError:
@@ -94,11 +65,11 @@ class Ledger:
         # The documents that were not written because their file holds a refused one.
         self.held_back = 0
         # The first few, for the terminal.
-        self.refusals: list[Unreadable] = []
+        self.refusals: list[str] = []
 
     @contextmanager
     def recording(self, results: Iterator[Done]) -> Iterator[Iterator[Document]]:
-        """Gives the documents of one file to write, and records them once the block has ended.
+        """Gives the documents of one file that are still to be written, and records all once the block has ended.
 
         If one is refused, the block ends early, and only the refusals are recorded.
         """
@@ -107,11 +78,12 @@ class Ledger:
 
         def documents() -> Iterator[Document]:
             for done in results:
-                if isinstance(done.item, Unreadable):
+                if done.refusal:
                     refused.append(done)
-                    raise Refused(done.item.reason)
+                    raise Refused(done.refusal)
                 self._add(done, pending)
-                yield done.item
+                if done.document:
+                    yield done.document
 
         try:
             yield documents()
@@ -120,9 +92,9 @@ class Ledger:
             pending.clear()
             self._spool.seek(self._end)
             for done in chain(refused, results):
-                if isinstance(done.item, Unreadable):
+                if done.refusal:
                     self._add(done, pending)
-                    self.refusals += [done.item][: _MOST_NAMED - len(self.refusals)]
+                    self.refusals += [done.refusal][: _MOST_NAMED - len(self.refusals)]
                 else:
                     self.held_back += 1
         self.standings.update(pending)
@@ -139,7 +111,7 @@ class Ledger:
     def write_report(self, stream: IO[bytes], options: Options, remaining: list[str]) -> None:
         """Write the report. This is the last use of the ledger's entries."""
         head = {"format": FORMAT, "version": VERSION, "complete": not remaining, **options._asdict()}
-        stream.write(_encode(head | {"remaining": remaining})[:-1] + b',"documents":[\n')
+        stream.write(encode(head | {"remaining": remaining})[:-1] + b',"documents":[\n')
         self._rewind(self._end - len(b",\n"))
         shutil.copyfileobj(self._spool, stream)
         stream.write(b"\n]}\n")

@@ -99,7 +99,7 @@ def _set_disposition_aside(dialog: Node) -> None:
     if meta is None:
         dialog.put("meta", {}, "an object for a disposition that the draft does not have")
     if meta is None or (isinstance(meta, dict) and meta.get("disposition", value) == value):
-        dialog.move("disposition", next(dialog.children("meta")), "disposition")
+        dialog.move("disposition", dialog.children("meta")[0], "disposition")
 
 
 def _session_ids(value: Any) -> Any:

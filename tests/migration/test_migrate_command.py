@@ -1,10 +1,10 @@
 import gzip
 import json
+import os
 
 import pytest
 
 from conformance.cli.main import main
-from conformance.migration import files
 from tests.legacy_documents import OLDEST, OLDEST_UPGRADED, call, dumped, vcon
 
 OLD = dumped(OLDEST)
@@ -77,15 +77,14 @@ def test_usage_faults_write_nothing(cli, write, tmp_path, arguments, words):
 @pytest.mark.parametrize(("cause", "status"), [(KeyboardInterrupt(), 130), (OSError(28, "No space left"), 2)])
 def test_work_that_is_cut_short_says_what_is_left(write, tmp_path, monkeypatch, capsys, cause, status):
     paths = [str(write(f"in/{name}.vcon", OLD)) for name in "abc"]
-    write_documents, written = files.write_documents, []
+    rename = os.rename
 
-    def stop_in_the_second(documents, stream):
-        write_documents(documents, stream)
-        written.append(stream)
-        if len(written) == 2:
+    def stop_at_the_second(staged, path):
+        if path.endswith("b.vcon"):
             raise cause
+        rename(staged, path)
 
-    monkeypatch.setattr(files, "write_documents", stop_in_the_second)
+    monkeypatch.setattr(os, "rename", stop_at_the_second)
     monkeypatch.setattr("signal.signal", lambda *_: None)
     assert main(["migrate", *paths, "--out", str(tmp_path / "out")]) == status
     report = json.loads((tmp_path / "out/migration-report.json").read_text())

@@ -18,7 +18,7 @@ INDICES = [0, 1, 2, 9, [0], [0, 1], [1, 0], [2, [0, 1]]]
 DATES = [at(1), at(7), "2025-03-04 10:00:00+0100", "2025-03-04T10:00:00"]
 CONTENT = {
     "mimetype mediatype": ["text/plain", "audio/ogg"],
-    "body": ["Hello there", "AAAA", {"mimetype": 1}],
+    "body": ["Hello there", "AAAA", "A+8=", {"mimetype": 1}],
     "encoding": ["none", "json", "base64", "base64url"],
     "alg": ["SHA-512", "LMOTS"],
     "signature": [DIGEST],
@@ -35,7 +35,7 @@ DIALOG = {
     "parties originator recordings recording_set transferor transferee transfer-target transfer_target": INDICES,
     "original consultation target-dialog target_dialog": INDICES,
     "session_id": [LOCAL, [LOCAL, None], {"local": LOCAL}],
-    "duration filename message_id skill meta": [3, "x"],
+    "duration duration_ms filename message_id skill meta disposition": [3, "x", "2"],
     "party_history": [[{"party": 0, "time": at(2), "event": "join"}, "junk"]],
 }
 TYPES = ["recording", "text", "incomplete", "transfer", "recording-set", "video"]
@@ -45,6 +45,7 @@ TOP = {
     "redacted appended amended group": [{"uuid": PRIOR}, {"alg": "SHA-512", "signature": DIGEST, "body": "AA"}],
     "parties": [[{"role": "agent"}, {"name": "Kim"}, {}]],
     "events": ["junk"],
+    "created created_at": DATES,
 }
 
 
@@ -86,7 +87,8 @@ def replayed(document, notes):
     places = leaves(document)
     for note in notes:
         inside = {place: value for place, value in places.items() if pointers.contains(note.pointer, place)}
-        if note.to is None and note.value is None:
+        # A body that is put into base64url is not quoted. The tests of mending compare its bytes.
+        if note.to is None and note.value is None and (note.action != "renamed" or not note.pointer.endswith("/body")):
             continue
         if note.value is not None:
             assert not Counter(inside.values()) - Counter(leaves(json.loads(note.value)).values()), note
@@ -99,10 +101,10 @@ def replayed(document, notes):
 
 @pytest.mark.parametrize("to", ["core-04", "core-05"])
 @settings(max_examples=250, derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck))
-@given(DOCUMENTS)
-def test_nothing_is_lost_or_invented_unreported_and_twice_changes_nothing(to, document):
+@given(DOCUMENTS, st.sampled_from([{}, {"assume_timezone": "+02:00", "assume_attachments": True}]))
+def test_nothing_is_lost_or_invented_unreported_and_twice_changes_nothing(to, document, options):
     try:
-        migration = migrate(dumped(document), to)
+        migration = migrate(dumped(document), to, **options)
     except Refused:
         assume(False)
     result, expected = leaves(json.loads(migration.document)), replayed(document, migration.notes)
@@ -112,7 +114,7 @@ def test_nothing_is_lost_or_invented_unreported_and_twice_changes_nothing(to, do
         assert any(pointers.contains(place, pointer) for place in written), pointer
     assert {(e.rule, e.pointer) for e in migration.errors} <= {(n.rule, n.pointer) for n in migration.notes}
 
-    again = migrate(migration.document, to)
+    again = migrate(migration.document, to, **options)
     assert again.document == migration.document
     assert {note.action for note in again.notes} <= {"unresolved"}
 

@@ -1,0 +1,136 @@
+"""Dividing the files into batches of work, and doing one batch. That can happen in another process."""
+
+import gc
+import gzip
+import os
+from collections.abc import Iterator
+from contextlib import nullcontext, suppress
+from itertools import chain
+from pathlib import Path
+from typing import IO, NamedTuple
+
+from conformance.migration.admission import AN_ARCHIVE
+from conformance.migration.api import Migrator, Options, Refused
+from conformance.migration.outlook import Standing, standing_of
+from conformance.migration.results import Done, Outcome, encode
+from conformance.util.errors import LimitError
+from conformance.util.files import OWNER, create
+from conformance.validator.sources import Document, PassedOver, Unreadable, read_documents
+
+# A batch is closed once it has this many bytes or tasks.
+_BATCH_BYTES = 1 << 18
+_BATCH_TASKS = 200
+# A file up to this size is read and written where it is migrated, which spares sending it there and back.
+_SMALL_BYTES = 1 << 20
+
+
+class Planned(NamedTuple):
+    """A file to migrate."""
+
+    # Its place among all files.
+    position: int
+    file: str | Unreadable
+    # The path of its output in the folder, and the permissions of that.
+    name: str = ""
+    mode: int = OWNER
+
+    @property
+    def source(self) -> str:
+        return self.file if isinstance(self.file, str) else self.file.source
+
+
+class MigrationTask(NamedTuple):
+    planned: Planned
+    # One document of the file. None stands for all of a small file.
+    item: Document | Unreadable | None
+
+
+class BatchResult(NamedTuple):
+    done: list[Done]
+    # Each path with its reason.
+    passed_over: list[tuple[str, str]]
+
+
+def read_batches(files: list[Planned], passed_over: PassedOver | None = None) -> Iterator[list[MigrationTask]]:
+    """The work in order. A batch can hold many files, or a part of one."""
+    batch, total = [], 0
+    for task, size in (pair for planned in files for pair in _tasks(planned, passed_over)):
+        batch.append(task)
+        total += size
+        if total >= _BATCH_BYTES or len(batch) == _BATCH_TASKS:
+            yield batch
+            batch, total = [], 0
+    if batch:
+        yield batch
+
+
+def _tasks(planned: Planned, passed_over: PassedOver | None) -> Iterator[tuple[MigrationTask, int]]:
+    if planned.name and (size := _small_size(planned.source)):
+        yield MigrationTask(planned, None), size
+        return
+    for item in read_documents(planned.file, passed_over):
+        yield MigrationTask(planned, item), len(item.data) if isinstance(item, Document) else 0
+        # An archive is refused as a whole, for which its first document is enough.
+        if isinstance(item, Document) and item.container == "archive":
+            return
+
+
+def _small_size(path: str) -> int:
+    """The size of a small file of plain JSON, and 0 for any other. A compressed one can hold any amount."""
+    with suppress(OSError):
+        if os.path.isfile(path):
+            with open(path, "rb", buffering=0) as file:
+                size = os.fstat(file.fileno()).st_size
+                return size if size <= _SMALL_BYTES and file.read(1) == b"{" else 0
+    return 0
+
+
+def migrate_batch(tasks: list[MigrationTask], options: Options, staging: Path | None = None) -> BatchResult:
+    """Does the tasks. A small file is written into the folder `staging`, under its position."""
+    migrator, result, was_collecting = Migrator(options), BatchResult([], []), gc.isenabled()
+    # Parsed JSON has no circles, and searching it for them takes a tenth of the time.
+    gc.disable()
+    try:
+        for planned, item in tasks:
+            if item:
+                result.done.append(_perform(planned, item, migrator))
+                continue
+            items = read_documents(planned.file, lambda *reason: result.passed_over.append(reason))
+            done = [_perform(planned, each, migrator) for each in items]
+            documents = [each.document for each in done if each.document]
+            if staging and done and len(documents) == len(done):
+                with create(staging / str(planned.position), planned.mode) as stream:
+                    write_documents(iter(documents), stream)
+            result.done.extend(each._replace(document=None) for each in done)
+    finally:
+        if was_collecting:
+            gc.enable()
+    return result
+
+
+def _perform(planned: Planned, item: Document | Unreadable, migrator: Migrator) -> Done:
+    try:
+        if isinstance(item, Unreadable):
+            raise Refused(item.reason)
+        if item.container == "archive":
+            raise Refused(AN_ARCHIVE)
+        migration = migrator.migrate(item.data)
+    except (Refused, LimitError) as error:
+        entry = encode(Outcome(item.source, None, [], refused=str(error)))
+        return Done(planned.position, entry, Standing(None), refusal=f"{item.source}: {error}")
+    entry = encode(Outcome(item.source, not migration.errors, migration.notes, output=planned.name or None))
+    standing = standing_of(migration, item.data, migrator)
+    return Done(planned.position, entry, standing, item._replace(data=migration.document))
+
+
+def write_documents(documents: Iterator[Document], stream: IO[bytes], may_compress: bool = True) -> None:
+    """Write the documents of one file as they were held: alone, as JSON Lines or in an array, gzipped or not."""
+    first = next(documents)
+    is_gzipped = first.gzipped and may_compress
+    with gzip.GzipFile("", "wb", 6, stream, mtime=0) if is_gzipped else nullcontext(stream) as target:
+        if first.container == "array":
+            target.write(b"[\n" + first.data.strip())
+            target.writelines(b",\n" + document.data.strip() for document in documents)
+            target.write(b"\n]\n")
+        else:
+            target.writelines(document.data for document in chain((first,), documents))
