@@ -13,12 +13,12 @@ _ALGORITHM = re.compile(r"(?i:sha)[-_]?(256|384|512)")
 
 def upgrade_to_002(root: Node, journey: Journey) -> None:
     for holder in root.children(*HOLDERS, *REFERENCES):
-        _combine_hash(holder)
         if held := holder.get("content_hash"):
             respelt = [_token(each) or each for each in held] if isinstance(held, list) else _token(held) or held
             holder.put("content_hash", respelt, "the same digest, spelt as a ContentHash", "renamed")
             if isinstance(respelt, str) and (token := _token(f"sha512-{respelt}")):
                 holder.put("content_hash", token, "SHA-512, which the draft asks for, as the digest has its length")
+        _combine_hash(holder)
     for attachment in root.children("attachments"):
         if len(root.array("dialog")) == 1 and is_unattached(attachment):
             attachment.put("dialog", 0, "0, the only dialog")

@@ -42,6 +42,8 @@ def _merge_into_critical(root: Node, old: str) -> None:
     names = root.array(old)
     if root.get(old) in (None, []) or root.get("critical") in (None, []):
         root.rename(old, "critical")
+        if isinstance(name := root.get("critical"), str) and name:
+            root.put("critical", [name], "the one name, in an array", "renamed")
     elif names and root.array("critical") and all(isinstance(name, str) for name in names):
         _include(root, "critical", names, f"from {old}")
         root.drop(old, "its names are all in critical")

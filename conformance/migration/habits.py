@@ -23,22 +23,25 @@ def follow_advice(root: Node, draft: Draft, only_root: bool = False) -> None:
     """Mends the names and values that `draft` does not have. Its former names are left to the steps."""
     is_extended = has_unknown_extension(root)
     for owner, node in [(draft.root, root)] if only_root else root.objects(draft):
-        tests = _tests(draft, owner.name)
-        # Names come first, since the advice on a value can rest on another member.
-        for name in [name for name in node.members if name not in tests]:
+        # One mend can allow another, as a media type can settle the type of a dialog.
+        while sum(_follow(draft, owner, node, name) for name in _doubtful(draft, owner, node, is_extended)):
+            for old, new in owner.legacy_names.items():
+                if old in node.members and write(node.get(old)) == write(node.get(new)):
+                    node.rename(old, new)
+
+
+def _doubtful(draft: Draft, owner: ObjectType, node: Node, is_extended: bool) -> list[str]:
+    """The members on which there may be certain advice. An unknown extension can add names, and values to lists."""
+    tests, names = _tests(draft, owner.name), []
+    for name, value in node.members.items():
+        if name not in tests:
             if not is_extended and name not in owner.legacy_names and has_certain_home(draft, owner, name):
-                _follow(draft, owner, node, name)
-        doubtful = [
-            name
-            for name, value in node.members.items()
-            if name in tests and name != "body" and (test := tests[name].get(type(value), _never)) and not test(value)
-        ]
-        # A dialog's type comes last, since its media type can settle it.
-        for name in sorted(doubtful, key="type".__eq__):
+                names.append(name)
+        elif name != "body" and (test := tests[name].get(type(value), _never)) and not test(value):
             kind = owner.parameters[name].kind
-            # An extension that is not known may have added the value to the list.
             if not (is_extended and isinstance(kind, Choice) and kind.extensible):
-                _follow(draft, owner, node, name)
+                names.append(name)
+    return names
 
 
 @cache
@@ -60,8 +63,10 @@ def _never(value: object) -> bool:
     return False
 
 
-def _follow(draft: Draft, owner: ObjectType, node: Node, name: str) -> None:
-    suggestion = suggest(draft, owner, {key: plain(value) for key, value in node.members.items()}, name)
+def _follow(draft: Draft, owner: ObjectType, node: Node, name: str) -> bool:
+    """Applies the advice on one member, and tells whether that changed anything."""
+    holder, noted = {key: plain(value) for key, value in node.members.items()}, len(node.notes)
+    suggestion = suggest(draft, owner, holder, name) if name in holder else None
     if suggestion and (fix := suggestion.fix if suggestion.certain else _for_local_time(suggestion, node, name)):
         for gone in fix.remove:
             node.drop(gone, "empty" if is_empty(node.get(gone)) else "its parameter is there too and says the same")
@@ -69,6 +74,7 @@ def _follow(draft: Draft, owner: ObjectType, node: Node, name: str) -> None:
             node.rename(old, new)
         for key, value in fix.put.items():
             node.put(key, value, f"now {shorten(write(value), 60)}", "renamed")
+    return any(note.action != "unresolved" for note in node.notes[noted:])
 
 
 def _for_local_time(suggestion: Suggestion, node: Node, name: str) -> Fix | None:
