@@ -128,7 +128,7 @@ def _moved(
 def _for_value(draft: Draft, owner: ObjectType, holder: JsonObject, parameter: Parameter) -> Suggestion | None:
     name, value = parameter.name, holder[parameter.name]
     kind = by_json_type(parameter.kind).get(type(value))
-    if kind is None:
+    if kind is None or (isinstance(kind, Array) and _misfit(draft, kind, value)):
         return next(_reshapings(draft, parameter, value), None)
     if not isinstance(kind, Text | Choice) or (isinstance(kind, Choice) and value in kind.values):
         return None
@@ -170,8 +170,8 @@ _SPELLINGS = [habit for habit in HABITS if isinstance(habit, OtherSpelling)]
 def _reshapings(draft: Draft, parameter: Parameter, value: Any) -> Iterator[Suggestion]:
     """The ways in which a value of the wrong JSON type can become a right one that says the same."""
     shapes: list[tuple[str, Any]] = []
-    if type(value) is str and len(value) < 16 and value.isascii() and value.replace(".", "", 1).isdecimal():
-        shapes.append(("drop the quotes", float(value) if "." in value else int(value)))
+    if (numbers := _unquoted(value)) != value:
+        shapes.append(("drop the quotes", numbers))
     if type(value) is list and len(value) == 1:
         shapes.append(("write its one entry without the array", value[0]))
     if type(value) is not list and value not in _EMPTY:
@@ -182,6 +182,12 @@ def _reshapings(draft: Draft, parameter: Parameter, value: Any) -> Iterator[Sugg
             inner = draft.object_in(parameter)
             certain = not (inner and type(value) is dict and inner.parameters.keys().isdisjoint(value))
             yield Suggestion(words, Fix(put={parameter.name: new}), certain, parameter.name)
+
+
+def _unquoted(value: Any) -> Any:
+    if type(value) is str and len(value) < 16 and value.isascii() and value.replace(".", "", 1).isdecimal():
+        return float(value) if "." in value else int(value)
+    return [_unquoted(entry) for entry in value] if type(value) is list else value
 
 
 def _misfit(draft: Draft, kind: Kind, value: Any) -> str | None:

@@ -147,13 +147,14 @@ def _into_folder(paths: list[str], out: Path, options: Options, jobs: int) -> Le
 
 
 def _name_refusals(ledger: Ledger) -> None:
+    if ledger.held_back:
+        others = counted(ledger.held_back, "other document")
+        complain(f"a file is written whole or not at all, so the refusals below also hold back {others}")
     for refusal in ledger.refusals:
         complain(refusal)
     refused = sum(number for standing, number in ledger.standings.items() if standing.valid is None)
     if more := refused - len(ledger.refusals):
         complain(f"{more:,} more refused")
-    if ledger.held_back:
-        complain(f"a file is migrated whole or not at all, so {counted(ledger.held_back, 'other document')} stayed out")
 
 
 def _what_is_left(out: Path, names: list[str]) -> str:

@@ -8,7 +8,7 @@ from conformance.advice.model import OtherName, Suggestion
 from conformance.advice.suggesting import has_certain_home, suggest
 from conformance.documents.findings import Fix
 from conformance.drafts.draft import Draft
-from conformance.drafts.model import Choice, Kind, ObjectType, Text, by_json_type
+from conformance.drafts.model import Array, Choice, Kind, ObjectType, Text, by_json_type
 from conformance.drafts.syntaxes import SYNTAXES
 from conformance.migration.assumptions import local_time
 from conformance.migration.editor import Node, is_empty
@@ -56,6 +56,8 @@ def _tests(draft: Draft, owner: str) -> dict[str, dict[type, Test | None]]:
 def _test_of(kind: Kind) -> Test | None:
     if isinstance(kind, Text | Choice) and kind.syntax:
         return SYNTAXES[kind.syntax].accepts
+    if isinstance(kind, Array) and int in by_json_type(kind.item):
+        return lambda entries: all(type(entry) is int for entry in entries)
     return kind.values.__contains__ if isinstance(kind, Choice) else None
 
 

@@ -16,6 +16,14 @@ RuleAndMessage = tuple[str, str]
 _WIDE_MARKS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
 # One escape, taking a whole surrogate pair at once. The group is a lone half.
 _ESCAPE = re.compile(rb"\\(?:ud[89ab]..\\ud[c-f]..|(ud[89a-f][0-9a-f]{2})|.)", re.IGNORECASE)
+# What people and their programs often write outside strings, although JSON does not allow it.
+_STRAYS = {
+    **dict.fromkeys((b"NaN", b"Infinity"), "JSON has no NaN and no Infinity"),
+    **dict.fromkeys((b"//", b"/*", b"#"), "JSON has no comments"),
+    b"```": "remove the Markdown fence",
+    b"}\r{": "JSON Lines end in a line feed, and not in a carriage return alone",
+}
+_FIRST_STRAY = rb'(?:"(?:[^"\\]++|\\.)*+"|[^"NI/#`}]++|\}(?!\r\{))*+(' + b"|".join(map(re.escape, _STRAYS)) + b")"
 
 
 class NotJson(ValueError):
@@ -84,4 +92,5 @@ def _check_grammar(data: bytes) -> None:
             raise LimitError(limits.TOO_DEEP) from None
         if reason.startswith("number out of range"):
             raise LimitError(f"a number is longer than the limit of {limits.INTEGER_DIGITS} digits") from None
-        raise NotJson("json.syntax", f"not JSON: {reason}") from None
+        stray = re.match(_FIRST_STRAY, data)
+        raise NotJson("json.syntax", f"not JSON: {reason}{f'; {_STRAYS[stray[1]]}' if stray else ''}") from None

@@ -61,6 +61,7 @@ def with_basis(basis=BASIS, **members):
         ),
         ({"parties": {"name": "Kim", "email": "k@a.invalid"}}, "/parties", [{"name": "Kim", "mailto": "k@a.invalid"}]),
         (recording(url="https://media.invalid/a", content_hash=DIGEST), "/dialog/0/content_hash", f"sha512-{DIGEST}"),
+        (recording(parties=["0", [1, "2"]]), "/dialog/0/parties", [0, [1, 2]]),
         ({"extensions": "wtf"}, "/extensions", ["wtf_transcription"]),
     ],
 )

@@ -130,6 +130,10 @@ def test_a_repeated_name_a_byte_order_mark_and_gzip():
         (dumped({"name": "a package"}), "not a vCon"),
         (b"[]", "not a vCon"),
         (b"{", "not JSON"),
+        (b'{"a": "// \\" #", "b": NaN}', "no NaN"),
+        (b"// Exported\n{}", "no comments"),
+        (b"```json\n{}\n```", "Markdown fence"),
+        (b"{}\r{}\r", "carriage return"),
         (b"\x1f\x8b", "corrupt"),
     ],
 )
