@@ -25,6 +25,7 @@ from conformance.judge.extensions import bare_token_vectors, depends_on_token, i
 from conformance.judge.grading import is_scored
 from conformance.operations import OPERATIONS, Operation
 from conformance.results.roles import required_vectors, role_operations
+from conformance.runner.calls import draft_arguments
 from conformance.util import bundled, pointers, stored
 from conformance.validator.document import Validator
 from conformance.vectors import identities
@@ -73,7 +74,7 @@ def _scoring(vectors: VectorSet) -> JsonObject:
 def _operation(vectors: VectorSet, operation: Operation) -> JsonObject:
     probe = vectors.probe_of(operation.name)
     scored = (each for each in vectors.vectors.values() if is_scored(operation.name, each))
-    fixed = {"anchor": identities.anchor()} if operation.needs_server else {"draft": vectors.draft.core.name}
+    fixed = {"anchor": identities.anchor()} if operation.needs_server else draft_arguments(vectors.draft.core.name)
     return {
         "arguments": {**fixed, **operation.default_arguments},
         "keys": operation.keys,

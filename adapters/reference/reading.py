@@ -4,6 +4,8 @@ import json
 from datetime import UTC, datetime
 
 import conformance
+from conformance.drafts.change_files import parse_changes
+from conformance.drafts.proposals import propose
 from conformance.util.streams import inflated
 
 # The findings that only say that a form was not opened. It can still be stored and passed on.
@@ -20,12 +22,14 @@ def refuse_unless_valid(report: conformance.Report) -> None:
         raise ValueError("; ".join(f"{finding.pointer}: {finding.message}" for finding in reasons))
 
 
-def validate(document: bytes, draft: str | None = None) -> None:
+def validate(document: bytes, draft: str | None = None, changes: str = "") -> None:
+    if changes:
+        draft = propose(parse_changes(changes.encode(), "changes")).name
     report = conformance.validate(document, draft=draft)
     if report.errors or not any(finding.rule in _UNOPENED for finding in report.findings):
         refuse_unless_valid(report)
 
 
-def roundtrip(document: bytes, draft: str | None = None) -> bytes:
-    validate(document, draft)
+def roundtrip(document: bytes, draft: str | None = None, changes: str = "") -> bytes:
+    validate(document, draft, changes)
     return json.dumps(json.loads(inflated(document))).encode()

@@ -3,6 +3,7 @@
 import io
 import os
 import sys
+import warnings
 from contextlib import suppress
 
 from conformance.util.errors import SetupError
@@ -34,6 +35,11 @@ def prepare_streams() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
+    warnings.formatwarning = _format_warning
+
+
+def _format_warning(message: Warning | str, *_: object, **__: object) -> str:
+    return f"vcon-conformance: warning: {printable(str(message))}\n"
 
 
 def discard_unwritten() -> None:

@@ -9,6 +9,7 @@ from itertools import chain, islice
 from threading import Thread
 from typing import TypeVar
 
+from conformance.drafts.proposals import Proposal, all_proposals, inherit
 from conformance.extensions.discovery import add_folders, added_folders
 from conformance.util.errors import SetupError
 
@@ -36,7 +37,7 @@ def in_order(
     from concurrent.futures.process import BrokenProcessPool, ProcessPoolExecutor
 
     jobs = min(jobs, _MOST_ON_WINDOWS) if sys.platform == "win32" else jobs
-    pool = ProcessPoolExecutor(jobs, initializer=_start_worker, initargs=(added_folders(), start))
+    pool = ProcessPoolExecutor(jobs, initializer=_start_worker, initargs=(added_folders(), all_proposals(), start))
     try:
         futures = (pool.submit(work, batch) for batch in chain(first, batches))
         under_way = deque(islice(futures, 2 * jobs))
@@ -50,8 +51,11 @@ def in_order(
         pool.shutdown(cancel_futures=True)
 
 
-def _start_worker(extension_folders: tuple[str, ...], start: Callable[[], object] | None) -> None:
+def _start_worker(
+    extension_folders: tuple[str, ...], proposals: tuple[Proposal, ...], start: Callable[[], object] | None
+) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    inherit(proposals)
     add_folders(extension_folders)
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
     Thread(target=_exit_with_parent, daemon=True).start()

@@ -1,9 +1,11 @@
 """What each draft demands: the format description, the rules and the catalogue of requirements."""
 
+import os
 from collections.abc import Iterable
 from functools import lru_cache
 
 from conformance.drafts.draft import Draft
+from conformance.drafts.proposals import is_path, proposed, read_proposal
 from conformance.drafts.registry import all_revisions, description, labelled, revision_names
 from conformance.drafts.revision import Revision
 from conformance.util.errors import SetupError
@@ -13,12 +15,15 @@ from conformance.util.text import quote
 DEFAULT_DRAFT = "core-04"
 
 
-def find_revision(name: str) -> Draft | None:
+def find_revision(name: str | os.PathLike[str]) -> Draft | None:
+    """A revision by its name, or by the path of its file of changes. Raises SetupError for a mistake in such a file."""
+    if not isinstance(name, str) or is_path(name):
+        return read_proposal(os.fspath(name))
     short = name.lower().removeprefix("draft-ietf-vcon-vcon-")
     for revision in all_revisions():
         if revision.name == short:
             return description(revision)
-    return None
+    return proposed(name.lower())
 
 
 def get_revision(name: str = DEFAULT_DRAFT, others: Iterable[str] = ()) -> Draft:
@@ -27,7 +32,10 @@ def get_revision(name: str = DEFAULT_DRAFT, others: Iterable[str] = ()) -> Draft
         return draft
     sharing = " to ".join(dict.fromkeys(each.name for each in (*labelled(name)[-1:], *labelled(name)[:1])))
     hint = f"; {name} is the label of {sharing}" if sharing else ""
-    raise SetupError(f"unknown draft {quote(name)}{hint}; the drafts are {', '.join((*revision_names(), *others))}")
+    if os.path.isfile(name):
+        hint = f"; if that is a file of changes, write ./{name}"
+    known = ", ".join((*revision_names(), *others))
+    raise SetupError(f"unknown draft {quote(name)}{hint}; the drafts are {known}, or a .toml file of changes")
 
 
 def draft_for_label(label: object) -> Draft:

@@ -1,7 +1,7 @@
 """One revision of the format: its objects, rules and outline."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from fnmatch import fnmatchcase
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -27,6 +27,12 @@ class Place(NamedTuple):
     parameter: Parameter | None
 
 
+class FormerNames(NamedTuple):
+    draft: "Draft"
+    # The real id of each rule, by the one that the checks report.
+    rules: Mapping[str, str]
+
+
 @dataclass(frozen=True, eq=False)
 class Draft:
     name: str
@@ -43,10 +49,19 @@ class Draft:
     extension: Extension | None = None
     # The revision that an extension is laid over.
     base: "Draft | None" = None
+    # Set for a small revision: the same under the names that the checks know.
+    former: "FormerNames | None" = None
+    # The parent's rules that a small revision cannot check, each with the changed parameter that it reads.
+    unchecked: Mapping[str, str] = field(default_factory=dict)
 
     @property
     def core(self) -> "Draft":
         return self.base or self
+
+    @property
+    def claimed_as(self) -> str:
+        """The draft that an adapter has to claim to be tried on this one. For a proposed revision that is its base."""
+        return self.revision.parent.name if self.revision.is_proposed and self.revision.parent else self.name
 
     @cached_property
     def syntax(self) -> str:
@@ -132,7 +147,7 @@ def document_url(document: str) -> str:
 def assemble(
     revision: Revision, url: str, outline: Mapping[str, str], objects: Iterable[ObjectType], rules: Iterable[Rule]
 ) -> Draft:
-    """A draft with the rules that its objects imply. Of two objects or rules of one name, the later stands."""
+    """A draft with the rules that its objects imply. Of two rules with one id, the later stands."""
     by_name = {owner.name: owner for owner in objects}
     label = replace(by_name["vcon"].parameters["vcon"], kind=Choice((revision.syntax,)))
     by_name["vcon"] = amended(by_name["vcon"], label)
@@ -149,24 +164,23 @@ def revise(
     url: str,
     outline: Mapping[str, str],
     sections: Mapping[str, str],
-    objects: Iterable[ObjectType] = (),
-    rules: Iterable[Rule] = (),
-    without: Iterable[str] = (),
+    objects: Mapping[str, ObjectType],
+    rules: Iterable[Rule],
+    without: Iterable[str],
 ) -> Draft:
-    """Describes a revision by how it differs from `base`, which can be earlier or later.
+    """Describes a revision with these objects by how its rules differ from those of `base`, an earlier or later one.
 
     `sections` renumbers what is taken over: a key stands for its subsections too, and the longest one wins.
-    `objects` and `rules` are in the new numbering, and add to or replace those of the same name.
-    `without` has the names of objects and patterns for the ids of written rules that do not exist in this revision.
+    `rules` are in the new numbering, and add to or replace those of the same id.
+    `without` has patterns for the ids of written rules that do not exist in this revision.
     """
     gone = tuple(without)
-    kept_objects = (renumbered(owner, sections) for owner in base.objects.values() if owner.name not in gone)
     kept_rules = (
         replace(rule, section=renumber(rule.section, sections))
         for rule in base.written_rules
         if not any(fnmatchcase(rule.id, pattern) for pattern in gone)
     )
-    return assemble(revision, url, outline, (*kept_objects, *objects), (*kept_rules, *rules))
+    return assemble(revision, url, outline, objects.values(), (*kept_rules, *rules))
 
 
 def renumber(section: str, sections: Mapping[str, str]) -> str:

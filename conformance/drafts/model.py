@@ -14,6 +14,8 @@ Severity = Literal["error", "warning", "note"]
 SEVERITIES: tuple[Severity, ...] = ("error", "warning", "note")
 # Stands in for a severity or an expectation until an entry of rulings.toml sets it.
 RULED: Any = "ruled"
+# Starts the `known_as` of a parameter that a small revision adds, so that no check takes it for another.
+ADDED = "+"
 
 
 class Presence(StrEnum):
@@ -146,6 +148,8 @@ class Parameter(Struct, frozen=True):
     kind: Kind
     # A mapping gives the presence for each value of the object's `type`.
     presence: Presence | Mapping[str, Presence] = Presence.OPTIONAL
+    # The name by which the checks know it, if a small revision has renamed or added it. See former.py.
+    known_as: str = ""
 
     @property
     def takes_null(self) -> bool:
@@ -170,8 +174,6 @@ class ObjectType(Struct, frozen=True):
     may_be_empty: bool = False
     # Whether a `type` that an extension defines can give the parameters that depend on it another shape.
     open_variants: bool = False
-    # The names that small revisions have changed, each with what it is now. Checks across parameters use the former.
-    renamed: Mapping[str, str] = {}
 
     def variant_of(self, value: Mapping[str, object]) -> str | None:
         variant = value.get("type")

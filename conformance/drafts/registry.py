@@ -1,65 +1,82 @@
 """The known revisions of the core draft. A description is loaded on first use, to keep start-up short."""
 
 import os
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Mapping
 from functools import cache
 from importlib import import_module
+from typing import TYPE_CHECKING
 
+from msgspec.structs import replace
+
+from conformance.drafts import revisions
 from conformance.drafts.draft import Draft
+from conformance.drafts.model import ObjectType
 from conformance.drafts.revision import Revision
-from conformance.drafts.revisions import DESCRIBED
-from conformance.util.errors import SetupError
 
-_PACKAGE = "conformance.drafts.revisions"
-_REGISTERED: list[Revision] = []
+if TYPE_CHECKING:
+    from conformance.drafts.changes import ChangeFile
+
+_FOLDER = os.path.dirname(revisions.__file__)
 
 
 @cache
 def all_revisions() -> tuple[Revision, ...]:
-    """Every revision, newest first."""
-    described = {revision.module for revision in DESCRIBED}
-    files = sorted(name for folder in import_module(_PACKAGE).__path__ for name in os.listdir(folder))
-    modules = (name.removesuffix(".py") for name in files if name.startswith("core") and name.endswith(".py"))
-    small = (import_module(f"{_PACKAGE}.{module}").REVISION for module in modules if module not in described)
-    return tuple(sorted((*DESCRIBED, *small, *_REGISTERED), key=lambda each: -len(list(each.lineage()))))
+    """Every built-in revision, newest first."""
+    known = {revision.name: revision for revision in revisions.DESCRIBED}
+    modules = {revision.module for revision in revisions.DESCRIBED}
+    for stem, ending in sorted(map(os.path.splitext, os.listdir(_FOLDER))):
+        if ending == ".toml" and stem not in modules:
+            file = built_in_changes(stem)
+            known[file.name] = replace(known[file.base].followed_by(file.name, file.syntax), changes=file.changes)
+    return tuple(sorted(known.values(), key=lambda each: -len(list(each.lineage()))))
 
 
 def revision_names() -> tuple[str, ...]:
-    """The name of every revision, newest first."""
+    """The name of every built-in revision, newest first."""
     return tuple(revision.name for revision in all_revisions())
 
 
 def labelled(label: object) -> tuple[Revision, ...]:
-    """The revisions whose documents have this `vcon`, newest first."""
+    """The built-in revisions whose documents have this `vcon`, newest first."""
     return tuple([revision for revision in all_revisions() if revision.syntax == label])
 
 
-@contextmanager
-def registered(revision: Revision) -> Iterator[Draft]:
-    """Makes a revision known in this process for the length of a `with` block, and gives its description."""
-    if revision.name in revision_names():
-        raise SetupError(f"there is a revision {revision.name} already")
-    if revision.name != revision.name.lower():
-        raise SetupError(f"write the name of the revision {revision.name} in lower case")
-    draft = description(revision)
-    _REGISTERED.append(revision)
-    all_revisions.cache_clear()
-    try:
-        yield draft
-    finally:
-        _REGISTERED.remove(revision)
-        all_revisions.cache_clear()
+@cache
+def built_in_changes(stem: str) -> "ChangeFile":
+    # The imports in this module are late because core-04 needs none of them.
+    from conformance.drafts.change_files import parse_changes
+
+    with open(path := os.path.join(_FOLDER, f"{stem}.toml"), "rb") as file:
+        return parse_changes(file.read(), path)
+
+
+@cache
+def objects_of(revision: Revision) -> Mapping[str, ObjectType]:
+    """A revision's objects, which are much quicker to load than its whole description."""
+    if revision is revisions.CORE_04 or not revision.module:
+        return description(revision).objects
+    from conformance.drafts.deltas import ObjectEditor, each_change, renumbering
+
+    file = built_in_changes(revision.module)
+    base = next(each for each in revisions.DESCRIBED if each.name == file.base)
+    editor = ObjectEditor(objects_of(base), revision, renumbering(file.changes), base is not revision.parent)
+    each_change(file.changes, editor.make)
+    return editor.in_use()
+
+
+def sections_of(revision: Revision) -> dict[str, str]:
+    """Where a fully described revision has those sections of its base that have moved."""
+    from conformance.drafts.deltas import renumbering
+
+    return renumbering(built_in_changes(revision.module or "").changes)
 
 
 @cache
 def description(revision: Revision) -> Draft:
     if revision.module:
-        draft: Draft = import_module(f"{_PACKAGE}.{revision.module}").DRAFT
+        draft: Draft = import_module(f"{revisions.__name__}.{revision.module}").DRAFT
         return draft
-    # Imported here because only a small revision needs it.
-    from conformance.drafts.deltas import with_changes
+    from conformance.drafts.small import describe_small
 
-    if revision.parent is None:
-        raise SetupError(f"the revision {revision.name} has neither a description nor a parent")
-    return with_changes(description(revision.parent), revision)
+    assert revision.parent
+    return describe_small(description(revision.parent), revision)

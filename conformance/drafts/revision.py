@@ -1,10 +1,15 @@
 """What the registry knows of a revision before its description is loaded."""
 
-from collections.abc import Iterable, Iterator
-from typing import Any
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Any
 
 from msgspec import Struct
 from msgspec.structs import replace
+
+from conformance.drafts.model import Severity
+
+if TYPE_CHECKING:
+    from conformance.drafts.changes import Delta
 
 
 class Traits(Struct, frozen=True):
@@ -32,38 +37,8 @@ class Traits(Struct, frozen=True):
     empty_dialogs: bool = False
     # A media type has no parameters, such as a charset.
     bare_mediatypes: bool = False
-
-
-class AddParameter(Struct, frozen=True):
-    # The object and the name, as in "party.language".
-    parameter: str
-    # One of the draft's own type names, such as "String" or "UnsignedInt[]".
-    type: str
-    optional: bool = True
-    # By default that of the object.
-    section: str | None = None
-
-
-class RenameParameter(Struct, frozen=True):
-    parameter: str
-    to: str
-
-
-class RequireParameter(Struct, frozen=True):
-    parameter: str
-
-
-class RetypeParameter(Struct, frozen=True):
-    parameter: str
-    type: str
-
-
-class SetSeverity(Struct, frozen=True):
-    rule: str
-    severity: str
-
-
-Delta = AddParameter | RenameParameter | RequireParameter | RetypeParameter | SetSeverity
+    # The severity of a value off an extensible list when an unknown extension is declared.
+    if_extended: Severity = "warning"
 
 
 class Revision(Struct, frozen=True, eq=False):
@@ -75,18 +50,18 @@ class Revision(Struct, frozen=True, eq=False):
     traits: Traits = Traits()
     # The module in `revisions` whose DRAFT describes it. Without one, it is its parent with `changes` made in order.
     module: str | None = None
-    changes: tuple[Delta, ...] = ()
+    changes: "tuple[Delta, ...]" = ()
+    # Whether a user's file describes it. No label picks such a revision, and no adapter can claim it.
+    is_proposed: bool = False
 
-    def followed_by(
-        self,
-        name: str,
-        syntax: str | None = None,
-        changes: Iterable[Delta] = (),
-        module: str | None = None,
-        **traits: Any,
-    ) -> "Revision":
+    def followed_by(self, name: str, syntax: str | None = None, module: str | None = None, **traits: Any) -> "Revision":
         """The next revision. It keeps this one's label and traits, except for those given."""
-        return Revision(name, syntax or self.syntax, self, replace(self.traits, **traits), module, tuple(changes))
+        return Revision(name, syntax or self.syntax, self, replace(self.traits, **traits), module)
+
+    @property
+    def described(self) -> "Revision":
+        """This revision if it has a full description, and otherwise its nearest ancestor that has."""
+        return next(each for each in self.lineage() if each.module)
 
     def lineage(self) -> Iterator["Revision"]:
         """This revision, its parent, and so on back to the oldest."""

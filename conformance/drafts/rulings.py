@@ -39,6 +39,6 @@ def all_rulings() -> dict[str, Ruling]:
 
 def ruling_on(draft: Draft, rule: Rule) -> str:
     """The question behind a rule and our reading of it, or "". A small revision has the rulings of its parent."""
-    name = next(revision.name for revision in draft.revision.lineage() if revision.module)
+    name = draft.revision.described.name
     found = (each for each in all_rulings().values() if name in each.revisions and rule.id in each.all_rules)
     return rule.ruling or " ".join(f"{each.question} Our reading: {each.reading}".replace("**", "") for each in found)

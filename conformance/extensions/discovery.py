@@ -11,6 +11,7 @@ from pathlib import Path
 
 from conformance.drafts import DEFAULT_DRAFT, find_revision, get_revision
 from conformance.drafts.draft import Draft
+from conformance.drafts.proposals import is_path
 from conformance.util.errors import SetupError
 from conformance.util.text import closest, quote
 
@@ -122,8 +123,8 @@ def _load(source: str, load: Callable[[], object]) -> Draft:
 
 
 def is_defined_for(extension: Draft, core: Draft) -> bool:
-    """An extension is defined for its base, and for each revision that shares the base's label."""
-    return extension.core.syntax == core.syntax
+    """An extension is defined for its base, the revisions that share its label, and the small ones on those."""
+    return extension.core.revision.described.syntax == core.revision.described.syntax
 
 
 @cache
@@ -142,7 +143,7 @@ def has_unknown_token(core: Draft, declared: object) -> bool:
 def known_draft(name: str) -> Draft | None:
     """The draft with exactly this name. None for a name in a log that this release does not know."""
     try:
-        draft = get_draft(name)
+        draft = None if is_path(name) else get_draft(name)
     except SetupError:
         return None
-    return draft if draft.name == name else None
+    return draft if draft and draft.name == name else None

@@ -4,10 +4,10 @@ import json
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-import msgspec
 from msgspec.structs import replace
 
 from conformance.drafts.draft import Draft
+from conformance.extensions.discovery import get_draft
 from conformance.generation import specimens
 from conformance.generation.choices import Seeded
 from conformance.generation.extensions import origin
@@ -15,8 +15,8 @@ from conformance.generation.recipes import Recipe
 from conformance.generation.specimens import Specimen
 from conformance.operations import GENERAL
 from conformance.util.parsing import parse_plain
-from conformance.vectors.manifest import FORMAT, VERSION, Vector, VectorManifest
-from conformance.vectors.sets import MANIFEST, VectorSet, write_new_files
+from conformance.vectors.manifest import Vector
+from conformance.vectors.sets import MANIFEST, VectorSet, manifest_file, write_new_files
 
 # Twins have another suffix, so that *.vcon in a set of invalid documents matches only those.
 _TWIN_SUFFIX = ".twin"
@@ -86,6 +86,5 @@ def generate(recipe: Recipe, seed: int, count: int, invalid: bool) -> Iterator[l
 
 def write_set(folder: Path, draft: str, entries: Iterable[tuple[Vector, bytes]]) -> None:
     by_file = {vector.file: (vector, data) for vector, data in entries}
-    manifest = VectorManifest(FORMAT, VERSION, draft, tuple(vector for vector, _ in by_file.values()))
     files = {name: data for name, (_, data) in by_file.items()}
-    write_new_files(folder, files | {MANIFEST: msgspec.json.format(msgspec.json.encode(manifest)) + b"\n"})
+    write_new_files(folder, files | {MANIFEST: manifest_file(get_draft(draft), (each for each, _ in by_file.values()))})

@@ -16,7 +16,7 @@ from conformance.generation.choices import Choices
 from conformance.generation.extensions import extended
 from conformance.generation.faults import choose_fault
 from conformance.generation.recipes import Recipe
-from conformance.generation.small_revisions import in_former_terms, make_changes
+from conformance.generation.small_revisions import ChangedBuilder
 from conformance.generation.values import Unbuildable
 from conformance.util import pointers
 from conformance.util.errors import SetupError
@@ -125,11 +125,8 @@ def built(recipe: Recipe, choices: Choices) -> Specimen:
     """A document from the description alone. Raises Unbuildable if that demands what cannot be made."""
     if recipe.draft.extension:
         document = extended(Builder(recipe, choices))
-    elif recipe.draft.revision.module:
-        document = Builder(recipe, choices).document()
     else:
-        builder = Builder(replace(recipe, draft=in_former_terms(recipe.draft)), choices)
-        make_changes(builder, recipe.draft, document := builder.document())
+        document = (ChangedBuilder if recipe.draft.former else Builder)(recipe, choices).document()
     return Specimen(recipe.draft, document, recipe.signed)
 
 

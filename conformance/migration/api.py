@@ -11,11 +11,12 @@ from conformance.documents.findings import Finding
 from conformance.drafts import DEFAULT_DRAFT, find_revision
 from conformance.drafts.draft import Draft
 from conformance.drafts.model import JsonObject
-from conformance.drafts.registry import all_revisions
+from conformance.drafts.registry import all_revisions, description
 from conformance.migration.admission import admit, label_of
 from conformance.migration.editor import Journey, Node, Note, Refused
 from conformance.migration.exact import Reader, read, write, write_bytes
 from conformance.migration.explanations import explain
+from conformance.migration.renames import rename_all
 from conformance.migration.steps import step_to, take_steps
 from conformance.migration.zones import find_zone
 from conformance.util import pointers
@@ -47,13 +48,15 @@ class Options(NamedTuple):
 
 def targets() -> list[str]:
     """The names of the revisions that a document can be brought to, newest first."""
-    return [revision.name for revision in all_revisions() if step_to(revision)]
+    return [revision.name for revision in all_revisions() if step_to(revision) or not revision.module]
 
 
 def target_draft(name: str) -> Draft:
     draft = find_revision(name)
-    if draft is None or step_to(draft.revision) is None:
-        raise SetupError(f"cannot migrate to {quote(name)}; the targets are {', '.join(targets())}")
+    if draft is None or (step_to(draft.revision) is None and not draft.former):
+        raise SetupError(
+            f"cannot migrate to {quote(name)}; the targets are {', '.join(targets())}, or a .toml file of changes"
+        )
     return draft
 
 
@@ -92,13 +95,30 @@ class Migrator:
             root = Node("", {"vcon": syntax} | root.members, root.notes)
             root.note("inferred", "vcon", f"{syntax}, the syntax of the result")
         root.put("vcon", syntax, f"now {syntax}", "renamed")
-        take_steps(root, journey)
+        if self.target.former:
+            self._take_small_step(root, journey, document)
+        else:
+            take_steps(root, journey)
 
         if any(note.action != "unresolved" for note in root.notes):
             document = write_bytes(root.members, "\n" if _SEVERAL_LINES.match(document) else "") + b"\n"
         errors = [finding for finding in self._validator.validate(document).findings if finding.severity == "error"]
         notes = root.notes + explain(errors, root, journey)
         return Migration(document, notes, [error for error in errors if not error.waived])
+
+    def _take_small_step(self, root: Node, journey: Journey, document: bytes) -> None:
+        """Brings a document to the target's fully described ancestor, unless it is past that, and then renames."""
+        base, label = description(self.target.revision.described), journey.label
+        # The label tells whether a document is from before the changes, unless both revisions have the same.
+        is_old: bool | None = label != self.target.syntax
+        if base.syntax == self.target.syntax and label in (None, base.syntax):
+            findings = self._validator.validate(document).findings
+            is_old = any(each.severity == "error" or each.rule == "parameter.legacy" for each in findings) or None
+        if is_old and step_to(base.revision):
+            take_steps(root, journey._replace(target=base))
+        elif is_old and label not in (None, base.syntax):
+            raise Refused(f"no step leads from syntax {quote(label)} to {base.name}, the base of {self.target.name}")
+        rename_all(root, self.target, is_old)
 
 
 def _read(data: bytes, parsed: JsonObject | None) -> Node:

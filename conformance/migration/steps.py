@@ -1,17 +1,15 @@
 """The steps of a migration: one for each revision that a document can be brought to."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Mapping
 from functools import cache
 from itertools import product
 from typing import NamedTuple
 
-from conformance.drafts.draft import Draft
-from conformance.drafts.registry import description
-from conformance.drafts.revision import RenameParameter, Revision
+from conformance.drafts.revision import Revision
 from conformance.drafts.revisions import CORE_04, CORE_05, SYNTAX_002
 from conformance.migration.assumptions import assume_attachments, assume_timezone
 from conformance.migration.content import HOLDERS, upgrade_to_002
-from conformance.migration.editor import Journey, Node, nested_types
+from conformance.migration.editor import Journey, Node
 from conformance.migration.habits import follow_advice
 from conformance.migration.to_core04 import upgrade_to_core04
 from conformance.migration.to_core05 import upgrade_to_core05
@@ -40,26 +38,8 @@ _STEPS = {
 }
 
 
-@cache
 def step_to(revision: Revision) -> MigrationStep | None:
-    """A small revision's step follows from the renames that it declares."""
-    if revision.module or revision.parent is None or step_to(revision.parent) is None:
-        return _STEPS.get(revision)
-    draft = description(revision)
-    renames = [
-        ("/".join(path), {change.parameter.rpartition(".")[2]: change.to})
-        for path, owner in _paths(draft, (), "vcon")
-        for change in revision.changes
-        if isinstance(change, RenameParameter) and change.parameter.rpartition(".")[0] == owner
-    ]
-    return MigrationStep(tuple(renames))
-
-
-def _paths(draft: Draft, path: tuple[str, ...], owner: str) -> Iterator[tuple[tuple[str, ...], str]]:
-    """Each place where an object can be, outermost first, with the name of its type."""
-    yield path, owner
-    for name, inner in nested_types(draft, owner):
-        yield from _paths(draft, (*path, name), inner)
+    return _STEPS.get(revision)
 
 
 def take_steps(root: Node, journey: Journey) -> None:

@@ -190,7 +190,8 @@ def _gap(run: Run, implementation: Implementation, sightings: list[Sighting]) ->
 
 def _command(run: Run, implementation: Implementation, result: Result) -> str:
     header = run.header
-    command = ["vcon-conformance", "run", implementation.adapter, *header.python_options, "--draft", result.draft]
+    draft = next((each.path for each in header.proposals if each.name == result.draft and each.path), result.draft)
+    command = ["vcon-conformance", "run", implementation.adapter, *header.python_options, "--draft", draft]
     original = before_diagnosis(result.vector)
     command += ["--operation", result.operation, "--vector", glob.escape(original)]
     for option, folders in (("--vectors", header.vector_folders), ("--extension", header.extension_folders)):

@@ -10,6 +10,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from conformance.diagnosis.features import Feature
+from conformance.drafts.proposals import Proposal
 from conformance.judge.faults import Fault, Status
 from conformance.transports.interface import Outcome
 from conformance.util.errors import SetupError
@@ -45,6 +46,8 @@ class Header(Struct, frozen=True):
     shows_values: bool = False
     # Whether the run was interrupted and went on later, so that its answers may come from two versions of the code.
     resumed: bool = False
+    # Those of `drafts` that were files of changes, so that the log opens without the files.
+    proposals: tuple[Proposal, ...] = ()
 
 
 class LeftOut(Struct, frozen=True):
@@ -184,6 +187,9 @@ class Run:
                 f"\n{each.source}: {each.reason}" for claims in self.implementations for each in claims.left_out
             )
             reasons = "".join(islice(left_out, 5))
+            reasons += "".join(
+                f"\n{each.name} is tried only on those that claim its base" for each in self.header.proposals
+            )
             raise SetupError(f"nothing was tested: no selected vector falls within what the adapters claim{reasons}")
         self.footer = Footer(len(self.results), round(seconds, 3))
         return self.footer

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
+from conformance.drafts.proposals import adopt
 from conformance.operations import OPERATIONS
 from conformance.results.log import (
     FILE_NAME,
@@ -63,6 +64,7 @@ def read_partial_run(path: Path) -> Run:
     first = next(lines, b"")
     stored.check_stamp(first, FORMAT, VERSION, path)
     run = Run(stored.decode(first, Header, path), mode=narrowest_mode([path]))
+    adopt(*run.header.proposals)
     shape: Any = Record if run.header.version == VERSION else Implementation | Input | OldResult | Footer
     old: dict[str, list[object]] = defaultdict(list)
     for number, line in enumerate(lines, 2):

@@ -12,7 +12,7 @@ from conformance.judge.grading import is_binding
 from conformance.operations import OPERATIONS, ROLES, Role
 from conformance.results.log import Implementation, Result, Run
 from conformance.vectors.manifest import Vector
-from conformance.vectors.sets import golden_set
+from conformance.vectors.sets import golden_set, is_made_from_changes
 
 RoleVerdict = Literal["earned", "failed", "incomplete", "not claimed"]
 # Offering the operation is no claim to this role, as the draft obliges nobody to check a document.
@@ -49,6 +49,9 @@ def _counts_for(operation: str, vector: Vector) -> bool:
 
 @cache
 def required_vectors(draft: str, operation: str) -> frozenset[str]:
+    # The few vectors of a file of changes show too little for any role.
+    if is_made_from_changes(golden_set(draft).draft):
+        return frozenset()
     vectors = (each for each in golden_set(draft).vectors.values() if is_binding(operation, each))
     binding = (each for each in vectors if each.expect in ("accept", "reject", "refuse") and each.severity == "error")
     return frozenset(each.id for each in binding if _counts_for(operation, each))

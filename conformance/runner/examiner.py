@@ -105,7 +105,7 @@ class Examiner:
             broken = [finding.rule for finding in vector.findings if finding.severity == "error"]
             if broken and not any(fnmatchcase(rule, pattern) for rule in broken for pattern in claims.checks):
                 return False
-        return self._call in claims.operations and draft.name in claims.drafts
+        return self._call in claims.operations and draft.claimed_as in claims.drafts
 
     def _twin_of(self, vector: Vector) -> Vector | None:
         return self._set.twin_of(vector, self._operation)

@@ -7,6 +7,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
+from conformance.drafts.proposals import proposal_of
 from conformance.extensions.discovery import added_folders, extensions_named, get_draft
 from conformance.operations import OPERATIONS
 from conformance.results import log
@@ -48,6 +49,11 @@ class Plan:
         names = [target.manifest.name for target in self.targets]
         if repeated := next((name for name in names if names.count(name) > 1), None):
             raise SetupError(f"two adapters have the name {repeated}")
+        # A file of changes is read now, and goes by its name from here on.
+        drafts = list(dict.fromkeys(map(get_draft, self.drafts)))
+        if twice := next((each.name for each in drafts if get_draft(each.name) is not each), None):
+            raise SetupError(f"two files of changes have the name {twice}")
+        object.__setattr__(self, "drafts", tuple(each.name for each in drafts))
 
     @cached_property
     def _further(self) -> FurtherVectors:
@@ -88,11 +94,12 @@ class Plan:
             datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ"),
             self.timeout,
             self.selection,
-            tuple(get_draft(name).name for name in self.drafts),
+            tuple(self.drafts),
             tuple(map(str, self.vector_folders)),
             added_folders(),
             self.python_options,
             self.show_values,
+            proposals=tuple(filter(None, (proposal_of(get_draft(name)) for name in self.drafts))),
         )
         return Run(header, mode=self._further.mode)
 

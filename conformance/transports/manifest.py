@@ -8,6 +8,7 @@ from typing import Annotated, Literal
 import msgspec
 from msgspec import Meta, field
 
+from conformance.drafts.proposals import is_path, proposed
 from conformance.extensions.discovery import get_draft
 from conformance.operations import OPERATIONS, Role
 from conformance.transports.http.tables import HttpTransport
@@ -185,6 +186,8 @@ def load_manifest(path: Path) -> Manifest:
     except (ValueError, RecursionError) as error:
         raise SetupError(f"{path}: {str(error).replace('`$.', '`')}") from None
     try:
+        if any(is_path(name) or proposed(name.lower()) for name in (*manifest.drafts, manifest.migrates_on_load or "")):
+            raise SetupError("a file of changes cannot be claimed; claim its base, and give the file with --draft")
         drafts = tuple(dict.fromkeys(get_draft(draft).name for draft in manifest.drafts))
         upgraded = manifest.migrates_on_load and get_draft(manifest.migrates_on_load).name
     except SetupError as error:

@@ -8,11 +8,10 @@ import math
 import re
 import textwrap
 from collections.abc import Callable, Iterator
-from functools import cache, partial
+from functools import cache
 from typing import Any
 
 from conformance.documents.inspection import Inspection
-from conformance.documents.relations import RelationCheck
 from conformance.drafts.draft import Draft
 from conformance.drafts.model import (
     Anything,
@@ -71,18 +70,6 @@ def _test_of(pattern: Pattern) -> Callable[[str], object]:
     return re.compile(test, re.ASCII).fullmatch if isinstance(test, str) else test
 
 
-def _under_former_names(check: RelationCheck, doc: Inspection, at: str, value: JsonObject, owner: ObjectType) -> None:
-    """Runs a check across parameters, which is written for the names from before a small revision renamed some."""
-    first = len(doc.findings)
-    others = {name: member for name, member in value.items() if name not in owner.renamed}
-    check(doc, at, others | {old: value[new] for old, new in owner.renamed.items() if new in value}, owner)
-    for finding in doc.findings[first:]:
-        for old, new in owner.renamed.items():
-            if pointers.contains(f"{at}/{old}", finding.pointer):
-                finding.pointer = f"{at}/{new}{finding.pointer.removeprefix(f'{at}/{old}')}"
-                break
-
-
 class _Compiler:
     def __init__(self, draft: Draft) -> None:
         self.draft = draft
@@ -126,12 +113,11 @@ class _Compiler:
             arguments = f"doc, at, value, {self.constant(owner)}, {variant!r}, {self.constant(frozenset(allowed))}"
             yield _block("if seen != len(value)", f"check_other_members({arguments})")
         for relation in relations_of(owner, variant):
-            has, lacks = ([owner.renamed.get(name, name) for name in names] for names in (relation.has, relation.lacks))
+            has, lacks = relation.has, relation.lacks
             if allowed.keys() >= set(has) and (relation.rule is None or relation.rule in self.draft.rules):
                 conditions = [f"{_variable(name)} is not None" for name in has]
                 conditions += [f"{_variable(name)} is None" for name in lacks if name in allowed]
-                check = partial(_under_former_names, relation.check) if owner.renamed else relation.check
-                call = f"{self.constant(check)}(doc, at, value, {self.constant(owner)})"
+                call = f"{self.constant(relation.check)}(doc, at, value, {self.constant(owner)})"
                 yield _block(f"if {' and '.join(conditions) or True}", call)
 
     def _parameter(self, owner: ObjectType, parameter: Parameter, variant: str | None) -> Iterator[str]:

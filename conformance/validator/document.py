@@ -88,15 +88,27 @@ class Validator:
         return self.draft
 
     def _inspect(self, document: JsonObject) -> Inspection:
-        doc = Inspection(self._draft_for(document), document)
+        draft = self._draft_for(document)
+        if not draft.former:
+            return self._check(Inspection(draft, document), self._prior)
+        # Imported here because only a small revision needs them.
+        from conformance.documents.renaming import in_former_terms
+        from conformance.validator.former import with_real_findings
+
+        prior = self._prior and self._prior._replace(document=in_former_terms(draft, self._prior.document))
+        known = self._check(Inspection(draft.former.draft, in_former_terms(draft, document)), prior)
+        return with_real_findings(draft, document, known.findings)
+
+    def _check(self, doc: Inspection, prior: Prior | None) -> Inspection:
+        document = doc.root
         compile_checks(doc.draft)(doc, "", document)
         if doc.draft.critical in document and not self._supports_critical(doc):
             return doc
         # Look for extensions only where there can be any: declared, in an attachment, or found unknown by core.
         if doc.findings or "extensions" in document or "attachments" in document:
             check_extensions(doc, self._override)
-        if self._prior:
-            check_pair(doc, self._prior)
+        if prior:
+            check_pair(doc, prior)
         if self._content:
             check_content(doc, self._content)
         return doc

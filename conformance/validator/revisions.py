@@ -5,9 +5,8 @@ from functools import cache, lru_cache
 from conformance.documents.findings import Report
 from conformance.documents.inspection import Inspection
 from conformance.drafts import get_revision
-from conformance.drafts.draft import Draft
 from conformance.drafts.model import Circumstance, JsonObject
-from conformance.drafts.registry import all_revisions, description, labelled
+from conformance.drafts.registry import all_revisions, description, labelled, objects_of
 from conformance.drafts.revision import Revision
 from conformance.validator.compiler import compile_checks
 
@@ -55,7 +54,7 @@ def _best_fit(own: Revision, known: tuple[Revision, ...], *names: frozenset[str]
     """The revision that defines most of the names in use. Its own wins a tie, and then the newest."""
     used = {(owner, name) for owner, group in zip(("vcon", *_ARRAYS.values()), names, strict=True) for name in group}
     used &= _telling_names(known)
-    return max((own, *known), key=lambda revision: len(used & _defined_names(description(revision))))
+    return max((own, *known), key=lambda revision: len(used & _defined_names(revision)))
 
 
 @cache
@@ -65,14 +64,14 @@ def _telling_names(known: tuple[Revision, ...]) -> frozenset[tuple[str, str]]:
     The rest moved into an extension, or are written by libraries whatever the revision.
     """
     default = get_revision()
-    later = (description(revision) for revision in known if default.revision in revision.lineage())
+    later = (revision for revision in known if default.revision in revision.lineage())
     renamed = frozenset((owner.name, name) for owner in default.objects.values() for name in owner.legacy_names)
     return renamed.union(*map(_defined_names, later))
 
 
 @cache
-def _defined_names(draft: Draft) -> frozenset[tuple[str, str]]:
-    return frozenset((owner.name, name) for owner in draft.objects.values() for name in owner.parameters)
+def _defined_names(revision: Revision) -> frozenset[tuple[str, str]]:
+    return frozenset((owner.name, name) for owner in objects_of(revision).values() for name in owner.parameters)
 
 
 def _is_valid(revision: Revision, document: JsonObject) -> bool:

@@ -6,6 +6,7 @@ from typing import Annotated, Any, Literal
 from msgspec import Meta, Struct
 
 from conformance.drafts.model import Severity
+from conformance.drafts.proposals import Proposal
 from conformance.operations import GENERAL
 from conformance.vectors.derived import WAY
 from conformance.vectors.recipes import BytesRecipe
@@ -121,11 +122,13 @@ class Vector(Struct, frozen=True, kw_only=True, omit_defaults=True):
         return self.id.rpartition(WAY)[0] if self.way else self.id
 
 
-class VectorManifest(Struct, frozen=True):
+class VectorManifest(Struct, frozen=True, omit_defaults=True):
     format: str
     version: int
     draft: str
     vectors: tuple[Vector, ...]
+    # Where the draft is a file of changes.
+    proposal: Proposal | None = None
 
 
 class LayoutFile(Struct, frozen=True, omit_defaults=True):

@@ -1,9 +1,10 @@
 """Loading and exporting a folder of vectors."""
 
 from collections import ChainMap
-from collections.abc import Callable, Collection, Hashable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
+from dataclasses import replace as replace_fields
 from functools import cache
 from pathlib import Path
 from typing import TypeVar
@@ -12,6 +13,7 @@ import msgspec
 from msgspec.structs import replace
 
 from conformance.drafts.draft import Draft
+from conformance.drafts.proposals import adopt, proposal_of, proposed
 from conformance.extensions.discovery import get_draft
 from conformance.operations import GENERAL, OPERATIONS
 from conformance.util import bundled, stored
@@ -35,6 +37,8 @@ class VectorSet:
     inner: Mapping[str, bytes] = field(default_factory=dict)
     # The bytes of each vector in each of its other header layouts, by id and layout.
     varied: Mapping[tuple[str, str], bytes] = field(default_factory=dict)
+    # For the vectors of a file of changes: the id of the base's vector that each was made from.
+    origins: Mapping[str, str] = field(default_factory=dict)
 
     def in_layout(self, vector: Vector, layout: str | None) -> bytes:
         """The vector in a header layout, or as it is if it does not exist in that one."""
@@ -83,7 +87,17 @@ def load_set(folder: Path) -> VectorSet:
         raise SetupError(f"{folder / MANIFEST}: {problem}")
     read = cache(lambda name: stored.read_bytes(folder / vectors[name].file))
     data = LazyBytes(vectors, lambda name: made(recipe) if (recipe := vectors[name].recipe) else read(name))
-    return VectorSet(get_draft(manifest.draft), vectors, data, varied=_varied(folder, vectors))
+    return VectorSet(_draft_of(folder, manifest), vectors, data, varied=_varied(folder, vectors))
+
+
+def _draft_of(folder: Path, manifest: VectorManifest) -> Draft:
+    """A set that was made for a file of changes holds those changes."""
+    if proposal := manifest.proposal:
+        if not (known := proposed(proposal.name)):
+            adopt(proposal)
+        elif (own := proposal_of(known)) and own.text != proposal.text:
+            raise SetupError(f"{folder} was made for other changes under the name {known.name}; make it again")
+    return get_draft(manifest.draft)
 
 
 def _varied(folder: Path, vectors: Mapping[str, Vector]) -> Mapping[tuple[str, str], bytes]:
@@ -132,18 +146,38 @@ class LazyBytes(Mapping[_Key, bytes]):
         return len(self._keys)
 
 
-@cache
-def golden_set(draft: str) -> VectorSet:
+def golden_set(draft: str | Draft) -> VectorSet:
     """The golden vectors but for the large ones, so that going through all their bytes is quick."""
+    return _golden_set(draft if isinstance(draft, Draft) else get_draft(draft))
+
+
+def with_large_vectors(draft: str | Draft) -> VectorSet:
+    """All golden vectors of a draft. The bytes of a large one are made when they are asked for."""
+    return _with_large_vectors(draft if isinstance(draft, Draft) else get_draft(draft))
+
+
+# These caches go by the draft and not by its name, which a file of changes keeps when it is edited.
+@cache
+def _golden_set(draft: Draft) -> VectorSet:
     whole = with_large_vectors(draft)
     small = {name: each for name, each in whole.vectors.items() if not each.recipe}
-    return VectorSet(whole.draft, small, LazyBytes(small, whole.data.__getitem__), varied=whole.varied)
+    return replace_fields(whole, vectors=small, data=LazyBytes(small, whole.data.__getitem__))
 
 
 @cache
-def with_large_vectors(draft: str) -> VectorSet:
-    """All golden vectors of a draft. The bytes of a large one are made when they are asked for."""
-    described, folder = get_draft(draft), _folder_of(draft)
+def _with_large_vectors(described: Draft) -> VectorSet:
+    folder = _folder_of(described)
+    if is_made_from_changes(described):
+        from conformance.vectors.changed import change_vectors
+
+        base = golden_set(described.revision.described.name)
+        made = {each.vector.id: each for each in change_vectors(described, base.vectors, base.data)}
+        return VectorSet(
+            described,
+            {name: each.vector for name, each in made.items()},
+            {name: each.data for name, each in made.items()},
+            origins={name: each.origin for name, each in made.items()},
+        )
     # An extension can be all outside the vCon, and so have no vectors.
     if described.extension:
         return load_set(folder) if folder.exists() else VectorSet(described, {}, {})
@@ -160,8 +194,12 @@ def _widened(vector: Vector) -> Vector:
     return replace(vector, operations=(*GENERAL, *_TAKING_ALL_VALID))
 
 
-def _folder_of(draft: str) -> Path:
-    described = get_draft(draft)
+def is_made_from_changes(draft: Draft) -> bool:
+    """Whether a draft is a small revision without a folder of vectors."""
+    return draft.revision.is_proposed or (bool(draft.former) and not _folder_of(draft).is_dir())
+
+
+def _folder_of(described: Draft) -> Path:
     return (described.extension and described.extension.vectors) or bundled.VECTORS / described.name
 
 
@@ -179,7 +217,8 @@ def write_new_files(folder: Path, files: Mapping[str, bytes], mode: int = ANYONE
 def export(drafts: list[str], folder: Path, scoring: Mapping[str, bytes]) -> int:
     """Copy the golden vectors of the drafts, with the files and the page on scoring. Returns how many there are."""
     names = list(dict.fromkeys(get_draft(draft).name for draft in drafts))
-    sources = {"pki": bundled.PKI, "content": bundled.CONTENT} | {name: _folder_of(name) for name in names}
+    stored_sets = {name: _folder_of(get_draft(name)) for name in names if not is_made_from_changes(get_draft(name))}
+    sources = {"pki": bundled.PKI, "content": bundled.CONTENT} | stored_sets
     files = {
         f"{name}/{path.relative_to(source).as_posix()}": path.read_bytes()
         for name, source in sources.items()
@@ -194,12 +233,19 @@ def export(drafts: list[str], folder: Path, scoring: Mapping[str, bytes]) -> int
 
 def _spelt_out(vectors: VectorSet) -> Iterator[tuple[str, bytes]]:
     """The files that need no recipe and share no text, by their paths in the draft's folder."""
-    yield from ((each.file, vectors.data[name]) for name, each in vectors.vectors.items() if each.recipe)
+    is_unstored = is_made_from_changes(vectors.draft)
+    yield from ((each.file, vectors.data[name]) for name, each in vectors.vectors.items() if each.recipe or is_unstored)
+    if is_unstored:
+        yield MANIFEST, manifest_file(vectors.draft, vectors.vectors.values())
     for layout in {layout for _, layout in vectors.varied}:
         texts = {
             name: vectors.varied[name, own].decode("latin-1") for name, own in sorted(vectors.varied) if own == layout
         }
         yield f"layouts/{layout}.json", layout_file(texts)
+
+
+def manifest_file(draft: Draft, vectors: Iterable[Vector]) -> bytes:
+    return stored.encode(VectorManifest(FORMAT, VERSION, draft.name, tuple(vectors), proposal_of(draft)))
 
 
 def layout_file(texts: dict[str, str], shared: dict[str, str] | None = None) -> bytes:

@@ -1,24 +1,36 @@
-"""A made-up revision, defined here and nowhere else. Import the fixture `toy` to use it."""
+"""The file of changes that the tests share, and a short way to describe others."""
 
-import pytest
+from conformance.drafts.changes import ChangeFile
+from conformance.drafts.proposals import propose
 
-from conformance.drafts.registry import registered
-from conformance.drafts.revision import AddParameter, RenameParameter, RequireParameter
-from conformance.drafts.revisions import CORE_05
+TOY = """
+name = "core-06"
+base = "core-05"
+syntax = "0.6.0"
 
-TOY = CORE_05.followed_by(
-    "toy-06",
-    "0.6.0",
-    changes=[
-        AddParameter("party.language", "String", section="4.4.14"),
-        RequireParameter("vcon.subject"),
-        RenameParameter("party.dept", to="department"),
-    ],
-)
+[[change]]
+add = "party.language"
+type = "String"
+optional = true
+section = "4.2.14"
+
+[[change]]
+rename = "party.dept"
+to = "department"
+
+[[change]]
+require = "vcon.subject"
+
+[[change]]
+retype = "party.name"
+type = "UnsignedInt"
+
+[[change]]
+rule = "party.type.enum"
+severity = "error"
+"""
 
 
-@pytest.fixture
-def toy():
-    """The toy's description. The revision is known in this process for the length of the test."""
-    with registered(TOY) as draft:
-        yield draft
+def revised(base, *changes, syntax=None):
+    """The revision `trial`, which is the base with these changes."""
+    return propose(ChangeFile("trial", base, syntax, changes))

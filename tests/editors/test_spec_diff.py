@@ -10,14 +10,15 @@ import pytest
 from markdown_it import MarkdownIt
 
 from conformance.cli.main import main
-from conformance.drafts.registry import description, registered, revision_names
-from conformance.drafts.revision import RequireParameter
+from conformance.drafts.changes import SetPresence
+from conformance.drafts.model import Presence
+from conformance.drafts.registry import revision_names
 from conformance.editors.diff.changes import changes
 from conformance.editors.diff.flips import on_vectors
 from conformance.editors.markup import with_code
 from conformance.extensions.discovery import get_draft
 from conformance.vectors.sets import golden_set
-from tests.drafts.toy import TOY
+from tests.drafts.toy import TOY, revised
 
 CALLS = ("transfer_target", "original", "consultation", "target_dialog")
 # What the text of core-04 changes, by subject, and the lines of the diff that say so.
@@ -117,7 +118,7 @@ def test_no_rule_comes_or_goes_unreported(old, new):
 
 def test_one_edit_gives_one_change():
     old = get_draft()
-    new = description(old.revision.followed_by("next", changes=[RequireParameter("party.org")]))
+    new = revised(old.name, SetPresence("party.org", Presence.REQUIRED))
     assert [(each.kind, each.subject, each.rules) for each in changes(old, new)] == [
         ("tightened", "party.org", ("party.org.required",))
     ]
@@ -161,18 +162,28 @@ def test_a_corpus_is_accounted_for_without_its_values(cli, write, tmp_path, form
     assert "Zebedee" not in done.stdout + done.stderr
 
 
-def test_a_new_revision_is_compared_without_an_edit(capsys):
-    with registered(TOY):
-        assert main(["spec", "diff", "core-05", TOY.name, "--format", "json"]) == 0
+def test_a_file_of_changes_is_compared(capsys, tmp_path):
+    (tmp_path / "next.toml").write_text(TOY)
+    assert main(["spec", "diff", "core-05", str(tmp_path / "next.toml"), "--format", "json"]) == 0
     diff = json.loads(capsys.readouterr().out)
     assert {(each["kind"], each["subject"], each["detail"]) for each in diff["changes"]} == {
         ("added", "party.language", "the parameter, a string"),
         ("tightened", "vcon.subject", "required; was optional"),
+        ("tightened", "party.name", "a whole number from 0; was a string"),
+        ("tightened", "party.type.enum", "error; was warning"),
         ("renamed", "party.department", "was dept"),
         ("renamed", "vcon.vcon", 'the label "0.5.0" is now "0.6.0"'),
     }
     flipped = diff["vectors"]["become_invalid"]
-    assert flipped and all("vcon.subject.required" in each["rules"] for each in flipped)
+    assert {rule for each in flipped for rule in each["rules"]} == {
+        *(
+            "vcon.subject.required",
+            "party.name.type",
+            "party.type.enum",
+            "party.language.type",
+            "party.department.type",
+        ),
+    }
 
 
 def test_markdown_keeps_a_rules_words_as_text():

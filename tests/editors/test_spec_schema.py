@@ -10,15 +10,14 @@ import regress
 from jsonschema import Draft7Validator, Draft202012Validator
 
 from conformance.cli.main import main
-from conformance.drafts.registry import registered, revision_names
-from conformance.drafts.revision import AddParameter, RenameParameter, SetSeverity
-from conformance.drafts.revisions import CORE_04
+from conformance.drafts.changes import AddParameter, RenameParameter, SetSeverity
+from conformance.drafts.registry import revision_names
 from conformance.editors.schema.builder import build_schema
 from conformance.editors.schema.patterns import portable
 from conformance.extensions.discovery import get_draft
 from conformance.validator.document import Validator
 from conformance.vectors.sets import golden_set
-from tests.drafts.toy import TOY
+from tests.drafts.toy import TOY, revised
 from tests.miniatures import objects_in
 
 
@@ -138,9 +137,9 @@ def test_the_length_of_a_base64url_body(length, is_valid):
     assert checker("core-04").is_valid(document) == is_valid
 
 
-def test_a_new_revision_has_a_schema_without_an_edit(capsys):
-    with registered(TOY):
-        assert main(["spec", "schema", "--draft", TOY.name]) == 0
+def test_a_file_of_changes_has_a_schema(capsys, tmp_path):
+    (tmp_path / "next.toml").write_text(TOY)
+    assert main(["spec", "schema", "--draft", str(tmp_path / "next.toml")]) == 0
     schema = Draft202012Validator(json.loads(capsys.readouterr().out))
     document = json.loads(golden_set("core-05").data["base.minimal"]) | {"vcon": "0.6.0", "subject": "Tea"}
     assert schema.is_valid(document | {"parties": [{"language": "en", "department": "Sales", "dept": 1}]})
@@ -149,24 +148,24 @@ def test_a_new_revision_has_a_schema_without_an_edit(capsys):
         {"vcon": "0.5.0"},
         {"parties": [{"language": 1}]},
         {"parties": [{"department": 1}]},
+        {"parties": [{"type": "robot"}]},
     ):
         assert not schema.is_valid(document | change), change
 
 
 def test_a_schema_follows_a_new_type_a_milder_rule_and_a_new_name():
     changes = [
-        AddParameter("party.present", "Boolean"),
+        AddParameter("party.present", "Boolean", optional=True),
         SetSeverity("party.name.type", "warning"),
         RenameParameter("attachment.content_hash", to="digest"),
     ]
-    with registered(CORE_04.followed_by("trial", changes=changes)) as draft:
-        schema = build_schema(draft).schema
+    schema = build_schema(revised("core-04", *changes)).schema
     accepts, document = Draft202012Validator(schema).is_valid, json.loads(golden_set("core-04").data["base.text"])
     attachment = {"start": document["created_at"], "party": 0, "dialog": 0, "url": "https://example.com/a"}
     assert accepts(document | {"parties": [{"present": True, "name": 1}]})
     assert not accepts(document | {"parties": [{"present": "yes"}]})
     assert accepts(document | {"attachments": [attachment | {"digest": "sha512-" + "A" * 86}]})
-    assert "content.hash.required" in schema["description"]
+    assert not accepts(document | {"attachments": [attachment | {"content_hash": "sha512-" + "A" * 86}]})
 
 
 def test_the_command(cli):

@@ -1,6 +1,7 @@
 """The revisions of the core draft that have a full description, oldest first.
 
-Any other `core*.py` in this folder is a small revision, which needs no entry here. docs/revisions.md shows one.
+core-04 is described in Python. Each of the others is a file of changes on its neighbour, with a module for its rules
+across parameters. A file of changes without a module is a small revision, which needs no entry here.
 """
 
 from conformance.drafts.revision import Revision
@@ -21,6 +22,7 @@ CORE_05 = CORE_04.followed_by(
     strict_indices=True,
     empty_dialogs=True,
     bare_mediatypes=True,
+    if_extended="note",
 )
 
 DESCRIBED = (SYNTAX_001, SYNTAX_002, SYNTAX_030, CORE_02, CORE_03, CORE_04, CORE_05)

@@ -8,7 +8,6 @@ from msgspec import Struct
 
 from conformance.drafts.draft import Draft
 from conformance.editors.reading.corpus import Corpus
-from conformance.util.bundled import VECTORS
 from conformance.util.errors import LimitError
 from conformance.validator.document import Validator
 from conformance.validator.sources import Document
@@ -48,9 +47,8 @@ class FlipTally(Struct):
 def on_vectors(old: Draft, new: Draft) -> FlipTally:
     """Judge the vectors of both revisions, each document once."""
     tally, seen = FlipTally(), set()
-    for draft in old, new:
-        # A revision without vectors of its own borrows those of its nearest ancestor.
-        golden = golden_set(next(each.name for each in draft.revision.lineage() if (VECTORS / each.name).is_dir()))
+    # A small revision has few vectors of its own, so it also borrows those of its fully described ancestor.
+    for golden in (golden_set(each) for draft in (old, new) for each in (draft.revision.described.name, draft)):
         for name, vector in golden.vectors.items():
             # Skip the scenarios and media files that some operations take as input.
             if vector.file.endswith(".vcon") and (data := golden.data[name]) not in seen:

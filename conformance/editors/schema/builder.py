@@ -7,6 +7,7 @@ from conformance.drafts import model
 from conformance.drafts.draft import Draft
 from conformance.drafts.model import Array, Choice, Circumstance, Kind, Nested, ObjectType, Parameter, Presence
 from conformance.editors.schema.conditions import FILLED_OBJECT, conditions, encrypted_form, signed_form
+from conformance.editors.schema.former import under_real_names
 from conformance.editors.schema.patterns import BASE64URL, or_masked, syntax_schema
 from conformance.editors.schema.terms import NULL, Schema, SchemaRules, any_of, has, if_given, implies, members, ref
 from conformance.extensions.discovery import supported_tokens
@@ -22,14 +23,18 @@ class BuiltSchema(NamedTuple):
 
 
 def build_schema(draft: Draft) -> BuiltSchema:
-    builder = _SchemaBuilder(draft)
+    builder = _SchemaBuilder(known := draft.former.draft if draft.former else draft)
     rules, definitions = builder.rules, builder.definitions
-    for owner in draft.objects.values():
+    for owner in known.objects.values():
         definitions[owner.name] = builder.object(owner)
     definitions |= {"unsigned": builder.unsigned(), "signed": signed_form(rules), "encrypted": encrypted_form(rules)}
     # The layout of the whole enforces these rules.
     rules.use("json.object", "jws.compact", "jws.flattened", "jwe.compact", "jwe.flattened")
     partly, unexpressed = sorted(rules.used & rules.partly), sorted(rules.errors - rules.used)
+    if draft.former:
+        partly, unexpressed = (sorted(draft.former.rules[rule] for rule in ids) for ids in (partly, unexpressed))
+        for name, owner in {**draft.objects, "unsigned": draft.root}.items():
+            definitions[name] = under_real_names(draft, owner, definitions[name])
     schema = {
         "$schema": DIALECT,
         "title": f"vCon {draft.name}, as vcon-conformance reads it",
@@ -159,7 +164,7 @@ class _SchemaBuilder:
 
     def _kind(self, kind: Kind, rule: str) -> Schema:
         match kind:
-            case Choice(values, closed=True, extensible=False) if self.rules.use(f"{rule}.enum"):
+            case Choice(values, extensible=False, syntax=None) if self.rules.use(f"{rule}.enum"):
                 return or_masked({"enum": list(values)}, self.draft)
             case model.Text(syntax=syntax) | Choice(syntax=syntax):
                 if syntax and (schema := syntax_schema(syntax, self.rules)):
@@ -172,6 +177,8 @@ class _SchemaBuilder:
                 return {"type": "number", "minimum": 0}
             case model.Boolean():
                 return {"type": "boolean"}
+            case model.Map():
+                return {"type": "object"}
             case model.Index():
                 return ref("index")
             case model.Null():

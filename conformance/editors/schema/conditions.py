@@ -64,6 +64,12 @@ def _external(owner: ObjectType, draft: Draft) -> dict[str, Schema]:
     }
 
 
+def only_lower_case(owner: ObjectType) -> Schema:
+    """No parameter of the object is written with a capital."""
+    names = whole(f"(?=.*[A-Z])(?:{'|'.join(caseless(name) for name in owner.parameters if name.islower())})")
+    return {"patternProperties": {names["pattern"]: NULL}}
+
+
 def _particular(owner: ObjectType, draft: Draft) -> dict[str, Schema]:
     match owner.name:
         case "vcon":
@@ -85,8 +91,7 @@ def _particular(owner: ObjectType, draft: Draft) -> dict[str, Schema]:
                 "amended.reference.required": any_of(has("uuid"), has("url"), has("body"), inline),
             }
         case "civicaddress":
-            names = whole(f"(?=.*[A-Z])(?:{'|'.join(map(caseless, owner.parameters))})")["pattern"]
-            return {"civicaddress.name.case": {"patternProperties": {names: NULL}}}
+            return {"civicaddress.name.case": only_lower_case(owner)}
         case "session_id":
             nil = {**_STRING, **whole("(?:-*0){32}-*")}
             return {"session_id.nil": {"not": members(local=nil, remote=nil)}}

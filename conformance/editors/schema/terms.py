@@ -22,17 +22,13 @@ class SchemaRules:
         self.errors = {rule.id for rule in draft.rules.values() if rule.severity == "error"} - draft.withholding_rules
         self.used: set[str] = set()
         self.partly = set(_PARTLY_CHECKED)
-        self._former_names = [repr(name) for owner in draft.objects.values() for name in owner.renamed]
 
     def use(self, *rules: str) -> bool:
         self.used |= (found := self.errors.intersection(rules))
         return bool(found)
 
     def constraints(self, by_rule: dict[str, Schema]) -> list[Schema]:
-        """Leaves out a constraint that spells a parameter in a way that this revision has changed."""
-        stale = {rule for rule, schema in by_rule.items() if any(name in repr(schema) for name in self._former_names)}
-        self.partly |= stale
-        return [{"$comment": rule, **each} for rule, each in by_rule.items() if rule not in stale and self.use(rule)]
+        return [{"$comment": rule, **each} for rule, each in by_rule.items() if self.use(rule)]
 
 
 def ref(name: str) -> Schema:

@@ -44,7 +44,7 @@ _ADDRESS_PARTS = (
 _OLD_HASH = dict.fromkeys(("alg", "signature"), "content_hash")
 _OLD_CONTENT = {"mimetype": "mediatype", **_OLD_HASH}
 
-CELLS = {
+_CELLS = {
     "M": Presence.REQUIRED,
     "S": Presence.RECOMMENDED,
     "O": Presence.OPTIONAL,
@@ -56,7 +56,7 @@ CELLS = {
 
 def by_dialog_type(cells: str) -> dict[str, Presence]:
     """A row of the dialog table, one letter for each of DIALOG_TYPES."""
-    return {name: CELLS[cell] for name, cell in zip(DIALOG_TYPES, cells, strict=True)}
+    return {name: _CELLS[cell] for name, cell in zip(DIALOG_TYPES, cells, strict=True)}
 
 
 def _content(section: str, presence: Presence | dict[str, Presence] = Presence.OPTIONAL) -> tuple[Parameter, ...]:

@@ -1,29 +1,12 @@
 """The section numbers of core-05, and where those of core-04 went."""
 
 from conformance.drafts.draft import renumber, within
+from conformance.drafts.registry import sections_of
+from conformance.drafts.revisions import CORE_05
 from conformance.drafts.revisions.core04 import outline as core04
 from conformance.drafts.revisions.core04.outline import numbered, object_sections
 
-SECTIONS = {
-    "4.1.10": "4.1.11",
-    "4.1.11": "4.1.13",
-    "4.1.12": "4.1.14",
-    "4.1.13": "4.1.15",
-    "4.2": "4.4",
-    "4.3": "4.5",
-    "4.4": "4.6",
-    "4.5": "4.7",
-    "5": "6",
-    "6": "7",
-    "7": "A",
-    **{f"4.3.{old}": f"4.5.{old - 3}" for old in range(8, 13)},
-    "4.3.1.6": "4.5.1.4",
-    "4.3.15": "4.5.10",
-    "4.3.16": "4.5.11",
-    **{f"4.4.{old}": f"4.6.{old + 1}" for old in range(5, 8)},
-    "4.5.3": "4.7.4",
-    **{f"4.5.{old}": f"4.7.{old + 2}" for old in range(4, 10)},
-}
+SECTIONS = sections_of(CORE_05)
 _REMOVED = ("4.3.5", "4.3.6", "4.3.7", "4.3.13", "4.3.14")
 
 OUTLINE = {

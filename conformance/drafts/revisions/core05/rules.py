@@ -8,7 +8,7 @@ from conformance.drafts.revisions import core04
 from conformance.drafts.revisions.core05.outline import SECTIONS
 
 GONE = (
-    *("party_history", "party_history.*", "dialog.recordings.*", "dialog.recording_set.*", "dialog.transfer.*"),
+    *("party_history.*", "dialog.recordings.*", "dialog.recording_set.*", "dialog.transfer.*"),
     *("dialog.consultation.*", "dialog.originator.*", "attachment.dialog.*", "date.zero-fraction"),
     *("jws.protected.required", "jws.alg.placement", "jwe.*.placement"),
 )

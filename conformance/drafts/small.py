@@ -1,0 +1,233 @@
+"""Describing a small revision, which is only a list of changes: its parent's rules follow those changes."""
+
+import re
+from dataclasses import replace as replace_fields
+
+from msgspec.structs import replace
+
+from conformance.drafts import dependents
+from conformance.drafts.changes import (
+    AddObject,
+    AddParameter,
+    Delta,
+    ParameterDelta,
+    RenameParameter,
+    RenumberSection,
+    RetypeParameter,
+    SetPresence,
+    SetSeverity,
+)
+from conformance.drafts.deltas import ObjectEditor, each_change, look_up, objects_in, renumbering
+from conformance.drafts.derived_rules import derive_rules
+from conformance.drafts.draft import Draft, assemble, document_url, renumber, section_order, within
+from conformance.drafts.former import in_former_names, with_former, with_real_names
+from conformance.drafts.model import (
+    ADDED,
+    Choice,
+    Index,
+    Kind,
+    Number,
+    ObjectType,
+    Parameter,
+    Presence,
+    Severity,
+    Text,
+    leaves,
+)
+from conformance.drafts.notation import shapes
+from conformance.drafts.revision import Revision
+from conformance.util.errors import SetupError
+
+# For each sort of kind, those that hold all of its values, or that a check reads in the same way.
+_WIDER: dict[type, tuple[object, ...]] = {Number: (Number(),), Text: (Text(), Choice), Choice: (Text(),)}
+
+
+def describe_small(parent: Draft, revision: Revision) -> Draft:
+    """Raises SetupError, with a message that names the change, if one does not fit."""
+    follower = _RuleFollower(parent, revision)
+    each_change(revision.changes, follower.make)
+    each_change(revision.changes, follower.check_use)
+    return follower.draft()
+
+
+class _RuleFollower:
+    """Keeps each rule under the id by which the checks report it. `draft` gives the rules their real ids."""
+
+    def __init__(self, parent: Draft, revision: Revision) -> None:
+        self._parent, self._revision = parent, revision
+        self._sections = renumbering(revision.changes)
+        self._editor = ObjectEditor(parent.objects, revision, self._sections)
+        known = parent.former.draft if parent.former else parent
+        self._written = {
+            rule.id: replace(rule, section=renumber(rule.section, self._sections)) for rule in known.written_rules
+        }
+        # The severity of each rule, and whether it is contested, as rulings and changes have left them.
+        self._weights: dict[str, tuple[Severity, bool] | None] = {
+            **{rule.id: None for rule in derive_rules(known.objects.values(), known.traits)},
+            **{rule.id: (rule.severity, rule.contested) for rule in known.rules.values()},
+        }
+        self._unchecked: dict[str, str] = {}
+        self._moved: set[str] = set()
+
+    def make(self, change: Delta) -> None:
+        if isinstance(change, SetSeverity):
+            self._reweigh(change)
+        elif isinstance(change, RenumberSection):
+            look_up(self._parent.outline, change.section, f"{self._parent.name} has no section")
+            if change.section in self._moved:
+                raise SetupError("an earlier change moves this section too")
+            self._moved.add(change.section)
+        elif isinstance(change, AddObject) and any(within(each, change.object) for each in self._parent.rules):
+            raise SetupError(f"the ids of other rules start with {change.object}; choose another name")
+        if not isinstance(change, ParameterDelta):
+            self._editor.make(change)
+            return
+        owner, name = self._editor.owner_of(change)
+        before = None if isinstance(change, AddParameter) else self._editor.parameter_of(change)
+        is_fixed, is_foundation = self._standing(owner, before) if before else (False, False)
+        self._editor.make(change)
+        name = change.to if isinstance(change, RenameParameter) else name
+        after = self._editor.objects[owner.name].parameters.get(name)
+        is_retyped = bool(before and after and not _fits_into(after.kind, before.kind))
+        is_label = (owner.name, name) == ("vcon", "vcon") and not isinstance(change, SetPresence)
+        if (
+            is_label
+            or (is_fixed and isinstance(change, RenameParameter))
+            or (is_foundation and (is_retyped or not after))
+        ):
+            hint = "`syntax` sets the label" if is_label else "this change takes a full description, in Python"
+            raise SetupError(f"too many checks are built on this parameter; {hint}")
+        if after:
+            self._check_objects(before, after)
+        if before:
+            written = len(self._written)
+            self._follow(owner, before, after, change, is_retyped)
+            if before == after and (len(self._written) == written or not isinstance(change, SetPresence)):
+                raise SetupError("it is so already")
+        # Only a name that some written rule has in its id can give two rules the same one.
+        if after and after.known_as and any(within(rule, f"{owner.name}.{name}") for rule in self._written):
+            self.draft()
+
+    def _standing(self, owner: ObjectType, parameter: Parameter) -> tuple[bool, bool]:
+        """Whether a parameter has to keep its name, and whether it has to stay and keep its type."""
+        name, objects = parameter.known_as or parameter.name, self._editor.objects.values()
+        if owner.name == "vcon":
+            kinds = (leaf for each in objects for other in each.parameters.values() for leaf in leaves(other.kind))
+            is_indexed = any(isinstance(leaf, Index) and leaf.array == parameter.name for leaf in kinds)
+            is_fixed = is_indexed or name in ("vcon", "uuid", "extensions", "dialog", self._parent.critical)
+            return is_fixed, is_fixed or (not name.startswith(ADDED) and bool(objects_in(parameter.kind)))
+        is_fixed = name in ("body", "encoding") or (name == "type" and bool(owner.variants))
+        return is_fixed, is_fixed or not dependents.FOUNDATIONS.isdisjoint((name, f"{owner.name}.{name}"))
+
+    def _check_objects(self, before: Parameter | None, after: Parameter) -> None:
+        """The checks of the base's top-level objects go by where each stands, so none can stand elsewhere too."""
+        described = self._parent.former.draft if self._parent.former else self._parent
+        placed = (objects_in(each.kind) for name, each in described.root.parameters.items() if name[0] != ADDED)
+        fresh = objects_in(after.kind) - (objects_in(before.kind) if before else set()) - {"party"}
+        if taken := fresh & set().union(*placed):
+            raise SetupError(f"{min(taken)} has its one place in a vCon; point at it with an index, or add an object")
+
+    def _follow(
+        self, owner: ObjectType, before: Parameter, after: Parameter | None, change: ParameterDelta, is_retyped: bool
+    ) -> None:
+        subject = f"{owner.name}.{before.known_as or before.name}"
+        if after is None:
+            self._forget(*(rule for rule in (*self._weights, *self._written) if within(rule, subject)))
+            self._give_up(dependents.needing(subject), change)
+        elif isinstance(change, SetPresence):
+            # What the parent says in words on the parameter's presence gives way where the change says otherwise.
+            was = {before.presence_for(variant) for variant in change.on}
+            kept = () if Presence.FORBIDDEN in {change.presence, *was} else ("forbidden",)
+            outdated = [f"{subject}.{each}" for each in Presence if each not in kept]
+            partly = [rule for rule in outdated if change.on and rule in self._written and rule not in self._derived()]
+            self._give_up([rule for rule in partly if not rule.endswith("forbidden")], change)
+            self._forget(*outdated)
+        elif isinstance(change, RetypeParameter):
+            # The rules on a kind of value go with that kind, even those that the parent has put in words of its own.
+            lost = set(leaves(before.kind)) - set(leaves(after.kind))
+            checks = ["type", *(check for leaf in lost for check in _checks_of(leaf))]
+            self._give_up(dependents.needing_type_of(subject) if is_retyped else [], change)
+            self._forget(*(f"{subject}.{check}" for check in checks))
+
+    def _derived(self) -> set[str]:
+        objects = in_former_names(self._editor.objects).values()
+        return {rule.id for rule in derive_rules(objects, self._revision.traits)}
+
+    def _forget(self, *rules: str) -> None:
+        """Leaves these rules to be derived afresh, if the objects still imply them."""
+        for rule in rules:
+            self._written.pop(rule, None)
+            self._weights.pop(rule, None)
+
+    def _give_up(self, rules: list[str], change: ParameterDelta) -> None:
+        self._unchecked |= {rule: change.parameter for rule in rules if self._weights.get(rule)}
+        self._forget(*rules)
+
+    def _reweigh(self, change: SetSeverity) -> None:
+        draft = self.draft()
+        rule = look_up(draft.rules, change.rule, "there is no rule")
+        if (rule.severity, rule.contested) == (change.severity, False):
+            raise SetupError("it is so already")
+        if rule.withholds_verdict:
+            raise SetupError("this rule says that no verdict is possible, so its severity has no effect")
+        if change.severity == "off" and rule.id == "parameter.unknown":
+            raise SetupError('this rule cannot be turned off; make it a "note"')
+        assert draft.former
+        known_as = next(known for known, real in draft.former.rules.items() if real == rule.id)
+        self._weights[known_as] = None if change.severity == "off" else (change.severity, False)
+
+    def check_use(self, change: Delta) -> None:
+        if isinstance(change, AddObject) and change.object not in self._editor.in_use():
+            raise SetupError(f'no parameter holds this object; add one with type = "{change.object}"')
+
+    def draft(self) -> Draft:
+        objects = self._editor.in_use()
+        gone = self._editor.objects.keys() - objects.keys()
+        written = [rule for rule in self._written.values() if rule.id.partition(".")[0] not in gone]
+        real, former = with_real_names(objects, written, self._revision.traits)
+        draft = assemble(self._revision, self._url(), self._outline(objects), objects.values(), real)
+        rules = {}
+        for known_as, name in former.items():
+            rule = draft.rules[name]
+            if weight := self._weights.get(known_as, (rule.severity, False)):
+                rule = rule if rule.severity == weight[0] else rule.with_severity(weight[0])
+                rules[name] = replace(rule, contested=weight[1])
+        unchecked = {rule: why for rule, why in self._unchecked.items() if rule.partition(".")[0] not in gone}
+        return with_former(replace_fields(draft, rules=rules, unchecked=unchecked), former, written)
+
+    def _url(self) -> str:
+        """Only a name like that of a revision of core has a page to come. Any other links to its parent's."""
+        is_core = re.fullmatch(r"core-\d\d", self._revision.name)
+        return document_url(self._revision.name) if is_core else self._parent.url
+
+    def _outline(self, objects: dict[str, ObjectType]) -> dict[str, str]:
+        moved = {old: renumber(old, self._sections) for old in self._parent.outline}
+        # Where one section takes the number of another, which a removed parameter has left, the moved one stands.
+        order = sorted(moved, key=lambda old: moved[old] != old)
+        titles = {moved[old]: self._parent.outline[old] for old in order}
+        for owner in objects.values():
+            titles.setdefault(owner.section, f"{owner.name} object")
+            for parameter in owner.parameters.values():
+                title, former = titles.get(parameter.section), parameter.known_as
+                if title is None or (former and title == f"{owner.name} {former}"):
+                    titles[parameter.section] = f"{owner.name} {parameter.name}"
+        return {section: titles[section] for section in sorted(titles, key=section_order)}
+
+
+def _checks_of(leaf: Kind) -> tuple[str, ...]:
+    if isinstance(leaf, Text):
+        return ("syntax",) if leaf.syntax else ()
+    return ("range", "target") if isinstance(leaf, Index) else ("enum",) if isinstance(leaf, Choice) else ()
+
+
+def _fits_into(kind: Kind, wider: Kind) -> bool:
+    """Whether a check that reads values of the wider kind can read each value of this one."""
+
+    def sort_of(leaf: Kind) -> object:
+        return leaf.array if isinstance(leaf, Index) else Choice if isinstance(leaf, Choice) else leaf
+
+    known = {(depth, sort_of(leaf)) for depth, leaf in shapes(wider)}
+    return all(
+        not known.isdisjoint((depth, each) for each in (sort_of(leaf), *_WIDER.get(type(leaf), ())))
+        for depth, leaf in shapes(kind)
+    )
