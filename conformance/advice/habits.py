@@ -80,7 +80,8 @@ _VALUES = (
     OtherValue("party_history", "event", "dtmfdown", "keydown", certain=True),
     OtherValue("party_history", "event", "dtmfup", "keyup", certain=True),
     OtherValue("party", "type", "human", "person"),
-    OtherValue("analysis", "type", "transcription diarized", "transcript"),
+    OtherValue("analysis", "type", "transcription", "transcript"),
+    OtherValue("analysis", "type", "diarized", "transcript", "and say in schema that it tells the speakers apart"),
     OtherValue(_CONTENT, "encoding", "base64", "base64url", "which the body already is", has_base64url_body, True),
     OtherValue(_CONTENT, "encoding", "base64", "base64url"),
     OtherValue(_CONTENT, "encoding", "utf-8 text plain", "none", "the encoding for text as it is", has_text, True),
@@ -116,7 +117,20 @@ _HOMELESS = (
     NoHome("attachment", "size", f"core does not state the size of content; {AS_AN_EXTENSION}"),
     NoHome("analysis", "vendor_schema", f"product and schema each take one string of it; {AS_AN_EXTENSION}"),
     NoHome(_HASHED, "alg signature key", "content_hash takes their place, as a SHA-512 digest of the content"),
-    NoHome("dialog", "disposition", "a call that was answered is a recording, without disposition", "answered"),
+    NoHome("dialog", "disposition", "a call that was answered has the type recording", "answered"),
 )
 
 HABITS: tuple[Habit, ...] = (*_NAMES, *_VALUES, *_SPELLINGS, *_HOMELESS)
+
+_ADD_A_HASH = 'add "sha512-" and the base64url digest'
+# By rule, the way out of a finding that no replacement clears.
+HINTS = {
+    "content.hash.required": (
+        f"{_ADD_A_HASH}. Content without stable bytes, such as a video page, is an open issue of the working group"
+        " (https://github.com/ietf-wg-vcon/draft-ietf-vcon-vcon-core/issues/40),"
+        " and --waive content.hash.required sets the error aside"
+    ),
+    "redacted.content_hash.required": _ADD_A_HASH,
+    "amended.content_hash.required": _ADD_A_HASH,
+    "wtf.segment.words.type": "the words themselves go in the body's own words array, and a segment lists their ids",
+}

@@ -10,6 +10,7 @@ from conformance.documents.findings import Fix
 from conformance.drafts.derived_rules import describe, listing
 from conformance.drafts.draft import Draft
 from conformance.drafts.model import (
+    UNWANTED,
     Array,
     Choice,
     Index,
@@ -26,7 +27,6 @@ from conformance.drafts.syntaxes import SYNTAXES
 from conformance.util.text import closest, quote, squashed
 
 _EMPTY: tuple[object, ...] = (None, "", [], {})
-_UNWANTED = (Presence.FORBIDDEN, Presence.DISCOURAGED, Presence.MEANINGLESS)
 _LONGEST_WORD = 100
 
 
@@ -104,7 +104,7 @@ def _moved(
 ) -> Suggestion | None:
     home, parameter, old = move.home, owner.parameters[move.home], holder[name]
     value = move.convert(old, holder) if move.convert else old
-    if value is None or (owner.variants and parameter.presence_for(owner.variant_of(holder)) in _UNWANTED):
+    if value is None or (owner.variants and parameter.presence_for(owner.variant_of(holder)) in UNWANTED):
         return None
     others = tuple(each for each in move.names.split() if each != name and each in holder) if move.joins else ()
     if (present := holder.get(home, "")) not in _EMPTY:
@@ -116,8 +116,9 @@ def _moved(
         return Suggestion(f"{home} is its home, and has another value; choose one, or {AS_AN_EXTENSION}", habit=move)
     words, certain = f"did you mean {home}?" if is_guess else f"write {home}{move.why and ', '}{move.why}", move.certain
     if problem := _misfit(draft, parameter.kind, value):
-        mended = _for_value(draft, owner, holder | {home: value}, parameter)
-        if is_guess or not (mended and mended.fix):
+        known = {each: holder[each] for each in owner.parameters if each in holder}
+        mended = _for_value(draft, owner, known | {home: value}, parameter)
+        if is_guess or not (mended and mended.fix and mended.fix.put):
             return Suggestion(f"{words}, and mend its value: {problem}", home=home, habit=move)
         value, certain = mended.fix.put[home], certain and mended.certain
         words += f", and mend its value: {mended.words or problem}"
@@ -127,13 +128,17 @@ def _moved(
 
 def _for_value(draft: Draft, owner: ObjectType, holder: JsonObject, parameter: Parameter) -> Suggestion | None:
     name, value = parameter.name, holder[parameter.name]
-    kind = by_json_type(parameter.kind).get(type(value))
+    kind, presence = by_json_type(parameter.kind).get(type(value)), parameter.presence_for(owner.variant_of(holder))
+    if presence in UNWANTED:
+        return None
     if kind is None or (isinstance(kind, Array) and _misfit(draft, kind, value)):
         return next(_reshapings(draft, parameter, value), None)
     if not isinstance(kind, Text | Choice) or (isinstance(kind, Choice) and value in kind.values):
         return None
     if isinstance(kind, Text) and (kind.syntax is None or SYNTAXES[kind.syntax].accepts(value)):
         return None
+    if not value and isinstance(kind, Text) and presence is not Presence.REQUIRED and name != "content_hash":
+        return Suggestion("it is empty, so leave it out", Fix((name,)), home=name)
     word = squashed(value[:_LONGEST_WORD])
     for habit in _habits_of(owner.name, name):
         if isinstance(habit, NoHome) and word in _words(habit.values):

@@ -2,37 +2,46 @@
 
 import os
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field
 from functools import partial
 from itertools import chain, islice
+from typing import NamedTuple
 
 from conformance.cli.workers import in_order
 from conformance.documents.findings import Report
-from conformance.reports.findings import Tally
+from conformance.reports.tally import Tally
 from conformance.validator.api import Options, make_validator, validate_file
 from conformance.validator.document import Validator
 from conformance.validator.sources import STDIN, Unreadable
 
 File = str | Unreadable
-# Turns a report into output. It is sent to the workers, so it has to be picklable.
-Render = Callable[[Report], bytes]
 
-_BATCH = 500
+_BATCH = 100
+# With fewer files than this, starting workers costs more than they save.
+_FILES_FOR_WORKERS = 1000
 # A file with more documents than this is streamed by the main process, so that memory stays flat.
 _DOCUMENTS_IN_A_FILE = 100
 
 
-@dataclass
+class Rendering(NamedTuple):
+    """What becomes of each report. It is sent to the workers, so it has to be picklable."""
+
+    render: Callable[[Report], bytes]
+    # Whether many documents are summed up, so that no more than a few need rendering.
+    sums_up: bool = False
+
+
 class Piece:
     """The outcome of some documents."""
 
-    output: bytearray = field(default_factory=bytearray)
-    complaints: list[str] = field(default_factory=list)
-    passed_over: list[tuple[str, str]] = field(default_factory=list)
-    tally: Tally = field(default_factory=Tally)
+    def __init__(self, rendering: Rendering) -> None:
+        self.output = bytearray()
+        self.complaints: list[str] = []
+        self.passed_over: list[tuple[str, str]] = []
+        self.tally = Tally(rendering.sums_up)
 
-    def add(self, report: Report, render: Render) -> None:
-        self.output += render(report)
+    def add(self, report: Report, rendering: Rendering) -> None:
+        if not self.tally.is_many:
+            self.output += rendering.render(report)
         self.tally.add(report)
         if report.error:
             self.complaints.append(f"{report.source}: {report.error}")
@@ -41,33 +50,33 @@ class Piece:
         self.passed_over.append((path, reason))
 
 
-def validate_all(files: Iterator[File], options: Options, render: Render, jobs: int) -> Iterator[Piece]:
+def validate_all(files: Iterator[File], options: Options, rendering: Rendering, jobs: int) -> Iterator[Piece]:
     validator = make_validator(**options)
-    first = list(islice(files, 2 * _BATCH))
-    if jobs == 1 or len(first) < 2 * _BATCH:
-        return _streamed(chain(first, files), validator, render)
-    return _spread(chain(first, files), options, validator, render, jobs)
+    first = list(islice(files, _FILES_FOR_WORKERS))
+    if jobs == 1 or len(first) < _FILES_FOR_WORKERS:
+        return _streamed(chain(first, files), validator, rendering)
+    return _spread(chain(first, files), options, validator, rendering, jobs)
 
 
-def _streamed(files: Iterator[File], validator: Validator, render: Render) -> Iterator[Piece]:
-    piece = Piece()
+def _streamed(files: Iterator[File], validator: Validator, rendering: Rendering) -> Iterator[Piece]:
+    piece = Piece(rendering)
     for file in files:
         for report in validate_file(validator, file, piece.pass_over):
-            piece.add(report, render)
+            piece.add(report, rendering)
             # Each document from standard input is reported at once, since the next can be long in coming.
             if file == STDIN or piece.tally.count >= _DOCUMENTS_IN_A_FILE:
                 yield piece
-                piece = Piece()
+                piece = Piece(rendering)
     yield piece
 
 
 def _spread(
-    files: Iterator[File], options: Options, validator: Validator, render: Render, jobs: int
+    files: Iterator[File], options: Options, validator: Validator, rendering: Rendering, jobs: int
 ) -> Iterator[Piece]:
     batches = iter(lambda: list(islice(files, _BATCH)), [])
-    for done in in_order(partial(_work, render=render), batches, jobs, partial(_start_worker, options)):
+    for done in in_order(partial(_work, rendering=rendering), batches, jobs, partial(_start_worker, options)):
         for item in done:
-            yield from _streamed(iter([item]), validator, render) if isinstance(item, str) else (item,)
+            yield from _streamed(iter([item]), validator, rendering) if isinstance(item, str) else (item,)
 
 
 _validators: list[Validator] = []
@@ -77,9 +86,9 @@ def _start_worker(options: Options) -> None:
     _validators.append(make_validator(**options))
 
 
-def _work(files: list[File], render: Render) -> list[Piece | str]:
+def _work(files: list[File], rendering: Rendering) -> list[Piece | str]:
     """The pieces, and between them the files that are left to the main process."""
-    piece = Piece()
+    piece = Piece(rendering)
     done: list[Piece | str] = [piece]
     for file in files:
         is_stream = isinstance(file, str) and (file == STDIN or file.startswith("/dev/"))
@@ -87,9 +96,9 @@ def _work(files: list[File], render: Render) -> list[Piece | str]:
         reports = [] if is_stream else list(islice(found, _DOCUMENTS_IN_A_FILE))
         # A long file is read again by the main process. A named pipe cannot be, so it is finished here.
         if isinstance(file, str) and (is_stream or (len(reports) == _DOCUMENTS_IN_A_FILE and os.path.isfile(file))):
-            piece = Piece()
+            piece = Piece(rendering)
             done += (file, piece)
         else:
             for report in chain(reports, found):
-                piece.add(report, render)
+                piece.add(report, rendering)
     return done

@@ -9,34 +9,42 @@ from pathlib import Path
 
 import msgspec
 
-from conformance.cli.batches import Render, validate_all
+from conformance.cli.batches import Rendering, validate_all
 from conformance.cli.console import complain
-from conformance.cli.options import count
+from conformance.cli.options import add_verbosity, count
 from conformance.cli.progress import progress_bar
 from conformance.cli.workers import usable_cores
 from conformance.documents.findings import Report
-from conformance.reports.findings import Tally, render_report
+from conformance.reports.findings import render_report, rule_table, summed_up, total_line
 from conformance.reports.style import Style
+from conformance.reports.tally import Tally
 from conformance.util.errors import SetupError
 from conformance.util.stored import read_bytes
 from conformance.util.text import without_commands
 from conformance.validator.api import Options
+from conformance.validator.document import rules_matching
 from conformance.validator.sources import STDIN, PassedOverCount, find_files
+
+_FOR_PROGRAMS = ("jsonl", "sarif")
 
 
 def configure(parser: ArgumentParser) -> None:
     parser.add_argument("paths", nargs="*", metavar="PATH", help="files and folders; - is standard input")
-    parser.add_argument("--draft", help="default: core-05 for a 0.5.0 document and core-04 for any other")
+    parser.add_argument("--draft", help="default: core-05 for a document with its label or names, and else core-04")
     parser.add_argument(
         "--format",
         type=str.lower,
         choices=("text", "summary", "jsonl", "sarif"),
         default="text",
-        help="every finding, only the counts by rule, a JSON line for each document, or SARIF 2.1.0",
+        help="a line for each cause, only the counts by rule, a JSON line for each document, or SARIF 2.1.0",
     )
     parser.add_argument(
         "--waive", action="append", default=[], metavar="RULE", help="report a rule's findings without failing on them"
     )
+    parser.add_argument(
+        "--rule", action="append", default=[], metavar="RULE", help="list each document with findings of this rule"
+    )
+    add_verbosity(parser)
     parser.add_argument("--jobs", type=count, default=usable_cores(), metavar="N", help="default: one for each core")
     forms = parser.add_argument_group("signed and encrypted forms", "Each takes a PEM file and can be repeated.")
     for option, purpose in (
@@ -55,9 +63,11 @@ def configure(parser: ArgumentParser) -> None:
 def _options(arguments: Namespace) -> Options:
     if arguments.ca_file and not arguments.fetch:
         raise SetupError("--ca-file has no effect without --fetch")
+    if arguments.format in _FOR_PROGRAMS and (arguments.rule or arguments.verbosity == "quiet"):
+        raise SetupError(f"--format {arguments.format} has every finding, so it takes neither --rule nor --quiet")
     return Options(
         draft=arguments.draft,
-        waive=[rule.strip() for rules in arguments.waive for rule in rules.split(",")],
+        waive=_patterns(arguments.waive),
         keys=[read_bytes(path) for path in arguments.key],
         certificates=[read_bytes(path) for path in arguments.certificate],
         anchors=[read_bytes(path) for path in arguments.anchor],
@@ -65,15 +75,24 @@ def _options(arguments: Namespace) -> Options:
         content=arguments.content,
         fetch=arguments.fetch,
         ca_file=arguments.ca_file,
+        advice=not _counts_only(arguments),
     )
+
+
+def _patterns(given: list[str]) -> list[str]:
+    return [pattern.strip() for patterns in given for pattern in patterns.split(",")]
+
+
+def _counts_only(arguments: Namespace) -> bool:
+    return bool(arguments.format == "summary" or arguments.verbosity == "quiet")
 
 
 def _as_json_line(report: Report) -> bytes:
     return msgspec.json.encode(report) + b"\n"
 
 
-def _as_text(style: Style, report: Report) -> bytes:
-    return render_report(report, style).encode() if report.findings or report.signatures else b""
+def _as_text(style: Style, folds: bool, rules: frozenset[str] | None, report: Report) -> bytes:
+    return render_report(report, style, folds, rules).encode()
 
 
 def _as_nothing(report: Report) -> bytes:
@@ -95,16 +114,21 @@ def main(arguments: Namespace) -> int:
         raise SetupError("name a file or a folder to validate, or pipe a document in")
     # Skip Python's last search for garbage, which takes a tenth of the time for one file.
     atexit.register(gc.freeze)
+    options, paths = _options(arguments), arguments.paths or [STDIN]
+    rules = rules_matching(_patterns(arguments.rule), arguments.draft) or None
     style, tally, passed_over = Style(sys.stdout), Tally(), PassedOverCount()
-    renderers: dict[str, Render] = {"jsonl": _as_json_line, "text": partial(_as_text, style), "summary": _as_nothing}
-    log = None
+    rendering, log = Rendering(_as_json_line if arguments.format == "jsonl" else _as_nothing), None
     if arguments.format == "sarif":
         from conformance.reports import alerts
 
-        log, renderers["sarif"] = alerts.start_log(), alerts.alerts_of
-    files = find_files(arguments.paths or [STDIN], passed_over)
+        rendering, log = Rendering(alerts.alerts_of), alerts.start_log()
+    elif arguments.format == "text" and not _counts_only(arguments):
+        folds = arguments.verbosity != "verbose"
+        rendering = Rendering(partial(_as_text, style, folds, rules), sums_up=folds and not rules)
+    # The first documents wait until it is known that there are only a few. Those of a pipe cannot wait.
+    waiting = bytearray()
     with progress_bar() as progress:
-        for piece in validate_all(files, _options(arguments), renderers[arguments.format], arguments.jobs):
+        for piece in validate_all(find_files(paths, passed_over), options, rendering, arguments.jobs):
             tally.merge(piece.tally)
             for path, reason in piece.passed_over:
                 passed_over(path, reason)
@@ -112,6 +136,10 @@ def main(arguments: Namespace) -> int:
                 complain(complaint)
             if log:
                 log.add(piece.output, piece.complaints)
+            elif tally.is_many:
+                waiting.clear()
+            elif rendering.sums_up and STDIN not in paths:
+                waiting += piece.output
             else:
                 _write(piece.output)
             progress("documents", tally.count, None)
@@ -120,13 +148,17 @@ def main(arguments: Namespace) -> int:
             _write(part)
         if log.notice:
             print(log.notice, file=sys.stderr)
-    is_for_people = arguments.format in ("text", "summary") and tally.verdicts
-    if is_for_people and tally.findings and (arguments.format == "summary" or tally.verdicts.total() > 1):
-        print("", *tally.by_rule(style), "", sep="\n")
+    _write(waiting)
+    is_for_people = arguments.format not in _FOR_PROGRAMS and tally.verdicts
+    has_table = tally.findings and (arguments.format == "summary" or tally.verdicts.total() > 1)
+    if tally.is_many:
+        print(*summed_up(tally, style), sep="\n")
+    elif is_for_people and has_table and arguments.verbosity != "quiet":
+        print("", *rule_table(tally, style, rules), "", sep="\n")
     for line in passed_over.lines():
         print(line, file=sys.stdout if is_for_people else sys.stderr)
     if is_for_people:
-        print(tally.total())
+        print(total_line(tally))
     if not tally.verdicts and not tally.unreadable:
         return complain("no document was found")
     return 2 if tally.unreadable else 1 if tally.verdicts[False] or tally.verdicts[None] else 0

@@ -1,5 +1,7 @@
 """What the validator says about a document."""
 
+import re
+from functools import lru_cache
 from typing import Any
 
 from msgspec import Struct
@@ -59,3 +61,11 @@ class Report(Struct, omit_defaults=True):
     @property
     def errors(self) -> list[Finding]:
         return [finding for finding in self.findings if finding.severity == "error" and not finding.waived]
+
+
+@lru_cache(maxsize=256)
+def worded(message: str, severity: Severity) -> str:
+    """The message for a finding of this severity: only an error says "must". What it quotes stays as it is."""
+    if severity == "error":
+        return message
+    return re.sub(r'("(?:\\.|[^"\\])*+"?)|\bmust\b', lambda found: found[1] or "should", message)

@@ -4,7 +4,7 @@ import sys
 from collections.abc import Callable
 from typing import Any
 
-from conformance.documents.findings import Finding
+from conformance.documents.findings import Finding, worded
 from conformance.documents.markers import listed_references, markers_in
 from conformance.drafts.draft import Draft
 from conformance.drafts.model import SEVERITIES, Circumstance, JsonObject, Rule, Severity
@@ -30,7 +30,12 @@ class Inspection:
     def report(self, rule_id: str, pointer: str, message: str, noticed: Circumstance | None = None) -> None:
         """Add a finding, if this draft has the rule. `noticed` is a circumstance that only the check can see."""
         if rule := self.draft.rules.get(rule_id):
-            severity = self.severity(rule, noticed) if rule.excuses else rule.severity
+            severity = rule.severity
+            if rule.excuses:
+                severity = self.memo.get((rule_id, noticed)) or self.severity(rule, noticed)
+                self.memo[rule_id, noticed] = severity
+            if severity != "error" and "must" in message:
+                message = worded(message, severity)
             self.findings.append(Finding(rule_id, severity, self.draft.name, rule.section, pointer, message))
 
     def severity(self, rule: Rule, noticed: Circumstance | None) -> Severity:

@@ -29,6 +29,9 @@ class Presence(StrEnum):
     FORBIDDEN = "forbidden"
 
 
+UNWANTED = (Presence.MEANINGLESS, Presence.DISCOURAGED, Presence.FORBIDDEN)
+
+
 class Text(Struct, frozen=True):
     """A string: free, in one of core's syntaxes such as `date`, or matching a pattern of an extension's."""
 

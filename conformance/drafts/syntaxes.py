@@ -130,6 +130,12 @@ def _diagnose_mediatype(value: str) -> RuleAndMessage | None:
 
 DIGEST_BYTES = {"sha256": 32, "sha384": 48, "sha512": 64}
 _HASH_NAME = re.compile(r"(?i)(sha)[-_]?(256|384|512)(.?)", re.DOTALL)
+# The algorithm by the number of characters in its digest, and whether those are hex digits.
+_BY_LENGTH = {
+    (2 * size if is_hex else -(-size * 4 // 3), is_hex): name
+    for name, size in DIGEST_BYTES.items()
+    for is_hex in (True, False)
+}
 _is_hex = _matcher(f"{_HEX}+")
 
 
@@ -140,9 +146,15 @@ def _diagnose_hash(value: str) -> RuleAndMessage | None:
         if known[0].startswith(prefix[:-1]):
             return "hash.separator", f"a hyphen follows the algorithm name; start with {quote(prefix)}"
         return "hash.algorithm", f"the hash starts with {quote(known[0])}; start with {quote(prefix)}"
-    # Take a late hyphen for part of a bare digest, which often has one of its own.
-    if not hyphen or len(algorithm) > 16 or (len(value) == 86 and algorithm not in DIGEST_BYTES):
-        return "hash.separator", 'the algorithm is missing; write "sha512-" and then the base64url digest'
+    # Take a hyphen for part of a bare digest, which often has one, if it comes late or the length is a digest's.
+    is_name = algorithm in DIGEST_BYTES or (len(value) != 86 and algorithm.isalnum() and algorithm.islower())
+    sized = _BY_LENGTH.get((len(value.rstrip("=")), bool(_is_hex(value))))
+    if not hyphen or len(algorithm) > 16 or (sized and not is_name):
+        found = f"; the digest has the length of {sized}'s" if sized else ""
+        return (
+            "hash.separator",
+            f'the algorithm is missing{found}; write "{sized or "sha512"}-" and then the base64url digest',
+        )
     if not re.fullmatch("[a-z0-9]+", algorithm):
         return "hash.algorithm", f"{quote(algorithm)} is not lower-case letters and digits, as in sha512"
     size = DIGEST_BYTES.get(algorithm)

@@ -1,35 +1,87 @@
 """The validator's reports, for reading in a terminal."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Container, Iterable, Iterator
 
-from conformance.documents.findings import Report
+from conformance.documents.findings import Finding, Report
 from conformance.documents.forms.model import Signature
+from conformance.drafts import get_revision
 from conformance.drafts.model import SEVERITIES
 from conformance.extensions.discovery import get_draft
 from conformance.reports.style import Cell, Style
+from conformance.reports.tally import (
+    MOST_NAMED,
+    RuleKey,
+    SharedCause,
+    Tally,
+    by_cause,
+    is_judged_by_its_names,
+    is_noteworthy,
+)
 from conformance.util.text import counted
 
 _UNKNOWN_SIGNER = "an unknown signer"
 _VERDICTS = {True: ("valid", "good"), False: ("invalid", "error"), None: ("no verdict", "warning")}
+# How many causes of one rule are shown for one document, and for many.
+_CAUSES_IN_ONE, _CAUSES_IN_MANY = 10, 4
+# Each rule gets two lines. Its further causes are shown as far as the whole stays within this many.
+_LINES_FOR_MANY = 120
 
 
-def render_report(report: Report, style: Style) -> str:
-    lines = [f"{style(report.source, 'bold')}: {style(*_VERDICTS[report.valid])}\n"]
-    lines += (f"  {_signature(signature, style)}\n" for signature in report.signatures)
-    for finding in report.findings:
-        label = style("waived ", "dim") if finding.waived else style(f"{finding.severity:7}", finding.severity)
-        draft = "" if finding.draft == report.draft else f"{finding.draft} "
-        rule = get_draft(finding.draft).rules.get(finding.rule)
-        doubt = ", contested" if rule and rule.contested else ""
-        source = style(f"[{finding.rule}, {draft}§{finding.section}{doubt}]", "dim")
-        place = (finding.pointer or "(document)") + (f" in {finding.within}" if finding.within else "")
-        lines.append(f"  {label} {style(place)}: {style(finding.message)} {source}\n")
-    if report.resembles:
-        lines.append(f"  Its parameter names are those of {report.resembles}, whatever its label says.\n")
+def render_report(report: Report, style: Style, folds: bool = True, rules: Container[str] | None = None) -> str:
+    """A line for each cause, or without `folds` for each finding. With `rules`, only the findings of those."""
+    findings = report.findings if rules is None else [each for each in report.findings if each.rule in rules]
+    if not (is_noteworthy(report) if rules is None else findings):
+        return ""
+    lines = [f"{style(report.source, 'bold')}: {style(*_VERDICTS[report.valid])}"]
+    lines += (f"  {_signature(signature, style)}" for signature in report.signatures)
+    lines += _folded(findings, report, style) if folds else (_line(each, 1, report, style) for each in findings)
+    if rules is None:
+        lines += (f"  {remark}" for remark in _on_revisions(report))
+    return "\n".join(lines) + "\n"
+
+
+def _folded(findings: list[Finding], report: Report, style: Style) -> Iterator[str]:
+    shown, left = Counter[str](), Counter[str]()
+    for cause in by_cause(findings, report.source).values():
+        shown[cause.first.rule] += 1
+        if shown[cause.first.rule] > _CAUSES_IN_ONE:
+            left[cause.first.rule] += cause.count
+        else:
+            yield _line(cause.first, cause.count, report, style)
+    for rule, count in left.items():
+        yield style(f"  and {counted(count, 'more finding')} of {rule}, which --verbose lists", "dim")
+
+
+def _line(finding: Finding, count: int, report: Report, style: Style) -> str:
+    draft = "" if finding.draft == report.draft else f"{finding.draft} "
+    source = style(f"[{finding.rule}, {draft}§{finding.section}{_doubt(finding)}]", "dim")
+    place = _place(finding) + (f" and {count - 1:,} more like it" if count > 1 else "")
+    return f"  {_label(finding, style)} {style(place)}: {style(finding.message)} {source}"
+
+
+def _label(finding: Finding, style: Style) -> str:
+    return style("waived ", "dim") if finding.waived else style(f"{finding.severity:7}", finding.severity)
+
+
+def _place(finding: Finding) -> str:
+    return (finding.pointer or "(document)") + (f" in {finding.within}" if finding.within else "")
+
+
+def _doubt(finding: Finding) -> str:
+    rule = get_draft(finding.draft).rules.get(finding.rule)
+    return ", contested" if rule and rule.contested else ""
+
+
+def _on_revisions(report: Report) -> Iterator[str]:
+    if is_judged_by_its_names(report):
+        yield f"It was judged by {report.draft}, because it has no label and uses that revision's names."
+    elif report.resembles:
+        yield f"Its parameter names are those of {report.resembles}, whatever its label says."
     if report.valid_under:
-        lines.append(f"  It is valid under {', '.join(report.valid_under)}; the migrate command upgrades it.\n")
-    return "".join(lines)
+        is_later = get_revision(report.draft).is_older_than(get_revision(report.valid_under[0]))
+        way = f"--draft {report.valid_under[0]} judges it by that" if is_later else "the migrate command upgrades it"
+        yield f"It is valid under {', '.join(report.valid_under)}; {way}."
 
 
 def _signature(signature: Signature, style: Style) -> str:
@@ -42,48 +94,56 @@ def _signature(signature: Signature, style: Style) -> str:
     return f"{style(f'signature of {signature.signer or _UNKNOWN_SIGNER} {state}')}; {trust}"
 
 
-class Tally:
-    """Counts over many reports, in memory that does not grow with their number."""
-
-    def __init__(self) -> None:
-        self.verdicts: Counter[bool | None] = Counter()
-        self.count = 0
-        self.unreadable = 0
-        # By severity, rule, section and whether it was waived.
-        self.findings: Counter[tuple[str, str, str, bool]] = Counter()
-        self.documents: Counter[tuple[str, str, str, bool]] = Counter()
-
-    def add(self, report: Report) -> None:
-        self.count += 1
-        if report.error:
-            self.unreadable += 1
-            return
-        self.verdicts[report.valid] += 1
-        if report.findings:
-            keys = [(finding.severity, finding.rule, finding.section, finding.waived) for finding in report.findings]
-            self.findings.update(keys)
-            self.documents.update(set(keys))
-
-    def merge(self, other: "Tally") -> None:
-        self.count += other.count
-        self.unreadable += other.unreadable
-        self.verdicts.update(other.verdicts)
-        self.findings.update(other.findings)
-        self.documents.update(other.documents)
-
-    def by_rule(self, style: Style) -> Iterator[str]:
-        rows: list[list[str | Cell]] = [["severity", "rule", "section", "findings", "documents"]]
-        for key in sorted(self.findings, key=lambda key: (key[3], SEVERITIES.index(key[0]), -self.findings[key], key)):
-            severity, rule, section, waived = key
+def rule_table(tally: Tally, style: Style, rules: Container[str] | None = None) -> Iterator[str]:
+    rows: list[list[str | Cell]] = [["severity", "rule", "section", "findings", "documents"]]
+    for key in _in_order(tally, tally.findings):
+        severity, rule, section, waived = key
+        if rules is None or rule in rules:
             label = ("waived", "dim") if waived else (severity, severity)
-            rows.append([label, rule, section, f"{self.findings[key]:,}", f"{self.documents[key]:,}"])
-        return style.table("<<<>>", rows)
+            rows.append([label, rule, section, f"{tally.findings[key]:,}", f"{tally.documents[key]:,}"])
+    return style.table("<<<>>", rows)
 
-    def total(self) -> str:
-        parts = [f"{self.verdicts[True]:,} valid", f"{self.verdicts[False]:,} invalid"]
-        if self.verdicts[None]:
-            parts.append(f"{self.verdicts[None]:,} without a verdict")
-        if waived := sum(count for key, count in self.findings.items() if key[3]):
-            parts.append(f"{counted(waived, 'finding')} waived")
-        unread = f"; {counted(self.unreadable, 'input')} could not be read" if self.unreadable else ""
-        return f"{counted(self.verdicts.total(), 'document')}: {', '.join(parts)}{unread}"
+
+def _in_order(tally: Tally, counts: Counter[RuleKey]) -> list[RuleKey]:
+    return sorted(tally.findings, key=lambda key: (key[3], SEVERITIES.index(key[0]), -counts[key], key))
+
+
+def summed_up(tally: Tally, style: Style) -> Iterator[str]:
+    """Many documents by rule: how far each rule reaches, and its commonest causes with their advice."""
+    yield f"The findings of {tally.noteworthy:,} documents, summed up by rule:"
+    yield ""
+    groups = {key: _commonest(causes.values()) for key, causes in tally.causes.items()}
+    further = sorted((-count, key, rank) for key in groups for rank, (count, _) in enumerate(groups[key]) if rank)
+    shown = Counter(key for _, key, _ in further[: max(0, _LINES_FOR_MANY - 2 * len(groups))])
+    for key in _in_order(tally, tally.documents):
+        earliest, count = next(iter(tally.causes[key].values())), tally.findings[key]
+        first = earliest.first
+        reach = f"{counted(count, 'finding')} in {counted(tally.documents[key], 'document')}"
+        detail = style(f"§{first.section}{_doubt(first)}: {reach}, first in {earliest.source}", "dim")
+        yield f"{_label(first, style)} {style(first.rule, 'bold')}, {detail}"
+        for share, words in groups[key][: 1 + shown[key]]:
+            yield style(f"        {f'{share:,} like ' * (share < count)}{words}")
+    yield ""
+    for remark, count in sorted(tally.remarks.items()):
+        more = f" and {count - MOST_NAMED:,} more" if count > MOST_NAMED else ""
+        yield style(f"{remark}: {', '.join(tally.named[remark])}{more}")
+    yield "--rule RULE lists the documents with findings of one rule, and --verbose every finding."
+
+
+def _commonest(causes: Iterable[SharedCause]) -> list[tuple[int, str]]:
+    """The count and the words for the commonest causes of a rule. Causes with the same message count as one."""
+    counts, firsts = Counter[str](), dict[str, Finding]()
+    for cause in causes:
+        counts[cause.first.message] += cause.count
+        firsts.setdefault(cause.first.message, cause.first)
+    return [(count, f"{_place(firsts[words])}: {words}") for words, count in counts.most_common(_CAUSES_IN_MANY)]
+
+
+def total_line(tally: Tally) -> str:
+    parts = [f"{tally.verdicts[True]:,} valid", f"{tally.verdicts[False]:,} invalid"]
+    if tally.verdicts[None]:
+        parts.append(f"{tally.verdicts[None]:,} without a verdict")
+    if waived := sum(count for key, count in tally.findings.items() if key[3]):
+        parts.append(f"{counted(waived, 'finding')} waived")
+    unread = f"; {counted(tally.unreadable, 'input')} could not be read" if tally.unreadable else ""
+    return f"{counted(tally.verdicts.total(), 'document')}: {', '.join(parts)}{unread}"

@@ -32,6 +32,8 @@ class Options(TypedDict, total=False):
     content: str | os.PathLike[str] | None
     fetch: bool
     ca_file: str | os.PathLike[str] | None
+    # False is quicker. It gives the same findings, without advice, fixes, `resembles` and `valid_under`.
+    advice: bool
 
 
 def validate(document: Text | Mapping[str, object], **options: Unpack[Options]) -> Report:
@@ -101,7 +103,7 @@ def make_validator(**options: Unpack[Options]) -> Validator:
         content = https_source(Path(ca_file) if ca_file else None)
     patterns = (waive,) if isinstance(waive, str) else waive
     prior = None if prior is None else _as_bytes(prior, "prior")
-    return Validator(options.get("draft"), patterns, keyring, prior, content)
+    return Validator(options.get("draft"), patterns, keyring, prior, content, options.get("advice", True))
 
 
 def validate_file(

@@ -42,11 +42,16 @@ ObjectCheck = Callable[[Inspection, str, JsonObject], None]
 @cache
 def compile_checks(draft: Draft, object_name: str = "vcon") -> ObjectCheck:
     """The check of a whole document, or of one type of object."""
-    compiler, owner = _Compiler(draft), draft.objects[object_name]
+    compiler, owner = _compiler(draft), draft.objects[object_name]
     if not owner.variants:
         return compiler.compile(owner, None)
-    checks = {variant: compiler.compile(owner, variant) for variant in (None, *owner.variants)}
-    return lambda doc, at, value: checks[owner.variant_of(value)](doc, at, value)
+    names = {variant: compiler.deferred(owner, variant) for variant in (None, *owner.variants)}
+    return lambda doc, at, value: compiler.scope[names[owner.variant_of(value)]](doc, at, value)
+
+
+@cache
+def _compiler(draft: Draft) -> "_Compiler":
+    return _Compiler(draft)
 
 
 def _block(header: str, body: str) -> str:
@@ -94,7 +99,7 @@ class _Compiler:
         check: ObjectCheck = self.scope[name]
         return check
 
-    def _deferred(self, owner: ObjectType, variant: str | None) -> str:
+    def deferred(self, owner: ObjectType, variant: str | None) -> str:
         """The name of a check that replaces itself by the compiled one when first called, to keep start-up short."""
         name = _function_name(owner, variant)
         self.scope.setdefault(name, lambda *arguments: self.compile(owner, variant)(*arguments))
@@ -125,14 +130,13 @@ class _Compiler:
         reporter = self.constant(ParameterReporter(owner, parameter))
         presence = parameter.presence_for(variant)
         body = "seen += 1\n" if self.is_closed else ""
-        if presence in (Presence.DISCOURAGED, Presence.MEANINGLESS):
-            rule, message = f"{owner.name}.{name}.{presence}", f"{name} means nothing on the type {variant}; remove it"
-            body += f"doc.report({rule!r}, f'{{at}}/{name}', {message!r})\n"
         yield f"{member} = value.get({name!r})\n"
         if isinstance(parameter.kind, Anything):
             yield _block(f"if {member} is None and is_null_body(value, {name!r})", f"{member} = True")
         elif variant or not owner.open_variants or isinstance(parameter.presence, Presence):
             body += self._value(parameter.kind, member, f"{{at}}/{name}", reporter)
+        if presence in (Presence.DISCOURAGED, Presence.MEANINGLESS):
+            body += f"{reporter}.unwanted(doc, at, {member}, {variant!r}, {self.constant(presence)})\n"
         yield _block(f"if {member} is not None", body)
         if presence in (Presence.REQUIRED, Presence.RECOMMENDED):
             yield _block("else", f"{reporter}.missing(doc, at, value, {self.constant(presence)})")
@@ -195,7 +199,7 @@ class _Compiler:
 
     def _nested(self, owner: ObjectType, kind: Nested, item: str, pointer: str, reporter: str) -> str:
         def call(variant: str | None) -> str:
-            return f"{self._deferred(owner, variant)}(doc, f'{pointer}', {item})"
+            return f"{self.deferred(owner, variant)}(doc, f'{pointer}', {item})"
 
         source = f"variant = {item}.get('type')\n" if owner.variants else ""
         source += _block(f"if not {item} and {reporter}.empty_object(doc, f'{pointer}', {self.constant(kind)})", "")

@@ -3,13 +3,15 @@
 from collections.abc import Iterable
 from fnmatch import filter as matching
 
-from conformance.documents.findings import Finding, Report
+from conformance.documents.findings import Finding, Report, worded
 from conformance.documents.forms.layers import open_layers
 from conformance.documents.forms.model import Form, Keyring, Opened, RawFinding, Signature
 from conformance.documents.inspection import Inspection
+from conformance.documents.recognition import why_not_a_vcon
 from conformance.drafts import DEFAULT_DRAFT, draft_for_label, later_drafts
 from conformance.drafts.draft import Draft
 from conformance.drafts.model import JsonObject
+from conformance.drafts.registry import description
 from conformance.extensions.discovery import extension_drafts, get_draft, supported_tokens
 from conformance.util.errors import SetupError
 from conformance.util.parsing import parse_plain
@@ -20,7 +22,9 @@ from conformance.validator.extensions import check_extensions
 from conformance.validator.external import ContentSource, check_content
 from conformance.validator.pairs import Prior, check_pair, read_prior
 from conformance.validator.relations.top_level import names_in
-from conformance.validator.revisions import compare_revisions
+from conformance.validator.revisions import compare_revisions, later_revisions_shown_by
+
+_NOT_A_VCON = "form.unknown"
 
 
 class Validator:
@@ -33,14 +37,16 @@ class Validator:
         keyring: Keyring | None = None,
         prior: bytes | None = None,
         content: ContentSource | None = None,
+        advises: bool = True,
     ) -> None:
+        """Without `advises` the findings are the same, but have no advice, and other revisions are not tried."""
+        self._advises = advises
         chosen = draft if isinstance(draft, Draft) else get_draft(draft or DEFAULT_DRAFT)
         self.draft = chosen.core
         # A draft that is given as an object takes the place of the registered one of its name.
         self._override = chosen if chosen.extension else None
         self._goes_by_label = draft is None
-        drafts = (self.draft, *later_drafts(), *extension_drafts()) if waive else ()
-        self._waived = frozenset(rule for pattern in waive for rule in matching_rules(pattern, *drafts))
+        self._waived = rules_matching(waive, self.draft)
         self._keyring = keyring or Keyring()
         self._prior: Prior | None = None if prior is None else read_prior(prior, self._keyring)
         self._content = content
@@ -58,7 +64,11 @@ class Validator:
             report, value = self.judge(opened, source), opened.document
             if any(finding.within != opened.within for finding in report.errors):
                 return report
-        if report.findings and value is not None:
+        if not self._advises or value is None:
+            return report
+        if report.draft != self.draft.name and "vcon" not in value:
+            report.resembles = report.draft
+        elif report.findings and report.findings[-1].rule != _NOT_A_VCON:
             compare_revisions(report, self._draft_for(value).revision, value)
         return report
 
@@ -74,7 +84,8 @@ class Validator:
         for finding in findings:
             # Replace a message about decrypted data by the rule's text, since a message can quote the document.
             if "/ciphertext" in finding.within:
-                finding.message = get_draft(finding.draft).rules[finding.rule].text
+                text = get_draft(finding.draft).rules[finding.rule].text
+                finding.message, finding.fix = worded(text, finding.severity), None
         form = opened.forms[0] if opened.forms else None
         report = self._conclude(source, doc.draft, form, findings, tuple(opened.signatures))
         if opened.document is None:
@@ -89,28 +100,42 @@ class Validator:
 
     def _inspect(self, document: JsonObject) -> Inspection:
         draft = self._draft_for(document)
-        if not draft.former:
-            return self._check(Inspection(draft, document), self._prior)
-        # Imported here because only a small revision needs them.
-        from conformance.documents.renaming import in_former_terms
-        from conformance.validator.former import with_real_findings
+        if "vcon" not in document and self._goes_by_label and (later := later_revisions_shown_by(document)):
+            # Judge by a later revision whose names the document uses, unless that finds more errors.
+            draft = min((*map(description, later), draft), key=lambda each: _count_errors(self._check(each, document)))
+        doc = self._check(draft, document, self._prior, self._content)
+        if doc.findings and (reason := why_not_a_vcon(document)) and _count_errors(doc):
+            doc.findings.clear()
+            doc.report(_NOT_A_VCON, "", f"This is not a vCon: {reason}")
+        elif doc.findings and self._advises:
+            # Imported here because a document without findings needs no advice.
+            from conformance.validator.advising import Adviser
 
-        prior = self._prior and self._prior._replace(document=in_former_terms(draft, self._prior.document))
-        known = self._check(Inspection(draft.former.draft, in_former_terms(draft, document)), prior)
-        return with_real_findings(draft, document, known.findings)
+            Adviser(doc, lambda changed: self._check(draft, changed).findings).advise()
+        return doc
 
-    def _check(self, doc: Inspection, prior: Prior | None) -> Inspection:
-        document = doc.root
-        compile_checks(doc.draft)(doc, "", document)
-        if doc.draft.critical in document and not self._supports_critical(doc):
+    def _check(
+        self, draft: Draft, document: JsonObject, prior: Prior | None = None, content: ContentSource | None = None
+    ) -> Inspection:
+        if draft.former:
+            # Imported here because only a small revision needs them.
+            from conformance.documents.renaming import in_former_terms
+            from conformance.validator.former import with_real_findings
+
+            prior = prior and prior._replace(document=in_former_terms(draft, prior.document))
+            known = self._check(draft.former.draft, in_former_terms(draft, document), prior, content)
+            return with_real_findings(draft, document, known.findings)
+        doc = Inspection(draft, document)
+        compile_checks(draft)(doc, "", document)
+        if draft.critical in document and not self._supports_critical(doc):
             return doc
         # Look for extensions only where there can be any: declared, in an attachment, or found unknown by core.
         if doc.findings or "extensions" in document or "attachments" in document:
             check_extensions(doc, self._override)
         if prior:
             check_pair(doc, prior)
-        if self._content:
-            check_content(doc, self._content)
+        if content:
+            check_content(doc, content)
         return doc
 
     def _supports_critical(self, doc: Inspection) -> bool:
@@ -141,6 +166,8 @@ class Validator:
         for finding in findings:
             if finding.rule in self._waived:
                 finding.waived = True
+                # Waiving cannot make a vCon of something else.
+                valid = valid and None if finding.rule == _NOT_A_VCON else valid
             elif finding.rule in draft.withholding_rules:
                 valid = valid and None
             elif finding.severity == "error":
@@ -148,9 +175,23 @@ class Validator:
         return Report(source, draft.name, form, valid, findings, None, signatures)
 
 
+def _count_errors(doc: Inspection) -> int:
+    return sum(finding.severity == "error" for finding in doc.findings)
+
+
 def _finding(draft: Draft, raw: RawFinding) -> Finding:
     rule = draft.rules[raw.rule]
-    return Finding(rule.id, rule.severity, draft.name, rule.section, raw.pointer, raw.message, within=raw.within)
+    message = worded(raw.message, rule.severity)
+    return Finding(rule.id, rule.severity, draft.name, rule.section, raw.pointer, message, within=raw.within)
+
+
+def rules_matching(patterns: Iterable[str], chosen: str | Draft | None) -> frozenset[str]:
+    """The rules that the patterns stand for, among all that a document can be judged by."""
+    if not patterns:
+        return frozenset()
+    draft = chosen if isinstance(chosen, Draft) else get_draft(chosen or DEFAULT_DRAFT).core
+    drafts = (draft, *later_drafts(), *extension_drafts())
+    return frozenset(rule for pattern in patterns for rule in matching_rules(pattern, *drafts))
 
 
 def matching_rules(pattern: str, *drafts: Draft) -> list[str]:

@@ -3,14 +3,14 @@
 from functools import lru_cache
 
 from conformance.documents.bodies import json_body
-from conformance.documents.findings import Finding
+from conformance.documents.findings import Finding, Fix
 from conformance.documents.inspection import Inspection
 from conformance.drafts.draft import Draft
 from conformance.drafts.extension import Extension, Site
 from conformance.drafts.model import SEVERITIES, JsonObject
 from conformance.extensions.discovery import extension_drafts, is_defined_for, meant_by
 from conformance.extensions.locating import ExtensionData, defined_pointers, find_data
-from conformance.util.text import quote
+from conformance.util.text import counted, quote
 from conformance.validator.compiler import compile_checks
 from conformance.validator.relations.top_level import names_in
 
@@ -30,6 +30,7 @@ def check_extensions(doc: Inspection, override: Draft | None) -> None:
     explained: set[str] = set()
     about_data: list[tuple[Finding, bool]] = []
     about_tokens: list[Finding] = []
+    to_list: list[str] = []
     for registered in (each for each in extension_drafts() if each in concerned):
         draft = override if override and override.name == registered.name else registered
         extension, data, own = draft.extension, found.get(registered, []), Inspection(draft, doc.root)
@@ -43,9 +44,10 @@ def check_extensions(doc: Inspection, override: Draft | None) -> None:
         for each in data:
             if each.site.telling or (is_listed and not each.site.marker):
                 explained.update(defined_pointers(draft, each))
-        about_data += ((each, each.rule in extension.supersedes) for each in _check_data(doc, draft, data))
+        checked = _check_data(doc, draft, data)
+        about_data += ((each, each.rule in extension.supersedes) for each in checked)
         if lacks_token:
-            own.report(f"{prefix}.token.listed", "/extensions", f"add {quote(token)} to extensions")
+            _report_unlisted(own, data, checked, to_list)
         for index, name in declared.items():
             if name != token and _meant_by(name[:100]) is registered:
                 own.report(f"{prefix}.token.spelling", f"/extensions/{index}", f"did you mean {quote(token)}?")
@@ -54,6 +56,37 @@ def check_extensions(doc: Inspection, override: Draft | None) -> None:
         about_tokens += own.findings
     of_core = [each for each in doc.findings if each.rule not in _EXPLAINED or each.pointer not in explained]
     doc.findings = _merged(of_core, about_data) + about_tokens
+
+
+def _report_unlisted(own: Inspection, data: list[ExtensionData], checked: list[Finding], to_list: list[str]) -> None:
+    """Reports that `extensions` lacks a token, with the data that asks for it.
+
+    `to_list` gathers the tokens that can be added without a new error, so that one fix never undoes another.
+    """
+    draft, (site, at, element) = own.draft, next(each for each in data if each.site.telling)
+    assert draft.extension
+    token, names = str(draft.extension.token), site.marker[:1] if site.marker else draft.objects[site.object].parameters
+    place = next((f"{at}/{name}" for name in names if name in element), at)
+    message = f"{place} belongs to an extension that is not listed; add {quote(token)} to extensions"
+    if excused := sum(finding.severity != draft.rules[finding.rule].severity for finding in checked):
+        message += f", which makes {counted(excused, 'finding')} on its data more severe"
+    own.report(f"{draft.extension.prefix}.token.listed", "/extensions", message)
+    if own.findings and not excused and type(declared := own.declared or []) is list:
+        to_list.append(token)
+        own.findings[-1].fix = Fix(put={"extensions": [*declared, *to_list]})
+
+
+def check_element(doc: Inspection, at: str, element: JsonObject) -> list[Finding]:
+    """The extensions' findings on one element of a top-level array, if it were at the pointer `at` of `doc`."""
+    if at.count("/") != 2 or "extensions" not in doc.draft.root.parameters:
+        return []
+    found = find_data({at.split("/")[1]: [element], "extensions": doc.declared})
+    return [
+        finding
+        for draft, data in found.items()
+        if is_defined_for(draft, doc.draft)
+        for finding in _check_data(doc, draft, [each._replace(at=at) for each in data])
+    ]
 
 
 def _merged(of_core: list[Finding], of_extensions: list[tuple[Finding, bool]]) -> list[Finding]:

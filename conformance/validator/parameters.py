@@ -1,14 +1,13 @@
 """Findings about one parameter: what is wrong, and what to write instead."""
 
 from functools import lru_cache
-from typing import Any
 
 from conformance.documents.inspection import Inspection
 from conformance.drafts.derived_rules import describe, listing
 from conformance.drafts.draft import Draft
 from conformance.drafts.model import (
     MAX_INTEGER,
-    Array,
+    UNWANTED,
     Choice,
     Circumstance,
     Index,
@@ -21,14 +20,16 @@ from conformance.drafts.model import (
     Text,
     is_null_body,
 )
+from conformance.drafts.registry import labelled
 from conformance.drafts.syntaxes import SYNTAXES
 from conformance.extensions.discovery import has_unknown_token
 from conformance.util import pointers
 from conformance.util.mediatypes import essence
-from conformance.util.text import closest, quote
+from conformance.util.text import quote
 
 # Kept under plain names, because looking up a member of an enumeration is slow enough to show.
 _RECOMMENDED, _NO_DIALOGS = Presence.RECOMMENDED, Circumstance.NO_DIALOGS
+_STRING_SESSION_ID = '; write {"local": ..., "remote": ...}, as the string form belongs to syntax 0.3.0'
 _JSON_TYPES: dict[type, str] = {str: "a string", list: "an array", dict: "an object"}
 
 
@@ -75,15 +76,28 @@ class ParameterReporter:
         if self.name in value and self.parameter.takes_null:
             return
         rule, message = self._absences[presence]
-        hint = missing_hint(doc.draft, self.owner, value, self.name)
-        doc.report(rule, f"{at}/{self.name}", message + hint, None if doc.sizes["dialog"] else _NO_DIALOGS)
+        if self.name in value:
+            message += " and not null"
+        doc.report(rule, f"{at}/{self.name}", message, None if doc.sizes["dialog"] else _NO_DIALOGS)
+
+    def unwanted(self, doc: Inspection, at: str, value: object, variant: str, presence: Presence) -> None:
+        """Reports a parameter that has no use on this type of object. It is called after the checks of its value."""
+        at, presence_for = f"{at}/{self.name}", self.parameter.presence_for
+        useful = listing(each for each in self.owner.variants if presence_for(each) not in UNWANTED)
+        message = f"{self.name} is for the type {useful}, not {variant}; remove it, or keep it under a name of your own"
+        if doc.findings and (last := doc.findings[-1]).pointer == at:
+            # Join this to the finding on the value, which would otherwise ask for a better value of what has to go.
+            last.message = f"{quote(value) if type(value) is str else 'the value'} is not valid, and {message}"
+        else:
+            doc.report(f"{self.rule}.{presence}", at, message)
 
     def wrong_type(self, doc: Inspection, at: str, value: object, kind: Kind) -> None:
         if value is None and self._holds_placeholders(doc, kind):
             doc.report("redacted.placeholder.null", at, "write an object in place of the removed element, not null")
             return
         found = _JSON_TYPES.get(type(value)) or quote(value)
-        doc.report(f"{self.rule}.type", at, f"expected {describe(kind)}, found {found}{self._type_hint(value, kind)}")
+        hint = _STRING_SESSION_ID if self.name == "session_id" and type(value) is str else ""
+        doc.report(f"{self.rule}.type", at, _wrong_type_message(kind, found) + hint)
 
     def bad_syntax(self, doc: Inspection, at: str, value: str, syntax: str) -> None:
         if (problem := SYNTAXES[syntax].diagnose(value)) and not doc.is_masked(value):
@@ -107,7 +121,9 @@ class ParameterReporter:
             doc.memo["extended"] = has_unknown_token(doc.draft.core, doc.declared)
         noticed = Circumstance.UNKNOWN_EXTENSION if doc.memo.get("extended") else None
         if not doc.is_masked(value):
-            doc.report(f"{self.rule}.enum", at, _off_list_message(value[:100], kind, self.rule == "vcon.vcon"), noticed)
+            is_label = self.rule == "vcon.vcon"
+            message = _label_message(value[:100], doc.draft) if is_label else _off_list_message(value[:100], kind)
+            doc.report(f"{self.rule}.enum", at, message, noticed)
 
     def bad_index(self, doc: Inspection, at: str, value: float, kind: Index) -> None:
         if not 0 <= value <= MAX_INTEGER or value != int(value):
@@ -128,6 +144,10 @@ class ParameterReporter:
         if variant and variant not in kind.types:
             message = f"{kind.array} {index} has the type {variant}; point at a {listing(kind.types)}"
             doc.report(f"{self.rule}.target", at, message)
+        elif not variant:
+            # Keep the types that this index allows, for the advice on an element whose type is not known.
+            key = "wanted", f"/{kind.array}/{index}"
+            doc.memo[key] = tuple(each for each in doc.memo.get(key, kind.types) if each in kind.types)
 
     def empty_object(self, doc: Inspection, at: str, kind: Nested) -> bool:
         """Deal with `{}` where it stands for nothing. False means that it is checked like any object."""
@@ -144,44 +164,24 @@ class ParameterReporter:
     def _holds_placeholders(self, doc: Inspection, kind: Kind) -> bool:
         return doc.redacted and self.owner is doc.draft.root and isinstance(kind, Nested)
 
-    def _type_hint(self, value: Any, kind: Kind) -> str:
-        if isinstance(kind, Array) and not isinstance(value, list):
-            return "; put it in an array"
-        if isinstance(kind, Index) and isinstance(value, list):
-            return "; write one index"
-        if isinstance(kind, Text) and kind.syntax == "date":
-            return '; write a Date like "2025-03-04T10:30:00Z"'
-        if isinstance(value, str) and self.name == "session_id":
-            return '; write {"local": ..., "remote": ...}, as the string form belongs to syntax 0.3.0'
-        if isinstance(value, str) and value.replace(".", "", 1).isdecimal():
-            return "; drop the quotes"
-        return ""
+
+@lru_cache(maxsize=1024)
+def _wrong_type_message(kind: Kind, found: str) -> str:
+    example = '; write a Date like "2025-03-04T10:30:00Z"' if isinstance(kind, Text) and kind.syntax == "date" else ""
+    return f"expected {describe(kind)}, found {found}{example}"
 
 
 @lru_cache(maxsize=1024)
-def _off_list_message(value: str, kind: Choice, is_label: bool) -> str:
-    if is_label:
-        return f'{quote(value)} is not this draft\'s syntax; upgrade it to "{kind.values[0]}" with the migrate command'
-    if not kind.syntax and (match := closest(value, kind.values)):
-        return f'{quote(value)} is not on the list; write "{match}"'
+def _off_list_message(value: str, kind: Choice) -> str:
     return f"{quote(value)} is not on the list: {listing(kind.values)}"
 
 
-@lru_cache(maxsize=4096)
-def _intended_name(draft: Draft, owner_name: str, name: str) -> str | None:
-    owner = draft.objects[owner_name]
-    return owner.legacy_names.get(name) or closest(name, owner.parameters)
-
-
-def missing_hint(draft: Draft, owner: ObjectType, value: JsonObject, name: str) -> str:
-    """Points out a member that was probably meant as the missing parameter."""
-    if name in value:
-        return " and not null"
-    parameters = owner.parameters
-    for other in value:
-        if other not in parameters and _intended_name(draft, owner.name, other) == name:
-            return f"; it replaces {quote(other)}"
-    return ""
+@lru_cache(maxsize=64)
+def _label_message(label: str, draft: Draft) -> str:
+    start = f"{quote(label)} is not this draft's syntax"
+    if later := next((each for each in labelled(label) if draft.revision.is_older_than(each)), None):
+        return f"{start} but that of {later.name}, which --draft {later.name} judges by"
+    return f'{start}; upgrade it to "{draft.syntax}" with the migrate command'
 
 
 def check_other_members(
@@ -202,7 +202,7 @@ def check_other_members(
             if parameter.presence_for(variant) is not Presence.REQUIRED and not has_meaning:
                 doc.report("parameter.null", f"{at}/{name}", f"leave {name} out instead of writing null")
         elif variant:
-            message = f"the type {variant} must not have {name}; remove it"
+            message = f"the type {variant} must not have {name}; correct the type, or move the data elsewhere"
             doc.report(f"{owner.name}.{name}.forbidden", f"{at}/{name}", message)
 
 
@@ -211,12 +211,10 @@ def _describe_unknown(draft: Draft, owner_name: str, name: str) -> tuple[str, st
     """The rule, the pointer step and the message for a name that the object does not define."""
     owner = draft.objects[owner_name]
     step = f"/{pointers.escape(name)}"
-    intended = _intended_name(draft, owner_name, name)
     if name in owner.legacy_names:
-        return "parameter.legacy", step, f"{name} is not a name of {draft.name}; write {intended}"
+        return "parameter.legacy", step, f"{name} is not a name of {draft.name}"
     if (reserved := f"{owner_name}.{name}.reserved") in draft.rules:
-        return reserved, step, f"{name} is reserved; leave it out"
+        return reserved, step, f"{name} is reserved for a future extension"
     if name.lower() in owner.parameters and (wrong_case := f"{owner_name}.name.case") in draft.rules:
-        return wrong_case, step, f"write {name.lower()} in lower case"
-    advice = f"did you mean {intended}?" if intended else "name its extension in extensions, or remove it"
-    return "parameter.unknown", step, f"{quote(name)} is not a core parameter; {advice}"
+        return wrong_case, step, f"{quote(name)} is not in lower case"
+    return "parameter.unknown", step, f"{quote(name)} is not a core parameter"

@@ -4,7 +4,8 @@ from functools import cache, lru_cache
 
 from conformance.documents.findings import Report
 from conformance.documents.inspection import Inspection
-from conformance.drafts import get_revision
+from conformance.drafts import get_revision, later_drafts
+from conformance.drafts.draft import Draft
 from conformance.drafts.model import Circumstance, JsonObject
 from conformance.drafts.registry import all_revisions, description, labelled, objects_of
 from conformance.drafts.revision import Revision
@@ -33,15 +34,17 @@ def compare_revisions(report: Report, judged: Revision, document: JsonObject) ->
     label = document.get("vcon")
     sharing = labelled(label)
     own = judged if judged in sharing or not sharing else sharing[0]
-    names = frozenset(document), *(_member_names(document.get(array)) for array in _ARRAYS)
-    best = _best_fit(own, all_revisions(), *names)
-    if best is not own or (best is not judged and not sharing):
+    default, later = get_revision().revision, later_revisions_shown_by(document)
+    candidates = tuple(each for each in all_revisions() if each in later or not default.is_older_than(each))
+    top_level = frozenset(name for name, value in document.items() if value)
+    best, has_all = _best_fit(own, candidates, top_level, *(_member_names(document.get(array)) for array in _ARRAYS))
+    if has_all and best is not own:
         report.resembles = best.name
     # No revision mends an extension's error, since its rules hold under each alike.
     if report.valid is False and all(finding.draft == report.draft for finding in report.errors):
         # Without a label, only the revisions that know the document's names are tried.
-        candidates = sharing if label is not None else labelled(best.syntax)
-        report.valid_under = tuple(each.name for each in candidates if each is not judged and _is_valid(each, document))
+        tried = sharing if label is not None else labelled(best.syntax)
+        report.valid_under = tuple(each.name for each in tried if each is not judged and _is_valid(each, document))
 
 
 def _member_names(elements: object) -> frozenset[str]:
@@ -49,12 +52,30 @@ def _member_names(elements: object) -> frozenset[str]:
     return frozenset().union(*objects)
 
 
+def later_revisions_shown_by(document: JsonObject) -> list[Revision]:
+    """Those after the default of which the document has a top-level parameter, filled with that revision's names."""
+    known = get_revision().root.parameters
+    filled = [name for name, value in document.items() if name not in known and value and type(value) in (list, dict)]
+    drafts = later_drafts() if filled else ()
+    return [draft.revision for draft in drafts if any(_is_filled_as(draft, name, document[name]) for name in filled)]
+
+
+def _is_filled_as(draft: Draft, name: str, value: object) -> bool:
+    owner = draft.object_in(draft.root.parameters[name]) if name in draft.root.parameters else None
+    names = _member_names(value if type(value) is list else [value])
+    return owner is not None and 2 * len(names & owner.parameters.keys()) > len(names)
+
+
 @lru_cache(maxsize=256)
-def _best_fit(own: Revision, known: tuple[Revision, ...], *names: frozenset[str]) -> Revision:
-    """The revision that defines most of the names in use. Its own wins a tie, and then the newest."""
+def _best_fit(own: Revision, known: tuple[Revision, ...], *names: frozenset[str]) -> tuple[Revision, bool]:
+    """The revision that defines most of the names in use, and whether it defines all of them.
+
+    The document's own wins a tie, and then the newest.
+    """
     used = {(owner, name) for owner, group in zip(("vcon", *_ARRAYS.values()), names, strict=True) for name in group}
     used &= _telling_names(known)
-    return max((own, *known), key=lambda revision: len(used & _defined_names(revision)))
+    best = max((own, *known), key=lambda revision: len(used & _defined_names(revision)))
+    return best, used <= _defined_names(best)
 
 
 @cache

@@ -147,7 +147,7 @@ def _is_running(pid):
 @pytest.mark.skipif(not Path(f"/proc/self/task/{os.getpid()}/children").exists(), reason="needs Linux")
 def test_workers_end_when_the_command_is_killed(write, tmp_path):
     write("a.vcon", INVALID)
-    command = [PYTHON, "-m", "conformance", "validate", "--jobs", "2", *["a.vcon"] * 3000]
+    command = [PYTHON, "-m", "conformance", "validate", "--verbose", "--jobs", "2", *["a.vcon"] * 3000]
     with subprocess.Popen(command, cwd=tmp_path, stdout=subprocess.PIPE) as process:
         # The rest of the output is never read, which holds the command in mid-run.
         process.stdout.read(1)

@@ -81,8 +81,8 @@ def test_says_what_to_write_for_a_wrong_hash(token, advice):
     ("name", "rule", "advice"),
     [
         ("mimetype", "parameter.legacy", "write mediatype"),
-        ("mediaType", "parameter.unknown", "did you mean mediatype?"),
-        ("media_type", "parameter.unknown", "did you mean mediatype?"),
+        ("mediaType", "parameter.unknown", "write mediatype"),
+        ("mediatpye", "parameter.unknown", "did you mean mediatype?"),
     ],
 )
 def test_names_the_parameter_that_was_meant(name, rule, advice):

@@ -50,7 +50,7 @@ def open_encrypted(opened: Opened, form: JsonObject, keyring: Keyring) -> bytes 
     parts = {name: base64url.decode_strictly(form.get(name)) for name in ("iv", "ciphertext", "tag", "aad")}
     broken = [name for name, part in parts.items() if part is None and (name != "aad" or name in form)]
     for name in broken:
-        opened.add("jwe.member.syntax", f"/{name}", f"{name} must be a string of unpadded base64url")
+        opened.add("jwe.member.syntax", f"/{name}", headers.why_not_encoded(form, name))
     shared = _shared_header(opened, form)
     recipients = list(_recipients(opened, form, shared))
     if broken or not recipients:

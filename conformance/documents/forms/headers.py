@@ -1,5 +1,6 @@
 """The JOSE headers of one signature or recipient, taken together."""
 
+from itertools import islice
 from typing import Any, NamedTuple
 
 from conformance.documents.forms.model import Opened
@@ -7,7 +8,9 @@ from conformance.documents.opaque import identical
 from conformance.drafts.model import JsonObject
 from conformance.util import base64url, pointers
 from conformance.util.parsing import NotJson, parse
-from conformance.util.text import quote
+from conformance.util.text import closest, quote
+
+_MOST_COMPARED = 20
 
 
 class Member(NamedTuple):
@@ -53,3 +56,11 @@ def claim_uuid(opened: Opened, prefix: str, header: Header, default_at: str) -> 
         opened.claim(header["uuid"].value, f"{prefix}.uuid.mismatch", header["uuid"].pointer)
     else:
         opened.add(f"{prefix}.uuid.recommended", f"{default_at}/uuid", "add the uuid of the vCon inside")
+
+
+def why_not_encoded(holder: JsonObject, name: str) -> str:
+    """The message for a member that is not unpadded base64url. One that is missing may only be misspelt."""
+    if name in holder:
+        return f"{name} must be a string of unpadded base64url"
+    misspelt = closest(name, islice(holder, _MOST_COMPARED))
+    return f"{name} is missing" + (f"; {quote(misspelt)} is a misspelling of it" if misspelt else "")

@@ -36,7 +36,7 @@ def open_signed(opened: Opened, form: JsonObject, keyring: Keyring) -> bytes | N
         return None
     payload = base64url.decode_strictly(form.get("payload"))
     if payload is None:
-        opened.add("jws.payload.syntax", "/payload", "payload must be a string of unpadded base64url")
+        opened.add("jws.payload.syntax", "/payload", headers.why_not_encoded(form, "payload"))
     signatures = form.get("signatures")
     if not isinstance(signatures, list) or not signatures:
         opened.add("jws.signatures.type", "/signatures", "signatures must be an array of one or more objects")
@@ -56,7 +56,7 @@ def _check_signature(opened: Opened, at: str, signature: JsonObject, payload: st
     header = _read_headers(opened, at, signature)
     value = base64url.decode_strictly(signature.get("signature"))
     if value is None:
-        opened.add("jws.signature.required", f"{at}/signature", "signature must be a string of unpadded base64url")
+        opened.add("jws.signature.required", f"{at}/signature", headers.why_not_encoded(signature, "signature"))
     if header is None:
         opened.signatures.append(Signature("", None, None))
         return

@@ -7,7 +7,8 @@ from conformance.drafts.syntaxes import SYNTAXES
 from conformance.util import base64url
 from conformance.util.errors import LimitError
 from conformance.util.parsing import parse
-from conformance.validator.parameters import is_placeholder, missing_hint
+from conformance.validator.parameters import is_placeholder
+from conformance.validator.relations.media import ENCODED_STARTS, check_media
 
 HOLDERS = ("dialog", "attachment", "analysis")
 _WITH_CONTENT = "recording text"
@@ -45,9 +46,11 @@ def body_fits_encoding(doc: Inspection, at: str, value: JsonObject, owner: Objec
     if type(body) is not str:
         if encoding in ("none", "base64url"):
             doc.report("content.body.string", f"{at}/body", 'the body is not a string; set encoding to "json"')
-    elif encoding == "base64url":
-        if fault := base64url.fault(body):
-            doc.report("content.body.base64url", f"{at}/body", f"the body is not base64url: {fault}")
+    elif encoding == "base64url" and (fault := base64url.fault(body)):
+        doc.report("content.body.base64url", f"{at}/body", f"the body is not base64url: {fault}")
+    elif encoding in ("none", "base64url"):
+        if body.startswith(ENCODED_STARTS):
+            check_media(doc, at, value, owner)
     elif encoding == "json" and holds_serialised_json(body):
         message = "the body is a string that holds JSON; write the value itself if that is what is meant"
         doc.report("content.body.serialised", f"{at}/body", message)
@@ -62,19 +65,18 @@ def holds_serialised_json(text: str) -> bool:
 
 @relation(*HOLDERS, has="body", lacks="mediatype", on=_WITH_CONTENT)
 def body_has_mediatype(doc: Inspection, at: str, value: JsonObject, owner: ObjectType) -> None:
-    pointer, hint = f"{at}/mediatype", missing_hint(doc.draft, owner, value, "mediatype")
+    pointer = f"{at}/mediatype"
     if owner.name != "analysis":
         noticed = Circumstance.EMPTY_BODY if value["body"] == "" else None
-        doc.report(f"{owner.name}.mediatype.required", pointer, f"inline content needs a mediatype{hint}", noticed)
+        doc.report(f"{owner.name}.mediatype.required", pointer, "inline content needs a mediatype", noticed)
     elif value.get("schema") is None:
-        doc.report("analysis.mediatype.recommended", pointer, f"add a mediatype, or a schema for the format{hint}")
+        doc.report("analysis.mediatype.recommended", pointer, "add a mediatype, or a schema for the format")
 
 
 @relation(*HOLDERS, "redacted", "amended", has="url", lacks="content_hash")
 def url_has_hash(doc: Inspection, at: str, value: JsonObject, owner: ObjectType) -> None:
     rule = "content.hash.required" if owner.name in HOLDERS else f"{owner.name}.content_hash.required"
-    hint = missing_hint(doc.draft, owner, value, "content_hash") or '; add "sha512-" and the base64url digest'
-    doc.report(rule, f"{at}/content_hash", f"a url needs a content_hash{hint}")
+    doc.report(rule, f"{at}/content_hash", "a url needs a content_hash")
 
 
 @relation(*HOLDERS, "redacted", "amended", has="content_hash", lacks="url")

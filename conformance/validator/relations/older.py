@@ -8,7 +8,6 @@ from conformance.drafts.model import Circumstance, JsonObject, ObjectType
 from conformance.util import base64url
 from conformance.util.errors import LimitError
 from conformance.util.parsing import parse
-from conformance.validator.parameters import missing_hint
 from conformance.validator.relations import content
 from conformance.validator.relations.content import HOLDERS
 
@@ -75,8 +74,7 @@ def body_has_mimetype(doc: Inspection, at: str, value: JsonObject, owner: Object
     if owner.name != "analysis" or value.get("schema") is None:
         check = "recommended" if owner.name == "analysis" else "required"
         noticed = Circumstance.EMPTY_BODY if value["body"] == "" else None
-        hint = missing_hint(doc.draft, owner, value, "mimetype")
-        doc.report(f"{owner.name}.mimetype.{check}", f"{at}/mimetype", f"say what type the body has{hint}", noticed)
+        doc.report(f"{owner.name}.mimetype.{check}", f"{at}/mimetype", "say what type the body has", noticed)
 
 
 @relation(*HOLDERS, *_REFERENCES, has="url", rule="content.signature.required")

@@ -1,6 +1,6 @@
 """The `mediatype` of a dialog, an attachment and an analysis."""
 
-from vectors.source.core04.bases import EXTERNAL, RECORDING, TEXT, content_hash
+from vectors.source.core04.bases import EXTERNAL, RECORDING, TEXT, base64url, content_hash, wav
 from vectors.source.core04.content_holders import HOLDERS, IN_ATTACHMENT, IN_DIALOG
 
 for holder in HOLDERS:
@@ -21,6 +21,21 @@ for holder in HOLDERS:
         f"{name}.mediatype.array", f"{name}.mediatype.type", "A list", holder.put("mediatype", ["text/plain"])
     )
     inline.invalid(f"{name}.mediatype.no-slash", "mediatype.syntax", "A type alone", holder.put("mediatype", "text"))
+
+    (RECORDING if holder is IN_DIALOG else inline).warning(
+        f"{name}.mediatype.other-format",
+        f"{name}.mediatype.mismatch",
+        "A WAV file that is said to be MP3",
+        holder.put("mediatype", "audio/x-mp3"),
+        holder.put("encoding", "base64url"),
+        holder.put("body", base64url(wav())),
+    )
+RECORDING.warning(
+    "dialog.encoding.none.base64-audio",
+    "content.encoding.mismatch",
+    "A WAV file in base64url that is said to be plain text",
+    IN_DIALOG.put("encoding", "none"),
+)
 
 for holder in (IN_DIALOG, IN_ATTACHMENT):
     stem = f"{holder.name}.mediatype"

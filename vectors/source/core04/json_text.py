@@ -110,6 +110,12 @@ for name, summary, edit in (
 ):
     MINIMAL.invalid(f"json.object.{name}", "json.object", summary, edit)
 MINIMAL.invalid("json.object.array", "json.object", "An empty array", rewrite(lambda _: b"[]\n"))
+MINIMAL.invalid(
+    "json.object.no-vcon",
+    "form.unknown",
+    "A JSON object that has nothing of a vCon",
+    rewrite(lambda _: b'{"name": "garden", "plants": 12}\n'),
+)
 
 for name, summary, edit in (
     ("equal", "A top-level name twice with one value", swap(b'"vcon": ', b'"vcon": "0.4.0", "vcon": ')),

@@ -6,6 +6,7 @@ _JSON = (
     Rule("json.encoding", "3", "error", "A vCon is UTF-8 text."),
     Rule("json.syntax", "3", "error", "A vCon is well-formed JSON: no comments, trailing commas, NaN or Infinity."),
     Rule("json.object", "3", "error", "A vCon is one JSON object."),
+    Rule("form.unknown", "3", "error", "A vCon has the unsigned, the signed or the encrypted form."),
     Rule("json.bom", "3", RULED, "A writer adds no byte order mark."),
     Rule("json.duplicate", "3", RULED, "The names in one object should differ."),
     Rule("json.surrogate", "3", RULED, "A string should not hold half of a surrogate pair."),
@@ -66,6 +67,13 @@ _CONTENT = (
         "2.3.2",
         RULED,
         "Under `json` the `body` is the value itself, so a string that holds an object or array stays a string.",
+    ),
+    Rule(
+        "content.encoding.mismatch", "2.3.2", "warning", "A file that is in base64 should not have the encoding `none`."
+    ),
+    *(
+        Rule(f"{owner}.mediatype.mismatch", section, "warning", "`mediatype` should name the format that the body has.")
+        for owner, section in (("dialog", "4.3.8"), ("attachment", "4.4.5"), ("analysis", "4.5.4"))
     ),
     Rule("content.encoding.orphan", "2.3", "warning", "Outside a redacted vCon, `encoding` should come with content."),
     Rule("content.hash.required", "2.4", RULED, "A `url` must come with a `content_hash`."),
