@@ -60,7 +60,7 @@ def _moves(draft: Draft, owner_name: str, name: str) -> tuple[tuple[OtherName, b
     if (former := owner.legacy_names.get(name)) in owner.parameters:
         own = [move for move in moves if move.home == former and move.convert]
         return ((own[0] if own else OtherName(owner_name, name, str(former), certain=True), False),)
-    if moves or habits or former:
+    if moves or former or any(isinstance(habit, NoHome) and not habit.values for habit in habits):
         return tuple((move, False) for move in moves)
     # A word that is longer or shorter by more than a letter, such as duration_min, is no slip of the finger.
     match, word = closest(name, owner.parameters), squashed(name)

@@ -84,7 +84,7 @@ class Migrator:
         self.options = options
         self.target = target_draft(options.to)
         self._zone = None if options.assume_timezone is None else find_zone(options.assume_timezone)
-        self._validator = Validator(self.target, options.waive)
+        self._validator = Validator(self.target, options.waive, advises=False)
 
     def migrate(self, data: bytes) -> Migration:
         syntax = self.target.syntax

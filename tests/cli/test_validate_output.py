@@ -29,8 +29,8 @@ def chat(lines, **members):
 
 ONE = """\
 a.vcon: invalid
-  error   /dialog/0/type and 39 more like it: "chat" is not on the list; write "text", the type for any written message \
-[dialog.type.enum, §4.3.1]
+  error   /dialog/0/type and 39 more like it: "chat" is not on the list; write "text", the type for any written \
+message [dialog.type.enum, §4.3.1]
   error   /dialog/0/start and 39 more like it: "2025-03-04T10:00:00" has no offset; if it is UTC, write \
 "2025-03-04T10:00:00Z" [date.syntax, §2.2]
 1 document: 0 valid, 1 invalid

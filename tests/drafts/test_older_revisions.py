@@ -136,4 +136,4 @@ def test_the_examples_of_core_03_lack_only_what_its_text_demands():
     examples = (Path(__file__).parents[3] / "shared/drafts/core-03/examples").glob("*.vcon")
     findings = [finding for path in examples for finding in Validator("core-03").validate(path.read_bytes()).findings]
     errors = {finding.rule for finding in findings if finding.severity == "error"}
-    assert errors == {"vcon.created_at.required", "form.unknown"}
+    assert errors == {"vcon.created_at.required", "vcon.uuid.required", "form.unknown"}

@@ -43,7 +43,8 @@ def check_media(doc: Inspection, at: str, value: JsonObject, owner: ObjectType) 
             message = f'the body is {found.name} in base64, but "none" says that it is plain text; write "base64url"'
             doc.report("content.encoding.mismatch", f"{at}/encoding", message)
         return
-    subtype = str(value.get("mediatype")).partition(";")[0].partition("/")[2].strip().lower().removeprefix("x-")
+    name = "mediatype" if "mediatype" in owner.parameters else "mimetype"
+    subtype = str(value.get(name)).partition(";")[0].partition("/")[2].strip().lower().removeprefix("x-")
     if any(subtype in each.subtypes for each in _FORMATS if each is not found):
         message = f"the body is {found.name}, going by its first bytes; write {found.mediatype}"
-        doc.report(f"{owner.name}.mediatype.mismatch", f"{at}/mediatype", message)
+        doc.report(f"{owner.name}.{name}.mismatch", f"{at}/{name}", message)
