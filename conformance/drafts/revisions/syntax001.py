@@ -7,7 +7,10 @@ from conformance.drafts.revisions import SYNTAX_001
 from conformance.drafts.revisions.earlier import earlier, forbidding
 from conformance.drafts.revisions.syntax002 import DRAFT as LATER
 
-_MEDIATYPE_RULES = ("dialog.mediatype.required", "attachment.mediatype.required", "analysis.mediatype.recommended")
+_MEDIATYPE_RULES = (
+    *("dialog.mediatype.required", "attachment.mediatype.required", "analysis.mediatype.recommended"),
+    *(f"{owner}.mediatype.mismatch" for owner in ("dialog", "attachment", "analysis")),
+)
 
 
 def _on_mimetype(rule: Rule) -> Rule:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from conformance.documents.inspection import Inspection
 from conformance.drafts.model import JsonObject, ObjectType
 from conformance.util import base64url
+from conformance.util.mediatypes import essence
 
 
 class _MediaFormat(NamedTuple):
@@ -44,7 +45,7 @@ def check_media(doc: Inspection, at: str, value: JsonObject, owner: ObjectType) 
             doc.report("content.encoding.mismatch", f"{at}/encoding", message)
         return
     name = "mediatype" if "mediatype" in owner.parameters else "mimetype"
-    subtype = str(value.get(name)).partition(";")[0].partition("/")[2].strip().lower().removeprefix("x-")
+    subtype = essence(str(value.get(name))).partition("/")[2].removeprefix("x-")
     if any(subtype in each.subtypes for each in _FORMATS if each is not found):
         message = f"the body is {found.name}, going by its first bytes; write {found.mediatype}"
         doc.report(f"{owner.name}.{name}.mismatch", f"{at}/{name}", message)
