@@ -4,6 +4,7 @@ import sys
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
+from conformance.cli.gap_check import conclude_gap
 from conformance.cli.options import (
     add_out,
     add_python,
@@ -19,9 +20,11 @@ from conformance.cli.progress import progress_bar
 from conformance.cli.verdict import add_baseline, baseline_of, conclude
 from conformance.operations import OPERATIONS
 from conformance.results.log import PARTIAL_NAME
+from conformance.results.repeating import GapCheck
 from conformance.runner.plan import Plan
 from conformance.runner.run import execute
 from conformance.transports.discovery import find_target
+from conformance.util.errors import SetupError
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -49,6 +52,7 @@ def configure(parser: ArgumentParser) -> None:
     parser.add_argument("--operation", action="append", default=[], type=str.lower, choices=OPERATIONS)
     parser.add_argument("--profile", type=str.lower, choices=("storage",), help="run a checklist of known faults")
     parser.add_argument("--shard", type=shard, metavar="I/N", help="run one of N parts, to be merged later")
+    parser.add_argument("--gap", metavar="CHECK", help="as a gap's command has it: exit with 0 only if that is gone")
     add_verbosity(parser)
     add_baseline(parser)
     add_selection(parser)
@@ -56,6 +60,9 @@ def configure(parser: ArgumentParser) -> None:
 
 def main(arguments: Namespace) -> int:
     baseline = baseline_of(arguments)
+    check = None if arguments.gap is None else GapCheck.parse(arguments.gap)
+    if check and (arguments.baseline or arguments.adapters[1:]):
+        raise SetupError("--gap takes one adapter and no --baseline")
     python = python_of(arguments)
     targets = [find_target(reference, python) for reference in arguments.adapters]
     selection = selection_of(arguments)
@@ -69,4 +76,6 @@ def main(arguments: Namespace) -> int:
             if arguments.out and (arguments.out / PARTIAL_NAME).exists():
                 print("To go on from here, repeat the command with --resume.", file=sys.stderr)
             raise
+    if check:
+        return conclude_gap(check, views[0], folder, arguments.verbosity)
     return conclude(folder, views, baseline, arguments)

@@ -1,6 +1,5 @@
 """Gaps: one for each cause, with its id, its title and its evidence."""
 
-import glob
 import hashlib
 from collections import defaultdict
 from collections.abc import Iterable
@@ -19,9 +18,8 @@ from conformance.operations import OPERATIONS
 from conformance.results.families import family_of
 from conformance.results.log import Implementation, Result, Run, Test
 from conformance.results.sightings import Sighting, by_cause
-from conformance.util.shell import command_line
 from conformance.util.text import counted
-from conformance.vectors.derived import before_diagnosis, underived
+from conformance.vectors.derived import underived
 from conformance.vectors.manifest import Vector
 
 _SUFFIXES = {"vcon": ".vcon", "scenario": ".scenario", "bytes": ".bin"}
@@ -62,6 +60,7 @@ class Gap(Struct, frozen=True, kw_only=True):
     # Paths within the output folder.
     input: str
     output: str | None
+    # It runs all of the gap's vectors, and exits with 0 only if the gap is gone. The view sets it.
     command: str
     places: tuple[GapPlace, ...]
     # A key of results.families.
@@ -182,20 +181,7 @@ def _gap(run: Run, implementation: Implementation, sightings: list[Sighting]) ->
         answer=result.message,
         input=f"{folder}.input{_SUFFIXES[OPERATIONS[result.operation].takes]}",
         output=None if result.output is None else f"{folder}.output.vcon",
-        command=_command(run, implementation, result),
+        command="",
         places=(GapPlace(result.draft, result.operation, fault.section, fault.severity, vectors),),
         family=family_of(fault, harm),
     )
-
-
-def _command(run: Run, implementation: Implementation, result: Result) -> str:
-    header = run.header
-    draft = next((each.path for each in header.proposals if each.name == result.draft and each.path), result.draft)
-    command = ["vcon-conformance", "run", implementation.adapter, *header.python_options, "--draft", draft]
-    original = before_diagnosis(result.vector)
-    command += ["--operation", result.operation, "--vector", glob.escape(original)]
-    for option, folders in (("--vectors", header.vector_folders), ("--extension", header.extension_folders)):
-        command += (part for folder in folders for part in (option, folder))
-    if result.outcome == "timeout":
-        command += ["--timeout", f"{header.timeout:g}"]
-    return command_line(command)

@@ -11,11 +11,11 @@ from conformance.results.baseline import Baseline, FamilyReason, KnownGap, Teste
 from conformance.results.changes import changes_since, fixed_on, standings
 from conformance.results.past import BaselinePast, claimed_count, covers, entries_by_key, gated_faults
 from conformance.results.view import View
-from conformance.vectors.derived import is_narrowed
+from conformance.vectors.derived import FUZZED, is_narrowed
 from conformance.vectors.manifest import OWN
 
 # How the ids of the vectors that come with --vectors start.
-_FURTHER = (OWN, "generated.", "found.", "fuzzed.")
+_FURTHER = (OWN, "generated.", *FUZZED)
 
 
 def updated(baseline: Baseline, views: Sequence[View]) -> Baseline:

@@ -24,8 +24,8 @@ from conformance.results.families import in_words
 from conformance.results.fixes import Fixes
 from conformance.results.gaps import Gap, find_gaps, folded
 from conformance.results.log import Implementation, Input, LeftOut, Result, Run, Test, digest_of
+from conformance.results.repeating import Sighted, with_commands
 from conformance.results.roles import Detection, RoleSummary, detection, role_summaries
-from conformance.results.sightings import Sighting
 from conformance.util.text import counted
 from conformance.vectors.manifest import OWN
 
@@ -90,13 +90,14 @@ class View:
         return [result for result in self.logged if not result.control]
 
     @cached_property
-    def _sighted(self) -> list[tuple[Gap, list[Sighting]]]:
-        return find_gaps(self.run, self.claims, self.logged)
+    def sighted(self) -> Sighted:
+        """Each placed gap with the faults that show it."""
+        return with_commands(self.run, self.claims, self.logged, find_gaps(self.run, self.claims, self.logged))
 
     @cached_property
     def placed_gaps(self) -> list[Gap]:
         """Each gap once for each draft and operation in which it shows."""
-        return [gap for gap, _ in self._sighted]
+        return [gap for gap, _ in self.sighted]
 
     @cached_property
     def gaps(self) -> list[Gap]:
@@ -162,7 +163,7 @@ class View:
     def shown(self) -> dict[Test, list[tuple[Gap, Fault]]]:
         """The faults of each test, each with the gap that it belongs to."""
         shown = defaultdict(list)
-        for gap, sightings in self._sighted:
+        for gap, sightings in self.sighted:
             for fault, result in sightings:
                 shown[result.test].append((gap, fault))
         return dict(shown)
@@ -177,7 +178,7 @@ class View:
 
     @cached_property
     def _evidence(self) -> dict[tuple[str, ...], Result]:
-        return {key_of(gap): sightings[0].result for gap, sightings in self._sighted}
+        return {key_of(gap): sightings[0].result for gap, sightings in self.sighted}
 
     def gaps_of(self, result: Result) -> list[Gap]:
         return list({gap.id: gap for gap, _ in self.shown.get(result.test, ())}.values())

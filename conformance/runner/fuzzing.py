@@ -204,11 +204,11 @@ def _save(run: Run, folder: Path, began: float) -> list[View]:
     run.finish(time.monotonic() - began)
     views = output.save(folder, run)
     evidence: dict[str, dict[str, Input]] = defaultdict(dict)
-    for gap in (gap for view in views for gap in view.gaps):
-        name: str | None = gap.vectors[0]
-        while name:
-            evidence[gap.draft][name] = run.inputs[gap.draft, name]
-            name = evidence[gap.draft][name].vector.twin
+    for draft, _, first in (test for view in views for gap in view.gaps for test in gap.tests):
+        name: str | None = first
+        while name and name not in evidence[draft]:
+            evidence[draft][name] = run.inputs[draft, name]
+            name = evidence[draft][name].vector.twin
     for draft, inputs in evidence.items():
         write_set(folder / FOUND / draft, draft, ((each.vector, each.data) for each in inputs.values()))
     return views

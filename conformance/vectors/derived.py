@@ -6,6 +6,8 @@ WAY = "~"
 RESHAPED = "~reshaped."
 # Marks the small document that a refused vector was shrunk to, and those that were tried on the way.
 NARROWED = "~narrowed."
+# How the ids of the vectors that `fuzz` generates and shrinks start.
+FUZZED = ("fuzzed.", "found.")
 
 
 def is_reshaped(name: str) -> bool:

@@ -1,0 +1,199 @@
+"""The command that repeats a gap, and the check that tells from that command's run whether the gap is gone.
+
+The command selects all of the gap's vectors, by patterns if they are many. It needs no stored run, since its `--gap`
+option carries what the first run knew of that selection.
+"""
+
+import fnmatch
+import glob
+import hashlib
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import product
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from conformance.judge.faults import FAILURES, Fault
+from conformance.operations import OPERATIONS
+from conformance.results.gaps import Gap, worst_first
+from conformance.results.log import Implementation, Result, Run, Test
+from conformance.results.sightings import Sighting
+from conformance.util.errors import SetupError
+from conformance.util.shell import command_line
+from conformance.util.text import quote
+from conformance.vectors.derived import FUZZED, before_diagnosis, is_narrowed, is_reshaped
+from conformance.vectors.patterns import Patterns, coverings
+
+# The vectors are named ever more widely until they and the marks take no more characters than this.
+_ROOM = 180
+# The length of a mark, which is the start of a digest.
+_MARK = 4
+_TEXT = re.compile(rf"([0-9a-f]{{10}})-(output|refusal|accepts|untidy)-(\d{{1,9}})(?:-((?:[0-9a-f]{{{_MARK}}})+))?")
+
+# A draft and an operation.
+_Task = tuple[str, str]
+Sighted = Sequence[tuple[Gap, Sequence[Sighting]]]
+
+
+class GapCheck(NamedTuple):
+    """What a run has to show for a gap to count as gone."""
+
+    gap: str
+    # What the implementation did wrong. A half-mended gap can get another id, but it stays of its sort.
+    sort: str
+    # How many of the selected vectors have to get an answer in which the gap would show.
+    answers: int
+    # The marks of the other faults of that sort which were known.
+    others: frozenset[str]
+
+    def __str__(self) -> str:
+        return "-".join(filter(None, (self.gap, self.sort, str(self.answers), "".join(sorted(self.others)))))
+
+    @classmethod
+    def parse(cls, text: str) -> "GapCheck":
+        if not (found := _TEXT.fullmatch(text.strip().lower())):
+            raise SetupError(f"--gap {quote(text)} is not as a gap's command has it; `explain GAP` shows the command")
+        return cls(found[1], found[2], int(found[3]), frozenset(re.findall("." * _MARK, found[4] or "")))
+
+    def remains(self, sighted: Sighted) -> set[str]:
+        """The ids of the gaps of a run that are this one, or that may be what is left of it."""
+        return {
+            gap.id
+            for gap, sightings in sighted
+            if gap.id == self.gap or (_sort(gap) == self.sort and not _marks(gap, sightings) <= self.others)
+        }
+
+    def answered(self, results: Iterable[Result]) -> int:
+        counted = (each for each in results if not each.control or is_reshaped(each.vector))
+        return len({each.test for each in counted if not is_narrowed(each.vector) and _tells(each, self.sort)})
+
+
+def _sort(gap: Gap) -> str:
+    if gap.kind in FAILURES.values():
+        return "untidy" if gap.harm == "leniency" else "refusal"
+    return "accepts" if gap.kind == "accepts-invalid" else "output"
+
+
+def _marks(gap: Gap, sightings: Iterable[Sighting]) -> set[str]:
+    """A habit or a broken rule goes by its own name, since part of a run can join such faults into other gaps."""
+
+    def name(fault: Fault) -> str:
+        return fault.habit or (fault.rule if gap.kind == "writes-invalid" else None) or gap.id
+
+    names = {name(fault) for fault, _ in sightings if fault.severity != "note"}
+    return {hashlib.sha256(each.encode(errors="replace")).hexdigest()[:_MARK] for each in names}
+
+
+def _tells(result: Result, sort: str) -> bool:
+    """Whether a gap of this sort would show in the result. To turn a vector away or not to claim it mends nothing."""
+    if result.status == "not-claimed" or result.outcome in (None, "unsupported"):
+        return False
+    return sort == "refusal" or result.outcome == "ok" or result.status == "passed"
+
+
+def with_commands(run: Run, claims: Implementation, results: Sequence[Result], sighted: Sighted) -> Sighted:
+    """Give each gap its command, which is the same in each draft and operation where the gap shows."""
+    by_id = defaultdict(list)
+    for gap, sightings in sighted:
+        by_id[gap.id].append((gap, sightings))
+    if not sighted:
+        return sighted
+    writer = _CommandWriter(run, claims, results, sighted)
+    commands = {name: writer.command(own) for name, own in by_id.items()}
+    return [(replace(gap, command=commands[gap.id]), sightings) for gap, sightings in sighted]
+
+
+def vector_command(run: Run, claims: Implementation, result: Result) -> str:
+    """The command that repeats one result, and exits with 1 if that has an error."""
+    vector = glob.escape(before_diagnosis(result.vector))
+    options = ["--draft", result.draft, "--operation", result.operation, "--vector", vector]
+    return _command(run, claims, options, result.outcome == "timeout")
+
+
+def _command(run: Run, claims: Implementation, options: list[str], has_hung: bool, last: Iterable[str] = ()) -> str:
+    header = run.header
+    options = [*options, *_each("--vectors", header.vector_folders), *_each("--extension", header.extension_folders)]
+    options += ["--timeout", f"{header.timeout:g}"] * has_hung
+    return command_line(["vcon-conformance", "run", claims.adapter, *header.python_options, *options, *last])
+
+
+def _each(option: str, values: Iterable[str]) -> Iterator[str]:
+    return (word for value in values for word in (option, value))
+
+
+class _CommandWriter:
+    def __init__(self, run: Run, claims: Implementation, results: Sequence[Result], sighted: Sighted) -> None:
+        self._run, self._claims = run, claims
+        self._results: dict[_Task, dict[str, Result]] = defaultdict(dict)
+        for result in results:
+            self._results[result.draft, result.operation][result.vector] = result
+        self._ordered = {task: sorted(own) for task, own in self._results.items()}
+        self._reshaped = {each.test for each in results if is_reshaped(each.vector)}
+        # By task and sort, and then by vector: the marks of the faults on it, each with the id of its gap.
+        self._marks: dict[tuple[_Task, str], dict[str, set[tuple[str, str]]]] = defaultdict(lambda: defaultdict(set))
+        for gap, sightings in sighted:
+            by_vector = self._marks[(gap.draft, gap.operation), _sort(gap)]
+            for each in sightings:
+                by_vector[before_diagnosis(each.result.vector)].update((mark, gap.id) for mark in _marks(gap, [each]))
+
+    def command(self, own: Sighted) -> str:
+        lead = min((gap for gap, _ in own), key=worst_first)
+        shown = [result for _, sightings in own for _, result in sightings]
+        drafts = sorted({each.draft for each in shown})
+        operations = [name for name in OPERATIONS if any(each.operation == name for each in shown)]
+        tasks = [task for task in product(drafts, operations) if task in self._results]
+        choices = []
+        for options, patterns in self._selections({before_diagnosis(each.vector) for each in shown}):
+            selected = {task: patterns.among(self._ordered[task]) for task in tasks}
+            others = frozenset(self._others(lead, selected))
+            choices.append((len(" ".join(options)) + len(others) * _MARK, options, selected, others))
+            if choices[-1][0] <= _ROOM:
+                break
+        _, options, selected, others = min(choices, key=lambda each: each[0])
+        answers = self._answers(selected, _sort(lead), {each.test for each in shown})
+        options = [*_each("--draft", drafts), *_each("--operation", operations), *options]
+        check, has_hung = GapCheck(lead.id, _sort(lead), answers, others), any(r.outcome == "timeout" for r in shown)
+        return _command(self._run, self._claims, options, has_hung, ("--gap", str(check)))
+
+    def _selections(self, names: set[str]) -> Iterator[tuple[list[str], Patterns]]:
+        """Ever wider options that select the vectors. None goes beyond what the run had, as nothing is known there."""
+        first = self._run.header.selection
+        limits = [*_each("--section", first.sections), *_each("--rule", first.rules)]
+        limits += ["--profile", first.profile] if first.profile else []
+        limits += ["--shard", "/".join(map(str, first.shard))] if first.shard else []
+        exact, *wider = coverings(names)
+        yield list(_each("--vector", exact.words())), exact
+        if first.vectors:
+            wider = [Patterns(globs=tuple(each for each in first.vectors if fnmatch.filter(names, each.lower())))]
+        yield from (([*limits, *_each("--vector", each.words())], each) for each in wider)
+
+    def _others(self, gap: Gap, selected: dict[_Task, set[str]]) -> Iterator[str]:
+        for task, names in selected.items():
+            known = self._marks[task, _sort(gap)]
+            # One refusal hides another, so any that the task has can come to light on these vectors.
+            for name in known if _sort(gap) == "refusal" else names & known.keys():
+                yield from (mark for mark, owner in known[name] if owner != gap.id)
+
+    def _answers(self, selected: dict[_Task, set[str]], sort: str, own: set[Test]) -> int:
+        """How many of the selected vectors are sure to get a telling answer once the gap is gone."""
+
+        def is_sure(result: Result) -> bool:
+            vector = self._run.inputs[result.draft, result.vector].vector
+            twin = self._results[result.draft, result.operation].get(vector.twin or "")
+            if (
+                sort == "accepts"
+                and vector.expect != "accept"
+                and twin
+                and twin.outcome != "ok"
+                and not twin.layouts_taken
+            ):
+                # Its refusal would say nothing while its twin is refused too.
+                return False
+            # Of a fuzzing run, only the vectors of its gaps are saved.
+            is_repeated = result.test not in self._reshaped and not result.vector.startswith(FUZZED)
+            return result.test in own or (is_repeated and _tells(result, sort))
+
+        results = (self._results[task].get(name) for task, names in selected.items() for name in names)
+        return sum(is_sure(each) for each in results if each and not each.control)

@@ -1,0 +1,41 @@
+"""Naming many vectors in few words."""
+
+import glob
+import sys
+from bisect import bisect_left
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Sequence
+from fnmatch import fnmatchcase
+from os.path import commonprefix
+from typing import NamedTuple
+
+
+class Patterns(NamedTuple):
+    """Vectors by their whole ids, by how their ids start, and by patterns as `--vector` takes them."""
+
+    names: tuple[str, ...] = ()
+    starts: tuple[str, ...] = ()
+    globs: tuple[str, ...] = ()
+
+    def words(self) -> list[str]:
+        """The values for `--vector`. There are none if every vector matches."""
+        starts = (f"{glob.escape(each)}*" for each in self.starts if each)
+        return sorted((*map(glob.escape, self.names), *starts, *self.globs))
+
+    def among(self, ordered: Sequence[str]) -> set[str]:
+        """The ids that match, of some that are in order. A whole id counts even if it is not among them."""
+        found = {name for each in self.globs for name in ordered if fnmatchcase(name, each.lower())}
+        for start in self.starts:
+            found.update(ordered[bisect_left(ordered, start) : bisect_left(ordered, start + chr(sys.maxunicode))])
+        return found.union(self.names)
+
+
+def coverings(names: Collection[str]) -> Iterator[Patterns]:
+    """Ever wider patterns that match all the ids: first the ids themselves, and last every vector."""
+    for depth in range(max(name.count(".") for name in names) + 1, 0, -1):
+        groups = defaultdict(list)
+        for name in names:
+            groups[tuple(name.split(".")[:depth])].append(name)
+        starts = tuple(commonprefix(group) for group in groups.values() if group[1:])  # noqa: RUF071
+        yield Patterns(tuple(group[0] for group in groups.values() if not group[1:]), starts)
+    yield Patterns(starts=("",))
