@@ -1,59 +1,127 @@
-"""`explain`: the page of a rule or a requirement."""
+"""`explain`: the page of a rule, a requirement, a section, a vector or a gap."""
 
 import fnmatch
+import re
 import sys
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING
 
 from conformance.drafts import DEFAULT_DRAFT
-from conformance.drafts.catalogue import NO_CATALOGUE, catalogue
-from conformance.drafts.draft import Draft, section_order
+from conformance.drafts.catalogue import catalogue
+from conformance.drafts.draft import Draft
 from conformance.drafts.registry import revision_names
 from conformance.extensions.discovery import extension_drafts, get_draft
-from conformance.reports.rule_page import requirement_page, rule_page
+from conformance.judge.harm import HARMS
+from conformance.reports import rule_page
 from conformance.reports.style import Style
-from conformance.validator.document import matching_rules
+from conformance.reports.vector_page import vector_page
+from conformance.results.families import FAMILIES
+from conformance.util.errors import SetupError
+from conformance.util.text import did_you_mean, quote
+from conformance.vectors.sets import with_large_vectors
+
+if TYPE_CHECKING:
+    from conformance.cli.explain_run import StoredRun
+
+# A gap's id or its start, and what may follow that in a gap's command.
+_GAP = re.compile(r"([0-9a-f]{4,12})(?:-\w+-\d.*)?")
+_SECTION = re.compile(r"(?:§|section)?\s*((?:\d{1,2}|[a-z])(?:\.\d+)*)\.?")
 
 
 def configure(parser: ArgumentParser) -> None:
-    parser.add_argument("rule", nargs="?", default="*", metavar="RULE", help="a rule, a pattern or a requirement")
-    parser.add_argument("--draft", help=f"default: {DEFAULT_DRAFT}, or the first draft that has the rule")
+    purpose = "a gap, a harm, a family, a vector, a section, a requirement, a rule or a pattern of rules"
+    parser.add_argument("name", nargs="?", default="*", metavar="NAME", help=purpose)
+    purpose = "the folder of a run (default for a gap, harm or family: the newest in ./reports)"
+    parser.add_argument("results", nargs="?", type=Path, metavar="DIR", help=purpose)
+    parser.add_argument("--draft", help=f"default: {DEFAULT_DRAFT}, or the first draft that has the name")
     parser.add_argument("--requirements", action="store_true", help="list the draft's requirements instead")
 
 
 def main(arguments: Namespace) -> int:
-    draft, style = get_draft(arguments.draft or _draft_with(arguments.rule.lower())), Style(sys.stdout)
-    lines = _requirements(draft, style) if arguments.requirements else _explain(draft, arguments.rule.lower(), style)
-    print(*lines, sep="\n")
+    explainer = _Explainer(arguments, Style(sys.stdout))
+    print(*explainer.requirements() if arguments.requirements else explainer.page(), sep="\n")
     return 0
 
 
-def _draft_with(name: str) -> str:
-    drafts = (DEFAULT_DRAFT, *revision_names(), *(draft.name for draft in extension_drafts()))
-    defining = (
-        draft
-        for draft in drafts
-        if fnmatch.filter(get_draft(draft).rules, name) or any(each.id == name for each in catalogue(draft))
-    )
-    return next(defining, DEFAULT_DRAFT)
+class _Explainer:
+    def __init__(self, arguments: Namespace, style: Style) -> None:
+        self._name: str = arguments.name.strip().lower()
+        self._draft: str | None = arguments.draft
+        self._results: Path | None = arguments.results
+        self._style = style
 
+    def requirements(self) -> Iterator[str]:
+        return rule_page.requirement_list(next(self._drafts()), self._style)
 
-def _explain(draft: Draft, name: str, style: Style) -> Iterator[str]:
-    if requirement := next((requirement for requirement in catalogue(draft.name) if requirement.id == name), None):
-        return requirement_page(draft, requirement, style)
-    rules = [draft.rules[rule] for rule in matching_rules(name, draft)]
-    if len(rules) == 1:
-        return rule_page(draft, rules[0], style)
-    rules.sort(key=lambda rule: (section_order(rule.section), rule.id))
-    rows = [(rule.section, rule.id, (rule.severity, rule.severity), rule.text) for rule in rules]
-    return style.table("<<<<", [("section", "rule", "severity", ""), *rows])
+    def page(self) -> list[str]:
+        name = self._name
+        if name in HARMS or name in FAMILIES:
+            return list(self._run.gaps_of_sort(name))
+        if gap := _GAP.fullmatch(name):
+            return list(self._stored(gap[1]).gap(gap[1]))
+        if section := _SECTION.fullmatch(name):
+            return list(self._section(section[1].upper()))
+        # A rule and one of its vectors can have the same name. Only then are the other drafts' vectors not searched.
+        for draft in self._drafts():
+            if lines := list(self._rule(draft)):
+                vector = list(self._vector(draft))
+                return [*lines, "", *vector] if vector else lines
+        for draft in self._drafts():
+            if lines := list(self._vector(draft)):
+                return lines
+        if self._results and (lines := list(self._run.further_vector(name))):
+            return lines
+        known = [*HARMS, *FAMILIES]
+        for draft in self._drafts():
+            known += (
+                *with_large_vectors(draft.name).vectors,
+                *(each.id for each in catalogue(draft.name)),
+                *draft.rules,
+            )
+        where = f" in {get_draft(self._draft).name}" if self._draft else ""
+        hint = did_you_mean(name, known)
+        raise SetupError(f"there is no gap, vector, section, requirement or rule {quote(name)}{where}{hint}")
 
+    def _drafts(self) -> Iterator[Draft]:
+        """Where a name is looked for. They are loaded one by one, as most names are in the first."""
+        if self._draft:
+            yield get_draft(self._draft)
+            return
+        first = self._run.drafts if self._results else ()
+        yield from map(get_draft, dict.fromkeys((*first, DEFAULT_DRAFT, *revision_names())))
+        yield from extension_drafts()
 
-def _requirements(draft: Draft, style: Style) -> Iterator[str]:
-    rows = [
-        (each.sections[0], each.id, each.level, ",".join(each.roles), "untestable" * bool(each.untestable), each.text)
-        for each in catalogue(draft.name)
-    ]
-    if not rows:
-        return iter([NO_CATALOGUE.format(draft.name)])
-    return style.table("<<<<<<", [("section", "requirement", "level", "binds", "", ""), *rows])
+    @cached_property
+    def _run(self) -> "StoredRun":
+        return self._stored()
+
+    def _stored(self, gap: str = "") -> "StoredRun":
+        from conformance.cli.explain_run import StoredRun
+
+        return StoredRun(self._results, gap, self._style)
+
+    def _rule(self, draft: Draft) -> Iterator[str]:
+        if requirement := next((each for each in catalogue(draft.name) if each.id == self._name), None):
+            return rule_page.requirement_page(draft, requirement, self._style)
+        rules = [draft.rules[rule] for rule in fnmatch.filter(draft.rules, self._name)]
+        if len(rules) == 1:
+            return rule_page.rule_page(draft, rules[0], self._style)
+        return rule_page.rule_list(rules, self._style) if rules else iter(())
+
+    def _vector(self, draft: Draft) -> Iterator[str]:
+        vectors = with_large_vectors(draft.name)
+        if vector := vectors.vectors.get(self._name):
+            yield from vector_page(draft.name, vector, vectors.logged_data(vector.id), self._style)
+            yield from self._run.results_on(draft.name, vector.id) if self._results else ()
+
+    def _section(self, section: str) -> Iterator[str]:
+        draft = next(self._drafts())
+        if section not in draft.outline:
+            holder = max((each for each in draft.outline if section.startswith(f"{each}.")), key=len, default=None)
+            hint = f"; did you mean {holder}?" if holder else ""
+            raise SetupError(f"{draft.name} has no section {section} that we describe{hint}")
+        yield from rule_page.section_page(draft, section, self._style)
+        yield from self._run.gaps_in_section(draft.name, section) if self._results else ()

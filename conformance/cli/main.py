@@ -26,7 +26,7 @@ COMMANDS = {
     "adapter": "scaffold, check or list adapters",
     "spec": "check a draft against itself and against the field",
     "migrate": "upgrade older documents to core-04 or core-05",
-    "explain": "show a rule with a good and a bad example, or list the rules",
+    "explain": "show a gap, a vector, a section or a rule, or list the rules",
     "vectors": "list or export the golden vectors",
 }
 

@@ -16,7 +16,7 @@ from conformance.results.view import View, views_of
 from conformance.util import files, stored
 from conformance.util.errors import SetupError
 
-_DEFAULT_PARENT = Path("reports")
+DEFAULT_PARENT = Path("reports")
 _GAPS = "gaps"
 _EARLIER = "earlier"
 # Each name that a run writes, with the file whose first bytes show that it is ours.
@@ -28,7 +28,7 @@ def claimed(folder: Path | None) -> Iterator[Path]:
     """A new folder or the given one, which no other run can use until the block ends."""
     if folder and folder.exists() and not folder.is_dir():
         raise SetupError(f"{folder} is not a folder")
-    folder = folder or _new_folder(_DEFAULT_PARENT)
+    folder = folder or _new_folder(DEFAULT_PARENT)
     folder.mkdir(parents=True, exist_ok=True)
     if sys.platform == "win32":
         # Windows itself refuses to move the open log of another run.

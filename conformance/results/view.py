@@ -1,5 +1,6 @@
 """One implementation in one run, with all that is computed from its results. Every report is made from this."""
 
+import fnmatch
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
@@ -10,6 +11,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from conformance.drafts import DEFAULT_DRAFT
+from conformance.drafts.catalogue import Requirement
 from conformance.drafts.draft import section_order
 from conformance.drafts.model import SEVERITIES
 from conformance.drafts.registry import revision_names
@@ -272,6 +274,13 @@ class View:
     def coverage(self) -> dict[str, list[Coverage]]:
         """The status of each requirement, by draft."""
         return {draft: coverage(draft, self.results, self.placed_gaps) for draft in self.drafts}
+
+    def requirements_of(self, gap: Gap) -> list[Requirement]:
+        """Those that the gap counts against, or else those that its rules stand for."""
+        known = self.coverage.get(gap.draft, [])
+        against = [each.requirement for each in known if any(other.id == gap.id for other in each.gaps)]
+        by_rule = (each.requirement for each in known)
+        return against or [each for each in by_rule if any(fnmatch.filter(gap.rules, rule) for rule in each.rules)]
 
     @cached_property
     def own(self) -> OwnVectors:

@@ -1,0 +1,44 @@
+"""The pages of `explain` that are about a run: one gap, a list of gaps, and the results on one vector."""
+
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from conformance.extensions.discovery import known_draft
+from conformance.reports.gap_lines import short_gap, whole_gap
+from conformance.reports.rule_page import requirement_line
+from conformance.reports.style import Style
+from conformance.results.gaps import Gap
+from conformance.results.view import View
+from conformance.util.text import counted
+
+# More of a gap's vectors than this are counted and not named.
+_NAMED = 20
+
+
+def gap_page(view: View, gap: Gap, folder: Path, style: Style) -> Iterator[str]:
+    yield style(f"{view.label}, in {folder}", "dim")
+    yield from (*whole_gap(view, gap, folder, style), "")
+    draft, requirements = known_draft(gap.draft), view.requirements_of(gap)
+    for requirement in requirements:
+        yield from style.wrap(requirement_line(requirement), indent=2)
+    if rule := draft and draft.rules.get(next(iter(gap.rules), "")):
+        yield from style.wrap(f"Rule {rule.id}: {rule.text}", indent=2)
+    elif not requirements:
+        yield from style.wrap(f"It rests on this section, and on what `{gap.operation}` has to do (docs/grading.md).")
+    if draft:
+        yield style(f"{draft.name} §{gap.section}: {draft.link(gap.section)}")
+    more = f", and {len(gap.vectors) - _NAMED:,} more" if gap.vectors[_NAMED:] else ""
+    yield from style.wrap(f"Vectors: {', '.join(gap.vectors[:_NAMED])}{more}", indent=2, most=_NAMED + 1)
+
+
+def gap_list(view: View, gaps: Sequence[Gap], what: str, style: Style) -> Iterator[str]:
+    cleared = f"; their fixes would clear {counted(view.fixes.clears(gaps), 'vector')}" if gaps else ""
+    yield from style.wrap(f"{view.label}: {counted(len(gaps), 'gap')} {what}{cleared}", "bold")
+    yield from (line for gap in gaps for line in short_gap(gap, style, 4, view.tested_drafts[0]))
+
+
+def results_on(view: View, draft: str, vector: str, style: Style) -> Iterator[str]:
+    gaps = {gap.id: gap for gap in view.gaps}
+    for result in (each for each in view.results if (each.draft, each.vector) == (draft, vector)):
+        yield style(f"{view.label} in {result.operation}: {result.status}", "bold")
+        yield from (line for gap in view.gaps_of(result) for line in short_gap(gaps[gap.id], style, 4, draft))
