@@ -21,7 +21,6 @@ from conformance.reports.vector_page import vector_page
 from conformance.results.families import FAMILIES
 from conformance.util.errors import SetupError
 from conformance.util.text import did_you_mean, quote
-from conformance.vectors.sets import with_large_vectors
 
 if TYPE_CHECKING:
     from conformance.cli.explain_run import StoredRun
@@ -64,10 +63,10 @@ class _Explainer:
             return list(self._stored(gap[1]).gap(gap[1]))
         if section := _SECTION.fullmatch(name):
             return list(self._section(section[1].upper()))
-        # A rule and one of its vectors can have the same name. Only then are the other drafts' vectors not searched.
         for draft in self._drafts():
             if lines := list(self._rule(draft)):
-                vector = list(self._vector(draft))
+                # A rule and one of its vectors can have the same name.
+                vector = [] if "*" in name else list(self._vector(draft))
                 return [*lines, "", *vector] if vector else lines
         for draft in self._drafts():
             if lines := list(self._vector(draft)):
@@ -77,7 +76,7 @@ class _Explainer:
         known = [*HARMS, *FAMILIES]
         for draft in self._drafts():
             known += (
-                *with_large_vectors(draft.name).vectors,
+                *rule_page.vectors_of(draft).vectors,
                 *(each.id for each in catalogue(draft.name)),
                 *draft.rules,
             )
@@ -112,7 +111,7 @@ class _Explainer:
         return rule_page.rule_list(rules, self._style) if rules else iter(())
 
     def _vector(self, draft: Draft) -> Iterator[str]:
-        vectors = with_large_vectors(draft.name)
+        vectors = rule_page.vectors_of(draft)
         if vector := vectors.vectors.get(self._name):
             yield from vector_page(draft.name, vector, vectors.logged_data(vector.id), self._style)
             yield from self._run.results_on(draft.name, vector.id) if self._results else ()
@@ -122,6 +121,6 @@ class _Explainer:
         if section not in draft.outline:
             holder = max((each for each in draft.outline if section.startswith(f"{each}.")), key=len, default=None)
             hint = f"; did you mean {holder}?" if holder else ""
-            raise SetupError(f"{draft.name} has no section {section} that we describe{hint}")
+            raise SetupError(f"{draft.name} has no section {section} with rules or vectors{hint}")
         yield from rule_page.section_page(draft, section, self._style)
         yield from self._run.gaps_in_section(draft.name, section) if self._results else ()

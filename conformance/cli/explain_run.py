@@ -42,7 +42,7 @@ class StoredRun:
         """The gaps of a harm or of a family."""
         for view in self._views:
             yield from gap_list(
-                view, [gap for gap in view.gaps if name in (gap.harm, gap.family)], f"of {name}", self._style
+                view, [gap for gap in view.gaps if name in (gap.harm, gap.family)], f"under {name}", self._style
             )
 
     def gaps_in_section(self, draft: str, section: str) -> Iterator[str]:

@@ -139,7 +139,7 @@ WORDING = {
     "form.unopened": "hands back the {found} form, not the protected vCon",
     "form.verdict-only": "verifies the signature, but does not hand back the payload",
     "form.no-vcon": "hands back no vCon, not the protected vCon",
-    "form.outer-member": "hands back a member from outside the protected vCon",
+    "form.outer-member": "hands back, as part of the vCon, a member that no signature or encryption covers",
     "form.lost": "does not keep the {form} form",
     "form.added": "adds members to a signed or encrypted form: {names}",
     "form.altered": "alters the {form} form",

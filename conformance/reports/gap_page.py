@@ -3,7 +3,9 @@
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
+from conformance.drafts.catalogue import catalogue
 from conformance.extensions.discovery import known_draft
+from conformance.operations import OPERATIONS
 from conformance.reports.gap_lines import short_gap, whole_gap
 from conformance.reports.rule_page import requirement_line
 from conformance.reports.style import Style
@@ -24,7 +26,12 @@ def gap_page(view: View, gap: Gap, folder: Path, style: Style) -> Iterator[str]:
     if rule := draft and draft.rules.get(next(iter(gap.rules), "")):
         yield from style.wrap(f"Rule {rule.id}: {rule.text}", indent=2)
     elif not requirements:
-        yield from style.wrap(f"It rests on this section, and on what `{gap.operation}` has to do (docs/grading.md).")
+        role = OPERATIONS[gap.operation].role
+        yield from style.wrap(f"It rests on the duties of the {role} role (docs/roles.md), and on its section:")
+        related = [each for each in catalogue(draft.name) if gap.section in each.sections] if draft else []
+        # What a section requires of a writer also tells a reader what is valid.
+        for requirement in [each for each in related if role in each.roles] or related:
+            yield from style.wrap(f"  {requirement_line(requirement)}", indent=4)
     if draft:
         yield style(f"{draft.name} §{gap.section}: {draft.link(gap.section)}")
     more = f", and {len(gap.vectors) - _NAMED:,} more" if gap.vectors[_NAMED:] else ""

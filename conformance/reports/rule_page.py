@@ -17,6 +17,12 @@ from conformance.vectors.manifest import Vector
 from conformance.vectors.sets import VectorSet, golden_set, with_large_vectors
 
 
+def vectors_of(draft: Draft) -> VectorSet:
+    """A revision that is only a list of changes may have none."""
+    has_vectors = draft.extension or (bundled.VECTORS / draft.name).exists()
+    return with_large_vectors(draft.name) if has_vectors else VectorSet(draft, {}, {})
+
+
 def rule_page(draft: Draft, rule: Rule, style: Style) -> Iterator[str]:
     level = f"{rule.severity}, contested" if rule.contested else rule.severity
     yield f"{style(rule.id, 'bold')} ({style(level, rule.severity)})"
@@ -64,8 +70,7 @@ def requirement_page(draft: Draft, requirement: Requirement, style: Style) -> It
         yield f"Vectors: {', '.join(requirement.vectors)}"
     if requirement.untestable:
         yield f"Untestable: {requirement.why_untestable}"
-    # A revision that is only a list of changes may have no vectors.
-    if requirement.untestable or not (draft.extension or (bundled.VECTORS / draft.name).exists()):
+    if requirement.untestable or not vectors_of(draft).vectors:
         return
     (tests,) = (each for each in requirement_tests(draft) if each.requirement == requirement)
     for role, own in tests.by_role.items():
@@ -102,6 +107,6 @@ def section_page(draft: Draft, section: str, style: Style) -> Iterator[str]:
     ]
     for texts in filter(None, (requirements, sorted(rules))):
         yield from ("", *(line for text in texts for line in style.wrap(text, indent=2)))
-    if count := sum(within(each.section, section) for each in with_large_vectors(draft.name).vectors.values()):
+    if count := sum(within(each.section, section) for each in vectors_of(draft).vectors.values()):
         command = command_line(("vcon-conformance", "vectors", "list", "--draft", draft.name, "--section", section))
         yield from ("", style(f"{counted(count, 'vector')}: {command}"))

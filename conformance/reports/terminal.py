@@ -2,8 +2,9 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
+from typing import Literal
 
 from conformance.judge.harm import HARMS, MEANINGS, Harm
 from conformance.reports import counts, profile
@@ -20,11 +21,12 @@ from conformance.vectors.profiles import PROFILES
 
 # So many gaps get all the lines that their titles need.
 _FOREMOST = 3
-# The tables are left out if they leave no room for so many gaps of each implementation.
-_BEFORE_TABLES = 6
+# A layout is used only if it leaves room for so many gaps of each implementation.
+_LEAST = 6
 _LEGEND = "Gaps, worst first, each with the vectors that its fix alone clears and its id:"
 _SHARD = "This is one shard. The causes of refusals are settled when all are merged."
 
+_Layout = Literal["with tables", "by harm", "worst only"]
 # What a command adds to the report, given how many entries it may list. That is None if there is no limit.
 Addition = Callable[[int | None], Iterable[str]]
 
@@ -44,14 +46,17 @@ def render(
     ending = [*(style.wrap(_SHARD, "warning") if is_shard else ()), *_hints(views, folder, style)]
     ending.append(verdict_line(views, style))
 
-    def short(count: int, has_tables: bool) -> Iterator[str]:
+    def short(layout: _Layout, count: int) -> Iterator[str]:
         yield from (line for each in overviews for line in each.roles(count))
-        yield from (line for each in overviews for line in each.details(count, has_tables))
-        yield from ("", *added(count))
+        yield from ("", *style.wrap(_LEGEND, "dim")) if any(view.gaps for view in views) else ("",)
+        for each in overviews:
+            yield from (*lines, "") if (lines := each.details(layout, count)) else ()
+        yield from added(count)
 
     room = MOST_LINES - len(ending)
-    has_tables = len(list(short(_BEFORE_TABLES, True))) <= room
-    return [*fitting(lambda count: short(count, has_tables), style, room), *ending]
+    layouts: tuple[_Layout, ...] = ("with tables", "by harm")
+    layout = next((each for each in layouts if len(list(short(each, _LEAST))) <= room), "worst only")
+    return [*fitting(partial(short, layout), style, room), *ending]
 
 
 def verdict_line(views: Sequence[View], style: Style) -> str:
@@ -141,14 +146,14 @@ class _Overview:
         for note in list(scope_notes(view))[: count + 2]:
             yield from style.wrap(note, "warning", indent=2, most=3)
 
-    def details(self, count: int, has_tables: bool) -> Iterator[str]:
-        lines = list(self._by_harm(count) if self._is_alone else self._foremost(count))
-        yield from ("", *lines) if lines else ()
-        yield from self._tables if has_tables else ()
+    def details(self, layout: _Layout, count: int) -> list[str]:
+        lines = list(self._worst_only(count) if layout == "worst only" else self._by_harm(count))
+        if layout == "with tables" and self._table:
+            lines += [*[""] * bool(lines), *self._table]
+        return lines if self._is_alone or not lines else [self._style.fit(_heading(self._view), "bold"), *lines]
 
     def _by_harm(self, count: int) -> Iterator[str]:
         chosen = sorted(self._harmful[:count], key=worst_first)
-        yield from self._style.wrap(_LEGEND, "dim") if self._view.gaps else ()
         for harm in HARMS:
             if gaps := [gap for gap in self._harmful if gap.harm == harm]:
                 shown = [gap for gap in chosen if gap.harm == harm]
@@ -162,8 +167,8 @@ class _Overview:
         return self._style.wrap(f"{harm}: {MEANINGS[harm]} ({figures})", "bold", indent=2)
 
     def _gap(self, gap: Gap) -> list[str]:
-        # A title needs more lines in a narrow terminal.
-        lines = 240 // self._style.width + 1 if gap in self._harmful[:_FOREMOST] else 2
+        # The room for a title is counted in characters, so a narrow terminal gives it more lines.
+        lines = (320 if gap in self._harmful[:_FOREMOST] else 160) // self._style.width
         return short_gap(gap, self._style, max(lines, 2), self._view.tested_drafts[0])
 
     def _leniency(self, count: int) -> Iterator[str]:
@@ -177,23 +182,17 @@ class _Overview:
             else:
                 yield from style.wrap(f"  {family.words}", indent=4, tail=f"clears {family.clears:,}  {family.key}")
 
-    def _foremost(self, count: int) -> Iterator[str]:
-        """Among several implementations there is room for the worst gaps of each, and the rest are counted."""
-        view, style, shown = self._view, self._style, sorted(self._harmful[:count], key=worst_first)
-        if count and view.gaps:
-            rest = Counter(gap.harm for gap in view.gaps if gap not in shown)
-            yield style.fit(_heading(view), "bold")
-            yield from (line for gap in shown for line in short_gap(gap, style, draft=view.tested_drafts[0]))
-            if rest:
-                figures = ", ".join(f"{number:,} {harm}" for harm, number in rest.items())
-                yield style.fit(f"  not shown: {figures}", "dim")
+    def _worst_only(self, count: int) -> Iterator[str]:
+        """Without a heading for each harm, all errors come before the warnings."""
+        view, style = self._view, self._style
+        shown = sorted(self._harmful[:count], key=lambda gap: (gap.severity != "error", worst_first(gap)))
+        yield from (line for gap in shown for line in short_gap(gap, style, draft=view.tested_drafts[0]))
+        if count and (rest := Counter(gap.harm for gap in view.gaps if gap not in shown)):
+            yield style.fit(f"  not shown: {', '.join(f'{number:,} {harm}' for harm, number in rest.items())}", "dim")
 
     @cached_property
-    def _tables(self) -> list[str]:
+    def _table(self) -> list[str]:
         view, style = self._view, self._style
         if chosen := view.run.header.selection.profile:
-            return ["", *profile.render(PROFILES[chosen], view, style, is_short=True)]
-        # Without gaps to head it, a table among others needs the name of its implementation.
-        heading = [] if self._is_alone or view.gaps else [style.fit(_heading(view), "bold")]
-        tables = [line for draft in view.tested_drafts[:1] for line in counts.by_chapter(view, draft, style)]
-        return ["", *heading, *tables] if tables else []
+            return list(profile.render(PROFILES[chosen], view, style, is_short=True))
+        return [line for draft in view.tested_drafts[:1] for line in counts.by_chapter(view, draft, style)]

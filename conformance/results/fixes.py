@@ -7,14 +7,15 @@ from conformance.drafts.model import SEVERITIES
 from conformance.judge.faults import FAILURES, Fault
 from conformance.results.gaps import Gap
 from conformance.results.log import Result, Run, Test
-from conformance.vectors.derived import is_narrowed
 
 
 class Fixes:
     """Counts vectors by their ids, so one that is cleared in several operations or drafts counts once."""
 
-    def __init__(self, run: Run, results: Iterable[Result], shown: Mapping[Test, Sequence[tuple[Gap, Fault]]]) -> None:
+    def __init__(self, run: Run, results: Sequence[Result], shown: Mapping[Test, Sequence[tuple[Gap, Fault]]]) -> None:
         self._shown = shown
+        # A document that shrinking made can show a gap, but is in no count.
+        self._counted = {result.test for result in results}
         # The vectors that have no verdict, under the test of their twin.
         self._waiting: dict[Test, list[str]] = defaultdict(list)
         for result in results:
@@ -30,7 +31,7 @@ class Fixes:
             weights = [(SEVERITIES.index(fault.severity), gap.id in ids) for gap, fault in self._shown[test]]
             return min(weights)[1]
 
-        return len({test[2] for test in _tests(gaps) if not is_narrowed(test[2]) and is_cleared(test)})
+        return len({test[2] for test in _tests(gaps) & self._counted if is_cleared(test)})
 
     def hides(self, gaps: Sequence[Gap]) -> int:
         """How many vectors have no verdict because these gaps alone turn their twin away."""

@@ -1,5 +1,4 @@
 import json
-import shlex
 
 import conformance
 from conformance.generation.recipes import recipe_for
@@ -38,7 +37,7 @@ def test_a_refused_conversation_is_narrowed_to_a_small_document_and_its_twin(tmp
     assert (gap.section, gap.message) == ("4.3.16", "refuses dialog.message_id together with subject (§4.1.7)")
     assert len(small.data) < 400 and not conformance.validate(small.data).findings
     assert not in_a_conversation(json.loads(run.inputs[gap.draft, small.vector.twin].data))
-    assert shlex.split(gap.command)[-1].startswith("conversation.") and shlex.split(gap.command)[-1] in gap.vectors
+    assert "conversation." in gap.command and "~narrowed" not in gap.command
     assert summarise(read_run(tmp_path)).implementations[0].gaps == [gap]
 
 

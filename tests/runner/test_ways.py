@@ -1,6 +1,8 @@
 """Each of a library's several ways of doing one thing is judged, and none hides behind another."""
 
 import json
+import shlex
+from fnmatch import fnmatchcase
 
 import msgspec
 import pytest
@@ -34,7 +36,7 @@ def test_a_fault_of_one_way_is_a_gap_that_names_it_and_fails_the_role_and_the_ga
 
     (gap,) = errors(view)
     assert gap.message.startswith("by way of loadFile, ")
-    assert gap.command.endswith("~loadfile'")
+    assert all(any(fnmatchcase(name, word) for word in shlex.split(gap.command)) for name in gap.vectors)
     assert [each.verdict for each in view.roles if each.role == "store"] == ["failed"]
     assert changes_since(RunPast(run(faithful, faithful), set()), view).regressed
 
