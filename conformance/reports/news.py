@@ -8,10 +8,10 @@ from conformance.reports.gap_lines import excerpt_of
 from conformance.results.baseline import KnownGap
 from conformance.results.families import FAMILIES, in_words
 from conformance.results.gaps import Gap
-from conformance.results.gaps import _command as vector_command
 from conformance.results.gate import Example, Gate, GateResult
 from conformance.results.news import TOPICS, News, Topic
 from conformance.results.past import Withdrawal
+from conformance.results.repeating import vector_command
 from conformance.util.text import counted, shorten
 
 HEADINGS: dict[Topic, str] = {
