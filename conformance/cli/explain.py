@@ -21,6 +21,7 @@ from conformance.reports.vector_page import vector_page
 from conformance.results.families import FAMILIES
 from conformance.util.errors import SetupError
 from conformance.util.text import did_you_mean, quote
+from conformance.vectors.sets import with_large_vectors
 
 if TYPE_CHECKING:
     from conformance.cli.explain_run import StoredRun
@@ -76,7 +77,7 @@ class _Explainer:
         known = [*HARMS, *FAMILIES]
         for draft in self._drafts():
             known += (
-                *rule_page.vectors_of(draft).vectors,
+                *with_large_vectors(draft).vectors,
                 *(each.id for each in catalogue(draft.name)),
                 *draft.rules,
             )
@@ -111,7 +112,7 @@ class _Explainer:
         return rule_page.rule_list(rules, self._style) if rules else iter(())
 
     def _vector(self, draft: Draft) -> Iterator[str]:
-        vectors = rule_page.vectors_of(draft)
+        vectors = with_large_vectors(draft)
         if vector := vectors.vectors.get(self._name):
             yield from vector_page(draft.name, vector, vectors.logged_data(vector.id), self._style)
             yield from self._run.results_on(draft.name, vector.id) if self._results else ()

@@ -10,17 +10,10 @@ from conformance.drafts.rulings import ruling_on
 from conformance.reports.style import Style
 from conformance.reports.vector_page import document_lines
 from conformance.results.requirement_tests import requirement_tests
-from conformance.util import bundled
 from conformance.util.shell import command_line
 from conformance.util.text import counted
 from conformance.vectors.manifest import Vector
 from conformance.vectors.sets import VectorSet, golden_set, with_large_vectors
-
-
-def vectors_of(draft: Draft) -> VectorSet:
-    """A revision that is only a list of changes may have none."""
-    has_vectors = draft.extension or (bundled.VECTORS / draft.name).exists()
-    return with_large_vectors(draft.name) if has_vectors else VectorSet(draft, {}, {})
 
 
 def rule_page(draft: Draft, rule: Rule, style: Style) -> Iterator[str]:
@@ -70,7 +63,7 @@ def requirement_page(draft: Draft, requirement: Requirement, style: Style) -> It
         yield f"Vectors: {', '.join(requirement.vectors)}"
     if requirement.untestable:
         yield f"Untestable: {requirement.why_untestable}"
-    if requirement.untestable or not vectors_of(draft).vectors:
+    if requirement.untestable:
         return
     (tests,) = (each for each in requirement_tests(draft) if each.requirement == requirement)
     for role, own in tests.by_role.items():
@@ -107,6 +100,6 @@ def section_page(draft: Draft, section: str, style: Style) -> Iterator[str]:
     ]
     for texts in filter(None, (requirements, sorted(rules))):
         yield from ("", *(line for text in texts for line in style.wrap(text, indent=2)))
-    if count := sum(within(each.section, section) for each in vectors_of(draft).vectors.values()):
+    if count := sum(within(each.section, section) for each in with_large_vectors(draft).vectors.values()):
         command = command_line(("vcon-conformance", "vectors", "list", "--draft", draft.name, "--section", section))
         yield from ("", style(f"{counted(count, 'vector')}: {command}"))

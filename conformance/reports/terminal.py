@@ -55,7 +55,7 @@ def render(
 
     room = MOST_LINES - len(ending)
     layouts: tuple[_Layout, ...] = ("with tables", "by harm")
-    layout = next((each for each in layouts if len(list(short(each, _LEAST))) <= room), "worst only")
+    layout: _Layout = next((each for each in layouts if len(list(short(each, _LEAST))) <= room), "worst only")
     return [*fitting(partial(short, layout), style, room), *ending]
 
 

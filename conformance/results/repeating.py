@@ -108,7 +108,7 @@ def with_commands(run: Run, claims: Implementation, results: Sequence[Result], s
 def vector_command(run: Run, claims: Implementation, result: Result) -> str:
     """The command that repeats one result, and exits with 1 if that has an error."""
     vector = glob.escape(before_diagnosis(result.vector))
-    options = ["--draft", result.draft, "--operation", result.operation, "--vector", vector]
+    options = [*_draft_options(run, [result.draft]), "--operation", result.operation, "--vector", vector]
     return _command(run, claims, options, result.outcome == "timeout")
 
 
@@ -117,6 +117,12 @@ def _command(run: Run, claims: Implementation, options: list[str], has_hung: boo
     options = [*options, *_each("--vectors", header.vector_folders), *_each("--extension", header.extension_folders)]
     options += ["--timeout", f"{header.timeout:g}"] * has_hung
     return command_line(["vcon-conformance", "run", claims.adapter, *header.python_options, *options, *last])
+
+
+def _draft_options(run: Run, drafts: Iterable[str]) -> Iterator[str]:
+    """A revision that came from a file of changes is named by that file."""
+    paths = {each.name: each.path for each in run.header.proposals}
+    return _each("--draft", (paths.get(name) or name for name in drafts))
 
 
 def _each(option: str, values: Iterable[str]) -> Iterator[str]:
@@ -153,7 +159,7 @@ class _CommandWriter:
                 break
         _, options, selected, others = min(choices, key=lambda each: each[0])
         answers = self._answers(selected, _sort(lead), {each.test for each in shown})
-        options = [*_each("--draft", drafts), *_each("--operation", operations), *options]
+        options = [*_draft_options(self._run, drafts), *_each("--operation", operations), *options]
         check, has_hung = GapCheck(lead.id, _sort(lead), answers, others), any(r.outcome == "timeout" for r in shown)
         return _command(self._run, self._claims, options, has_hung, ("--gap", str(check)))
 

@@ -22,9 +22,9 @@ from conformance.results.view import views_of
 from conformance.runner.plan import Plan
 from conformance.vectors.selection import Selection
 from tests.miniatures import driven, target
+from tests.snapshots import assert_snapshot
 from tests.stored_runs import SHOWN, hostile
 
-SNAPSHOTS = Path(__file__).with_name("gate_snapshots")
 VECTORS = ("vcon.subject.plain", "vcon.subject.empty", "party.name.plain", "base.minimal")
 
 
@@ -79,7 +79,7 @@ def test_snapshots(name, before, after):
     text = "\n".join([*printed(outcome), "-" * 20, annotations.render(views, outcome) + "-" * 20, page, ""])
     for gap in views[0].gaps:
         text = text.replace(gap.command, "COMMAND").replace(str(Path("out", gap.input)), f"out/{gap.input}")
-    assert text == (SNAPSHOTS / f"{name}.txt").read_text("utf-8")
+    assert_snapshot(f"gate-{name}", text)
     assert outcome.passes == (name in ("green", "uncovered")) and len(printed(outcome)) < 30
 
 

@@ -1,4 +1,4 @@
-"""What a terminal shows. `UPDATE_SNAPSHOTS=1 pytest tests/reports/test_terminal.py` writes the snapshots anew."""
+"""What a terminal shows of a run, a fuzzing run and an event, and what `explain` adds."""
 
 import io
 import json
@@ -14,6 +14,7 @@ import pytest
 from rich.cells import cell_len
 
 from conformance.cli import fuzz
+from conformance.cli.main import main
 from conformance.interop import terminal as event_terminal
 from conformance.interop.event import Event, Score
 from conformance.interop.grid import Failure, Pairing
@@ -27,9 +28,9 @@ from conformance.runner.plan import Plan
 from conformance.vectors.selection import Selection
 from tests.miniatures import driven, reader, target
 from tests.small_suite import command  # noqa: F401
+from tests.snapshots import SNAPSHOTS, assert_snapshot
 from tests.stored_runs import header, hostile, store
 
-SNAPSHOTS = Path(__file__).with_name("snapshots")
 OUT = Path("out")
 # Named one by one, so that a new vector moves no snapshot.
 VECTORS = """
@@ -112,11 +113,8 @@ def style(monkeypatch):
     return of_width
 
 
-def assert_snapshot(name, lines):
-    path, text = SNAPSHOTS / f"{name}.txt", "\n".join(lines).replace("\\", "/") + "\n"
-    if os.environ.get("UPDATE_SNAPSHOTS"):
-        path.write_text(text, "utf-8")
-    assert text == path.read_text("utf-8")
+def assert_lines(name, lines):
+    assert_snapshot(name, "\n".join(lines).replace(os.sep, "/") + "\n")
 
 
 def assert_fits(lines, width):
@@ -133,7 +131,7 @@ def assert_fits(lines, width):
     ],
 )
 def test_a_run(style, name, runs, width, verbosity):
-    assert_snapshot(name, terminal.render(views_of([each() for each in runs]), OUT, style(width), verbosity))
+    assert_lines(name, terminal.render(views_of([each() for each in runs]), OUT, style(width), verbosity))
 
 
 def test_verbose_has_every_gap_with_its_evidence_and_ends_with_the_verdict(style):
@@ -169,8 +167,8 @@ def test_a_break_in_a_line_makes_no_command_for_a_ci_runner(style):
 
 
 def test_an_event(style):
-    assert_snapshot("interop", event_terminal.render(event(3), OUT, style()))
-    assert_snapshot("interop-narrow", event_terminal.render(event(8), OUT, style(50)))
+    assert_lines("interop", event_terminal.render(event(3), OUT, style()))
+    assert_lines("interop-narrow", event_terminal.render(event(8), OUT, style(50)))
     assert event_terminal.render(event(3), OUT, style(), "quiet") == event_terminal.render(event(3), OUT, style())[-1:]
     assert_fits(event_terminal.render(event(40), OUT, style()), 80)
 
@@ -181,7 +179,7 @@ def test_fuzzing(command, monkeypatch):  # noqa: F811
     short, quiet = (command("fuzz", *doubles, "--count", 6, "--out", OUT, *more) for more in ((), ("--quiet",)))
     assert_fits(short.out.splitlines(), 80)
     assert "    careful: keeps it intact" in short.out.splitlines()
-    assert_snapshot("fuzz-ending", short.out.splitlines()[-6:])
+    assert_lines("fuzz-ending", short.out.splitlines()[-6:])
     assert (short.status, quiet.status, len(quiet.out.splitlines())) == (1, 1, 2)
 
 
@@ -233,10 +231,10 @@ def gap_id(pointer):
 
 def test_explain_a_gap_a_family_and_a_vector(explain):
     critical = views_of([sloppy()])[0].gaps[0].id
-    assert_snapshot("explain-gap", explain(critical).out.splitlines())
+    assert_lines("explain-gap", explain(critical).out.splitlines())
     assert explain(critical[:5].upper(), "reports/whole").out == explain(critical).out
-    assert_snapshot("explain-family", explain("type-checks").out.splitlines())
-    assert_snapshot("explain-vector", explain("party.org.plain", "reports/whole").out.splitlines())
+    assert_lines("explain-family", explain("type-checks").out.splitlines())
+    assert_lines("explain-vector", explain("party.org.plain", "reports/whole").out.splitlines())
 
 
 def test_explain_a_section(explain):
@@ -255,9 +253,11 @@ def test_explain_suggests_what_was_meant(explain):
         assert (done.status, done.out) == (2, "") and done.err.endswith(f"did you mean {meant}?\n")
 
 
-def test_a_badge_of_several_drafts_names_one_and_its_roles(command):  # noqa: F811
+def test_a_badge_of_several_drafts_names_one_and_its_roles(tmp_path, capsys):
     wide = target(claims={"drafts": ("0.0.2", "core-02")}, roundtrip=lambda data: data)
     run = driven(Plan([wide]), large=True)
-    badge = ElementTree.fromstring(command("report", store(run, OUT), "--format", "badge").out)
+    assert main(["report", str(store(run, tmp_path)), "--format", "badge"]) == 0
+    badge = ElementTree.fromstring(capsys.readouterr().out)
     texts = [element.text for element in badge.iter("{http://www.w3.org/2000/svg}text")]
-    assert texts[1] in ("vCon 0.0.2", "vCon core-02") and texts[2] == "fails as store" and "drafts" not in "".join(texts)
+    assert texts[1] in ("vCon 0.0.2", "vCon core-02") and texts[2] == "fails as store"
+    assert "drafts" not in "".join(texts)
