@@ -123,5 +123,5 @@ class _Explainer:
             holder = max((each for each in draft.outline if section.startswith(f"{each}.")), key=len, default=None)
             hint = f"; did you mean {holder}?" if holder else ""
             raise SetupError(f"{draft.name} has no section {section} with rules or vectors{hint}")
-        yield from rule_page.section_page(draft, section, self._style)
+        yield from rule_page.section_page(draft, self._draft or draft.name, section, self._style)
         yield from self._run.gaps_in_section(draft.name, section) if self._results else ()

@@ -88,8 +88,8 @@ def requirement_list(draft: Draft, style: Style) -> Iterator[str]:
     return style.table("<<<<<<", [("section", "requirement", "level", "binds", "", ""), *rows])
 
 
-def section_page(draft: Draft, section: str, style: Style) -> Iterator[str]:
-    """The section's own requirements and rules. Its subsections are only named."""
+def section_page(draft: Draft, named: str, section: str, style: Style) -> Iterator[str]:
+    """The section's own requirements and rules. `named` is what `--draft` takes for the draft."""
     yield style(f"{draft.name} §{section}: {draft.outline[section]}", "bold")
     yield style(draft.link(section))
     inner = sorted((each for each in draft.outline if each.rpartition(".")[0] == section), key=section_order)
@@ -101,5 +101,5 @@ def section_page(draft: Draft, section: str, style: Style) -> Iterator[str]:
     for texts in filter(None, (requirements, sorted(rules))):
         yield from ("", *(line for text in texts for line in style.wrap(text, indent=2)))
     if count := sum(within(each.section, section) for each in with_large_vectors(draft).vectors.values()):
-        command = command_line(("vcon-conformance", "vectors", "list", "--draft", draft.name, "--section", section))
+        command = command_line(("vcon-conformance", "vectors", "list", "--draft", named, "--section", section))
         yield from ("", style(f"{counted(count, 'vector')}: {command}"))

@@ -259,5 +259,5 @@ def test_a_badge_of_several_drafts_names_one_and_its_roles(tmp_path, capsys):
     assert main(["report", str(store(run, tmp_path)), "--format", "badge"]) == 0
     badge = ElementTree.fromstring(capsys.readouterr().out)
     texts = [element.text for element in badge.iter("{http://www.w3.org/2000/svg}text")]
-    assert texts[1] in ("vCon 0.0.2", "vCon core-02") and texts[2] == "fails as store"
+    assert texts[1:3] == ["vCon 0.0.2", "conforms as store"]
     assert "drafts" not in "".join(texts)
