@@ -18,16 +18,19 @@ from conformance.util import pointers
 from conformance.util.errors import LimitError
 from conformance.util.shell import command_line
 from conformance.util.streams import GZIP_ERRORS, inflating, read_limited, read_line
-from conformance.validator.sources import STDIN
+from conformance.validator.sources import MEMBER_MARK, STDIN
 
-_PART = re.compile(r"(.*)(?::(\d+)|#(/\d+))", re.DOTALL)
+# What can follow the path in the name of a document: a member of an archive, a line and a pointer.
+_PART = re.compile(rf"{MEMBER_MARK}(?P<member>.+)|(?::(?P<line>\d+))?(?:#(?P<element>/.*))?", re.DOTALL)
 
 
 class _Source(NamedTuple):
     path: str
-    # The document's line in JSON Lines, or its pointer in an array of documents.
+    # The document's line in JSON Lines, or its pointer in an array or a wrapper.
     line: int = 0
     element: str = ""
+    # Its name in an archive, where code scanning can only point at the archive.
+    member: str = ""
 
 
 def start_log() -> SarifLog:
@@ -46,14 +49,14 @@ def alerts_of(report: Report) -> bytes:
 
 def _alert(finding: Finding, source: _Source, uri: str, positions: Positions | None) -> Alert:
     place = (finding.pointer or "(document)") + (f" in {finding.within}" if finding.within else "")
-    line = source.line or 1
+    line, member = source.line or 1, f"{source.member}: " * bool(source.member)
     return Alert(
         finding.rule,
         finding.severity,
-        f"{place}: {finding.message} ({finding.draft} §{finding.section})",
+        f"{member}{place}: {finding.message} ({finding.draft} §{finding.section})",
         uri,
         _region(finding, source, positions) if positions else Region(line, 1, line, 1),
-        source.element + finding.within + finding.pointer,
+        (f"{line}: " if source.line else member) + source.element + finding.within + finding.pointer,
         finding.waived,
         {"draft": finding.draft, "section": finding.section},
     )
@@ -81,13 +84,15 @@ def broken_rules(tally: Tally, chosen: str | None) -> Iterator[AlertRule]:
 
 
 def _source_of(name: str) -> _Source:
-    part = None if os.path.exists(name) else _PART.fullmatch(name)
-    return _Source(part[1], int(part[2] or 0), part[3] or "") if part else _Source(name)
+    for cut in (len(name), *(mark.start() for mark in re.finditer("[!:#]", name))):
+        if (part := _PART.fullmatch(name, cut)) and (name[:cut] == STDIN or os.path.exists(name[:cut])):
+            return _Source(name[:cut], int(part["line"] or 0), part["element"] or "", part["member"] or "")
+    return _Source(name)
 
 
 def _positions(source: _Source) -> Positions | None:
     """Read a file with findings a second time, to find their lines. None for a pipe, which is read only once."""
-    if source.path != STDIN and os.path.isfile(source.path):
+    if source.path != STDIN and not source.member and os.path.isfile(source.path):
         with suppress(OSError, LimitError, *GZIP_ERRORS):
             return _reread(source.path).line(source.line) if source.line else _reread(source.path).whole
     return None

@@ -10,10 +10,15 @@ LAYERS = 16
 SIGNATURES = 32
 RECIPIENTS = 256
 CERTIFICATES = 16
+# One zip archive. It can inflate to DOCUMENT_BYTES and this many times its own size.
+ARCHIVE_MEMBERS = 100_000
+ARCHIVE_LIST_BYTES = 32 * MIB
+ARCHIVE_INFLATION = 100
 # One external file fetched over HTTPS.
 FETCH_BYTES = 2048 * MIB
 FETCH_SECONDS = 60.0
 FETCH_REDIRECTS = 5
+FETCH_REPEATS = 4
 # What GitHub's code scanning takes in one upload, and in one result.
 SARIF_RESULTS = 25_000
 SARIF_GZIP_BYTES = 10_000_000

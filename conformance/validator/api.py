@@ -109,10 +109,11 @@ def make_validator(**options: Unpack[Options]) -> Validator:
 def validate_file(
     validator: Validator, file: str | Unreadable, passed_over: PassedOver | None = None
 ) -> Iterator[Report]:
-    for item in read_documents(file, passed_over):
+    for item in read_documents(file, passed_over, with_content=True):
         if not isinstance(item, Unreadable):
             try:
-                yield validator.validate(item.data, item.source)
+                chosen = validator.with_content(item.content) if item.content else validator
+                yield chosen.validate(item.data, item.source)
                 continue
             except LimitError as error:
                 item = Unreadable(item.source, str(error))

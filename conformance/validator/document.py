@@ -1,6 +1,7 @@
 """Validating one document in any form."""
 
 from collections.abc import Iterable
+from copy import copy
 from fnmatch import filter as matching
 
 from conformance.documents.findings import Finding, Report, worded
@@ -19,7 +20,7 @@ from conformance.util.streams import check_size
 from conformance.util.text import did_you_mean, quote
 from conformance.validator.compiler import compile_checks
 from conformance.validator.extensions import check_extensions
-from conformance.validator.external import ContentSource, check_content
+from conformance.validator.external import ContentSource, check_content, first_at_hand
 from conformance.validator.pairs import Prior, check_pair, read_prior
 from conformance.validator.relations.top_level import names_in
 from conformance.validator.revisions import compare_revisions, later_revisions_shown_by
@@ -71,6 +72,12 @@ class Validator:
         elif report.findings and report.findings[-1].rule != _NOT_A_VCON:
             compare_revisions(report, self._draft_for(value).revision, value)
         return report
+
+    def with_content(self, source: ContentSource) -> "Validator":
+        """A validator that looks for content in `source` first."""
+        other = copy(self)
+        other._content = first_at_hand(source, self._content)
+        return other
 
     def open(self, data: bytes) -> Opened:
         return open_layers(data, self._keyring)

@@ -2,8 +2,8 @@
 
 import io
 import wave
-from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, contextmanager, suppress
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
 from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
@@ -24,14 +24,42 @@ class Unavailable(Exception):
     """Content cannot be had. The message says why, and never repeats the URL, which can hold credentials."""
 
 
+class NotAtHand(Exception):
+    """A source does not have the content and need not have it, so the hash is left unchecked."""
+
+
+class ContentName(NamedTuple):
+    """All that a vCon says by which its content can be found."""
+
+    url: str
+    filename: str | None
+    tokens: Sequence[str]
+
+
 class Content(NamedTuple):
     pieces: Iterator[bytes]
     # Whether a server sent it without saying what it is.
     lacks_type: bool = False
+    # Where a server sent it with a content coding, this reads it again without that.
+    decoded: Callable[[], Iterator[bytes]] | None = None
 
 
-# Opens the content for a URL and the object's `filename`.
-ContentSource = Callable[[str, str | None], AbstractContextManager[Content]]
+ContentSource = Callable[[ContentName], AbstractContextManager[Content]]
+
+
+def first_at_hand(first: ContentSource, second: ContentSource | None) -> ContentSource:
+    @contextmanager
+    def find(name: ContentName) -> Iterator[Content]:
+        with ExitStack() as stack:
+            try:
+                content = stack.enter_context(first(name))
+            except NotAtHand:
+                if second is None:
+                    raise
+                content = stack.enter_context(second(name))
+            yield content
+
+    return find
 
 
 def folder_source(folder: Path) -> ContentSource:
@@ -41,7 +69,8 @@ def folder_source(folder: Path) -> ContentSource:
     folder = folder.resolve()
 
     @contextmanager
-    def find(url: str, filename: str | None) -> Iterator[Content]:
+    def find(wanted: ContentName) -> Iterator[Content]:
+        url, filename, _ = wanted
         try:
             path = unquote(urlsplit(url).path).lstrip("/")
             candidates = ((folder / name).resolve() for name in (path, path.rpartition("/")[2], filename) if name)
@@ -88,9 +117,13 @@ def _check_external(doc: Inspection, at: str, value: JsonObject, owner: str, sou
     if not tokens or not isinstance(url, str) or not SYNTAXES["url"].accepts(url):
         return b""
     try:
-        with source(url, filename if isinstance(filename, str) else None) as content:
-            start = next(content.pieces, b"")
-            digests = Digests(tokens.values(), chain((start,), content.pieces))
+        with source(ContentName(url, filename if isinstance(filename, str) else None, [*tokens.values()])) as content:
+            start, wrong = _contradicted(tokens, content.pieces)
+            # The draft does not say whether the hash is taken before or after a content coding, so either will do.
+            if wrong and content.decoded:
+                start, wrong = min(_contradicted(tokens, content.decoded()), (start, wrong), key=lambda r: len(r[1]))
+    except NotAtHand:
+        return b""
     except Unavailable as reason:
         # An unredacted version need not be had, since the draft wants access to it restricted.
         if owner == "redacted":
@@ -103,10 +136,16 @@ def _check_external(doc: Inspection, at: str, value: JsonObject, owner: str, sou
     if content.lacks_type and owner in _HOLDERS.values() and value.get("mediatype") is None:
         rule = "analysis.mediatype.recommended" if owner == "analysis" else f"{owner}.mediatype.required"
         doc.report(rule, f"{at}/mediatype", "the server sends no Content-Type; add a mediatype")
-    wrong = [pointer for pointer, token in tokens.items() if digests.contradicts(token)]
     for pointer in wrong:
         doc.report(mismatch, pointer, "this is not the hash of the content; one of the two was altered")
     return b"" if wrong else start
+
+
+def _contradicted(tokens: dict[str, str], pieces: Iterator[bytes]) -> tuple[bytes, list[str]]:
+    """The start of some content, and the pointers of the hashes that are not its own."""
+    start = next(pieces, b"")
+    digests = Digests(tokens.values(), chain((start,), pieces))
+    return start, [pointer for pointer, token in tokens.items() if digests.contradicts(token)]
 
 
 def _inline_start(value: JsonObject) -> bytes:

@@ -2,6 +2,7 @@
 
 import codecs
 import os
+import re
 import sys
 from collections import Counter, deque
 from collections.abc import Callable, Iterable, Iterator
@@ -13,18 +14,35 @@ from typing import IO, Literal, NamedTuple, cast
 import msgspec
 
 from conformance.util import limits
-from conformance.util.errors import LimitError
+from conformance.util.errors import LimitError, SetupError
 from conformance.util.parsing import NotJson, is_wide, parse
 from conformance.util.stored import format_of
 from conformance.util.streams import GZIP_ERRORS, inflating, read_limited, read_line
 from conformance.util.text import counted, printable
+from conformance.validator.external import ContentSource
+from conformance.validator.wrappers import array_elements, wrapped_vcons
 
 STDIN = "-"
 _LINE_SUFFIXES = (".jsonl", ".ndjson")
 _SUFFIXES = (".vcon", ".json", *_LINE_SUFFIXES)
+_ENDINGS = f"{', '.join(_SUFFIXES)}, gzipped or not"
 # The size of the buffer. Naming it spares `open` a system call for each file.
 _BUFFER_BYTES = 1 << 16
 _MOST_NAMED = 3
+_BUNDLE_SUFFIX = ".vconz"
+_ZIP_STARTS = (b"PK\x03\x04", b"PK\x05\x06")
+# How the packed formats start that are not read. A tar archive has its mark after the first member's name.
+_OTHER_FORMATS = {
+    "a tar archive": rb"(?s:.{257})ustar(?:\x0000|  \x00)",
+    "a 7z archive": rb"7z\xbc\xaf",
+    "a RAR archive": rb"Rar!\x1a",
+    "packed with bzip2": rb"BZh\d",
+    "packed with xz": rb"\xfd7zXZ",
+    "packed with Zstandard": rb"\x28\xb5\x2f\xfd",
+}
+_READING_ERRORS = (*GZIP_ERRORS, OSError, SetupError)
+# Between the path of an archive and the name of a member, as in a jar: URL.
+MEMBER_MARK = "!/"
 
 # Told the path of something that is not read as a document, and the reason in a few words.
 PassedOver = Callable[[str, str], None]
@@ -34,8 +52,10 @@ class Document(NamedTuple):
     source: str
     data: bytes
     # What holds the document in its file. It is empty for a file that is one document.
-    container: Literal["", "lines", "array", "archive"] = ""
+    container: Literal["", "lines", "array", "wrapper", "archive"] = ""
     gzipped: bool = False
+    # The files of the bundle that the document is in.
+    content: ContentSource | None = None
 
 
 class Unreadable(NamedTuple):
@@ -76,7 +96,7 @@ def find_files(
         if first := next(found, None):
             yield from chain((first,), found)
         else:
-            yield Unreadable(path, f"the folder holds no file ending in {', '.join(_SUFFIXES)}, gzipped or not")
+            yield Unreadable(path, f"the folder holds no file ending in {_ENDINGS}, and no {_BUNDLE_SUFFIX} bundle")
 
 
 def _walk(top: str, passed_over: PassedOver) -> Iterator[str | Unreadable]:
@@ -100,8 +120,9 @@ def _walk(top: str, passed_over: PassedOver) -> Iterator[str | Unreadable]:
                 passed_over(entry.path, "hidden")
             elif not is_dangling and entry.is_dir():
                 (pending if entry.is_symlink() else subfolders).append(entry.path)
-            elif not entry.name.lower().removesuffix(".gz").endswith(_SUFFIXES):
-                passed_over(entry.path, "a dangling link" if is_dangling else "another ending")
+            elif not _has_ending(entry.name) and not entry.name.lower().endswith(_BUNDLE_SUFFIX):
+                reason = "a zip archive; name it to have it read" if entry.name.lower().endswith(".zip") else ""
+                passed_over(entry.path, "a dangling link" if is_dangling else reason or "another ending")
             elif is_dangling or entry.is_file():
                 # A dangling link with a vCon's name is a missing document, which reading it reports.
                 yield entry.path
@@ -110,41 +131,118 @@ def _walk(top: str, passed_over: PassedOver) -> Iterator[str | Unreadable]:
         pending.extendleft(reversed(subfolders))
 
 
-def read_documents(file: str | Unreadable, passed_over: PassedOver | None = None) -> Iterator[Document | Unreadable]:
-    """The documents of one file from `find_files`: one, JSON Lines or an array, each of which may be gzipped."""
+def _has_ending(name: str) -> bool:
+    return name.lower().removesuffix(".gz").endswith(_SUFFIXES)
+
+
+def read_documents(
+    file: str | Unreadable, passed_over: PassedOver | None = None, with_content: bool = False
+) -> Iterator[Document | Unreadable]:
+    """The documents of one file from `find_files`: one, JSON Lines, an array, a wrapper, or a zip archive of those.
+
+    With `with_content`, a document of a bundle comes with the bundle's files, which last until the next is asked for.
+    `passed_over` hears of what a file holds besides documents only once they all have been read.
+    """
     if isinstance(file, Unreadable) or (file == STDIN and sys.stdin is None):
         yield Unreadable(STDIN, "standard input is closed") if isinstance(file, str) else file
         return
     # Bytes of the name that are not UTF-8 become escapes, so that it can be written to a report.
     source = file if file.isascii() else os.fsencode(file).decode(errors="backslashreplace")
+    passed_over = passed_over or _ignore
     try:
         with open(sys.stdin.fileno() if file == STDIN else file, "rb", _BUFFER_BYTES, closefd=file != STDIN) as stream:
-            text = inflating(cast(BufferedReader, stream))
-            for item in _split(source, text, passed_over):
-                yield item if text is stream or isinstance(item, Unreadable) else item._replace(gzipped=True)
-    except GZIP_ERRORS as error:
-        yield Unreadable(source, f"the gzip data is corrupt: {error}", "gzip.corrupt")
-    except OSError as error:
-        yield Unreadable(source, _reason(error))
-    except LimitError as error:
-        yield Unreadable(source, str(error))
+            reader = cast(BufferedReader, stream)
+            # An archive on disk is read in place. Any other has to be held in memory.
+            is_on_disk = reader.peek(4).startswith(_ZIP_STARTS) and reader.seekable()
+            text = inflating(reader)
+            first = b"" if is_on_disk else read_line(text)
+            if is_on_disk or first.startswith(_ZIP_STARTS):
+                archive = stream if is_on_disk else BytesIO(read_limited(text, first))
+                yield from _members(source, archive, passed_over, with_content)
+            else:
+                for item in _documents(source, first, text, passed_over):
+                    yield item if text is stream or isinstance(item, Unreadable) else item._replace(gzipped=True)
+    except _READING_ERRORS as error:
+        yield _unreadable(source, error)
+
+
+def _ignore(path: str, reason: str) -> None:
+    pass
+
+
+def _unreadable(source: str, error: Exception) -> Unreadable:
+    if isinstance(error, GZIP_ERRORS):
+        return Unreadable(source, f"the gzip data is corrupt: {error}", "gzip.corrupt")
+    return Unreadable(source, _reason(error) if isinstance(error, OSError) else str(error))
+
+
+def _members(
+    source: str, file: IO[bytes], passed_over: PassedOver, with_content: bool
+) -> Iterator[Document | Unreadable]:
+    from conformance.validator.archives import ZipArchive
+
+    archive = ZipArchive(file, named_as_bundle=source.lower().endswith(_BUNDLE_SUFFIX))
+    content = archive.content if with_content and archive.is_bundle else None
+    left_out: list[tuple[str, str]] = []
+    members = list(archive.documents(_has_ending))
+    for name, member in members:
+        inner = source + MEMBER_MARK + name
+        try:
+            with archive.open(member) as stream:
+                text = stream if (inflated := inflating(stream)) is stream else archive.counting(inflated)
+                for item in _documents(inner, read_line(text), text, lambda *each: left_out.append(each)):
+                    yield item._replace(container="archive", content=content) if isinstance(item, Document) else item
+        except _READING_ERRORS as error:
+            yield _unreadable(source if archive.is_spent else inner, error)
+        if archive.is_spent:
+            return
+    for name, reason in archive.left_out(_has_ending):
+        passed_over(source + MEMBER_MARK + name, reason)
+    for path, reason in left_out:
+        passed_over(path, reason)
+    if not members:
+        yield Unreadable(source, f"this zip archive holds no file ending in {_ENDINGS}")
+
+
+def _documents(
+    source: str, first: bytes, stream: IO[bytes], passed_over: PassedOver
+) -> Iterator[Document | Unreadable]:
+    """The documents in a stream whose first line was read already, each taken out of any wrapper."""
+    if packed := _packed_format(first):
+        yield Unreadable(source, f"this is {packed}, which is not read; unpack it first")
+        return
+    has_wrapper = False
+    for item in _split(source, first, stream, passed_over):
+        if isinstance(item, Document) and (vcons := wrapped_vcons(item.data)):
+            has_wrapper, prefix = True, item.source + "#" * (item.container != "array")
+            yield from (Document(prefix + pointer, data, "wrapper") for pointer, data in vcons.items())
+        else:
+            yield item
+    if has_wrapper:
+        passed_over(source, "a wrapper, of which only the vCons inside were read")
+
+
+def _packed_format(start: bytes) -> str | None:
+    if start.startswith(b"{") and start[257:262] != b"ustar":
+        return None
+    if start.startswith(_ZIP_STARTS):
+        return "an archive inside an archive"
+    return next((name for name, mark in _OTHER_FORMATS.items() if re.match(mark, start)), None)
 
 
 def _reason(error: OSError) -> str:
     return (error.strerror or str(error)).lower()
 
 
-def _split(source: str, stream: IO[bytes], passed_over: PassedOver | None) -> Iterator[Document | Unreadable]:
-    first = read_line(stream)
+def _split(source: str, first: bytes, stream: IO[bytes], passed_over: PassedOver) -> Iterator[Document | Unreadable]:
     second = read_line(stream) if first.endswith(b"\n") else b""
     is_lines = bool(second) and _starts_json_lines(source, first)
     data = read_limited(stream, first, second) if second and not is_lines else first
     if format_of(data):
-        if passed_over:
-            passed_over(source, "a record of this suite")
+        passed_over(source, "a record of this suite")
     elif is_lines:
         yield from _json_lines(source, first + second, stream)
-    elif elements := _array_elements(data):
+    elif elements := array_elements(data):
         yield from (Document(f"{source}#/{index}", element, "array") for index, element in enumerate(elements))
     else:
         yield Document(source, data)
@@ -195,15 +293,3 @@ def _starts_json_lines(source: str, line: bytes) -> bool:
         return line.rstrip().endswith(b"}") and bool(parse(line))
     except NotJson:
         return False
-
-
-def _array_elements(data: bytes) -> list[bytes]:
-    """The elements of a top-level array, each as it was written. Empty for anything else."""
-    mark = codecs.BOM_UTF8 if data.startswith(codecs.BOM_UTF8) else b""
-    if not data[len(mark) : 1024].lstrip().startswith(b"["):
-        return []
-    try:
-        elements = [bytes(raw) for raw in msgspec.json.decode(memoryview(data)[len(mark) :], type=list[msgspec.Raw])]
-    except (msgspec.DecodeError, RecursionError):
-        return []
-    return [mark + element for element in elements[:1]] + elements[1:]

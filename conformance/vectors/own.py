@@ -17,7 +17,7 @@ from conformance.util.files import ANYONE, narrowest_mode
 from conformance.util.parsing import parse_plain
 from conformance.util.text import counted
 from conformance.validator.document import Validator
-from conformance.validator.sources import STDIN, Unreadable, find_files, read_documents
+from conformance.validator.sources import MEMBER_MARK, STDIN, Unreadable, find_files, read_documents
 from conformance.vectors.manifest import FORMAT, OWN, Vector
 from conformance.vectors.sets import MANIFEST, VectorSet, load_set, with_large_vectors
 
@@ -127,4 +127,5 @@ def _documents(
             raise SetupError(
                 f"{item.source} is no vCon, as it breaks {rule.id}; `vcon-conformance validate` says where"
             )
-        yield item.source.removeprefix(str(folder)).lstrip("/\\") or folder.name, item.data, report
+        name = item.source.removeprefix(str(folder)).removeprefix(MEMBER_MARK).lstrip("/\\")
+        yield name or folder.name, item.data, report

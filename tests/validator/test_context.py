@@ -1,8 +1,10 @@
 """`validate` with a prior version, a folder of content or the network."""
 
+import gzip
 import json
 import time
 from http.server import BaseHTTPRequestHandler
+from urllib.parse import unquote
 
 import pytest
 
@@ -10,9 +12,11 @@ import conformance
 from conformance.documents.hashes import content_hash
 from conformance.runner.content_server import serve_content
 from conformance.util import bundled, limits
+from conformance.validator import fetching
 from tests.samples import data, document
 
 CONTENT = b"the content"
+PACKED = gzip.compress(CONTENT, mtime=0)
 REQUESTED, AUTHORIZATIONS = [], []
 
 
@@ -50,6 +54,9 @@ class Routes(BaseHTTPRequestHandler):
         self.path = self.path.partition("?")[0]
         REQUESTED.append(self.path)
         AUTHORIZATIONS.append(self.headers["Authorization"])
+        if self.path.startswith(("/busy", "/coded")):
+            self.answer_unusually(*self.path.split("/")[1:])
+            return
         targets = {"/moved": "/right", "/loop": "/loop", "/plain": f"http://127.0.0.1:{self.server.server_port}/right"}
         self.send_response(302 if self.path in targets else 404 if self.path == "/absent" else 200)
         if self.path in targets:
@@ -61,6 +68,14 @@ class Routes(BaseHTTPRequestHandler):
             self.wfile.write(b".")
             time.sleep(0.1)
         self.wfile.write({"/altered": b"other", "/large": b"." * 5000}.get(self.path, CONTENT))
+
+    def answer_unusually(self, kind, value, count=0):
+        is_busy = REQUESTED.count(self.path) <= int(count)
+        self.send_response(429 if is_busy else 200)
+        if value != "none":
+            self.send_header("Retry-After" if kind == "busy" else "Content-Encoding", unquote(value))
+        self.end_headers()
+        self.wfile.write(PACKED if kind == "coded" else CONTENT)
 
     def log_message(self, *_):
         pass
@@ -94,6 +109,33 @@ def test_fetching(origin, monkeypatch, path, valid, message):
     report = conformance.validate(vcon, fetch=True, ca_file=bundled.PKI / "root.pem")
     assert report.valid is valid
     assert [message in finding.message for finding in report.findings] == ([True] if message else [])
+
+
+@pytest.mark.parametrize(
+    ("path", "valid", "pauses"),
+    [
+        ("7/2", True, [7, 7]),
+        ("none/3", True, [0.5, 1, 2]),
+        ("Sun,%2006%20Nov%201994%2008:49:37%20GMT/1", True, [0.5]),
+        ("soon/9", None, [0.5, 1, 2, 4]),
+        ("3600/1", None, []),
+    ],
+)
+def test_a_429_is_repeated_within_bounds(origin, monkeypatch, path, valid, pauses):
+    slept = []
+    monkeypatch.setattr(fetching, "sleep", slept.append)
+    report = conformance.validate(external(f"{origin}busy/{path}"), fetch=True, ca_file=bundled.PKI / "root.pem")
+    assert (report.valid, slept) == (valid, pauses)
+    assert all("429" in finding.message for finding in report.findings)
+
+
+@pytest.mark.parametrize(
+    ("coding", "hashed", "valid"),
+    [("gzip", CONTENT, True), ("gzip", PACKED, True), ("gzip", b"x", False), ("br", PACKED, True), ("br", b"x", None)],
+)
+def test_a_hash_can_be_of_the_bytes_with_or_without_their_content_coding(origin, coding, hashed, valid):
+    vcon = external(f"{origin}coded/{coding}", content_hash=content_hash(hashed))
+    assert conformance.validate(vcon, fetch=True, ca_file=bundled.PKI / "root.pem").valid is valid
 
 
 def test_the_hash_of_a_prior_version_is_checked_too(origin, cli, write):

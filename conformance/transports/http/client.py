@@ -12,12 +12,12 @@ from urllib.parse import urljoin, urlsplit
 
 import requests
 from requests.adapters import HTTPAdapter
-from urllib3.exceptions import HTTPError, InvalidHeader
-from urllib3.util import Retry
+from urllib3.exceptions import HTTPError
 
 from conformance.transports.stores.replies import Lost
 from conformance.util import limits
 from conformance.util.errors import LimitError, SetupError
+from conformance.util.retrying import asked_pause
 from conformance.util.streams import GZIP_ERRORS, inflated
 
 _REDIRECTS = 5
@@ -73,11 +73,10 @@ class Client:
             if (pause := self._paused_until - time.monotonic()) > 0:
                 time.sleep(pause)
             response = self._within(timeout, request)
-            if response.status == 429 or (response.status == 503 and "Retry-After" in response.headers):
-                pause = _pause(response, max(0.1, waited))
-                if (waited := waited + pause) > _PATIENCE_SECONDS:
+            if asked := asked_pause(response.status, response.headers, max(0.1, waited)):
+                if (waited := waited + asked) > _PATIENCE_SECONDS:
                     raise SetupError(f"the server asks for a pause of more than {_PATIENCE_SECONDS:g} s; run later")
-                self._paused_until = max(self._paused_until, time.monotonic() + pause)
+                self._paused_until = max(self._paused_until, time.monotonic() + asked)
             elif redirects < _REDIRECTS and (target := _redirect(request, response)):
                 if response.status == 303 and request.method not in ("GET", "HEAD"):
                     # The request has been carried out, and its result is to be fetched (RFC 9110, 15.4.4).
@@ -129,12 +128,6 @@ class Client:
         except LimitError:
             raise Lost("crash", limits.FLOODED) from None
         return Response(response.status_code, response.headers, body)
-
-
-def _pause(response: Response, otherwise: float) -> float:
-    with suppress(InvalidHeader, KeyError, ValueError, OverflowError):
-        return max(Retry().parse_retry_after(response.headers["Retry-After"]), otherwise)
-    return otherwise
 
 
 def _redirect(request: requests.PreparedRequest, response: Response) -> str | None:

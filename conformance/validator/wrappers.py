@@ -1,0 +1,96 @@
+"""Finding the vCons in JSON that only holds them: an array, the answer of an API or the row of a database."""
+
+import codecs
+import re
+from collections.abc import Iterator
+
+import msgspec
+from msgspec import Raw
+
+from conformance.util import pointers
+
+# An object with one of these is itself a vCon in some form, whatever else it holds.
+_CONTENT = ("parties", "dialog", "analysis", "attachments", "sessions", "signatures", "ciphertext")
+# A vCon refers to other vCons here, and some writers put the whole of them in.
+_REFERENCES = ("redacted", "amended", "appended", "group")
+# How nearly every vCon starts, which spares it a second pass: plain members, and then its label or its content.
+_STARTS_AS_VCON = re.compile(
+    rb'\s*+\{(?:\s*+"\w++":\s*+"[^"\\]{0,200}+",){0,6}?\s*+"(?:vcon":\s*+"\d|(?:parties|dialog)":\s*+\[)'
+)
+_OPENING = re.compile(rb"(?:\xef\xbb\xbf)?\s*+(.?)", re.DOTALL)
+_LABEL = re.compile(rb'"\d')
+_DEPTH = 4
+
+_split_object = msgspec.json.Decoder(dict[str, Raw]).decode
+_split_array = msgspec.json.Decoder(list[Raw]).decode
+
+
+def array_elements(data: bytes) -> list[bytes]:
+    """The elements of a top-level array, each as it was written. Empty for anything else."""
+    if _opening(data) != b"[":
+        return []
+    try:
+        return _keeping_mark(data, [bytes(raw) for raw in _split_array(_without_mark(data))])
+    except (ValueError, RecursionError):
+        return []
+
+
+def wrapped_vcons(data: bytes) -> dict[str, bytes]:
+    """By pointer, the vCons in an object that is not one itself. Empty for anything else."""
+    if _STARTS_AS_VCON.match(data) or _opening(data) != b"{":
+        return {}
+    try:
+        found = dict(_inside(_split_object(_without_mark(data)), "", _DEPTH))
+    except (ValueError, RecursionError):
+        return {}
+    return dict(zip(found, _keeping_mark(data, list(found.values())), strict=True))
+
+
+def _inside(members: dict[str, Raw], at: str, depth: int) -> Iterator[tuple[str, bytes]]:
+    if _is_vcon(members):
+        return
+    for name, member in members.items():
+        # An object with a uuid can be a vCon without content. It is a row only if a member's name says so.
+        if name not in _REFERENCES and ("uuid" not in members or "vcon" in name.lower()):
+            yield from _found(member, f"{at}/{pointers.escape(name)}", depth)
+
+
+def _found(raw: Raw, at: str, depth: int) -> Iterator[tuple[str, bytes]]:
+    """The value if it is a vCon, or else those inside it."""
+    data = bytes(raw)
+    if data.startswith(b'"{'):
+        # A database often holds JSON as text.
+        data = msgspec.json.decode(data, type=str).encode()
+    if depth and data.startswith(b"{"):
+        try:
+            members = _split_object(data)
+        except ValueError:
+            return
+        if _is_vcon(members) and not members.keys().isdisjoint(("vcon", "uuid", "signatures", "ciphertext")):
+            yield at, data
+        else:
+            yield from _inside(members, at, depth - 1)
+    elif depth and data.startswith(b"["):
+        elements = _split_array(data)
+        found = [list(_found(each, f"{at}/{index}", depth - 1)) for index, each in enumerate(elements)]
+        # All the elements of a list of vCons are judged, so that a broken one is not passed over.
+        for index, vcons in enumerate(found if any(found) else ()):
+            yield from vcons or [(f"{at}/{index}", bytes(elements[index]))]
+
+
+def _is_vcon(members: dict[str, Raw]) -> bool:
+    return bool(_LABEL.match(members.get("vcon", b""))) or not members.keys().isdisjoint(_CONTENT)
+
+
+def _opening(data: bytes) -> bytes:
+    return found[1] if (found := _OPENING.match(data)) else b""
+
+
+def _without_mark(data: bytes) -> memoryview:
+    return memoryview(data)[len(codecs.BOM_UTF8) * data.startswith(codecs.BOM_UTF8) :]
+
+
+def _keeping_mark(data: bytes, documents: list[bytes]) -> list[bytes]:
+    """Give the file's byte order mark to its first document, where it is reported."""
+    mark = codecs.BOM_UTF8 * data.startswith(codecs.BOM_UTF8)
+    return [mark + first for first in documents[:1]] + documents[1:]
