@@ -7,7 +7,8 @@ import json
 import os
 import sqlite3
 import sys
-from http.server import BaseHTTPRequestHandler, HTTPServer
+from http.server import BaseHTTPRequestHandler
+from socketserver import TCPServer
 from typing import Any
 from urllib.parse import unquote
 
@@ -118,7 +119,8 @@ def serve(kind: type[Store]) -> None:
         sys.exit("usage: store.py PORT DATABASE [EXTENSION_FOLDERS]")
     add_folders(filter(None, "".join(sys.argv[3:]).split(os.pathsep)))
     Handler.store = kind(sys.argv[2])
-    HTTPServer(("127.0.0.1", int(sys.argv[1])), Handler).serve_forever()
+    # HTTPServer would first look up the machine's name, which can stall on macOS.
+    TCPServer(("127.0.0.1", int(sys.argv[1])), Handler).serve_forever()
 
 
 if __name__ == "__main__":

@@ -9,7 +9,7 @@ from typing import Any
 
 Fields = dict[str, Any]
 
-WORDS = json.loads(Path(__file__).with_name("scenario-words.json").read_text())
+WORDS = json.loads(Path(__file__).with_name("scenario-words.json").read_bytes())
 _TIMES = ("created", "saved", "start", "time")
 _ALWAYS = ("format", "version", "people", "exchanges", "files", "analyses")
 

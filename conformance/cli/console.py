@@ -34,7 +34,9 @@ def prepare_streams() -> None:
         raise SetupError("standard output is closed; to discard it, redirect it to the null device")
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="backslashreplace")
+            # Windows would write to a file or a pipe in a local code page.
+            is_code_page = sys.platform == "win32" and "PYTHONIOENCODING" not in os.environ
+            stream.reconfigure(encoding="utf-8" if is_code_page else None, errors="backslashreplace")
     warnings.formatwarning = _format_warning
 
 

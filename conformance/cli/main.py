@@ -10,6 +10,7 @@ from typing import Any, NoReturn
 from conformance.cli.console import complain, discard_unwritten, prepare_streams
 from conformance.extensions.discovery import add_folders
 from conformance.util.errors import SetupError
+from conformance.util.shell import with_wildcards_expanded
 from conformance.util.text import printable
 
 # Each is a module with `configure(parser)` and `main(arguments)`, or a package with `COMMANDS` of its own.
@@ -69,6 +70,8 @@ def _parse(argv: Sequence[str] | None) -> argparse.Namespace:
     _add_commands(parser, "conformance.cli", COMMANDS)
     arguments = parser.parse_args(argv)
     add_folders(arguments.extension)
+    if "paths" in arguments:
+        arguments.paths = with_wildcards_expanded(arguments.paths)
     return arguments
 
 

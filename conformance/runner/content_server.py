@@ -5,7 +5,8 @@ import ssl
 from collections.abc import Iterator
 from contextlib import contextmanager
 from http import HTTPStatus
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from http.server import BaseHTTPRequestHandler
+from socketserver import ThreadingTCPServer
 from threading import Thread
 from typing import Any
 
@@ -26,7 +27,8 @@ class _Handler(BaseHTTPRequestHandler):
             return
         data = file.read_bytes()
         self.send_response(HTTPStatus.OK)
-        self.send_header("Content-Type", mimetypes.guess_type(name)[0] or "application/octet-stream")
+        # This is Python's own table of types, since the system's differs by machine.
+        self.send_header("Content-Type", mimetypes.MimeTypes().guess_type(name)[0] or "application/octet-stream")
         self.send_header("Content-Length", str(len(data)))
         self.end_headers()
         if self.command == "GET":
@@ -38,7 +40,11 @@ class _Handler(BaseHTTPRequestHandler):
         pass
 
 
-class _Server(ThreadingHTTPServer):
+class _Server(ThreadingTCPServer):
+    """HTTPServer would look up the machine's name when it starts, which can take half a minute on macOS."""
+
+    daemon_threads = True
+
     def handle_error(self, request: Any, client_address: Any) -> None:
         """A client that does not trust the test root hangs up, which its own answer reports."""
 
@@ -53,6 +59,6 @@ def serve_content(handler: type[BaseHTTPRequestHandler] = _Handler) -> Iterator[
         server.socket = context.wrap_socket(server.socket, server_side=True, do_handshake_on_connect=False)
         Thread(target=server.serve_forever, args=(0.02,), daemon=True).start()
         try:
-            yield f"https://127.0.0.1:{server.server_port}/".encode()
+            yield f"https://127.0.0.1:{server.server_address[1]}/".encode()
         finally:
             server.shutdown()

@@ -4,8 +4,8 @@ from importlib.util import find_spec
 from pathlib import Path
 
 from conformance.transports import environments
-from conformance.transports.commands import is_runnable
 from conformance.transports.manifest import Manifest
+from conformance.transports.programs import find_program
 from conformance.transports.variables import fill
 
 
@@ -18,7 +18,7 @@ def lacks(manifest: Manifest, folder: Path) -> list[str]:
     missing = [f"${name}" for name in manifest.unset_variables()]
     for command in manifest.commands:
         # A program in {bin} and the like comes with the installation.
-        if (program := fill(command[0])) and not program.startswith("{") and not is_runnable(program, folder):
+        if (program := fill(command[0])) and not program.startswith("{") and not find_program(program, folder):
             missing.append(command[0])
     if (executable := manifest.python.executable) and not environments.named_interpreter(executable, folder):
         missing.append(executable)

@@ -15,6 +15,7 @@ from threading import Event, Lock, Thread
 from typing import IO, cast
 
 from conformance.transports import warden
+from conformance.transports.programs import as_started
 from conformance.util.errors import SetupError
 
 _TAIL_BYTES = 16 * 1024
@@ -52,7 +53,7 @@ class Child:
         _tell_warden("")
         try:
             self.process = subprocess.Popen(
-                command,
+                as_started(command, folder, (environment or {}).get("PATH")),
                 cwd=folder,
                 env={**os.environ, **(environment or {}), _MARK: self._serial},
                 stdin=subprocess.PIPE,

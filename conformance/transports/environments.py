@@ -16,6 +16,7 @@ from conformance.extensions.discovery import added_folders
 from conformance.transports.children import Child
 from conformance.transports.fingerprints import fingerprint
 from conformance.transports.manifest import Manifest, PythonEnvironment
+from conformance.transports.programs import find_program
 from conformance.transports.redaction import as_message
 from conformance.util import limits
 from conformance.util.errors import SetupError
@@ -72,14 +73,14 @@ def with_stand_ins(runtime: str, manifest: Manifest) -> str:
 
 
 def named_interpreter(executable: str, folder: Path) -> str | None:
-    return shutil.which(folder / executable) or shutil.which(executable)
+    return find_program(Path(executable), folder) or find_program(executable, Path())
 
 
 def chosen_interpreter(typed: str) -> str:
     """The interpreter that a user means by a path, a name on PATH or the folder of an environment."""
     path = Path(typed).expanduser()
-    inside = shutil.which(_python_in(path.absolute())) if typed and path.is_dir() else None
-    if not (found := inside or shutil.which(path if typed.startswith("~") else typed)):
+    inside = find_program(_python_in(path), Path()) if typed and path.is_dir() else None
+    if not (found := inside or find_program(path if typed.startswith("~") else typed, Path())):
         what = "is neither a program nor a virtual environment" if typed and path.exists() else "does not exist"
         raise SetupError(f"the Python {quote(typed, 300)} {what}; name an interpreter or a virtual environment")
     # Links are not followed, since an environment's interpreter is a link to one outside it.
@@ -115,7 +116,7 @@ def local_packages(packages: Iterable[str], folder: Path, depth: int = 0) -> lis
         ):
             paths.append(path)
             if path.suffix == ".txt" and path.is_file() and depth < _NESTED_FILES:
-                lines = [line.partition(" #")[0] for line in path.read_text(errors="replace").splitlines()]
+                lines = [line.partition(" #")[0] for line in path.read_text("utf-8-sig", "replace").splitlines()]
                 # A file that it includes is relative to itself, and a package to the manifest.
                 for base in dict.fromkeys((folder, path.parent)):
                     paths += local_packages(lines, base, depth + 1)
@@ -180,7 +181,7 @@ def _install(manifest: Manifest, environment: Path, folder: Path) -> None:
         # Build local packages afresh. Both uv and setuptools would reuse an earlier build after a change of source.
         options += ["--reinstall"] * bool(local_packages(wanted.packages, folder))
         settings = environment / "setuptools.cfg"
-        settings.write_text(f"[build]\nbuild_base = {environment / 'build'}\n".replace("%", "%%"))
+        settings.write_text(f"[build]\nbuild_base = {environment / 'build'}\n".replace("%", "%%"), "utf-8")
         arguments = ["pip", "install", *options, *wanted.packages]
         _uv(f"{manifest.name} could not be installed", folder, arguments, DIST_EXTRA_CONFIG=str(settings))
     for name, source in _stand_ins(wanted, folder).items():

@@ -1,4 +1,4 @@
-"""Command lines that the user can paste into a shell."""
+"""The user's shell: command lines to paste into it, and the wildcards that it leaves to us."""
 
 import re
 import shlex
@@ -13,6 +13,16 @@ _BEFORE_QUOTE = re.compile(r'(?<!\\)(\\++)(?="|\Z)')
 def command_line(words: Iterable[object]) -> str:
     """The words as one line for a POSIX shell, or on Windows for cmd.exe and PowerShell."""
     return " ".join(map(_for_windows if sys.platform == "win32" else shlex.quote, map(str, words)))
+
+
+def with_wildcards_expanded(paths: Iterable[str]) -> list[str]:
+    """Expand * and ? on Windows, whose shells do not. A pattern without a match stays, and is reported as missing."""
+    if sys.platform != "win32":
+        return list(paths)
+    from glob import glob
+
+    # Brackets can be part of a file's name, and are no wildcard there.
+    return [each for path in paths for each in sorted(glob(path.replace("[", "[[]"))) or [path]]
 
 
 def _for_windows(word: str) -> str:

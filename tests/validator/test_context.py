@@ -57,7 +57,7 @@ class Routes(BaseHTTPRequestHandler):
         if self.path.startswith(("/busy", "/coded")):
             self.answer_unusually(*self.path.split("/")[1:])
             return
-        targets = {"/moved": "/right", "/loop": "/loop", "/plain": f"http://127.0.0.1:{self.server.server_port}/right"}
+        targets = {"/moved": "/right", "/loop": "/loop", "/plain": f"http://{self.headers['Host']}/right"}
         self.send_response(302 if self.path in targets else 404 if self.path == "/absent" else 200)
         if self.path in targets:
             self.send_header("Location", targets[self.path])

@@ -2,7 +2,8 @@
 
 import json
 import sys
-from http.server import BaseHTTPRequestHandler, HTTPServer
+from http.server import BaseHTTPRequestHandler
+from socketserver import TCPServer
 from typing import Any
 
 kept: dict[str, bytes] = {}
@@ -50,4 +51,5 @@ class Store(BaseHTTPRequestHandler):
         self.wfile.write(body)
 
 
-HTTPServer(("127.0.0.1", int(sys.argv[1])), Store).serve_forever()
+# HTTPServer would first look up the machine's name, which can stall on macOS.
+TCPServer(("127.0.0.1", int(sys.argv[1])), Store).serve_forever()

@@ -206,7 +206,9 @@ class Records:
         if self._nameless:
             lines.insert(0, f"  {counted(len(self._nameless), 'document')} without a uuid to delete by")
         if len(lines) > _SHOWN:
-            with tempfile.NamedTemporaryFile("w", prefix="vcon-conformance-left-", suffix=".txt", delete=False) as file:
+            with tempfile.NamedTemporaryFile(
+                "w", encoding="utf-8", prefix="vcon-conformance-left-", suffix=".txt", delete=False
+            ) as file:
                 print(*lines, sep="\n", file=file)
             lines[_SHOWN:] = [f"  The whole list is in {file.name}"]
         if count:
