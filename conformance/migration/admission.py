@@ -1,9 +1,7 @@
 """Deciding whether a document is a vCon that can be migrated, before anything in it is changed."""
 
 import re
-from contextlib import suppress
 from functools import cache
-from typing import Any
 
 from conformance.documents.forms.layers import form_of
 from conformance.documents.recognition import why_not_a_vcon
@@ -14,11 +12,10 @@ from conformance.drafts.registry import all_revisions, description, labelled
 from conformance.drafts.revision import Revision
 from conformance.migration.content import HOLDERS, REFERENCES
 from conformance.migration.editor import Refused
-from conformance.util import pointers
-from conformance.util.errors import LimitError
 from conformance.util.parsing import NotJson, parse
 from conformance.util.streams import GZIP_ERRORS, check_size, inflated
 from conformance.util.text import quote
+from conformance.validator.wrappers import wrapped_at
 
 AN_ARCHIVE = "this is an archive, which is never rewritten; unpack it and migrate the folder"
 
@@ -26,8 +23,6 @@ _ARRAYS = ("parties", *HOLDERS)
 _VERSION = re.compile(r"[vV]?(\d{1,9}(?:\.\d{1,9}){0,3})", re.ASCII)
 _COMPACT_JOSE = re.compile(rb'\s*"?ey[\w-]++\.')
 _PROTECTED = "the document is {}, and any change would break that; migrate the vCon inside it and sign the result"
-# How many levels down a wrapper is searched for a vCon.
-_DEPTH = 4
 
 
 def admit(data: bytes, target: Draft) -> tuple[bytes, JsonObject | None]:
@@ -47,7 +42,7 @@ def admit(data: bytes, target: Draft) -> tuple[bytes, JsonObject | None]:
         raise Refused(_PROTECTED.format("signed or encrypted") if _COMPACT_JOSE.match(data) else str(error)) from None
     if not isinstance(value, dict):
         raise Refused("this is not a vCon, which is a JSON object")
-    if place := _wrapped_at(value, target):
+    if place := wrapped_at(data):
         raise Refused(f"this is a wrapper with a vCon at {quote(place)}; take the vCon out and migrate that")
     if (form := form_of(value)) != "unsigned":
         raise Refused(_PROTECTED.format(form))
@@ -65,35 +60,6 @@ def label_of(document: JsonObject) -> object:
     label = document.get("vcon")
     shown = None if labelled(label) else _shown_revision(document, get_revision())
     return shown[0].syntax if shown else label
-
-
-def _wrapped_at(document: JsonObject, target: Draft) -> str | None:
-    """The pointer to a vCon that the document only carries, as a database row or an API's answer does."""
-    has_content = any(document.get(name) for name in _ARRAYS)
-    for name, member in document.items():
-        if name == "vcon" or (name not in target.root.parameters and name not in REFERENCES):
-            steps, inner = _find_vcon(member, (name,)) or ((), None)
-            # A vCon with content of its own can hold another one in a parameter of an extension.
-            if inner and (name == "vcon" or not has_content or inner.get("uuid") == document.get("uuid")):
-                return pointers.join(steps)
-    return None
-
-
-def _find_vcon(value: Any, steps: pointers.Steps) -> tuple[pointers.Steps, JsonObject] | None:
-    if isinstance(value, str) and value.startswith("{"):
-        with suppress(NotJson, LimitError):
-            value = parse(value.encode(errors="replace"))[0]
-    if isinstance(value, dict) and _looks_like_a_vcon(value):
-        return steps, value
-    if not isinstance(value, dict | list) or len(steps) == _DEPTH:
-        return None
-    members = value.items() if isinstance(value, dict) else enumerate(value)
-    return next(filter(None, (_find_vcon(member, (*steps, step)) for step, member in members)), None)
-
-
-def _looks_like_a_vcon(value: JsonObject) -> bool:
-    signs = isinstance(value.get("vcon"), str), "uuid" in value, any(type(value.get(name)) is list for name in _ARRAYS)
-    return sum(signs) > 1 or value.keys() >= {"payload", "signatures"} or value.keys() >= {"ciphertext", "recipients"}
 
 
 def _refuse_a_downgrade(document: JsonObject, target: Draft) -> None:

@@ -68,7 +68,7 @@ def _tasks(planned: Planned, passed_over: PassedOver | None) -> Iterator[tuple[M
     if planned.name and (size := _small_size(planned.source)):
         yield MigrationTask(planned, None), size
         return
-    for item in read_documents(planned.file, passed_over):
+    for item in read_documents(planned.file, passed_over, unwrap=False):
         yield MigrationTask(planned, item), len(item.data) if isinstance(item, Document) else 0
         # An archive is refused as a whole, for which its first document is enough.
         if isinstance(item, Document) and item.container == "archive":

@@ -136,11 +136,12 @@ def _has_ending(name: str) -> bool:
 
 
 def read_documents(
-    file: str | Unreadable, passed_over: PassedOver | None = None, with_content: bool = False
+    file: str | Unreadable, passed_over: PassedOver | None = None, with_content: bool = False, unwrap: bool = True
 ) -> Iterator[Document | Unreadable]:
     """The documents of one file from `find_files`: one, JSON Lines, an array, a wrapper, or a zip archive of those.
 
     With `with_content`, a document of a bundle comes with the bundle's files, which last until the next is asked for.
+    Without `unwrap`, a wrapper is one document.
     `passed_over` hears of what a file holds besides documents only once they all have been read.
     """
     if isinstance(file, Unreadable) or (file == STDIN and sys.stdin is None):
@@ -160,7 +161,7 @@ def read_documents(
                 archive = stream if is_on_disk else BytesIO(read_limited(text, first))
                 yield from _members(source, archive, passed_over, with_content)
             else:
-                for item in _documents(source, first, text, passed_over):
+                for item in _documents(source, first, text, passed_over, unwrap):
                     yield item if text is stream or isinstance(item, Unreadable) else item._replace(gzipped=True)
     except _READING_ERRORS as error:
         yield _unreadable(source, error)
@@ -205,7 +206,7 @@ def _members(
 
 
 def _documents(
-    source: str, first: bytes, stream: IO[bytes], passed_over: PassedOver
+    source: str, first: bytes, stream: IO[bytes], passed_over: PassedOver, unwrap: bool = True
 ) -> Iterator[Document | Unreadable]:
     """The documents in a stream whose first line was read already, each taken out of any wrapper."""
     if packed := _packed_format(first):
@@ -213,7 +214,7 @@ def _documents(
         return
     has_wrapper = False
     for item in _split(source, first, stream, passed_over):
-        if isinstance(item, Document) and (vcons := wrapped_vcons(item.data)):
+        if unwrap and isinstance(item, Document) and (vcons := wrapped_vcons(item.data)):
             has_wrapper, prefix = True, item.source + "#" * (item.container != "array")
             yield from (Document(prefix + pointer, data, "wrapper") for pointer, data in vcons.items())
         else:

@@ -11,13 +11,14 @@ from conformance.util import pointers
 
 # An object with one of these is itself a vCon in some form, whatever else it holds.
 _CONTENT = ("parties", "dialog", "analysis", "attachments", "sessions", "signatures", "ciphertext")
-# A vCon refers to other vCons here, and some writers put the whole of them in.
-_REFERENCES = ("redacted", "amended", "appended", "group")
+# Other vCons can stand in a vCon's content, and some writers put the whole of them where they are referred to.
+_OWN = frozenset((*_CONTENT, "events", "redacted", "amended", "appended", "group"))
 # How nearly every vCon starts, which spares it a second pass: plain members, and then its label or its content.
 _STARTS_AS_VCON = re.compile(
     rb'\s*+\{(?:\s*+"\w++":\s*+"[^"\\]{0,200}+",){0,6}?\s*+"(?:vcon":\s*+"\d|(?:parties|dialog)":\s*+\[)'
 )
-_OPENING = re.compile(rb"(?:\xef\xbb\xbf)?\s*+(.?)", re.DOTALL)
+_STARTS_AS_ARRAY = re.compile(rb"(?:\xef\xbb\xbf)?\s*+\[")
+_CAN_HOLD = re.compile(rb'"?\{|\[')
 _LABEL = re.compile(rb'"\d')
 _DEPTH = 4
 
@@ -27,7 +28,7 @@ _split_array = msgspec.json.Decoder(list[Raw]).decode
 
 def array_elements(data: bytes) -> list[bytes]:
     """The elements of a top-level array, each as it was written. Empty for anything else."""
-    if _opening(data) != b"[":
+    if not _STARTS_AS_ARRAY.match(data):
         return []
     try:
         return _keeping_mark(data, [bytes(raw) for raw in _split_array(_without_mark(data))])
@@ -37,22 +38,39 @@ def array_elements(data: bytes) -> list[bytes]:
 
 def wrapped_vcons(data: bytes) -> dict[str, bytes]:
     """By pointer, the vCons in an object that is not one itself. Empty for anything else."""
-    if _STARTS_AS_VCON.match(data) or _opening(data) != b"{":
+    if _STARTS_AS_VCON.match(data) or _is_vcon(members := _top_members(data)):
         return {}
-    try:
-        found = dict(_inside(_split_object(_without_mark(data)), "", _DEPTH))
-    except (ValueError, RecursionError):
-        return {}
+    found = _carried(members)
     return dict(zip(found, _keeping_mark(data, list(found.values())), strict=True))
 
 
+def wrapped_at(data: bytes) -> str | None:
+    """The pointer to the first vCon that an object carries, even if it is a row that repeats some of the content."""
+    return next(iter(_carried(_top_members(data))), None)
+
+
+def _top_members(data: bytes) -> dict[str, Raw]:
+    try:
+        return _split_object(_without_mark(data))
+    except (ValueError, RecursionError):
+        return {}
+
+
+def _carried(members: dict[str, Raw]) -> dict[str, bytes]:
+    try:
+        return dict(_inside(members, "", _DEPTH))
+    except (ValueError, RecursionError):
+        return {}
+
+
 def _inside(members: dict[str, Raw], at: str, depth: int) -> Iterator[tuple[str, bytes]]:
-    if _is_vcon(members):
-        return
+    is_vcon, uuid = _is_vcon(members), members.get("uuid")
     for name, member in members.items():
-        # An object with a uuid can be a vCon without content. It is a row only if a member's name says so.
-        if name not in _REFERENCES and ("uuid" not in members or "vcon" in name.lower()):
-            yield from _found(member, f"{at}/{pointers.escape(name)}", depth)
+        if name not in _OWN and _CAN_HOLD.match(member):
+            # An extension can put another vCon into this one. A row is known by a member's name, or by its uuid.
+            is_wrapper = name == "vcon" or (not is_vcon and (uuid is None or "vcon" in name.lower()))
+            found = _found(member, f"{at}/{pointers.escape(name)}", depth)
+            yield from (each for each in found if is_wrapper or (uuid and _top_members(each[1]).get("uuid") == uuid))
 
 
 def _found(raw: Raw, at: str, depth: int) -> Iterator[tuple[str, bytes]]:
@@ -66,9 +84,9 @@ def _found(raw: Raw, at: str, depth: int) -> Iterator[tuple[str, bytes]]:
             members = _split_object(data)
         except ValueError:
             return
-        if _is_vcon(members) and not members.keys().isdisjoint(("vcon", "uuid", "signatures", "ciphertext")):
+        if _is_vcon(members) and not members.keys().isdisjoint(("vcon", "uuid", "payload", "recipients")):
             yield at, data
-        else:
+        elif not _is_vcon(members):
             yield from _inside(members, at, depth - 1)
     elif depth and data.startswith(b"["):
         elements = _split_array(data)
@@ -80,10 +98,6 @@ def _found(raw: Raw, at: str, depth: int) -> Iterator[tuple[str, bytes]]:
 
 def _is_vcon(members: dict[str, Raw]) -> bool:
     return bool(_LABEL.match(members.get("vcon", b""))) or not members.keys().isdisjoint(_CONTENT)
-
-
-def _opening(data: bytes) -> bytes:
-    return found[1] if (found := _OPENING.match(data)) else b""
 
 
 def _without_mark(data: bytes) -> memoryview:

@@ -4,11 +4,13 @@ import io
 import os
 import socket
 import sys
+from concurrent.futures import ThreadPoolExecutor, process
 
 import pytest
 
 from conformance.cli.console import prepare_streams
 from conformance.cli.main import _parse
+from conformance.cli.workers import in_order
 from conformance.runner.content_server import serve_content
 from conformance.transports.programs import as_started, find_program
 from conformance.util.errors import SetupError
@@ -57,6 +59,13 @@ def test_wildcards_are_expanded(monkeypatch, write, tmp_path):
     assert _parse(words).paths == words[1:]
     monkeypatch.setattr(sys, "platform", "win32")
     assert _parse(words).paths == ["a1.vcon", "a[1].vcon", "a[1].vcon", "-", "c*"]
+
+
+def test_windows_gets_at_most_61_workers(monkeypatch):
+    sizes = []
+    monkeypatch.setattr(process, "ProcessPoolExecutor", lambda size, **_: sizes.append(size) or ThreadPoolExecutor(1))
+    monkeypatch.setattr(sys, "platform", "win32")
+    assert list(in_order(abs, [-1, -2], 128)) == [1, 2] and sizes == [61]
 
 
 def test_the_content_server_looks_up_no_name(monkeypatch):
