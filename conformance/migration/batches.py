@@ -95,7 +95,7 @@ def migrate_batch(tasks: list[MigrationTask], options: Options, staging: Path | 
             if item:
                 result.done.append(_perform(planned, item, migrator))
                 continue
-            items = read_documents(planned.file, lambda *reason: result.passed_over.append(reason))
+            items = read_documents(planned.file, lambda *reason: result.passed_over.append(reason), unwrap=False)
             done = [_perform(planned, each, migrator) for each in items]
             documents = [each.document for each in done if each.document]
             if staging and done and len(documents) == len(done):

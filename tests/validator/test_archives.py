@@ -153,7 +153,7 @@ def test_the_vcons_in_a_wrapper_are_read_and_the_wrapper_is_named(read, content,
 
 @pytest.mark.parametrize(
     "content",
-    [{"vcons": [GOOD], **BAD}, {"group": [GOOD]}, ROW | {"created_at": 1, "original": GOOD}, {"data": [ROW], "a": "{"}],
+    [{"vcons": [GOOD], **BAD}, {"group": [GOOD]}, {"uuid": "x", "original": GOOD}, {"data": [ROW], "a": "{"}],
 )
 def test_a_vcon_inside_never_hides_a_faulty_document(read, content):
     assert read("a.json", content) == ({"": False}, {})
