@@ -130,7 +130,7 @@ runs:
 
         report=("${suite[@]}" report ${baseline:+"$baseline"})
         for each in "${arguments[@]}"; do
-          if [[ $each == --fail-on-stale ]]; then report+=("$each"); fi
+          if [[ $each == --fail-on-stale || $each == --extension=* ]]; then report+=("$each"); fi
         done
         "${report[@]}" --format=markdown -- "$VCON_OUT" >> "$GITHUB_STEP_SUMMARY"
         "${report[@]}" --format=junit "--output=$VCON_OUT/junit.xml" -- "$VCON_OUT"

@@ -194,7 +194,9 @@ class VectorTest(pytest.Item):
         yield f"input   {shorten(text.strip(), 1000)}"
 
     def repr_failure(self, excinfo: pytest.ExceptionInfo[BaseException], style: Any = None) -> Any:
-        return str(excinfo.value) if isinstance(excinfo.value, Nonconformity) else super().repr_failure(excinfo, style)
+        # Our own traceback tells nothing, and making one for each known gap would take most of the session's time.
+        is_ours = isinstance(excinfo.value, Nonconformity | pytest.xfail.Exception)
+        return str(excinfo.value) if is_ours else super().repr_failure(excinfo, style)
 
     def reportinfo(self) -> tuple[Path, int, str]:
         return self.path, 0, f"{self.of.subject.name} {self._draft} {self._operation} {self.name}"

@@ -106,6 +106,6 @@ def _unclaimed(tests: list[VectorTest]) -> list[VectorTest]:
     """Only the implementation can tell what it offers, so it is started if any of its tests is to run."""
     try:
         return [each for each in tests if not each.of.task.is_claimed(each.vector)]
-    except SetupError:
+    except (SetupError, OSError):
         # The first test meets the same fault, and reports it.
         return []

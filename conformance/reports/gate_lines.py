@@ -1,5 +1,6 @@
 """A run against a baseline, for a terminal: what has changed, and one line for what is known."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from itertools import chain, islice
 from pathlib import Path
@@ -72,12 +73,13 @@ def _notes(outcome: GateResult, style: Style) -> list[str]:
 def _listed(
     told: list[Told], count: int | None, in_full: int, names_them: bool, folder: Path | None, style: Style
 ) -> Iterator[str]:
+    shown: dict[Gate, list[str]] = defaultdict(list)
     for number, (gate, news) in enumerate(told[:count]):
-        if names_them and (not number or gate is not told[number - 1][0]):
-            yield style.fit(f" {gate.view.label}", "bold")
-        yield from _title(news, style)
+        shown[gate] += _title(news, style)
         if number < in_full and not news.is_fix:
-            yield from _evidence(gate, news, folder, style)
+            shown[gate] += _evidence(gate, news, folder, style)
+    for gate, lines in shown.items():
+        yield from [style.fit(f" {gate.view.label}", "bold")] * names_them + lines
     if count is not None and told[count:]:
         yield from style.wrap(f"  {words.the_rest(told[count:])}", "dim", indent=4, most=2)
 

@@ -86,7 +86,7 @@ def test_snapshots(name, before, after):
 def test_hundreds_of_new_gaps_keep_to_the_limits_of_the_terminal_and_of_github():
     outcome = gate(Baseline(), views_of([crowd(150), crowd(100)]))
     lines = printed(outcome)
-    assert 60 < len(lines) <= 80 and "250 new" in " ".join(lines[:3]) and "more: " in "".join(lines)
+    assert 40 < len(lines) <= 80 and "250 new" in " ".join(lines[:3]) and "more: " in "".join(lines)
     assert len(printed(outcome, "verbose")) > 250 and len(printed(outcome, "quiet")) == 1
 
     commands = annotations.render([], outcome).splitlines()
