@@ -5,6 +5,8 @@ import textwrap
 
 import pytest
 
+from tests.browser import browser, visit  # noqa: F401
+
 # Another interpreter can be named, to see which tests an installed release fails.
 PYTHON = os.environ.get("VCON_TEST_PYTHON", sys.executable)
 # What a command prints would depend on it.

@@ -47,13 +47,6 @@ def coverage(draft: str, results: Iterable[Result], gaps: Iterable[Gap]) -> list
     return list(map(_Assessor(described, results, gaps).coverage, requirement_tests(described)))
 
 
-def requirement_status(counts: Counter[Status], otherwise: RequirementStatus) -> RequirementStatus:
-    """The status of a section in which nothing failed. One vector without a clear answer withholds "met"."""
-    if counts["inconclusive"] or (counts["unscored"] and not counts["passed"]):
-        return "inconclusive"
-    return "met" if counts["passed"] else "not claimed" if counts["not-claimed"] else otherwise
-
-
 def _worst(statuses: Iterable[RequirementStatus]) -> RequirementStatus:
     return min(statuses, key=_WORST_FIRST.index, default="untestable")
 

@@ -9,10 +9,10 @@ from msgspec.structs import replace
 
 from adapters.reference import building
 from conformance.diagnosis.features import Feature
-from conformance.editors.report.independence import code_bases
 from conformance.editors.report.page import as_markdown
 from conformance.editors.report.rows import compile_report
 from conformance.judge.faults import Fault
+from conformance.results.independence import code_bases
 from conformance.results.view import views_of
 from conformance.util import bundled
 from conformance.util.errors import SetupError

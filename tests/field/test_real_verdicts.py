@@ -11,7 +11,11 @@ pytestmark = pytest.mark.field
 
 def summary_of(cli, tmp_path, adapter, *options):
     cli("run", adapter, *options, "--out", "out")
-    return json.loads((tmp_path / "out/summary.json").read_text())["implementations"][0]
+    return summary_in(tmp_path / "out")
+
+
+def summary_in(folder):
+    return json.loads((folder / "summary.json").read_text())["implementations"][0]
 
 
 def inconclusive_share(summary):
@@ -21,12 +25,12 @@ def inconclusive_share(summary):
     return counts[0] / sum(counts)
 
 
-def test_vcon_lib_meets_more_than_a_shim_that_does_nothing_and_hides_little(cli, shim, tmp_path):
-    def met():
-        return json.loads(cli("report", "out", "--format", "statement").stdout)["requirements"]["core-04"]["met"]
+def test_vcon_lib_meets_more_than_a_shim_that_does_nothing_and_hides_little(cli, shim, tmp_path, real_run):
+    def met(run="out"):
+        return json.loads(cli("report", run, "--format", "statement").stdout)["requirements"]["core-04"]["met"]
 
-    assert inconclusive_share(summary_of(cli, tmp_path, "vcon-lib")) < 0.03
-    real = met()
+    assert inconclusive_share(summary_in(real_run("vcon-lib"))) < 0.03
+    real = met(real_run("vcon-lib"))
     for source in (PASSES_THROUGH, HASHES):
         summary_of(cli, tmp_path, shim(source))
         assert met() <= 20 < real
@@ -36,8 +40,8 @@ def test_python_vcon_hides_little(cli, tmp_path):
     assert inconclusive_share(summary_of(cli, tmp_path, "python-vcon", "--draft", "0.0.2")) < 0.03
 
 
-def test_what_pydantic_vcon_loses_shows_behind_its_refusal_of_every_transfer(cli, tmp_path):
-    gaps = summary_of(cli, tmp_path, "pydantic-vcon", "--operation", "roundtrip")["gaps"]
+def test_what_pydantic_vcon_loses_shows_behind_its_refusal_of_every_transfer(real_run):
+    gaps = summary_in(real_run("pydantic-vcon"))["gaps"]
     assert "refuses a missing dialog.parties when the type is transfer" in [gap["message"] for gap in gaps]
     lost = {gap["pointer"] for gap in gaps if gap["harm"] == "data-loss" and "~" not in gap["vectors"][0]}
     assert {"/dialog/*/transfer-target", "/dialog/*/target-dialog"} <= lost

@@ -11,9 +11,9 @@ from conformance.extensions.discovery import known_draft
 from conformance.reports.markdown import code, table, text
 from conformance.reports.matrix import SELF_ASSESSED, section_link
 from conformance.reports.roles import roles_in_words
+from conformance.results.independence import ENOUGH
 from conformance.util.text import counted
 
-_ENOUGH = 2
 _INTRODUCTION = (
     "This records the status of known implementations in the manner of RFC 7942. It is measured by vcon-conformance, "
     "and listing an implementation implies no endorsement. Each one's organisation, maturity, licence and contact are "
@@ -81,7 +81,7 @@ def _requirements(draft: DraftReport) -> Iterator[str]:
     if testable:
         yield (
             f"Of {counted(len(testable), 'testable requirement')}, two or more independent implementations meet "
-            f"{sum(each.independent >= _ENOUGH for each in testable)}. "
+            f"{sum(each.independent >= ENOUGH for each in testable)}. "
             f"Another {len(draft.requirements) - len(testable)} cannot be tested. "
             "An implementation that a row leaves out does not claim it, or was not run on it. "
             "One that has a status in only some of a requirement's roles is named with those, and counts as "
@@ -107,7 +107,7 @@ def _requirements(draft: DraftReport) -> Iterator[str]:
 
 
 def _features(draft: DraftReport) -> Iterator[str]:
-    rare = [each for each in draft.features if each.independent < _ENOUGH]
+    rare = [each for each in draft.features if each.independent < ENOUGH]
     yield from ("### Features with fewer than two independent implementations", "")
     yield (
         f"{len(rare)} of {counted(len(draft.features), 'feature')}. A parameter or value counts if it is kept in a "

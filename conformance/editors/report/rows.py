@@ -5,14 +5,15 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from msgspec import Struct
 
-from conformance.drafts.catalogue import Level, catalogue
+from conformance.drafts.catalogue import Level
 from conformance.drafts.draft import Draft, section_order
-from conformance.editors.report.independence import OURS, code_bases, independent
-from conformance.editors.report.support import FeatureKind, faulty, features, supported
+from conformance.editors.report.support import faulty, supported
 from conformance.extensions.discovery import known_draft
 from conformance.operations import Role
 from conformance.reports.matrix import drafts_of
 from conformance.results.coverage import RequirementStatus
+from conformance.results.features import FeatureKind, features
+from conformance.results.independence import OURS, adoptions, code_bases, independent
 from conformance.results.log import Implementation, Result
 from conformance.results.roles import RoleSummary
 from conformance.results.view import Verdict, View
@@ -121,11 +122,9 @@ def compile_report(views: Sequence[View], same: Iterable[Sequence[str]] = ()) ->
 
 
 def _requirements(draft: Draft, views: list[View], bases: dict[str, str]) -> Iterator[RequirementRow]:
-    for index, each in enumerate(catalogue(draft.name)):
-        covered = {view.label: view.coverage[draft.name][index] for view in views}
+    for each, covered, count in adoptions(draft.name, views, bases):
         standings = {label: own.status for label, own in covered.items()}
         by_role = {label: own.by_role for label, own in covered.items()}
-        count = independent((label for label, standing in standings.items() if standing == "met"), bases)
         yield RequirementRow(
             each.id, each.sections[0], each.level, each.text, each.roles, each.why_untestable, standings, by_role, count
         )

@@ -1,43 +1,14 @@
-"""The features of a draft, and which of them one implementation was shown to have."""
+"""Which features of a draft one implementation was shown to have."""
 
 from collections import Counter
 from collections.abc import Iterator
 from itertools import chain
-from typing import Literal, NamedTuple
 
 from conformance.diagnosis.features import Rank, listed_features
 from conformance.drafts.draft import Draft
-from conformance.drafts.model import Choice, leaves
-from conformance.operations import GENERAL, OPERATIONS
-from conformance.results.log import Result
+from conformance.operations import GENERAL
+from conformance.results.features import FORM_OF, DraftFeature, is_damaged, of_parameter, without_indices
 from conformance.results.view import View
-from conformance.util.text import quote
-from conformance.vectors.sets import golden_set
-
-FeatureKind = Literal["parameter", "value", "form", "operation"]
-_FORM_OF = {"sign": "signed", "verify": "signed", "encrypt": "encrypted", "decrypt": "encrypted"}
-
-
-class DraftFeature(NamedTuple):
-    kind: FeatureKind
-    name: str
-
-
-def features(draft: Draft) -> Iterator[tuple[DraftFeature, str]]:
-    """Yield each feature with its section. An extension has only its operations."""
-    vectors = golden_set(draft.name).vectors.values()
-    if not draft.extension:
-        for owner in draft.objects.values():
-            for parameter in owner.parameters.values():
-                values = (value for leaf in leaves(parameter.kind) if isinstance(leaf, Choice) for value in leaf.values)
-                for value in ("", *map(quote, values)):
-                    yield _of_parameter(f"{owner.name}.{parameter.name}", value), parameter.section
-        used = {form for vector in vectors for form in vector.forms}
-        rules = {"signed": "jws.compact", "encrypted": "jwe.compact", "gzip": "gzip.corrupt"}
-        forms = {"unsigned": draft.root.section} | {form: draft.rules[rule].section for form, rule in rules.items()}
-        yield from ((DraftFeature("form", form), section) for form, section in forms.items() if form in used)
-    offered = {operation for vector in vectors for operation in vector.operations}
-    yield from ((DraftFeature("operation", operation), "") for operation in OPERATIONS if operation in offered)
 
 
 def supported(view: View, draft: Draft) -> set[DraftFeature]:
@@ -57,7 +28,7 @@ def supported(view: View, draft: Draft) -> set[DraftFeature]:
         if result.operation == reading and result.outcome == "ok" and not draft.extension:
             for each in listed_features(draft, sent.data):
                 if each.rank in (Rank.PRESENCE, Rank.LISTED_VALUE) and not each.variant:
-                    votes[_of_parameter(each.name, each.detail)] += -1 if _is_damaged(result, each.pattern) else 1
+                    votes[of_parameter(each.name, each.detail)] += -1 if is_damaged(result, each.pattern) else 1
     return set(+votes)
 
 
@@ -67,7 +38,7 @@ def faulty(view: View, draft: Draft) -> set[DraftFeature]:
     for gap in view.placed_gaps:
         if gap.draft == draft.name and gap.severity == "error":
             found.update(_of_operation(gap.operation), _at(draft, gap.pointer))
-            if gap.operation not in _FORM_OF:
+            if gap.operation not in FORM_OF:
                 # Blame a form only if the gap never shows without it. Every other form wraps the unsigned one.
                 forms = set.intersection(*(set(view.run.inputs[gap.draft, name].vector.forms) for name in gap.vectors))
                 found.update(DraftFeature("form", form) for form in forms - {"unsigned"})
@@ -82,29 +53,12 @@ def faulty(view: View, draft: Draft) -> set[DraftFeature]:
 def _of_operation(name: str) -> Iterator[DraftFeature]:
     """The operation, and the form that it makes or opens."""
     yield DraftFeature("operation", name)
-    if name in _FORM_OF:
-        yield DraftFeature("form", _FORM_OF[name])
-
-
-def _of_parameter(name: str, value: str = "") -> DraftFeature:
-    """A parameter such as "party.type", or else one of its values, given as JSON."""
-    name = name.removeprefix("vcon.")
-    return DraftFeature("value", f"{name} {value}") if value else DraftFeature("parameter", name)
+    if name in FORM_OF:
+        yield DraftFeature("form", FORM_OF[name])
 
 
 def _at(draft: Draft, pointer: str, value: str = "") -> Iterator[DraftFeature]:
     """The parameter at just this pointer, if there is one, and its value."""
     place = draft.core.locate(pointer)
-    if place.parameter and _place(place.pattern) == _place(pointer):
-        yield from (_of_parameter(f"{place.owner.name}.{place.parameter.name}", each) for each in ("", value))
-
-
-def _place(pattern: str) -> str:
-    """The pattern without its indices, so that an array and its entries are one place."""
-    return f"{pattern.replace('/*', '')}/"
-
-
-def _is_damaged(result: Result, pattern: str) -> bool:
-    """Whether the parameter, or something that holds it, was lost or changed."""
-    harms = (fault for fault in result.faults if fault.kind in ("data-lost", "data-changed"))
-    return any(_place(pattern).startswith(_place(fault.pointer)) for fault in harms)
+    if place.parameter and without_indices(place.pattern) == without_indices(pointer):
+        yield from (of_parameter(f"{place.owner.name}.{place.parameter.name}", each) for each in ("", value))

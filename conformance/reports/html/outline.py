@@ -1,115 +1,108 @@
-"""The tree that a page shows: drafts, their sections, and the requirements and gaps in each."""
+"""What the report shows, gathered from the views in the order of the page."""
 
-import hashlib
-import re
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from conformance.drafts.catalogue import Requirement
 from conformance.drafts.draft import section_order
+from conformance.drafts.model import SEVERITIES
 from conformance.extensions.discovery import known_draft
-from conformance.judge.faults import Status
-from conformance.results.coverage import Coverage, requirement_status
+from conformance.judge.harm import HARMS
+from conformance.operations import OPERATIONS
+from conformance.reports.matrix import drafts_of
+from conformance.results.coverage import REQUIREMENT_STATUSES
 from conformance.results.gaps import Gap
-from conformance.results.view import View
+from conformance.results.gate import Gate
+from conformance.results.independence import ENOUGH, OURS, Adoption, adoptions, code_bases
+from conformance.results.news import News, Topic
+from conformance.results.passage import PASSAGE_STATUSES, SAFETIES, FeaturePassages, passages
+from conformance.results.roles import role_operations
+from conformance.results.sections import NOT_RUN, SectionStatus, section_statuses
+from conformance.results.view import Family, View
+
+# The mark of a gap that the baseline does not account for.
+_CHANGES: dict[Topic, str] = {"new": "new", "spread": "spread", "uncovered": "uncovered", "untested": "newly tested"}
+# The values that the filters offer.
+VOCABULARY = {
+    "novelties": (*_CHANGES.values(), "known"),
+    "harms": HARMS,
+    "severities": SEVERITIES,
+    "operations": tuple(OPERATIONS),
+    "roles": role_operations(),
+    "statuses": REQUIREMENT_STATUSES,
+    "passages": PASSAGE_STATUSES,
+    "safeties": SAFETIES,
+}
 
 
-class PlacedGap(NamedTuple):
-    column: View
-    gap: Gap
-
-
-class SectionStatus(NamedTuple):
-    # A status, or "warning".
-    state: str
-    counts: Counter[Status]
-    # Those of the severity that decides the state.
-    gaps: list[Gap]
-
-
-@dataclass
-class RequirementNode:
-    requirement: Requirement
-    # One for each column.
-    coverage: tuple[Coverage, ...]
-    gaps: list[PlacedGap] = field(default_factory=list)
-
-
-@dataclass
-class SectionNode:
-    # One for each column.
-    cells: list[SectionStatus] = field(default_factory=list)
-    requirements: list[RequirementNode] = field(default_factory=list)
-    # Those that are under none of the requirements.
-    gaps: list[PlacedGap] = field(default_factory=list)
-
-
-class DraftNode(NamedTuple):
+class DraftTables(NamedTuple):
     name: str
     is_known: bool
-    # Those that were run on this draft.
-    columns: list[View]
-    sections: dict[str, SectionNode]
+    # Those that were run on this draft. Each table has a column for each.
+    views: list[View]
+    # By label. None for the suite's own code.
+    code_bases: dict[str, str | None]
+    sections: dict[str, list[SectionStatus]]
+    # Each with the word for how many independent implementations meet it.
+    requirements: list[tuple[Adoption, str]]
+    features: list[FeaturePassages]
 
 
-def anchor(*parts: str) -> str:
-    """An id that is the same in every report. Text that is not plain gives way to its digest."""
-    return "_".join(
-        part.replace(" ", "~")
-        if re.fullmatch(r"[A-Za-z0-9. -]{1,80}", part)
-        else "~~" + hashlib.sha256(part.encode()).hexdigest()[:12]
-        for part in parts
-    )
+class Listing(NamedTuple):
+    """The gaps of one implementation."""
+
+    view: View
+    # Those that have a row of their own, with what is new first.
+    leading: list[Gap]
+    families: list[tuple[Family, list[Gap]]]
+    # By id, if there is a baseline: how the gap has changed, or "known".
+    novelties: dict[str, str]
+    fixed: list[News]
+    # By id and draft: the requirements that a gap is against, and the sections whose requirements it fails.
+    requirements: dict[tuple[str, str], list[str]]
+    sections: dict[tuple[str, str], list[str]]
 
 
-def draft_tree(all_columns: Sequence[View], draft: str) -> DraftNode:
-    columns = [column for column in all_columns if draft in column.drafts]
-    sections: dict[str, SectionNode] = defaultdict(SectionNode)
-    for row in zip(*(column.coverage[draft] for column in columns), strict=True):
-        sections[row[0].requirement.sections[0]].requirements.append(RequirementNode(row[0].requirement, row))
-    tallies = [{key[1]: counts for key, counts in column.sections.items() if key[0] == draft} for column in columns]
-    gaps = [_gaps_by_section(column, draft) for column in columns]
-    for number in set(sections).union(*tallies, *gaps):
-        section = sections[number]
-        for index, column in enumerate(columns):
-            counts = tallies[index].get(number) or _borrowed_counts(section, index)
-            section.cells.append(_cell(section, index, counts, gaps[index][number]))
-            for gap in gaps[index][number]:
-                home = next(
-                    (
-                        each
-                        for each in section.requirements
-                        if any(gap.id == own.id for own in each.coverage[index].gaps)
-                    ),
-                    section,
-                )
-                home.gaps.append(PlacedGap(column, gap))
-    ordered = {number: sections[number] for number in sorted(sections, key=section_order)}
-    return DraftNode(draft, known_draft(draft) is not None, columns, ordered)
+def draft_tables(all_views: Sequence[View]) -> list[DraftTables]:
+    bases, tables = code_bases(all_views), []
+    others = {label: None if base == OURS else base for label, base in bases.items()}
+    for name in drafts_of(all_views):
+        draft, views = known_draft(name), [view for view in all_views if name in view.drafts]
+        statuses = [section_statuses(view, name) for view in views]
+        numbers = sorted(set[str]().union(*statuses), key=section_order)
+        sections = {number: [each.get(number, NOT_RUN) for each in statuses] for number in numbers}
+        rows = adoptions(name, views, bases) if draft else ()
+        ordered = sorted(rows, key=lambda each: section_order(each.requirement.sections[0]))
+        features = passages(draft, views) if draft and not draft.extension else []
+        requirements = [(each, _met_by(each)) for each in ordered]
+        tables.append(DraftTables(name, bool(draft), views, others, sections, requirements, features))
+    return tables
 
 
-def _borrowed_counts(section: SectionNode, index: int) -> Counter[Status]:
-    """The counts for a section whose requirements are tested by the vectors of others. Failures show there."""
-    counts: Counter[Status] = sum((each.coverage[index].counts for each in section.requirements), Counter())
-    counts["inconclusive"] += counts.pop("failed", 0)
-    return counts
+def _met_by(adoption: Adoption) -> str:
+    if adoption.requirement.untestable:
+        return "untestable"
+    return "two" if adoption.independent >= ENOUGH else "one" if adoption.independent else "none"
 
 
-def _gaps_by_section(column: View, draft: str) -> dict[str, list[Gap]]:
-    gaps: dict[str, list[Gap]] = defaultdict(list)
-    for gap in column.gaps_in(draft):
-        gaps[gap.section].append(gap)
-    return gaps
-
-
-def _cell(section: SectionNode, index: int, counts: Counter[Status], gaps: list[Gap]) -> SectionStatus:
-    # A requirement can fail through a gap that is placed in another section.
-    failed = (each.coverage[index] for each in section.requirements if each.coverage[index].status == "failed")
-    gaps = list({gap.id: gap for gap in (*gaps, *(gap for each in failed for gap in each.gaps))}.values())
-    for severity, state in (("error", "failed"), ("warning", "warning")):
-        if deciding := [gap for gap in gaps if gap.severity == severity]:
-            return SectionStatus(state, counts, deciding)
-    is_untestable = section.requirements and all(each.requirement.untestable for each in section.requirements)
-    return SectionStatus(requirement_status(counts, "untestable" if is_untestable else "not run"), counts, [])
+def listing_of(view: View) -> Listing:
+    requirements: dict[tuple[str, str], list[str]] = defaultdict(list)
+    sections: dict[tuple[str, str], list[str]] = defaultdict(list)
+    for draft, coverage in view.coverage.items():
+        for each in coverage:
+            for gap in each.gaps:
+                requirements[gap.id, draft].append(each.requirement.id)
+                if each.status == "failed":
+                    sections[gap.id, draft].append(each.requirement.sections[0])
+    news = Gate(view, view.baseline).news if view.baseline.entries or view.baseline.tested else []
+    changed: dict[str, str] = {}
+    for item in news:
+        if item.topic in _CHANGES:
+            changed.setdefault(item.gap.id, _CHANGES[item.topic])
+    rest = {gap.id: gap for gap in view.urgent_gaps}
+    novelties = {name: "known" for name in rest if name in view.waivers} | changed
+    new = [rest.pop(name) for name in changed if name in rest]
+    lenient = (each for each in view.families if each.harm == "leniency")
+    families = [(each, own) for each in lenient if (own := [rest.pop(name) for name in each.gaps if name in rest])]
+    fixed = [item for item in news if item.topic in ("fixed", "partly fixed")]
+    return Listing(view, [*new, *rest.values()], families, novelties, fixed, requirements, sections)
