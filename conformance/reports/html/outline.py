@@ -94,7 +94,7 @@ def listing_of(view: View) -> Listing:
                 requirements[gap.id, draft].append(each.requirement.id)
                 if each.status == "failed":
                     sections[gap.id, draft].append(each.requirement.sections[0])
-    news = Gate(view, view.baseline).news if view.baseline.entries or view.baseline.tested else []
+    news = Gate(view, view.baseline, fail_on_stale=False).news if view.baseline.entries or view.baseline.tested else []
     changed: dict[str, str] = {}
     for item in news:
         if item.topic in _CHANGES:
