@@ -14,6 +14,8 @@ from conformance.drafts.model import JsonObject
 
 # Gives the new value from the old one and the object that holds it, or None where the habit does not apply.
 Conversion = Callable[[Any, JsonObject], Any]
+# A test of the object that holds a value.
+Condition = Callable[[JsonObject], object]
 
 
 class OtherName(Struct, frozen=True):
@@ -37,7 +39,7 @@ class OtherValue(Struct, frozen=True):
     values: str
     to: str
     why: str = ""
-    when: Callable[[JsonObject], object] | None = None
+    when: Condition | None = None
     certain: bool = False
 
 

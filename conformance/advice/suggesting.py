@@ -5,7 +5,7 @@ from functools import cache, lru_cache
 from typing import Any
 
 from conformance.advice.habits import AS_AN_EXTENSION, HABITS
-from conformance.advice.model import Habit, NoHome, OtherName, OtherSpelling, OtherValue, Suggestion
+from conformance.advice.model import Condition, Habit, NoHome, OtherName, OtherSpelling, OtherValue, Suggestion
 from conformance.documents.findings import Fix
 from conformance.drafts.derived_rules import describe, listing
 from conformance.drafts.draft import Draft
@@ -47,6 +47,12 @@ def _habits_of(owner: str, name: str) -> tuple[Habit, ...]:
     return tuple(habit for habit in placed if owner in habit.owners.split() and word in _words(habit.names))
 
 
+@lru_cache(maxsize=4096)
+def _without_home(owner: str, name: str) -> Suggestion | None:
+    habits = (habit for habit in _habits_of(owner, name) if isinstance(habit, NoHome) and not habit.values)
+    return next((Suggestion(habit.why, habit=habit) for habit in habits), None)
+
+
 @cache
 def _words(listed: str) -> frozenset[str]:
     return frozenset(map(squashed, listed.split()))
@@ -60,7 +66,7 @@ def _moves(draft: Draft, owner_name: str, name: str) -> tuple[tuple[OtherName, b
     if (former := owner.legacy_names.get(name)) in owner.parameters:
         own = [move for move in moves if move.home == former and move.convert]
         return ((own[0] if own else OtherName(owner_name, name, str(former), certain=True), False),)
-    if moves or former or any(isinstance(habit, NoHome) and not habit.values for habit in habits):
+    if moves or former or _without_home(owner_name, name):
         return tuple((move, False) for move in moves)
     # A word that is longer or shorter by more than a letter, such as duration_min, is no slip of the finger.
     match, word = closest(name, owner.parameters), squashed(name)
@@ -91,9 +97,8 @@ def _for_name(draft: Draft, owner: ObjectType, holder: JsonObject, name: str) ->
         if suggestion and suggestion.fix:
             return suggestion
         hindered = hindered or (None if is_guess else suggestion)
-    for habit in _habits_of(owner.name, word):
-        if isinstance(habit, NoHome) and not habit.values:
-            return Suggestion(habit.why, habit=habit)
+    if homeless := _without_home(owner.name, word):
+        return homeless
     if hindered is None and name in owner.legacy_names:
         return Suggestion(f"write {owner.legacy_names[name]}")
     return hindered or Suggestion(AS_AN_EXTENSION)
@@ -139,25 +144,31 @@ def _for_value(draft: Draft, owner: ObjectType, holder: JsonObject, parameter: P
         return None
     if not value and isinstance(kind, Text) and presence is not Presence.REQUIRED and name != "content_hash":
         return Suggestion("it is empty, so leave it out", Fix((name,)), home=name)
-    word = squashed(value[:_LONGEST_WORD])
-    for habit in _habits_of(owner.name, name):
-        if isinstance(habit, NoHome) and word in _words(habit.values):
-            return Suggestion(habit.why, habit=habit)
-    listed = kind.values if isinstance(kind, Choice) and not kind.syntax else ()
-    if same := next((each for each in listed if squashed(each) == word), None):
-        return Suggestion(f"write {quote(same)}", Fix(put={name: same}), True, name)
-    for habit in _habits_of(owner.name, name):
-        if not isinstance(habit, OtherValue) or (habit.values and word not in _words(habit.values)):
-            continue
-        if (habit.when is None or habit.when(holder)) and (not listed or habit.to in listed):
-            words = f"write {quote(habit.to)}{habit.why and ', '}{habit.why}"
-            return Suggestion(words, Fix(put={name: habit.to}), habit.certain, name, habit=habit)
-    if listed and name != "vcon" and (match := _closest_value(value[:_LONGEST_WORD], listed)):
-        return Suggestion(f"did you mean {quote(match)}?", Fix(put={name: match}), home=name, is_guess=True)
+    for suggestion, when in _replacements(owner.name, name, kind, value[:_LONGEST_WORD]):
+        if when is None or when(holder):
+            return suggestion
     return _respelt(draft, name, kind.syntax, value) if kind.syntax else None
 
 
-_closest_value = lru_cache(maxsize=1024)(closest)
+@lru_cache(maxsize=1024)
+def _replacements(owner: str, name: str, kind: Text | Choice, value: str) -> list[tuple[Suggestion, Condition | None]]:
+    """What can replace a string, best first, each with what the object has to meet for that."""
+    word, listed = squashed(value), kind.values if isinstance(kind, Choice) and not kind.syntax else ()
+    if same := next((each for each in listed if squashed(each) == word), None):
+        return [(Suggestion(f"write {quote(same)}", Fix(put={name: same}), True, name), None)]
+    found: list[tuple[Suggestion, Condition | None]] = []
+    for habit in _habits_of(owner, name):
+        if isinstance(habit, NoHome) and word in _words(habit.values):
+            found.append((Suggestion(habit.why, habit=habit), None))
+        elif isinstance(habit, OtherValue) and (not habit.values or word in _words(habit.values)):
+            words = f"write {quote(habit.to)}{habit.why and ', '}{habit.why}"
+            suggestion = Suggestion(words, Fix(put={name: habit.to}), habit.certain, name, habit=habit)
+            found += [(suggestion, habit.when)] if not listed or habit.to in listed else []
+    # A label that is nearly the right one is that of another revision.
+    if listed and name != "vcon" and (match := closest(value, listed)):
+        guess = Suggestion(f"did you mean {quote(match)}?", Fix(put={name: match}), home=name, is_guess=True)
+        found.append((guess, None))
+    return found
 
 
 def _respelt(draft: Draft, name: str, syntax: str, value: str) -> Suggestion | None:
@@ -197,7 +208,7 @@ def _unquoted(value: Any) -> Any:
 
 def _misfit(draft: Draft, kind: Kind, value: Any) -> str | None:
     """Why a value is not one of this kind. The members of an object and the target of an index are not looked at."""
-    option = by_json_type(kind).get(type(value))
+    option = kind if type(value) is str and type(kind) in (Text, Choice) else by_json_type(kind).get(type(value))
     if option is None or (isinstance(option, Number | Index) and value < 0):
         return f"expected {describe(kind)}"
     if isinstance(option, Array):

@@ -114,6 +114,8 @@ def main(arguments: Namespace) -> int:
         raise SetupError("name a file or a folder to validate, or pipe a document in")
     # Skip Python's last search for garbage, which takes a tenth of the time for one file.
     atexit.register(gc.freeze)
+    # Search less often in between too, since parsed JSON makes many objects and no cycles.
+    gc.set_threshold(100_000)
     options, paths = _options(arguments), arguments.paths or [STDIN]
     rules = rules_matching(_patterns(arguments.rule), arguments.draft) or None
     style, tally, passed_over = Style(sys.stdout), Tally(), PassedOverCount()

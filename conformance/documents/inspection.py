@@ -32,8 +32,8 @@ class Inspection:
         if rule := self.draft.rules.get(rule_id):
             severity = rule.severity
             if rule.excuses:
-                severity = self.memo.get((rule_id, noticed)) or self.severity(rule, noticed)
-                self.memo[rule_id, noticed] = severity
+                key = (rule_id, noticed) if noticed else rule_id
+                severity = self.memo.get(key) or self.memo.setdefault(key, self.severity(rule, noticed))
             if severity != "error" and "must" in message:
                 message = worded(message, severity)
             self.findings.append(Finding(rule_id, severity, self.draft.name, rule.section, pointer, message))

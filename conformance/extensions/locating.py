@@ -60,6 +60,17 @@ def find_data(document: JsonObject) -> dict[Draft, list[ExtensionData]]:
     return _without_shared_names(found, document) if len(found) > 1 else found
 
 
+def may_hold_data(array: str, element: JsonObject) -> bool:
+    """A quick test of one element. False means that `find_data` finds nothing in it."""
+    if array not in _lookups():
+        return False
+    by_name, by_marker = _lookups()[array]
+    for parameter, values in by_marker.items():
+        if type(value := element.get(parameter)) is str and value in values:
+            return True
+    return not by_name.keys().isdisjoint(element)
+
+
 def _without_shared_names(
     found: dict[Draft, list[ExtensionData]], document: JsonObject
 ) -> dict[Draft, list[ExtensionData]]:

@@ -14,7 +14,6 @@ RuleKey = tuple[str, str, str, bool]
 FEW_DOCUMENTS = 10
 MOST_NAMED = 3
 _MOST_CAUSES = 100
-_WITHOUT_DIGITS = str.maketrans("", "", "0123456789")
 
 rule_key = attrgetter("severity", "rule", "section", "waived")
 
@@ -25,7 +24,7 @@ class SharedCause:
 
     first: Finding
     source: str
-    count: int = 0
+    count: int = 1
 
 
 def by_cause(findings: Iterable[Finding], source: str) -> dict[object, SharedCause]:
@@ -33,10 +32,17 @@ def by_cause(findings: Iterable[Finding], source: str) -> dict[object, SharedCau
     causes: dict[object, SharedCause] = {}
     for finding in findings:
         words = "" if _varies_with_the_value(finding.rule) else finding.message
-        key = finding.rule, finding.severity, finding.within, finding.pointer.translate(_WITHOUT_DIGITS), words
-        if key not in causes:
+        key = (
+            finding.rule,
+            finding.severity,
+            finding.within,
+            finding.pointer.encode().translate(None, b"0123456789"),
+            words,
+        )
+        if cause := causes.get(key):
+            cause.count += 1
+        else:
             causes[key] = SharedCause(finding, source)
-        causes[key].count += 1
     return causes
 
 

@@ -16,11 +16,14 @@ from conformance.drafts.derived_rules import listing
 from conformance.drafts.draft import Draft
 from conformance.drafts.model import Index, JsonObject, Nested, ObjectType, leaves
 from conformance.extensions.discovery import has_unknown_token
+from conformance.extensions.locating import ExtensionData, find_data, may_hold_data
 from conformance.util import pointers
 from conformance.util.text import quote
 from conformance.validator.compiler import compile_checks
 from conformance.validator.extensions import check_element
 from conformance.validator.relations import relations_of
+
+_AS_JSON = Fix(put={"encoding": "json"})
 
 
 class _Member(NamedTuple):
@@ -41,24 +44,30 @@ class Adviser:
         self._errors: set[tuple[str, str]] | None = None
         # The pointers that some member has been told to move to.
         self._taken: set[str] = set()
+        # The names of unknown members, by the pointers that they may have been meant for.
+        self._meant: dict[str, str] = {}
 
     def advise(self) -> None:
-        draft, root = self._draft, self._doc.root
-        for finding in self._doc.findings:
-            if finding.draft != draft.name:
-                finding.message += _hint_for(finding.rule)
-            elif method := _method_for(finding.rule):
-                at, _, step = finding.pointer.rpartition("/")
-                if place := _place(draft, at):
+        draft, root, findings = self._draft, self._doc.root, self._doc.findings
+        for finding in findings:
+            if (method := _method_for(finding.rule)) and finding.draft == draft.name:
+                steps, at, owner, name = _place(draft, finding.pointer)
+                if owner:
                     holder: Any = root
-                    for each in place[0]:
-                        holder = holder[each]
+                    for step in steps:
+                        holder = holder[step]
                     if type(holder) is dict:
-                        name = pointers.split(f"/{step}")[0] if "~" in step else step
-                        method(self, finding, _Member(at, place[1], holder, name))
+                        method(self, finding, _Member(at, owner, holder, name))
+        for finding in findings:
+            if finding.pointer in self._meant and finding.rule.endswith((".required", ".recommended")):
+                finding.message += f"; it replaces {quote(self._meant[finding.pointer])}"
+            elif finding.rule in HINTS:
+                finding.message += f"; {HINTS[finding.rule]}"
 
     def _on_name(self, finding: Finding, member: _Member) -> None:
         at, owner, holder, name = member
+        for home in homes_of(self._draft, owner, name):
+            self._meant.setdefault(f"{at}/{home}", name)
         if self._is_extended and finding.rule == "parameter.unknown":
             finding.message += "; it may come from an extension that is not known here"
             return
@@ -86,26 +95,13 @@ class Adviser:
             problem = "on the list" if is_listed else f"a valid {name}"
             finding.message = f"{quote(holder[name])} is not {problem}; {words}"
 
-    def _on_absence(self, finding: Finding, member: _Member) -> None:
-        """Points out a member that was probably meant as the missing parameter."""
-        _, owner, holder, name = member
-        if name in holder:
-            return
-        if name == "encoding" and type(holder.get("body")) is not str:
-            self._on_json_body(finding, member)
-        elif other := _meant_as(self._draft, owner.name, tuple(holder)[:_MOST_NAMES], name):
-            finding.message += f"; it replaces {other}"
-        else:
-            finding.message += _hint_for(finding.rule)
-
     def _on_json_body(self, finding: Finding, member: _Member) -> None:
-        self._offer_encoding(finding, member, "json")
+        # Core never objects to "json" for a body that is no string. An extension has its own rules on that.
+        if type(member.holder.get("body")) is not str and not self._data_in(member.at, member.holder):
+            finding.fix = _AS_JSON
 
     def _on_encoded_body(self, finding: Finding, member: _Member) -> None:
-        self._offer_encoding(finding, member, "base64url")
-
-    def _offer_encoding(self, finding: Finding, member: _Member, encoding: str) -> None:
-        if then := self._offer(finding, member, Suggestion("", Fix(put={"encoding": encoding}), home="encoding")):
+        if then := self._offer(finding, member, Suggestion("", Fix(put={"encoding": "base64url"}), home="encoding")):
             finding.message += f"; {then}"
 
     def _on_nothing(self, finding: Finding, member: _Member) -> None:
@@ -117,41 +113,60 @@ class Adviser:
         The words then name that error, and a guess is dropped altogether.
         """
         fix, home = suggestion.fix, suggestion.home
-        is_tried = fix and home and (home in fix.remove or _affects_others(self._draft, member.owner.name, home))
-        if fix and is_tried and (error := self._new_error(member, fix)):
+        if fix and home and (error := self._new_error(member, fix, home)):
             place = error.pointer.removeprefix(member.at)[1:]
             then = f"after that, mend {place}: {worded(error.message, finding.severity)}"
             return "" if suggestion.is_guess else "; ".join(filter(None, (suggestion.words, then)))
-        finding.fix = fix if fix and not any(map(_is_confidential, fix.put.items())) else None
+        if fix and not (fix.put and any(map(_is_confidential, fix.put.items()))):
+            finding.fix = fix
         return suggestion.words
 
-    def _new_error(self, member: _Member, fix: Fix) -> Finding | None:
-        doc, changed = self._doc, fix.applied_to(member.holder)
-        if member.at:
-            trial = Inspection(self._draft, doc.root)
-            compile_checks(self._draft, member.owner.name)(trial, member.at, changed)
-            found = trial.findings + check_element(doc, member.at, changed)
-            if (wanted := doc.memo.get(("wanted", member.at))) and fix.put.get("type", wanted[0]) not in wanted:
-                return Finding("", "error", "", "", f"{member.at}/type", f"an index asks for a {listing(wanted)}")
-        else:
+    def _data_in(self, at: str, element: JsonObject) -> dict[Draft, list[ExtensionData]]:
+        """The extensions' data in an object, if that is an element of a top-level array."""
+        array = at[1 : at.rfind("/")]
+        return (
+            find_data({array: [element], "extensions": self._doc.declared})
+            if may_hold_data(array, element) and at
+            else {}
+        )
+
+    def _new_error(self, member: _Member, fix: Fix, home: str) -> Finding | None:
+        at, owner, holder, _ = member
+        doc = self._doc
+        is_open = home in fix.remove or _affects_others(self._draft, owner.name, home)
+        # An extension can ask anything of an attachment or an analysis.
+        if not is_open and owner.name not in ("attachment", "analysis"):
+            return None
+        changed = fix.applied_to(holder)
+        if not at:
             found = self._check(changed)
+        else:
+            found = check_element(doc, at, self._data_in(at, changed))
+            if is_open:
+                trial = Inspection(self._draft, doc.root)
+                compile_checks(self._draft, owner.name)(trial, at, changed)
+                found = trial.findings + found
+            if (wanted := doc.memo.get(("wanted", at))) and fix.put.get("type", wanted[0]) not in wanted:
+                return Finding("", "error", "", "", f"{at}/type", f"an index asks for a {listing(wanted)}")
+        if not found:
+            return None
         if self._errors is None:
             self._errors = {(each.rule, each.pointer) for each in doc.findings if each.severity == "error"}
-        errors = (each for each in found if each.severity == "error")
-        return next((each for each in errors if (each.rule, each.pointer) not in self._errors), None)
+        for each in found:
+            if each.severity == "error" and (each.rule, each.pointer) not in self._errors:
+                return each
+        return None
 
 
 _Method = Callable[[Adviser, Finding, _Member], None]
-_MOST_NAMES = 64
 # By a rule's id, or else by the last word of that.
 _METHODS: dict[str, _Method] = {
     **dict.fromkeys(("parameter.unknown", "parameter.legacy", "reserved", "civicaddress.name.case"), Adviser._on_name),
     **dict.fromkeys(("enum", "type", "syntax", "spelling", "folding"), Adviser._on_value),
     **dict.fromkeys(("date.case", "date.zero-fraction"), Adviser._on_value),
     **dict.fromkeys(("hash.separator", "hash.algorithm", "hash.digest"), Adviser._on_value),
-    **dict.fromkeys(("required", "recommended"), Adviser._on_absence),
     **dict.fromkeys(("parameter.null", "redacted.empty", "amended.empty"), Adviser._on_nothing),
-    "content.body.string": Adviser._on_json_body,
+    **dict.fromkeys(("content.body.string", "content.encoding.required"), Adviser._on_json_body),
     "content.encoding.mismatch": Adviser._on_encoded_body,
 }
 
@@ -167,27 +182,15 @@ def _is_confidential(member: tuple[str, Any]) -> bool:
     return name == "url" or dict in map(type, value if type(value) is list else [value])
 
 
-@cache
-def _hint_for(rule: str) -> str:
-    return f"; {HINTS[rule]}" if rule in HINTS else ""
-
-
-@lru_cache(maxsize=1024)
-def _place(draft: Draft, pointer: str) -> tuple[pointers.Steps, ObjectType] | None:
-    """The steps to the object at a pointer, and its type. None where the format has no object."""
+@lru_cache(maxsize=4096)
+def _place(draft: Draft, pointer: str) -> tuple[pointers.Steps, str, ObjectType | None, str]:
+    """For the object that holds a member: the steps to it, its pointer and its type, if any; and the member's name."""
     owner: ObjectType | None = draft.root
-    steps = tuple(int(step) if step.isdecimal() else step for step in pointers.split(pointer))
-    for name in (step for step in steps if isinstance(step, str)):
+    *path, last = pointers.split(pointer) or [""]
+    for name in (step for step in path if not step.isdecimal()):
         parameter = owner.parameters.get(name) if owner else None
         owner = draft.object_in(parameter) if parameter else None
-    return (steps, owner) if owner else None
-
-
-@lru_cache(maxsize=1024)
-def _meant_as(draft: Draft, owner_name: str, names: tuple[str, ...], missing: str) -> str | None:
-    owner = draft.objects[owner_name]
-    others = (name for name in names if name not in owner.parameters and missing in homes_of(draft, owner, name))
-    return next(map(quote, others), None)
+    return tuple(int(step) if step.isdecimal() else step for step in path), pointers.join(path), owner, last
 
 
 @cache
@@ -196,9 +199,7 @@ def _affects_others(draft: Draft, owner_name: str, name: str) -> bool:
     owner = draft.objects[owner_name]
     relations = (relation for variant in (None, *owner.variants) for relation in relations_of(owner, variant))
     return (
-        # An extension can ask anything of an attachment or an analysis.
-        owner_name in ("attachment", "analysis")
-        or name in ("type", "extensions")
+        name in ("type", "extensions")
         or any(name in relation.has for relation in relations)
         or any(isinstance(leaf, Index | Nested) for leaf in leaves(owner.parameters[name].kind))
     )

@@ -11,6 +11,7 @@ from collections.abc import Callable, Iterator
 from functools import cache
 from typing import Any
 
+from conformance.documents.findings import Finding
 from conformance.documents.inspection import Inspection
 from conformance.drafts.draft import Draft
 from conformance.drafts.model import (
@@ -85,6 +86,7 @@ class _Compiler:
             "is_null_body": is_null_body,
             "escape": pointers.escape,
             "NoneType": type(None),
+            "Finding": Finding,
         }
 
     def constant(self, value: object) -> str:
@@ -138,6 +140,12 @@ class _Compiler:
         if presence in (Presence.DISCOURAGED, Presence.MEANINGLESS):
             body += f"{reporter}.unwanted(doc, at, {member}, {variant!r}, {self.constant(presence)})\n"
         yield _block(f"if {member} is not None", body)
+        rule = self.draft.rules.get(f"{owner.name}.{name}.required") if presence is Presence.REQUIRED else None
+        if rule and rule.severity == "error" and not rule.excuses:
+            # Make the commonest finding of real files in place, which takes a third of the time.
+            start = ", ".join(map(repr, (rule.id, rule.severity, self.draft.name, rule.section)))
+            made = f"Finding({start}, f'{{at}}/{name}', {f'{name} must be present'!r})"
+            yield _block(f"elif {name!r} not in value", f"doc.findings.append({made})")
         if presence in (Presence.REQUIRED, Presence.RECOMMENDED):
             yield _block("else", f"{reporter}.missing(doc, at, value, {self.constant(presence)})")
 

@@ -76,11 +76,10 @@ def _report_unlisted(own: Inspection, data: list[ExtensionData], checked: list[F
         own.findings[-1].fix = Fix(put={"extensions": [*declared, *to_list]})
 
 
-def check_element(doc: Inspection, at: str, element: JsonObject) -> list[Finding]:
-    """The extensions' findings on one element of a top-level array, if it were at the pointer `at` of `doc`."""
-    if at.count("/") != 2 or "extensions" not in doc.draft.root.parameters:
+def check_element(doc: Inspection, at: str, found: dict[Draft, list[ExtensionData]]) -> list[Finding]:
+    """The extensions' findings on their data in one element, if that were at the pointer `at` of `doc`."""
+    if not found or "extensions" not in doc.draft.root.parameters:
         return []
-    found = find_data({at.split("/")[1]: [element], "extensions": doc.declared})
     return [
         finding
         for draft, data in found.items()

@@ -2,11 +2,11 @@
 
 from functools import cache, lru_cache
 
-from conformance.documents.findings import Report
+from conformance.documents.findings import Finding, Report
 from conformance.documents.inspection import Inspection
 from conformance.drafts import get_revision, later_drafts
 from conformance.drafts.draft import Draft
-from conformance.drafts.model import Circumstance, JsonObject
+from conformance.drafts.model import JsonObject
 from conformance.drafts.registry import all_revisions, description, labelled, objects_of
 from conformance.drafts.revision import Revision
 from conformance.validator.compiler import compile_checks
@@ -19,11 +19,11 @@ class _Invalid(Exception):
     pass
 
 
-class _Trial(Inspection):
-    """Stops at the first error."""
+class _UpToAnError(list[Finding]):
+    """The findings of a trial, which stops at the first error."""
 
-    def report(self, rule_id: str, pointer: str, message: str, noticed: Circumstance | None = None) -> None:
-        if (rule := self.draft.rules.get(rule_id)) and self.severity(rule, noticed) == "error":
+    def append(self, finding: Finding) -> None:
+        if finding.severity == "error":
             raise _Invalid
 
 
@@ -34,8 +34,7 @@ def compare_revisions(report: Report, judged: Revision, document: JsonObject) ->
     label = document.get("vcon")
     sharing = labelled(label)
     own = judged if judged in sharing or not sharing else sharing[0]
-    default, later = get_revision().revision, later_revisions_shown_by(document)
-    candidates = tuple(each for each in all_revisions() if each in later or not default.is_older_than(each))
+    candidates = _candidates(all_revisions(), *later_revisions_shown_by(document))
     top_level = frozenset(name for name, value in document.items() if value)
     best, has_all = _best_fit(own, candidates, top_level, *(_member_names(document.get(array)) for array in _ARRAYS))
     if has_all and best is not own:
@@ -47,6 +46,12 @@ def compare_revisions(report: Report, judged: Revision, document: JsonObject) ->
         report.valid_under = tuple(each.name for each in tried if each is not judged and _is_valid(each, document))
 
 
+@cache
+def _candidates(known: tuple[Revision, ...], *shown: Revision) -> tuple[Revision, ...]:
+    """The revisions that a document can resemble. One after the default needs evidence of its own."""
+    return tuple(each for each in known if each in shown or not get_revision().revision.is_older_than(each))
+
+
 def _member_names(elements: object) -> frozenset[str]:
     objects = [element for element in elements if type(element) is dict] if type(elements) is list else ()
     return frozenset().union(*objects)
@@ -54,10 +59,15 @@ def _member_names(elements: object) -> frozenset[str]:
 
 def later_revisions_shown_by(document: JsonObject) -> list[Revision]:
     """Those after the default of which the document has a top-level parameter, filled with that revision's names."""
-    known = get_revision().root.parameters
-    filled = [name for name, value in document.items() if name not in known and value and type(value) in (list, dict)]
+    foreign = document.keys() - _default_names()
+    filled = [name for name in foreign if document[name] and type(document[name]) in (list, dict)]
     drafts = later_drafts() if filled else ()
     return [draft.revision for draft in drafts if any(_is_filled_as(draft, name, document[name]) for name in filled)]
+
+
+@cache
+def _default_names() -> frozenset[str]:
+    return frozenset(get_revision().root.parameters)
 
 
 def _is_filled_as(draft: Draft, name: str, value: object) -> bool:
@@ -97,8 +107,10 @@ def _defined_names(revision: Revision) -> frozenset[tuple[str, str]]:
 
 def _is_valid(revision: Revision, document: JsonObject) -> bool:
     draft = description(revision)
+    trial = Inspection(draft, document)
+    trial.findings = _UpToAnError()
     try:
-        compile_checks(draft)(_Trial(draft, document), "", document)
+        compile_checks(draft)(trial, "", document)
     except _Invalid:
         return False
     return True
