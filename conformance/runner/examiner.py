@@ -61,11 +61,12 @@ class Examiner:
         with requests_for(self._call, self._set.draft.core.name) as make_request:
             self._ask(self._bare_tokens, make_request)
             self._ask([self._set.vectors[each.words_probe] for each in claimed if each.words_probe], make_request)
-            if self._layouts is None and any(vector.layout for vector in claimed):
+            generations = list(self._generations(claimed))
+            if self._layouts is None and any(vector.layout for generation in generations for vector in generation):
                 self._probe_layouts(make_request)
             explaining = (self._set.explanations_of(vector, self._operation) for vector in claimed)
             self._ask([each for line in explaining for each in line], make_request)
-            for generation in self._generations(claimed):
+            for generation in generations:
                 self._ask([vector for vector in generation if self._is_worth_sending(vector)], make_request)
                 for vector in generation:
                     yield self._graded(vector) if vector.id in wanted else self._control(vector)

@@ -9,7 +9,10 @@ import pytest
 
 import conformance
 from conformance.cli import run
-from tests.miniatures import target
+from conformance.results.view import views_of
+from conformance.runner.plan import Plan
+from conformance.vectors.selection import Selection
+from tests.miniatures import driven, target
 from tests.small_suite import command, gaps_in  # noqa: F401
 
 
@@ -136,3 +139,14 @@ def test_the_command_from_part_of_a_run_stays_within_that_part(against):
 def test_a_bare_id_is_refused(against):
     done = against(store(), "run", "mini", "--gap", "0123456789")
     assert done.status == 2 and "`explain GAP` shows the command" in done.err
+
+
+def test_a_vector_alone_is_judged_against_its_twin_in_a_layout_that_is_taken():
+    def verify(data):
+        if "alg" in json.loads(data)["signatures"][0].get("header", {}):
+            raise ValueError("alg has to be protected")
+        return "true"
+
+    alone = Plan([target(verify=verify)], selection=Selection(vectors=("jws.signatures.null",)))
+    (view,) = views_of([driven(alone)])
+    assert [gap.kind for gap in view.gaps] == ["crash"]
