@@ -21,7 +21,7 @@ from conformance.vectors.profiles import PROFILES
 
 # So many gaps get all the lines that their titles need.
 _FOREMOST = 3
-# A layout is used only if it leaves room for so many gaps of each implementation.
+# A layout with a heading for each harm is used only if it leaves room for so many gaps of each implementation.
 _LEAST = 6
 _LEGEND = "Gaps, worst first, each with the vectors that its fix alone clears and its id:"
 _SHARD = "This is one shard. The causes of refusals are settled when all are merged."
@@ -53,10 +53,14 @@ def render(
             yield from (*lines, "") if (lines := each.details(layout, count)) else ()
         yield from added(count)
 
+    def crowded(count: int) -> Iterator[str]:
+        yield from (line for each in overviews for line in (*each.roles(0), *each.worst(count)))
+        yield from ("", *added(0))
+
     room = MOST_LINES - len(ending)
-    layouts: tuple[_Layout, ...] = ("with tables", "by harm")
-    layout: _Layout = next((each for each in layouts if len(list(short(each, _LEAST))) <= room), "worst only")
-    return [*fitting(partial(short, layout), style, room), *ending]
+    least: dict[_Layout, int] = {"with tables": _LEAST, "by harm": _LEAST, "worst only": 1}
+    layouts = (partial(short, layout) for layout, count in least.items() if len(list(short(layout, count))) <= room)
+    return [*fitting(next(layouts, crowded), style, room), *ending]
 
 
 def verdict_line(views: Sequence[View], style: Style) -> str:
@@ -150,6 +154,9 @@ class _Overview:
         lines = list(self._worst_only(count) if layout == "worst only" else self._by_harm(count))
         if layout == "with tables" and self._table:
             lines += [*[""] * bool(lines), *self._table]
+        elif self._view.run.header.selection.profile:
+            # The last line of a checklist sums it up.
+            lines += self._table[-1:]
         return lines if self._is_alone or not lines else [self._style.fit(_heading(self._view), "bold"), *lines]
 
     def _by_harm(self, count: int) -> Iterator[str]:
@@ -182,11 +189,14 @@ class _Overview:
             else:
                 yield from style.wrap(f"  {family.words}", indent=4, tail=f"clears {family.clears:,}  {family.key}")
 
-    def _worst_only(self, count: int) -> Iterator[str]:
+    def worst(self, count: int) -> Iterator[str]:
         """Without a heading for each harm, all errors come before the warnings."""
-        view, style = self._view, self._style
         shown = sorted(self._harmful[:count], key=lambda gap: (gap.severity != "error", worst_first(gap)))
-        yield from (line for gap in shown for line in short_gap(gap, style, draft=view.tested_drafts[0]))
+        return (line for gap in shown for line in short_gap(gap, self._style, draft=self._view.tested_drafts[0]))
+
+    def _worst_only(self, count: int) -> Iterator[str]:
+        view, style, shown = self._view, self._style, self._harmful[:count]
+        yield from self.worst(count)
         if count and (rest := Counter(gap.harm for gap in view.gaps if gap not in shown)):
             yield style.fit(f"  not shown: {', '.join(f'{number:,} {harm}' for harm, number in rest.items())}", "dim")
 
