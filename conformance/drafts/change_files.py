@@ -34,6 +34,12 @@ _STRING = "a string in quotes"
 _SYNONYMS = {"optional": "allow", "mandatory": "require", "delete": "remove", "drop": "remove", "deprecate": "remove"}
 
 
+class ChangeMistake(SetupError):
+    """A mistake in one change. `cause` is the message without the change's number and subject."""
+
+    cause = ""
+
+
 def parse_changes(data: bytes, where: object) -> ChangeFile:
     """Raises SetupError with a message that starts with `where`, and names the change and the cause."""
     if len(data) > limits.CHANGE_FILE_BYTES:
@@ -50,7 +56,9 @@ def parse_changes(data: bytes, where: object) -> ChangeFile:
 
 def mistake_in(number: int, verb: str, subject: object, cause: object) -> SetupError:
     """The error for a mistake in one change. They are counted from 1."""
-    return SetupError(printable(f"change {number} ({verb} {shorten(str(subject), 60)}): {cause}"))
+    mistake = ChangeMistake(printable(f"change {number} ({verb} {shorten(str(subject), 60)}): {cause}"))
+    mistake.cause = str(cause)
+    return mistake
 
 
 def _file(table: dict[str, Any]) -> ChangeFile:

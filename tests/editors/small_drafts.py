@@ -113,3 +113,17 @@ FORMATS = {"draft.md": MARKDOWN, "draft.xml": XML, "draft.txt": TEXT}
 
 def with_listing(listing):
     return MARKDOWN.replace("{::include example.json}", listing)
+
+
+def manuscript(name, body):
+    return f"---\ndocname: {name}\n--- middle\n\n{body}\n"
+
+
+def fenced(value):
+    return f"\n~~~\n{value if isinstance(value, str) else json.dumps(value, indent=2)}\n~~~\n"
+
+
+def listed(report, *kinds):
+    """What the findings of these kinds name: their lists, or else their rule."""
+    found = (each for each in report["findings"] if each["kind"].startswith(kinds))
+    return sorted(name for each in found for name in each["names"] or [each["rule"] or each["kind"]])

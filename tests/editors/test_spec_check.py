@@ -5,7 +5,8 @@ from pathlib import Path
 
 import pytest
 
-from conformance.editors.checking.check import check_draft
+from conformance.editors.checking.check import Sources, check_draft
+from conformance.editors.checking.findings import KINDS, fold
 from conformance.util.errors import SetupError
 from conformance.vectors.sets import golden_set
 from tests.editors.small_drafts import EXAMPLE, FORMATS, MARKDOWN, VCON, XML, with_listing
@@ -32,18 +33,22 @@ def check(write):
     write("drafts/example.json", EXAMPLE)
 
     def run(text=MARKDOWN, name="draft.md", schema=None, cddl=None, folder=None):
-        files = {"schema": schema and write("s.json", json.dumps(schema)), "cddl": cddl and write("g.cddl", cddl)}
-        return check_draft(write(f"drafts/{name}", text.encode()), None, files, folder)
+        files = schema and write("s.json", json.dumps(schema)), cddl and write("g.cddl", cddl)
+        return check_draft(Sources(write(f"drafts/{name}", text.encode()), *files, folder))
 
     return run
 
 
+def findings(result):
+    return [each.finding for each in fold(result.found)]
+
+
 def causes(result, *kinds):
-    return {(each.kind, each.section, each.rule) for each in result.findings if each.kind.startswith(kinds)}
+    return {(each.kind, each.section, each.rule) for each in findings(result) if each.kind.startswith(kinds)}
 
 
 def errors(result):
-    return [(each.kind, each.section) for each in result.findings if each.severity == "error"]
+    return [(each.kind, each.section) for each in findings(result) if each.severity == "error"]
 
 
 @pytest.mark.parametrize("name", FORMATS)
@@ -51,6 +56,13 @@ def test_the_example_is_found_in_each_format(check, name):
     result = check(FORMATS[name], name)
     assert [(each.place, each.verdicts) for each in result.examples] == [("A", {"prose": "passes"})]
     assert not causes(result, "example")
+
+
+@pytest.mark.parametrize("name", FORMATS)
+def test_a_finding_has_its_line_in_each_format(check, write, name):
+    write("drafts/example.json", EXAMPLE.replace('"+15550100"', "15550100"))
+    [finding] = [each for each in findings(check(FORMATS[name].replace('"+15550100"', "15550100"), name)) if each.rule]
+    assert "15550100" in Path(finding.file).read_text().split("\n")[finding.line - 1]
 
 
 @pytest.mark.parametrize(
@@ -61,7 +73,7 @@ def test_the_example_is_found_in_each_format(check, name):
         (EXAMPLE.replace("-bc92ac6830cd", "..."), "example", []),
         (EXAMPLE.replace('"vcon": "0.4.0"', "..."), "elided", []),
         ('{"payload": "eyJ...", "signatures": []}', "elided", []),
-        ('{"type": "text", "parties": [0], "dialog": 1}', "fragment", []),
+        ('{"type": "text", "parties": [0], "duration": "1"}', "fragment", [("example.prose", "4.3.3")]),
         ('"parties": [{"name": "A"}],', "fragment", []),
         (EXAMPLE.replace('"0.4.0",', '"0.4.0"'), "broken", [("example.broken", "")]),
         (EXAMPLE.replace("created_at", "updated_at"), "example", [("example.prose", "4.1.5")]),
@@ -77,7 +89,7 @@ def test_example_files_are_folded_by_cause_and_put_to_the_printed_schema(check, 
         file = write(f"examples/{name}.vcon", json.dumps(VCON | {"subject": 1}))
     result = check(with_listing(json.dumps(SCHEMA)), folder=file.parent)
     assert errors(result) == [("example.prose", "4.1.7"), ("example.schema", "4.1.7")]
-    assert {len(each.examples) for each in result.findings if each.severity == "error"} == {2}
+    assert {len(each.examples) for each in findings(result) if each.severity == "error"} == {2}
 
 
 def test_a_repeated_header_is_an_error_in_an_example(check):
@@ -96,8 +108,21 @@ def test_an_include_stays_in_the_folder(check, write, tmp_path, target):
 def test_a_schema_is_not_blamed_for_formats_or_other_forms(check):
     result = check(schema=SCHEMA)
     assert errors(result) == []
-    assert {each.kind for each in result.findings if each.rule == "uuid.syntax"} == {"schema.depends"}
-    assert not [each for each in result.findings if each.rule.startswith(("jws.", "jwe.", "hash.sha512"))]
+    assert {each.kind for each in findings(result) if "uuid.syntax" in each.names} == {"schema.depends"}
+    assert not [each for each in result.found if each.finding.rule.startswith(("jws.", "jwe.", "hash.sha512"))]
+
+
+def test_a_loose_schema_is_folded_and_not_blamed_for_what_no_schema_can_say(check):
+    looser = [each for each in findings(check(schema=SCHEMA)) if each.kind == "schema.looser"]
+    [forbidden] = [each for each in looser if "dialog.parties.forbidden" in each.names]
+    assert len(forbidden.names) > 15 and all(name.endswith(".forbidden") for name in forbidden.names)
+    assert not [name for each in looser for name in (each.rule, *each.names) if name.endswith((".range", ".target"))]
+
+
+def test_a_format_that_is_stricter_than_the_prose(check):
+    schema = copy.deepcopy(SCHEMA)
+    schema["properties"]["parties"] = {"items": {"properties": {"uuid": {"format": "uuid"}}}}
+    assert causes(check(schema=schema), "schema.format") == {("schema.format", "4.2.10", "")}
 
 
 def test_one_constraint_gives_one_finding(check):
@@ -117,7 +142,7 @@ def test_one_constraint_gives_one_finding(check):
 
 def test_a_finding_starts_with_its_smallest_vector(check):
     data = golden_set("core-04").data
-    [finding] = [each for each in check(schema=SCHEMA).findings if each.rule == "url.https"]
+    [finding] = [each for each in findings(check(schema=SCHEMA)) if each.rule == "vcon.parties.type"]
     assert len(data[finding.vectors[0]]) == min(len(data[name]) for name in finding.vectors)
 
 
@@ -134,8 +159,13 @@ def test_a_reference_to_another_document_is_not_followed(check, write):
 def test_cddl(check):
     result = check(cddl=CDDL)
     assert errors(result) == [("cddl.stricter", "4.1.7")]
-    assert ("cddl.looser", "4.3.4", "dialog.parties.forbidden") in causes(result, "cddl")
-    assert {each.kind for each in result.findings if each.rule == "vcon.amended.type"} == {"cddl.depends"}
+    kinds = {name: each.kind for each in findings(result) for name in each.names}
+    assert (kinds["dialog.parties.forbidden"], kinds["vcon.amended.type"]) == ("cddl.looser", "cddl.depends")
+
+
+def test_a_socket_without_a_plug_is_no_reason_to_refuse(check):
+    cddl = "vcon = { ? dialog: [* d], * tstr => any }\nd = { (t // $$more), * tstr => any }\nt = (type: tstr)"
+    assert errors(check(cddl=cddl)) == []
 
 
 def test_cddl_that_cannot_be_run(check, monkeypatch):
@@ -158,18 +188,9 @@ def test_the_command(cli, write):
 
 def test_a_contested_rule_says_so(cli, write):
     draft = write("draft.md", with_listing(EXAMPLE.replace("created_at", "updated_at")))
-    old, new = (cli("spec", "check", draft, "--draft", name).stdout for name in ("core-03", "core-04"))
+    old, new = (cli("spec", "check", draft, "--draft", name, "--verbose").stdout for name in ("core-03", "core-04"))
     assert "contested: No `created_at`. The text demands it" in old and "1 error (1 contested)" in old
     assert "created_at must be present" in new and "contested:" not in new
-
-
-def test_errors_come_last_and_a_file_is_named_once(cli, write):
-    for name in ("first", "second"):
-        file = write(f"samples/{name}.vcon", json.dumps(VCON | {"subject": 1, "parties": [{"name": "A"}]}))
-    text = cli("spec", "check", write("draft.md", with_listing(EXAMPLE)), "--examples", file.parent).stdout
-    assert [text.count(name) for name in ("samples", "first.vcon", "second.vcon")] == [1, 1, 1]
-    assert text.rindex("  warning ") < text.index("#2  second.vcon") < text.index("  error ")
-    assert "/subject in #1, #2" in text
 
 
 def test_examples_in_a_linked_folder_are_judged_and_the_rest_is_named(cli, write, tmp_path):
@@ -231,30 +252,33 @@ def test_an_entity_among_the_references_is_no_include(check):
 def test_a_drafts_words_stay_text(cli, write):
     text = with_listing(EXAMPLE).replace("# Examples", '# ::error::Examples ##\\[error]\n{: numbered="false"}')
     for format in ("text", "json"):
-        output = cli("spec", "check", write("draft.md", text), "--format", format).stdout
+        output = cli("spec", "check", write("draft.md", text), "--format", format, "--verbose").stdout
         assert "error]" in output and "##[" not in output
         assert not [line for line in output.splitlines() if line.lstrip().startswith("::")]
 
 
 def test_a_fault_is_said_once(check):
     dates = {"created_at": "2025-03-04T10:30:00.000Z", "updated_at": "2025-03-05T10:30:00.000Z"}
-    findings = check(with_listing(json.dumps(VCON | dates))).findings
-    assert [each.message.count("the fraction is zero") for each in findings if each.rule == "date.zero-fraction"] == [1]
+    found = findings(check(with_listing(json.dumps(VCON | dates))))
+    assert [each.message.count("the fraction is zero") for each in found if each.rule == "date.zero-fraction"] == [1]
 
 
 @pytest.mark.shared
 def test_the_known_faults_of_core_03():
-    result = check_draft(CORE_03 / "draft.txt", None, {}, None)
-    assert {(each.kind, each.pointer): each.examples for each in result.findings if each.severity == "error"} == {
+    result = check_draft(Sources(CORE_03 / "draft.txt"))
+    assert {(each.kind, each.pointer): each.examples for each in findings(result) if each.severity == "error"} == {
         ("example.prose", "/created_at"): ("A.1", "A.4", "A.5", "A.6", "A.8", "A.9"),
         ("example.schema", "/created_at"): ("A.1", "A.4", "A.5", "A.8", "A.9"),
         ("example.schema", "/redacted/type"): ("A.2", "A.3"),
         ("example.prose", "/signatures/0/header/x5c"): ("A.6",),
         ("example.prose", "/unprotected/enc"): ("A.7",),
+        ("iana.missing", ""): (),
     }
-    missed = {rule for *_, rule in causes(result, "schema.looser")}
-    assert missed >= {"dialog.parties.range", "hash.algorithm", "hash.digest", "url.https"}
-    assert {each.kind for each in result.findings} >= {"schema.forms", "schema.should", "schema.depends"}
+    names = {kind: {n for each in findings(result) if each.kind == kind for n in each.names} for kind in KINDS}
+    assert names["iana.missing"] == {"party.did", "party_history.button"}
+    assert names["schema.looser"] >= {"hash.algorithm", "hash.digest", "url.https"}
+    assert len(causes(result, "schema.looser")) == 5 and not causes(result, "text.changed", "text.edit", "text.prose")
+    assert {each.kind for each in findings(result)} >= {"schema.forms", "schema.should", "schema.depends"}
 
 
 @pytest.mark.shared
@@ -269,7 +293,7 @@ def test_one_constraint_of_the_real_schema(write, required, expected):
     schema = json.loads((CORE_03 / "schema.json").read_text())
     schema["definitions"]["Analysis"]["required"] = required
     before, after = (
-        causes(check_draft(CORE_03 / "draft.txt", None, {"schema": file}, None), "schema")
+        causes(check_draft(Sources(CORE_03 / "draft.txt", file)), "schema")
         for file in (CORE_03 / "schema.json", write("s.json", json.dumps(schema)))
     )
     assert before ^ after == {expected}

@@ -4,7 +4,7 @@ import sys
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from conformance.cli.spec.options import add_source, core_revision, show
+from conformance.cli.spec.options import add_format, add_source, core_revision, show
 from conformance.editors.coverage.matching import match_sentences, record_fingerprints, revision_of
 from conformance.editors.coverage.page import as_text
 from conformance.editors.coverage.sentences import find_sentences, load_fingerprints, shipped_fingerprints
@@ -17,6 +17,7 @@ from conformance.util.text import counted, printable
 
 def configure(parser: ArgumentParser) -> None:
     add_source(parser)
+    add_format(parser, "text")
     parser.add_argument("--changes", action="store_true", help="list only the new, reworded and gone sentences")
     parser.add_argument("--fingerprints", type=Path, metavar="FILE", help="compare with these, in place of ours")
     parser.add_argument(
@@ -35,13 +36,13 @@ def main(arguments: Namespace) -> int:
     if not known and not arguments.write_fingerprints:
         raise SetupError(f"there are no fingerprints of {draft.name}; compare with --draft {' or '.join(shipped)}")
     if unread := manuscript.unread:
-        reasons = "\n  ".join(map(printable, unread))
+        reasons = "\n  ".join(printable(str(each)) for each in unread)
         print(f"note: going on without {counted(len(unread), 'include')}: {reasons}", file=sys.stderr)
 
     matches = match_sentences(found, known.sentences if known else ())
     coverage = cover(arguments.source, matches, draft, arguments.changes)
     if arguments.write_fingerprints:
-        record_fingerprints(arguments.write_fingerprints, draft.name, matches)
+        record_fingerprints(arguments.write_fingerprints, manuscript, draft, matches)
     lines = as_text(coverage, arguments.fingerprints or draft.name, manuscript.titles, Style(sys.stdout))
     show(arguments.format, coverage, lines)
     return int(not arguments.write_fingerprints and any(each.severity == "error" for each in coverage.sentences))

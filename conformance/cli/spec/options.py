@@ -23,7 +23,6 @@ def core_revision(name: str) -> Draft:
 def add_source(parser: ArgumentParser) -> None:
     parser.add_argument("source", type=Path, metavar="DRAFT", help="as text, kramdown Markdown or xml2rfc XML")
     parser.add_argument("--draft", help="the revision that it is, or is closest to (default: found from its text)")
-    add_format(parser, "text")
 
 
 def add_format(parser: ArgumentParser, *formats: str) -> None:

@@ -1,32 +1,40 @@
-"""A draft against itself: its prose, its examples, its JSON Schema and its CDDL."""
+"""A draft against itself: its prose, its examples, its IANA tables, its JSON Schema and its CDDL."""
 
-import json
-from collections.abc import Iterator, Mapping, Sequence
+import os
+from collections.abc import Iterator, Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 from msgspec import Struct
 from msgspec.structs import replace
 
-from conformance.drafts.draft import Draft, section_order
-from conformance.drafts.model import SEVERITIES
+from conformance.drafts.draft import Draft
 from conformance.drafts.rulings import ruling_on
-from conformance.editors.checking.examples import ExampleRow, check_examples
-from conformance.editors.checking.findings import DraftFinding
-from conformance.editors.checking.grammars import LOADERS, Grammar
-from conformance.editors.checking.listings import Listing, find_listings, unfold
+from conformance.editors.checking.choosing import choose_grammars
+from conformance.editors.checking.copies import compare_copy, original_of
+from conformance.editors.checking.examples import ExampleJudge, ExampleRow
+from conformance.editors.checking.findings import DraftFinding, Occurrence, occurrence
+from conformance.editors.checking.inventories import compare_grammar, compare_model, compare_registries
+from conformance.editors.checking.listings import Listing, find_listings
+from conformance.editors.checking.subject import subject_of
 from conformance.editors.checking.trials import try_grammar
-from conformance.editors.coverage.matching import match_sentences, revision_of
-from conformance.editors.coverage.sentences import find_sentences, shipped_fingerprints
 from conformance.editors.reading.corpus import Corpus
 from conformance.editors.reading.formats import read_draft
-from conformance.editors.reading.manuscript import read_text
+from conformance.editors.reading.manuscript import Manuscript
+from conformance.editors.reading.parameters import find_parameter_lines
 from conformance.extensions.discovery import extension_drafts
 from conformance.util.errors import SetupError
-from conformance.util.parsing import parse_plain
-from conformance.util.text import counted
-from conformance.validator.sources import Document
 
-FORMAT, VERSION = "vcon-conformance-spec-check", 1
+
+class Sources(NamedTuple):
+    """The files of a draft. Without a file for a grammar, the one that the draft prints is used."""
+
+    draft: Path
+    schema: Path | None = None
+    cddl: Path | None = None
+    examples: Path | None = None
+    # Core's schema, beside an extension's.
+    core_schema: Path | None = None
 
 
 class GrammarRow(Struct, frozen=True):
@@ -36,89 +44,79 @@ class GrammarRow(Struct, frozen=True):
     vectors: int
 
 
-class DraftCheck(Struct, frozen=True):
-    format: str
-    version: int
-    source: str
-    draft: str
+class DraftCheck(NamedTuple):
+    source: Path
+    draft: Draft
+    # Whether the text is an extension that we do not know, which only core has judged.
+    is_foreign: bool
+    parameter_lines: int
     grammars: list[GrammarRow]
     examples: list[ExampleRow]
-    findings: list[DraftFinding]
+    found: list[Occurrence]
+
+    @property
+    def is_empty(self) -> bool:
+        """Whether there was nothing to check."""
+        is_tried = any(each.vectors for each in self.grammars)
+        return not (self.parameter_lines or is_tried or any(each.verdicts for each in self.examples))
 
 
-def check_draft(path: Path, chosen: Draft | None, files: Mapping[str, Path | None], folder: Path | None) -> DraftCheck:
-    """`files` has the grammars by "schema" and "cddl". Without a file, the one that the draft prints is used."""
-    manuscript = read_draft(path)
-    sentences = find_sentences(manuscript)
-    draft = chosen or revision_of(manuscript, sentences)
-    listings = list(find_listings(manuscript, draft))
-    findings = [DraftFinding(kind="text.include", severity="error", message=reason) for reason in manuscript.unread]
-    known = shipped_fingerprints().get(draft.name)
-    if known and (count := sum(each.change != "same" for each in match_sentences(sentences, known.sentences))):
-        changed = counted(count, "BCP 14 sentence")
-        message = f"the prose is taken to be {draft.name}'s, but differs from it in {changed}; see `spec coverage`"
-        findings.append(DraftFinding(kind="text.changed", severity="warning", message=message))
+def check_draft(sources: Sources, chosen: Draft | None = None) -> DraftCheck:
+    manuscript = read_draft(sources.draft)
+    draft, is_core, found, unsettled = subject_of(manuscript, chosen)
+    is_foreign = not is_core and not draft.extension
+    found += [occurrence("text.include", "error", str(each), each.position, each.name) for each in manuscript.unread]
+    listings, lines = list(find_listings(manuscript, draft)), find_parameter_lines(manuscript, draft)
+    found += compare_registries(manuscript, lines, draft)
+    found += () if is_foreign else compare_model(lines, draft)
 
-    grammars, rows = [], []
-    for name in LOADERS:
-        printed = [listing for listing in listings if listing.kind == name]
-        if grammar := _choose_grammar(name, files.get(name), printed, findings):
-            tried, found = try_grammar(grammar, draft)
-            grammars.append(grammar)
-            rows.append(GrammarRow(name, str(files.get(name) or printed[0].place), tried))
-            findings += found
+    files = {"schema": sources.schema, "cddl": sources.cddl, "core-schema": sources.core_schema}
+    grammars, rows = choose_grammars(listings, files, draft, is_core, found), []
+    for grammar in grammars:
+        is_own = grammar.name != "core-schema"
+        tried, shown = try_grammar(grammar, draft) if is_own and not is_foreign else (0, [])
+        found += [*shown, *(compare_grammar(grammar, lines, draft) if is_own else ())]
+        rows.append(GrammarRow(grammar.name, grammar.source, tried))
 
-    shown = [listing for listing in listings if listing.kind not in LOADERS]
-    examples, found = check_examples([*shown, *(_example_files(folder, findings) if folder else ())], draft, grammars)
-    findings = [_with_ruling(finding, draft) for finding in (*findings, *found)]
-    findings.sort(key=lambda each: (section_order(each.section), SEVERITIES.index(each.severity), each.kind, each.rule))
-    return DraftCheck(FORMAT, VERSION, str(path), draft.name, rows, examples, findings)
-
-
-def _with_ruling(finding: DraftFinding, draft: Draft) -> DraftFinding:
-    rule = next((each.rules[finding.rule] for each in (draft, *extension_drafts()) if finding.rule in each.rules), None)
-    return replace(finding, contested=ruling_on(draft, rule) or rule.text) if rule and rule.contested else finding
+    judge = ExampleJudge(draft, grammars, is_core, unsettled)
+    for listing in (each for each in listings if each.kind not in ("schema", "cddl")):
+        judge.add_listing(listing)
+    if sources.examples:
+        found += _judge_files(sources.examples, judge, manuscript)
+    found += [*judge.found, *_copies(listings, sources)]
+    found = [each._replace(finding=_completed(each.finding, draft, is_foreign)) for each in found]
+    # Parameter lines were checked only if there was a model, a table or a grammar to compare them with.
+    is_compared = (
+        not is_foreign or grammars or any(table.rows[0].cells[:1] == ["Parameter Name"] for table in manuscript.tables)
+    )
+    return DraftCheck(sources.draft, draft, is_foreign, len(lines) * bool(is_compared), rows, judge.rows, found)
 
 
-def _choose_grammar(
-    name: str, file: Path | None, printed: Sequence[Listing], findings: list[DraftFinding]
-) -> Grammar | None:
-    """Load the user's file, which has to be usable, or else the printed grammar, whose faults become findings."""
-
-    def warn(kind: str, message: str) -> None:
-        findings.append(DraftFinding(kind=f"{name}.{kind}", severity="warning", message=message))
-
-    # The listings of CDDL make up one grammar, but each schema stands alone.
-    used = printed if name == "cddl" else printed[:1]
-    for other in printed[len(used) :]:
-        warn("unread", f"not checked: {other.place}: only the draft's first schema is used")
-    if file:
-        text = unfold(read_text(file))
-        grammar = LOADERS[name](text, file)
-        if name == "schema" and used and _squeezed(used[0].data) != _squeezed(text.encode()):
-            warn("copy", f"the schema printed in {used[0].place} is not the one in {file}")
-        return grammar
-    try:
-        return LOADERS[name](b"\n".join(each.data for each in used).decode(), used[0].place) if used else None
-    except SetupError as error:
-        warn("unread", f"not checked: {error}")
-        return None
+def _completed(finding: DraftFinding, draft: Draft, is_foreign: bool) -> DraftFinding:
+    """With our ruling, and with its draft only where that is not the one that is checked."""
+    drafts = (draft, draft.core, *extension_drafts())
+    rule = next((each.rules[finding.rule] for each in drafts if finding.rule in each.rules), None)
+    contested = (ruling_on(draft.core, rule) or rule.text) if rule and rule.contested and not finding.names else ""
+    return replace(
+        finding, contested=contested, draft=finding.draft if is_foreign or finding.draft != draft.name else ""
+    )
 
 
-def _squeezed(data: bytes) -> str:
-    """The JSON without any spaces, since print loses those at which a line is broken."""
-    return json.dumps(parse_plain(data), sort_keys=True).replace(" ", "")
+def _copies(listings: Sequence[Listing], sources: Sources) -> Iterator[Occurrence]:
+    beside = sources.draft.parent
+    folders = [folder for folder in (sources.examples, beside / "examples", beside) if folder]
+    given = next((each for each in listings if each.kind == "schema" and sources.schema), None)
+    for listing in (each for each in listings if each.kind not in ("broken", "cddl")):
+        if original := sources.schema if listing is given else original_of(listing, folders):
+            yield from compare_copy(listing, original)
 
 
-def _example_files(folder: Path, findings: list[DraftFinding]) -> Iterator[Listing]:
-    """Yield the documents in the folder, and add a note on whatever else is there."""
+def _judge_files(folder: Path, judge: ExampleJudge, manuscript: Manuscript) -> list[Occurrence]:
+    """Judge the documents in the folder, and give a note on whatever else is there."""
     corpus = Corpus([folder])
     for item in corpus:
-        if isinstance(item, Document):
-            yield Listing(item.source, "example", item.data)
-        else:
-            yield Listing(item.source, "broken", b"", item.reason)
+        judge.add_file(item, os.path.relpath(item.source, folder).replace(os.sep, "/"))
     if corpus.unreadable:
         raise SetupError("\n".join(corpus.unreadable))
-    for line in corpus.passed_over.lines():
-        findings.append(DraftFinding(kind="example.unread", severity="note", message=line))
+    lines = enumerate(corpus.passed_over.lines())
+    return [occurrence("example.unread", "note", line, manuscript.position_of(), str(number)) for number, line in lines]

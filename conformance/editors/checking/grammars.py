@@ -2,12 +2,19 @@
 
 import json
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from importlib import import_module
 from typing import Any, NamedTuple
 
-from conformance.drafts.draft import Draft
+from conformance.documents.forms.layers import form_of
+from conformance.drafts.draft import Draft, Place
+from conformance.drafts.model import JsonObject
 from conformance.drafts.syntaxes import is_uuid
+from conformance.editors.checking.members import Members, add_schema_members, cddl_members, cddl_rules
+from conformance.editors.checking.placing import Slot
+from conformance.editors.reading.manuscript import Line, Position, text_of
+from conformance.editors.reading.printed import Misprint, read_printed, unfold
+from conformance.extensions.locating import locate_in_extension
 from conformance.util import pointers
 from conformance.util.errors import SetupError
 from conformance.util.parsing import parse
@@ -16,6 +23,7 @@ from conformance.util.text import quote, shorten
 # A grammar covers a protected form only if it names that form's main member.
 _FORM_MEMBERS = {"signed": "payload", "encrypted": "ciphertext"}
 _WILDCARD = re.compile(r"\* *(?:tstr|text) *=> *any\b")
+_SOCKET_CHOICE = re.compile(r"//\s*(\$\$[\w.-]+)")
 _MESSAGE = 160
 # Draft 7 of JSON Schema lacks this format, so it is checked as the later drafts define it.
 _FORMATS = {"uuid": lambda text: bool(is_uuid(text))}
@@ -28,50 +36,91 @@ class Objection(NamedTuple):
     # The same for every document that one constraint refuses.
     constraint: str
     message: str
+    # Where the grammar has that constraint.
+    position: Position
 
 
 class Grammar(NamedTuple):
-    # "schema" or "cddl", and the words for it in a message.
+    # "schema", "core-schema" or "cddl", and the words for it in a message.
     name: str
     title: str
+    # A file, or the section that prints it.
+    source: str
+    position: Position
     forms: frozenset[str]
     objections: Callable[[Any], list[Objection]]
     # Whether the strictest reading finds nothing more: with `format` asserted, or without a wildcard.
     passes_strictly: Callable[[Any], bool]
+    # The names that it gives to each object, with where it gives them.
+    members: Members
+    # What only `format` refuses.
+    format_objections: Callable[[Any], list[Objection]] = lambda document: []
     # Whether an objection leaves the rest of the document unchecked.
     stops_early: bool = False
 
 
-def load_schema(text: str, where: object) -> Grammar:
-    import jsonschema_rs
+class SchemaPart(NamedTuple):
+    """A schema, for the whole vCon or for the objects at one place in it."""
 
-    def refuse(uri: str) -> Any:
-        raise ValueError("a reference to another document is never fetched")
+    schema: JsonObject
+    position_of: Callable[[str], Position]
+    slot: Slot
 
+
+def read_schema(lines: Sequence[Line], slot: Slot) -> SchemaPart:
     try:
-        schema, _ = parse(text.encode())
-        if not isinstance(schema, dict):
-            raise ValueError("it is not an object")
-        plain, formats = (
-            jsonschema_rs.validator_for(schema, validate_formats=asserted, formats=_FORMATS, retriever=refuse)
-            for asserted in (False, True)
-        )
-    except (ValueError, jsonschema_rs.ReferencingError) as error:
-        raise SetupError(f"{where}: not a usable JSON Schema: {str(error).splitlines()[0]}") from None
+        printed = read_printed(unfold(lines))
+    except Misprint as error:
+        raise SetupError(f"{error.position}: not a usable JSON Schema: {error}") from None
+    if type(printed.value) is not dict or not printed.exact:
+        raise SetupError(f"{lines[0].position.file}: not a usable JSON Schema: it is not a plain JSON object")
+    return SchemaPart(parse(printed.exact)[0], printed.position_of, slot)
 
-    def objections(document: Any) -> list[Objection]:
+
+def load_schema(parts: Sequence[SchemaPart], source: str, draft: Draft, core: JsonObject | None = None) -> Grammar:
+    """The parts as one grammar. A reference can lead to `core`, and to no other document."""
+    plain, formats = ([_compiled(part, asserted, core) for part in parts] for asserted in (False, True))
+
+    def objections(document: Any, validators: Sequence[Any] = plain) -> list[Objection]:
         found = []
-        for error in plain.iter_errors(document):
-            missing = getattr(error.kind, "property", None)
-            pointer = pointers.join([*error.instance_path, *([missing] if isinstance(missing, str) else [])])
-            constraint = pointers.join(error.schema_path)
-            found.append(Objection(pointer, constraint, f"{_briefly(error.message, error.instance)} (#{constraint})"))
+        for part, validator in zip(parts, validators, strict=True):
+            for at, value in part.slot.objects_in(document) if part.slot.steps else [("", document)]:
+                for error in validator.iter_errors(value):
+                    missing = getattr(error.kind, "property", None)
+                    pointer = at + pointers.join([*error.instance_path, *([missing] if type(missing) is str else [])])
+                    constraint = pointers.join(error.schema_path)
+                    message = f"{_briefly(error.message, error.instance)} (#{constraint})"
+                    found.append(Objection(pointer, constraint, message, part.position_of(constraint)))
         return found
 
-    def passes_strictly(document: Any) -> bool:
-        return len(list(formats.iter_errors(document))) == len(list(plain.iter_errors(document)))
+    def of_formats(document: Any) -> list[Objection]:
+        strict = objections(document, formats)
+        anyway = {each.constraint for each in objections(document)} if strict else ()
+        return [each for each in strict if each.constraint not in anyway]
 
-    return Grammar("schema", "the schema", _forms(json.dumps(schema), '"{}": '), objections, passes_strictly)
+    members: Members = {}
+    for part in parts:
+        add_schema_members(members, part.schema, part.position_of, part.slot.owners[0].name, draft)
+    forms, start = _forms(json.dumps([part.schema for part in parts]), '"{}": '), parts[0].position_of("")
+    return Grammar(
+        "schema", "the schema", source, start, forms, objections, lambda each: not of_formats(each), members, of_formats
+    )
+
+
+def _compiled(part: SchemaPart, asserts_formats: bool, core: JsonObject | None) -> Any:
+    import jsonschema_rs
+
+    def retrieve(uri: str) -> Any:
+        if core is None or uri != core.get("$id"):
+            raise ValueError("a reference to another document is never fetched")
+        return core
+
+    try:
+        return jsonschema_rs.validator_for(
+            part.schema, validate_formats=asserts_formats, formats=_FORMATS, retriever=retrieve
+        )
+    except (ValueError, jsonschema_rs.ReferencingError) as error:
+        raise SetupError(f"{part.position_of('')}: not a usable JSON Schema: {str(error).splitlines()[0]}") from None
 
 
 def _briefly(message: str, instance: Any) -> str:
@@ -80,7 +129,10 @@ def _briefly(message: str, instance: Any) -> str:
     return shorten(message.replace(whole, quote(instance, 40), 1), _MESSAGE)
 
 
-def load_cddl(text: str, where: object) -> Grammar:
+def load_cddl(lines: Sequence[Line], where: str, draft: Draft) -> Grammar:
+    start, rules = lines[0].position, cddl_rules(lines)
+    # The validator refuses every map that has a socket without a plug among its choices, so such a choice is taken out.
+    text = _SOCKET_CHOICE.sub(lambda choice: choice[0] if choice[1] in rules else "", text_of(lines))
     try:
         library = import_module("cddl_verifier")
     except ImportError:
@@ -94,10 +146,24 @@ def load_cddl(text: str, where: object) -> Grammar:
         raise SetupError(f"{where}: cddl-verifier cannot read the grammar: {error}") from None
 
     def objections(document: Any) -> list[Objection]:
-        return [_cddl_objection(each) for each in _causes(validator.validate(document).diagnostics, document)]
+        causes = _causes(validator.validate(document).diagnostics, document)
+        return [
+            Objection(*_explained(each), rules[each.rule].position if each.rule in rules else start) for each in causes
+        ]
 
     forms = _forms(re.sub(r";.*", "", text), r'\b{}"? *(\^? *=>|:)')
-    return Grammar("cddl", "the CDDL", forms, objections, lambda value: closed.validate(value).valid, stops_early=True)
+    members = cddl_members(rules, draft)
+    return Grammar(
+        "cddl",
+        "the CDDL",
+        where,
+        start,
+        forms,
+        objections,
+        lambda each: closed.validate(each).valid,
+        members,
+        stops_early=True,
+    )
 
 
 def _causes(diagnostics: Any, document: Any) -> Iterator[Any]:
@@ -110,21 +176,26 @@ def _causes(diagnostics: Any, document: Any) -> Iterator[Any]:
         # Among forms, that is the first unless the document has the main member of a later one.
         members = [name for name in _FORM_MEMBERS.values() if isinstance(document, dict) and name in document]
         lacking = {"uuid", *_FORM_MEMBERS.values()} if members else set(_FORM_MEMBERS.values())
-        best = max(causes, key=lambda cause: (len(cause.path), _missing(cause) not in lacking))
+        best = max(causes, key=lambda cause: (_depth(cause), _missing(cause) not in lacking, bool(_missing(cause))))
         yield best if len(best.path) > len(diagnostic.path) or _missing(best) else diagnostic
+
+
+def _depth(diagnostic: Any) -> int:
+    return len(diagnostic.path) + bool(_missing(diagnostic))
 
 
 def _missing(diagnostic: Any) -> str | None:
     return diagnostic.schema_path[-1] if diagnostic.category == "missing" and diagnostic.schema_path else None
 
 
-def _cddl_objection(diagnostic: Any) -> Objection:
+def _explained(diagnostic: Any) -> tuple[str, str, str]:
+    """The pointer, the constraint and the message."""
     # Blame the whole object when none of its variants fits. The validator would blame the `type` of the first.
     if diagnostic.path[-1:] == ("type",) and str(diagnostic.expected).startswith('"'):
-        return Objection(pointers.join(diagnostic.path[:-1]), diagnostic.rule, f"no variant of {diagnostic.rule} fits")
+        return pointers.join(diagnostic.path[:-1]), diagnostic.rule, f"no variant of {diagnostic.rule} fits"
     missing = _missing(diagnostic)
     pointer = pointers.join([*diagnostic.path, *([missing] if missing else [])])
-    return Objection(pointer, f"{diagnostic.rule} {diagnostic.category}", shorten(diagnostic.message, _MESSAGE))
+    return pointer, f"{diagnostic.rule} {diagnostic.category}", shorten(diagnostic.message, _MESSAGE)
 
 
 def _forms(text: str, pattern: str) -> frozenset[str]:
@@ -133,11 +204,16 @@ def _forms(text: str, pattern: str) -> frozenset[str]:
     )
 
 
-def section_of(draft: Draft, form: str, pointer: str) -> str:
-    """The section of the parameter at the pointer, or that of the form where the document is a protected one."""
-    if form == "unsigned":
-        return draft.locate(pointer).section
-    return draft.rules["jws.compact" if form == "signed" else "jwe.compact"].section
+def place_in(draft: Draft, document: Any, pointer: str) -> tuple[Draft, Place]:
+    """The parameter at the pointer, with the draft that defines it: the extension, or else core."""
+    place = locate_in_extension(draft, document, pointer)
+    return (draft, place) if place else (draft.core, draft.core.locate(pointer))
 
 
-LOADERS: dict[str, Callable[[str, object], Grammar]] = {"schema": load_schema, "cddl": load_cddl}
+def section_at(draft: Draft, document: Any, pointer: str) -> dict[str, str]:
+    """A finding's `draft` and `section`: those of the parameter, or of the form if the document is a protected one."""
+    if (form := form_of(document)) != "unsigned":
+        rule = draft.core.rules["jws.compact" if form == "signed" else "jwe.compact"]
+        return {"draft": draft.core.name, "section": rule.section}
+    defining, place = place_in(draft, document, pointer)
+    return {"draft": defining.name, "section": place.section}

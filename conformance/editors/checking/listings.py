@@ -1,94 +1,98 @@
 """What each listing in a draft is: an example, part of one, a schema or a grammar."""
 
-import json
 import re
-from collections import Counter
-from collections.abc import Iterator
-from typing import Literal, NamedTuple
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from typing import Any, Literal, NamedTuple
 
 from conformance.documents.forms.layers import form_of
-from conformance.drafts.draft import Draft, within
-from conformance.editors.reading.manuscript import Manuscript
-from conformance.util.parsing import NotJson, parse
+from conformance.drafts.draft import Draft
+from conformance.editors.reading.manuscript import Figure, Line, Manuscript, Position, text_of
+from conformance.editors.reading.printed import Misprint, Printed, read_printed, unfold
 
-ListingKind = Literal["example", "fragment", "elided", "broken", "schema", "cddl"]
+ListingKind = Literal["example", "fragment", "sketch", "elided", "broken", "schema", "cddl"]
 
-_FOLDED = re.compile(r"\A\s*+.*NOTE: '(\\\\?)' line wrapping per RFC 8792.*\n")
-# Matches a JSON string, even one whose line ends between a backslash and the character that it escapes.
-_STRING = re.compile(r'"(?:[^"\\]|\\(?:\n *)?.)*+"?', re.DOTALL)
-_JSON_START = re.compile(r'\s*(\{|\[\s*[{"]|"[\w-]+"\s*:)')
+_JSON_START = re.compile(r'(?:\s*+//.*\n)*+\s*+(\{|\[\s*[{"]|"[\w-]+"\s*:)')
 _CDDL_RULE = re.compile(r"^ *[\w$-]+ +=\s", re.MULTILINE)
-_ELLIPSIS = re.compile(r"\.\.\.|…")
-# Outside strings: what stands for something left out, and a type's name in place of a value.
-_GAP = re.compile(rf"{_ELLIPSIS.pattern}|<[^<>\n]+>|/\*|//")
-_TYPE_NAME = re.compile(r":\s*(?!True|False|None|NaN|Infinity)[A-Z][a-z]")
+_SCHEMA_KEYWORDS = {"type", "properties", "required", "title", "description", "additionalProperties", "definitions"}
+_SHORTENED = re.compile(r"(?:been|are|is) (?:omitted|left out|not shown)|simplified|brevity|abridged", re.IGNORECASE)
 
 
 class Listing(NamedTuple):
-    # A section, with a count where it has several listings, or a file.
+    # A section, with a count where it has several listings.
     place: str
+    section: str
     kind: ListingKind
-    data: bytes
+    position: Position
+    lines: Sequence[Line]
+    # The paragraph before it, and the titles around it, the innermost first.
+    lead: str
+    titles: Sequence[str]
+    printed: Printed
+    # Whether its section says that members are left out.
+    is_abridged: bool = False
     # Why a broken one cannot be read.
     reason: str = ""
+
+    @property
+    def title(self) -> str:
+        return self.titles[0]
+
+    @property
+    def words(self) -> list[str]:
+        return [self.title, self.lead, *self.titles[1:]]
 
 
 def find_listings(manuscript: Manuscript, draft: Draft) -> Iterator[Listing]:
     """Yield the listings that are JSON or CDDL, which leaves out diagrams."""
-    seen = Counter[str]()
-    showcases = [section for section, title in manuscript.titles.items() if "example" in title.lower()]
-    for section, printed in manuscript.listings:
-        text = unfold(printed)
+    seen, prose = Counter[str](), defaultdict[str, list[str]](list)
+    for paragraph in manuscript.paragraphs:
+        prose[paragraph.section].append(paragraph.text)
+    abridged = {section for section, texts in prose.items() if any(map(_SHORTENED.search, texts))}
+    for figure in manuscript.figures:
+        section, lines = figure.section, unfold(figure.lines)
+        text, words = text_of(lines), (figure.lead, manuscript.titles_around(section))
+        listing = Listing(section, section, "cddl", _start(figure), lines, *words, Printed(), section in abridged)
         if _JSON_START.match(text):
             seen[section] += 1
-            place = section if seen[section] == 1 else f"{section} ({seen[section]})"
-            yield _classify(place, _join_strings(text), draft, any(within(section, each) for each in showcases))
+            yield _read(listing._replace(place=f"{section} ({seen[section]})") if seen[section] > 1 else listing, draft)
         elif "CDDL" in manuscript.titles[section] and _CDDL_RULE.search(text):
-            yield Listing(section, "cddl", text.encode())
+            yield listing
 
 
-def unfold(text: str) -> str:
-    """Undo the folding of RFC 8792, in either of its strategies."""
-    if not (header := _FOLDED.match(text)):
-        return text
-    return re.sub(r"\\\n *" if header[1] == "\\" else r"\\\n *\\", "", text[header.end() :])
+def _start(figure: Figure) -> Position:
+    return next(line.position for line in figure.lines if line.text.strip())
 
 
-def _join_strings(text: str) -> str:
-    """Undo the draft's own unmarked folding, in which a long string goes on in the next line after an indent."""
-
-    def join(string: re.Match[str]) -> str:
-        first, *rest = string[0].split("\n")
-        indent = min((len(line) - len(line.lstrip(" ")) for line in rest), default=0)
-        return first + "".join(line[indent:] for line in rest)
-
-    return _STRING.sub(join, text)
-
-
-def _classify(place: str, text: str, draft: Draft, is_showcase: bool) -> Listing:
-    data = text.encode()
-    is_members = text.lstrip().startswith('"')
+def _read(listing: Listing, draft: Draft) -> Listing:
     try:
-        value, _ = parse(b"{%b}" % data.rstrip().removesuffix(b",") if is_members else data)
-    except NotJson as error:
-        skeleton = _STRING.sub('""', text)
-        # Ignore the slashes of URLs, which an odd quotation mark would leave outside the strings like a comment.
-        if _GAP.search(skeleton.replace("://", "")):
-            return Listing(place, "elided", data)
-        if _TYPE_NAME.search(skeleton) and not is_showcase:
-            return Listing(place, "fragment", data)
-        return Listing(place, "broken", data, str(error))
-    if is_members or not isinstance(value, dict):
-        return Listing(place, "fragment", data)
-    if "$schema" in value:
-        return Listing(place, "schema", data)
+        printed = read_printed(listing.lines)
+    except Misprint as error:
+        return listing._replace(kind="broken", position=error.position, reason=str(error))
+    is_showcase = any("example" in title.lower() for title in listing.titles)
+    return listing._replace(kind=_kind(printed, draft, is_showcase), printed=printed)
+
+
+def _kind(printed: Printed, draft: Draft, is_showcase: bool) -> ListingKind:
+    value = printed.value
+    if type(value) is dict and _is_schema(value):
+        return "schema"
+    printed.read_as_sketch()
+    if printed.typed:
+        return "sketch"
+    if type(value) is not dict:
+        return "fragment"
     if form_of(value) != "unsigned":
-        return Listing(place, "elided" if is_shortened(json.dumps(value, ensure_ascii=False)) else "example", data)
+        return "elided" if printed.unknown or not printed.exact else "example"
     # Take it for a whole vCon if it has two top-level names and no `type`. Inner objects with two have a `type`.
     names = value.keys() & draft.root.parameters.keys()
     is_whole = "type" not in value and len(names) > 1 and (is_showcase or {"uuid", "created_at"} <= names)
-    return Listing(place, "example" if is_whole else "fragment", data)
+    if not is_whole or (2 * len(names) <= len(value) and "uuid" not in names):
+        return "fragment"
+    return "example" if printed.exact else "elided"
 
 
-def is_shortened(value: object) -> bool:
-    return isinstance(value, str) and bool(_ELLIPSIS.search(value))
+def _is_schema(value: dict[str, Any]) -> bool:
+    """Whether it says that it is one, or has properties and only the keywords of one."""
+    has_properties = type(value.get("properties")) is dict and value.get("type", "object") == "object"
+    return "$schema" in value or (has_properties and all(name in _SCHEMA_KEYWORDS or name[:1] == "$" for name in value))

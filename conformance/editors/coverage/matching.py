@@ -12,13 +12,19 @@ from conformance.drafts import find_revision, get_revision
 from conformance.drafts.draft import Draft, section_order
 from conformance.drafts.registry import all_revisions, labelled
 from conformance.editors.coverage.sentences import (
+    FORMAT,
+    VERSION,
     Fingerprint,
+    Fingerprints,
     Sentence,
+    known_line,
     load_fingerprints,
+    prose_digests,
     save_fingerprints,
     shipped_fingerprints,
 )
 from conformance.editors.reading.manuscript import Manuscript
+from conformance.editors.reading.parameters import find_parameter_lines
 from conformance.util.errors import SetupError
 
 SentenceChange = Literal["same", "reworded", "new", "gone"]
@@ -46,7 +52,7 @@ def match_sentences(found: Sequence[Sentence], known: Sequence[Fingerprint]) -> 
         for old, each in enumerate(known):
             if old not in taken:
                 free[each.digest, each.section * by_section].append(old)
-        for new, (_, each) in enumerate(found):
+        for new, (_, each, _) in enumerate(found):
             if new not in partners and (waiting := free[each.digest, each.section * by_section]):
                 partners[new] = waiting.popleft()
     _match_reworded([sentence.fingerprint for sentence in found], known, partners)
@@ -84,7 +90,8 @@ def revision_of(manuscript: Manuscript, found: Sequence[Sentence]) -> Draft:
     """The revision in the draft's name, or else the one with its label that shares most sentences with it."""
     if draft := find_revision(manuscript.name):
         return draft
-    labels = {label for text, _ in found for label in re.findall(r"""value:? ["“](\d+\.\d+\.\d+)""", text)}
+    # A label that no revision has yet says nothing about the one that the text started from.
+    labels = set(filter(labelled, labels_in(found)))
     digests = {sentence.fingerprint.digest for sentence in found}
     likeness = {}
     for name, known in shipped_fingerprints().items():
@@ -100,7 +107,12 @@ def revision_of(manuscript: Manuscript, found: Sequence[Sentence]) -> Draft:
     raise SetupError(f"{manuscript.path}: cannot tell which revision this is; say so with --draft")
 
 
-def record_fingerprints(path: Path, draft: str, matches: Sequence[SentenceMatch]) -> None:
+def labels_in(found: Sequence[Sentence]) -> list[str]:
+    """The values that the text demands of the `vcon` parameter."""
+    return [label for text, *_ in found for label in re.findall(r"""value:? ["“](\d+\.\d+\.\d+)""", text)]
+
+
+def record_fingerprints(path: Path, manuscript: Manuscript, draft: Draft, matches: Sequence[SentenceMatch]) -> None:
     """Write the draft's sentences, each with the links that it has in the file already, or else in the known text."""
     try:
         earlier = load_fingerprints(path).sentences if path.is_file() else ()
@@ -110,6 +122,8 @@ def record_fingerprints(path: Path, draft: str, matches: Sequence[SentenceMatch]
     in_file = (each.known for each in match_sentences([found for found, _ in present], earlier) if each.found)
     kept = []
     for (found, known), own in zip(present, in_file, strict=True):
-        links = own.requirements if own and own.requirements else known.requirements if known else ()
-        kept.append(replace(found.fingerprint, requirements=links))
-    save_fingerprints(path, draft, kept)
+        linked = own if own and own.requirements else known or found.fingerprint
+        kept.append(replace(found.fingerprint, requirements=linked.requirements, rules=linked.rules))
+    lines = tuple(map(known_line, find_parameter_lines(manuscript, draft)))
+    prose = tuple(sorted(set(prose_digests(manuscript).values())))
+    save_fingerprints(path, Fingerprints(FORMAT, VERSION, draft.name, tuple(kept), lines, prose))

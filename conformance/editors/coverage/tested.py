@@ -58,16 +58,16 @@ def cover(source: Path, matches: Sequence[SentenceMatch], draft: Draft, only_cha
     tally = Counter([*(row.change for row in rows), *(row.standing for row in rows if row.change != "gone")])
     counts = {name: tally[name] for names in COUNTED for name in names}
     listed = [row for row in rows if row.change != "same" or not only_changes]
-    return SentenceCoverage(FORMAT, VERSION, str(source), draft.name, _listed_in(draft), counts, listed)
+    return SentenceCoverage(FORMAT, VERSION, str(source), draft.name, listed_in(draft), counts, listed)
 
 
-def _listed_in(draft: Draft) -> str:
+def listed_in(draft: Draft) -> str:
     """A revision without a catalogue borrows the oldest one, but counts only its own rules and vectors."""
     return next(filter(catalogue, (draft.name, *reversed(revision_names()))))
 
 
 def _rows(matches: Sequence[SentenceMatch], draft: Draft) -> Iterator[SentenceRow]:
-    requirements = {each.id: each for each in catalogue(_listed_in(draft))}
+    requirements = {each.id: each for each in catalogue(listed_in(draft))}
     vectors = golden_set(draft.name).vectors
     by_rule = defaultdict(list)
     for vector in vectors.values():

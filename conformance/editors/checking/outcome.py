@@ -1,0 +1,89 @@
+"""The outcome of `spec check`: what is new among its findings, as JSON and as SARIF."""
+
+from collections import Counter
+from pathlib import Path
+
+from msgspec import Struct
+
+from conformance.drafts.draft import Draft
+from conformance.editors.checking.check import DraftCheck, GrammarRow, Sources, check_draft
+from conformance.editors.checking.examples import ExampleRow
+from conformance.editors.checking.findings import KINDS, DraftFinding, Occurrence, fold
+from conformance.editors.checking.known import Key, Sifted, checked_out, key_of
+from conformance.reports.positions import Region
+from conformance.reports.sarif import Alert, AlertRule, render_sarif, uri_of
+from conformance.util.errors import SetupError
+
+FORMAT, VERSION = "vcon-conformance-spec-check", 1
+
+
+class DraftOutcome(Struct, frozen=True):
+    format: str
+    version: int
+    source: str
+    draft: str
+    # Whether the text is an extension that we do not know, which only `draft` has judged.
+    is_foreign: bool
+    parameter_lines: int
+    grammars: list[GrammarRow]
+    examples: list[ExampleRow]
+    # Worst first. With a baseline or an earlier commit, only the new ones.
+    findings: list[DraftFinding]
+    # The baseline or the commit, what it has too, and how many of its errors and warnings are gone.
+    compared_with: str
+    known: list[DraftFinding]
+    fixed: int
+
+
+def outcome_of(check: DraftCheck, sifted: Sifted, compared_with: str) -> DraftOutcome:
+    new, known = ([each.finding for each in fold(found)] for found in (sifted.new, sifted.known))
+    about = str(check.source), check.draft.name, check.is_foreign, check.parameter_lines, check.grammars, check.examples
+    return DraftOutcome(FORMAT, VERSION, *about, new, compared_with, known, sifted.fixed)
+
+
+def found_at(commit: str, sources: Sources, chosen: Draft | None) -> tuple[Counter[Key], str]:
+    """What the same check finds in the files as they were at a commit, or else why it finds nothing."""
+    with checked_out(commit, sources.draft.parent) as (top, copy):
+
+        def then(path: Path | None) -> Path | None:
+            if path is None or not path.resolve().is_relative_to(top):
+                return path
+            return earlier if (earlier := copy / path.resolve().relative_to(top)).exists() else None
+
+        if (draft := then(sources.draft)) is None:
+            return Counter(), f"{sources.draft} is not in {commit}"
+        try:
+            return Counter(map(key_of, check_draft(Sources(draft, *map(then, sources[1:])), chosen).found)), ""
+        except SetupError as error:
+            return Counter(), f"{commit} cannot be checked: {str(error).replace(str(copy), str(top))}"
+
+
+def as_sarif(sifted: Sifted) -> str:
+    """An alert for each line that has a finding. Those that are known already are waived."""
+    alerts = [
+        _alert(each, is_known)
+        for is_known, found in enumerate((sifted.new, sifted.known))
+        for each in fold(found, apart=lambda each: each.finding.position)
+    ]
+    severities = {alert.rule: alert.severity for alert in reversed(alerts)}
+    help = "The section on `spec check` in docs/spec.md of vcon-conformance explains each kind of finding."
+    return render_sarif(
+        alerts, (AlertRule(kind, severities[kind], KINDS[kind], KINDS[kind], help) for kind in sorted(severities))
+    )
+
+
+def _alert(each: Occurrence, is_known: int) -> Alert:
+    finding = each.finding
+    source = f"{finding.draft} §{finding.section}".strip() if finding.section and not finding.names else ""
+    details = ", ".join(
+        filter(None, (finding.pointer * (not finding.names), finding.rule * (not finding.names), source))
+    )
+    return Alert(
+        finding.kind,
+        finding.severity,
+        f"{finding.text} ({details})" if details else finding.text,
+        uri_of(finding.file),
+        Region(finding.line, 1, finding.line, 1),
+        f"{each.cause} {each.subject}".strip(),
+        bool(is_known),
+    )

@@ -1,0 +1,165 @@
+"""All the edits to a draft, and the file of changes that they make."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from conformance.drafts.change_files import ChangeMistake, format_change, format_changes
+from conformance.drafts.changes import ChangeFile, Delta, RenumberSection, SetPresence
+from conformance.drafts.draft import Draft, renumber, section_order
+from conformance.drafts.proposals import describe_file
+from conformance.drafts.registry import revision_names
+from conformance.editors.coverage.matching import SentenceMatch, labels_in, match_sentences
+from conformance.editors.coverage.sentences import Fingerprints, Sentence, find_sentences, prose_digests, reworded
+from conformance.editors.edits.edit import Edit
+from conformance.editors.edits.parameters import LinePair, line_edits, pair_lines, parameter_of, table_edits
+from conformance.editors.edits.sentences import sentence_edits
+from conformance.editors.reading.manuscript import Manuscript, enclosing, read_text
+from conformance.editors.reading.parameters import find_malformed_lines, find_parameter_lines
+from conformance.util.errors import SetupError
+from conformance.util.files import write_whole
+from conformance.util.text import printable, shorten
+
+_OPENING = "# Written by `spec changes` from "
+
+
+class EditedDraft(NamedTuple):
+    file: ChangeFile
+    # Those with changes come in the order of the file.
+    edits: list[Edit]
+
+
+def read_edits(manuscript: Manuscript, base: Draft, known: Fingerprints, name: str) -> EditedDraft:
+    """Each edit lands in the file if the base can take it, and has an obstacle otherwise."""
+    sentences, lines = find_sentences(manuscript), find_parameter_lines(manuscript, base)
+    is_excerpt = 2 * len(lines) < len(known.lines)
+    pairs = pair_lines(lines, known.lines, is_excerpt)
+    former = {found.id: old.name for old, found in pairs if old and found and old.name != found.name}
+    label = next((each for each in labels_in(sentences) if each != base.syntax), None)
+    undone = {new.rpartition(".")[2]: old for new, old in former.items()} | ({label: base.syntax} if label else {})
+    matches = match_sentences([_as_it_was(each, undone, known) for each in sentences], known.sentences)
+    matches = [each for each in matches if each.found or not is_excerpt]
+
+    by_known_name = {(old or found).id: found for old, found in pairs if found}
+    of_sentences = list(sentence_edits(matches, manuscript, base, by_known_name, {line.digest for line in known.lines}))
+    # A demand for a new parameter has to wait for it. All other sentences go by the names of the base.
+    new = {found.id for old, found in pairs if found and not old}
+    late = [edit for edit in of_sentences if any(getattr(each, "parameter", "") in new for each in edit.changes)]
+    edits = [
+        *(() if is_excerpt else _renumbering(pairs, matches, manuscript, base)),
+        *(edit for edit in of_sentences if edit not in late),
+        *line_edits(pairs, manuscript, base, is_excerpt),
+        *late,
+        *table_edits(manuscript, base, former),
+        *_unread(manuscript, known, is_excerpt),
+    ]
+    return _tried(ChangeFile(name, base.name, label), edits)
+
+
+def _as_it_was(sentence: Sentence, undone: Mapping[str, str], known: Fingerprints) -> Sentence:
+    """The sentence with the former names and label, if it is a known one then."""
+    text = re.sub(r"\d+\.\d+\.\d+|[\w-]+", lambda word: undone.get(word[0], word[0]), sentence.text)
+    before = sentence if text == sentence.text else reworded(sentence, text)
+    return before if any(each.sketch == before.fingerprint.sketch for each in known.sentences) else sentence
+
+
+def _renumbering(
+    pairs: Sequence[LinePair], matches: Sequence[SentenceMatch], manuscript: Manuscript, base: Draft
+) -> Iterator[Edit]:
+    """A section has moved if all its lines and sentences that are left have the same new number."""
+    moves = [(old.section, found.section) for old, found in pairs if old and found]
+    moves += [(each.known.section, each.section) for each in matches if each.known and each.found]
+    targets: dict[str, set[str]] = {}
+    for old, new in moves:
+        for before, after in zip(enclosing(old), enclosing(new), strict=False):
+            targets.setdefault(before, set()).add(after if old.count(".") == new.count(".") else before)
+    numbers: dict[str, str] = {}
+    for old in sorted(targets.keys() & base.outline.keys(), key=section_order):
+        if len(targets[old]) == 1 and (new := min(targets[old])) != renumber(old, numbers):
+            numbers[old] = new
+    if numbers:
+        first, changes = (
+            min(numbers.values(), key=section_order),
+            tuple(RenumberSection(*each) for each in numbers.items()),
+        )
+        yield Edit(manuscript.position_of(first), first, "sections", "sections are renumbered", changes)
+
+
+def _unread(manuscript: Manuscript, known: Fingerprints, is_excerpt: bool) -> Iterator[Edit]:
+    """What may be an edit and is not read as one."""
+    for paragraph in find_malformed_lines(manuscript):
+        words, obstacle = (
+            f"not read: {shorten(paragraph.text, 60)}",
+            'a parameter line is like name: "String" (optional)',
+        )
+        yield Edit(
+            paragraph.position_of(), paragraph.section, paragraph.text.partition(":")[0], words, obstacle=obstacle
+        )
+    if is_excerpt:
+        obstacle = f"what it lacks of {known.draft} is taken to be unchanged"
+        yield Edit(manuscript.position_of(), "", "excerpt", "the text is an excerpt", (), obstacle, is_slight=True)
+        return
+    for section, digest in prose_digests(manuscript).items() if known.prose else ():
+        if digest not in known.prose:
+            title, obstacle = manuscript.titles[section], "only BCP 14 sentences are read"
+            yield Edit(manuscript.position_of(section), section, title, "other prose is edited", (), obstacle, True)
+
+
+def _tried(file: ChangeFile, edits: Sequence[Edit]) -> EditedDraft:
+    draft, tried = describe_file(file), []
+    for edit in edits:
+        changes = tuple(each for each in edit.changes if each not in file.changes and not _holds_in(draft, each))
+        try:
+            draft = describe_file(longer := replace(file, changes=(*file.changes, *changes)))
+        except ChangeMistake as mistake:
+            tried.append(edit._replace(changes=(), obstacle=mistake.cause))
+            continue
+        file = longer
+        if changes or not edit.changes:
+            tried.append(edit._replace(changes=changes))
+        else:
+            tried.append(edit._replace(changes=(), obstacle="that holds already", is_slight=True))
+    return EditedDraft(file, tried)
+
+
+def _holds_in(draft: Draft, change: Delta) -> bool:
+    if not isinstance(change, SetPresence):
+        return False
+    owner, _, name = change.parameter.rpartition(".")
+    parameter = parameter_of(owner, name, draft)
+    variants = (change.on or draft.objects[owner].variants or ("",)) if parameter else ()
+    return bool(parameter and all(parameter.presence_for(each) is change.presence for each in variants))
+
+
+def name_for(manuscript: Manuscript, base: Draft) -> str:
+    """The revision in the draft's own name, if that is a new one."""
+    own = re.search(r"core-\d\d$", manuscript.name)
+    return own[0] if own and own[0] not in revision_names() else f"{base.name}-edited"
+
+
+def write_changes(path: Path, text: str) -> None:
+    """Replaces only a file that this command has written."""
+    if path.is_file() and not read_text(path).startswith(_OPENING):
+        raise SetupError(f"{path} exists and was not written by `spec changes`; remove it or name another file")
+    write_whole(path, text.encode())
+
+
+def as_toml(edited: EditedDraft, source: object, compares_prose: bool) -> str:
+    """The file, with each change's place in the draft, and with the edits that no change says as comments."""
+
+    def comment(edit: Edit) -> str:
+        return f"# {printable(f'{edit.position}: {edit.words}' + f' ({edit.obstacle})' * bool(edit.obstacle))}\n"
+
+    scope = "" if compares_prose else "# Prose without a BCP 14 keyword was not compared.\n"
+    parts = [f"{_OPENING}{printable(str(source))}.\n{scope}{format_changes(replace(edited.file, changes=()))}"]
+    parts += [comment(edit) + "\n".join(map(format_change, edit.changes)) for edit in edited.edits if edit.changes]
+    for heading, is_slight in (
+        ("NOT EXPRESSED, so write these by hand if a change can say them:", False),
+        ("Also seen:", True),
+    ):
+        if left := [edit for edit in edited.edits if edit.obstacle and edit.is_slight is is_slight]:
+            parts.append(f"# {heading}\n{''.join(map(comment, left))}")
+    return "\n".join(parts)

@@ -1,0 +1,32 @@
+import json
+from types import SimpleNamespace
+
+import pytest
+
+from conformance.cli.main import main
+
+
+@pytest.fixture
+def spec(tmp_path, monkeypatch, capsys):
+    """Runs a `spec` command in this process, in a folder of its own and on a terminal 80 columns wide."""
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("COLUMNS", "80")
+
+    def run(*arguments):
+        status = main(["spec", *map(str, arguments)])
+        output = capsys.readouterr()
+        return SimpleNamespace(status=status, out=output.out, err=output.err)
+
+    return run
+
+
+@pytest.fixture
+def checked(spec, write):
+    """Checks a text, and gives the JSON report with the exit status in it."""
+
+    def run(text, *options, name="draft.md"):
+        write(name, text.encode())
+        done = spec("check", name, "--format", "json", *options)
+        return json.loads(done.out) | {"status": done.status}
+
+    return run
