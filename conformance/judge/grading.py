@@ -160,6 +160,7 @@ def _grade_invalid(exchange: Exchange) -> Grade:
         # The draft orders one refusal, of a critical name. Other checks bind only one that claims to be a validator.
         is_bound = vector.expect == "refuse" or not operation.general or operation.role in exchange.claimed_roles
         what = operation.refuses or ("invalid" if vector.severity == "error" else "inadvisable")
+        what = "unsupported" if vector.expect == "refuse" else what
         fault = _fault(exchange, "accepts-invalid", vector.severity if is_bound else "warning", "accepted", what)
         if vector.expect == "refuse" and operation.gives == "vcon":
             return Grade("failed", (fault, *critical_faults(exchange.draft, exchange.sent, exchange.returned)))

@@ -36,7 +36,7 @@ def test_each_gap_shows_in_a_direct_call(cli, tmp_path):
     assert cli("run", "vcon-lib", "--operation", "validate", "--operation", "roundtrip", "--out", ".").returncode == 1
     gaps = json.loads((tmp_path / "summary.json").read_text())["implementations"][0]["gaps"]
     # The other tests in this folder cover output, and the further ways.
-    gaps = [gap for gap in gaps if gap["kind"] in OUTCOMES and not gap["message"].startswith("by way of")]
+    gaps = [gap for gap in gaps if gap["kind"] in OUTCOMES and not gap["message"].startswith("only with")]
     target = find_target("vcon-lib")
     calls = json.dumps([(gap["operation"], gap["input"]) for gap in gaps]).encode()
     python = interpreter_for(target.manifest, target.folder)

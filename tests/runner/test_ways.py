@@ -35,7 +35,7 @@ def test_a_fault_of_one_way_is_a_gap_that_names_it_and_fails_the_role_and_the_ga
     view = run(faithful, faulty)
 
     (gap,) = errors(view)
-    assert gap.message.startswith("by way of loadFile, ")
+    assert gap.message.startswith("only with `loadFile`: ")
     assert all(any(fnmatchcase(name, word) for word in shlex.split(gap.command)) for name in gap.vectors)
     assert [each.verdict for each in view.roles if each.role == "store"] == ["failed"]
     assert changes_since(RunPast(run(faithful, faithful), set()), view).regressed
