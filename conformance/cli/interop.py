@@ -44,6 +44,8 @@ def configure(parser: ArgumentParser) -> None:
 def main(arguments: Namespace) -> int:
     if not arguments.participants and not arguments.kit:
         raise SetupError("name the participants, or a folder for a task kit with --kit")
+    if get_draft(arguments.draft).revision.is_proposed:
+        raise SetupError("an event takes a draft that its participants claim; try a file of changes with `spec impact`")
     draft, attendance = get_draft(arguments.draft).core.name, Attendance()
     if arguments.relay:
         relayed = Relayed(

@@ -46,6 +46,9 @@ class Requirement(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
 def catalogue(draft: str) -> tuple[Requirement, ...]:
     """The requirements of a draft. Empty for a revision whose requirements are not listed one by one."""
     core = find_revision(draft)
+    # The wording of a proposed revision is not known, and nobody can meet its requirements yet.
+    if core and core.revision.is_proposed:
+        return ()
     return _catalogue(core.revision if core else draft)
 
 

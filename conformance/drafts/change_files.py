@@ -2,7 +2,6 @@
 
 import json
 import re
-import tomllib
 from collections.abc import Iterable, Iterator
 from typing import Any
 
@@ -42,10 +41,13 @@ class ChangeMistake(SetupError):
 
 def parse_changes(data: bytes, where: object) -> ChangeFile:
     """Raises SetupError with a message that starts with `where`, and names the change and the cause."""
+    # Imported here because the built-in revisions do without it.
+    import tomllib
+
     if len(data) > limits.CHANGE_FILE_BYTES:
         raise LimitError(f"{where}: a file of changes has at most {limits.CHANGE_FILE_BYTES:,} bytes")
     try:
-        return _file(tomllib.loads(data.decode("utf-8-sig")))
+        return from_table(tomllib.loads(data.decode("utf-8-sig")))
     except UnicodeDecodeError:
         raise SetupError(f"{where}: this is not UTF-8; save it as UTF-8") from None
     except (ValueError, RecursionError) as error:
@@ -61,7 +63,7 @@ def mistake_in(number: int, verb: str, subject: object, cause: object) -> SetupE
     return mistake
 
 
-def _file(table: dict[str, Any]) -> ChangeFile:
+def from_table(table: dict[str, Any]) -> ChangeFile:
     if isinstance(version := table.get("format_version"), int) and version > FORMAT_VERSION:
         raise SetupError(f"format version {version} needs a later release of vcon-conformance")
     for key, value in table.items():

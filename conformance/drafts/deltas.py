@@ -184,7 +184,8 @@ class ObjectEditor:
         if not isinstance(kind, Choice):
             raise SetupError(f"the parameters of {owner.name} depend on this one's list, so it has to keep one")
         self._store(_with_variants(owner, kind.values))
-        self.objects = {name: amended(each, *self._retargeted(each)) for name, each in self.objects.items()}
+        for each in list(self.objects.values()) if set(owner.variants) - set(kind.values) else ():
+            self._store(amended(each, *self._retargeted(each)))
         return self.objects[owner.name]
 
     def _retargeted(self, owner: ObjectType) -> Iterator[Parameter]:

@@ -8,6 +8,9 @@ _PRIOR_UUIDS = {
     for owner in ("redacted", "amended")
     for check in ("syntax", "self", "prior")
 }
+_MEDIATYPES = [
+    f"{owner}.{name}" for owner in ("dialog", "attachment", "analysis") for name in ("mediatype", "mimetype")
+]
 _VALUES = {
     "party_history.button.required": "party_history.event",
     "dialog.parties.null": "dialog.parties",
@@ -36,6 +39,8 @@ _VALUES = {
     "media.channels": "dialog.parties",
     "media.duration": "dialog.duration",
     "media.channel.range": "event.channel event.dialog",
+    "content.encoding.mismatch": " ".join(_MEDIATYPES),
+    **{f"{name}.mismatch": name for name in _MEDIATYPES},
     **_PRIOR_UUIDS,
 }
 # These compare whichever of their parameters are there.

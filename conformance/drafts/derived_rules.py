@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterable, Iterator
+from functools import cache
 
 from msgspec.structs import replace
 
@@ -105,14 +106,22 @@ def _excuses(check: str, kind: Kind, traits: Traits) -> Iterator[Excuse]:
 
 
 def _presence_demands(owner: ObjectType, parameter: Parameter) -> Iterator[tuple[str, Severity, str]]:
+    if isinstance(parameter.presence, Presence):
+        if parameter.presence in _PRESENCE:
+            yield parameter.presence.value, *_PRESENCE[parameter.presence]
+        return
     for presence, (severity, demand) in _PRESENCE.items():
-        if parameter.presence is presence:
-            yield presence.value, severity, demand
-        elif variants := [variant for variant in owner.variants if parameter.presence_for(variant) is presence]:
+        if variants := [variant for variant in owner.variants if parameter.presence.get(variant) is presence]:
             yield presence.value, severity, f"{demand} when the type is {listing(variants)}"
 
 
-def _value_demands(kind: Kind) -> Iterator[tuple[str, Severity, str]]:
+@cache
+def _value_demands(kind: Kind) -> tuple[tuple[str, Severity, str], ...]:
+    """Most parameters share a few kinds, so the demands of each are worded once."""
+    return tuple(_demands_of(kind))
+
+
+def _demands_of(kind: Kind) -> Iterator[tuple[str, Severity, str]]:
     if not any(isinstance(option, Anything) for option in by_json_type(kind).values()):
         yield "type", "error", f"must be {describe(kind)}"
     for leaf in dict.fromkeys(leaves(kind)):

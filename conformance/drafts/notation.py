@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable
+from functools import lru_cache
 
 from conformance.drafts.model import (
     MAX_INTEGER,
@@ -50,6 +51,11 @@ def parse_type(text: str, objects: Iterable[str] = ()) -> Kind:
 
     The draft's quotes and backslashes are passed over. Raises SetupError for what is no type.
     """
+    return _parse_type(text, tuple(objects))
+
+
+@lru_cache(maxsize=256)
+def _parse_type(text: str, objects: tuple[str, ...]) -> Kind:
     known = TYPES | {name_of(Nested(name)): Nested(name) for name in objects}
     by_name = {squashed(name): kind for name, kind in known.items()}
     tokens = re.findall(r"[\w-]+|\[\s*\]|[^\s\"'\\]", text.replace("\\", ""))[::-1]

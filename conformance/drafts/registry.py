@@ -6,6 +6,7 @@ from functools import cache
 from importlib import import_module
 from typing import TYPE_CHECKING
 
+import msgspec
 from msgspec.structs import replace
 
 from conformance.drafts import revisions
@@ -44,10 +45,19 @@ def labelled(label: object) -> tuple[Revision, ...]:
 @cache
 def built_in_changes(stem: str) -> "ChangeFile":
     # The imports in this module are late because core-04 needs none of them.
-    from conformance.drafts.change_files import parse_changes
+    from conformance.drafts.change_files import from_table, parse_changes
 
+    if table := _tables().get(stem):
+        return from_table(msgspec.json.decode(table))
     with open(path := os.path.join(_FOLDER, f"{stem}.toml"), "rb") as file:
         return parse_changes(file.read(), path)
+
+
+@cache
+def _tables() -> dict[str, msgspec.Raw]:
+    """The files of changes as JSON, which is quicker to read. `python -m vectors.source` writes that."""
+    with open(os.path.join(_FOLDER, "tables.json"), "rb") as file:
+        return msgspec.json.decode(file.read(), type=dict[str, msgspec.Raw])
 
 
 @cache
@@ -79,4 +89,4 @@ def description(revision: Revision) -> Draft:
     from conformance.drafts.small import describe_small
 
     assert revision.parent
-    return describe_small(description(revision.parent), revision)
+    return describe_small(description(revision.parent), revision, description(revisions.CORE_04))

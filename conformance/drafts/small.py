@@ -38,13 +38,19 @@ from conformance.drafts.notation import shapes
 from conformance.drafts.revision import Revision
 from conformance.util.errors import SetupError
 
+_DEMANDS = (Presence.REQUIRED, Presence.RECOMMENDED)
+_ESSENTIAL = ("json.encoding", "json.syntax", "json.object", "form.unknown")
+_ON_RENAMING, _ON_HASHES = ("parameter.legacy",), ("hash.separator", "hash.algorithm", "hash.digest")
 # For each sort of kind, those that hold all of its values, or that a check reads in the same way.
 _WIDER: dict[type, tuple[object, ...]] = {Number: (Number(),), Text: (Text(), Choice), Choice: (Text(),)}
 
 
-def describe_small(parent: Draft, revision: Revision) -> Draft:
-    """Raises SetupError, with a message that names the change, if one does not fit."""
-    follower = _RuleFollower(parent, revision)
+def describe_small(parent: Draft, revision: Revision, lender: Draft) -> Draft:
+    """Raises SetupError, with a message that names the change, if one does not fit.
+
+    `lender` has the rules that a change can call for and the oldest syntax lacks.
+    """
+    follower = _RuleFollower(parent, revision, lender)
     each_change(revision.changes, follower.make)
     each_change(revision.changes, follower.check_use)
     return follower.draft()
@@ -53,8 +59,8 @@ def describe_small(parent: Draft, revision: Revision) -> Draft:
 class _RuleFollower:
     """Keeps each rule under the id by which the checks report it. `draft` gives the rules their real ids."""
 
-    def __init__(self, parent: Draft, revision: Revision) -> None:
-        self._parent, self._revision = parent, revision
+    def __init__(self, parent: Draft, revision: Revision, lender: Draft) -> None:
+        self._parent, self._revision, self._lender = parent, revision, lender
         self._sections = renumbering(revision.changes)
         self._editor = ObjectEditor(parent.objects, revision, self._sections)
         known = parent.former.draft if parent.former else parent
@@ -99,6 +105,8 @@ class _RuleFollower:
             raise SetupError(f"too many checks are built on this parameter; {hint}")
         if after:
             self._check_objects(before, after)
+            self._borrow(_ON_RENAMING * isinstance(change, RenameParameter), after.section)
+            self._borrow(_ON_HASHES * (Text("hash") in leaves(after.kind)), after.section)
         if before:
             written = len(self._written)
             self._follow(owner, before, after, change, is_retyped)
@@ -127,6 +135,10 @@ class _RuleFollower:
         if taken := fresh & set().union(*placed):
             raise SetupError(f"{min(taken)} has its one place in a vCon; point at it with an index, or add an object")
 
+    def _borrow(self, rules: tuple[str, ...], section: str) -> None:
+        for rule in (each for each in rules if each not in self._written):
+            self._written[rule] = replace(self._lender.rules[rule], section=section)
+
     def _follow(
         self, owner: ObjectType, before: Parameter, after: Parameter | None, change: ParameterDelta, is_retyped: bool
     ) -> None:
@@ -135,13 +147,7 @@ class _RuleFollower:
             self._forget(*(rule for rule in (*self._weights, *self._written) if within(rule, subject)))
             self._give_up(dependents.needing(subject), change)
         elif isinstance(change, SetPresence):
-            # What the parent says in words on the parameter's presence gives way where the change says otherwise.
-            was = {before.presence_for(variant) for variant in change.on}
-            kept = () if Presence.FORBIDDEN in {change.presence, *was} else ("forbidden",)
-            outdated = [f"{subject}.{each}" for each in Presence if each not in kept]
-            partly = [rule for rule in outdated if change.on and rule in self._written and rule not in self._derived()]
-            self._give_up([rule for rule in partly if not rule.endswith("forbidden")], change)
-            self._forget(*outdated)
+            self._follow_presence(owner, before, subject, change)
         elif isinstance(change, RetypeParameter):
             # The rules on a kind of value go with that kind, even those that the parent has put in words of its own.
             lost = set(leaves(before.kind)) - set(leaves(after.kind))
@@ -149,9 +155,24 @@ class _RuleFollower:
             self._give_up(dependents.needing_type_of(subject) if is_retyped else [], change)
             self._forget(*(f"{subject}.{check}" for check in checks))
 
-    def _derived(self) -> set[str]:
+    def _follow_presence(self, owner: ObjectType, before: Parameter, subject: str, change: SetPresence) -> None:
+        """What the parent says in words of its own on the parameter's presence gives way to the change."""
+        was = {before.presence_for(variant) for variant in (*owner.variants, "")}
         objects = in_former_names(self._editor.objects).values()
-        return {rule.id for rule in derive_rules(objects, self._revision.traits)}
+        derived = {
+            rule.id: rule
+            for rule in derive_rules([each for each in objects if each.name == owner.name], self._revision.traits)
+        }
+        for presence in Presence:
+            rule = f"{subject}.{presence}"
+            # A condition such as "inline content needs it" still holds on the types that the change does not name.
+            if change.on and presence not in was and (condition := self._written.get(rule)):
+                if rule in derived:
+                    self._written[rule] = replace(condition, text=f"{derived[rule].text} {condition.text}")
+                else:
+                    self._give_up([rule], change)
+            elif presence in ((change.presence, *map(before.presence_for, change.on)) if change.on else _DEMANDS):
+                self._forget(rule)
 
     def _forget(self, *rules: str) -> None:
         """Leaves these rules to be derived afresh, if the objects still imply them."""
@@ -170,8 +191,14 @@ class _RuleFollower:
             raise SetupError("it is so already")
         if rule.withholds_verdict:
             raise SetupError("this rule says that no verdict is possible, so its severity has no effect")
-        if change.severity == "off" and rule.id == "parameter.unknown":
-            raise SetupError('this rule cannot be turned off; make it a "note"')
+        subject, _, check = rule.id.rpartition(".")
+        holds_objects = any(
+            subject == f"vcon.{name}" and draft.object_in(each) for name, each in draft.root.parameters.items()
+        )
+        if rule.id in _ESSENTIAL or (check == "type" and holds_objects):
+            raise SetupError("what breaks this rule cannot be checked any further, so it stays an error")
+        if change.severity == "off" and (rule.id == "parameter.unknown" or check == "forbidden"):
+            raise SetupError("this rule cannot be turned off; add or allow the parameters that it should let through")
         assert draft.former
         known_as = next(known for known, real in draft.former.rules.items() if real == rule.id)
         self._weights[known_as] = None if change.severity == "off" else (change.severity, False)

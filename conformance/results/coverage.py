@@ -41,8 +41,7 @@ class Coverage(NamedTuple):
 
 def coverage(draft: str, results: Iterable[Result], gaps: Iterable[Gap]) -> list[Coverage]:
     """The status of each requirement in the draft's catalogue, given one implementation's results and gaps."""
-    # A proposed revision has vectors only for its changes, and nobody can meet its requirements yet.
-    if not (described := known_draft(draft)) or described.revision.is_proposed:
+    if not (described := known_draft(draft)):
         return []
     return list(map(_Assessor(described, results, gaps).coverage, requirement_tests(described)))
 

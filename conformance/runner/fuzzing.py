@@ -132,7 +132,7 @@ class _Fuzzer:
             recipes = [
                 each
                 for each in campaign.recipes
-                if each.draft.name in claims.drafts and ("signed" if each.signed else "unsigned") in claims.forms
+                if each.draft.claimed_as in claims.drafts and ("signed" if each.signed else "unsigned") in claims.forms
             ]
             if not operations or not recipes:
                 raise SetupError(f"{claims.name} claims no {' or '.join(GENERAL)} for the chosen drafts and form")

@@ -2,11 +2,10 @@
 
 import re
 
-from conformance.documents.findings import Finding, Fix
+from conformance.documents.findings import Finding
 from conformance.documents.inspection import Inspection
 from conformance.documents.renaming import real_place
 from conformance.drafts.draft import Draft
-from conformance.drafts.former import real_name
 from conformance.drafts.model import JsonObject, ObjectType
 from conformance.validator.compiler import compile_checks
 
@@ -37,7 +36,6 @@ def with_real_findings(draft: Draft, document: JsonObject, findings: list[Findin
             finding.message = same.message
         if not same or finding.rule in written:
             finding.message += _new_names(owner, finding.message)
-        finding.fix = finding.fix and _real_fix(owner, finding.fix)
         real.setdefault(key, finding)
     doc.findings = list(real.values())
     return doc
@@ -48,11 +46,3 @@ def _new_names(owner: ObjectType, message: str) -> str:
     words = set(re.findall(r"[\w-]+", message))
     renamed = [f"{each.known_as} is now {name}" for name, each in owner.parameters.items() if each.known_as in words]
     return f" ({', '.join(renamed)})" if renamed else ""
-
-
-def _real_fix(owner: ObjectType, fix: Fix) -> Fix:
-    return Fix(
-        tuple(real_name(owner, name) for name in fix.remove),
-        {real_name(owner, old): real_name(owner, new) for old, new in fix.rename.items()},
-        {real_name(owner, name): value for name, value in fix.put.items()},
-    )

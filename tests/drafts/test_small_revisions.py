@@ -7,7 +7,6 @@ import pytest
 import conformance
 from conformance.documents.relations import relations_of
 from conformance.drafts import dependents, get_revision
-from conformance.drafts.catalogue import catalogue
 from conformance.drafts.changes import (
     AddObject,
     AddParameter,
@@ -63,11 +62,9 @@ def test_an_edited_file_is_read_again(tmp_path):
         assert (b"true" in golden_set("core-06").data["change.party.language.present"]) == bool(rules)
 
 
-def test_traits_and_requirements_are_inherited(toy):
+def test_traits_are_inherited(toy):
     redacted = {"subject": "", "redacted_from": {"type": "pii"}, "sessions": [{"parties": [9]}]}
     assert "error session.parties.range /sessions/0/parties/0" in found(vcon("0.6.0", **redacted), toy)
-    added = {rule for each in set(catalogue("core-06")) - set(catalogue("core-05")) for rule in each.rules}
-    assert added == {"party.language.type", "party.department.type", "vcon.subject.required", "party.type.enum"}
 
 
 def test_the_toys_vectors_show_each_change_both_ways(toy):

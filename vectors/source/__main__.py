@@ -1,4 +1,4 @@
-"""Write what follows from the rulings, and then the golden vectors of the named drafts or of all."""
+"""Write what follows from the rulings and the files of changes, and then the vectors of the named drafts or of all."""
 
 import shutil
 import sys
@@ -8,11 +8,12 @@ from conformance.drafts.rulings import all_rulings
 from vectors.source.ambiguities import files_from
 from vectors.source.content import FILES
 from vectors.source.folders import PACKAGES
+from vectors.source.revision_tables import TABLES, tables
 
-for file, text in files_from(all_rulings()).items():
+for file, text in {**files_from(all_rulings()), TABLES: tables()}.items():
     file.write_bytes(text)
 
-# This import loads the descriptions of the revisions, which need the decisions that were just written.
+# This import loads the descriptions of the revisions, which need the files that were just written.
 from vectors.source.build import build  # noqa: E402
 
 for name, files in {"content": FILES, **{draft: build(draft) for draft in sys.argv[1:] or PACKAGES}}.items():

@@ -12,6 +12,9 @@ _PARTLY_CHECKED = (
     *("redacted.body.encrypted", "jwe.encrypted_key.required", "jwe.protected.syntax"),
     *("jws.x5c.syntax", "jws.x5u.https", "jws.protected.syntax", "jws.protected.empty"),
 )
+_HASH = ("hash.separator", "hash.algorithm", "hash.digest")
+# The constraint of each of these rules also enforces the others named, so it holds only where those are errors too.
+_IMPLYING = {**dict.fromkeys((*_HASH, "hash.sha512"), _HASH), "content.body.base64url": ("content.body.string",)}
 
 
 class SchemaRules:
@@ -24,7 +27,8 @@ class SchemaRules:
         self.partly = set(_PARTLY_CHECKED)
 
     def use(self, *rules: str) -> bool:
-        self.used |= (found := self.errors.intersection(rules))
+        found = {rule for rule in self.errors.intersection(rules) if self.errors.issuperset(_IMPLYING.get(rule, ()))}
+        self.used |= found
         return bool(found)
 
     def constraints(self, by_rule: dict[str, Schema]) -> list[Schema]:
