@@ -60,8 +60,13 @@ def validate_all(files: Iterator[File], options: Options, rendering: Rendering, 
 
 def _streamed(files: Iterator[File], validator: Validator, rendering: Rendering) -> Iterator[Piece]:
     piece = Piece(rendering)
+
+    def pass_over(path: str, reason: str) -> None:
+        # A long file ends in a later piece than it began in.
+        piece.pass_over(path, reason)
+
     for file in files:
-        for report in validate_file(validator, file, piece.pass_over):
+        for report in validate_file(validator, file, pass_over):
             piece.add(report, rendering)
             # Each document from standard input is reported at once, since the next can be long in coming.
             if file == STDIN or piece.tally.count >= _DOCUMENTS_IN_A_FILE:

@@ -136,7 +136,7 @@ _BY_LENGTH = {
     for name, size in DIGEST_BYTES.items()
     for is_hex in (True, False)
 }
-_is_hex = _matcher(f"{_HEX}+")
+_is_hex = _late_matcher(f"{_HEX}+")
 
 
 def _diagnose_hash(value: str) -> RuleAndMessage | None:

@@ -9,6 +9,8 @@ from itertools import chain
 from pathlib import Path
 from typing import IO, NamedTuple
 
+from msgspec.structs import replace
+
 from conformance.migration.admission import AN_ARCHIVE
 from conformance.migration.api import Migrator, Options, Refused
 from conformance.migration.outlook import Standing, standing_of
@@ -120,7 +122,7 @@ def _perform(planned: Planned, item: Document | Unreadable, migrator: Migrator) 
         return Done(planned.position, entry, Standing(None), refusal=f"{item.source}: {error}")
     entry = encode(Outcome(item.source, not migration.errors, migration.notes, output=planned.name or None))
     standing = standing_of(migration, item.data, migrator)
-    return Done(planned.position, entry, standing, item._replace(data=migration.document))
+    return Done(planned.position, entry, standing, replace(item, data=migration.document))
 
 
 def write_documents(documents: Iterator[Document], stream: IO[bytes], may_compress: bool = True) -> None:

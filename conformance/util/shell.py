@@ -1,17 +1,18 @@
 """The user's shell: command lines to paste into it, and the wildcards that it leaves to us."""
 
 import re
-import shlex
 import sys
 from collections.abc import Iterable
 
 # cmd.exe and PowerShell both pass on such a word as it is. PowerShell would split an option at a dot or a colon.
-_PLAIN_ON_WINDOWS = re.compile(r"-[\w-]*|[\w./\\:+][\w./\\:+=-]*")
-_BEFORE_QUOTE = re.compile(r'(?<!\\)(\\++)(?="|\Z)')
+_PLAIN_ON_WINDOWS = r"-[\w-]*|[\w./\\:+][\w./\\:+=-]*"
+_BEFORE_QUOTE = r'(?<!\\)(\\++)(?="|\Z)'
 
 
 def command_line(words: Iterable[object]) -> str:
     """The words as one line for a POSIX shell, or on Windows for cmd.exe and PowerShell."""
+    import shlex
+
     return " ".join(map(_for_windows if sys.platform == "win32" else shlex.quote, map(str, words)))
 
 
@@ -27,6 +28,6 @@ def with_wildcards_expanded(paths: Iterable[str]) -> list[str]:
 
 def _for_windows(word: str) -> str:
     """Quote a word as the C runtime reads it. No quoting keeps both shells from expanding %NAME% and $NAME."""
-    if _PLAIN_ON_WINDOWS.fullmatch(word):
+    if re.fullmatch(_PLAIN_ON_WINDOWS, word):
         return word
-    return '"' + _BEFORE_QUOTE.sub(r"\1\1", word).replace('"', '""') + '"'
+    return '"' + re.sub(_BEFORE_QUOTE, r"\1\1", word).replace('"', '""') + '"'

@@ -9,7 +9,7 @@ from urllib.parse import unquote
 
 # A percent sign counts as a plain character in the rest, once this has seen that two hex digits follow each one.
 _ESCAPES = r"(?!.*%(?![0-9A-Fa-f]{2}))"
-SCHEME = "[A-Za-z][A-Za-z0-9+.-]*+"
+_SCHEME = "[A-Za-z][A-Za-z0-9+.-]*+"
 
 # RFC 3986, appendix A.
 _NAME = r"\w.~!$&'()*+,;=%"
@@ -49,8 +49,8 @@ _SIP = (
 )
 # Any other scheme will do, but a host with a port only looks like one.
 _OTHER = (
-    rf"(?!(?i:sip)[Ss]?:|(?i:tel:)|{SCHEME}:\d{{1,5}}(?:;|$))"
-    rf"{SCHEME}:(?://(?:[{_NAME}:-]*+@)?\[{_IPV6}\](?::\d*+)?(?:[/?][{_NAME}:@/?-]*+)?|[{_NAME}:@/?-]++)"
+    rf"(?!(?i:sip)[Ss]?:|(?i:tel:)|{_SCHEME}:\d{{1,5}}(?:;|$))"
+    rf"{_SCHEME}:(?://(?:[{_NAME}:-]*+@)?\[{_IPV6}\](?::\d*+)?(?:[/?][{_NAME}:@/?-]*+)?|[{_NAME}:@/?-]++)"
 )
 ADDR_SPEC = f"{_ESCAPES}(?:{_SIP}|(?i:tel:){_SUBSCRIBER}|{_OTHER})"
 

@@ -77,6 +77,9 @@ class ZipArchive:
         if member.compress_type not in (ZIP_STORED, ZIP_DEFLATED):
             raise BadArchive("this member is packed by another method than Deflate; unpack the archive first")
         try:
+            # A corrupt offset can be negative, which the file would refuse in words of its own.
+            if member.header_offset < 0:
+                raise BadZipFile
             with self._zip.open(member) as stream:
                 yield self.counting(stream)
         except _ZIP_ERRORS:

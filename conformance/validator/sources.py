@@ -6,21 +6,23 @@ import re
 import sys
 from collections import Counter, deque
 from collections.abc import Callable, Iterable, Iterator
+from functools import partial
 from io import BufferedReader, BytesIO
 from itertools import chain, islice
 from operator import attrgetter
 from typing import IO, Literal, NamedTuple, cast
 
 import msgspec
+from msgspec.structs import replace
 
 from conformance.util import limits
 from conformance.util.errors import LimitError, SetupError
 from conformance.util.parsing import NotJson, is_wide, parse
 from conformance.util.stored import format_of
-from conformance.util.streams import GZIP_ERRORS, inflating, read_limited, read_line
+from conformance.util.streams import GZIP_ERRORS, check_size, inflating, read_limited, read_line
 from conformance.util.text import counted, printable
 from conformance.validator.external import ContentSource
-from conformance.validator.wrappers import array_elements, wrapped_vcons
+from conformance.validator.wrappers import array_elements, starts_as_vcon, wrapped_vcons
 
 STDIN = "-"
 _LINE_SUFFIXES = (".jsonl", ".ndjson")
@@ -48,7 +50,7 @@ MEMBER_MARK = "!/"
 PassedOver = Callable[[str, str], None]
 
 
-class Document(NamedTuple):
+class Document(msgspec.Struct, frozen=True):
     source: str
     data: bytes
     # What holds the document in its file. It is empty for a file that is one document.
@@ -160,9 +162,11 @@ def read_documents(
             if is_on_disk or first.startswith(_ZIP_STARTS):
                 archive = stream if is_on_disk else BytesIO(read_limited(text, first))
                 yield from _members(source, archive, passed_over, with_content)
+            elif text is stream:
+                yield from _documents(source, first, text, passed_over, unwrap)
             else:
                 for item in _documents(source, first, text, passed_over, unwrap):
-                    yield item if text is stream or isinstance(item, Unreadable) else item._replace(gzipped=True)
+                    yield replace(item, gzipped=True) if isinstance(item, Document) else item
     except _READING_ERRORS as error:
         yield _unreadable(source, error)
 
@@ -192,7 +196,7 @@ def _members(
             with archive.open(member) as stream:
                 text = stream if (inflated := inflating(stream)) is stream else archive.counting(inflated)
                 for item in _documents(inner, read_line(text), text, lambda *each: left_out.append(each)):
-                    yield item._replace(container="archive", content=content) if isinstance(item, Document) else item
+                    yield replace(item, container="archive", content=content) if isinstance(item, Document) else item
         except _READING_ERRORS as error:
             yield _unreadable(source if archive.is_spent else inner, error)
         if archive.is_spent:
@@ -214,7 +218,9 @@ def _documents(
         return
     has_wrapper = False
     for item in _split(source, first, stream, passed_over):
-        if unwrap and isinstance(item, Document) and (vcons := wrapped_vcons(item.data)):
+        if isinstance(item, Unreadable) or starts_as_vcon(item.data) or not unwrap:
+            yield item
+        elif vcons := wrapped_vcons(item.data):
             has_wrapper, prefix = True, item.source + "#" * (item.container != "array")
             yield from (Document(prefix + pointer, data, "wrapper") for pointer, data in vcons.items())
         else:
@@ -260,7 +266,7 @@ def _json_lines(source: str, start: bytes, stream: IO[bytes]) -> Iterator[Docume
                 source, f"this is one JSON {kind}, not JSON Lines; rename the file to end in .json{packed}"
             )
             return
-    lines = _numbered(chain(BytesIO(start), iter(lambda: read_line(stream), b"")))
+    lines = _numbered(chain(BytesIO(start), iter(partial(stream.readline, limits.DOCUMENT_BYTES + 1), b"")))
     head = list(islice(lines, 2))
     if len(head) < 2:
         yield Document(source, head[0][1] if head else b"")
@@ -280,6 +286,8 @@ def _numbered(lines: Iterable[bytes]) -> Iterator[tuple[int, bytes]]:
     """The lines that are not blank, each with its number."""
     last = 0
     for number, line in enumerate(lines, 1):
+        if len(line) > limits.DOCUMENT_BYTES:
+            check_size(len(line))
         if not line.isspace():
             last = number
             yield number, line

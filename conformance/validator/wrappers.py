@@ -14,12 +14,10 @@ _CONTENT = ("parties", "dialog", "analysis", "attachments", "sessions", "signatu
 # Other vCons can stand in a vCon's content, and some writers put the whole of them where they are referred to.
 _OWN = frozenset((*_CONTENT, "events", "redacted", "amended", "appended", "group"))
 # How nearly every vCon starts, which spares it a second pass: plain members, and then its label or its content.
-_STARTS_AS_VCON = re.compile(
-    rb'\s*+\{(?:\s*+"\w++":\s*+"[^"\\]{0,200}+",){0,6}?\s*+"(?:vcon":\s*+"\d|(?:parties|dialog)":\s*+\[)'
-)
+starts_as_vcon = re.compile(
+    rb'\{\s*+(?:"\w++":\s*+"[^"\\]{0,200}+",\s*+){0,6}?"(?:vcon":\s*+"\d|(?:parties|dialog)":\s*+\[)'
+).match
 _STARTS_AS_ARRAY = re.compile(rb"(?:\xef\xbb\xbf)?\s*+\[")
-_CAN_HOLD = re.compile(rb'"?\{|\[')
-_LABEL = re.compile(rb'"\d')
 _DEPTH = 4
 
 _split_object = msgspec.json.Decoder(dict[str, Raw]).decode
@@ -38,7 +36,7 @@ def array_elements(data: bytes) -> list[bytes]:
 
 def wrapped_vcons(data: bytes) -> dict[str, bytes]:
     """By pointer, the vCons in an object that is not one itself. Empty for anything else."""
-    if _STARTS_AS_VCON.match(data) or _is_vcon(members := _top_members(data)):
+    if _is_vcon(members := _top_members(data)):
         return {}
     found = _carried(members)
     return dict(zip(found, _keeping_mark(data, list(found.values())), strict=True))
@@ -66,7 +64,7 @@ def _carried(members: dict[str, Raw]) -> dict[str, bytes]:
 def _inside(members: dict[str, Raw], at: str, depth: int) -> Iterator[tuple[str, bytes]]:
     is_vcon, uuid = _is_vcon(members), members.get("uuid")
     for name, member in members.items():
-        if name not in _OWN and _CAN_HOLD.match(member):
+        if name not in _OWN:
             # An extension can put another vCon into this one. A row is known by a member's name, or by its uuid.
             is_wrapper = name == "vcon" or (not is_vcon and (uuid is None or "vcon" in name.lower()))
             found = _found(member, f"{at}/{pointers.escape(name)}", depth)
@@ -75,6 +73,8 @@ def _inside(members: dict[str, Raw], at: str, depth: int) -> Iterator[tuple[str,
 
 def _found(raw: Raw, at: str, depth: int) -> Iterator[tuple[str, bytes]]:
     """The value if it is a vCon, or else those inside it."""
+    if not _first_bytes(raw).startswith((b"{", b"[", b'"{')):
+        return
     data = bytes(raw)
     if data.startswith(b'"{'):
         # A database often holds JSON as text.
@@ -84,7 +84,7 @@ def _found(raw: Raw, at: str, depth: int) -> Iterator[tuple[str, bytes]]:
             members = _split_object(data)
         except ValueError:
             return
-        if _is_vcon(members) and not members.keys().isdisjoint(("vcon", "uuid", "payload", "recipients")):
+        if _is_vcon(members) and any(_is_text(members.get(name)) for name in ("vcon", "uuid", "payload", "ciphertext")):
             yield at, data
         elif not _is_vcon(members):
             yield from _inside(members, at, depth - 1)
@@ -97,7 +97,16 @@ def _found(raw: Raw, at: str, depth: int) -> Iterator[tuple[str, bytes]]:
 
 
 def _is_vcon(members: dict[str, Raw]) -> bool:
-    return bool(_LABEL.match(members.get("vcon", b""))) or not members.keys().isdisjoint(_CONTENT)
+    has_label = _is_text(members.get("vcon")) and _first_bytes(members["vcon"])[1:].isdigit()
+    return has_label or not members.keys().isdisjoint(_CONTENT)
+
+
+def _is_text(value: Raw | None) -> bool:
+    return value is not None and _first_bytes(value).startswith(b'"')
+
+
+def _first_bytes(value: Raw) -> bytes:
+    return bytes(memoryview(value)[:2])
 
 
 def _without_mark(data: bytes) -> memoryview:

@@ -153,7 +153,13 @@ def test_the_vcons_in_a_wrapper_are_read_and_the_wrapper_is_named(read, content,
 
 @pytest.mark.parametrize(
     "content",
-    [{"vcons": [GOOD], **BAD}, {"group": [GOOD]}, {"uuid": "x", "original": GOOD}, {"data": [ROW], "a": "{"}],
+    [
+        {"vcons": [GOOD], **BAD},
+        {"group": [GOOD]},
+        {"properties": {"uuid": {}, "parties": {}}},
+        {"uuid": "x", "original": GOOD},
+        {"data": [ROW], "a": "{"},
+    ],
 )
 def test_a_vcon_inside_never_hides_a_faulty_document(read, content):
     assert read("a.json", content) == ({"": False}, {})
@@ -170,6 +176,11 @@ def test_a_folder_has_its_bundles_read_and_sarif_names_the_member(command, write
     region = wrapped["locations"][0]["physicalLocation"]["region"]
     assert (region["startLine"], region["startColumn"]) == (2, json.dumps({"vcon": BAD}).index('"created_at') + 1)
     assert "b.zip" in done.err
+
+
+def test_what_a_long_archive_leaves_out_is_named(command, write):
+    write("a.zip", zipped({"a.jsonl": lines(*[GOOD] * 150), "b.wav": MEDIA}))
+    assert "Passed over 1 path (another ending): a.zip!/b.wav" in command("validate", "a.zip").out
 
 
 def test_a_zip_from_a_pipe(cli):
