@@ -36,7 +36,7 @@ _SYNONYMS = {"optional": "allow", "mandatory": "require", "delete": "remove", "d
 class ChangeMistake(SetupError):
     """A mistake in one change. `cause` is the message without the change's number and subject."""
 
-    cause = ""
+    number, cause = 0, ""
 
 
 def parse_changes(data: bytes, where: object) -> ChangeFile:
@@ -59,7 +59,7 @@ def parse_changes(data: bytes, where: object) -> ChangeFile:
 def mistake_in(number: int, verb: str, subject: object, cause: object) -> SetupError:
     """The error for a mistake in one change. They are counted from 1."""
     mistake = ChangeMistake(printable(f"change {number} ({verb} {shorten(str(subject), 60)}): {cause}"))
-    mistake.cause = str(cause)
+    mistake.number, mistake.cause = number, str(cause)
     return mistake
 
 

@@ -134,6 +134,12 @@ def test_an_edit_that_no_change_says_is_named_with_its_line(changes, old, new, c
     assert landed == [] and cause in left and re.match(r"new\.md:\d+: ", left)
 
 
+def test_a_new_parameter_whose_section_says_when_it_is_present_is_not_demanded(changes, spec):
+    landed, left = changes(DEPT, f'{DEPT}\n* boss: "String"\n\nThe boss parameter MUST be present in a bot.')
+    assert landed == ["add party.boss"] and "party.boss has a condition" in left[-1]
+    assert "optional = true" in spec("changes", "new.md", "--fingerprints", "known.json").out
+
+
 def test_other_prose_is_named_and_only_our_own_file_is_replaced(changes, spec):
     changes("People like", "People hate")
     for _ in range(2):

@@ -11,6 +11,7 @@ from conformance.editors.checking.listings import Listing
 from conformance.editors.reading.manuscript import read_text
 from conformance.editors.reading.printed import Printed
 from conformance.util import pointers
+from conformance.util.errors import SetupError
 from conformance.util.parsing import NotJson, parse
 
 _ENDINGS = (".vcon", ".json")
@@ -36,7 +37,7 @@ def is_plain_file(path: Path) -> bool:
 def compare_copy(listing: Listing, original: Path) -> list[Occurrence]:
     try:
         pointer = _first_difference(listing.printed, "", listing.printed.value, parse(read_text(original).encode())[0])
-    except NotJson:
+    except (NotJson, SetupError):
         pointer = ""
     if pointer is None:
         return []

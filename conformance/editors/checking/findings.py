@@ -81,7 +81,7 @@ class DraftFinding(Struct, frozen=True, kw_only=True):
 
 
 class Occurrence(NamedTuple):
-    """A finding at one place. Its cause and its subject hold no line, section number or message, and so last."""
+    """A finding at one place. Its cause and its subject hold no line or section number, and so last."""
 
     finding: DraftFinding
     # The same for all that is folded into one finding of this kind.

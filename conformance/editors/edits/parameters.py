@@ -18,7 +18,7 @@ from conformance.drafts.changes import (
 )
 from conformance.drafts.draft import Draft
 from conformance.drafts.model import Choice, Parameter, Presence, leaves
-from conformance.drafts.notation import squashed
+from conformance.drafts.notation import name_of, squashed
 from conformance.editors.coverage.sentences import KnownLine, known_line
 from conformance.editors.edits.edit import Edit
 from conformance.editors.reading.manuscript import Manuscript, Position
@@ -39,6 +39,7 @@ _BEYOND_CHANGES = {
         "the signed and the encrypted form take a full description",
     ),
 }
+_AS_READ = "the suite reads it so already"
 _CONDITION = "a change can make it depend only on the type of a dialog or an event"
 
 
@@ -144,9 +145,11 @@ def _added(line: ParameterLine, objects: Sequence[AddObject], base: Draft, is_ex
 def _altered(known: KnownLine, found: ParameterLine, base: Draft) -> Iterator[Edit]:
     now, parameter = known_line(found), parameter_of(known.owner, known.name, base)
     if squashed(known.type) != squashed(now.type):
-        yield _edit(
-            found, f"the type of {known.id} is now {now.type}", RetypeParameter(known.id, _notation(found, base))
-        )
+        words, notation = f"the type of {known.id} is now {now.type}", _notation(found, base)
+        if parameter and squashed(name_of(parameter.kind)) == squashed(notation):
+            yield _edit(found, words, obstacle=_AS_READ, is_slight=True)
+        else:
+            yield _edit(found, words, RetypeParameter(known.id, notation))
     elif parameter and found.values:
         yield from _revalued(known.id, parameter, found)
     # A keyword that changes alone is an edit to a sentence.
@@ -155,9 +158,7 @@ def _altered(known: KnownLine, found: ParameterLine, base: Draft) -> Iterator[Ed
     if not now.presence:
         yield _edit(found, f"the condition on {known.id} is edited", obstacle=_CONDITION)
     elif parameter and parameter.presence is now.presence:
-        yield _edit(
-            found, f"{known.id} is now {now.presence}", obstacle="the suite reads it so already", is_slight=True
-        )
+        yield _edit(found, f"{known.id} is now {now.presence}", obstacle=_AS_READ, is_slight=True)
     else:
         # Unless it names them, a change passes over the types that should not have the parameter.
         cells = parameter.presence if parameter and isinstance(parameter.presence, Mapping) else {}

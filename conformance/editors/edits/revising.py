@@ -19,7 +19,8 @@ from conformance.editors.edits.parameters import LinePair, line_edits, pair_line
 from conformance.editors.edits.sentences import sentence_edits
 from conformance.editors.reading.manuscript import Manuscript, enclosing, read_text
 from conformance.editors.reading.parameters import find_malformed_lines, find_parameter_lines
-from conformance.util.errors import SetupError
+from conformance.util import limits
+from conformance.util.errors import LimitError, SetupError
 from conformance.util.files import write_whole
 from conformance.util.text import printable, shorten
 
@@ -35,8 +36,8 @@ class EditedDraft(NamedTuple):
 def read_edits(manuscript: Manuscript, base: Draft, known: Fingerprints, name: str) -> EditedDraft:
     """Each edit lands in the file if the base can take it, and has an obstacle otherwise."""
     sentences, lines = find_sentences(manuscript), find_parameter_lines(manuscript, base)
-    is_excerpt = 2 * len(lines) < len(known.lines)
-    pairs = pair_lines(lines, known.lines, is_excerpt)
+    is_excerpt = 2 * len({each.id for each in lines} & (ids := {each.id for each in known.lines})) < len(ids)
+    pairs = [_with_condition(each, sentences) for each in pair_lines(lines, known.lines, is_excerpt)]
     former = {found.id: old.name for old, found in pairs if old and found and old.name != found.name}
     label = next((each for each in labels_in(sentences) if each != base.syntax), None)
     undone = {new.rpartition(".")[2]: old for new, old in former.items()} | ({label: base.syntax} if label else {})
@@ -57,6 +58,15 @@ def read_edits(manuscript: Manuscript, base: Draft, known: Fingerprints, name: s
         *_unread(manuscript, known, is_excerpt),
     ]
     return _tried(ChangeFile(name, base.name, label), edits)
+
+
+def _with_condition(pair: LinePair, sentences: Sequence[Sentence]) -> LinePair:
+    """A new line without a remark is not mandatory if its section says when the parameter is present."""
+    if pair.known or not (line := pair.found) or line.remark:
+        return pair
+    says_when = re.compile(rf"\b{re.escape(line.name)} parameter .*\bbe (?:present|provided|included) \w")
+    own = (each.text for each in sentences if each.fingerprint.section == line.section)
+    return pair._replace(found=line._replace(remark=next(filter(says_when.search, own), "")))
 
 
 def _as_it_was(sentence: Sentence, undone: Mapping[str, str], known: Fingerprints) -> Sentence:
@@ -109,25 +119,40 @@ def _unread(manuscript: Manuscript, known: Fingerprints, is_excerpt: bool) -> It
 
 
 def _tried(file: ChangeFile, edits: Sequence[Edit]) -> EditedDraft:
-    draft, tried = describe_file(file), []
-    for edit in edits:
-        changes = tuple(each for each in edit.changes if each not in file.changes and not _holds_in(draft, each))
+    """Gives an obstacle to the first edit that the base cannot take, until there is none."""
+    edits, refused = list(edits), dict[int, Edit]()
+    while True:
+        # Each change once, with the first edit that makes it.
+        makers: dict[Delta, int] = {}
+        for index, edit in enumerate(edits):
+            makers |= {each: index for each in edit.changes if each not in makers and index not in refused}
+        changes = tuple(makers)
+        if len(changes) > limits.CHANGES:
+            raise LimitError(f"{edits[0].position.file}: it makes more changes than the limit of {limits.CHANGES}")
         try:
-            draft = describe_file(longer := replace(file, changes=(*file.changes, *changes)))
+            describe_file(replace(file, changes=changes))
+            break
         except ChangeMistake as mistake:
-            tried.append(edit._replace(changes=(), obstacle=mistake.cause))
-            continue
-        file = longer
-        if changes or not edit.changes:
-            tried.append(edit._replace(changes=changes))
-        else:
-            tried.append(edit._replace(changes=(), obstacle="that holds already", is_slight=True))
-    return EditedDraft(file, tried)
+            index, before = makers[change := changes[mistake.number - 1]], changes[: mistake.number - 1]
+            is_said = isinstance(change, SetPresence) and _holds_in(
+                describe_file(replace(file, changes=before)), change
+            )
+            if is_said:
+                edits[index] = edits[index]._replace(
+                    changes=tuple(each for each in edits[index].changes if each != change)
+                )
+            if not is_said or not edits[index].changes:
+                obstacle = "that holds already" if is_said else mistake.cause
+                refused[index] = edits[index]._replace(changes=(), obstacle=obstacle, is_slight=is_said)
+    tried = []
+    for index, edit in enumerate(edits):
+        own = tuple(each for each in edit.changes if makers.get(each) == index)
+        # An edit that only repeats another, as a table repeats a line, needs no mention.
+        tried += [refused[index]] if index in refused else [edit._replace(changes=own)] * bool(own or edit.obstacle)
+    return EditedDraft(replace(file, changes=changes), tried)
 
 
-def _holds_in(draft: Draft, change: Delta) -> bool:
-    if not isinstance(change, SetPresence):
-        return False
+def _holds_in(draft: Draft, change: SetPresence) -> bool:
     owner, _, name = change.parameter.rpartition(".")
     parameter = parameter_of(owner, name, draft)
     variants = (change.on or draft.objects[owner].variants or ("",)) if parameter else ()
