@@ -5,7 +5,7 @@ import tempfile
 from pathlib import Path
 
 from conformance.documents.hashes import Digests, content_hash, tokens_of
-from conformance.validator.external import Unavailable
+from conformance.validator.external import ContentName, Unavailable
 
 
 def hash(content: bytes) -> str:
@@ -20,7 +20,7 @@ def fetch(document: bytes, anchor: str) -> bytes:
         ca_file = Path(scratch, "anchor.pem")
         ca_file.write_text(anchor)
         try:
-            with https_source(ca_file)(dialog["url"], None) as content:
+            with https_source(ca_file)(ContentName(dialog["url"], None, ())) as content:
                 data = b"".join(content.pieces)
         except Unavailable as reason:
             raise ValueError(str(reason)) from None
