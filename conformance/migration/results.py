@@ -97,8 +97,8 @@ class Ledger:
                     self.refusals += [done.refusal][: _MOST_NAMED - len(self.refusals)]
                 else:
                     self.held_back += 1
-        self.standings.update(pending)
         self._end = self._spool.tell()
+        self.standings.update(pending)
 
     def _add(self, done: Done, pending: Counter[Standing]) -> None:
         self._spool.write(done.entry + b",\n")
