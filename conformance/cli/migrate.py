@@ -81,8 +81,10 @@ def _migrated(
 ) -> Generator[Done, None, None]:
     batches, total = read_batches(planned, passed_over), 0
     work = partial(migrate_batch, options=options, staging=staging)
-    # The first batches are done here, so that small input needs no worker and forked ones find the checks compiled.
-    alone = map(work, islice(batches, _BATCHES_FOR_WORKERS) if jobs > 1 else batches)
+    first = list(islice(batches, _BATCHES_FOR_WORKERS))
+    uses_workers, batches = jobs > 1 and len(first) == _BATCHES_FOR_WORKERS, chain(first, batches)
+    # One batch is always done here, so that forked workers find the checks compiled.
+    alone = map(work, islice(batches, 1) if uses_workers else batches)
     with progress_bar() as progress, closing(in_order(work, batches, jobs)) as spread:
         for done, unread in chain(alone, spread):
             for path, reason in unread:

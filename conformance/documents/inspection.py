@@ -13,10 +13,12 @@ _MILDNESS = {severity: rank for rank, severity in enumerate(SEVERITIES)}
 
 
 class Inspection:
-    __slots__ = ("draft", "findings", "memo", "root", "sizes")
+    __slots__ = ("draft", "findings", "memo", "only_errors", "root", "sizes")
 
-    def __init__(self, draft: Draft, root: JsonObject) -> None:
+    def __init__(self, draft: Draft, root: JsonObject, only_errors: bool = False) -> None:
         self.draft = draft
+        # Whether a check may skip a finding that is no error.
+        self.only_errors = only_errors
         self.root = root
         self.findings: list[Finding] = []
         # Results that checks keep, so as not to repeat their work for each element.
@@ -30,13 +32,18 @@ class Inspection:
     def report(self, rule_id: str, pointer: str, message: str, noticed: Circumstance | None = None) -> None:
         """Add a finding, if this draft has the rule. `noticed` is a circumstance that only the check can see."""
         if rule := self.draft.rules.get(rule_id):
-            severity = rule.severity
-            if rule.excuses:
-                key = (rule_id, noticed) if noticed else rule_id
-                severity = self.memo.get(key) or self.memo.setdefault(key, self.severity(rule, noticed))
+            severity = (rule.excuses and self.severity_of(rule_id, noticed)) or rule.severity
             if severity != "error" and "must" in message:
                 message = worded(message, severity)
             self.findings.append(Finding(rule_id, severity, self.draft.name, rule.section, pointer, message))
+
+    def severity_of(self, rule_id: str, noticed: Circumstance | None) -> Severity | None:
+        """The severity that a finding would have here, which is kept. None if this draft lacks the rule."""
+        key = (rule_id, noticed) if noticed else rule_id
+        known: Severity | None = self.memo.get(key)
+        if known is None and (rule := self.draft.rules.get(rule_id)):
+            known = self.memo[key] = self.severity(rule, noticed)
+        return known
 
     def severity(self, rule: Rule, noticed: Circumstance | None) -> Severity:
         """The rule's severity, lowered by each of its excuses that holds. Nothing else adjusts a severity."""

@@ -42,7 +42,8 @@ def admit(data: bytes, target: Draft) -> tuple[bytes, JsonObject | None]:
         raise Refused(_PROTECTED.format("signed or encrypted") if _COMPACT_JOSE.match(data) else str(error)) from None
     if not isinstance(value, dict):
         raise Refused("this is not a vCon, which is a JSON object")
-    if place := wrapped_at(data):
+    holds_more = any(member and name not in _ARRAYS and _can_hold(member) for name, member in value.items())
+    if holds_more and (place := wrapped_at(data)):
         raise Refused(f"this is a wrapper with a vCon at {quote(place)}; take the vCon out and migrate that")
     if (form := form_of(value)) != "unsigned":
         raise Refused(_PROTECTED.format(form))
@@ -53,6 +54,13 @@ def admit(data: bytes, target: Draft) -> tuple[bytes, JsonObject | None]:
         raise Refused(f"this is not a vCon: {reason}")
     _refuse_a_downgrade(value, target)
     return data, None if findings else value
+
+
+def _can_hold(value: object) -> bool:
+    """Whether a value can be a vCon or have one inside."""
+    if isinstance(value, list):
+        return any(map(_can_hold, value))
+    return isinstance(value, dict) or (isinstance(value, str) and value.startswith("{"))
 
 
 def label_of(document: JsonObject) -> object:

@@ -8,13 +8,14 @@ from typing import NamedTuple
 from msgspec import Struct
 
 from conformance.documents.findings import Finding
+from conformance.documents.forms.model import Opened
 from conformance.drafts import DEFAULT_DRAFT, find_revision
 from conformance.drafts.draft import Draft
 from conformance.drafts.model import JsonObject
 from conformance.drafts.registry import all_revisions, description
 from conformance.migration.admission import admit, label_of
 from conformance.migration.editor import Journey, Node, Note, Refused
-from conformance.migration.exact import Reader, read, write, write_bytes
+from conformance.migration.exact import Reader, all_plain, read, write, write_bytes
 from conformance.migration.explanations import explain
 from conformance.migration.renames import rename_all
 from conformance.migration.steps import step_to, take_steps
@@ -84,7 +85,7 @@ class Migrator:
         self.options = options
         self.target = target_draft(options.to)
         self._zone = None if options.assume_timezone is None else find_zone(options.assume_timezone)
-        self._validator = Validator(self.target, options.waive, advises=False)
+        self._validator = Validator(self.target, options.waive, advises=False, only_errors=True)
 
     def migrate(self, data: bytes) -> Migration:
         syntax = self.target.syntax
@@ -102,7 +103,9 @@ class Migrator:
 
         if any(note.action != "unresolved" for note in root.notes):
             document = write_bytes(root.members, "\n" if _SEVERAL_LINES.match(document) else "") + b"\n"
-        errors = [finding for finding in self._validator.validate(document).findings if finding.severity == "error"]
+        # Text that had no finding has none now, so its bodies need not be parsed again.
+        opened = self._validator.open(document) if parsed is None else Opened(document=all_plain(root.members))
+        errors = [finding for finding in self._validator.judge(opened).findings if finding.severity == "error"]
         notes = root.notes + explain(errors, root, journey)
         return Migration(document, notes, [error for error in errors if not error.waived])
 

@@ -5,7 +5,6 @@ import gzip
 import os
 from collections.abc import Iterator
 from contextlib import nullcontext, suppress
-from itertools import chain
 from pathlib import Path
 from typing import IO, NamedTuple
 
@@ -68,7 +67,8 @@ def read_batches(files: list[Planned], passed_over: PassedOver | None = None) ->
 
 def _tasks(planned: Planned, passed_over: PassedOver | None) -> Iterator[tuple[MigrationTask, int]]:
     if planned.name and (size := _small_size(planned.source)):
-        yield MigrationTask(planned, None), size
+        # Such a file counts for less, since no process holds it for long.
+        yield MigrationTask(planned, None), size // 4
         return
     for item in read_documents(planned.file, passed_over, unwrap=False):
         yield MigrationTask(planned, item), len(item.data) if isinstance(item, Document) else 0
@@ -130,9 +130,9 @@ def write_documents(documents: Iterator[Document], stream: IO[bytes], may_compre
     first = next(documents)
     is_gzipped = first.gzipped and may_compress
     with gzip.GzipFile("", "wb", 6, stream, mtime=0) if is_gzipped else nullcontext(stream) as target:
-        if first.container == "array":
-            target.write(b"[\n" + first.data.strip())
-            target.writelines(b",\n" + document.data.strip() for document in documents)
-            target.write(b"\n]\n")
-        else:
-            target.writelines(document.data for document in chain((first,), documents))
+        is_array = first.container == "array"
+        target.write(b"[\n" + first.data.strip() if is_array else first.data)
+        # Each is written alone, since writelines keeps a spooled file in memory until it has them all.
+        for document in documents:
+            target.write(b",\n" + document.data.strip() if is_array else document.data)
+        target.write(b"\n]\n" if is_array else b"")

@@ -13,6 +13,8 @@ _ALGORITHM = re.compile(r"(?i:sha)[-_]?(256|384|512)")
 
 def upgrade_to_002(root: Node, journey: Journey) -> None:
     for holder in root.children(*HOLDERS, *REFERENCES):
+        if holder.members.keys().isdisjoint(("content_hash", "alg", "signature")):
+            continue
         if held := holder.get("content_hash"):
             respelt = [_token(each) or each for each in held] if isinstance(held, list) else _token(held) or held
             holder.put("content_hash", respelt, "the same digest, spelt as a ContentHash", "renamed")

@@ -56,6 +56,8 @@ class Node(Struct, gc=False):
     at: str
     members: JsonObject
     notes: list[Note]
+    # For each array that was visited: the array, its length then, and its objects. Most are visited several times.
+    _visited: dict[str, tuple[list[Any], int, dict[int, "Node"]]] | None = None
 
     def get(self, name: str) -> Any:
         return self.members.get(name)
@@ -87,8 +89,15 @@ class Node(Struct, gc=False):
                     yield from child.objects(draft, inner)
 
     def elements(self, name: str) -> dict[int, "Node"]:
-        at, listed = self.pointer(name), enumerate(self.array(name))
-        return {index: Node(f"{at}/{index}", each, self.notes) for index, each in listed if isinstance(each, dict)}
+        array, self._visited = self.array(name), self._visited or {}
+        if (known := self._visited.get(name)) and known[0] is array and known[1] == len(array):
+            return known[2]
+        at = self.pointer(name)
+        nodes = {
+            index: Node(f"{at}/{index}", each, self.notes) for index, each in enumerate(array) if type(each) is dict
+        }
+        self._visited[name] = array, len(array), nodes
+        return nodes
 
     def append(self, name: str, element: JsonObject, message: str) -> int:
         """Adds a new object to an array, and returns its index."""

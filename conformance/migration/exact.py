@@ -30,6 +30,13 @@ def plain(value: Any) -> Any:
     return value.value if isinstance(value, Verbatim) else value
 
 
+def all_plain(value: Any) -> Any:
+    """A copy with the value of each Verbatim in its place."""
+    if type(value) is dict:
+        return {name: member if type(member) is str else all_plain(member) for name, member in value.items()}
+    return list(map(all_plain, value)) if type(value) is list else plain(value)
+
+
 def read(data: bytes, parsed: Any) -> Any:
     """What a Reader gives, in a fraction of the time, for JSON that has no finding and whose value is at hand."""
     with suppress(ValidationError):

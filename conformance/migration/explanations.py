@@ -56,21 +56,21 @@ _NOTHING_TO_ASSUME = {
 def explain(errors: list[Finding], root: Node, journey: Journey) -> list[Note]:
     """A note for each error of the migrated document."""
     notes, of_attachments = [], _attachment_reasons(root, journey) if errors else {}
+    holders = {at: pointers.resolve(root.members, at) for at in {each.pointer.rpartition("/")[0] for each in errors}}
     for error in errors:
         if error.waived:
             notes.append(Note("waived", error.pointer, error.message, rule=error.rule))
         else:
-            reason, options = _reason(error, root, journey, of_attachments)
+            reason, options = _reason(error, holders[error.pointer.rpartition("/")[0]], journey, of_attachments)
             message = f"{error.message}. Left as it is: {reason}"
             notes.append(Note("unresolved", error.pointer, message, rule=error.rule, options=options))
     return notes
 
 
-def _reason(error: Finding, root: Node, journey: Journey, of_attachments: dict[str, Reason]) -> Reason:
+def _reason(error: Finding, holder: Any, journey: Journey, of_attachments: dict[str, Reason]) -> Reason:
     at, _, name = error.pointer.rpartition("/")
     if "/body/" in error.pointer:
         return _IN_A_BODY, ()
-    holder = pointers.resolve(root.members, at)
     if not isinstance(holder, dict):
         return _by_rule(error.rule), ()
     value = holder.get(name)

@@ -49,7 +49,8 @@ def take_steps(root: Node, journey: Journey) -> None:
     follow_advice(root, journey.target, only_root=True)
     for position, (revision, step) in enumerate(steps, 1):
         for path, names in step.renames:
-            for node, (old, new) in product(_nodes_at(root, path), names.items()):
+            nodes = [node for node in _nodes_at(root, path) if not node.members.keys().isdisjoint(names)]
+            for node, (old, new) in product(nodes, names.items()):
                 if old in node.members and not _is_reused(node, old, revision, journey):
                     final = _final_name(path, new, [later for _, later in steps[position:]])
                     node.rename(old, final if final in node.members else new)
@@ -70,7 +71,7 @@ def _steps_up_to(target: Revision) -> list[tuple[Revision, MigrationStep]]:
 def _nodes_at(root: Node, path: str) -> list[Node]:
     nodes = [root]
     for name in filter(None, path.split("/")):
-        nodes = [child for node in nodes for child in node.children(name)]
+        nodes = [child for node in nodes if name in node.members for child in node.children(name)]
     return nodes
 
 

@@ -39,9 +39,13 @@ class Validator:
         prior: bytes | None = None,
         content: ContentSource | None = None,
         advises: bool = True,
+        only_errors: bool = False,
     ) -> None:
-        """Without `advises` the findings are the same, but have no advice, and other revisions are not tried."""
-        self._advises = advises
+        """Without `advises` the findings are the same, but have no advice, and other revisions are not tried.
+
+        With `only_errors`, milder findings can be missing, which is quicker.
+        """
+        self._advises, self._only_errors = advises, only_errors
         chosen = draft if isinstance(draft, Draft) else get_draft(draft or DEFAULT_DRAFT)
         self.draft = chosen.core
         # A draft that is given as an object takes the place of the registered one of its name.
@@ -132,7 +136,7 @@ class Validator:
             prior = prior and prior._replace(document=in_former_terms(draft, prior.document))
             known = self._check(draft.former.draft, in_former_terms(draft, document), prior, content)
             return with_real_findings(draft, document, known.findings)
-        doc = Inspection(draft, document)
+        doc = Inspection(draft, document, self._only_errors)
         compile_checks(draft)(doc, "", document)
         if draft.critical in document and not self._supports_critical(doc):
             return doc

@@ -115,7 +115,7 @@ def _check_undefined(doc: Inspection, extension: Extension, lacks_token: bool, d
 
 
 def _check_data(doc: Inspection, draft: Draft, data: list[ExtensionData]) -> list[Finding]:
-    own = Inspection(draft, doc.root)
+    own = Inspection(draft, doc.root, doc.only_errors)
     for site, at, element in data:
         own.memo["element"] = element
         compile_checks(draft, site.object)(own, at, element)

@@ -71,14 +71,17 @@ class ParameterReporter:
         }
 
     def missing(self, doc: Inspection, at: str, value: JsonObject, presence: Presence) -> None:
+        rule, message = self._absences[presence]
+        noticed = None if doc.sizes["dialog"] else _NO_DIALOGS
+        if doc.only_errors and doc.severity_of(rule, noticed) != "error":
+            return
         if presence is _RECOMMENDED and (is_placeholder(self.owner, value) or _lists_placeholders(doc, value)):
             return
         if self.name in value and self.parameter.takes_null:
             return
-        rule, message = self._absences[presence]
         if self.name in value:
             message += " and not null"
-        doc.report(rule, f"{at}/{self.name}", message, None if doc.sizes["dialog"] else _NO_DIALOGS)
+        doc.report(rule, f"{at}/{self.name}", message, noticed)
 
     def unwanted(self, doc: Inspection, at: str, value: object, variant: str, presence: Presence) -> None:
         """Reports a parameter that has no use on this type of object. It is called after the checks of its value."""

@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 
 from conformance.migration.api import Refused, migrate
 from conformance.util import pointers
+from conformance.validator.api import validate
 from tests.legacy_documents import DIGEST, EVENTFUL, LOCAL, OLDEST, PRIOR, at, dumped
 
 JUNK = [None, "", "junk", True, -1, 1.0, 2.5, 10**30, [], {}, ["junk"], [[0], None], {"a/b": [1]}]
@@ -113,6 +114,9 @@ def test_nothing_is_lost_or_invented_unreported_and_twice_changes_nothing(to, do
     for pointer in result.keys() - expected.keys():
         assert any(pointers.contains(place, pointer) for place in written), pointer
     assert {(e.rule, e.pointer) for e in migration.errors} <= {(n.rule, n.pointer) for n in migration.notes}
+    assert [(e.rule, e.pointer) for e in migration.errors] == [
+        (e.rule, e.pointer) for e in validate(migration.document, draft=to).errors
+    ]
 
     again = migrate(migration.document, to, **options)
     assert again.document == migration.document

@@ -4,6 +4,7 @@ import gzip
 import json
 import tracemalloc
 import zipfile
+from contextlib import redirect_stdout
 
 import pytest
 
@@ -14,20 +15,22 @@ OLD = dumped(OLDEST)
 SIGNED = dumped({"payload": "e30", "signatures": []})
 
 
-def test_100_mb_of_json_lines_take_little_memory(run, tmp_path):
+@pytest.mark.parametrize(("lines", "out"), [(420, "new"), (100, None)], ids=["100 MB", "standard output"])
+def test_json_lines_take_little_memory(run, tmp_path, lines, out):
     line = dumped(vcon("0.0.1", dialog=[text(body="Hello " * 40_000)])) + b"\n"
-    with (tmp_path / "big.jsonl").open("wb") as file:
-        file.writelines([line] * 420)
-    tracemalloc.start()
-    try:
-        done = run("big.jsonl", "--jobs", 1, out="new")
-        peak = tracemalloc.get_traced_memory()[1]
-    finally:
-        tracemalloc.stop()
-    assert (done.status, len(done.report["documents"]), peak < 15e6) == (0, 420, True)
-    assert (tmp_path / "new/big.jsonl").stat().st_size > 100e6
-    for name in ("big.jsonl", "new/big.jsonl"):
-        (tmp_path / name).unlink()
+    source, printed = tmp_path / "big.jsonl", tmp_path / "printed"
+    with source.open("wb") as file:
+        file.writelines([line] * lines)
+    with printed.open("w") as file, redirect_stdout(file):
+        tracemalloc.start()
+        try:
+            status, peak = run(source, "--jobs", 1, out=out).status, tracemalloc.get_traced_memory()[1]
+        finally:
+            tracemalloc.stop()
+    result = tmp_path / out / source.name if out else printed
+    assert (status, result.stat().st_size > lines * 240_000, peak < 15e6) == (0, True, True)
+    source.unlink()
+    result.unlink()
 
 
 def test_workers_give_the_same_files_and_report_as_one_process(cli, write, tmp_path):
@@ -75,6 +78,14 @@ def test_an_archive_is_refused_as_one(run, tmp_path, name):
     done = run(name, out="new")
     assert (done.status, done.stderr.count("archive, which is never rewritten")) == (2, 1)
     assert not (tmp_path / "new" / name).exists()
+
+
+@pytest.mark.parametrize("pack", [bytes, gzip.compress])
+def test_a_wrapper_is_never_rewritten_as_its_vcons(run, write, tmp_path, pack):
+    path = write("list.json", pack(dumped({"total": 2, "vcons": [OLDEST, OLDEST]})))
+    for done in (run(path), run(path, out="new")):
+        assert (done.status, "a wrapper with a vCon at" in done.stderr, b'"uuid"' in done.stdout) == (2, True, False)
+    assert not (tmp_path / "new/list.json").exists()
 
 
 def test_the_terminal_output_is_short_however_much_is_wrong(run, write):
