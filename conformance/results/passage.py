@@ -27,6 +27,7 @@ ANYTHING_ELSE = DraftFeature("other", "whatever else the valid vectors have")
 _OPENING = ("verify", "decrypt")
 # The operations in which an implementation is the receiver of a vCon.
 _RECEIVING = (*(name for name, each in OPERATIONS.items() if each.takes_any_form), *_OPENING)
+_LOSSES = ("data-lost", "data-changed")
 _KINDS = ("form", "extension", "encoding", "parameter", "value", "other")
 
 
@@ -63,7 +64,7 @@ def passages(draft: Draft, views: Sequence[View]) -> list[FeaturePassages]:
     for extension in extension_drafts():
         feature = DraftFeature("extension", extension.name)
         # An extension without rules has no data in a vCon.
-        if (extension.rules and is_defined_for(extension, draft)) or any(feature in each.sent for each in receivers):
+        if (extension.rules and is_defined_for(extension, draft)) or any(each.sent_in(feature) for each in receivers):
             sections[feature] = ""
     sections |= {UNDEFINED: draft.extending_section, ANYTHING_ELSE: ""}
     ordered = sorted(sections, key=lambda feature: _KINDS.index(feature.kind))
@@ -107,10 +108,10 @@ class _Receiver:
 
     def __init__(self, view: View, draft: Draft) -> None:
         self._view, self._draft = view, draft
-        # For each feature, the operations in which it was sent, was accepted, and came through unharmed.
-        self.sent: dict[DraftFeature, set[str]] = defaultdict(set)
-        self._accepted: dict[DraftFeature, set[str]] = defaultdict(set)
-        self._unharmed: dict[DraftFeature, set[str]] = defaultdict(set)
+        # For each operation, the features that were sent, were accepted, and came through unharmed.
+        self._sent: dict[str, set[DraftFeature]] = defaultdict(set)
+        self._accepted: dict[str, set[DraftFeature]] = defaultdict(set)
+        self._unharmed: dict[str, set[DraftFeature]] = defaultdict(set)
         self._unanswered: set[DraftFeature] = set()
         # The ids of the gaps that are against a feature, and of those for which a document with it was refused.
         self._against: dict[DraftFeature, set[str]] = defaultdict(set)
@@ -128,11 +129,14 @@ class _Receiver:
                 self._against[DraftFeature("form", form)].add(gap)
         self._against[ANYTHING_ELSE] = set(self._common_forms).difference(*self._against.values())
 
+    def sent_in(self, feature: DraftFeature) -> list[str]:
+        return [operation for operation, sent in self._sent.items() if feature in sent]
+
     def passage(self, feature: DraftFeature) -> Passage:
-        against, sent = self._against[feature], self.sent.get(feature, set())
-        if refusing := sent - self._accepted[feature]:
+        against, sent = self._against[feature], self.sent_in(feature)
+        if refusing := [on for on in sent if feature not in self._accepted[on]]:
             return Passage("refused", _ids(against.union(*(self._refusals[feature, on] for on in refusing))))
-        if sent - self._unharmed[feature]:
+        if any(feature not in self._unharmed[on] for on in sent):
             return Passage("altered", _ids(against))
         if against:
             return Passage("partly", _ids(against))
@@ -163,20 +167,19 @@ class _Receiver:
             self._common_forms.setdefault(gap.id, set(forms)).intersection_update(forms)
             for feature in self._blamed(gap, fault, contents):
                 self._against[feature].add(gap.id)
-        is_saved = bool(result.faults) and result.operation == "roundtrip"
-        damaged = {feature for feature, each in contents.placed if is_saved and is_damaged(result, each.pattern)}
-        for feature in present:
-            self.sent[feature].add(result.operation)
-            if result.outcome != "ok":
+        self._sent[result.operation] |= present
+        if result.outcome != "ok":
+            for feature in present:
                 self._refusals[feature, result.operation].update(gap.id for gap, _ in shown)
-                continue
-            self._accepted[feature].add(result.operation)
-            if feature not in damaged:
-                self._unharmed[feature].add(result.operation)
+            return
+        self._accepted[result.operation] |= present
+        if result.operation == "roundtrip" and any(fault.kind in _LOSSES for fault in result.faults):
+            present -= {feature for feature, each in contents.placed if is_damaged(result, each.pattern)}
+        self._unharmed[result.operation] |= present
 
     def _blamed(self, gap: Gap, fault: Fault, contents: _Contents) -> Iterator[DraftFeature]:
         """The features of a document that one of its faults is against."""
-        place, is_loss = without_indices(fault.pointer), fault.kind in ("data-lost", "data-changed")
+        place, is_loss = without_indices(fault.pointer), fault.kind in _LOSSES
         if fault.kind in ("data-added", "writes-invalid"):
             return
         is_undefined = bool(fault.pointer) and self._draft.locate(fault.pointer).parameter is None

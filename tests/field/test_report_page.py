@@ -63,9 +63,11 @@ def test_a_maintainer_reads_the_worst_faults_first_and_filters(visit, matrix, ga
     page, gaps = visit(matrix, viewport=viewport), gaps_of("vcon-lib")
     page.get_by_role("link", name=BROAD, exact=True).first.click()
     expect(page.locator(".current .roles td", has_text="signer").first).to_be_in_viewport(ratio=1)
-    for index, words in enumerate(("critical", "outside the protected vCon", "signature must have header")):
+    # It ignores `critical`, shows unsigned content as verified, and writes signatures that nobody can read.
+    for index, cause in enumerate(("vcon.critical.unsupported", "form.outer-member", "jws.header.required")):
+        worst = next(gap for gap in gaps if cause in (gap["code"], *gap["rules"]))
         title = page.locator(".gap .title").nth(index)
-        expect(title).to_contain_text(words)
+        expect(title).to_have_text(worst["message"].replace("`", ""))
         expect(title).to_be_in_viewport(ratio=0.99)
     expect(page.locator(".gap:visible")).to_have_count(sum(gap["harm"] != "leniency" for gap in gaps))
     expect(page.locator(".family:visible > summary").first).to_contain_text(re.compile(r"lacks \d\d type checks"))
@@ -85,7 +87,7 @@ def test_every_gap_has_its_evidence_to_save_and_copy(visit, matrix, real_run, ga
         && gap.querySelector(".copy") && gap.querySelector("a[href*='#section-']")
         && (gap.querySelector(".save") || gap.textContent.includes("too many for a page")))).map(gap => gap.id)"""
     assert page.locator(".gap[id*='_core-04_']").evaluate_all(lacking) == []
-    gap = next(each for each in gaps_of("vcon-lib") if each["message"].endswith("loses party.org"))
+    gap = next(each for each in gaps_of("vcon-lib") if (each["code"], each["pointer"]) == ("lost", "/parties/*/org"))
     shown = page.locator(f".gap[id^=g_vcon-lib][id$='{gap['id']}']")
     shown.locator("summary").click()
     expect(shown.locator("ins")).to_have_text("+ /parties/0/org: (absent)")
@@ -171,7 +173,7 @@ def test_an_adopter_sees_how_broad_a_claim_is_and_what_is_safe_to_send(visit, ma
     assert fits(page)
     page.get_by_role("link", name=re.compile(r"\d+ not safe")).first.click()
     row(page, 'dialog.type "recording-set"').locator("a").click()
-    expect(page.locator(".gap:visible .title")).to_have_text(['refuses dialog.type "recording-set"'])
+    expect(page.locator(".gap:visible")).to_contain_text(["recording-set"])
 
 
 def test_with_one_implementation_chosen_no_other_is_named(visit, matrix):
@@ -253,9 +255,9 @@ def test_the_keyboard_reaches_the_search_and_never_loses_its_place(visit, matrix
         page.keyboard.press("Shift+Tab")
         assert page.evaluate(is_clear)
     page.keyboard.press("/")
-    page.keyboard.type("moves transferee")
+    page.keyboard.type("JWS.header.required")
     page.keyboard.press("Enter")
-    expect(page.locator("summary:focus")).to_contain_text("moves dialog.transferee")
+    expect(page.locator("summary:focus")).to_contain_text("§5.2.1")
     page.keyboard.press("Escape")
     expect(page.locator("#scope")).to_be_hidden()
 

@@ -18,6 +18,7 @@ def render(views: Sequence[View]) -> str:
         views=views,
         drafts=outline.draft_tables(views),
         listings=[outline.listing_of(view) for view in views],
+        tallies={view.label: outline.gap_tally(view) for view in views},
         vocabulary=outline.VOCABULARY,
         documents_of=documents_of,
         why_no_diff=why_no_diff,

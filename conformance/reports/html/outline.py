@@ -1,6 +1,6 @@
 """What the report shows, gathered from the views in the order of the page."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -83,6 +83,12 @@ def _met_by(adoption: Adoption) -> str:
     if adoption.requirement.untestable:
         return "untestable"
     return "two" if adoption.independent >= ENOUGH else "one" if adoption.independent else "none"
+
+
+def gap_tally(view: View) -> Counter[tuple[str, ...]]:
+    """How many gaps show in each draft, and in each draft and operation."""
+    places = {(gap.id, *key) for gap in view.placed_gaps for key in ((gap.draft,), (gap.draft, gap.operation))}
+    return Counter(each[1:] for each in places)
 
 
 def listing_of(view: View) -> Listing:
