@@ -1,12 +1,15 @@
 """Fixtures for the tests of pages, in the Chromium that is on PATH."""
 
 import shutil
+from contextlib import ExitStack
+from itertools import count
 
 import pytest
 
 DESKTOP, PHONE = {"width": 1280, "height": 720}, {"width": 360, "height": 740}
 # The browser's own traffic. Playwright turns off the rest of it.
 QUIET = ["--disable-gpu", "--disable-quic", "--disable-sync", "--disable-component-update"]
+VISITS = count()
 
 
 def program(*names):
@@ -28,24 +31,39 @@ def browser():
     expect.set_options(timeout=30_000)
     with sync_playwright() as playwright:
         path = program("chromium", "chromium-browser", "google-chrome")
-        yield playwright.chromium.launch(executable_path=path, args=QUIET)
+        browser = playwright.chromium.launch(executable_path=path, args=QUIET)
+        browser.new_page()
+        yield browser
 
 
 @pytest.fixture
 def visit(browser):
-    """Opens a file, and afterwards holds the page to no request, error, dialog or breach of its policy."""
-    pages, troubles = [], []
+    """Opens a file, and afterwards holds the page to no request, error, dialog or breach of its policy.
+
+    A new tab costs more than most tests. So without options there is one tab, and each visit loads the file anew in it.
+    """
+    troubles = []
 
     def open_page(path, fragment="", viewport=DESKTOP, **options):
-        page = browser.new_page(viewport=viewport, **options)
-        pages.append(page)
-        for event in ("console", "pageerror", "dialog"):
-            page.on(event, lambda trouble: troubles.append(trouble))
-        page.on("request", lambda request: request.url.startswith(path.as_uri()) or troubles.append(request))
-        page.goto(path.as_uri() + fragment)
+        def note_request(request):
+            if not request.url.startswith("file:") or not request.is_navigation_request():
+                troubles.append(request)
+
+        def note(trouble):
+            troubles.append(trouble)
+
+        page = browser.new_page(**options) if options else browser.contexts[0].pages[0]
+        if options:
+            stack.callback(page.close)
+        for event, listener in (("console", note), ("pageerror", note), ("dialog", note), ("request", note_request)):
+            page.on(event, listener)
+            stack.callback(page.remove_listener, event, listener)
+        page.set_viewport_size(viewport)
+        page.emulate_media(media="screen")
+        # With another query it is another document, whatever the tab shows now.
+        page.goto(f"{path.as_uri()}?{next(VISITS)}{fragment}")
         return page
 
-    yield open_page
-    for page in pages:
-        page.close()
+    with ExitStack() as stack:
+        yield open_page
     assert troubles == []

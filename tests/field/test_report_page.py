@@ -81,7 +81,8 @@ def test_a_maintainer_reads_the_worst_faults_first_and_filters(visit, matrix, ga
 
 
 def test_every_gap_has_its_evidence_to_save_and_copy(visit, matrix, real_run, gaps_of):
-    page = visit(matrix, "#view=maintainer", permissions=["clipboard-read", "clipboard-write"])
+    page = visit(matrix, "#view=maintainer")
+    page.context.grant_permissions(["clipboard-read", "clipboard-write"])
     lacking = """all => all.filter(gap => !(
         (gap.querySelector("del") || /Diff\\s*None\\. \\w/.test(gap.textContent))
         && gap.querySelector(".copy") && gap.querySelector("a[href*='#section-']")
@@ -210,7 +211,7 @@ def test_a_section_with_a_failed_requirement_is_failed_and_the_words_are_explain
 
 
 def test_the_address_keeps_the_view_the_filters_the_theme_and_the_open_row(visit, matrix):
-    page = visit(matrix, color_scheme="light")
+    page = visit(matrix)
     page.click("#theme")
     page.get_by_role("link", name="Gaps").first.click()
     choose(page, of=BROAD, harm="leniency")
@@ -220,14 +221,15 @@ def test_the_address_keeps_the_view_the_filters_the_theme_and_the_open_row(visit
     page.locator(".gap:visible > summary").first.click()
     expect(page).to_have_url(re.compile("&g_vcon-lib~"))
     scope, opened = page.inner_text("#scope"), page.get_attribute(".gap[open]", "id")
-    page.reload()
     # Mail and chat programs escape the tilde.
-    for each in (page, visit(matrix, "#" + page.url.partition("#")[2].replace("~", "%7E"))):
-        expect(each.locator("#scope")).to_have_text(scope)
-        expect(each.locator("[name=harm]")).to_have_value("leniency")
-        expect(each.locator("html")).to_have_css("color-scheme", "dark")
-        expect(each.locator(".gap[open]")).to_have_id(opened)
-        expect(each.locator(".gap[open] > summary")).to_be_in_viewport()
+    link = "#" + page.url.partition("#")[2].replace("~", "%7E")
+    for arrive in (page.reload, lambda: visit(matrix, link)):
+        arrive()
+        expect(page.locator("#scope")).to_have_text(scope)
+        expect(page.locator("[name=harm]")).to_have_value("leniency")
+        expect(page.locator("html")).to_have_css("color-scheme", "dark")
+        expect(page.locator(".gap[open]")).to_have_id(opened)
+        expect(page.locator(".gap[open] > summary")).to_be_in_viewport()
 
 
 def test_a_printout_is_light_and_says_that_it_is_filtered(visit, matrix):
@@ -245,7 +247,7 @@ def test_the_keyboard_reaches_the_search_and_never_loses_its_place(visit, matrix
         page.keyboard.press("Tab")
     expect(page.locator("#bar input")).to_be_focused()
     rows = page.locator(".gap")
-    page.goto(f"{matrix.as_uri()}#{rows.nth(30).get_attribute('id')}")
+    page.goto(f"{page.url.partition('#')[0]}#{rows.nth(30).get_attribute('id')}")
     expect(rows.nth(30).locator("summary")).to_be_focused()
     for key, index in (("j", 31), ("k", 30), ("k", 29)):
         page.keyboard.press(key)
