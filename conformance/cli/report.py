@@ -1,5 +1,6 @@
 """`report`: stored runs, rendered for other people and tools."""
 
+import gc
 import sys
 from argparse import ArgumentParser, Namespace
 from functools import reduce
@@ -55,6 +56,8 @@ def main(arguments: Namespace) -> int:
     if output:
         _protect_records(output, form, arguments.baseline)
     baseline = baseline_of(arguments)
+    # Collect seldom. A log is many small objects that all stay in use, and looking through them took half the time.
+    gc.set_threshold(100_000)
     runs = read_runs(arguments.runs, arguments.show_values)
     views = _chosen(views_of(runs, baseline), arguments.implementation)
     if arguments.check:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from conformance.drafts.draft import section_order
 from conformance.drafts.model import SEVERITIES
 from conformance.extensions.discovery import known_draft
-from conformance.judge.harm import HARMS
+from conformance.judge.harm import MEANINGS
 from conformance.operations import OPERATIONS
 from conformance.reports.matrix import drafts_of
 from conformance.results.coverage import REQUIREMENT_STATUSES
@@ -25,7 +25,7 @@ _CHANGES: dict[Topic, str] = {"new": "new", "spread": "spread", "uncovered": "un
 # The values that the filters offer.
 VOCABULARY = {
     "novelties": (*_CHANGES.values(), "known"),
-    "harms": HARMS,
+    "harms": {harm: f"It {meaning}." for harm, meaning in MEANINGS.items()},
     "severities": SEVERITIES,
     "operations": tuple(OPERATIONS),
     "roles": role_operations(),
