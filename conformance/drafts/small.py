@@ -72,6 +72,8 @@ class _RuleFollower:
             **{rule.id: None for rule in derive_rules(known.objects.values(), known.traits)},
             **{rule.id: (rule.severity, rule.contested) for rule in known.rules.values()},
         }
+        # The rules that the file itself weighs. Such a weight outlasts later changes.
+        self._reweighed: set[str] = set()
         self._unchecked: dict[str, str] = {}
         self._moved: set[str] = set()
 
@@ -169,7 +171,7 @@ class _RuleFollower:
             if change.on and presence not in was and (condition := self._written.get(rule)):
                 if rule in derived:
                     self._written[rule] = replace(condition, text=f"{derived[rule].text} {condition.text}")
-                else:
+                elif Presence.OPTIONAL in map(before.presence_for, change.on):
                     self._give_up([rule], change)
             elif presence in ((change.presence, *map(before.presence_for, change.on)) if change.on else _DEMANDS):
                 self._forget(rule)
@@ -178,10 +180,13 @@ class _RuleFollower:
         """Leaves these rules to be derived afresh, if the objects still imply them."""
         for rule in rules:
             self._written.pop(rule, None)
-            self._weights.pop(rule, None)
+            if rule not in self._reweighed:
+                self._weights.pop(rule, None)
 
     def _give_up(self, rules: list[str], change: ParameterDelta) -> None:
-        self._unchecked |= {rule: change.parameter for rule in rules if self._weights.get(rule)}
+        self._unchecked |= {
+            rule: change.parameter for rule in rules if rule in self._written and self._weights.get(rule)
+        }
         self._forget(*rules)
 
     def _reweigh(self, change: SetSeverity) -> None:
@@ -201,6 +206,7 @@ class _RuleFollower:
             raise SetupError("this rule cannot be turned off; add or allow the parameters that it should let through")
         assert draft.former
         known_as = next(known for known, real in draft.former.rules.items() if real == rule.id)
+        self._reweighed.add(known_as)
         self._weights[known_as] = None if change.severity == "off" else (change.severity, False)
 
     def check_use(self, change: Delta) -> None:

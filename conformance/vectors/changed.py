@@ -17,11 +17,22 @@ from msgspec.structs import replace
 from conformance.documents.opaque import ABSENT
 from conformance.documents.renaming import in_real_terms, real_place
 from conformance.documents.walking import objects, put
-from conformance.drafts.changes import AddValue, Delta, RemoveValue, RenameParameter, SetSeverity
+from conformance.drafts.changes import AddValue, AlterObject, Delta, RemoveValue, RenameParameter, SetSeverity
 from conformance.drafts.changes import ParameterDelta as OfParameter
 from conformance.drafts.draft import Draft, within
 from conformance.drafts.former import STALE
-from conformance.drafts.model import SEVERITIES, Choice, JsonObject, ObjectType, Parameter, Presence, Severity
+from conformance.drafts.model import (
+    SEVERITIES,
+    Choice,
+    Index,
+    JsonObject,
+    Nested,
+    ObjectType,
+    Parameter,
+    Presence,
+    Severity,
+    leaves,
+)
 from conformance.drafts.notation import shapes
 from conformance.operations import GENERAL
 from conformance.util import pointers
@@ -69,15 +80,22 @@ class _VectorMaker:
         self._draft, self._known, self._real_ids = draft, draft.former.draft, draft.former.rules
         self._vectors, self._data = vectors, data
         self._changes = draft.revision.changes
-        self._reweighed = {each.rule: each.severity for each in self._changes if isinstance(each, SetSeverity)}
-        self._carried = cache(self._carry)
+        self._reweighed = {
+            self._last_id(each.rule, position): each.severity
+            for position, each in enumerate(self._changes)
+            if isinstance(each, SetSeverity)
+        }
+        self._carried, self._indexed_from = cache(self._carry), cache(self._arrays_indexed_from)
 
     def all(self) -> Iterator[ChangeVector]:
         yield from self._of_label()
+        for rule, severity in self._reweighed.items():
+            # A later change can have taken the rule away.
+            yield from self._of_rule(rule) if severity == "off" or rule in self._draft.rules else ()
         subjects: dict[tuple[str, str], list[Delta]] = {}
         for position, change in enumerate(self._changes):
-            if isinstance(change, SetSeverity):
-                yield from self._of_rule(change)
+            if isinstance(change, AlterObject) and change.may_be_empty is not None:
+                yield from self._of_emptiness(change.object)
             elif isinstance(change, OfParameter):
                 owner, _, name = change.parameter.rpartition(".")
                 subjects.setdefault((owner, self._last_name(owner, name, position)), []).append(change)
@@ -91,6 +109,10 @@ class _VectorMaker:
                 name = change.to
         return name
 
+    def _last_id(self, rule: str, position: int) -> str:
+        owner, *rest = rule.split(".")
+        return ".".join((owner, self._last_name(owner, rest[0], position), *rest[1:])) if rest[1:] else rule
+
     @cached_property
     def _origins(self) -> list[str]:
         """The base's clearly valid vectors, the plainest first."""
@@ -99,11 +121,13 @@ class _VectorMaker:
         return sorted(names, key=lambda name: (not name.startswith("base."), len(self._data[name]), name))
 
     def _carry(self, origin: str, holding: str = "") -> JsonObject | None:
-        """A vector of the base in this revision, in former terms, with any new parameter that leads to `holding`."""
+        """A vector of the base in this revision, in former terms, with the new parameters that `holding` needs."""
 
         def leads_there(parameter: Parameter) -> bool:
             inner = self._known.object_in(parameter)
-            return bool(inner and (inner.name == holding or any(map(leads_there, inner.parameters.values()))))
+            if not inner or inner.name == holding or parameter.name in self._indexed_from(holding):
+                return bool(inner)
+            return any(map(leads_there, inner.parameters.values()))
 
         if not isinstance(document := parse_plain(self._data[origin]), dict):
             return None
@@ -115,6 +139,16 @@ class _VectorMaker:
             carry(self._draft, document, lambda kind, _: sampler.first(kind), leads_there)
             return document
         return None
+
+    def _arrays_indexed_from(self, name: str) -> set[str]:
+        """The top-level arrays that an object points into, or that those within it do."""
+        kinds = (
+            [leaf for each in self._known.objects[name].parameters.values() for leaf in leaves(each.kind)]
+            if name
+            else []
+        )
+        inner = (self._indexed_from(leaf.name) for leaf in kinds if isinstance(leaf, Nested))
+        return {leaf.array for leaf in kinds if isinstance(leaf, Index)}.union(*inner)
 
     def _bytes(self, document: JsonObject) -> bytes:
         return json.dumps(in_real_terms(self._draft, document), ensure_ascii=False).encode(errors="replace") + b"\n"
@@ -152,6 +186,20 @@ class _VectorMaker:
         starts = ((origin, document, ()) for origin in self._origins if (document := self._carried(origin)))
         attempts = (self._made("change", "vcon.vcon", label.section, start, edits) for start in islice(starts, _STARTS))
         yield from next(filter(None, attempts), ())
+
+    def _of_emptiness(self, name: str) -> Iterator[ChangeVector]:
+        if not (owner := self._draft.objects.get(name)):
+            return
+        # An empty dialog or event is a placeholder, of which nothing is recommended.
+        demands = () if owner.may_be_empty else NEEDED[: 1 if owner.variants else 2]
+        needed = [each for each in owner.parameters.values() if each.presence in demands]
+        broken = tuple(rule for each in needed for rule in _lacking(name, each.name, each.presence))
+        for start in islice(self._starts(name, "", [None, *owner.variants], False), _STARTS):
+            empty = _Edit("empty", f"An empty {name}", dict.fromkeys(_at(*start[1:]), ABSENT), broken)
+            made = self._made(f"change.{name}", name, owner.section, start, [_Edit("filled", f"A {name}", {}), empty])
+            if len(made) > 1:
+                yield from made
+                return
 
     def _of_parameter(self, owner: ObjectType, name: str, changes: list[Delta]) -> Iterator[ChangeVector]:
         parameter = owner.parameters.get(name)
@@ -258,7 +306,7 @@ class _VectorMaker:
                     break
                 continue
             name, twin = f"{prefix}.{edit.name}".lower(), made[0].vector.id if made else None
-            pointer = findings[0].pointer if findings else f"{at}/{subject.rpartition('.')[2]}"
+            pointer = findings[0].pointer if findings else "/".join((at, *subject.split(".")[1:]))
             vector = _vector(name, edit.summary, section, pointer, twin, findings)
             made.append(
                 ChangeVector(
@@ -267,9 +315,9 @@ class _VectorMaker:
             )
         return made
 
-    def _of_rule(self, change: SetSeverity) -> Iterator[ChangeVector]:
+    def _of_rule(self, real_id: str) -> Iterator[ChangeVector]:
         """Those vectors of the base that break only this rule, each with its twin."""
-        rule = next((known for known, real in self._real_ids.items() if real == change.rule), change.rule)
+        rule = next((known for known, real in self._real_ids.items() if real == real_id), real_id)
         severity, count = self._severity_in_base(rule, "error"), 0
         for old in self._vectors.values():
             is_single = {(each.rule, each.severity) for each in old.findings} == {(rule, severity)}
@@ -277,13 +325,13 @@ class _VectorMaker:
                 continue
             data, twin_data = self._carried_bytes(old), self._carried_bytes(self._vectors[old.twin])
             places = (real_place(self._draft, each.pointer)[0] for each in old.findings)
-            findings = self._findings("", tuple((change.rule, place, severity) for place in places))
+            findings = self._findings("", tuple((real_id, place, severity) for place in places))
             if not data or not twin_data or self._is_vetoed(twin_data, "", (), old.identity):
                 continue
             if self._is_vetoed(data, "", findings, old.identity):
                 continue
-            name, pointer = f"change.rule.{change.rule}.{(count := count + 1)}", real_place(self._draft, old.pointer)[0]
-            section = self._draft.rules[change.rule].section if findings else self._draft.locate(pointer).section
+            name, pointer = f"change.rule.{real_id}.{(count := count + 1)}", real_place(self._draft, old.pointer)[0]
+            section = self._draft.rules[real_id].section if findings else self._draft.locate(pointer).section
             twin = _vector(f"{name}.twin", self._vectors[old.twin].summary, section, pointer, None, ())
             broken = _vector(name, old.summary, section, pointer, twin.id, findings)
             for vector, each, origin in ((twin, twin_data, self._vectors[old.twin]), (broken, data, old)):

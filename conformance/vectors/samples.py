@@ -1,6 +1,7 @@
 """Plain values of each kind, right and wrong, for vectors that are made from a description."""
 
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from typing import Any, NamedTuple
 
 from conformance.drafts.model import (
@@ -132,13 +133,13 @@ class Sampler:
         """An object with what it needs, and with what is new in it. One of few parameters has them all."""
         variant = next(iter(owner.variants), None)
         presences = {name: each.presence_for(variant) for name, each in owner.parameters.items()}
-        names = [
-            name
-            for name, presence in presences.items()
-            if presence in (Presence.REQUIRED, Presence.RECOMMENDED)
-            or (presence is Presence.OPTIONAL and (name.startswith(ADDED) or len(presences) < 3))
-        ]
-        return {name: self.first(owner.parameters[name].kind) for name in names or list(presences)[:1]}
+        needed = [name for name, presence in presences.items() if presence in (Presence.REQUIRED, Presence.RECOMMENDED)]
+        value = {name: self.first(owner.parameters[name].kind) for name in needed}
+        for name in (name for name, presence in presences.items() if presence is Presence.OPTIONAL):
+            if name.startswith(ADDED) or len(presences) < 3 or not value:
+                with suppress(NoSample):
+                    value[name] = self.first(owner.parameters[name].kind)
+        return value
 
 
 def nested(value: Any, depth: int) -> Any:

@@ -131,6 +131,25 @@ def test_what_two_checks_miss_is_told_once_and_a_condition_can_be_lifted():
     ]
 
 
+def test_a_condition_stays_on_the_types_that_a_change_does_not_name():
+    draft = revised("core-04", SetPresence("dialog.mediatype", Presence.OPTIONAL, ("incomplete",)))
+    assert draft.rules["dialog.mediatype.required"] == get_revision("core-04").rules["dialog.mediatype.required"]
+
+
+@pytest.mark.parametrize(("base", "may_be_empty"), [("core-04", True), ("core-03", False)])
+def test_whether_an_object_may_be_empty_has_its_vector(base, may_be_empty):
+    vectors = assert_consistent(revised(base, AlterObject("dialog", may_be_empty))).vectors
+    assert vectors["change.dialog.empty"].valid is may_be_empty
+
+
+def test_a_severity_outlasts_later_changes_to_its_parameter():
+    later = RetypeParameter("party.org", "String[]"), RenameParameter("party.org", "employer")
+    vector = assert_consistent(revised("core-04", SetSeverity("party.org.type", "warning"), *later)).vectors[
+        "change.party.employer.wrong-type"
+    ]
+    assert (vector.valid, vector.rule) == (True, "party.employer.type")
+
+
 def test_extensions_are_checked_under_a_new_label():
     revised("core-04", RenameParameter("attachment.purpose", "role"), syntax="0.4.1")
     golden = golden_set("lawful-basis-02")
