@@ -1,7 +1,13 @@
-"""Which parameters the rules across parameters read, so that a change to one never leaves such a rule half working.
+"""What is built on each parameter, so that a change to one never leaves a check half working.
 
-Each table gives the rules by their ids. A rule that only asks whether its own parameter is there needs no entry.
+The tables give the parameters that each rule across parameters reads. A rule that only asks whether its own parameter
+is there needs no entry.
 """
+
+from collections.abc import Mapping
+
+from conformance.drafts.model import ADDED, Choice, Index, Kind, Nested, Number, ObjectType, Parameter, Text, leaves
+from conformance.drafts.notation import shapes
 
 _PRIOR_UUIDS = {
     f"{owner}.uuid.{check}": f"{owner}.uuid"
@@ -64,6 +70,42 @@ FOUNDATIONS = frozenset(
         *("attachment.purpose", "analysis.type", "redacted_string.ref"),
     )
 )
+
+# For each sort of kind, those that hold all of its values, or that a check reads in the same way.
+_WIDER: dict[type, tuple[object, ...]] = {Number: (Number(),), Text: (Text(), Choice), Choice: (Text(),)}
+
+
+def has_to_keep_its_name(
+    objects: Mapping[str, ObjectType], owner: ObjectType, parameter: Parameter, critical: str
+) -> bool:
+    """Whether more than the checks goes by the parameter's name, as the judge and the diff of documents do."""
+    name = parameter.known_as or parameter.name
+    if owner.name != "vcon":
+        return name in ("body", "encoding") or (name == "type" and bool(owner.variants))
+    kinds = (leaf for each in objects.values() for other in each.parameters.values() for leaf in leaves(other.kind))
+    is_indexed = any(isinstance(leaf, Index) and leaf.array == parameter.name for leaf in kinds)
+    return is_indexed or name in ("vcon", "uuid", "extensions", "dialog", critical)
+
+
+def has_to_stay(owner: ObjectType, parameter: Parameter) -> bool:
+    """Whether a parameter can neither go nor take values of another type."""
+    name = parameter.known_as or parameter.name
+    if owner.name == "vcon":
+        return not name.startswith(ADDED) and any(isinstance(leaf, Nested) for leaf in leaves(parameter.kind))
+    return not FOUNDATIONS.isdisjoint((name, f"{owner.name}.{name}"))
+
+
+def fits_into(kind: Kind, wider: Kind) -> bool:
+    """Whether a check that reads values of the wider kind can read each value of this one."""
+
+    def sort_of(leaf: Kind) -> object:
+        return leaf.array if isinstance(leaf, Index) else Choice if isinstance(leaf, Choice) else leaf
+
+    known = {(depth, sort_of(leaf)) for depth, leaf in shapes(wider)}
+    return all(
+        not known.isdisjoint((depth, each) for each in (sort_of(leaf), *_WIDER.get(type(leaf), ())))
+        for depth, leaf in shapes(kind)
+    )
 
 
 def needing_type_of(parameter: str) -> list[str]:

@@ -26,7 +26,6 @@ from conformance.drafts.model import (
     Choice,
     Index,
     Kind,
-    Number,
     ObjectType,
     Parameter,
     Presence,
@@ -34,15 +33,12 @@ from conformance.drafts.model import (
     Text,
     leaves,
 )
-from conformance.drafts.notation import shapes
 from conformance.drafts.revision import Revision
 from conformance.util.errors import SetupError
 
 _DEMANDS = (Presence.REQUIRED, Presence.RECOMMENDED)
 _ESSENTIAL = ("json.encoding", "json.syntax", "json.object", "form.unknown")
 _ON_RENAMING, _ON_HASHES = ("parameter.legacy",), ("hash.separator", "hash.algorithm", "hash.digest")
-# For each sort of kind, those that hold all of its values, or that a check reads in the same way.
-_WIDER: dict[type, tuple[object, ...]] = {Number: (Number(),), Text: (Text(), Choice), Choice: (Text(),)}
 
 
 def describe_small(parent: Draft, revision: Revision, lender: Draft) -> Draft:
@@ -92,16 +88,18 @@ class _RuleFollower:
             return
         owner, name = self._editor.owner_of(change)
         before = None if isinstance(change, AddParameter) else self._editor.parameter_of(change)
-        is_fixed, is_foundation = self._standing(owner, before) if before else (False, False)
+        objects = self._editor.objects
+        keeps_name = before and dependents.has_to_keep_its_name(objects, owner, before, self._parent.critical)
+        has_to_stay = before and (keeps_name or dependents.has_to_stay(owner, before))
         self._editor.make(change)
         name = change.to if isinstance(change, RenameParameter) else name
         after = self._editor.objects[owner.name].parameters.get(name)
-        is_retyped = bool(before and after and not _fits_into(after.kind, before.kind))
+        is_retyped = bool(before and after and not dependents.fits_into(after.kind, before.kind))
         is_label = (owner.name, name) == ("vcon", "vcon") and not isinstance(change, SetPresence)
         if (
             is_label
-            or (is_fixed and isinstance(change, RenameParameter))
-            or (is_foundation and (is_retyped or not after))
+            or (keeps_name and isinstance(change, RenameParameter))
+            or (has_to_stay and (is_retyped or not after))
         ):
             hint = "`syntax` sets the label" if is_label else "this change takes a full description, in Python"
             raise SetupError(f"too many checks are built on this parameter; {hint}")
@@ -117,17 +115,6 @@ class _RuleFollower:
         # Only a name that some written rule has in its id can give two rules the same one.
         if after and after.known_as and any(within(rule, f"{owner.name}.{name}") for rule in self._written):
             self.draft()
-
-    def _standing(self, owner: ObjectType, parameter: Parameter) -> tuple[bool, bool]:
-        """Whether a parameter has to keep its name, and whether it has to stay and keep its type."""
-        name, objects = parameter.known_as or parameter.name, self._editor.objects.values()
-        if owner.name == "vcon":
-            kinds = (leaf for each in objects for other in each.parameters.values() for leaf in leaves(other.kind))
-            is_indexed = any(isinstance(leaf, Index) and leaf.array == parameter.name for leaf in kinds)
-            is_fixed = is_indexed or name in ("vcon", "uuid", "extensions", "dialog", self._parent.critical)
-            return is_fixed, is_fixed or (not name.startswith(ADDED) and bool(objects_in(parameter.kind)))
-        is_fixed = name in ("body", "encoding") or (name == "type" and bool(owner.variants))
-        return is_fixed, is_fixed or not dependents.FOUNDATIONS.isdisjoint((name, f"{owner.name}.{name}"))
 
     def _check_objects(self, before: Parameter | None, after: Parameter) -> None:
         """The checks of the base's top-level objects go by where each stands, so none can stand elsewhere too."""
@@ -251,16 +238,3 @@ def _checks_of(leaf: Kind) -> tuple[str, ...]:
     if isinstance(leaf, Text):
         return ("syntax",) if leaf.syntax else ()
     return ("range", "target") if isinstance(leaf, Index) else ("enum",) if isinstance(leaf, Choice) else ()
-
-
-def _fits_into(kind: Kind, wider: Kind) -> bool:
-    """Whether a check that reads values of the wider kind can read each value of this one."""
-
-    def sort_of(leaf: Kind) -> object:
-        return leaf.array if isinstance(leaf, Index) else Choice if isinstance(leaf, Choice) else leaf
-
-    known = {(depth, sort_of(leaf)) for depth, leaf in shapes(wider)}
-    return all(
-        not known.isdisjoint((depth, each) for each in (sort_of(leaf), *_WIDER.get(type(leaf), ())))
-        for depth, leaf in shapes(kind)
-    )

@@ -23,6 +23,7 @@ from conformance.drafts.model import (
     by_json_type,
 )
 from conformance.drafts.notation import shapes
+from conformance.util import pointers
 
 _TEXTS = {
     "date": "2025-03-04T10:30:00Z",
@@ -104,7 +105,7 @@ class Sampler:
             yield from [("too-large", most + 1, ".type")] * (most < MAX_INTEGER)
             yield from [("fraction", least + 0.5, ".type")] * (leaf != Number())
         if isinstance(leaf, Index):
-            yield "past-the-end", len(self._document.get(leaf.array) or ()), ".range"
+            yield "past-the-end", len(self._array(leaf.array)), ".range"
 
     def _leaf(self, leaf: Kind) -> Any:
         match leaf:
@@ -119,15 +120,20 @@ class Sampler:
             case Number(span=span):
                 return max(span[0], min(span[1], 2.5)) if span else 2.5
             case Index(array, types):
-                elements = enumerate(self._document.get(array) or ())
+                elements = enumerate(self._array(array))
                 # The last element that fits is the least likely to have another role in the same object.
-                if fitting := [index for index, each in elements if not types or (each or {}).get("type") in types]:
+                if fitting := [
+                    index for index, each in elements if not types or pointers.resolve(each, "/type") in types
+                ]:
                     return fitting[-1]
                 raise NoSample
             case Nested(name):
                 return self._object(self._objects[name])
         plain: dict[type, Any] = {Boolean: True, Null: None, Map: {"key": "text"}, Anything: {"key": "text"}}
         return plain[type(leaf)]
+
+    def _array(self, name: str) -> list[Any]:
+        return elements if isinstance(elements := self._document.get(name), list) else []
 
     def _object(self, owner: ObjectType) -> JsonObject:
         """An object with what it needs, and with what is new in it. One of few parameters has them all."""

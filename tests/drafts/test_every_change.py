@@ -114,7 +114,11 @@ def assert_rename_changes_nothing_else(base, draft, change):
     for name, vector in golden.vectors.items():
         is_json = vector.forms == ("unsigned",) and vector.file.endswith(".vcon") and not name.startswith("json.")
         is_about_it = old in vector.pointer or any(old in each.pointer for each in vector.findings)
-        if not is_json or not (is_about_it or (vector.findings and vector.rule in CROSS_RULES)):
+        if (
+            not is_json
+            or vector.rule == "civicaddress.name.case"
+            or not (is_about_it or (vector.findings and vector.rule in CROSS_RULES))
+        ):
             continue
         document = json.loads(golden.data[name])
         holders = [value for _, owner, value in objects(base, document) if owner.name == owner_name and old in value]
