@@ -30,7 +30,13 @@ _TAKES = {
 }
 _STRING = "a string in quotes"
 # Words that an editor may try, each with the verb that does it.
-_SYNONYMS = {"optional": "allow", "mandatory": "require", "delete": "remove", "drop": "remove", "deprecate": "remove"}
+_SYNONYMS = {
+    "optional": "allow",
+    "mandatory": "require",
+    "delete": "remove",
+    "drop": "remove",
+    "deprecate": "discourage",
+}
 
 
 class ChangeMistake(SetupError):

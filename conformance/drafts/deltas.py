@@ -287,13 +287,14 @@ def _cells(owner: ObjectType, variants: Iterable[str], presence: T) -> dict[str,
 
 
 def _presence(owner: ObjectType, parameter: Parameter, change: SetPresence) -> Presence | Mapping[str, Presence]:
-    if not change.on and change.presence not in _WANTED:
+    is_forbidden = change.presence is Presence.FORBIDDEN
+    if is_forbidden and not change.on:
         raise SetupError(f"name the types of {owner.name} with `on`, or else remove the parameter")
     if change.on and parameter.name == "type":
         raise SetupError("the presence of `type` cannot depend on the type")
     cells = {variant: parameter.presence_for(variant) for variant in owner.variants}
     cells |= _cells(owner, change.on or [name for name, each in cells.items() if each in _WANTED], change.presence)
-    return change.presence if change.presence in _WANTED and set(cells.values()) <= {change.presence} else cells
+    return change.presence if not is_forbidden and set(cells.values()) <= {change.presence} else cells
 
 
 def _with_values(parameter: Parameter, change: AddValue | RemoveValue) -> Kind:

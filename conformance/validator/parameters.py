@@ -86,8 +86,9 @@ class ParameterReporter:
     def unwanted(self, doc: Inspection, at: str, value: object, variant: str, presence: Presence) -> None:
         """Reports a parameter that has no use on this type of object. It is called after the checks of its value."""
         at, presence_for = f"{at}/{self.name}", self.parameter.presence_for
-        useful = listing(each for each in self.owner.variants if presence_for(each) not in UNWANTED)
-        message = f"{self.name} is for the type {useful}, not {variant}; remove it, or keep it under a name of your own"
+        useful = [each for each in self.owner.variants if presence_for(each) not in UNWANTED]
+        problem = f"is for the type {listing(useful)}, not {variant}" if useful else "has no use any more"
+        message = f"{self.name} {problem}; remove it, or keep it under a name of your own"
         if doc.findings and (last := doc.findings[-1]).pointer == at:
             # Join this to the finding on the value, which would otherwise ask for a better value of what has to go.
             last.message = f"{quote(value) if type(value) is str else 'the value'} is not valid, and {message}"

@@ -43,7 +43,7 @@ def changes_to(owner, parameter, choose):
     yield RenameParameter(subject, "fresh")
     yield RemoveParameter(subject)
     yield from (RetypeParameter(subject, each) for each in (choose(TYPES), f"{written} | ({written})[]"))
-    yield from (SetPresence(subject, each) for each in (Presence.REQUIRED, Presence.RECOMMENDED, Presence.OPTIONAL))
+    yield from (SetPresence(subject, each) for each in Presence if each is not Presence.MEANINGLESS)
     if owner.variants:
         yield SetPresence(subject, choose(list(Presence)), (choose(owner.variants),))
     if isinstance(parameter.kind, Choice):

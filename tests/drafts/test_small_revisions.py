@@ -150,6 +150,11 @@ def test_a_severity_outlasts_later_changes_to_its_parameter():
     assert (vector.valid, vector.rule) == (True, "party.employer.type")
 
 
+def test_a_parameter_can_be_deprecated():
+    revised("core-04", SetPresence("party.did", Presence.DISCOURAGED))
+    assert found(vcon(parties=[{"did": "did:a:b"}]), "trial") == ["warning party.did.discouraged /parties/0/did"]
+
+
 def test_extensions_are_checked_under_a_new_label():
     revised("core-04", RenameParameter("attachment.purpose", "role"), syntax="0.4.1")
     golden = golden_set("lawful-basis-02")
