@@ -63,6 +63,8 @@ def _moves(draft: Draft, owner_name: str, name: str) -> tuple[tuple[OtherName, b
     """Each place where a member of this name may belong, best first, and whether that is a guess."""
     owner, habits = draft.objects[owner_name], _habits_of(owner_name, name)
     moves = [habit for habit in habits if isinstance(habit, OtherName) and habit.home in owner.parameters]
+    # The members that are joined are looked up by their exact names.
+    moves = [move for move in moves if not move.joins or name in move.names.split()]
     if (former := owner.legacy_names.get(name)) in owner.parameters:
         own = [move for move in moves if move.home == former and move.convert]
         return ((own[0] if own else OtherName(owner_name, name, str(former), certain=True), False),)

@@ -42,6 +42,7 @@ _VALUES = {
     "redacted_segment.end.order": "redacted_segment.start redacted_segment.end",
     "prior.created_at.changed": "vcon.created_at",
     "prior.updated_at.stale": "vcon.created_at vcon.updated_at",
+    **{f"{owner}.mediatype.mismatch": f"{owner}.mediatype" for owner in ("dialog", "attachment", "analysis")},
     "media.channels": "dialog.parties",
     "media.duration": "dialog.duration",
     "media.channel.range": "event.channel event.dialog",

@@ -2,9 +2,10 @@
 
 from collections import Counter
 from collections.abc import Iterable
-from dataclasses import dataclass
 from functools import cache
 from operator import attrgetter
+
+from msgspec import Struct
 
 from conformance.documents.findings import Finding, Report
 
@@ -18,8 +19,7 @@ _MOST_CAUSES = 100
 rule_key = attrgetter("severity", "rule", "section", "waived")
 
 
-@dataclass(slots=True)
-class SharedCause:
+class SharedCause(Struct):
     """Findings that one change in a producer would clear, with the first of them."""
 
     first: Finding

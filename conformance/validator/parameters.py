@@ -18,6 +18,7 @@ from conformance.drafts.model import (
     Parameter,
     Presence,
     Text,
+    by_json_type,
     is_null_body,
 )
 from conformance.drafts.registry import labelled
@@ -101,6 +102,9 @@ class ParameterReporter:
             return
         found = _JSON_TYPES.get(type(value)) or quote(value)
         hint = _STRING_SESSION_ID if self.name == "session_id" and type(value) is str else ""
+        # The advice on a whole parameter comes later, but that on an entry of an array has to be given here.
+        if type(value) is str and at[-1].isdecimal() and value.isdecimal() and int in by_json_type(kind):
+            hint = "; drop the quotes"
         doc.report(f"{self.rule}.type", at, _wrong_type_message(kind, found) + hint)
 
     def bad_syntax(self, doc: Inspection, at: str, value: str, syntax: str) -> None:

@@ -7,6 +7,7 @@ import re
 import pytest
 
 import conformance
+from conformance.documents.findings import Fix
 from conformance.drafts.registry import revision_names
 from conformance.extensions.discovery import extension_drafts
 from conformance.validator.document import Validator
@@ -68,6 +69,14 @@ def test_a_home_that_is_taken_is_not_overwritten():
     assert (first.fix.rename, second.fix) == ({"phone": "tel"}, None)
 
 
+def test_many_names_for_one_home_are_tried_once(monkeypatch):
+    tried = []
+    monkeypatch.setattr(Fix, "applied_to", lambda fix, holder: tried.append(fix) or holder)
+    names = {name + "_" * count: "https://media.invalid/a" for name in ("url", "signature") for count in range(1, 50)}
+    conformance.validate(with_dialog(**names, signature="A" * 86))
+    assert len(tried) == 2
+
+
 def test_data_without_a_home_is_told_how_to_stay():
     for whole in (with_party(meta={"desk": 4}), with_party(shoe_size=9), document(group=[{"uuid": "x"}])):
         finding = only(whole)
@@ -78,6 +87,11 @@ def test_data_without_a_home_is_told_how_to_stay():
 def test_an_unknown_extension_may_define_any_name():
     finding = only(with_party(id="desk-4") | {"extensions": ["private"]})
     assert (finding.severity, finding.fix) == ("note", None)
+
+
+def test_a_number_in_quotes_is_told_to_drop_them():
+    assert only(with_dialog(duration="12")).fix.put == {"duration": 12}
+    assert only(with_dialog(parties=["0", 1])).message.endswith("; drop the quotes")
 
 
 def test_milliseconds_become_seconds():
