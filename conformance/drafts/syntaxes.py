@@ -150,11 +150,9 @@ def _diagnose_hash(value: str) -> RuleAndMessage | None:
     is_name = algorithm in DIGEST_BYTES or (len(value) != 86 and algorithm.isalnum() and algorithm.islower())
     sized = _BY_LENGTH.get((len(value.rstrip("=")), bool(_is_hex(value))))
     if not hyphen or len(algorithm) > 16 or (sized and not is_name):
-        found = f"; the digest has the length of {sized}'s" if sized else ""
-        return (
-            "hash.separator",
-            f'the algorithm is missing{found}; write "{sized or "sha512"}-" and then the base64url digest',
-        )
+        further = f" (the length fits {sized}), and add a sha512 hash" if sized not in (None, "sha512") else ""
+        advice = f'write "{sized or "sha512"}-" and then the base64url digest{further}'
+        return "hash.separator", f"the algorithm is missing; {advice}"
     if not re.fullmatch("[a-z0-9]+", algorithm):
         return "hash.algorithm", f"{quote(algorithm)} is not lower-case letters and digits, as in sha512"
     size = DIGEST_BYTES.get(algorithm)

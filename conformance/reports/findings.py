@@ -122,7 +122,7 @@ def summed_up(tally: Tally, style: Style) -> Iterator[str]:
         detail = style(f"§{first.section}{_doubt(first)}: {reach}, first in {earliest.source}", "dim")
         yield f"{_label(first, style)} {style(first.rule, 'bold')}, {detail}"
         for share, words in groups[key][: 1 + shown[key]]:
-            yield style(f"        {f'{share:,} like ' * (share < count)}{words}")
+            yield style(f"        {f'{share:,} such as ' * (share < count)}{words}")
     yield ""
     for remark, count in sorted(tally.remarks.items()):
         more = f" and {count - MOST_NAMED:,} more" if count > MOST_NAMED else ""

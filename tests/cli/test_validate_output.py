@@ -43,8 +43,8 @@ error   date.syntax, §2.2: 22 findings in 11 documents, first in 00.vcon
 error   dialog.type.enum, §4.3.1: 22 findings in 11 documents, first in 00.vcon
         /dialog/0/type: "chat" is not on the list; write "text", the type for any written message
 warning parameter.unknown, §4.1.3: 12 findings in 12 documents, first in 00.vcon
-        11 like /title: "title" is not a core parameter; write subject
-        1 like /tags: "tags" is not a core parameter; by convention, tags are an attachment with the purpose "tags"
+        11 such as /title: "title" is not a core parameter; write subject
+        1 such as /tags: "tags" is not a core parameter; by convention, tags are an attachment with the purpose "tags"
 
 Invalid: 00.vcon, 01.vcon, 02.vcon and 8 more
 --rule RULE lists the documents with findings of one rule, and --verbose every finding.
