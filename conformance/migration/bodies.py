@@ -8,6 +8,7 @@ from conformance.migration.content import HOLDERS
 from conformance.migration.editor import Node
 from conformance.migration.exact import plain
 from conformance.util import base64url
+from conformance.validator.relations.media import media_format
 
 _BINARY = ("audio/", "video/", "image/", "application/pdf", "application/octet-stream")
 _ALPHABETS = re.compile(r"[\w+/=\r\n-]*+", re.ASCII)
@@ -40,7 +41,7 @@ def _mend_encoding(holder: Node) -> None:
         mediatype = str(holder.get("mediatype")).lower()
         if (url := _DATA_URL.match(body)) and mediatype == url[1].lower() and mediatype.startswith(_BINARY):
             _recode(holder, body[url.end() :])
-        elif label or mediatype.startswith(_BINARY):
+        elif label or mediatype.startswith(_BINARY) or (holder.get("mediatype") is None and media_format(body)):
             is_text = has_text(holder.members) or (holder.at.startswith("/dialog") and holder.get("type") == "text")
             if not _recode(holder, body) and is_text and label and _is_prose(body):
                 holder.put("encoding", "none", "none, because the body is words and cannot be base64")
@@ -79,6 +80,8 @@ def _infer_mediatype(holder: Node) -> None:
     if encoding == "json":
         holder.put("mediatype", "application/json", "application/json, because the encoding is json")
     elif encoding == "base64url":
-        content = json_body({"body": plain(holder.get("body")), "encoding": encoding})
-        if isinstance(content, dict | list):
+        body = plain(holder.get("body"))
+        if (found := media_format(body)) and len(found.mediatypes) == 1:
+            holder.put("mediatype", found.mediatypes[0], f"{found.mediatypes[0]}, as the body's first bytes show")
+        elif not found and isinstance(json_body({"body": body, "encoding": encoding}), dict | list):
             holder.put("mediatype", "application/json", "application/json, because the body's bytes are JSON")

@@ -62,6 +62,7 @@ def with_basis(basis=BASIS, **members):
         ({"parties": {"name": "Kim", "email": "k@a.invalid"}}, "/parties", [{"name": "Kim", "mailto": "k@a.invalid"}]),
         (recording(url="https://media.invalid/a", content_hash=DIGEST), "/dialog/0/content_hash", f"sha512-{DIGEST}"),
         (recording(parties=["0", [1, "2"]]), "/dialog/0/parties", [0, [1, 2]]),
+        ({"attachments": [NOTE | {"body": "JVBERi0xLjQKJQ=="}]}, "/attachments/0/mediatype", "application/pdf"),
         ({"extensions": "wtf"}, "/extensions", ["wtf_transcription"]),
     ],
 )
@@ -86,6 +87,7 @@ def test_it_comes_out_valid(members, pointer, expected):
         ({"analysis": [{"type": "a", "vendor": "b", "body": "positive"}]}, "do not settle the encoding"),
         ({"dialog": [call(type="incomplete", disposition="ANSWERED")]}, "no value on the list"),
         ({"dialog": [text(disposition="ANSWERED", meta={"disposition": "other"})]}, "no value on the list"),
+        ({"attachments": [NOTE | {"body": "T2dnUwAC", "encoding": "base64url"}]}, "does not settle its media type"),
         ({"parties": {"caller": {"name": "Kim"}}}, "no value of the right kind"),
         ({"uuid": None, "id": vcon()["uuid"]}, '"id" may be meant as it'),
     ],
