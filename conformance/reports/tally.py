@@ -66,14 +66,11 @@ class Tally:
         self.findings: Counter[RuleKey] = Counter()
         self.documents: Counter[RuleKey] = Counter()
         self.noteworthy = 0
+        self.is_many = False
         self.causes: dict[RuleKey, dict[object, SharedCause]] = {}
         # For each remark on whole documents, how many it holds for, and the first of those.
         self.remarks: Counter[str] = Counter()
         self.named: dict[str, list[str]] = {}
-
-    @property
-    def is_many(self) -> bool:
-        return self.noteworthy > FEW_DOCUMENTS
 
     def add(self, report: Report) -> None:
         self.count += 1
@@ -86,7 +83,7 @@ class Tally:
             self.findings.update(counts)
             self.documents.update(counts.keys())
         if self.sums_up and is_noteworthy(report):
-            self.noteworthy += 1
+            self._add_noteworthy(1)
             for key, cause in by_cause(report.findings, report.source).items():
                 self._add_cause(key, cause)
             for remark in _remarks(report):
@@ -95,7 +92,7 @@ class Tally:
     def merge(self, other: "Tally") -> None:
         self.count += other.count
         self.unreadable += other.unreadable
-        self.noteworthy += other.noteworthy
+        self._add_noteworthy(other.noteworthy)
         self.verdicts.update(other.verdicts)
         self.findings.update(other.findings)
         self.documents.update(other.documents)
@@ -106,6 +103,10 @@ class Tally:
                     self._add_cause(key, cause)
         for remark, count in other.remarks.items():
             self._add_remark(remark, count, other.named[remark])
+
+    def _add_noteworthy(self, count: int) -> None:
+        self.noteworthy += count
+        self.is_many = self.noteworthy > FEW_DOCUMENTS
 
     def _add_cause(self, key: object, cause: SharedCause) -> None:
         kept = self.causes.setdefault(rule_key(cause.first), {}).setdefault(key, cause)

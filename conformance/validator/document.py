@@ -111,14 +111,18 @@ class Validator:
 
     def _inspect(self, document: JsonObject) -> Inspection:
         draft = self._draft_for(document)
+        doc = self._check(draft, document, self._prior, self._content)
+        if not doc.findings:
+            return doc
+        if (reason := why_not_a_vcon(document)) and _count_errors(doc):
+            doc.findings.clear()
+            doc.report(_NOT_A_VCON, "", f"This is not a vCon: {reason}")
+            return doc
         if "vcon" not in document and self._goes_by_label and (later := later_revisions_shown_by(document)):
             # Judge by a later revision whose names the document uses, unless that finds more errors.
             draft = min((*map(description, later), draft), key=lambda each: _count_errors(self._check(each, document)))
-        doc = self._check(draft, document, self._prior, self._content)
-        if doc.findings and (reason := why_not_a_vcon(document)) and _count_errors(doc):
-            doc.findings.clear()
-            doc.report(_NOT_A_VCON, "", f"This is not a vCon: {reason}")
-        elif doc.findings and self._advises:
+            doc = doc if draft is doc.draft else self._check(draft, document, self._prior, self._content)
+        if doc.findings and self._advises:
             # Imported here because a document without findings needs no advice.
             from conformance.validator.advising import Adviser
 

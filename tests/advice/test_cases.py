@@ -151,7 +151,7 @@ def test_an_empty_former_name_is_left_out(name, empty):
 @pytest.mark.parametrize(
     "other",
     [
-        {"title": "timetable", "sessions": [{"room": 4}]},
+        {"title": "timetable", "sessions": [{"start": "09:00"}]},
         {"v": 2, "parties": [{"name": "Kim"}], "calls": [], "notes": [], "attachments": []},
         {"uuid": "0195a1b2-c3d4-8e5f-832a-bc92ac6830cd", "price": 3, "stock": 9},
     ],
