@@ -10,7 +10,7 @@ from conformance.util import pointers
 
 # The last words of the ids of the rules that look only at a name, at a value, and at whether a member is there.
 _OF_A_NAME = ("unknown", "legacy", "forbidden", "reserved")
-_OF_A_VALUE = ("type", "enum", "syntax", "form")
+_OF_A_VALUE = ("type", "enum", "syntax", "form", "length", "unique")
 _OF_PRESENCE = ("required", "recommended")
 # The first words of those of the other rules on one string.
 _OF_A_STRING = ("date.", "uuid.", "url.", "hash.", "mediatype.")
@@ -46,8 +46,10 @@ class Extent:
             return nearest == inner and check == "type" and not (is_bounded and Number in map(type, kinds))
         if check in _OF_A_VALUE or rule.startswith(_OF_A_STRING) or (check in _OF_PRESENCE and nearest != inner):
             return True
-        if check in ("range", "target") and Index in map(type, kinds):
-            return all(self._has_all_of(kind.array) for kind in kinds if isinstance(kind, Index))
+        if check in ("range", "target"):
+            # An extension's schema does not show which array a number points into.
+            arrays = [kind.array for kind in kinds if isinstance(kind, Index)] or self._draft.core.indexed_arrays
+            return all(map(self._has_all_of, arrays)) and (Index in map(type, kinds) or is_element_whole)
         if Index in map(type, kinds):
             return False
         # Any other rule can rest on the rest of its element. Many that only warn look at other elements too.

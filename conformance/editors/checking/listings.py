@@ -12,7 +12,7 @@ from conformance.editors.reading.printed import Misprint, Printed, read_printed,
 
 ListingKind = Literal["example", "fragment", "sketch", "elided", "broken", "schema", "cddl"]
 
-_JSON_START = re.compile(r'(?:\s*+//.*\n)*+\s*+(\{|\[\s*[{"]|"[\w-]+"\s*:)')
+_JSON_START = re.compile(r'(?>(?:\s*+//.*\n)*)\s*+(\{|\[\s*[{"]|"[\w-]+"\s*:)')
 _CDDL_RULE = re.compile(r"^ *[\w$-]+ +=\s", re.MULTILINE)
 _SCHEMA_KEYWORDS = {"type", "properties", "required", "title", "description", "additionalProperties", "definitions"}
 _SHORTENED = re.compile(r"(?:been|are|is) (?:omitted|left out|not shown)|simplified|brevity|abridged", re.IGNORECASE)

@@ -22,7 +22,7 @@ _SHIPPED = Path(__file__).parent / "fingerprints"
 _END = re.compile(r"""(?<!\be\.g\.)(?<!\bi\.e\.)(?<!\betc\.)(?<!\bvs\.)(?:(?<=[.!?])|(?<=[.!?]["”])) """)
 # A fingerprint leaves out references within the draft. Only plain text spells them out, and they often move.
 _INNER_REFERENCE = re.compile(
-    r"\b(?:Section \d++(?:\.\d+)*+|Appendix [A-Z]\b(?:\.\d+)*+|(?:Figure|Table) \d++)(?! of \[| \[)"
+    r"\b(?:Section \d++(?>(?:\.\d+)*)|Appendix [A-Z]\b(?>(?:\.\d+)*)|(?:Figure|Table) \d++)(?! of \[| \[)"
 )
 _BOILERPLATE = "are to be interpreted as described in"
 _SKETCH_BITS, _SHINGLE = 64, 4

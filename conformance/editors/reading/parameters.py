@@ -18,7 +18,7 @@ _LINE = re.compile(rf'([A-Za-z][\w-]*)(:? ?|" )({_OPTION}(?: ?\| ?{_OPTION})*)(?
 # What is probably meant as a parameter line.
 _ALMOST = re.compile(r'[a-z][\w-]* ?: ?(?:"?(?:[A-Z]\w*|string)(?:\[\])?"?(?: ?[(|].*)?|"[A-Z]\w*(?:\[\])?" .*)')
 _VALUE = re.compile(r'"([^" ]+)"(?:$|:| -)')
-_INLINE_VALUES = re.compile(r'(?:one of|either)[^".]{0,80}((?:"[^" ]{1,80}"(?:, or|,| or)? ?){2,}+)')
+_INLINE_VALUES = re.compile(r'(?:one of|either)[^".]{0,80}((?:"[^" ]{1,80}"(?:, or|,| or)? ?){2,})')
 _CLOSING = re.compile(r"\bMUST (?:be|have the value of) (?:one of|either)\b")
 _OBJECT = re.compile(r"(\w+) (?:JSON )?[Oo]bject\b")
 _FORM = re.compile(r"\b(Signed|Encrypted) Form\b")

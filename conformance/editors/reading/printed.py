@@ -16,8 +16,8 @@ ELLIPSIS = re.compile(r"\.\.\.|…")
 _FOLDED = re.compile(r"NOTE: '(\\\\?)' line wrapping per RFC 8792")
 # A string can go on in the next line, even between a backslash and the character that it escapes.
 _TOKEN = re.compile(
-    r"""(?P<string>"(?:[^"\\]|\\(?:\n\ *)?.)*+"?) | (?P<comment>//[^\n]* | /\*.*?(?:\*/|\Z))
-    | (?P<gap>\.{3,} | … | <[^<>\n]+>) | (?P<word>(?:[\w+-]|\.(?!\.)|(?<=\w)\[\])++) | (?P<mark>\S)""",
+    r"""(?P<string>"(?>(?:[^"\\]++|\\(?:\n\ *)?.)*)"?) | (?P<comment>//[^\n]* | /\*.*?(?:\*/|\Z))
+    | (?P<gap>\.{3,} | … | <[^<>\n]+>) | (?P<word>(?:[\w+-]|\.(?!\.)|(?<=\w)\[\])+) | (?P<mark>\S)""",
     re.DOTALL | re.VERBOSE,
 )
 # Each type that a sketch can name, in the words of JSON Schema or of the core draft.
