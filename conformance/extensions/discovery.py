@@ -38,6 +38,8 @@ def added_folders() -> tuple[str, ...]:
 def get_draft(name: str = DEFAULT_DRAFT) -> Draft:
     """A revision of core, or an extension by the name of its draft or by its token."""
     draft = find_revision(name) or _by_name().get(name.lower())
+    if draft and draft.revision.is_proposed and draft.name in _by_name():
+        raise SetupError(f"{name}: {draft.name} is the name of an extension; give the revision another")
     return draft or get_revision(name, others=(each.name for each in extension_drafts()))
 
 

@@ -30,7 +30,8 @@ def main(arguments: Namespace) -> int:
     found = find_sentences(manuscript)
     given = load_fingerprints(arguments.fingerprints) if arguments.fingerprints else None
     chosen = arguments.draft or (given and given.draft)
-    draft = core_revision(chosen) if chosen else revision_of(manuscript, found)
+    # A file of changes has no sentences of its own, so its base stands in.
+    draft = core_revision(core_revision(chosen).claimed_as) if chosen else revision_of(manuscript, found)
     shipped = shipped_fingerprints()
     known = given or shipped.get(draft.name)
     if not known and not arguments.write_fingerprints:

@@ -43,8 +43,12 @@ def of_label(maker: VectorMaker) -> list[ChangeVector]:
     if former != draft.syntax:
         broken = ExpectedFinding("vcon.vcon.enum", maker.severity_in_base("vcon.vcon.enum", "error"), "/vcon")
         edits.append(_Edit("former-label", f"The label {former}", {"vcon": former}, [broken]))
-    if label.presence in NEEDED:
-        edits.append(_Edit("no-label", "No label", {"vcon": ABSENT}, _lacking("vcon.vcon", label.presence_for(None))))
+    presence = label.presence_for(None)
+    if presence in NEEDED:
+        edits.append(_Edit("no-label", "No label", {"vcon": ABSENT}, _lacking("vcon.vcon", presence)))
+    elif presence not in WANTED:
+        labelled = _Edit("label", "A label", {"vcon": draft.syntax}, [_against("vcon.vcon", presence)])
+        edits = [edits[0]._replace(members={"vcon": ABSENT}), labelled]
     return _best(maker, "change", "vcon.vcon", label.section, maker.starts("vcon", [None]), lambda _: edits)
 
 
@@ -111,8 +115,7 @@ def _edits(
         _Edit("absent", f"Without {subject}", {key: ABSENT}, lacking),
     )
     if presence not in WANTED:
-        barred = ExpectedFinding(f"{subject}.{presence}", _MILD.get(presence, "error"), f"/{name}")
-        yield from (absent, present._replace(broken=[barred]))
+        yield from (absent, present._replace(broken=[_against(subject, presence)]))
         return
     yield present
     # Taking the parameter out can leave a placeholder: `{}`, or for a recommended one an object with only its type.
@@ -130,9 +133,13 @@ def _edits(
         yield _Edit(sample.name, summary, {key: sample.value}, [finding] if rule else [])
 
 
+def _against(subject: str, presence: Presence) -> ExpectedFinding:
+    """The finding on a parameter that is there, or is not, against its presence."""
+    return ExpectedFinding(f"{subject}.{presence}", _MILD.get(presence, "error"), f"/{subject.partition('.')[2]}")
+
+
 def _lacking(subject: str, presence: Presence) -> list[ExpectedFinding]:
-    finding = ExpectedFinding(f"{subject}.{presence}", _MILD.get(presence, "error"), f"/{subject.partition('.')[2]}")
-    return [finding] if presence in NEEDED else []
+    return [_against(subject, presence)] if presence in NEEDED else []
 
 
 def _listed(kind: Kind, changes: list[Delta]) -> Iterator[Sample]:
