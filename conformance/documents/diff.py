@@ -1,6 +1,8 @@
 """The difference in meaning between a vCon and what came back. docs/grading.md lists what counts as equal."""
 
+from collections import defaultdict
 from collections.abc import Callable, Collection, Iterator
+from json import JSONEncoder
 from typing import Any, Literal, NamedTuple
 
 from conformance.documents.opaque import ABSENT, first_difference, identical
@@ -20,7 +22,7 @@ from conformance.drafts.model import (
 from conformance.util.dates import instant
 from conformance.util.pointers import Steps
 
-# With more differing elements than this, arrays are compared by position: matching takes quadratic time.
+# Among more differing elements than this, only equal ones are matched, since finding the closest takes quadratic time.
 _MOST_REMATCHED = 40
 
 
@@ -111,7 +113,7 @@ class _Walk:
         pairs = {index: index for index in range(min(len(sent), len(returned)))}
         in_place = {index: changes for index in pairs if (changes := compare(index, index))}
         changes = [change for changes in in_place.values() for change in changes]
-        if moved := _rematch(in_place.keys(), len(sent), len(returned), compare):
+        if moved := _rematch(in_place.keys(), sent, returned, compare):
             changes_if_moved = [change for old, new in moved.items() for change in compare(old, new)]
             # A move counts only if it clears some parameter of all changes. Values altered alike can look like one.
             cleared = _names(changes_if_moved) < _names(changes)
@@ -134,17 +136,30 @@ def _names(changes: list[Change]) -> set[Steps]:
 
 
 def _rematch(
-    differing: Collection[int], sent: int, returned: int, compare: Callable[[int, int], list[Change]]
+    differing: Collection[int], sent: list[Any], returned: list[Any], compare: Callable[[int, int], list[Change]]
 ) -> dict[int, int]:
     """Where the elements that are not in their place most likely went. The closest pairs are matched first."""
-    olds, news = [*differing, *range(returned, sent)], [*differing, *range(sent, returned)]
-    if not differing or not 1 < max(len(olds), len(news)) <= _MOST_REMATCHED:
+    olds, news = [*differing, *range(len(returned), len(sent))], [*differing, *range(len(sent), len(returned))]
+    if not differing or max(len(olds), len(news)) < 2:
         return {}
+    if max(len(olds), len(news)) > _MOST_REMATCHED:
+        return _equal_pairs({old: sent[old] for old in olds}, {new: returned[new] for new in news})
     pairs: dict[int, int] = {}
     for *_, old, new in sorted((len(compare(old, new)), old != new, old, new) for old in olds for new in news):
         if old not in pairs and new not in pairs.values():
             pairs[old] = new
     return pairs
+
+
+def _equal_pairs(olds: dict[int, Any], news: dict[int, Any]) -> dict[int, int]:
+    """Match the elements that came back unchanged, and then the rest in their order. Empty if none is unchanged."""
+    text = JSONEncoder(sort_keys=True, default=repr).encode
+    places = defaultdict(list)
+    for new in reversed(news):
+        places[text(news[new])].append(new)
+    pairs = {old: equal.pop() for old, element in olds.items() if (equal := places.get(text(element)))}
+    rest = sorted(olds.keys() - pairs.keys()), sorted(news.keys() - pairs.values())
+    return pairs and pairs | dict(zip(*rest, strict=False))
 
 
 def _is_respelling(kind: Kind | None, sent: Any, returned: Any) -> bool:

@@ -96,3 +96,22 @@ def test_bodies_differ_exactly_when_their_json_does(sent, returned):
 
     same = json.dumps(sent, sort_keys=True) == json.dumps(returned, sort_keys=True)
     assert (changes(BODY, [sent], [returned]) == []) is same
+
+
+@pytest.mark.parametrize(
+    ("change", "found"),
+    [
+        (lambda parties: parties[::-1], [("reordered", ("parties",))]),
+        (lambda parties: parties[1:], [("lost", ("parties", 0))]),
+        (lambda parties: [{"name": "new"}, *parties], [("added", ("parties", 0))]),
+        (
+            lambda parties: [{"name": "?"}, *parties[-2::-1]],
+            [("reordered", ("parties",)), ("changed", ("parties", 499, "name"))],
+        ),
+    ],
+)
+def test_a_move_in_a_long_array_is_one_change(change, found):
+    parties = [{"name": f"Party {number}", "tel": f"+1555{number}"} for number in range(500)]
+    parties[-1].pop("tel")
+    changes = diff(get_draft("core-04"), {"parties": parties}, {"parties": change(parties)})
+    assert [(each.what, each.steps) for each in changes] == found
