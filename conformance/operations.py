@@ -45,8 +45,6 @@ class Operation(NamedTuple):
     on_load: str | None = None
     # Whether the call needs the suite's HTTPS server, and so cannot be part of a task kit.
     needs_server: bool = False
-    # The operations that read its output at an interop event.
-    read_by: tuple[str, ...] = ()
 
     @property
     def takes_any_form(self) -> bool:
@@ -76,15 +74,7 @@ OPERATIONS = {
             default_arguments={"question": "uuid", "at": "", "name": "", "content": ""},
             must_notice_errors=False,
         ),
-        Operation(
-            "build",
-            "scenario",
-            "vcon",
-            "writer",
-            partly_offered=True,
-            keeps_syntax=True,
-            read_by=("validate", "roundtrip"),
-        ),
+        Operation("build", "scenario", "vcon", "writer", partly_offered=True, keeps_syntax=True),
         Operation(
             "append",
             "vcon",
@@ -96,9 +86,9 @@ OPERATIONS = {
             looks_behind=True,
         ),
         Operation("migrate", "vcon", "vcon", "processor", earns_role=False, partly_offered=True, on_load="roundtrip"),
-        Operation("sign", "vcon", "vcon", "signer", KEY_ARGUMENTS, read_by=("verify",)),
+        Operation("sign", "vcon", "vcon", "signer", KEY_ARGUMENTS),
         Operation("verify", "vcon", "vcon", "verifier", ("certificate", "anchor")),
-        Operation("encrypt", "vcon", "vcon", "encrypter", ("certificate",), read_by=("decrypt",)),
+        Operation("encrypt", "vcon", "vcon", "encrypter", ("certificate",)),
         Operation("decrypt", "vcon", "vcon", "decrypter", ("key", "certificate", "anchor")),
         Operation("hash", "bytes", "bytes", "writer", earns_role=False),
         Operation("fetch", "vcon", "bytes", "reader", earns_role=False, partly_offered=True, needs_server=True),

@@ -1,25 +1,35 @@
-"""`compare`: the regressions and fixes between two runs."""
+"""`compare`: the regressions and fixes between two runs, or two events."""
 
 import sys
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from conformance.cli.console import print_bytes
+from conformance.interop.folder import is_event
 from conformance.reports.comparison import as_markdown, as_text
 from conformance.reports.style import Style
+from conformance.results import log
 from conformance.results.comparison import compare
 from conformance.results.reading import read_run
 from conformance.util import stored
+from conformance.util.errors import SetupError
 
 
 def configure(parser: ArgumentParser) -> None:
-    parser.add_argument("old", type=Path, metavar="OLD", help="the folder or the log of the earlier run")
-    parser.add_argument("new", type=Path, metavar="NEW", help="that of the later run")
+    parser.add_argument("old", type=Path, metavar="OLD", help="the folder or the log of the earlier run, or an event")
+    parser.add_argument("new", type=Path, metavar="NEW", help="that of the later one")
     parser.add_argument("--format", type=str.lower, choices=("text", "markdown", "json"), default="text")
     parser.epilog = "Exit status: 1 if there is a regression."
 
 
 def main(arguments: Namespace) -> int:
+    events = [each for each in (arguments.old, arguments.new) if is_event(each)]
+    if len(events) == 2:
+        from conformance.cli.events import compare_events
+
+        return compare_events(arguments.old, arguments.new, arguments.format)
+    if events and not (events[0] / log.FILE_NAME).exists():
+        raise SetupError(f"{events[0]} is an event, and can only be compared with another")
     comparison = compare(read_run(arguments.old), read_run(arguments.new))
     if arguments.format == "json":
         print_bytes(stored.encode(comparison))

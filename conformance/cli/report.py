@@ -11,9 +11,11 @@ from typing import Any
 from conformance.cli.console import print_bytes
 from conformance.cli.options import add_show_values
 from conformance.cli.verdict import add_baseline, baseline_of
+from conformance.interop.folder import is_event
 from conformance.reports import allure, annotations, badge, gate_page, junit, markdown, statement
 from conformance.reports.roles import role_lines
 from conformance.reports.style import Style
+from conformance.results import log
 from conformance.results.gate import GateResult, gate
 from conformance.results.reading import read_runs
 from conformance.results.view import View, views_of
@@ -35,13 +37,18 @@ _BY_SUFFIX = {
 
 def configure(parser: ArgumentParser) -> None:
     parser.add_argument(
-        "runs", nargs="+", type=Path, metavar="DIR", help="a run's folder or log; several make a matrix"
+        "runs",
+        nargs="+",
+        type=Path,
+        metavar="DIR",
+        help="a run's folder or log, or an event; several make a matrix",
     )
     parser.add_argument("--format", type=str.lower, choices=_FORMATS, help="default: by --output's ending, or markdown")
     parser.add_argument("--output", "-o", type=Path, metavar="PATH", help="default: stdout; a folder for allure")
     parser.add_argument("--implementation", action="append", default=[], metavar="NAME", help="leave out the others")
     add_baseline(parser)
     parser.add_argument("--check", type=Path, metavar="STATEMENT", help="check a statement against its log instead")
+    parser.add_argument("--follow", action="store_true", help="write an event's page again as answers come in")
     add_show_values(parser)
     parser.epilog = "Exit status: 0 written or borne out by the log, 1 not borne out, 2 usage or set-up fault."
 
@@ -55,6 +62,10 @@ def main(arguments: Namespace) -> int:
         raise SetupError("Allure results are many files; name a folder for them with --output")
     if output:
         _protect_records(output, form, arguments.baseline)
+    if _is_about_an_event(arguments, form):
+        from conformance.cli.events import report_event
+
+        return report_event(arguments.runs[0], form, output, arguments.follow)
     baseline = baseline_of(arguments)
     # Collect seldom. A log is many small objects that all stay in use, and looking through them took half the time.
     gc.set_threshold(100_000)
@@ -74,6 +85,28 @@ def main(arguments: Namespace) -> int:
     else:
         files.write_whole(output, _render(form, views, outcome), mode)
     return 0
+
+
+def _is_about_an_event(arguments: Namespace, form: str) -> bool:
+    """Other formats and options are about the log of an event's returned kits, if it has one."""
+    folder, *others = arguments.runs
+    is_plain = not (others or arguments.check or arguments.baseline or arguments.implementation)
+    if arguments.follow and not (is_plain and folder.is_dir()):
+        raise SetupError("--follow takes the folder of one event, and no option but --output")
+    # A folder that is followed can be empty until the first team joins.
+    if is_plain and (
+        (is_event(folder) and form in ("html", "markdown")) or (arguments.follow and not _has_log(folder))
+    ):
+        return True
+    if arguments.follow:
+        raise SetupError(f"{folder} is a run, and --follow is for the page of an event")
+    if event := next((each for each in arguments.runs if is_event(each) and not _has_log(each)), None):
+        raise SetupError(f"{event} is an event, whose report is HTML or Markdown, and of that folder alone")
+    return False
+
+
+def _has_log(folder: Path) -> bool:
+    return (folder / log.FILE_NAME).exists()
 
 
 def _protect_records(output: Path, form: str, baseline: Path | None) -> None:

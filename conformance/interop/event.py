@@ -1,17 +1,24 @@
-"""An event: its results, and the folder that keeps them."""
+"""An event, judged from its answers. A live run and a weekend differ only in when those were given."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
+from functools import partial
+from itertools import product
 from pathlib import Path
 
 from msgspec import Struct
+from msgspec.structs import replace
 
-from conformance.extensions.discovery import get_draft
+from conformance.drafts.proposals import proposal_of
 from conformance.interop import kit
-from conformance.interop.attendance import ANSWERS, Attendance, save_answers
-from conformance.interop.grid import Pairing, pairings
-from conformance.interop.participants import Participant
-from conformance.interop.relay import Leg, Relayed, relay
-from conformance.interop.writing import write
+from conformance.interop.attendance import Attendance
+from conformance.interop.causes import RoundChanges, changes_between
+from conformance.interop.cells import Pairing, SharedDocument
+from conformance.interop.exchanges import EXCHANGES
+from conformance.interop.folder import ANSWERS, file_name, is_shared, plain_file
+from conformance.interop.grid import Grids, Memory
+from conformance.interop.participants import Outage, Participant
+from conformance.interop.records import Presence, encode_records
+from conformance.interop.relay import Leg, Relayed, default_relay, relay
 from conformance.results import folder as output
 from conformance.results.log import Footer, Implementation, Run
 from conformance.results.view import View, views_of
@@ -22,7 +29,7 @@ from conformance.vectors.selection import Selection
 from conformance.vectors.sets import golden_set
 
 FORMAT = "vcon-conformance-interop"
-VERSION = 1
+VERSION = 2
 FILE_NAME = "interop.json"
 PAGE_NAME = "interop.md"
 _EVIDENCE = "written"
@@ -42,6 +49,14 @@ class Score(Struct, frozen=True):
     errors: int
 
 
+class TeamStanding(Struct, frozen=True):
+    name: str
+    presence: Presence
+    # The round of its newest answers, which is 0 if it has none, and how many earlier ones they replaced.
+    round: int
+    replaced: int
+
+
 class Event(Struct, frozen=True):
     format: str
     version: int
@@ -50,9 +65,14 @@ class Event(Struct, frozen=True):
     cells: list[Pairing]
     relay: list[Leg]
     scores: list[Score]
-    # In words: whose answers gave way to newer ones, and whose were not judged.
+    # In words: whose answers gave way to newer ones, and what was not judged.
     replaced: list[str]
     left_out: list[str]
+    round: int = 1
+    teams: list[TeamStanding] = []
+    documents: list[SharedDocument] = []
+    # Since the last round.
+    changes: RoundChanges | None = None
 
     @property
     def status(self) -> int:
@@ -62,43 +82,103 @@ class Event(Struct, frozen=True):
             return 1
         relayed = any(leg.state == "passed on" for leg in self.relay)
         scored = any(score.passed or score.failed for score in self.scores)
-        return 0 if relayed or scored or any(cell.tried for cell in self.cells) else 2
+        return 0 if relayed or scored or any(cell.is_scored for cell in self.cells) else 2
+
+    @property
+    def answering(self) -> list[str]:
+        return [each.name for each in self.teams if each.round]
 
 
-def hold(attendance: Attendance, relayed: Relayed, folder: Path, progress: Callable[[int], None]) -> Event:
-    """Judge the participants, and write all but the page into the folder."""
-    participants = list(attendance.participants.values())
-    legs, grid = list(relay(participants, relayed)), []
-    for pairing in pairings(participants):
-        grid.append(pairing)
-        progress(len(grid))
-    kits = _judge_kits([each for each in participants if each.claims.transport == kit.TRANSPORT])
-    for each in participants:
-        each.confirm()
-    left_out = [note for each in participants if each.claims.transport == kit.TRANSPORT for note in kit.unjudged(each)]
-    scores = [_score(view, "kit") for view in views_of([kits])]
+class _Told(Struct):
+    """What a stored event has that its answers cannot give again: a relay of the user's own, and others' logs."""
+
+    relay: list[Leg]
+    scores: list[Score]
+
+
+def ask_all(attendance: Attendance, ask: Callable[[Grids], None], memory: Memory) -> None:
+    """Do what calls the live teams, again without each one that goes down, and record what they have said."""
+    while True:
+        try:
+            ask(Grids(attendance.teams, attendance.organiser, memory))
+            for each in attendance.teams:
+                each.confirm()
+        except Outage as outage:
+            attendance.mark_unavailable(outage)
+        else:
+            attendance.close_round()
+            return
+
+
+def judged(
+    attendance: Attendance, relayed: Relayed, memory: Memory, looks_back: bool = True, legs: list[Leg] | None = None
+) -> Event:
+    """`legs` are those of a relay that has been run already."""
+    grids = Grids(attendance.teams, attendance.organiser, memory)
+    cells = grids.cells()
+    scores = [_score(view, "kit") for view in views_of([_judged_kits(attendance, memory)])]
     scores += (_score(view, "own log") for view in views_of(attendance.logs))
-    claims = [each.claims for each in participants]
-    event = Event(FORMAT, VERSION, bundled.VERSION, claims, grid, legs, scores, attendance.replaced, left_out)
-    output.clear(folder, NAMES)
-    save_answers(participants, folder)
-    if kits.implementations:
-        output.save(folder, kits)
-    files.write_whole(folder / FILE_NAME, stored.encode(event), relayed.mode)
-    for name, data in _evidence(event, attendance):
-        files.write_whole(folder / name, data)
+    event = Event(
+        FORMAT,
+        VERSION,
+        bundled.VERSION,
+        [each.claims for each in attendance.teams],
+        cells,
+        list(relay(attendance.teams, relayed)) if legs is None else legs,
+        scores,
+        attendance.replaced,
+        attendance.left_out,
+        max(attendance.round, 1),
+        [_standing(each) for each in attendance.participants.values() if each.name],
+        list(grids.documents(cells)),
+    )
+    if looks_back and (earlier := attendance.before()):
+        old = Grids(earlier.teams, earlier.organiser, memory).cells()
+        answering = [each.name for each in earlier.teams if _standing(each).round]
+        event = replace(event, changes=changes_between(old, cells, answering, event.answering))
     return event
 
 
-def _judge_kits(participants: Sequence[Participant]) -> Run:
+def reopened(folder: Path, memory: Memory, looks_back: bool = True) -> tuple[Event, Attendance]:
+    """The event in a folder, judged again from its answers."""
+    attendance = Attendance()
+    attendance.admit_event(folder)
+    event = judged(attendance, default_relay(), memory, looks_back)
+    if (folder / FILE_NAME).exists() and not is_shared(folder):
+        told = stored.load(plain_file(folder / FILE_NAME), _Told, FORMAT, VERSION)
+        event = replace(event, relay=told.relay, scores=told.scores)
+        attendance.mode &= files.narrowest_mode([folder / FILE_NAME])
+    return event, attendance
+
+
+def _standing(team: Participant) -> TeamStanding:
+    given = [each for each in team.history if each.presence == "present"]
+    if not given or team.presence == "dropped":
+        return TeamStanding(team.name, team.presence, 0, 0)
+    earlier = {task for each in given[:-1] for task in each.answers}
+    return TeamStanding(team.name, team.presence, given[-1].round, len(earlier.intersection(given[-1].answers)))
+
+
+def _judged_kits(attendance: Attendance, memory: Memory) -> Run:
+    """The golden vectors that the kits have answered, also of a proposed revision whose base they claim."""
+    proposals = [attendance.proposal] if attendance.proposal else []
     # The run is marked as a selection, since each participant chose which tasks to answer.
-    run = Plan(selection=Selection(operations=kit.KIT_OPERATIONS)).new_run()
-    for participant in participants:
-        driver = participant.driver(run)
-        for vectors in map(golden_set, participant.claims.drafts):
-            for operation in kit.KIT_OPERATIONS:
-                list(Task(driver, vectors, operation, participant.name).examine(list(vectors.vectors.values())))
+    plan = Plan(selection=Selection(operations=kit.KIT_OPERATIONS))
+
+    def judge(team: Participant) -> Run:
+        driver = team.driver(plan.new_run())
+        drafts = (*team.claims.drafts, *(each.name for each in proposals if each.claimed_as in team.claims.drafts))
+        for vectors, operation in product(map(golden_set, drafts), kit.KIT_OPERATIONS):
+            list(Task(driver, vectors, operation, team.name).examine(list(vectors.vectors.values())))
         driver.settle()
+        return driver.run
+
+    run = Run(replace(plan.new_run().header, proposals=tuple(filter(None, map(proposal_of, proposals)))))
+    for team in (each for each in attendance.teams if each.claims.transport == kit.TRANSPORT):
+        own = memory.recall(("kit", team.key), partial(judge, team))
+        run.implementations += own.implementations
+        run.inputs |= own.inputs
+        run.results += own.results
     run.add(Footer(len(run.results), 0))
     return run
 
@@ -109,16 +189,32 @@ def _score(view: View, basis: str) -> Score:
     return Score(view.claims.name, view.claims.version, basis, passed, failed, errors)
 
 
+def save_answers(attendance: Attendance, folder: Path) -> None:
+    output.clear(folder, NAMES)
+    files.write_whole(folder / ANSWERS, encode_records(attendance.records), attendance.mode)
+
+
+def save(event: Event, attendance: Attendance, folder: Path, memory: Memory, mode: int) -> None:
+    """Write all but the page into a folder of results."""
+    save_answers(attendance, folder)
+    if (kits := _judged_kits(attendance, memory)).implementations:
+        output.save(folder, kits)
+    files.write_whole(folder / FILE_NAME, stored.encode(event), mode)
+    for name, data in dict(_evidence(event, attendance)).items():
+        files.write_whole(folder / name, data, attendance.mode)
+
+
 def evidence_name(event: Event, cell: Pairing, task: str) -> str:
-    """Name the file by the writer's number, since its name is not to be trusted in a path."""
+    """Name the file by the writer's number, since neither its name nor that of its file is to be trusted in a path."""
     number = [each.name for each in event.participants].index(cell.writer) + 1
-    return f"{_EVIDENCE}/{number}-{cell.draft}-{task}.vcon"
+    is_golden = task in golden_set(cell.draft).vectors
+    return f"{_EVIDENCE}/{number}-{cell.draft}-{task if is_golden else file_name(task)}.vcon"
 
 
 def _evidence(event: Event, attendance: Attendance) -> Iterator[tuple[str, bytes]]:
+    names = {(each.writer, each.source, each.draft, each.task): each.name for each in event.documents}
     for cell in event.cells:
-        if cell.problems:
-            shown = {problem.tasks[0] for problem in cell.problems}
-            for vector, answer, _ in write(attendance.participants[cell.writer], get_draft(cell.draft), cell.exchange):
-                if vector.id in shown and answer.document is not None:
-                    yield evidence_name(event, cell, vector.id), answer.document
+        for task in (problem.tasks[0] for problem in cell.problems):
+            name = names[cell.writer, EXCHANGES[cell.exchange].source, cell.draft, task]
+            if (document := attendance.participants[cell.writer].answers[name].document) is not None:
+                yield evidence_name(event, cell, task), document

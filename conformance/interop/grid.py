@@ -1,192 +1,142 @@
-"""Every writer against every reader, with the blame for each failure."""
+"""Every writer against every reader."""
 
-from collections.abc import Iterator, Sequence
-from typing import Literal
+from collections.abc import Callable, Hashable, Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import product
+from typing import Any, TypeVar
 
-from msgspec import Struct
-from msgspec.structs import replace
-
-from conformance.documents.findings import Finding
 from conformance.drafts.draft import Draft
+from conformance.drafts.registry import labelled
+from conformance.extensions.discovery import get_draft, known_draft
+from conformance.interop import files_only
+from conformance.interop.cells import Pairing, SharedDocument
+from conformance.interop.exchanges import EXCHANGES, SOURCES
+from conformance.interop.pairing import Handover
 from conformance.interop.participants import Participant
-from conformance.interop.writing import EXCHANGES, Written, write
-from conformance.judge.checks.jose import VERDICT_ONLY
-from conformance.operations import GENERAL
-from conformance.results.gaps import Gap
-from conformance.results.view import views_of
+from conformance.interop.supplies import as_organiser
+from conformance.interop.writing import Written, handed_in, write, writes
+from conformance.results.log import Run
 from conformance.runner.plan import Plan
 from conformance.runner.task import Task
-from conformance.util import pointers
-from conformance.vectors.sets import VectorSet, golden_set, joined
+from conformance.vectors.sets import golden_set
 
-# neither: the writer departs from a SHOULD, and the reader does not allow for that.
-Blame = Literal["writer", "reader", "neither"]
-State = Literal["works", "fails", "no shared syntax", "not answered"]
-
-_WRITTEN = "written."
+_T = TypeVar("_T")
 
 
-class Failure(Struct, frozen=True):
-    blame: Blame
-    draft: str
-    section: str
-    pointer: str
-    message: str
-    # The tasks that show it. The first is the evidence.
-    tasks: tuple[str, ...]
-    # What the one that failed said.
-    answer: str = ""
+@dataclass
+class Memory:
+    """What has been judged, so that another round costs only the rows and columns of the teams that have changed."""
+
+    _known: dict[Hashable, Any] = field(default_factory=dict)
+    _older: dict[Hashable, Any] = field(default_factory=dict)
+
+    def recall(self, key: Hashable, make: Callable[[], _T]) -> _T:
+        if key not in self._known:
+            self._known[key] = self._older.pop(key) if key in self._older else make()
+        found: _T = self._known[key]
+        return found
+
+    def age(self) -> None:
+        """Forget what has not been used since this was last called."""
+        self._known, self._older = {}, self._known
 
 
-class Pairing(Struct, frozen=True):
-    """One cell of a grid: what one reader did with what one writer made."""
+@dataclass
+class Grids:
+    teams: Sequence[Participant]
+    organiser: Participant = field(default_factory=lambda: as_organiser({}))
+    memory: Memory = field(default_factory=Memory)
 
-    exchange: str
-    writer: str
-    reader: str
-    state: State
-    # The writer's.
-    draft: str = ""
-    passed: int = 0
-    tried: int = 0
-    problems: tuple[Failure, ...] = ()
-    # Of those that passed: the signature verified, and the reader did not hand back the payload.
-    verdict_only: int = 0
+    def cells(self, progress: Callable[[], object] = lambda: None) -> list[Pairing]:
+        cells = []
+        for source in SOURCES:
+            for writer in self.teams:
+                for reader in self.teams:
+                    cells += self._cells(source, writer, reader)
+                    progress()
+        cells += self._of_the_absent(cells)
+        order = {name: number for number, name in enumerate(each.name for each in self.teams)}
+        exchanges = list(EXCHANGES)
+        return sorted(cells, key=lambda it: (exchanges.index(it.exchange), order[it.writer], it.part, order[it.reader]))
 
+    def _cells(self, source: str, writer: Participant, reader: Participant) -> list[Pairing]:
+        def judge() -> list[Pairing]:
+            return [cell for each in self.handovers(source, writer, reader) for cell in each.judged(self._controls)]
 
-def pairings(participants: Sequence[Participant]) -> Iterator[Pairing]:
-    for exchange, readings in EXCHANGES.items():
-        readers = [each for each in participants if not set(readings).isdisjoint(each.claims.operations)]
-        for writer in participants:
-            if exchange in writer.claims.operations:
-                yield from (_cell(exchange, writer, reader) for reader in readers)
+        return self.memory.recall(("cells", source, writer.key, reader.key, self.organiser.key), judge)
 
+    def _of_the_absent(self, cells: list[Pairing]) -> Iterator[Pairing]:
+        """Nobody knows what a team offers that has never answered, so it has a row and a column in the first grid."""
+        first = next(iter(EXCHANGES))
+        absent = [each.name for each in self.teams if each.presence == "unavailable" and not each.answers]
+        rows = dict.fromkeys((each.writer, each.part) for each in cells if each.exchange == first)
+        readers = dict.fromkeys(each.reader for each in cells if each.exchange == first)
+        for writer, part in (*rows, *((name, "") for name in absent)) if rows else ():
+            for reader in (*readers, *absent) if writer in absent else absent:
+                yield Pairing(first, writer, reader, "unavailable", part=part)
 
-def _cell(exchange: str, writer: Participant, reader: Participant) -> Pairing:
-    # The reader's draft of the same name comes before another one with the same label.
-    pairs = [(own, other) for own in writer.drafts for other in reader.drafts if own.syntax == other.syntax]
-    if not pairs:
-        return Pairing(exchange, writer.name, reader.name, "no shared syntax")
-    for writer_draft, reader_draft in sorted(pairs, key=lambda pair: pair[0] is not pair[1]):
-        if written := write(writer, writer_draft, exchange):
-            return _judge(
-                Pairing(exchange, writer.name, reader.name, "works", writer_draft.name), written, reader, reader_draft
-            )
-    return Pairing(exchange, writer.name, reader.name, "not answered")
+    def write_ahead(self) -> None:
+        """Have the live teams write in each revision that they claim, for the readers who join later."""
+        for writer in (each for each in self.teams if each.live):
+            for draft, source in product(writer.drafts, SOURCES):
+                self.written(writer, draft, source)
 
+    def written(self, writer: Participant, draft: Draft, source: str) -> list[Written]:
+        key = "written", writer.key, draft.name, source, self.organiser.key
+        return self.memory.recall(key, lambda: write(writer, draft, source, self.organiser))
 
-def _judge(cell: Pairing, written: list[Written], reader: Participant, draft: Draft) -> Pairing:
-    made = {each.vector.id: each for each in written if each.answer.outcome == "ok"}
-    driver, vectors = reader.driver(Plan().new_run()), _as_set(draft, made)
-    said: dict[tuple[str, str], str] = {}
-    problems = [_unwritten(cell, each) for each in written if each.answer.outcome != "ok"]
-    read: set[str] = set()
-    unopened: set[str] = set()
-    for operation in EXCHANGES[cell.exchange]:
-        reading = Task(driver, joined([golden_set(draft.name), vectors]), operation, reader.name)
-        results = list(reading.examine(list(vectors.vectors.values())))
-        read.update(
-            result.vector.removeprefix(_WRITTEN) for result in results if result.outcome not in (None, "unsupported")
+    def _files(self, team: Participant, source: str) -> dict[Draft, list[Written]]:
+        """The files of one source, by the main revision of their label."""
+        key = "files", team.key, self.organiser.key
+        batches: dict[Draft, list[Written]] = {}
+        for own, each in self.memory.recall(key, lambda: list(handed_in(team, self.organiser))):
+            if own == source:
+                batches.setdefault(get_draft(labelled(each.draft.syntax)[0].name), []).append(each)
+        return batches
+
+    def handovers(self, source: str, writer: Participant, reader: Participant) -> Iterator[Handover]:
+        """What the reader gets from the writer: all of a team's files, or what it writes in the revision that fits."""
+        readings = {operation for each in EXCHANGES.values() if each.source == source for operation in each.readings}
+        if not reader.drafts or readings.isdisjoint(reader.claims.operations):
+            return
+        if writer.claims.transport == files_only.TRANSPORT:
+            batches = self._files(writer, source)
+            for draft, written in batches.items():
+                part = draft.syntax if len(batches) > 1 else ""
+                yield Handover(source, writer, reader, written, draft, *_meeting(source, draft, reader), part)
+        elif writes(writer, source):
+            meetings = [(draft, *_meeting(source, draft, reader)) for draft in writer.drafts]
+            # The reader's draft of the same name comes before another one with the same label.
+            meetings.sort(key=lambda each: (not each[2], each[0] is not each[1]))
+            draft, told, is_scored = next((it for it in meetings if self.written(writer, it[0], source)), meetings[0])
+            yield Handover(source, writer, reader, self.written(writer, draft, source), draft, told, is_scored)
+
+    def _controls(self, reader: Participant, draft: Draft, operation: str) -> Run:
+        def consult() -> Run:
+            driver = reader.driver(Plan().new_run())
+            Task(driver, golden_set(draft), operation, reader.name).consult(golden_set(draft))
+            driver.settle()
+            return driver.run
+
+        return self.memory.recall(("controls", reader.key, draft.name, operation), consult)
+
+    def documents(self, cells: Sequence[Pairing]) -> Iterator[SharedDocument]:
+        teams = {each.name: each for each in self.teams}
+        batches = dict.fromkeys(
+            (each.writer, EXCHANGES[each.exchange].source, each.draft) for each in cells if each.draft
         )
-        refusals = [result for result in results if result.outcome not in ("ok", None, "unsupported")]
-        for result in refusals:
-            said[operation, result.vector] = result.message
-            if errors := made[task := result.vector.removeprefix(_WRITTEN)].errors:
-                problems.append(_from_finding("writer", errors[0], task, result.message))
-        for result in (each for each in results if each.outcome == "ok" and operation not in GENERAL):
-            task = result.vector.removeprefix(_WRITTEN)
-            if any(fault.code == VERDICT_ONLY for fault in result.faults):
-                unopened.add(task)
-            # What a reader takes although it is no signed or encrypted vCon is no success of the format.
-            if error := next((each for each in made[task].errors if _is_about_form(each)), None):
-                problems.append(_from_finding("writer", error, task, "", "although the reader takes it"))
-        if operation in GENERAL and any(result.status == "failed" for result in refusals):
-            reading.consult(reading.vectors)
-            reading.diagnose(vectors.vectors.values())
-    driver.settle()
-    for gap in views_of([driver.run])[0].placed_gaps:
-        problems += _from_gap(
-            draft, gap, made, {name: words for (of, name), words in said.items() if of == gap.operation}
-        )
-    if not read:
-        return replace(cell, state="not answered")
-    failed = {task for problem in problems for task in problem.tasks}
-    tried = len(read | failed)
-    cell = replace(cell, passed=tried - len(failed), tried=tried, verdict_only=len(unopened - failed))
-    return replace(cell, state="fails" if failed else "works", problems=_folded(problems))
+        for name, source, draft in batches:
+            if (writer := teams[name]).claims.transport == files_only.TRANSPORT:
+                written = self._files(writer, source)[get_draft(draft)]
+            else:
+                written = self.written(writer, get_draft(draft), source)
+            yield from (SharedDocument(name, source, draft, it.task.id, it.task.summary, it.name) for it in written)
 
 
-def _as_set(draft: Draft, made: dict[str, Written]) -> VectorSet:
-    vectors = {
-        _WRITTEN + task: replace(
-            each.vector,
-            id=_WRITTEN + task,
-            twin=_WRITTEN + each.vector.twin if each.vector.twin in made else None,
-            # A reader is free to refuse an invalid document, and is then not the one at fault.
-            expect="either" if each.errors else "accept",
-            severity="error",
-        )
-        for task, each in made.items()
-    }
-    return VectorSet(draft, vectors, {_WRITTEN + task: each.answer.document or b"" for task, each in made.items()})
-
-
-def _unwritten(cell: Pairing, written: Written) -> Failure:
-    vector = written.vector
-    message = f"writes nothing for this task: {vector.summary}"
-    return Failure(
-        "writer",
-        cell.draft,
-        vector.section,
-        pointers.generalise(vector.pointer),
-        message,
-        (vector.id,),
-        written.answer.message,
-    )
-
-
-def _from_finding(
-    blame: Blame, finding: Finding, task: str, answer: str, effect: str = "and does not get through"
-) -> Failure:
-    message = f"the output breaks {finding.rule} {effect}"
-    return Failure(
-        blame, finding.draft, finding.section, pointers.generalise(finding.pointer), message, (task,), answer
-    )
-
-
-def _from_gap(draft: Draft, gap: Gap, made: dict[str, Written], said: dict[str, str]) -> Iterator[Failure]:
-    for name in gap.vectors:
-        task = name.removeprefix(_WRITTEN)
-        if task not in made or (made[task].errors and name in said):
-            continue
-        # The judge only warns of what happens to an invalid document, but a reader that takes one should not damage it.
-        is_damage = gap.kind in ("data-lost", "data-changed") and draft.locate(gap.pointer).parameter
-        if gap.severity != "error" and not is_damage:
-            continue
-        doubts = (each for each in made[task].findings if _bears_on(gap, each))
-        if doubt := next(doubts, None):
-            yield _from_finding("writer" if doubt.severity == "error" else "neither", doubt, task, said.get(name, ""))
-        else:
-            yield Failure("reader", gap.draft, gap.section, gap.pointer, gap.message, (task,), said.get(name, ""))
-
-
-def _is_about_form(finding: Finding) -> bool:
-    return finding.rule.startswith(("jws.", "jwe.", "form."))
-
-
-def _bears_on(gap: Gap, finding: Finding) -> bool:
-    """Whether something that the writer did wrong is what the reader failed on."""
-    if gap.operation not in GENERAL:
-        return gap.kind == "rejects-valid" and _is_about_form(finding)
-    places = gap.pointer, pointers.generalise(finding.pointer)
-    is_there = all(places) and (pointers.contains(*places) or pointers.contains(*reversed(places)))
-    return is_there and (finding.severity == "error" or gap.kind == "rejects-valid")
-
-
-def _folded(problems: list[Failure]) -> tuple[Failure, ...]:
-    folded: dict[tuple[str, ...], Failure] = {}
-    for problem in problems:
-        key = problem.blame, problem.section, problem.pointer, problem.message
-        first = folded.get(key, problem)
-        folded[key] = replace(first, tasks=tuple(dict.fromkeys(first.tasks + problem.tasks)))
-    return tuple(sorted(folded.values(), key=lambda problem: -len(problem.tasks)))
+def _meeting(source: str, draft: Draft, reader: Participant) -> tuple[Draft, bool]:
+    """The revision that the reader is told for documents of this one, and whether it is bound to take them."""
+    kin = sorted((each for each in reader.drafts if each.syntax == draft.syntax), key=lambda each: each is not draft)
+    target = known_draft(reader.claims.migrates_on_load or "")
+    # One that upgrades a document as it loads it cannot hand back the same. It can still open a form.
+    is_upgraded = target is not None and draft.is_older_than(target) and source not in ("sign", "encrypt")
+    return (kin or reader.drafts)[0], bool(kin) and not is_upgraded

@@ -5,19 +5,24 @@ import re
 import tomllib
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, cast
 
 import msgspec
+from msgspec.structs import replace
 
 from conformance.drafts.registry import revision_names
 from conformance.extensions.discovery import get_draft
+from conformance.interop.exchanges import READINGS, SOURCES
+from conformance.interop.folder import LITTER, plain_file
+from conformance.interop.grid import Grids
 from conformance.interop.participants import Participant, task_name
-from conformance.interop.writing import EXCHANGES, write
+from conformance.interop.publishing import Scrubber
+from conformance.interop.writing import writing_tasks
 from conformance.judge.grading import is_scored
 from conformance.operations import KEY_ARGUMENTS, OPERATIONS
 from conformance.results.log import Implementation
 from conformance.runner.calls import requests_for
-from conformance.transports.interface import Answer, Request
+from conformance.transports.interface import Answer, Outcome, Request
 from conformance.transports.redaction import as_message
 from conformance.util import limits, stored
 from conformance.util.errors import SetupError
@@ -30,18 +35,20 @@ VERSION = 1
 PARTICIPANT_FILE = "participant.toml"
 TRANSPORT = "files"
 KIT_OPERATIONS = tuple(name for name, operation in OPERATIONS.items() if not operation.needs_server)
-_ANSWER = re.compile(r"([a-z]+-[0-9a-f]{16})\.(ok|refused|crash)", re.IGNORECASE)
-# What file managers, archivers and editors leave behind.
-_LITTER = re.compile(r"\..*|(eh)?thumbs\.db|desktop\.ini|__macosx|@eadir|icon\r|.*(~|zone\.identifier)", re.IGNORECASE)
+_ANSWER = re.compile(r"([a-z]+-[0-9a-f]{16})\.(ok|refused|crash|unsupported)", re.IGNORECASE)
 _TOTAL_BYTES = 512 * limits.MIB
 _FORM = """\
 # Fill this in, write one file in answers/ for each task that you take on, and send both back.
 name = ""
 version = ""
-drafts = {drafts}
+drafts = ["{draft}"]
 # Add "signed", "encrypted" and "gzip" if validate and roundtrip take them.
 forms = ["unsigned"]
 """
+
+_LATER_FORM = "# Replace this file with the one that you sent in the first round.\n"
+# By name, each task with the teams that it is for. It is for anyone if there are none.
+KitTasks = dict[str, tuple[Request, list[str]]]
 
 
 class _Form(msgspec.Struct, forbid_unknown_fields=True):
@@ -51,39 +58,59 @@ class _Form(msgspec.Struct, forbid_unknown_fields=True):
     forms: list[str] = []
 
 
-def export_kit(folder: Path, drafts: Sequence[str], writers: Sequence[Participant]) -> int:
-    """Write the golden tasks, and those of reading what the writers made. Returns how many there are."""
-    requests = {task_name(request): request for draft in drafts for request in _requests(draft, writers)}
-    files = {f"tasks/{name}": request.document for name, request in requests.items()}
-    tasks = [
+def kit_tasks(draft: str, grids: Grids) -> KitTasks:
+    """For a first round, the golden tasks and those of the event. For kits that have come back, only what they lack."""
+    returned = [each for each in grids.teams if each.claims.transport == TRANSPORT]
+    claimed, forms = (get_draft(draft).claimed_as,), ("unsigned", "signed", "encrypted")
+    newcomer = Participant(Implementation("", "", "", TRANSPORT, "", claimed, forms, (), KIT_OPERATIONS, {}))
+    tasks: KitTasks = {} if returned else {task_name(each): (each, []) for each in _golden_tasks(draft)}
+    for team in returned or [newcomer]:
+        for request in _event_tasks(team, grids):
+            if (name := task_name(request)) not in team.answers:
+                _, names = tasks.setdefault(name, (request, []))
+                names += [team.name] if returned and team.name not in names else []
+    return tasks
+
+
+def _event_tasks(team: Participant, grids: Grids) -> Iterator[Request]:
+    """What the organiser has supplied, and the reading of what the teams have written."""
+    if set(READINGS).isdisjoint(team.claims.operations):
+        # It may have had nothing to read so far.
+        team = Participant(replace(team.claims, operations=(*team.claims.operations, *READINGS)), team.answers)
+    for source in SOURCES:
+        for draft in team.drafts:
+            tasks = writing_tasks(team, draft, source, grids.organiser)
+            yield from (each.request for each in tasks if each.vectors is None)
+        for handover in (each for writer in grids.teams for each in grids.handovers(source, writer, team)):
+            yield from (each.request for each in handover.readings.values())
+
+
+def write_kit(folder: Path, draft: str, tasks: KitTasks) -> int:
+    files = {f"tasks/{name}": request.document for name, (request, _) in tasks.items()}
+    listed = [
         {
             "task": name,
             "operation": request.operation,
             "input": f"tasks/{name}",
             "arguments": _arguments(request, files),
         }
-        for name, request in sorted(requests.items())
+        | ({"for": names} if names else {})
+        for name, (request, names) in sorted(tasks.items())
     ]
-    listing = msgspec.json.encode({"format": FORMAT, "version": VERSION, "tasks": tasks})
-    form = _FORM.format(drafts=msgspec.json.encode(list(drafts)).decode())
+    listing = stored.encode({"format": FORMAT, "version": VERSION, "tasks": listed})
     readme = Path(__file__).with_name("kit_readme.md").read_bytes()
-    texts = {"tasks.json": msgspec.json.format(listing), "README.md": readme, PARTICIPANT_FILE: form.encode()}
+    is_later = not tasks or any(names for _, names in tasks.values())
+    form = _LATER_FORM if is_later else _FORM.format(draft=get_draft(draft).claimed_as)
+    texts = {"tasks.json": listing, "README.md": readme, PARTICIPANT_FILE: form.encode()}
     write_new_files(folder, files | texts)
     (folder / "answers").mkdir(exist_ok=True)
-    return len(tasks)
+    return len(listed)
 
 
-def _requests(draft_name: str, writers: Sequence[Participant]) -> Iterator[Request]:
-    vectors = golden_set(draft_name)
+def _golden_tasks(draft: str) -> Iterator[Request]:
+    vectors = golden_set(draft)
     for operation in KIT_OPERATIONS:
         yield from _golden_requests(vectors, operation, vectors.vectors.values())
-    for writer in writers:
-        for exchange in EXCHANGES.keys() & set(writer.claims.operations):
-            drafts = (draft for draft in writer.drafts if draft.syntax == vectors.draft.syntax)
-            for vector, answer, _ in (written for draft in drafts for written in write(writer, draft, exchange)):
-                for operation in vector.operations if answer.outcome == "ok" else ():
-                    with requests_for(operation, draft_name) as make_request:
-                        yield make_request(vector, answer.document or b"")
 
 
 def _in_any_layout(drafts: Sequence[str]) -> Iterator[Request]:
@@ -124,14 +151,14 @@ def read_returned_kit(folder: Path) -> Participant:
     if not form.drafts:
         raise SetupError(f'fill in the drafts in {path}, as in drafts = ["{get_draft().name}"]')
     answers = dict(_answers(folder / "answers"))
-    offered = {task.partition("-")[0] for task in answers}
+    offered = {task.partition("-")[0] for task, answer in answers.items() if answer.outcome != "unsupported"}
     operations = tuple(operation for operation in KIT_OPERATIONS if operation in offered)
     if not operations:
         raise SetupError(f"{folder / 'answers'} holds no answer; each is a file such as TASK.ok")
     drafts = tuple(get_draft(draft).name for draft in form.drafts)
     forms = tuple(form.forms) or ("unsigned",)
-    claims = Implementation(form.name, form.version, str(folder), TRANSPORT, "", drafts, forms, (), operations, {})
-    return Participant(claims, answers, source=str(folder))
+    claims = Implementation(form.name, form.version, form.name, TRANSPORT, "", drafts, forms, (), operations, {})
+    return Participant(claims, answers, source=folder.resolve().name)
 
 
 def unjudged(participant: Participant) -> Iterator[str]:
@@ -140,7 +167,7 @@ def unjudged(participant: Participant) -> Iterator[str]:
     if unused:
         unused -= set(map(task_name, _in_any_layout(participant.claims.drafts)))
     for draft in (each for each in revision_names() if each not in participant.claims.drafts) if unused else ():
-        if count := len(unused.intersection(map(task_name, _requests(draft, ())))):
+        if count := len(unused.intersection(map(task_name, _golden_tasks(draft)))):
             claimed, answers = participant.claims.drafts, counted(count, "answer")
             raise SetupError(
                 f"{name} claims {', '.join(claimed)}, but gave {answers} to the kit for {draft}. Send it one that is"
@@ -148,8 +175,8 @@ def unjudged(participant: Participant) -> Iterator[str]:
             )
     if unused:
         yield (
-            f"{name}: {counted(len(unused), 'answer')} not judged. They are to forms that it does not claim, to what"
-            " a writer made who is not here, or to tasks of another release."
+            f"{name}: {counted(len(unused), 'answer')} not judged. They are to forms that it does not claim, to a"
+            " document that has been replaced or whose writer is not here, or to tasks of another release."
         )
 
 
@@ -157,10 +184,10 @@ def _answers(folder: Path) -> Iterator[tuple[str, Answer]]:
     if folder.is_symlink() or not folder.is_dir():
         raise SetupError(f"{folder} is not a folder")
     seen: set[str] = set()
-    size = 0
-    for name in sorted(name for name in os.listdir(folder) if not _LITTER.fullmatch(name)):
+    size, scrub = 0, Scrubber(folder.resolve().parent)
+    for name in sorted(name for name in os.listdir(folder) if not LITTER.fullmatch(name)):
         if not (parts := _ANSWER.fullmatch(name)):
-            raise SetupError(f"{folder / name} is not named as an answer: TASK.ok, TASK.refused or TASK.crash")
+            raise SetupError(f"{folder / name} is not named as an answer: TASK.ok, .refused, .crash or .unsupported")
         task, ending = parts[1].lower(), parts[2].lower()
         if task in seen:
             raise SetupError(f"{folder} has two answers to {task}")
@@ -168,14 +195,9 @@ def _answers(folder: Path) -> Iterator[tuple[str, Answer]]:
         size += len(data := _read_plain_file(folder / name))
         if size > _TOTAL_BYTES:
             raise SetupError(f"{folder} holds more than the limit of {_TOTAL_BYTES // limits.MIB} MiB")
-        failure = Answer("refused" if ending == "refused" else "crash", message=as_message(data[:10_000]))
+        failure = Answer(cast(Outcome, ending), message=scrub(as_message(data[:10_000])))
         yield task, Answer("ok", data) if ending == "ok" else failure
 
 
 def _read_plain_file(path: Path) -> bytes:
-    # A link would put one of the organiser's own files into the published results.
-    if path.is_symlink() or not path.is_file():
-        raise SetupError(f"{path} is not a plain file")
-    if path.stat().st_size > limits.ADAPTER_OUTPUT_BYTES:
-        raise SetupError(f"{path}: {limits.FLOODED}")
-    return stored.read_bytes(path)
+    return stored.read_bytes(plain_file(path, limits.ADAPTER_OUTPUT_BYTES))

@@ -5,15 +5,20 @@ from typing import Literal, NamedTuple
 
 from msgspec import Struct
 
+from conformance.drafts import DEFAULT_DRAFT
+from conformance.drafts.draft import Draft
 from conformance.drafts.model import Severity
+from conformance.drafts.proposals import proposed
 from conformance.interop.participants import UNANSWERED, Participant
 from conformance.judge.faults import Difference, Fault, FaultKind
 from conformance.judge.output import carried_faults, open_output
 from conformance.results.privacy import HIDDEN, withheld_fault
+from conformance.runner.calls import draft_arguments
 from conformance.transports.interface import Request
 from conformance.util.errors import SetupError
 from conformance.util.files import ANYONE
 from conformance.validator.document import Validator
+from conformance.vectors.sets import golden_set
 
 
 class Relayed(NamedTuple):
@@ -24,6 +29,18 @@ class Relayed(NamedTuple):
     is_own: bool = False
     shows_values: bool = True
     mode: int = ANYONE
+    # The proposed revision that it is in. It then goes to those who claim the base of that.
+    proposal: Draft | None = None
+
+
+def default_relay(draft: str = DEFAULT_DRAFT) -> Relayed:
+    vectors = golden_set(draft)
+    valid = [name for name, each in vectors.vectors.items() if each.expect == "accept" and each.forms == ("unsigned",)]
+    # A file of changes has vectors only for what it changes.
+    whole = [name for name in valid if name.startswith("conversation.")] or valid
+    if not whole:
+        raise SetupError(f"{draft} has no valid vector for the relay; give a vCon with --relay")
+    return Relayed(max((vectors.data[name] for name in whole), key=len), proposal=proposed(draft))
 
 
 class RelayFault(Struct, frozen=True, omit_defaults=True):
@@ -55,19 +72,24 @@ def relay(participants: Sequence[Participant], relayed: Relayed) -> Iterator[Leg
     report = Validator().validate(document)
     if report.form != "unsigned":
         raise SetupError("the relay needs an unsigned vCon")
-    validator = Validator(next(iter(report.valid_under), report.draft))
+    validator = Validator(relayed.proposal or next(iter(report.valid_under), report.draft))
     for participant in participants:
         if "roundtrip" not in participant.claims.operations:
             continue
         draft = next((each for each in participant.drafts if each.syntax == validator.draft.syntax), None)
+        if relayed.proposal:
+            draft = relayed.proposal if relayed.proposal.claimed_as in participant.claims.drafts else None
         if draft is None:
             yield Leg(participant.name, "no shared syntax")
             continue
-        call = participant.live.call if relayed.is_own and participant.live else participant.call
-        answer = call(Request("roundtrip", document, {"draft": draft.name}))
+        call = participant.call_unrecorded if relayed.is_own else participant.call
+        if not relayed.is_own:
+            # In a later round the one before it may make something else, and this answer then stands in.
+            participant.call(Request("roundtrip", original, draft_arguments(draft.name)))
+        answer = call(Request("roundtrip", document, draft_arguments(draft.name)))
         # Recorded answers cannot cover what an earlier participant has only just made.
         if aside := answer is UNANSWERED and document != original:
-            answer = participant.call(Request("roundtrip", original, {"draft": draft.name}))
+            answer = participant.call(Request("roundtrip", original, draft_arguments(draft.name)))
         if answer is UNANSWERED:
             yield Leg(participant.name, "not answered", (), "its recorded answers have none for the relay's vCon")
         elif answer.outcome != "ok":

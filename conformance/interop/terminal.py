@@ -1,46 +1,67 @@
 """An event, for reading in a terminal."""
 
-from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator, Sequence
 from pathlib import Path
 
 from conformance.interop import pages
+from conformance.interop.causes import RoundChanges, to_do
+from conformance.interop.cells import Pairing
 from conformance.interop.event import FILE_NAME, PAGE_NAME, Event, evidence_name
-from conformance.interop.grid import Failure, Pairing
+from conformance.interop.pages import ShownGrid
 from conformance.reports.style import MOST_LINES, Cell, Style, Verbosity, columns, fitting
 from conformance.util.text import counted, printable
 
 _COLOURS = {"works": "good", "fails": "error"}
+_LEGEND = "tasks that got through, from each writer to each reader"
 
 
-def render(event: Event, folder: Path, style: Style, verbosity: Verbosity = "short") -> list[str]:
-    """The grids come first, and the verdict last."""
+def render(
+    event: Event,
+    folder: Path | None,
+    style: Style,
+    verbosity: Verbosity = "short",
+    own: Collection[str] = (),
+    told: Sequence[str] = (),
+) -> list[str]:
+    """The grids come first, and the verdict last. The causes of the teams in `own` lead, and `told` is never cut."""
     verdict = style.fit(pages.verdict(event), "error" if event.status else "good")
     if verbosity == "quiet":
         return [verdict]
-    results = f"Results: {folder / FILE_NAME}"
+    results = [f"Results: {folder / FILE_NAME}"] if folder else []
     if verbosity == "verbose":
-        return [*_everything(event, folder, style), style(results), verdict]
+        return [*_everything(event, folder, style), *map(style, (*told, *results)), verdict]
+    elsewhere = f", and {PAGE_NAME} beside the results has it too" if folder else ""
     ending = [
-        *style.wrap(f"--verbose prints everything, and {PAGE_NAME} beside the results has it too.", "dim"),
-        style.fit(results if style.fits(results) else f"Results: …/{folder.name}/{FILE_NAME}"),
+        *style.wrap(f"--verbose prints everything{elsewhere}.", "dim"),
+        *(line for each in told for line in style.wrap(each, indent=2, most=3)),
+        *(style.fit(it if style.fits(it) else f"Results: …/{folder.name}/{FILE_NAME}") for it in results if folder),
         verdict,
     ]
-    return [*fitting(lambda count: _short(event, count, style), style, MOST_LINES - len(ending)), *ending]
+    return [*fitting(lambda count: _short(event, count, style, own), style, MOST_LINES - len(ending)), *ending]
 
 
-def _everything(event: Event, folder: Path, style: Style) -> Iterator[str]:
-    for title, readers, rows in pages.grids(event):
-        yield style(f"{title}: tasks that got through, from each writer to each reader", "bold")
-        yield from (*style.table("<" * (len(readers) + 1), _cells(readers, rows)), "")
+def render_changes(changes: RoundChanges, style: Style) -> list[str]:
+    lines = [style(words, colour) for words, colour in pages.change_lines(changes)] or ["Nothing has changed."]
+    return [*lines, style("There are regressions.", "error") if changes.regressed else style("No regression.", "good")]
+
+
+def _everything(event: Event, folder: Path | None, style: Style) -> Iterator[str]:
+    for grid in pages.grids(event):
+        yield style(f"{grid.title}: {_LEGEND}", "bold")
+        yield from (*style.table("<" * (len(grid.readers) + 1), _cells(grid.readers, grid.rows)), "")
     for cell in (cell for cell in event.cells if cell.problems):
-        yield style(f"{cell.writer} to {cell.reader}, {pages.TITLES[cell.exchange].lower()}", "bold")
+        yield style(pages.place_words(cell.place) + ("" if cell.is_scored else " (not scored)"), "bold")
         for problem in cell.problems:
             yield style(f"  {problem.draft} §{problem.section} {problem.pointer}: {problem.message}")
-            path = folder / evidence_name(event, cell, problem.tasks[0])
-            tasks = counted(len(problem.tasks), "task") + (f", as in {path}" if path.exists() else "")
+            yield from [style(f"    {cell.speaker_of(problem)} says: {problem.answer}")] * bool(problem.answer)
+            path = folder and folder / evidence_name(event, cell, problem.tasks[0])
+            example = path if path and path.exists() else problem.tasks[0]
+            tasks = f"{counted(len(problem.tasks), 'task')}, as in {example}"
             yield style(f"    at fault: {pages.blamed(cell, problem)}; {tasks}", "dim")
         yield ""
+    if event.changes:
+        yield style(f"Round {event.round}, since the last one", "bold")
+        yield from (*(style(f"  {words}", colour) for words, colour in pages.change_lines(event.changes)), "")
     if event.relay:
         yield style("Relay: one vCon through each in turn", "bold")
         yield from (style(f"  {leg.participant}: {line}") for leg in event.relay for line in pages.effects(leg))
@@ -49,16 +70,20 @@ def _everything(event: Event, folder: Path, style: Style) -> Iterator[str]:
     yield from map(style, pages.notes(event))
 
 
-def _short(event: Event, count: int, style: Style) -> Iterator[str]:
-    for title, readers, rows in pages.grids(event):
-        yield style.fit(f"{title}: tasks that got through, from each writer to each reader", "bold")
-        yield from (*_short_grid(readers, rows, style), "")
-    if causes := _causes(event):
-        left_out = f"; {len(causes) - count:,} not shown" if len(causes) > count else ""
-        yield style.fit(f"Why tasks do not get through ({counted(len(causes), 'cause')}{left_out})", "bold")
-        for words, tasks in causes[:count]:
-            yield from style.wrap(f"  {words}", indent=4, most=2, tail=counted(tasks, "task"))
-        yield ""
+def _short(event: Event, count: int, style: Style, own: Collection[str]) -> Iterator[str]:
+    grids = list(pages.grids(event))
+    whole = 1 + count // 2 if len(event.participants) > 3 else len(grids)
+    for number, grid in enumerate(grids[:whole]):
+        yield style.fit(grid.title if number else f"{grid.title}: {_LEGEND}", "bold")
+        yield from (*_short_grid(grid, style), "")
+    for grid in grids[whole:]:
+        scored = [cell.state == "works" for cell in grid.cells if cell.is_scored]
+        yield style.fit(f"{grid.title}: all got through in {sum(scored)} of {counted(len(scored), 'pairing')}")
+    yield from [""] * bool(grids[whole:])
+    yield from _short_causes(event, count, style, own)
+    if event.changes and (changes := list(pages.change_lines(event.changes))):
+        yield style.fit(f"Round {event.round}, since the last one ({_part(len(changes), count, 'change')})", "bold")
+        yield from (*(style.fit(f"  {words}", colour) for words, colour in changes[:count]), "")
     if event.relay:
         yield style.fit("Relay: one vCon through each in turn", "bold")
         for leg in event.relay:
@@ -72,56 +97,56 @@ def _short(event: Event, count: int, style: Style) -> Iterator[str]:
     yield from (line for note in pages.notes(event) for line in style.wrap(note, indent=2, most=3))
 
 
+def _part(total: int, shown: int, noun: str) -> str:
+    return counted(total, noun) + (f"; {total - shown:,} not shown" if total > shown else "")
+
+
+def _short_causes(event: Event, count: int, style: Style, own: Collection[str]) -> Iterator[str]:
+    if causes := sorted(to_do(event.cells), key=lambda each: each.team not in own):
+        yield style.fit(f"Why tasks do not get through ({_part(len(causes), count, 'cause')})", "bold")
+        for each in causes[:count]:
+            yield from style.wrap(f"  {pages.entry_words(each)}", indent=4, most=2, tail=counted(each.tasks, "task"))
+            if each.answer:
+                yield style.fit(f"    {pages.said(each)}", "dim")
+        yield ""
+
+
 def _cells(readers: list[str], rows: dict[str, list[Pairing]]) -> list[list[Cell]]:
+    def colour(cell: Pairing) -> str:
+        return "warning" if cell.waiting and cell.state == "works" else _COLOURS.get(cell.state, "dim")
+
     return [
         [(name, "") for name in ("", *readers)],
-        *(
-            [(name, ""), *((pages.tally(cell), _COLOURS.get(cell.state, "dim")) for cell in row)]
-            for name, row in rows.items()
-        ),
+        *([(name, ""), *((pages.tally(cell), colour(cell)) for cell in row)] for name, row in rows.items()),
     ]
 
 
-def _short_grid(readers: list[str], rows: dict[str, list[Pairing]], style: Style) -> Iterator[str]:
+def _short_grid(grid: ShownGrid, style: Style) -> Iterator[str]:
     """A grid that is too wide numbers its readers, and one that is still too wide is shown in parts."""
 
     def fits(cells: list[list[Cell]]) -> bool:
         widths = (max(columns(printable(text)) for text, _ in column) for column in zip(*cells, strict=True))
         return sum(each + 2 for each in widths) <= style.width
 
-    if fits(cells := _cells(readers, rows)):
+    if fits(cells := _cells(grid.readers, grid.rows)):
         yield from style.table("<" * len(cells[0]), cells)
         return
-    numbers = [str(number) for number in range(1, len(readers) + 1)]
-    cells = _cells(numbers, rows)
-    for line, row in zip(cells[1:], rows.values(), strict=True):
+    numbers = [str(number) for number in range(1, len(grid.readers) + 1)]
+    cells = _cells(numbers, grid.rows)
+    for line, row in zip(cells[1:], grid.rows.values(), strict=True):
         line[1:] = [(_mark(cell), colour) for cell, (_, colour) in zip(row, line[1:], strict=True)]
     while cells[0][1:]:
         end = next((end for end in range(len(cells[0]), 2, -1) if fits([line[:end] for line in cells])), 2)
         yield from style.table("<".ljust(end, ">"), [line[:end] for line in cells], fit=True)
         cells = [[line[0], *line[end:]] for line in cells]
-    legend = [", ".join(map("=".join, zip(numbers, readers, strict=True)))]
-    legend += ["- no shared syntax or no answer"] * any(not cell.tried for row in rows.values() for cell in row)
-    legend += ["* verified, not always opened"] * any(cell.verdict_only for row in rows.values() for cell in row)
+    legend = [", ".join(map("=".join, zip(numbers, grid.readers, strict=True)))]
+    legend += ["- no answer"] * any(not cell.tried for cell in grid.cells)
+    legend += ["* not all were opened, unaltered or answered"] * any(_mark(it).endswith("*") for it in grid.cells)
     yield from style.wrap(f"  {'; '.join(legend)}", "dim", indent=2)
 
 
 def _mark(cell: Pairing) -> str:
-    return f"{cell.passed}/{cell.tried}{'*' * bool(cell.verdict_only)}" if cell.tried else "-"
-
-
-def _causes(event: Event) -> list[tuple[str, int]]:
-    """Each failure once, however many pairings show it, with the tasks that it stops in all of them. Most first."""
-    tasks: dict[str, int] = defaultdict(int)
-    for cell in event.cells:
-        for problem in cell.problems:
-            tasks[f"{_culprit(cell, problem)} §{problem.section}: {problem.message}"] += len(problem.tasks)
-    return sorted(tasks.items(), key=lambda each: -each[1])
-
-
-def _culprit(cell: Pairing, problem: Failure) -> str:
-    blamed = pages.blamed(cell, problem)
-    return f"{cell.writer} to {cell.reader} ({blamed})" if problem.blame == "neither" else blamed
+    return pages.count_of(cell) + "*" * bool(pages.remarks(cell)) if cell.tried else "-"
 
 
 def _scores(event: Event, style: Style, fit: bool) -> Iterator[str]:

@@ -8,8 +8,9 @@ from pathlib import Path
 import pytest
 
 from conformance.interop.attendance import Attendance
-from conformance.interop.grid import pairings
-from conformance.interop.kit import export_kit, read_returned_kit
+from conformance.interop.causes import to_do
+from conformance.interop.grid import Grids
+from conformance.interop.kit import kit_tasks, read_returned_kit, write_kit
 from conformance.interop.participants import Participant
 from conformance.interop.relay import Relayed, relay
 from conformance.results.log import Implementation
@@ -27,6 +28,10 @@ def participant(name, drafts=("core-04",), **operations):
     return Participant(claims, {}, Miniature(operations))
 
 
+def pairings(teams):
+    return Grids(teams).cells()
+
+
 def builder(change):
     def build(scenario, **arguments):
         document = json.loads(call(reference.build, scenario, arguments))
@@ -37,7 +42,7 @@ def builder(change):
 
 
 def outcome(writer, reading):
-    (cell,) = pairings([participant("w", **writer), participant("r", **reading)])
+    cell = pairings([participant("w", **writer), participant("r", **reading)])[0]
     return cell.state, [(problem.blame, problem.section, problem.pointer) for problem in cell.problems]
 
 
@@ -101,8 +106,96 @@ def test_an_invalid_form_is_no_success_although_its_writer_reads_it():
     assert (cell.passed, [(each.blame, each.section) for each in cell.problems]) == (0, [("writer", "5.2.1")])
 
 
-def test_a_pair_without_a_shared_syntax_is_nobodys_fault():
-    assert outcome(GOOD, {"drafts": ("0.0.2",), "roundtrip": reader(id)}) == ("no shared syntax", [])
+def test_a_refused_signature_is_told_in_the_verifiers_words():
+    def verify(_):
+        raise ValueError("bad padding")
+
+    (cell,) = pairings([participant("w", sign=reference.sign), participant("r", verify=verify)])
+    told = {(each.blame, each.message.startswith("the signature fails"), each.answer) for each in cell.problems}
+    assert (told, cell.verdict_only) == ({("reader", True, "bad padding")}, 0)
+
+
+def test_a_pair_without_a_shared_syntax_is_tried_in_the_readers_revision_and_is_nobodys_fault():
+    told = set()
+
+    def roundtrip(data, draft):
+        told.add(draft)
+        return reader(lambda vcon: (refuse_busy(vcon), vcon.pop("subject", None)))(data)
+
+    def validate(_):
+        raise ValueError("that is not my label")
+
+    (cell,) = pairings([participant("w", **GOOD), participant("r", ("0.0.2",), roundtrip=roundtrip, validate=validate)])
+    assert (cell.state, cell.tried - cell.passed, told) == ("no shared syntax", 1, {"0.0.2"})
+    assert cell.altered == len(cell.problems[0].tasks) > 1 and {each.blame for each in cell.problems} == {"neither"}
+    assert to_do([cell]) == []
+
+
+def test_what_only_the_readers_revision_forbids_is_nobodys_fault():
+    writer = participant("w", build=reference.build)
+    (cell,) = pairings([writer, participant("r", ("core-02",), validate=reference.validate)])
+    assert cell.state == "fails" and {each.blame for each in cell.problems} == {"neither"}
+
+
+def an_hour_late(document, draft, question, at, name, content):
+    answer = reference.read(document, draft, question, at, name, content)
+    return json.dumps(json.loads(answer) + 3600) if question == "instant" else answer
+
+
+def append_and_forget(document, **arguments):
+    return reader(lambda vcon: vcon.pop("subject", None))(call(reference.append, document, arguments))
+
+
+def without_names(document):
+    for party in document.get("parties", ()):
+        party.pop("name", None)
+
+
+def keeps_all(document):
+    return document
+
+
+@pytest.mark.parametrize(
+    ("writer", "reading", "problems"),
+    [
+        (GOOD, {"read": an_hour_late}, {("read", "reader", "misreads the instant of a date")}),
+        (GOOD, {"append": append_and_forget}, {("append", "reader", "loses subject")}),
+        (
+            {"build": builder(without_names)},
+            {"read": reference.read},
+            {("read", "writer", "does not write what its task says: loses party.name")},
+        ),
+        (
+            {"redact": keeps_all},
+            {"roundtrip": keeps_all},
+            {("redact", "writer", "does not write what its task says: keeps what it was asked to redact")},
+        ),
+        (
+            {"redact": reference.redact},
+            {"roundtrip": reader(lambda vcon: vcon.pop("redacted")), "read": reference.read},
+            {("redact", "reader", "loses redacted")},
+        ),
+        (
+            {"drafts": ("core-04", "lawful-basis-02"), "extend": reference.extend},
+            {"roundtrip": reader(lambda vcon: vcon.pop("attachments"))},
+            {("extend", "reader", "loses attachments")},
+        ),
+    ],
+    ids=["read", "append", "untrue", "unredacted", "redact", "extend"],
+)
+def test_each_further_exchange_finds_its_fault(writer, reading, problems):
+    cells = pairings([participant("w", **writer), participant("r", **reading)])
+    assert {(cell.exchange, each.blame, each.message) for cell in cells for each in cell.problems} == problems
+
+
+def test_one_cause_is_one_entry_in_all_exchanges():
+    def picky(function):
+        return lambda data, **arguments: refuse_busy(json.loads(data)) or call(function, data, arguments)
+
+    operations = {name: picky(getattr(reference, name)) for name in ("roundtrip", "read", "append")}
+    (entry,) = to_do(pairings([participant("w", **GOOD), participant("r", **operations)]))
+    assert (entry.team, entry.section, entry.answer, entry.speaker) == ("r", "4.3.11", "no", "r")
+    assert [place[0] for place in entry.cells] == ["build", "read", "append"]
 
 
 def test_the_relay_shows_where_each_value_was_lost():
@@ -139,7 +232,7 @@ def answer_kit(folder, name, **operations):
 
 def test_two_kit_participants_read_each_other_in_two_rounds(cli, tmp_path):
     hostile = "<b>../../x</b>\x1b[2J"
-    export_kit(tmp_path / "first", ["core-04"], [])
+    write_kit(tmp_path / "first", "core-04", kit_tasks("core-04", Grids([])))
     answer_kit(tmp_path / "first", hostile, build=reference.build)
     assert cli("interop", "first", "--kit", "second").returncode == 0
     answer_kit(tmp_path / "second", "forgetful", roundtrip=reader(lambda vcon: vcon.pop("subject", None)))
@@ -148,7 +241,7 @@ def test_two_kit_participants_read_each_other_in_two_rounds(cli, tmp_path):
     event = json.loads((tmp_path / "out/interop.json").read_text())
     ((problem,),) = (cell["problems"] for cell in event["cells"])
     assert (done.returncode, problem["blame"], problem["section"]) == (1, "reader", "4.1.7")
-    assert [(score["name"], score["errors"]) for score in event["scores"]] == [(hostile, 0), ("forgetful", 1)]
+    assert [(score["name"], score["errors"]) for score in event["scores"]] == [(hostile, 0), ("forgetful", 0)]
     assert "\x1b" not in done.stdout
     assert "<b>" not in (tmp_path / "out/interop.md").read_text().replace("\\<", "")
     assert cli("report", "out", "--format", "statement").returncode == 2
@@ -185,7 +278,7 @@ def test_system_files_among_the_answers_are_skipped(write):
     assert list(read_returned_kit(folder).answers) == ["build-0123456789abcdef"]
 
 
-@pytest.mark.parametrize("beside", ["notes.txt", "participant.toml", "answers/x", "kit/participant.toml"])
+@pytest.mark.parametrize("beside", ["call.vcon", "participant.toml", "answers/x", "kit/participant.toml"])
 def test_a_manifest_in_a_folder_is_not_run(cli, shim, write, tmp_path, beside):
     shim('open("ran", "w")', name="returned")
     write(f"returned/{beside}", "")
@@ -246,7 +339,7 @@ def test_recorded_answers_count_anywhere_in_the_relay():
 
 
 def test_the_readme_of_a_kit_has_every_operation_and_the_manual_on_scenarios(tmp_path):
-    export_kit(tmp_path, ["core-04"], [])
+    write_kit(tmp_path, "core-04", kit_tasks("core-04", Grids([])))
     readme = (tmp_path / "README.md").read_text()
     asked = {task["operation"] for task in json.loads((tmp_path / "tasks.json").read_text())["tasks"]}
     manual = (Path(__file__).parents[2] / "docs/build.md").read_text()

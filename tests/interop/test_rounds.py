@@ -1,8 +1,13 @@
 """Answers from several rounds: the newest win, and none is ignored."""
 
 import json
+import tarfile
+from pathlib import Path
 
 import pytest
+
+from tests.interop.teams import BUILDS, KEEPS
+from tests.interop.test_interop import answer_kit
 
 DROPS = "import json\ndef roundtrip(data): return json.dumps(json.loads(data) | {'subject': None})"
 FIXED = "def roundtrip(data): return data"
@@ -34,3 +39,61 @@ def test_answers_to_the_kit_of_another_draft_are_refused(cli, tmp_path):
     answer(tmp_path / "kit", "core-04")
     (tmp_path / "kit/answers/hash-0123456789abcdef.ok").touch()
     assert "1 answer not judged" in cli("interop", "kit", "--out", "event").stdout
+
+
+def test_a_later_kit_holds_only_the_new_tasks_in_each_teams_own_revision(cli, shim, judged, tmp_path):
+    def tasks(kit):
+        return json.loads((tmp_path / kit / "tasks.json").read_text())["tasks"]
+
+    def hand_back(kit):
+        answer_kit(tmp_path / kit, "old", roundtrip=lambda data: data)
+        (tmp_path / kit / "participant.toml").write_text('name = "old"\ndrafts = ["0.0.1"]')
+        cli("interop", "--join", "event", kit)
+
+    cli("interop", "--kit", "first", "--draft", "0.0.1")
+    listing = tmp_path / "first/tasks.json"
+    listing.write_text(json.dumps({"tasks": [each for each in tasks("first") if each["operation"] == "roundtrip"][:5]}))
+    hand_back("first")
+    cli("interop", "--join", "event", shim(BUILDS, "new"), "--kit", "second")
+    assert [(it["operation"], it["arguments"], it["for"]) for it in tasks("second")] == [
+        ("roundtrip", {"draft": "0.0.1"}, ["old"])
+    ] * 4
+    hand_back("second")
+    assert judged("event")["cells"]["build", "new", "old"]["passed"] == 4
+    assert "Wrote 0 tasks" in cli("interop", "event", "--kit", "third").stdout
+
+
+def test_a_file_of_changes_is_the_revision_of_the_kit_and_the_relay(cli, shim, write, judged, tmp_path):
+    changes = 'name = "core-04-next"\nbase = "core-04"\nsyntax = "0.4.1"\n'
+    path = write("next.toml", changes + '[[change]]\nadd = "party.language"\ntype = "String"\noptional = true')
+    cli("interop", "--kit", "kit", "--draft", path)
+    assert 'drafts = ["core-04"]' in (tmp_path / "kit/participant.toml").read_text()
+    answer_kit(tmp_path / "kit", "closed", roundtrip=lambda data: data)
+    forgets = shim(KEEPS.replace("return data", "return data.replace(b'language', b'tongue')"))
+    event = judged("kit", forgets, "--draft", path)
+    assert event["scores"][0]["passed"] and event["left_out"] == []
+    assert [[fault["pointer"] for fault in leg["faults"]] for leg in event["relay"]] == [[], ["/parties/*/language"]]
+    path.unlink()
+    assert "party.language" in cli("report", "judged").stdout
+
+
+def test_what_release_0_1_0_wrote_opens_whole(cli, judged, tmp_path):
+    """The archive has an event, a returned kit and the two judged together, without the log of that."""
+    with tarfile.open(Path(__file__).with_name("release-0.1.0.tar.xz")) as archive:
+        for member in filter(tarfile.TarInfo.isfile, archive):
+            (path := tmp_path / member.name).parent.mkdir(parents=True, exist_ok=True)
+            path.write_bytes(archive.extractfile(member).read())
+    stored = json.loads((tmp_path / "scoreboard/interop.json").read_bytes())
+
+    def counts(cells):
+        return {(it["exchange"], it["writer"], it["reader"], it["passed"], it["tried"]) for it in cells if it["tried"]}
+
+    for sources in (["scoreboard"], ["event", "kit"]):
+        event = judged(*sources)
+        assert counts(event["cells"].values()) == counts(stored["cells"])
+        assert (event["scores"], event["left_out"]) == (stored["scores"], [])
+    assert {place[0] for place in counts(stored["cells"])} == {"build", "sign", "encrypt"}
+    assert cli("report", "scoreboard", "--output", "grid.html").returncode == 0
+    assert "loses subject" in (tmp_path / "grid.html").read_text()
+    assert "<testsuite" in cli("report", "judged", "--format", "junit").stdout
+    assert cli("compare", "event", "scoreboard").returncode == 0

@@ -16,8 +16,8 @@ from rich.cells import cell_len
 from conformance.cli import fuzz
 from conformance.cli.main import main
 from conformance.interop import terminal as event_terminal
+from conformance.interop.cells import Failure, Pairing
 from conformance.interop.event import Event, Score
-from conformance.interop.grid import Failure, Pairing
 from conformance.interop.relay import Leg, RelayFault
 from conformance.reports import terminal
 from conformance.reports.style import Style

@@ -8,7 +8,8 @@ from cryptography.hazmat.primitives import hashes, serialization
 from cryptography.hazmat.primitives.asymmetric import padding
 from cryptography.hazmat.primitives.ciphers import Cipher, algorithms, modes
 
-from conformance.interop.kit import export_kit
+from conformance.interop.grid import Grids
+from conformance.interop.kit import kit_tasks, write_kit
 from conformance.results import folder
 from conformance.results.reading import read_run
 from conformance.results.summary import summary_of
@@ -193,7 +194,7 @@ def test_the_output_names_the_layouts_once(cli, shim):
 
 def test_a_kit_has_every_layout_and_its_spare_answers_are_not_amiss(cli, tmp_path):
     kit = tmp_path / "kit"
-    export_kit(kit, ["0.0.1"], ())
+    write_kit(kit, "0.0.1", kit_tasks("0.0.1", Grids([])))
     (kit / "participant.toml").write_text('name = "mine"\ndrafts = ["0.0.1"]\n')
     for task in json.loads((kit / "tasks.json").read_text())["tasks"]:
         if task["operation"] == "verify":

@@ -1,0 +1,96 @@
+"""One cell of a grid, as interop.json has it."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+from conformance.judge.faults import Difference
+
+# neither: the text allows what both did.
+Blame = Literal["writer", "reader", "neither"]
+State = Literal["works", "fails", "no shared syntax", "not answered", "unavailable"]
+
+
+class FailedTask(Struct, frozen=True, omit_defaults=True):
+    """How a failure shows on one document."""
+
+    task: str
+    # What the implementation that failed said, and what the validator said of the document.
+    answer: str = ""
+    finding: str = ""
+    difference: Difference | None = None
+    # The name under which the reader's answer is kept.
+    output: str = ""
+
+
+class Failure(Struct, frozen=True):
+    blame: Blame
+    draft: str
+    section: str
+    pointer: str
+    message: str
+    # The tasks that show it. The first is the evidence.
+    tasks: tuple[str, ...]
+    # What the one that failed said.
+    answer: str = ""
+    # The same for the same cause, in any cell and round.
+    cause: str = ""
+    cases: tuple[FailedTask, ...] = ()
+    # Whether there is no document, so that the words are the writer's.
+    is_unwritten: bool = False
+
+
+class Pairing(Struct, frozen=True):
+    """What one reader did with what one writer made."""
+
+    exchange: str
+    writer: str
+    reader: str
+    state: State
+    # The writer's.
+    draft: str = ""
+    passed: int = 0
+    tried: int = 0
+    problems: tuple[Failure, ...] = ()
+    # Of those that passed: the signature verified, and the reader did not hand back the payload.
+    verdict_only: int = 0
+    # Of those that passed without a shared syntax: the reader took the document, and changed something in it.
+    altered: int = 0
+    # The tasks that passed, and those that the reader has yet to answer.
+    through: tuple[str, ...] = ()
+    waiting: tuple[str, ...] = ()
+    # How many further documents the reader has no call for, or does not claim.
+    declined: int = 0
+    # For a team whose files have several labels, and so several rows: the label of this one.
+    part: str = ""
+
+    @property
+    def is_scored(self) -> bool:
+        return self.state in ("works", "fails")
+
+    @property
+    def row(self) -> str:
+        return f"{self.writer} ({self.part})" if self.part else self.writer
+
+    @property
+    def place(self) -> tuple[str, str, str]:
+        return self.exchange, self.row, self.reader
+
+    @property
+    def failed(self) -> set[str]:
+        return {task for each in self.problems for task in each.tasks}.difference(self.through)
+
+    def speaker_of(self, failure: Failure) -> str:
+        return self.writer if failure.is_unwritten else self.reader
+
+
+class SharedDocument(Struct, frozen=True):
+    """A document that some cell is about."""
+
+    writer: str
+    source: str
+    draft: str
+    task: str
+    summary: str
+    # The name under which the writer's answer is kept.
+    name: str

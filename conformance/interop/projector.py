@@ -1,0 +1,63 @@
+"""An event as one page for a projector."""
+
+from collections import defaultdict
+from typing import NamedTuple
+
+from conformance.interop import pages
+from conformance.interop.attendance import Attendance
+from conformance.interop.causes import to_do
+from conformance.interop.cells import Pairing, SharedDocument
+from conformance.interop.event import Event
+from conformance.interop.exchanges import EXCHANGES
+from conformance.interop.folder import file_name
+from conformance.reports.html.evidence import ShownDocument, shown_document
+from conformance.reports.html.rendering import render_page
+
+
+class Batch(NamedTuple):
+    """The documents of one writer for one source."""
+
+    writer: str
+    source: str
+    draft: str
+
+
+def render(event: Event, attendance: Attendance, follows: bool = False) -> str:
+    """A page that `follows` loads itself again every few seconds."""
+    batches: dict[Batch, dict[str, SharedDocument]] = defaultdict(dict)
+    for each in event.documents:
+        batches[Batch(each.writer, each.source, each.draft)][each.task] = each
+
+    def document(title: str, team: str, name: str) -> ShownDocument | None:
+        answer = attendance.participants[team].answers.get(name)
+        saved_as = f"{file_name(name)}.vcon"
+        return shown_document(title, saved_as, answer.document) if answer and answer.document else None
+
+    changed = {each.place: each for each in event.changes.cells} if event.changes else {}
+    return render_page(
+        "event.html",
+        __package__,
+        ["event.css"],
+        ["following.js"] * follows,
+        event=event,
+        follows=follows,
+        words=pages,
+        grids=list(pages.grids(event)),
+        todo=to_do(event.cells),
+        changes=list(pages.change_lines(event.changes)) if event.changes else [],
+        changed=changed,
+        waiting=pages.waiting_for(event),
+        versions={each.name: each.version for each in event.participants},
+        batches=batches,
+        batch_of=lambda cell: Batch(cell.writer, EXCHANGES[cell.exchange].source, cell.draft),
+        document=document,
+        shade=_shade,
+    )
+
+
+def _shade(cell: Pairing) -> str:
+    if not cell.is_scored:
+        return "unscored" if cell.tried else "awaited" if cell.waiting else "blank"
+    if cell.state == "fails":
+        return "partly" if cell.passed * 2 > cell.tried else "failed"
+    return "awaited" if cell.waiting else "passed"

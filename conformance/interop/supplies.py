@@ -1,0 +1,134 @@
+"""The scenarios, media and keys that an organiser supplies. They are handed in like a team's answers."""
+
+import json
+import os
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from conformance.drafts import DEFAULT_DRAFT
+from conformance.drafts.draft import Draft
+from conformance.interop.folder import plain_file
+from conformance.interop.participants import Participant
+from conformance.results.log import Implementation
+from conformance.runner.calls import requests_for
+from conformance.transports.discovery import find_target
+from conformance.transports.interface import Adapter, Answer
+from conformance.util import limits, stored
+from conformance.util.errors import SetupError
+from conformance.util.text import quote
+from conformance.validator.document import Validator
+from conformance.vectors import identities
+from conformance.vectors.manifest import Vector
+from conformance.vectors.sets import golden_set
+
+# No team can have this name.
+ORGANISER = ""
+_SCENARIO_FORMAT = "vcon-conformance-scenario"
+_SCENARIO, _KEY, _CHAIN = ".scenario", ".key.pem", ".chain.pem"
+_LISTS = ("people", "exchanges", "files", "analyses")
+_MEDIA_BYTES = 16 * limits.MIB
+
+
+def outside_task(name: str, summary: str, draft: Draft, identity: str | None) -> Vector:
+    """A task that is no golden vector. It is about its whole document, and states no facts."""
+    section = draft.root.section
+    return Vector(
+        id=name, file=name, summary=summary, section=section, pointer="", valid=True, expect="accept", identity=identity
+    )
+
+
+def supplied_tasks(organiser: Participant, draft: Draft, operation: str) -> Iterator[tuple[Vector, bytes]]:
+    """A task of `build` for each scenario, and one of `sign` and of `encrypt` for each key."""
+
+    def task(name: str, summary: str, identity: str | None = None) -> Vector:
+        return outside_task(f"supplied.{name}", summary, draft, identity)
+
+    if operation == "build":
+        for name, data in _having(organiser, _SCENARIO):
+            yield task(name, f"The organiser's scenario {name}"), data
+    elif operation in ("sign", "encrypt"):
+        for name, identity in supplied_identities(organiser).items():
+            data = golden_set(draft).data[f"{operation}.text"]
+            yield task(f"{operation}.{name}", f"With the organiser's key {name}", identity), data
+
+
+def supplied_identities(organiser: Participant) -> dict[str, str]:
+    """By the name of its files, each key under the name by which a vector can refer to it."""
+    chains = dict(_having(organiser, _CHAIN))
+    return {name: identities.adopt(key, chains.get(name, b"")) for name, key in _having(organiser, _KEY)}
+
+
+def _having(organiser: Participant, ending: str) -> list[tuple[str, bytes]]:
+    answers = sorted(organiser.answers.items())
+    return [(name.removesuffix(ending), each.document or b"") for name, each in answers if name.endswith(ending)]
+
+
+def as_organiser(supplied: dict[str, bytes], source: str = "") -> Participant:
+    claims = Implementation(ORGANISER, "", ORGANISER, "supplies", "", (), (), (), (), {})
+    return Participant(claims, {name: Answer("ok", data) for name, data in supplied.items()}, source=source)
+
+
+def read_supplies(folder: Path, timeout: float) -> Participant:
+    """Raises SetupError for a task that the reference cannot do, so that no team is blamed for the organiser's slip."""
+    if not folder.is_dir():
+        raise SetupError(f"{folder} is not a folder")
+    supplied: dict[str, bytes] = {}
+    for path in sorted(each for each in folder.iterdir() if not each.name.startswith(".")):
+        name = path.name.lower()
+        if name.endswith(_SCENARIO) or (name.endswith(".json") and stored.is_ours(path, _SCENARIO_FORMAT)):
+            if (name := path.stem.lower() + _SCENARIO) in supplied:
+                raise SetupError(f"{folder} has two scenarios with the name {path.stem.lower()}")
+            supplied[name] = _scenario(path)
+        elif name.endswith((_KEY, _CHAIN)):
+            supplied[name] = stored.read_bytes(plain_file(path)).replace(b"\r\n", b"\n")
+    if not supplied:
+        raise SetupError(f"{folder} holds no NAME{_SCENARIO}, and no NAME{_KEY} with a NAME{_CHAIN}")
+    organiser = as_organiser(supplied, folder.name)
+    keys, chains = (dict(_having(organiser, ending)) for ending in (_KEY, _CHAIN))
+    for name in sorted(keys.keys() | chains.keys()):
+        if name not in keys or name not in chains:
+            raise SetupError(f"{folder} needs both {name}{_KEY} and {name}{_CHAIN}, from the leaf to the root")
+        try:
+            identities.adopt(keys[name], chains[name])
+        except SetupError as error:
+            raise SetupError(f"{folder / name}{_KEY} and its chain: {error}") from None
+    with find_target("reference").adapter(timeout) as reference:
+        _try_out(organiser, reference, folder)
+    return organiser
+
+
+def _try_out(organiser: Participant, reference: Adapter, folder: Path) -> None:
+    validator = Validator(DEFAULT_DRAFT)
+    for operations in (("build",), ("sign", "verify"), ("encrypt", "decrypt")):
+        for vector, data in supplied_tasks(organiser, validator.draft, operations[0]):
+            for operation in operations:
+                with requests_for(operation, DEFAULT_DRAFT) as make_request:
+                    answer = reference.call(make_request(vector, data))
+                data, trouble = answer.document or b"", answer.message or answer.outcome
+                errors = validator.validate(data).errors if answer.outcome == "ok" and operation == "build" else []
+                if answer.outcome != "ok" or errors:
+                    trouble = f"{errors[0].pointer}: {errors[0].message}" if errors else trouble
+                    name = vector.id.removeprefix("supplied.").removeprefix(f"{operations[0]}.")
+                    raise SetupError(f"{folder}: the reference cannot {operation} with {name}: {trouble}")
+
+
+def _scenario(path: Path) -> bytes:
+    """The scenario as an implementation gets it, with its media inside."""
+    told = stored.load(plain_file(path), dict[str, Any], _SCENARIO_FORMAT, 2)
+    scenario: dict[str, Any] = {"version": 1} | {name: [] for name in _LISTS} | told
+    for element in (each for name in _LISTS if isinstance(scenario[name], list) for each in scenario[name]):
+        content = element.get("content") if isinstance(element, dict) else None
+        if isinstance(content, dict) and "file" in content:
+            content |= _media(path, content.pop("file"), str(content.get("media_type")))
+    return json.dumps(scenario).encode()
+
+
+def _media(scenario: Path, name: object, media_type: str) -> dict[str, str]:
+    path = scenario.parent / str(name).replace("\0", "")
+    if not Path(os.path.realpath(path)).is_relative_to(scenario.parent.resolve()) or not path.is_file():
+        raise SetupError(f"{scenario}: {quote(name, 200)} is not a file within its folder")
+    data = stored.read_bytes(plain_file(path, _MEDIA_BYTES))
+    text = data.decode(errors="replace")
+    is_text = media_type.lower().startswith(("text/", "message/", "multipart/")) and text.encode() == data
+    return {"text": text} if is_text else {"hex": data.hex()}
