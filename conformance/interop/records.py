@@ -63,7 +63,7 @@ def encode_records(records: Iterable[TeamRecord]) -> bytes:
 
 
 def answers_after(history: History) -> dict[str, Answer]:
-    answers: dict[str, Answer]
+    answers: dict[str, Answer] = {}
     for record in history:
         for task in record.withdrawn:
             answers.pop(task, None)
