@@ -42,6 +42,10 @@ class Slot(NamedTuple):
         return {name: each for owner in self.owners for name, each in owner.parameters.items()}
 
     @property
+    def required(self) -> set[str]:
+        return {name for name, each in self.parameters.items() if each.presence is Presence.REQUIRED}
+
+    @property
     def is_element(self) -> bool:
         return len(self.steps) == 2 and self.steps[1] == 0
 
@@ -103,21 +107,9 @@ def find_slot(value: Any, draft: Draft, words: Sequence[str], only_names: bool =
     objects = value if type(value) is list else [value]
     if not objects or not all(type(each) is dict and each for each in objects):
         return "it is neither an object with members nor an array of such"
-    ranked = []
-    for slot in slots_of(draft):
-        if type(value) is list and slot.steps[-1:] != (0,):
-            continue
-        marker = slot.site.marker if slot.site and slot.is_element else None
-        if marker and not any(each.get(marker[0]) in marker[1] for each in objects):
-            continue
-        parameters, naming = slot.parameters, _naming(slot, words)
-        names = [name for each in objects for name in each]
-        known, former = (sum(name in each for name in names) for each in (parameters, slot.owners[0].legacy_names))
-        # Most of its names have to be known there, or half if a title close by names the object.
-        if marker or 2 * (known + former) > len(names) or (2 * known == len(names) and naming in (0, 2)):
-            fit = sum(_fit(each, parameters, draft, only_names) for each in objects) + former / 2
-            score = fit / len(objects) + _MARKED * bool(marker) + (0 if naming is None else _TITLED * 0.9**naming)
-            ranked.append(((score, -len(slot.steps)), slot))
+    slots = (slot for slot in slots_of(draft) if type(value) is not list or slot.steps[-1:] == (0,))
+    scores = ((_score(objects, slot, draft, words, only_names), slot) for slot in slots)
+    ranked = [((score, -len(slot.steps)), slot) for score, slot in scores if score is not None]
     if not ranked:
         return f"no object of {draft.name} has most of its names"
     top = max(rank for rank, _ in ranked)
@@ -125,6 +117,27 @@ def find_slot(value: Any, draft: Draft, words: Sequence[str], only_names: bool =
     if len(rivals := dict.fromkeys(slot.owners[0].name for slot in best)) > 1:
         return f"it fits {' and '.join(rivals)} alike"
     return best[0]
+
+
+def _score(objects: list[JsonObject], slot: Slot, draft: Draft, words: Sequence[str], only_names: bool) -> float | None:
+    """How well the objects fit the place, or None if too little speaks for it."""
+    marker = slot.site.marker if slot.site and slot.is_element else None
+    if marker and not any(each.get(marker[0]) in marker[1] for each in objects):
+        return None
+    parameters, naming, names = slot.parameters, _naming(slot, words), {name for each in objects for name in each}
+    known, former = names & parameters.keys(), names & slot.owners[0].legacy_names.keys() - parameters.keys()
+    lacking = slot.required - names if slot.required & names else set()
+    # Most of its names have to be known there. With a strange one, it also has to have half of those that are needed.
+    is_alike = 2 * len(known | former) > len(names) and (
+        names == known | former or 2 * len(lacking) <= len(slot.required)
+    )
+    # Fewer will do if its own title names the object, or the next title outside.
+    is_titled = (naming == 0 and len(known) > 1) or (naming in (0, 2) and 2 * len(known) >= len(names))
+    if not (marker or is_alike or is_titled):
+        return None
+    fit = sum(_fit(each, parameters, draft, only_names) for each in objects) / len(objects)
+    hints = _MARKED * bool(marker) + (0 if naming is None else _TITLED * 0.9**naming)
+    return fit + hints + (len(former) - len(lacking)) / 2
 
 
 def _naming(slot: Slot, words: Sequence[str]) -> int | None:
@@ -154,8 +167,7 @@ def _fit_of_value(value: Any, kind: Kind, draft: Draft) -> float:
 
 def is_partial(value: JsonObject, slot: Slot) -> bool:
     """Whether an object shows just some members: it has no content, and none of the parameters that it needs."""
-    needed = {name for name, each in slot.parameters.items() if each.presence is Presence.REQUIRED}
-    return not slot.steps or needed.union(("body", "url")).isdisjoint(value)
+    return not slot.steps or slot.required.union(("body", "url")).isdisjoint(value)
 
 
 def set_in_vcon(value: Any, slot: Slot, draft: Draft, tokens: Sequence[str]) -> tuple[JsonObject, str]:
