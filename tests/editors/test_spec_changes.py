@@ -145,6 +145,7 @@ def test_other_prose_is_named_and_only_our_own_file_is_replaced(changes, spec):
     for _ in range(2):
         assert spec("changes", "new.md", "--fingerprints", "known.json", "--output", "next.toml").status == 0
     assert "new.md:7: other prose is edited" in Path("next.toml").read_text()
+    assert "is no name for a revision" in spec("changes", "new.md", "--name", "my draft").err
     assert spec("changes", "new.md", "--output", "old.md").status == 2 and Path("old.md").read_text() == TEXT
 
 

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from conformance.cli.console import print_bytes
 from conformance.cli.spec.options import add_source, core_revision
+from conformance.drafts.change_files import parse_changes
 from conformance.editors.coverage.matching import revision_of
 from conformance.editors.coverage.sentences import find_sentences, load_fingerprints, shipped_fingerprints
 from conformance.editors.edits.revising import as_toml, name_for, read_edits, write_changes
@@ -34,6 +35,8 @@ def main(arguments: Namespace) -> int:
 
     edited = read_edits(manuscript, base, known, arguments.name or name_for(manuscript, base))
     text = as_toml(edited, arguments.source, compares_prose=bool(known.prose))
+    # Reading the text back refuses a name that no such file can have.
+    parse_changes(text.encode(), "the file of changes")
     if arguments.output:
         write_changes(arguments.output, text)
     else:
