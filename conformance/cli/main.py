@@ -17,6 +17,7 @@ from conformance.util.text import printable
 COMMANDS = {
     "run": "test implementations and report their gaps by section",
     "validate": "check documents against a draft",
+    "listen": "stand in for the server that a producer posts its vCons to",
     "report": "render a stored run as HTML, JUnit, Markdown, Allure results, a badge or a statement",
     "compare": "show the regressions and fixes between two runs",
     "merge": "join the shards of a run, or the runs of a CI matrix",

@@ -51,6 +51,7 @@ def _changes(outcome: GateResult) -> Iterator[Annotation]:
 
 
 def _errors(views: Sequence[View]) -> Iterator[Annotation]:
+    yield from (Annotation("error", f"no whole verdict on {v.label}", v.shortfalls) for v in views if v.shortfalls)
     ranked = ((rank, view, gap) for view in views for rank, gap in enumerate(view.urgent_gaps))
     for _, view, gap in sorted(ranked, key=lambda each: each[0]):
         if gap.severity == "error":

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from conformance.judge.faults import Difference
+from conformance.reports import received
 from conformance.results.gaps import Gap
 from conformance.results.view import View
 from conformance.util.text import counted, printable, shorten
@@ -19,6 +20,8 @@ def line(text: str) -> str:
 def scope_notes(view: View) -> Iterator[str]:
     """What a reader of the verdict has to know: whether the run was resumed, and what became of further vectors."""
     sent, refused, left_out = view.own.sent, view.own.refused, view.own.left_out
+    if view.claims.received:
+        yield from received.notes(view.claims.received)
     if view.run.header.resumed:
         yield "This run was interrupted and resumed, so it gives no statement."
     if sent:

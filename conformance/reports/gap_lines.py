@@ -19,9 +19,13 @@ def short_gap(gap: Gap, style: Style, lines: int = 2, draft: str = DEFAULT_DRAFT
     operations = list(dict.fromkeys(place.operation for place in gap.places))
     where = counted(len(operations), "operation") if operations[2:] else ", ".join(operations)
     section = f"§{gap.section}" if gap.draft == draft else f"{gap.draft} §{gap.section}"
+    if gap.documents:
+        note, where = counted(gap.documents, "document"), "" if gap.pointer in gap.message else gap.pointer
     tail = f"{note or f'clears {gap.clears:,}'}  {gap.id}"
     # The operations are left out where that saves a line.
-    texts = (f"  {gap.severity} {place}: {gap.message}" for place in (f"{section} in {where}", section))
+    texts = (
+        f"  {gap.severity} {place}: {gap.message}" for place in (f"{section} in {where}" if where else section, section)
+    )
     first, *rest = min((style.wrap(text, indent=4, most=lines, tail=tail) for text in texts), key=len)
     return [first.replace(gap.severity, style(gap.severity, gap.severity), 1), *rest]
 
@@ -49,6 +53,8 @@ def whole_gap(view: View, gap: Gap, folder: Path, style: Style) -> Iterator[str]
         yield style(f"  said    {shorten(' '.join(gap.answer.split()), 300)}")
     yield style(f"  gap     {gap.id}: {_effect(gap)}")
     size = "a likeness, as only --show-values keeps your values" if evidence.digest else f"{len(evidence.data):,} bytes"
+    if gap.documents and evidence.digest:
+        size = "a stand-in with this fault; --show-values or --keep saves yours"
     yield style(f"  input   {folder / gap.input} ({size})")
     if gap.output:
         yield style(f"  output  {folder / gap.output}")
@@ -56,6 +62,8 @@ def whole_gap(view: View, gap: Gap, folder: Path, style: Style) -> Iterator[str]
 
 
 def _effect(gap: Gap) -> str:
+    if gap.documents:
+        return f"shows in {counted(gap.documents, 'document')}"
     hidden = f", and let {gap.hides:,} more be judged" if gap.hides else ""
     return f"shows on {counted(len(gap.vectors), 'vector')}; its fix alone would clear {gap.clears:,}{hidden}"
 

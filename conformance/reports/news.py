@@ -89,7 +89,8 @@ def withdrawal_line(lost: Withdrawal) -> str:
 def departures(gate: Gate) -> Iterator[str]:
     """What fails the gate and is no gap."""
     yield from (withdrawal_line(each) for each in gate.changes.withdrawn if each.is_regression)
-    if gate.lacks_verdict:
+    yield from gate.view.shortfalls
+    if gate.lacks_verdict and not gate.view.shortfalls:
         yield "nothing was shown to pass, and a baseline does not make up for that"
     if gate.fail_on_stale and gate.changes.fixes:
         yield "the baseline is stale: it lists what has been fixed, and the run was told to fail on that"
@@ -125,6 +126,6 @@ def evidence(gate: Gate, news: News, example: Example) -> Iterator[str]:
 
 def repeat_command(gate: Gate, news: News, example: Example) -> str:
     """A gap's own command fails until all of it is mended. So for one that has spread, this runs a new vector."""
-    if isinstance(news.gap, Gap) and news.topic == "new":
+    if isinstance(news.gap, Gap) and (news.topic == "new" or gate.view.claims.received):
         return news.gap.command
     return vector_command(gate.view.run, gate.view.claims, example.result)

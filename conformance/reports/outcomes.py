@@ -31,6 +31,8 @@ class Case(NamedTuple):
 
 
 def case_of(view: View, result: Result, gate: Gate | None) -> Case:
+    if view.shortfalls and not result.faults:
+        return Case("failed", line("; ".join(view.shortfalls)), kind="incomplete")
     gaps = view.gaps_of(result)
     details, standing = "\n".join(_details(result, gaps)), gate.standings.get(result.test) if gate else None
     if gate and standing and standing.novelty == "regression":

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from conformance.drafts.derived_rules import listing
 from conformance.results.roles import RoleSummary
 from conformance.results.view import View
+from conformance.util.text import counted
 
 _VERBS = {"earned": "conforms as", "failed": "fails as", "incomplete": "is incomplete as"}
 
@@ -23,6 +24,8 @@ def verdict_in_words(view: View, draft: str | None = None) -> str:
     """The verdict on what was claimed. Nothing conforms as such: without an error, it names the roles earned."""
     if view.verdict(draft) != "conforms":
         return view.verdict(draft)
+    if received := view.claims.received:
+        return f"has no error in {counted(received.sound, 'document')}, and earns no role"
     earned = view.has_earned(draft)
     return f"conforms as {listing(earned, 'and')}" if earned else "earns no role"
 

@@ -78,6 +78,8 @@ class Statement(Struct, frozen=True, kw_only=True):
 
 def issue(view: View) -> Statement:
     """Raises SetupError unless the run was whole."""
+    if view.claims.received:
+        raise SetupError("a run of `listen` earns no role, so it yields no statement or badge; any other format works")
     if view.run.header.suite_version == bundled.VERSION and not view.is_partial:
         tests = _tests(view)
         if missing := [key for key in _golden_tests(view.drafts) if key not in tests]:

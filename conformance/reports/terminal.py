@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Literal
 
 from conformance.judge.harm import HARMS, MEANINGS, Harm
-from conformance.reports import counts, profile
+from conformance.reports import counts, profile, received
 from conformance.reports.cases import scope_notes
 from conformance.reports.gap_lines import short_gap, whole_gap
 from conformance.reports.roles import detection_in_words, role_lines, roles_in_words, verdict_in_words
@@ -24,6 +24,7 @@ _FOREMOST = 3
 # A layout with a heading for each harm is used only if it leaves room for so many gaps of each implementation.
 _LEAST = 6
 _LEGEND = "Gaps, worst first, each with the vectors that its fix alone clears and its id:"
+_LEGEND_OF_RECEIVED = "Gaps, worst first, each with the documents that show it and its id:"
 _SHARD = "This is one shard. The causes of refusals are settled when all are merged."
 
 _Layout = Literal["with tables", "by harm", "worst only"]
@@ -46,9 +47,11 @@ def render(
     ending = [*(style.wrap(_SHARD, "warning") if is_shard else ()), *_hints(views, folder, style)]
     ending.append(verdict_line(views, style))
 
+    legend = _LEGEND_OF_RECEIVED if views[0].claims.received else _LEGEND
+
     def short(layout: _Layout, count: int) -> Iterator[str]:
         yield from (line for each in overviews for line in each.roles(count))
-        yield from ("", *style.wrap(_LEGEND, "dim")) if any(view.gaps for view in views) else ("",)
+        yield from ("", *style.wrap(legend, "dim")) if any(view.gaps for view in views) else ("",)
         for each in overviews:
             yield from (*lines, "") if (lines := each.details(layout, count)) else ()
         yield from added(count)
@@ -92,7 +95,7 @@ def _verdict(view: View, is_brief: bool = False) -> tuple[str, str]:
         return f"{title} {words}{scope}: {figures}.", "good" if earned else "bold"
     if view.verdict() == "does not conform":
         return f"{title} does not conform{scope}: {figures}.", "error"
-    reason = "" if is_brief else ", as nothing was shown to pass"
+    reason = "" if is_brief or view.shortfalls else ", as nothing was shown to pass"
     return f"{title} has no verdict{scope}{reason}: {figures}.", "warning"
 
 
@@ -107,6 +110,9 @@ def _everything(view: View, folder: Path, style: Style) -> Iterator[str]:
     yield from (style(note, "warning") for note in scope_notes(view))
     for gap in view.gaps:
         yield from ("", *whole_gap(view, gap, folder, style))
+    if view.claims.received:
+        yield from ("", *received.by_section(view, style), "")
+        return
     yield from ("", *counts.by_section(implementation, style))
     yield from ("", *counts.by_operation(implementation, style), *counts.layouts(implementation, style), "")
     if chosen := view.run.header.selection.profile:
@@ -205,4 +211,6 @@ class _Overview:
         view, style = self._view, self._style
         if chosen := view.run.header.selection.profile:
             return list(profile.render(PROFILES[chosen], view, style, is_short=True))
+        if view.claims.received:
+            return list(received.by_section(view, style))
         return [line for draft in view.tested_drafts[:1] for line in counts.by_chapter(view, draft, style)]

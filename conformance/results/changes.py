@@ -10,8 +10,11 @@ from conformance.judge.faults import FAILURES
 from conformance.results.baseline import KnownGap, key_of
 from conformance.results.gaps import Gap
 from conformance.results.log import Result, Test
-from conformance.results.past import Past, Standing, Withdrawal, gated_faults, unexcused_crashes, ungated_gaps
+from conformance.results.past import Gated, Past, Standing, Withdrawal, gated_faults, unexcused_crashes, ungated_gaps
+from conformance.results.received import hides
+from conformance.results.traces import Trace
 from conformance.results.view import View
+from conformance.vectors.derived import RECEIVED
 
 AnyGap = TypeVar("AnyGap", Gap, KnownGap)
 
@@ -45,11 +48,46 @@ class Changes(Struct, frozen=True, kw_only=True):
 def standings(past: Past, view: View) -> dict[Test, Standing]:
     """Of each result that has a gated fault or had one."""
     gated = gated_faults(view)
+    if view.claims.received:
+        return _received_standings(past, gated)
     return {
         each.test: past.standing(each, view.run.input_of(each).vector, [trace for _, trace in gated.get(each.test, ())])
         for each in view.results
         if each.test in gated or each.test in past.listed
     }
+
+
+def _received_standings(past: Past, gated: dict[Test, Gated]) -> dict[Test, Standing]:
+    """In `listen` a vector is a kind of fault, so one that the past lacks is new, whatever the revision."""
+    listed = {test[2]: entries for test, entries in past.listed.items()}
+    mended = [trace for entry, _ in _not_received(past, gated) for trace in entry.traces]
+
+    def standing(test: Test, traces: list[Trace]) -> Standing:
+        if known := listed.get(test[2]):
+            return Standing(["known" for _ in traces], list(known), [])
+        return Standing(["uncovered" if hides(mended, each) else "regression" for each in traces], [], [])
+
+    return {test: standing(test, [trace for _, trace in faults]) for test, faults in gated.items()}
+
+
+def _not_received(past: Past, gated: dict[Test, Gated]) -> Iterator[tuple[KnownGap, str]]:
+    shown = {test[2] for test in gated}
+    gone = (test for test in past.listed if test[2] not in shown and test[2].startswith(RECEIVED))
+    return ((entry, test[2]) for test in gone for entry in past.listed[test])
+
+
+def _received_changes(past: Past, view: View, gated: dict[Test, Gated]) -> Iterator[tuple[str, Gap | KnownGap, str]]:
+    """What has gone, and the warnings that have come. Nothing is called fixed that may only have been missed."""
+    new = [trace for test, faults in gated.items() if test not in past.listed for _, trace in faults]
+    is_whole = view.verdict() != "inconclusive" and not view.shortfalls
+    for entry, vector in _not_received(past, gated) if is_whole else ():
+        if not any(hides(new, each) for each in entry.traces):
+            yield "fix", past.gaps.get(key_of(entry), entry), vector
+    if past.warnings is not None:
+        now = {each.test: ungated_gaps(view, each) for each in view.results}
+        yield from (("warning", gap, test[2]) for test in now if test not in past.warnings for gap in now[test])
+        gone = (test for test in past.warnings if test not in now and is_whole and not new)
+        yield from (("fix", gap, test[2]) for test in gone for gap in past.warnings[test])
 
 
 def changes_since(past: Past, view: View) -> Changes:
@@ -64,11 +102,13 @@ def changes_since(past: Past, view: View) -> Changes:
             # A fault that has given way to a new one is not fixed.
             fixed = fixed_on(result, standing.gone) if standing.novelty != "regression" else []
             came["fix"] += ((past.gaps.get(key_of(entry), entry), result.vector) for entry in fixed)
-        if past.warnings is not None:
+        if past.warnings is not None and not view.claims.received:
             before, now = past.warnings.get(test, ()), ungated_gaps(view, result)
             came["fix"] += ((gap, result.vector) for gap in fixed_on(result, _absent_from([*now, *gaps], before)))
             if past.status(test, view.run.input_of(result).vector) == "passed":
                 came["warning"] += ((gap, result.vector) for gap in _absent_from(before, now))
+    for what, changed, vector in _received_changes(past, view, gated) if view.claims.received else ():
+        came[what].append((changed, vector))
     old_ids = {gap.id for listed in (past.listed, past.warnings or {}) for gaps in listed.values() for gap in gaps}
     return Changes(
         name=view.claims.name,
@@ -78,7 +118,7 @@ def changes_since(past: Past, view: View) -> Changes:
         fixes=_grouped(came["fix"], {gap.id for gap in view.gaps}),
         newly_tested=_grouped(came["uncovered"], old_ids, uncovered=True) + _grouped(came["untested"], old_ids),
         new_warnings=_grouped(came["warning"], old_ids),
-        withdrawn=[*past.withdrawn(view), *_new_crashes(past, view)],
+        withdrawn=[] if view.claims.received else [*past.withdrawn(view), *_new_crashes(past, view)],
     )
 
 

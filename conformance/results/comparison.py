@@ -9,6 +9,7 @@ from conformance.results.log import Run
 from conformance.results.past import RunPast
 from conformance.results.view import views_of
 from conformance.util.errors import SetupError
+from conformance.vectors.derived import RECEIVED
 
 FORMAT = "vcon-conformance-comparison"
 VERSION = 1
@@ -37,7 +38,10 @@ def compare(old: Run, new: Run) -> Comparison:
     old_vectors, new_vectors = _vectors(old), _vectors(new)
     changed = {key for key in old_vectors & new_vectors if _content(old, key) != _content(new, key)}
     pairs = [(RunPast(before[name], changed), after[name]) for name in after if name in before]
-    if all(past.statuses.keys().isdisjoint(each.test for each in view.results) for past, view in pairs):
+    are_received = all(view.claims.received for view in (*before.values(), *after.values()))
+    if not are_received and all(
+        past.statuses.keys().isdisjoint(each.test for each in view.results) for past, view in pairs
+    ):
         raise SetupError("the runs share no vector in any operation, so there is nothing to compare")
     implementations = [changes_since(*pair) for pair in pairs]
     return Comparison(
@@ -52,7 +56,11 @@ def compare(old: Run, new: Run) -> Comparison:
 
 
 def _vectors(run: Run) -> set[tuple[str, str]]:
-    return {(result.draft, result.vector) for result in run.results if not result.control}
+    return {
+        (result.draft, result.vector)
+        for result in run.results
+        if not result.control and not result.vector.startswith(RECEIVED)
+    }
 
 
 def _content(run: Run, key: tuple[str, str]) -> tuple[object, ...]:

@@ -68,6 +68,8 @@ class Gap(Struct, frozen=True, kw_only=True):
     # How many vectors its fix alone would clear, and how many more have no verdict because of it. The view sets these.
     clears: int = 0
     hides: int = 0
+    # In a run of `listen`, how many documents show it.
+    documents: int = 0
 
     @property
     def tests(self) -> list[Test]:
@@ -162,6 +164,7 @@ def _gap(run: Run, implementation: Implementation, sightings: list[Sighting]) ->
     title = _title(sightings, run.input_of(result).vector, rules)
     ways = {run.input_of(on).vector.way or "" for _, on in sightings}
     folder = f"gaps/{run.implementations.index(implementation) + 1}-{gap_id}"
+    received = implementation.received
     return Gap(
         id=gap_id,
         kind=fault.kind,
@@ -179,9 +182,10 @@ def _gap(run: Run, implementation: Implementation, sightings: list[Sighting]) ->
         difference=fault.difference,
         finding=fault.finding,
         answer=result.message,
-        input=f"{folder}.input{_SUFFIXES[OPERATIONS[result.operation].takes]}",
+        input=f"{folder}.input{_SUFFIXES['vcon' if received else OPERATIONS[result.operation].takes]}",
         output=None if result.output is None else f"{folder}.output.vcon",
         command="",
         places=(GapPlace(result.draft, result.operation, fault.section, fault.severity, vectors),),
         family=family_of(fault, harm),
+        documents=received.showing.get(received.key_of(fault), 0) if received else 0,
     )

@@ -101,8 +101,9 @@ class Gate:
 
     @property
     def lacks_verdict(self) -> bool:
-        """Whether a whole run showed no error, and no pass either."""
-        return not self.view.is_partial and self.view.verdict() in ("inconclusive", "not claimed")
+        """Whether a whole run showed no error, and no pass either, or `listen` has not judged all that was to come."""
+        is_open = not self.view.is_partial and self.view.verdict() in ("inconclusive", "not claimed")
+        return is_open or bool(self.view.shortfalls)
 
     @property
     def other_names(self) -> list[str]:

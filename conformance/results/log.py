@@ -15,6 +15,7 @@ from conformance.judge.faults import Fault, Status
 from conformance.transports.interface import Outcome
 from conformance.util.errors import SetupError
 from conformance.util.files import ANYONE
+from conformance.util.text import counted
 from conformance.vectors.derived import before_diagnosis, is_narrowed
 from conformance.vectors.manifest import Vector
 from conformance.vectors.recipes import made
@@ -57,6 +58,39 @@ class LeftOut(Struct, frozen=True):
     reason: str
 
 
+class Reception(Struct, frozen=True, kw_only=True):
+    """What `listen` received."""
+
+    # How many documents had no error, had one, and got no verdict.
+    sound: int
+    faulty: int
+    undecided: int
+    # By draft, how many documents passed and failed under it.
+    statuses: dict[str, dict[Status, int]]
+    # How many documents show each cause, by `key_of`.
+    showing: dict[str, int]
+    # How many requests could not be judged for each reason, and how many carried no document.
+    unjudged: dict[str, int]
+    other_requests: int
+    # Why the producer may not have sent all that it would, or empty.
+    failure: str
+    # The end of the command line that repeats the run.
+    options: tuple[str, ...]
+
+    @staticmethod
+    def key_of(fault: Fault) -> str:
+        return " ".join(fault.cause or ())
+
+    @property
+    def documents(self) -> int:
+        return self.sound + self.faulty + self.undecided
+
+    @property
+    def shortfalls(self) -> list[str]:
+        missed = (f"{counted(count, 'request')} not judged ({reason})" for reason, count in self.unjudged.items())
+        return [*filter(None, [self.failure]), *missed]
+
+
 class _Record(Struct, frozen=True, tag_field="record", tag=str.lower, omit_defaults=True):
     pass
 
@@ -85,6 +119,8 @@ class Implementation(_Record, frozen=True):
     left_out: tuple[LeftOut, ...] = ()
     # Whether it runs this suite's own code, under whatever name.
     is_ours: bool = False
+    # Set for a producer that `listen` received from. It has no adapter, and claims no operation.
+    received: Reception | None = None
 
 
 class Input(_Record, frozen=True):

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from conformance.diagnosis.features import WITHHELD, Feature, Rank, features_of
 from conformance.drafts.draft import Draft
-from conformance.drafts.model import Array, Choice, Index, Kind, Nested, by_json_type
+from conformance.drafts.model import Array, Choice, Index, JsonObject, Kind, Nested, by_json_type
 from conformance.extensions.discovery import known_draft
 from conformance.generation.plain import plain
 from conformance.judge.faults import Difference, Fault
@@ -28,7 +28,7 @@ def withheld_input(sent: Input, origin: bytes) -> Input:
     if not sent.vector.is_own or sent.digest:
         return sent
     draft, document = known_draft(sent.draft), parse_plain(sent.data)
-    likeness = _masked(draft, Nested(draft.root.name), "", document) if draft and isinstance(document, dict) else {}
+    likeness = likeness_of(draft, document) if draft and isinstance(document, dict) else {}
     if likeness == document:
         return sent
     data = json.dumps(likeness, ensure_ascii=False).encode() + b"\n"
@@ -40,6 +40,11 @@ def withheld_input(sent: Input, origin: bytes) -> Input:
             for each in features_of(draft, sent.data)
         )
     return replace(sent, data=data, digest=hashlib.sha256(sent.data).hexdigest(), features=features)
+
+
+def likeness_of(draft: Draft, document: JsonObject) -> JsonObject:
+    likeness: JsonObject = _masked(draft, Nested(draft.root.name), "", document)
+    return likeness
 
 
 def _marked(feature: Feature, origin: bytes) -> Feature:

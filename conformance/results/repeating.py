@@ -18,7 +18,7 @@ from msgspec.structs import replace
 from conformance.judge.faults import FAILURES, Fault
 from conformance.operations import OPERATIONS
 from conformance.results.gaps import Gap, worst_first
-from conformance.results.log import Implementation, Result, Run, Test
+from conformance.results.log import Implementation, Reception, Result, Run, Test
 from conformance.results.sightings import Sighting
 from conformance.util.errors import SetupError
 from conformance.util.shell import command_line
@@ -100,9 +100,15 @@ def with_commands(run: Run, claims: Implementation, results: Sequence[Result], s
         by_id[gap.id].append((gap, sightings))
     if not sighted:
         return sighted
+    if claims.received:
+        return [(replace(gap, command=_listen_command(claims.received, gap)), each) for gap, each in sighted]
     writer = _CommandWriter(run, claims, results, sighted)
     commands = {name: writer.command(own) for name, own in by_id.items()}
     return [(replace(gap, command=commands[gap.id]), sightings) for gap, sightings in sighted]
+
+
+def _listen_command(received: Reception, gap: Gap) -> str:
+    return command_line(["vcon-conformance", "listen", "--gap", gap.id, *received.options])
 
 
 def vector_command(run: Run, claims: Implementation, result: Result) -> str:

@@ -114,7 +114,8 @@ class View:
 
     @cached_property
     def fixes(self) -> Fixes:
-        return Fixes(self.run, self.results, self.shown)
+        # The vectors of `listen` are no documents, so there is no sense in counting those that a fix clears.
+        return Fixes(self.run, [] if self.claims.received else self.results, self.shown)
 
     @cached_property
     def urgent_gaps(self) -> list[Gap]:
@@ -195,6 +196,11 @@ class View:
         return bool(self.run.header.selection)
 
     @property
+    def shortfalls(self) -> list[str]:
+        """What keeps a run of `listen` from passing, however good its documents were."""
+        return self.claims.received.shortfalls if self.claims.received else []
+
+    @property
     def results_digest(self) -> str:
         return self.run.stored_digests.get(self.claims.name) or digest_of((each.key, each) for each in self.results)
 
@@ -207,8 +213,10 @@ class View:
         broken = {(gap.draft, gap.operation) for gap in self.placed_gaps if gap.severity == "error"}
         rows = []
         for draft, operation in sorted(tallies, key=lambda key: (key[0], list(OPERATIONS).index(key[1]))):
-            tally = tallies[draft, operation]
-            verdict: Verdict = "conforms" if tally["passed"] else "inconclusive"
+            # In a run of `listen`, the counts are of documents.
+            received = self.claims.received
+            tally = Counter(received.statuses.get(draft)) if received else tallies[draft, operation]
+            verdict: Verdict = "conforms" if tally["passed"] and not self.shortfalls else "inconclusive"
             if tally["failed"] or (draft, operation) in broken:
                 verdict = "does not conform"
             elif tally.keys() == {"not-claimed"}:

@@ -45,9 +45,18 @@ class Child:
     """A process in a group of its own, with pipes. Only the end of its standard error is kept."""
 
     def __init__(
-        self, command: Sequence[str], folder: Path, environment: Mapping[str, str] | None = None, merged: bool = False
+        self,
+        command: Sequence[str],
+        folder: Path,
+        environment: Mapping[str, str] | None = None,
+        merged: bool = False,
+        shown_on: int | None = None,
     ) -> None:
-        """With `merged`, standard output is treated as part of standard error."""
+        """With `merged`, standard output is treated as part of standard error.
+
+        With `shown_on` it has no pipes. Its standard output is that descriptor, and its other streams are ours.
+        """
+        pipe = subprocess.PIPE if shown_on is None else None
         self._serial = str(next(_serials))
         # Start the warden before the first child.
         _tell_warden("")
@@ -56,9 +65,9 @@ class Child:
                 as_started(command, folder, (environment or {}).get("PATH")),
                 cwd=folder,
                 env={**os.environ, **(environment or {}), _MARK: self._serial},
-                stdin=subprocess.PIPE,
-                stdout=subprocess.PIPE,
-                stderr=subprocess.STDOUT if merged else subprocess.PIPE,
+                stdin=pipe,
+                stdout=shown_on or pipe,
+                stderr=subprocess.STDOUT if merged else pipe,
                 start_new_session=True,
             )
         except (OSError, ValueError) as error:
@@ -74,7 +83,9 @@ class Child:
         self._drain.start()
         Thread(target=self._watch, daemon=True).start()
 
-    def _keep_tail(self, stream: BufferedReader) -> None:
+    def _keep_tail(self, stream: BufferedReader | None) -> None:
+        if stream is None:
+            return
         with stream:
             while piece := stream.read1(1 << 16):
                 if len(tail := self.stderr_tail + piece) > _TAIL_BYTES:

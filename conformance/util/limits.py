@@ -31,6 +31,14 @@ TOO_DEEP = f"nested deeper than the limit of {NESTING} levels"
 CALL_SECONDS = 10.0
 ADAPTER_OUTPUT_BYTES = 64 * MIB
 FLOODED = f"its output passed the limit of {ADAPTER_OUTPUT_BYTES // MIB} MiB"
+# What `listen` takes at once, and how long it waits for the next byte.
+CONNECTIONS = 200
+HELD_BYTES = 2 * DOCUMENT_BYTES
+HEADER_BYTES = 64 * 1024
+IDLE_SECONDS = 30.0
+# The kinds of fault that `listen` tells apart by their place, and the example that it keeps of each.
+FAULT_KINDS = 500
+EXAMPLE_BYTES = 64 * 1024
 # One file of changes.
 CHANGE_FILE_BYTES = MIB
 CHANGES = 500

@@ -8,6 +8,8 @@ RESHAPED = "~reshaped."
 NARROWED = "~narrowed."
 # How the ids of the vectors that `fuzz` generates and shrinks start.
 FUZZED = ("fuzzed.", "found.")
+# How the id of a vector starts that stands for documents which `listen` received.
+RECEIVED = "received."
 
 
 def is_reshaped(name: str) -> bool:

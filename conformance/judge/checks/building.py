@@ -128,10 +128,18 @@ def stated_faults(
             group = fault.kind, fault.section, draft.locate(fact.pointer).owner.name
             faults.append(replace(fault, cause=causes.setdefault(group, fault.cause)))
             independent = [finding for finding in independent if not _is_misnamed(draft, document, fact, finding)]
-    for finding in independent:
-        fault = written_fault(draft, finding)
-        faults.append(replace(fault, severity="warning") if draft.rules[finding.rule].contested else fault)
-    return faults
+    return faults + [writers_fault(draft, finding) for finding in independent]
+
+
+def writers_fault(draft: Draft, finding: Finding) -> Fault:
+    """A rule on which readers of the draft can differ gives only a warning."""
+    fault = written_fault(draft, finding)
+    return replace(fault, severity="warning") if draft.rules[finding.rule].contested else fault
+
+
+def repeated_uuid(draft: Draft) -> Fault:
+    section = draft.root.parameters["uuid"].section
+    return Fault("writes-invalid", "error", section, "/uuid", "build.uuid-repeated", ("uuid",))
 
 
 def _steps(pointer: str) -> pointers.Steps:
@@ -242,7 +250,7 @@ def _uuid_faults(exchange: Exchange, validator: Validator, document: JsonObject)
     section = exchange.draft.root.parameters["uuid"].section
     twin = exchange.twin.document if exchange.twin else None
     if twin and _uuid_groups(open_output(validator, twin).document) == groups:
-        yield Fault("writes-invalid", "error", section, "/uuid", "build.uuid-repeated", ("uuid",))
+        yield repeated_uuid(exchange.draft)
     elif groups[2].startswith("8"):
         seconds = int(groups[0] + groups[1], 16) / 1000
         moments = (time.time(), float(instant(document.get("created_at")) or time.time()))

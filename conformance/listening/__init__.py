@@ -1,0 +1,1 @@
+"""Standing in for the server that a producer posts its vCons to."""

@@ -1,0 +1,48 @@
+"""What was sent under each uuid, as digests in a temporary file, so that memory does not grow with the documents."""
+
+import hashlib
+import os
+import sqlite3
+from typing import Any
+
+from msgspec import json, msgpack
+
+from conformance.documents.forms.model import Opened
+from conformance.drafts.draft import Draft
+from conformance.judge.received import Charge, Fingerprint, charges_between, fingerprint_of
+
+_TABLES = """
+    PRAGMA journal_mode = OFF;
+    CREATE TABLE latest (uuid INTEGER PRIMARY KEY, fingerprint BLOB);
+    CREATE TABLE versions (digest INTEGER PRIMARY KEY);
+"""
+
+
+class History:
+    def __init__(self) -> None:
+        # The key is never stored, so a digest cannot confirm a guess at a value.
+        self._key = os.urandom(16)
+        # SQLite takes the empty name for a private file that it removes itself.
+        self._store = sqlite3.connect("")
+        self._store.executescript(_TABLES)
+
+    def charges(self, draft: Draft, opened: Opened, replaces: bool) -> list[Charge]:
+        """Remember a document, and give the faults that it has beside the last one with its uuid."""
+        if opened.document is None or not isinstance(name := opened.document.get("uuid"), str):
+            return []
+        uuid, now = self._digest(name.lower()), fingerprint_of(opened.document, opened, self._digest)
+        version = self._digest((uuid, now.content, now.is_signed))
+        if not self._store.execute("INSERT OR IGNORE INTO versions VALUES (?)", (version,)).rowcount:
+            # This is a retry, perhaps of a version that has been overtaken.
+            return []
+        row = self._store.execute("SELECT fingerprint FROM latest WHERE uuid = ?", (uuid,)).fetchone()
+        self._store.execute("REPLACE INTO latest VALUES (?, ?)", (uuid, msgpack.encode(now)))
+        before = msgpack.decode(row[0], type=Fingerprint) if row else now
+        return [] if before.content == now.content else list(charges_between(draft, before, now, replaces))
+
+    def _digest(self, value: Any) -> int:
+        digest = hashlib.blake2b(json.encode(value, order="sorted"), key=self._key, digest_size=8).digest()
+        return int.from_bytes(digest, signed=True)
+
+    def close(self) -> None:
+        self._store.close()
