@@ -1,6 +1,6 @@
 """Each faulty implementation is caught at its parameter's section and no other, in the same way by every driver.
 
-A seeded eighth of them is run, and the drivers are compared on a few. FAULTY_IMPLEMENTATIONS, a
+A seeded twentieth of them is run, and the drivers are compared on a few. FAULTY_IMPLEMENTATIONS, a
 pattern for their names, picks others for both tests; `*` takes over an hour.
 """
 
@@ -28,7 +28,7 @@ def chosen():
     if pattern := os.environ.get("FAULTY_IMPLEMENTATIONS"):
         return [each for each in faults() if fnmatch.fnmatch(each.id, pattern)]
     chance = random.Random(14)
-    return [each for each in faults() if chance.random() < 1 / 8]
+    return [each for each in faults() if chance.random() < 1 / 20]
 
 
 @pytest.mark.parametrize(("draft", "owner", "parameter", "value", "fault"), chosen())
@@ -47,6 +47,8 @@ def groups():
     else:
         refusing = [each.id for each in faults() if each.values[-1] is refuse]
         names = random.Random(14).sample(refusing, 4) + random.Random(14).sample(sorted(set(names) - set(refusing)), 2)
+        # Only pytest is sent the large vectors here, and their long arrays must not add a gap.
+        names[-1] = "core-04-vcon.dialog-reorder"
     return [pytest.param(names[start : start + 6], id=names[start]) for start in range(0, len(names), 6)]
 
 

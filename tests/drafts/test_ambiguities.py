@@ -11,10 +11,10 @@ import pytest
 from msgspec import structs
 
 from conformance.drafts import get_revision
+from conformance.drafts.changes import SetSeverity
 from conformance.drafts.decisions import decided
 from conformance.drafts.model import RULED, Rule
 from conformance.drafts.registry import description
-from conformance.drafts.revision import SetSeverity
 from conformance.drafts.revisions import CORE_03
 from conformance.drafts.rulings import all_rulings, ruling_on
 from conformance.vectors.sets import golden_set

@@ -24,7 +24,8 @@ def test_each_dependency_is_imported():
     owners = packages_distributions()
     modules = set(re.findall(r"^ *(?:from|import) (\w+)", source, re.MULTILINE))
     used = {owner.lower().replace("_", "-") for module in modules for owner in owners.get(module, ())}
-    assert {re.match(r"[\w-]+", need)[0] for need in PROJECT["dependencies"]} - used == set()
+    # The standard library's zoneinfo imports tzdata itself, where the system has no time zones.
+    assert {re.match(r"[\w-]+", need)[0] for need in PROJECT["dependencies"]} - used == {"tzdata"}
 
 
 def test_the_check_for_import_circles_sees_a_late_import(write, tmp_path, monkeypatch):
