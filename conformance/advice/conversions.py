@@ -1,4 +1,4 @@
-"""The conditions and conversions that the habits name. A conversion gives None for a value that it cannot convert."""
+"""The conditions and conversions that the usages name. A conversion gives None for a value that it cannot convert."""
 
 import re
 from datetime import datetime

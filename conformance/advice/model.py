@@ -1,7 +1,7 @@
-"""The vocabulary in which the habits of producers are described.
+"""The vocabulary in which the usages of producers are described.
 
 `owners`, `names` and `values` are lists with spaces between their entries. Names and values are compared without
-regard to case, hyphens and underscores. `migrate` applies a habit that is `certain`; any other is only advice.
+regard to case, hyphens and underscores. `migrate` applies a usage that is `certain`; any other is only advice.
 """
 
 from collections.abc import Callable
@@ -12,7 +12,7 @@ from msgspec import Struct
 from conformance.documents.findings import Fix
 from conformance.drafts.model import JsonObject
 
-# Gives the new value from the old one and the object that holds it, or None where the habit does not apply.
+# Gives the new value from the old one and the object that holds it, or None where the usage does not apply.
 Conversion = Callable[[Any, JsonObject], Any]
 # A test of the object that holds a value.
 Condition = Callable[[JsonObject], object]
@@ -62,7 +62,7 @@ class NoHome(Struct, frozen=True):
     values: str = ""
 
 
-Habit = OtherName | OtherValue | OtherSpelling | NoHome
+Usage = OtherName | OtherValue | OtherSpelling | NoHome
 
 
 class Suggestion(Struct, frozen=True):
@@ -77,4 +77,4 @@ class Suggestion(Struct, frozen=True):
     # Whether it rests only on the likeness of two words.
     is_guess: bool = False
     # The entry that it comes from, unless it follows from the draft alone.
-    habit: Habit | None = None
+    usage: Usage | None = None

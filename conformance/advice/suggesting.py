@@ -1,11 +1,11 @@
-"""What to do about one member of an object: from the habits, from the draft's former names, or from a likeness."""
+"""What to do about one member of an object: from the usages, from the draft's former names, or from a likeness."""
 
 from collections.abc import Iterator
 from functools import cache, lru_cache
 from typing import Any
 
-from conformance.advice.habits import AS_AN_EXTENSION, HABITS
-from conformance.advice.model import Condition, Habit, NoHome, OtherName, OtherSpelling, OtherValue, Suggestion
+from conformance.advice.model import Condition, NoHome, OtherName, OtherSpelling, OtherValue, Suggestion, Usage
+from conformance.advice.usages import AS_AN_EXTENSION, USAGES
 from conformance.documents.findings import Fix
 from conformance.drafts.derived_rules import describe, listing
 from conformance.drafts.draft import Draft
@@ -41,16 +41,16 @@ def suggest(draft: Draft, owner: ObjectType, holder: JsonObject, name: str) -> S
 
 
 @lru_cache(maxsize=4096)
-def _habits_of(owner: str, name: str) -> tuple[Habit, ...]:
+def _usages_of(owner: str, name: str) -> tuple[Usage, ...]:
     word = squashed(name)
-    placed = (habit for habit in HABITS if not isinstance(habit, OtherSpelling))
-    return tuple(habit for habit in placed if owner in habit.owners.split() and word in _words(habit.names))
+    placed = (usage for usage in USAGES if not isinstance(usage, OtherSpelling))
+    return tuple(usage for usage in placed if owner in usage.owners.split() and word in _words(usage.names))
 
 
 @lru_cache(maxsize=4096)
 def _without_home(owner: str, name: str) -> Suggestion | None:
-    habits = (habit for habit in _habits_of(owner, name) if isinstance(habit, NoHome) and not habit.values)
-    return next((Suggestion(habit.why, habit=habit) for habit in habits), None)
+    usages = (usage for usage in _usages_of(owner, name) if isinstance(usage, NoHome) and not usage.values)
+    return next((Suggestion(usage.why, usage=usage) for usage in usages), None)
 
 
 @cache
@@ -61,8 +61,8 @@ def _words(listed: str) -> frozenset[str]:
 @lru_cache(maxsize=4096)
 def _moves(draft: Draft, owner_name: str, name: str) -> tuple[tuple[OtherName, bool], ...]:
     """Each place where a member of this name may belong, best first, and whether that is a guess."""
-    owner, habits = draft.objects[owner_name], _habits_of(owner_name, name)
-    moves = [habit for habit in habits if isinstance(habit, OtherName) and habit.home in owner.parameters]
+    owner, usages = draft.objects[owner_name], _usages_of(owner_name, name)
+    moves = [usage for usage in usages if isinstance(usage, OtherName) and usage.home in owner.parameters]
     # The members that are joined are looked up by their exact names.
     moves = [move for move in moves if not move.joins or name in move.names.split()]
     if (former := owner.legacy_names.get(name)) in owner.parameters:
@@ -116,17 +116,17 @@ def _moved(
     others = tuple(each for each in move.names.split() if each != name and each in holder) if move.joins else ()
     if (present := holder.get(home, "")) not in _EMPTY:
         if present == value and type(present) is not bool:
-            return Suggestion(f"{home} says the same, so leave it out", Fix((name, *others)), move.certain, habit=move)
+            return Suggestion(f"{home} says the same, so leave it out", Fix((name, *others)), move.certain, usage=move)
         if home == draft.critical and not any(_misfit(draft, parameter.kind, each) for each in (present, value)):
             merged = list(dict.fromkeys((*present, *value)))
             return Suggestion(f"add its names to {home}", Fix((name,), put={home: merged}), move.certain, home)
-        return Suggestion(f"{home} is its home, and has another value; choose one, or {AS_AN_EXTENSION}", habit=move)
+        return Suggestion(f"{home} is its home, and has another value; choose one, or {AS_AN_EXTENSION}", usage=move)
     words, certain = f"did you mean {home}?" if is_guess else f"write {home}{move.why and ', '}{move.why}", move.certain
     if problem := _misfit(draft, parameter.kind, value):
         known = {each: holder[each] for each in owner.parameters if each in holder}
         mended = _for_value(draft, owner, known | {home: value}, parameter)
         if is_guess or not (mended and mended.fix and mended.fix.put):
-            return Suggestion(f"{words}, and mend its value: {problem}", home=home, habit=move)
+            return Suggestion(f"{words}, and mend its value: {problem}", home=home, usage=move)
         value, certain = mended.fix.put[home], certain and mended.certain
         words += f", and mend its value: {mended.words or problem}"
     fix = Fix(others + (home,) * (home in holder), {name: home}, {} if value is old else {home: value})
@@ -159,13 +159,13 @@ def _replacements(owner: str, name: str, kind: Text | Choice, value: str) -> lis
     if same := next((each for each in listed if squashed(each) == word), None):
         return [(Suggestion(f"write {quote(same)}", Fix(put={name: same}), True, name), None)]
     found: list[tuple[Suggestion, Condition | None]] = []
-    for habit in _habits_of(owner, name):
-        if isinstance(habit, NoHome) and word in _words(habit.values):
-            found.append((Suggestion(habit.why, habit=habit), None))
-        elif isinstance(habit, OtherValue) and (not habit.values or word in _words(habit.values)):
-            words = f"write {quote(habit.to)}{habit.why and ', '}{habit.why}"
-            suggestion = Suggestion(words, Fix(put={name: habit.to}), habit.certain, name, habit=habit)
-            found += [(suggestion, habit.when)] if not listed or habit.to in listed else []
+    for usage in _usages_of(owner, name):
+        if isinstance(usage, NoHome) and word in _words(usage.values):
+            found.append((Suggestion(usage.why, usage=usage), None))
+        elif isinstance(usage, OtherValue) and (not usage.values or word in _words(usage.values)):
+            words = f"write {quote(usage.to)}{usage.why and ', '}{usage.why}"
+            suggestion = Suggestion(words, Fix(put={name: usage.to}), usage.certain, name, usage=usage)
+            found += [(suggestion, usage.when)] if not listed or usage.to in listed else []
     # A label that is nearly the right one is that of another revision.
     if listed and name != "vcon" and (match := closest(value, listed)):
         guess = Suggestion(f"did you mean {quote(match)}?", Fix(put={name: match}), home=name, is_guess=True)
@@ -174,15 +174,15 @@ def _replacements(owner: str, name: str, kind: Text | Choice, value: str) -> lis
 
 
 def _respelt(draft: Draft, name: str, syntax: str, value: str) -> Suggestion | None:
-    for habit in (each for each in _SPELLINGS if each.syntax == syntax):
-        new = habit.convert(value)
+    for usage in (each for each in _SPELLINGS if each.syntax == syntax):
+        new = usage.convert(value)
         if new and new != value and not _misfit(draft, Text(syntax), new):
-            words = habit.why and f"{quote(value)} {habit.why}; write {quote(new)}"
-            return Suggestion(words, Fix(put={name: new}), habit.certain, name, habit=habit)
+            words = usage.why and f"{quote(value)} {usage.why}; write {quote(new)}"
+            return Suggestion(words, Fix(put={name: new}), usage.certain, name, usage=usage)
     return None
 
 
-_SPELLINGS = [habit for habit in HABITS if isinstance(habit, OtherSpelling)]
+_SPELLINGS = [usage for usage in USAGES if isinstance(usage, OtherSpelling)]
 
 
 def _reshapings(draft: Draft, parameter: Parameter, value: Any) -> Iterator[Suggestion]:

@@ -171,7 +171,7 @@ class ObjectType(Struct, frozen=True):
     parameters: Mapping[str, Parameter]
     # The values of `type` that decide which parameters apply.
     variants: tuple[str, ...] = ()
-    # Names from older syntaxes and library habits, with what to write instead.
+    # Names from older syntaxes and library usages, with what to write instead.
     legacy_names: Mapping[str, str] = {}
     # Whether `{}` is such an object, whatever parameters it would otherwise need.
     may_be_empty: bool = False

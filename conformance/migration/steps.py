@@ -10,9 +10,9 @@ from conformance.drafts.revisions import CORE_04, CORE_05, SYNTAX_002
 from conformance.migration.assumptions import assume_attachments, assume_timezone
 from conformance.migration.content import HOLDERS, upgrade_to_002
 from conformance.migration.editor import Journey, Node
-from conformance.migration.habits import follow_advice
 from conformance.migration.to_core04 import upgrade_to_core04
 from conformance.migration.to_core05 import upgrade_to_core05
+from conformance.migration.usages import follow_advice
 
 
 class MigrationStep(NamedTuple):

@@ -1,4 +1,4 @@
-"""From the older syntaxes, the earlier drafts of 0.4.0 and the habits of libraries, to core-04."""
+"""From the older syntaxes, the earlier drafts of 0.4.0 and the usages of libraries, to core-04."""
 
 import re
 from itertools import takewhile
@@ -14,7 +14,7 @@ from conformance.migration.bodies import describe_bodies
 from conformance.migration.editor import Journey, Node, as_index, flattened, indices, is_understood
 from conformance.migration.exact import plain, write
 from conformance.migration.extensions import give_default_indices, has_unknown_extension, upgrade_extension_names
-from conformance.migration.habits import follow_advice
+from conformance.migration.usages import follow_advice
 
 CALLS = ("original", "consultation", "target_dialog")
 

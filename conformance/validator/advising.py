@@ -7,9 +7,9 @@ from collections.abc import Callable
 from functools import cache, lru_cache
 from typing import Any, NamedTuple
 
-from conformance.advice.habits import AS_AN_EXTENSION, HINTS
 from conformance.advice.model import OtherName, OtherSpelling, Suggestion
 from conformance.advice.suggesting import homes_of, suggest
+from conformance.advice.usages import AS_AN_EXTENSION, HINTS
 from conformance.documents.findings import Finding, Fix, worded
 from conformance.documents.inspection import Inspection
 from conformance.drafts.derived_rules import listing
@@ -73,7 +73,7 @@ class Adviser:
             return
         suggestion = suggest(self._draft, owner, holder, name)
         assert suggestion
-        if suggestion.home and not (isinstance(suggestion.habit, OtherName) and suggestion.habit.joins):
+        if suggestion.home and not (isinstance(suggestion.usage, OtherName) and suggestion.usage.joins):
             if (home := f"{at}/{suggestion.home}") in self._taken:
                 suggestion = Suggestion(f"another member belongs in {suggestion.home} too; {AS_AN_EXTENSION}")
             self._taken.add(home)
@@ -87,9 +87,9 @@ class Adviser:
         suggestion = suggest(self._draft, owner, holder, name)
         if not suggestion or not (words := self._offer(finding, member, suggestion)):
             return
-        if isinstance(suggestion.habit, OtherSpelling) and words.startswith(suggestion.words or " "):
+        if isinstance(suggestion.usage, OtherSpelling) and words.startswith(suggestion.words or " "):
             finding.message = words
-        elif isinstance(suggestion.habit, OtherSpelling) or finding.rule.endswith(".type"):
+        elif isinstance(suggestion.usage, OtherSpelling) or finding.rule.endswith(".type"):
             finding.message += f"; {words}"
         else:
             problem = "on the list" if is_listed else f"a valid {name}"

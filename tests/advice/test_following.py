@@ -8,9 +8,9 @@ from pathlib import Path
 
 import pytest
 
-from conformance.advice.habits import HABITS
 from conformance.advice.model import NoHome, OtherSpelling, OtherValue
 from conformance.advice.suggesting import suggest
+from conformance.advice.usages import USAGES
 from conformance.drafts import get_revision
 from conformance.generation.choices import Seeded
 from conformance.generation.recipes import recipe_for
@@ -73,53 +73,53 @@ def written(owner, name, value, without=()):
         yield whole, at
 
 
-def attempts(habit, owner):
-    """Documents that may show a habit, each with the pointer of the object and the member's name."""
-    if isinstance(habit, OtherSpelling):
+def attempts(usage, owner):
+    """Documents that may show a usage, each with the pointer of the object and the member's name."""
+    if isinstance(usage, OtherSpelling):
         members = [(name, value, ()) for (of, name), values in SPELLINGS.items() if of == owner for value in values]
-    elif isinstance(habit, OtherValue) or (isinstance(habit, NoHome) and habit.values):
+    elif isinstance(usage, OtherValue) or (isinstance(usage, NoHome) and usage.values):
         lacks = [(), ("mediatype", "body", "encoding"), ("mediatype",)]
-        members = [(habit.names, value, each) for value in habit.values.split() or ["other"] for each in lacks]
+        members = [(usage.names, value, each) for value in usage.values.split() or ["other"] for each in lacks]
     else:
-        home = () if isinstance(habit, NoHome) else (habit.home,)
-        members = [(habit.names.split()[0], value, home) for value in VALUES]
+        home = () if isinstance(usage, NoHome) else (usage.home,)
+        members = [(usage.names.split()[0], value, home) for value in VALUES]
     return [(whole, at, name) for name, value, lacks in members for whole, at in written(owner, name, value, lacks)]
 
 
 @cache
 def examples(index):
-    """For each type of object that a habit names, one document in which it is the advice."""
-    habit, found = HABITS[index], {}
-    for owner in PLACES if isinstance(habit, OtherSpelling) else habit.owners.split():
-        for whole, at, name in attempts(habit, owner):
+    """For each type of object that a usage names, one document in which it is the advice."""
+    usage, found = USAGES[index], {}
+    for owner in PLACES if isinstance(usage, OtherSpelling) else usage.owners.split():
+        for whole, at, name in attempts(usage, owner):
             suggestion = suggest(DRAFT, DRAFT.objects[owner], pointers.resolve(whole, at), name)
-            if suggestion and suggestion.habit is habit and (suggestion.fix or isinstance(habit, NoHome)):
+            if suggestion and suggestion.usage is usage and (suggestion.fix or isinstance(usage, NoHome)):
                 found[owner] = whole, at, name, suggestion
                 break
     return list(found.values())
 
 
-each_habit = pytest.mark.parametrize("index", range(len(HABITS)))
+each_usage = pytest.mark.parametrize("index", range(len(USAGES)))
 
 
-@each_habit
-def test_each_habit_is_advised_and_its_fix_works(index):
-    assert examples(index), HABITS[index]
+@each_usage
+def test_each_usage_is_advised_and_its_fix_works(index):
+    assert examples(index), USAGES[index]
     for whole, _, _, _ in examples(index):
         assert [(finding, left) for finding, left in follow_each_fix(whole) if left] == []
 
 
-def test_the_validator_offers_the_fix_of_each_habit():
+def test_the_validator_offers_the_fix_of_each_usage():
     def is_offered(whole, at, name, suggestion):
         return any(each.pointer == f"{at}/{name}" and each.fix == suggestion.fix for each, _ in follow_each_fix(whole))
 
-    replacing = [index for index, habit in enumerate(HABITS) if not isinstance(habit, NoHome)]
-    withheld = [HABITS[index] for index in replacing if not any(is_offered(*each) for each in examples(index))]
+    replacing = [index for index, usage in enumerate(USAGES) if not isinstance(usage, NoHome)]
+    withheld = [USAGES[index] for index in replacing if not any(is_offered(*each) for each in examples(index))]
     # A URL is never repeated, and a body that is not base64url has to be encoded anew.
-    assert [getattr(habit, "syntax", None) or habit.values for habit in withheld] == ["base64", "url"]
+    assert [getattr(usage, "syntax", None) or usage.values for usage in withheld] == ["base64", "url"]
 
 
-@each_habit
+@each_usage
 def test_migrate_makes_the_certain_fixes_and_no_others(index):
     for whole, at, name, suggestion in examples(index):
         holder = pointers.resolve(whole, at)
@@ -137,15 +137,15 @@ def misspelt(word, chance):
 
 
 def spoil(draft, whole, chance):
-    """Gives one object of a document a habit, a former name, a misspelt name or value, or an odd value."""
+    """Gives one object of a document a usage, a former name, a misspelt name or value, or an odd value."""
     owner, holder = chance.choice(list(objects_in(draft, whole)))
-    habits = [each for each in HABITS if owner.name in getattr(each, "owners", "").split()]
+    usages = [each for each in USAGES if owner.name in getattr(each, "owners", "").split()]
     name = chance.choice(list(owner.parameters))
     way = chance.randrange(5)
-    if way == 0 and habits:
-        habit = chance.choice(habits)
-        name, values = chance.choice(habit.names.split()), getattr(habit, "values", "").split()
-        own = holder.pop(getattr(habit, "home", ""), None) if chance.random() < 0.7 else None
+    if way == 0 and usages:
+        usage = chance.choice(usages)
+        name, values = chance.choice(usage.names.split()), getattr(usage, "values", "").split()
+        own = holder.pop(getattr(usage, "home", ""), None) if chance.random() < 0.7 else None
         holder[name] = own or copy.deepcopy(chance.choice(values or ODD_VALUES))
     elif way == 1 and owner.legacy_names:
         former, now = chance.choice(list(owner.legacy_names.items()))

@@ -1,4 +1,4 @@
-"""The "tags" attachment: a habit of several libraries that no draft defines."""
+"""The "tags" attachment: a usage of several libraries that no draft defines."""
 
 from conformance.drafts.model import JsonObject, ObjectType, Rule, Text
 from conformance.extensions import Inspection, Maker, Site, define_extension, json_body, relation

@@ -25,7 +25,7 @@ _NAMES = (
         "parameter.legacy",
         "7",
         "warning",
-        "A name from an older syntax, or from a library's habit, should be replaced by the current one.",
+        "A name from an older syntax, or from a library's usage, should be replaced by the current one.",
     ),
     Rule("vcon.group.reserved", "6.3.2", "warning", "The top-level name `group` is reserved for a future extension."),
     Rule("civicaddress.name.case", "4.2.9", "error", "The names in a civic address must be lower case."),

@@ -1,4 +1,4 @@
-"""Applying the advice that rests on no guess, and so the certain ones among the habits of producers."""
+"""Applying the advice that rests on no guess, and so the certain ones among the usages of producers."""
 
 from collections.abc import Callable
 from functools import cache
@@ -81,7 +81,7 @@ def _follow(draft: Draft, owner: ObjectType, node: Node, name: str) -> bool:
 
 def _for_local_time(suggestion: Suggestion, node: Node, name: str) -> Fix | None:
     """A date that lacks only its offset goes to its home all the same, where a stated zone will mend it."""
-    is_certain = isinstance(suggestion.habit, OtherName) and suggestion.habit.certain
+    is_certain = isinstance(suggestion.usage, OtherName) and suggestion.usage.certain
     if is_certain and suggestion.home and local_time(node.get(name)):
         return Fix(rename={name: suggestion.home})
     return None

@@ -26,7 +26,7 @@ from conformance.advice.conversions import (
     without_spaces,
     without_zero_fraction,
 )
-from conformance.advice.model import Habit, NoHome, OtherName, OtherSpelling, OtherValue
+from conformance.advice.model import NoHome, OtherName, OtherSpelling, OtherValue, Usage
 
 _CONTENT = "dialog attachment analysis"
 _HASHED = f"{_CONTENT} redacted amended"
@@ -120,7 +120,7 @@ _HOMELESS = (
     NoHome("dialog", "disposition", "a call that was answered has the type recording", "answered"),
 )
 
-HABITS: tuple[Habit, ...] = (*_NAMES, *_VALUES, *_SPELLINGS, *_HOMELESS)
+USAGES: tuple[Usage, ...] = (*_NAMES, *_VALUES, *_SPELLINGS, *_HOMELESS)
 
 _ADD_A_HASH = 'add "sha512-" and the base64url digest'
 # By rule, the way out of a finding that no replacement clears.
