@@ -28,6 +28,7 @@ from conformance.results.view import View
 from conformance.runner.plan import Plan
 from conformance.transports.children import Child
 from conformance.util.errors import SetupError
+from conformance.util.files import OWNER
 
 VARIABLE = "VCON_LISTEN_URL"
 # Without --verbose, the first so many arrivals get a line, and as many more that bring something new.
@@ -79,6 +80,7 @@ def main(arguments: Namespace) -> int:
     run = Plan(drafts=[arguments.draft] if arguments.draft else [], show_values=arguments.show_values).new_run()
     # The extensions that a document has are judged with any revision, so the run is not confined to that.
     run.header, began = replace(run.header, drafts=()), time.monotonic()
+    run.mode = OWNER if arguments.show_values else run.mode
     with closing(inbox), bound(arguments.host, arguments.port) as listener, output.claimed(arguments.out) as folder:
         url, is_jsonl = url_of(listener), arguments.format == "jsonl"
 

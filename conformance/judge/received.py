@@ -30,6 +30,8 @@ class Charge(NamedTuple):
     draft: str
     fault: Fault
     pointer: str
+    # For a fault that takes two documents, the number of the earlier one.
+    beside: int = 0
 
 
 class Fingerprint(NamedTuple):

@@ -18,6 +18,8 @@ _ALWAYS = ("vcon", "uuid", "created_at", "extensions", "parties")
 
 def example_of(charge: Charge, core: Draft, document: JsonObject) -> bytes:
     """The smallest likeness that has the fault. Where the fault lies in a value, a golden vector that has it."""
+    if charge.beside:
+        return _pair_with(charge)
     validator, fault = Validator(core, advises=False), charge.fault
 
     def shows(data: bytes) -> bool:
@@ -34,6 +36,19 @@ def example_of(charge: Charge, core: Draft, document: JsonObject) -> bytes:
     vectors = (each for each in golden.vectors.values() if fault.rule and each.rule == fault.rule and not each.prior)
     alike = [golden.in_layout(each, None) for each in vectors if not each.recipe]
     return next(filter(shows, alike), None) or next(iter(alike + likenesses), b"{}\n")
+
+
+def _pair_with(charge: Charge) -> bytes:
+    """Two documents, one on each line, that have the fault if they are posted in turn."""
+    golden = golden_set(charge.draft)
+    for each in golden.vectors.values():
+        if each.prior and each.rule and each.rule == charge.fault.rule and not each.identity:
+            pair = [json.loads(golden.in_layout(vector, None)) for vector in (golden.vectors[each.prior], each)]
+            break
+    else:
+        call = likeness_of(golden.draft, {"uuid": "", "created_at": "", "parties": [{"tel": ""}]})
+        pair = [call, call | {"parties": [{"mailto": "other@example.com"}]}]
+    return "".join(f"{json.dumps(each)}\n" for each in pair).encode()
 
 
 def _parts(document: JsonObject, pointer: str) -> Iterator[JsonObject]:

@@ -13,7 +13,7 @@ from conformance.judge.received import Charge, Fingerprint, charges_between, fin
 
 _TABLES = """
     PRAGMA journal_mode = OFF;
-    CREATE TABLE latest (uuid INTEGER PRIMARY KEY, fingerprint BLOB);
+    CREATE TABLE latest (uuid INTEGER PRIMARY KEY, fingerprint BLOB, number INTEGER);
     CREATE TABLE versions (digest INTEGER PRIMARY KEY);
 """
 
@@ -26,7 +26,7 @@ class History:
         self._store = sqlite3.connect("")
         self._store.executescript(_TABLES)
 
-    def charges(self, draft: Draft, opened: Opened, replaces: bool) -> list[Charge]:
+    def charges(self, draft: Draft, opened: Opened, number: int, replaces: bool) -> list[Charge]:
         """Remember a document, and give the faults that it has beside the last one with its uuid."""
         if opened.document is None or not isinstance(name := opened.document.get("uuid"), str):
             return []
@@ -35,10 +35,11 @@ class History:
         if not self._store.execute("INSERT OR IGNORE INTO versions VALUES (?)", (version,)).rowcount:
             # This is a retry, perhaps of a version that has been overtaken.
             return []
-        row = self._store.execute("SELECT fingerprint FROM latest WHERE uuid = ?", (uuid,)).fetchone()
-        self._store.execute("REPLACE INTO latest VALUES (?, ?)", (uuid, msgpack.encode(now)))
-        before = msgpack.decode(row[0], type=Fingerprint) if row else now
-        return [] if before.content == now.content else list(charges_between(draft, before, now, replaces))
+        row = self._store.execute("SELECT fingerprint, number FROM latest WHERE uuid = ?", (uuid,)).fetchone()
+        self._store.execute("REPLACE INTO latest VALUES (?, ?, ?)", (uuid, msgpack.encode(now), number))
+        if not row or (before := msgpack.decode(row[0], type=Fingerprint)).content == now.content:
+            return []
+        return [each._replace(beside=row[1]) for each in charges_between(draft, before, now, replaces)]
 
     def _digest(self, value: Any) -> int:
         digest = hashlib.blake2b(json.encode(value, order="sorted"), key=self._key, digest_size=8).digest()

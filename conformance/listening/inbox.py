@@ -43,7 +43,8 @@ class _Kind:
     example: bytes
     # That of the first document, if the example is only a likeness.
     digest: str | None
-    first: int
+    # Which document showed it first, in words.
+    first: str
     documents: int = 0
 
 
@@ -75,7 +76,7 @@ class Inbox:
             with files.create(self._keep / f"{number:06}.vcon", files.OWNER) as file:
                 file.write(opened.texts[0] if opened.texts else data)
         charges = list(charges_of(report, opened.document))
-        charges += self._history.charges(get_draft(report.draft), opened, replaces)
+        charges += self._history.charges(get_draft(report.draft), opened, number, replaces)
         if not self._shows_values:
             charges = [each._replace(fault=withheld_fault(each.fault)) for each in charges]
         known = len(self._kinds)
@@ -99,8 +100,9 @@ class Inbox:
     def _count(self, charges: list[Charge], core: str, data: bytes, opened: Opened) -> None:
         seen: dict[tuple[str, str], _Kind] = {}
         for charge in charges:
-            key = _key(charge)
-            if key not in self._kinds and len(self._kinds) >= limits.FAULT_KINDS:
+            # Errors have more room, since a baseline has to know them again.
+            key, room = _key(charge), limits.FAULT_KINDS * (2 if charge.fault.severity == "error" else 1)
+            if key not in self._kinds and len(self._kinds) >= room:
                 # There is no end to the names that a producer can invent, so further places count as one.
                 fault = replace(charge.fault, pointer="", cause=(charge.fault.rule or "",))
                 key = _key(charge := charge._replace(fault=fault))
@@ -112,10 +114,11 @@ class Inbox:
         self._showing.update({Reception.key_of(kind.fault) for kind in seen.values()})
 
     def _new_kind(self, charge: Charge, core: str, data: bytes, opened: Opened) -> _Kind:
+        first = f"document {self.documents + 1}" + f", beside document {charge.beside}" * bool(charge.beside)
         if self._shows_values and len(data) <= limits.EXAMPLE_BYTES:
-            return _Kind(charge.fault, data, None, self.documents + 1)
+            return _Kind(charge.fault, data, None, first)
         example = example_of(charge, get_draft(core), opened.document or {})
-        return _Kind(charge.fault, example, hashlib.sha256(data).hexdigest(), self.documents + 1)
+        return _Kind(charge.fault, example, hashlib.sha256(data).hexdigest(), first)
 
     def records(self, name: str, options: tuple[str, ...], failure: str) -> Iterator[Record]:
         """A vector and its result for each kind of fault, and for each draft one for the documents with no error."""
@@ -143,7 +146,7 @@ class Inbox:
                 yield Result(name, _OPERATION, draft, vector_id, "passed" if valid else "unscored", "ok")
         for (draft, vector_id), kind in self._kinds.items():
             fault = kind.fault
-            summary = f"{counted(kind.documents, 'document')} of {self.documents:,}, first in document {kind.first}"
+            summary = f"{counted(kind.documents, 'document')} of {self.documents:,}, first in {kind.first}"
             yield Input(
                 draft, _vector(vector_id, summary, fault.section, fault.pointer), kind.example, None, kind.digest
             )

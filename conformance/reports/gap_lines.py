@@ -43,6 +43,8 @@ def whole_gap(view: View, gap: Gap, folder: Path, style: Style) -> Iterator[str]
         )
     elif shown := excerpt_of(gap, evidence):
         yield style(f"  at      {shown}")
+    if gap.documents:
+        yield style(f"  seen in {evidence.vector.summary}")
     if gap.finding:
         yield style(f"  finding {shorten(gap.finding, 300)}")
     if gap.places[1:]:

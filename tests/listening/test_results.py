@@ -56,6 +56,15 @@ def test_a_signed_vcon_is_not_changed_under_its_uuid():
         assert found_in(golden(vectors[name].prior), golden(name)) == rules
 
 
+def test_a_fault_of_two_documents_names_both_and_comes_with_a_pair(listen, command, tmp_path):
+    signed = golden_set("core-04").vectors["prior.signed.modified"]
+    done = listen(posting(CALL, GROWN, OTHER, golden(signed.prior), golden(signed.id)))
+    assert done.gaps.keys() == {STALE, REPEATED, signed.rule}
+    assert "first in document 3, beside document 2" in command("report", "out", "--format", "html").words
+    for rule, gap in done.gaps.items():
+        assert found_in(*(tmp_path / "out" / gap["input"]).read_bytes().splitlines()) == [rule]
+
+
 def test_documents_without_a_verdict_earn_nothing(listen):
     done = listen(posting(vcon(critical=["other"], extensions=["other"])))
     assert (done.status, done.received["undecided"], done.gaps) == (1, 1, {})

@@ -53,6 +53,7 @@ def test_a_body_that_is_no_vcon_is_refused_and_judged(listen):
 
 def test_what_cannot_be_judged_is_counted_and_named_and_is_never_green(listen, monkeypatch, command):
     monkeypatch.setattr(limits, "DOCUMENT_BYTES", limits.MIB)
+    monkeypatch.setattr("conformance.listening.server._LINGER_SECONDS", 600)
     large = b" " * (limits.MIB + 1)
     done = listen(
         [head(f"Content-Length: {2**40}", "Expect: 100-continue"), "read"],
@@ -86,17 +87,22 @@ def test_refuses_past_the_limits_on_connections_and_on_bodies_under_way(listen, 
 
 
 def test_a_stalled_request_is_given_up(monkeypatch):
-    monkeypatch.setattr(limits, "IDLE_SECONDS", 0.05)
-    arrivals, inbox = (
-        [],
-        Inbox(None, False, None, lambda each: (arrivals.append(each), signal.raise_signal(signal.SIGINT))),
-    )
+    errors = []
+
+    def on_arrival(arrival):
+        # The limit is cut only once the server has the start of the second request.
+        monkeypatch.setattr(limits, "IDLE_SECONDS", 0.01)
+        errors.append(arrival.report.error)
+        if arrival.report.error:
+            signal.raise_signal(signal.SIGINT)
+
+    inbox = Inbox(None, False, None, on_arrival)
     with closing(inbox), bound("127.0.0.1", 0) as listener, socket.create_connection(listener.getsockname()) as link:
-        # The bytes are there before the server starts, so it cannot take the connection for an idle one.
-        link.sendall(request(vcon())[:-5])
+        link.sendall(request(vcon()) + request(vcon())[:-5])
         session.listen(inbox, listener, lambda: None)
-        assert link.makefile("rb").readline().split()[1] == b"408"
-    assert [each.report.error for each in arrivals] == ["stalled for 0.05 s"]
+        with link.makefile("rb") as stream:
+            assert b"HTTP/1.1 408" in stream.read()
+    assert errors == [None, "stalled for 0.01 s"]
 
 
 def test_receiving_nothing_is_a_set_up_fault(listen, tmp_path):
@@ -140,6 +146,22 @@ def test_jsonl_has_standard_output_to_itself(listen):
     assert [(each["rule"], each["pointer"]) for each in lines[1]["findings"]] == [("vcon.subject.type", "/subject")]
     assert "said by the command" in done.err
     assert "does not conform" in done.err
+
+
+def test_a_fault_of_our_own_stops_the_command_and_is_never_green(command, tmp_path):
+    script = f"""
+import os, shutil, time, urllib.request
+os.environ["no_proxy"] = "*"
+urllib.request.urlopen(os.environ["VCON_LISTEN_URL"], {as_bytes(vcon())!r})
+shutil.rmtree("kept")
+try:
+    urllib.request.urlopen(os.environ["VCON_LISTEN_URL"], {as_bytes(vcon())!r})
+finally:
+    time.sleep(600)
+"""
+    done = command("listen", "--out", "out", "--keep", "kept", "--", sys.executable, "-IS", "-c", script)
+    assert (done.status, (tmp_path / "out/results.jsonl").exists()) == (2, True)
+    assert "listening broke off" in done.err
 
 
 def test_set_up_faults_name_their_cause(command, write, tmp_path):
