@@ -76,6 +76,8 @@ def main(arguments: Namespace) -> int:
         raise SetupError(
             f"{arguments.keep} is not empty, and its files would pass for this run's; choose another --keep"
         )
+    if arguments.keep and arguments.out and arguments.out.resolve().is_relative_to(arguments.keep.resolve()):
+        raise SetupError("--keep needs a folder of its own, which does not hold --out")
     inbox = Inbox(arguments.draft, arguments.show_values, arguments.keep, _Teller(arguments).tell)
     run = Plan(drafts=[arguments.draft] if arguments.draft else [], show_values=arguments.show_values).new_run()
     # The extensions that a document has are judged with any revision, so the run is not confined to that.

@@ -170,6 +170,7 @@ def test_set_up_faults_name_their_cause(command, write, tmp_path):
         for options, words in (
             (["--port", taken.getsockname()[1]], "cannot listen on 127.0.0.1"),
             (["--keep", "kept"], "kept is not empty"),
+            (["--keep", "both", "--out", "both"], "a folder of its own"),
             (["--", "./missing"], "cannot run ./missing"),
             (["--"], "no command after --"),
         ):
