@@ -14,10 +14,9 @@ from conformance.drafts import get_revision
 from conformance.drafts.changes import SetSeverity
 from conformance.drafts.decisions import decided
 from conformance.drafts.model import RULED, Rule
-from conformance.drafts.registry import description
-from conformance.drafts.revisions import CORE_03
 from conformance.drafts.rulings import all_rulings, ruling_on
 from conformance.vectors.sets import golden_set
+from tests.drafts.toy import revised
 from tests.vectors.test_vectors import check
 from vectors.source.ambiguities import files_from
 from vectors.source.folders import PACKAGES, REVISIONS, cases_of, revision_of
@@ -120,7 +119,7 @@ def test_two_entries_cannot_decide_the_same_rule():
 
 
 def test_a_small_revision_has_the_rulings_of_its_parent_unless_it_sets_a_severity():
-    draft = description(CORE_03.followed_by("small", changes=[SetSeverity("form.mixed", "error")]))
+    draft = revised("core-03", SetSeverity("form.mixed", "error"))
     assert (draft.rules["form.mixed"].severity, draft.rules["date.case"].severity) == ("error", "error")
     assert draft.rules["vcon.created_at.required"].contested
     assert RULINGS["dates"].reading in ruling_on(draft, draft.rules["date.case"])
