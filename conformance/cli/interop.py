@@ -72,7 +72,7 @@ def _gathered(arguments: Namespace, running: ExitStack) -> Attendance:
         attendance.admit_event(arguments.join)
         attendance.shared = {each.id for each in attendance.records}
     if arguments.supply:
-        attendance.join(read_supplies(arguments.supply, arguments.timeout))
+        attendance.join(read_supplies(arguments.supply, arguments.timeout, attendance.warn))
     for reference in arguments.participants:
         attendance.admit(reference, arguments.timeout, running)
     for name in arguments.drop:

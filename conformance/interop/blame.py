@@ -9,9 +9,11 @@ from msgspec.structs import replace
 
 from conformance.documents.findings import Finding
 from conformance.interop.cells import Blame, FailedTask, Failure
+from conformance.interop.open_points import OpenPoint
 from conformance.interop.writing import Written
 from conformance.judge.faults import FAILURES, Fault
 from conformance.judge.wording import say
+from conformance.operations import GENERAL
 from conformance.results.gaps import Gap
 from conformance.results.log import Result
 from conformance.transports.interface import Request
@@ -109,14 +111,32 @@ def of_gap(reading: Reading, gap: Gap, fault: Fault, result: Result, habit: str 
         return
     case = FailedTask(written.task.id, result.message, fault.finding, fault.difference, reading.name)
     lead = _SIGNATURE_FAILS if is_refusal and gap.operation == "verify" else ""
-    if doubt := next((each for each in (*written.findings, *reading.foreign) if _bears_on(gap, each)), None):
+    # The diagnosis has found no feature to blame, so anything doubtful in the document can be the cause.
+    is_unexplained = is_refusal and (fault.cause or ())[:2] == (fault.section, fault.pointer)
+    is_anywhere = is_unexplained and gap.operation in GENERAL
+    doubts = (each for each in (*written.findings, *reading.foreign) if is_anywhere or _bears_on(gap, each))
+    points = (each for each in written.open_points if is_anywhere or _is_at(gap, fault, each))
+    if doubt := next(doubts, None):
         blame: Blame = "writer" if doubt in written.errors else "neither"
         yield from _of_findings(blame, [doubt], case, _STOPPED if doubt in written.findings else _FOREIGN)
+    elif point := next(points, None):
+        words = f"the reader {'does not take' if is_refusal else 'does not keep'} {point.words}, and need not"
+        failure = _failure("neither", (gap.draft, point.section, point.pointer), words, words, case)
+        yield replace(failure, is_tolerated=not is_refusal)
     else:
         # No draft defines tags, so to misread one breaks no duty.
         blame = "neither" if gap.code == "read.tag" else "reader"
         words = _habit_words(habit, fault) if habit else lead + gap.message
-        yield _failure(blame, (gap.draft, fault.section, fault.pointer), words, habit or gap.id, case)
+        cause = habit or (is_unexplained and _gist(result.message)) or gap.id
+        yield _failure(blame, (gap.draft, fault.section, fault.pointer), words, cause, case)
+
+
+def _is_at(gap: Gap, fault: Fault, point: OpenPoint) -> bool:
+    if gap.kind not in FAILURES.values():
+        return bool(point.pointer and fault.difference and pointers.contains(point.pointer, fault.difference.pointer))
+    if gap.operation in _OPENING:
+        return not point.pointer and gap.code != "form.layout"
+    return bool(point.pointer) and pointers.contains(pointers.generalise(point.pointer), gap.pointer)
 
 
 def of_stranger(reading: Reading, result: Result) -> Iterator[Failure]:
@@ -132,7 +152,8 @@ def of_stranger(reading: Reading, result: Result) -> Iterator[Failure]:
     # An upgrade changes much, and is one thing.
     for fault in [each for each in faults if each.pointer == "/vcon"] or faults:
         place, shown = (draft.name, fault.section, fault.pointer), replace(case, difference=fault.difference)
-        yield _failure("neither", place, say(fault.code, fault.details), (fault.kind, fault.cause), shown)
+        failure = _failure("neither", place, say(fault.code, fault.details), (fault.kind, fault.cause), shown)
+        yield replace(failure, is_tolerated=result.operation != "read")
 
 
 def _counts(written: Written, gap: Gap | Fault, fault: Fault) -> bool:

@@ -66,7 +66,7 @@ class RoundChanges(Struct, frozen=True):
 def _by_cause(cells: Sequence[Pairing]) -> dict[tuple[str, Blame, str], list[tuple[Pairing, Failure]]]:
     shown = defaultdict(list)
     for cell in (each for each in cells if each.is_scored):
-        for failure in cell.problems:
+        for failure in (each for each in cell.problems if not each.is_tolerated):
             parties = {"writer": [cell.writer], "reader": [cell.reader], "neither": [cell.writer, cell.reader]}
             for team in dict.fromkeys(parties[failure.blame]):
                 shown[team, failure.blame, failure.cause].append((cell, failure))

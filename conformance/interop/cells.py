@@ -38,6 +38,8 @@ class Failure(Struct, frozen=True):
     cases: tuple[FailedTask, ...] = ()
     # Whether there is no document, so that the words are the writer's.
     is_unwritten: bool = False
+    # Whether the reader only changed what it is not bound to keep, so that the task still gets through.
+    is_tolerated: bool = False
 
 
 class Pairing(Struct, frozen=True):
@@ -54,7 +56,7 @@ class Pairing(Struct, frozen=True):
     problems: tuple[Failure, ...] = ()
     # Of those that passed: the signature verified, and the reader did not hand back the payload.
     verdict_only: int = 0
-    # Of those that passed without a shared syntax: the reader took the document, and changed something in it.
+    # Of those that passed: the reader changed something that it is not bound to keep.
     altered: int = 0
     # The tasks that passed, and those that the reader has yet to answer.
     through: tuple[str, ...] = ()
@@ -78,7 +80,7 @@ class Pairing(Struct, frozen=True):
 
     @property
     def failed(self) -> set[str]:
-        return {task for each in self.problems for task in each.tasks}.difference(self.through)
+        return {task for each in self.problems if not each.is_tolerated for task in each.tasks}
 
     def speaker_of(self, failure: Failure) -> str:
         return self.writer if failure.is_unwritten else self.reader

@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 
 from conformance.drafts.draft import Draft
 from conformance.drafts.registry import labelled
-from conformance.extensions.discovery import get_draft, known_draft
+from conformance.extensions.discovery import get_draft
 from conformance.interop import files_only
 from conformance.interop.cells import Pairing, SharedDocument
 from conformance.interop.exchanges import EXCHANGES, SOURCES
@@ -78,7 +78,7 @@ class Grids:
     def write_ahead(self) -> None:
         """Have the live teams write in each revision that they claim, for the readers who join later."""
         for writer in (each for each in self.teams if each.live):
-            for draft, source in product(writer.drafts, SOURCES):
+            for draft, source in product(writer.written_drafts, SOURCES):
                 self.written(writer, draft, source)
 
     def written(self, writer: Participant, draft: Draft, source: str) -> list[Written]:
@@ -105,7 +105,7 @@ class Grids:
                 part = draft.syntax if len(batches) > 1 else ""
                 yield Handover(source, writer, reader, written, draft, *_meeting(source, draft, reader), part)
         elif writes(writer, source):
-            meetings = [(draft, *_meeting(source, draft, reader)) for draft in writer.drafts]
+            meetings = [(draft, *_meeting(source, draft, reader)) for draft in writer.written_drafts]
             # The reader's draft of the same name comes before another one with the same label.
             meetings.sort(key=lambda each: (not each[2], each[0] is not each[1]))
             draft, told, is_scored = next((it for it in meetings if self.written(writer, it[0], source)), meetings[0])
@@ -136,7 +136,6 @@ class Grids:
 def _meeting(source: str, draft: Draft, reader: Participant) -> tuple[Draft, bool]:
     """The revision that the reader is told for documents of this one, and whether it is bound to take them."""
     kin = sorted((each for each in reader.drafts if each.syntax == draft.syntax), key=lambda each: each is not draft)
-    target = known_draft(reader.claims.migrates_on_load or "")
     # One that upgrades a document as it loads it cannot hand back the same. It can still open a form.
-    is_upgraded = target is not None and draft.is_older_than(target) and source not in ("sign", "encrypt")
+    is_upgraded = reader.upgrades(draft) and source not in ("sign", "encrypt")
     return (kin or reader.drafts)[0], bool(kin) and not is_upgraded

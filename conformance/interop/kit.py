@@ -78,7 +78,7 @@ def _event_tasks(team: Participant, grids: Grids) -> Iterator[Request]:
         # It may have had nothing to read so far.
         team = Participant(replace(team.claims, operations=(*team.claims.operations, *READINGS)), team.answers)
     for source in SOURCES:
-        for draft in team.drafts:
+        for draft in team.written_drafts:
             tasks = writing_tasks(team, draft, source, grids.organiser)
             yield from (each.request for each in tasks if each.vectors is None)
         for handover in (each for writer in grids.teams for each in grids.handovers(source, writer, team)):

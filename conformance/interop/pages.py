@@ -141,8 +141,8 @@ def notes(event: Event) -> Iterator[str]:
     if waiting := waiting_for(event):
         owed = ", ".join(f"{name} ({counted(count, 'task')})" for name, count in waiting.items())
         yield f"Waiting for answers to new or replaced documents from {owed}."
-    for name in dict.fromkeys(cell.reader for cell in event.cells if cell.verdict_only):
-        yield f"{name} verifies signatures, but there is no call for the payload. That is no failure."
+    if names := ", ".join(dict.fromkeys(cell.reader for cell in event.cells if cell.verdict_only)):
+        yield f"In {names} signatures verify, but there is no call for the payload. That is no failure."
     exchanged = any(cell.tried for cell in event.cells)
     if not any(cell.exchange == "build" for cell in event.cells):
         builds = any(

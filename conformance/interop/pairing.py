@@ -15,7 +15,7 @@ from conformance.interop.cells import Failure, Pairing, State
 from conformance.interop.exchanges import EXCHANGES, READINGS
 from conformance.interop.participants import Participant, task_name
 from conformance.interop.reading import reading_tasks
-from conformance.interop.writing import Written, findings_in
+from conformance.interop.writing import Written, breaches
 from conformance.judge.checks.jose import VERDICT_ONLY
 from conformance.judge.faults import FAILURES
 from conformance.operations import GENERAL, OPERATIONS
@@ -102,7 +102,7 @@ class Handover:
     def _foreign(self, written: Written) -> tuple[Finding, ...]:
         if written.draft is self.reader_draft or written.errors or not self.is_scored:
             return ()
-        return tuple(findings_in(Validator(self.reader_draft), written.opened))
+        return tuple(breaches(Validator(self.reader_draft).judge(written.opened).findings))
 
     def _as_sent(self, vector: Vector, written: Written, foreign: tuple[Finding, ...]) -> Vector:
         # A form without a finding is in the draft's header layout, which may be what a reader fails on.
@@ -164,12 +164,8 @@ class Handover:
         }
         failures = [failure for each, _ in own for failure in by_call.get(each.vector.id, ())]
         failures += self._of_the_writer(exchange, read) if read or not own else ()
-        failed = {task for each in failures for task in each.tasks}
-        altered: set[str] = set()
-        if not self.is_scored:
-            stopped = (each for each, it in answered if it.outcome != "ok" or (it.operation == "read" and it.faults))
-            altered = (read & failed) - {each.written.task.id for each in stopped}
-        failed -= altered
+        failed = {task for each in failures if not each.is_tolerated for task in each.tasks}
+        altered = {task for each in failures if each.is_tolerated for task in each.tasks}
         through = read - failed - waiting
         unopened = {each.written.task.id for each, it in answered if any(f.code == VERDICT_ONLY for f in it.faults)}
         state: State = "fails" if failed else "works" if through else "not answered"

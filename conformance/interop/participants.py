@@ -76,6 +76,15 @@ class Participant(Adapter):
         names = sorted((name for name in revision_names() if name in self.claims.drafts), key=get_draft().name.__ne__)
         return [get_draft(name) for name in names]
 
+    def upgrades(self, draft: Draft) -> bool:
+        """Whether it makes a later syntax of every document of this revision."""
+        target = known_draft(self.claims.migrates_on_load or "")
+        return target is not None and draft.is_older_than(target)
+
+    @property
+    def written_drafts(self) -> list[Draft]:
+        return [each for each in self.drafts if not self.upgrades(each)]
+
     @cached_property
     def _earlier(self) -> dict[str, Answer]:
         return answers_after(self.history)

@@ -13,6 +13,7 @@ from conformance.interop.writing import Written
 from conformance.results.log import Implementation
 from conformance.util import pointers
 from conformance.util.dates import instant
+from conformance.util.streams import GZIP_MAGIC
 from conformance.vectors.manifest import Fact, Vector
 from conformance.vectors.sets import golden_set
 
@@ -28,7 +29,11 @@ def reading_tasks(written: Written, source: str, operation: str, claims: Impleme
     """The calls of one operation on a document. Their ids are still to be given."""
     plain = replace(written.task, operations=(operation,), arguments={}, facts=(), findings=(), severity="error")
     plain = replace(plain, layout=None, other_layouts=(), optional=False)
-    document = written.opened.document if written.opened.forms == ["unsigned"] else None
+    if source in ("redact", "extend"):
+        # The outputs of such a task and of its twin differ in more than one place, so the diagnosis has to shrink.
+        plain = replace(plain, twin=None, pointer="")
+    is_plain = written.opened.forms == ["unsigned"] and not written.data.startswith(GZIP_MAGIC)
+    document = written.opened.document if is_plain else None
     if operation not in ("read", "append"):
         yield plain
     elif document is not None and operation == "append":
@@ -52,6 +57,8 @@ def _additions(plain: Vector, written: Written, document: JsonObject) -> Iterato
 
 def _chosen_questions(written: Written, source: str, document: JsonObject, claims: Implementation) -> list[_Question]:
     """The questions on what the task is about. None is on an object that breaks a rule, as its meaning is open."""
+    if any(each.rule.startswith("json.") for each in written.findings):
+        return []
     if source == "redact":
         questions = _on_the_prior(written.draft, document)
     elif source == "extend":
@@ -59,6 +66,7 @@ def _chosen_questions(written: Written, source: str, document: JsonObject, claim
     else:
         questions = _on_content(written.draft, document)
     flawed = [each.pointer for each in written.findings if each.pointer]
+    flawed += (each.pointer for each in written.open_points if each.pointer)
 
     def is_clear(pointer: str, at: str) -> bool:
         # A warning puts only its own parameter in doubt.

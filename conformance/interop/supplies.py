@@ -2,12 +2,13 @@
 
 import json
 import os
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
 
-from conformance.drafts import DEFAULT_DRAFT
+from conformance.documents.forms.model import Keyring
 from conformance.drafts.draft import Draft
+from conformance.extensions.discovery import get_draft
 from conformance.interop.folder import plain_file
 from conformance.interop.participants import Participant
 from conformance.results.log import Implementation
@@ -69,7 +70,7 @@ def as_organiser(supplied: dict[str, bytes], source: str = "") -> Participant:
     return Participant(claims, {name: Answer("ok", data) for name, data in supplied.items()}, source=source)
 
 
-def read_supplies(folder: Path, timeout: float) -> Participant:
+def read_supplies(folder: Path, timeout: float, warn: Callable[[str], object]) -> Participant:
     """Raises SetupError for a task that the reference cannot do, so that no team is blamed for the organiser's slip."""
     if not folder.is_dir():
         raise SetupError(f"{folder} is not a folder")
@@ -94,23 +95,31 @@ def read_supplies(folder: Path, timeout: float) -> Participant:
         except SetupError as error:
             raise SetupError(f"{folder / name}{_KEY} and its chain: {error}") from None
     with find_target("reference").adapter(timeout) as reference:
-        _try_out(organiser, reference, folder)
+        _try_out(organiser, reference, folder, warn)
     return organiser
 
 
-def _try_out(organiser: Participant, reference: Adapter, folder: Path) -> None:
-    validator = Validator(DEFAULT_DRAFT)
-    for operations in (("build",), ("sign", "verify"), ("encrypt", "decrypt")):
-        for vector, data in supplied_tasks(organiser, validator.draft, operations[0]):
-            for operation in operations:
-                with requests_for(operation, DEFAULT_DRAFT) as make_request:
-                    answer = reference.call(make_request(vector, data))
-                data, trouble = answer.document or b"", answer.message or answer.outcome
-                errors = validator.validate(data).errors if answer.outcome == "ok" and operation == "build" else []
-                if answer.outcome != "ok" or errors:
-                    trouble = f"{errors[0].pointer}: {errors[0].message}" if errors else trouble
-                    name = vector.id.removeprefix("supplied.").removeprefix(f"{operations[0]}.")
-                    raise SetupError(f"{folder}: the reference cannot {operation} with {name}: {trouble}")
+def _try_out(organiser: Participant, reference: Adapter, folder: Path, warn: Callable[[str], object]) -> None:
+    draft = get_draft()
+    for operation in ("build", "sign", "encrypt"):
+        for task, data in supplied_tasks(organiser, draft, operation):
+            name = task.id.removeprefix("supplied.").removeprefix(f"{operation}.")
+            with requests_for(operation, draft.name) as make_request:
+                answer = reference.call(make_request(task, data))
+            trouble = answer.message or answer.outcome
+            if answer.outcome == "ok":
+                report = Validator(draft, keyring=keyring_for(task, operation)).validate(answer.document or b"")
+                trouble = "; ".join(f"{each.pointer}: {each.message}" for each in report.errors)
+                for distrust in filter(None, (each.distrust for each in report.signatures)):
+                    warn(f"No verifier will be blamed for refusing the chain of {name}: {distrust}")
+            if trouble:
+                raise SetupError(f"{folder}: the reference cannot {operation} with {name}: {trouble}")
+
+
+def keyring_for(task: Vector, operation: str) -> Keyring | None:
+    """What opens the output of a task. A signature is held against the root of the task's chain."""
+    keyring = identities.keyring_of(task.identity) if task.identity else None
+    return keyring._replace(anchors=keyring.certificates[-1:]) if keyring and operation == "sign" else keyring
 
 
 def _scenario(path: Path) -> bytes:

@@ -7,11 +7,13 @@ from conformance.interop import pages
 from conformance.interop.causes import RoundChanges, to_do
 from conformance.interop.cells import Pairing
 from conformance.interop.event import FILE_NAME, PAGE_NAME, Event, evidence_name
+from conformance.interop.exchanges import EXCHANGES
 from conformance.interop.pages import ShownGrid
 from conformance.reports.style import MOST_LINES, Cell, Style, Verbosity, columns, fitting
 from conformance.util.text import counted, printable
 
 _COLOURS = {"works": "good", "fails": "error"}
+_LEAST_CAUSES = 4
 _LEGEND = "tasks that got through, from each writer to each reader"
 
 
@@ -37,7 +39,11 @@ def render(
         *(style.fit(it if style.fits(it) else f"Results: …/{folder.name}/{FILE_NAME}") for it in results if folder),
         verdict,
     ]
-    return [*fitting(lambda count: _short(event, count, style, own), style, MOST_LINES - len(ending)), *ending]
+    room = MOST_LINES - len(ending)
+    # The later grids give way to the first few causes.
+    fits = (n for n in range(len(EXCHANGES), 1, -1) if len(list(_short(event, n, _LEAST_CAUSES, style, own))) <= room)
+    whole = next(fits, 1)
+    return [*fitting(lambda count: _short(event, whole, count, style, own), style, room), *ending]
 
 
 def render_changes(changes: RoundChanges, style: Style) -> list[str]:
@@ -70,9 +76,8 @@ def _everything(event: Event, folder: Path | None, style: Style) -> Iterator[str
     yield from map(style, pages.notes(event))
 
 
-def _short(event: Event, count: int, style: Style, own: Collection[str]) -> Iterator[str]:
+def _short(event: Event, whole: int, count: int, style: Style, own: Collection[str]) -> Iterator[str]:
     grids = list(pages.grids(event))
-    whole = 1 + count // 2 if len(event.participants) > 3 else len(grids)
     for number, grid in enumerate(grids[:whole]):
         yield style.fit(grid.title if number else f"{grid.title}: {_LEGEND}", "bold")
         yield from (*_short_grid(grid, style), "")
@@ -140,13 +145,15 @@ def _short_grid(grid: ShownGrid, style: Style) -> Iterator[str]:
         yield from style.table("<".ljust(end, ">"), [line[:end] for line in cells], fit=True)
         cells = [[line[0], *line[end:]] for line in cells]
     legend = [", ".join(map("=".join, zip(numbers, grid.readers, strict=True)))]
-    legend += ["- no answer"] * any(not cell.tried for cell in grid.cells)
+    legend += ["- not offered"] * any(_mark(cell) == "-" for cell in grid.cells)
     legend += ["* not all were opened, unaltered or answered"] * any(_mark(it).endswith("*") for it in grid.cells)
     yield from style.wrap(f"  {'; '.join(legend)}", "dim", indent=2)
 
 
 def _mark(cell: Pairing) -> str:
-    return pages.count_of(cell) + "*" * bool(pages.remarks(cell)) if cell.tried else "-"
+    if cell.tried:
+        return pages.count_of(cell) + "*" * bool(pages.remarks(cell))
+    return "down" if cell.state == "unavailable" else "waiting" if cell.waiting else "-"
 
 
 def _scores(event: Event, style: Style, fit: bool) -> Iterator[str]:

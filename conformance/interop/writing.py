@@ -12,8 +12,9 @@ from conformance.documents.forms.model import Opened
 from conformance.drafts.draft import Draft
 from conformance.extensions.discovery import known_draft
 from conformance.interop import files_only
+from conformance.interop.open_points import OpenPoint, open_points
 from conformance.interop.participants import UNANSWERED, Participant, task_name
-from conformance.interop.supplies import outside_task, supplied_identities, supplied_tasks
+from conformance.interop.supplies import keyring_for, outside_task, supplied_identities, supplied_tasks
 from conformance.judge.exchange import Exchange
 from conformance.judge.faults import Fault
 from conformance.judge.grading import grade
@@ -39,6 +40,7 @@ class Written(NamedTuple):
     draft: Draft
     opened: Opened
     findings: list[Finding]
+    open_points: tuple[OpenPoint, ...] = ()
     # Where it does not say what its task said, and the draft whose sections those faults name.
     untrue: tuple[Fault, ...] = ()
     task_draft: str = ""
@@ -61,7 +63,7 @@ class WritingTask(NamedTuple):
 
 def writes(writer: Participant, source: str) -> bool:
     """Whether it offers an operation that writes for this source."""
-    drafts = (draft for draft in writer.drafts for _ in _golden_tasks(writer, draft, source))
+    drafts = (draft for draft in writer.written_drafts for _ in _golden_tasks(writer, draft, source))
     return next(drafts, None) is not None
 
 
@@ -90,17 +92,14 @@ def write(writer: Participant, draft: Draft, source: str, organiser: Participant
     """The writer's answer to each task that it has the means for."""
     written = []
     for task, request, vectors in writing_tasks(writer, draft, source, organiser):
-        keyring = keyring_of(task.identity) if task.identity else None
-        name, answer = task_name(request), writer.call(request, keyring)
+        name, answer = task_name(request), writer.call(request, keyring_for(task, source))
         if answer is UNANSWERED and (name := _former_names().get(f"{draft.name} {task.id}", "")) in writer.answers:
             writer.asked.add(name)
             answer, vectors = writer.answers[name], None
         if answer.outcome == "ok":
-            validator = Validator(vectors.draft if vectors else draft, keyring=keyring)
-            opened = open_output(validator, answer.document or b"")
             untrue = _untrue(vectors, request.operation, task, answer) if vectors and not task.identity else ()
-            findings = findings_in(validator, opened)
-            written.append(Written(task, name, answer, draft, opened, findings, untrue, validator.draft.name))
+            examined = _examined(task, name, answer, vectors.draft if vectors else draft, source)
+            written.append(examined._replace(untrue=untrue))
         elif answer.outcome != "unsupported":
             written.append(Written(task, name, answer, draft, Opened(), []))
     return written
@@ -113,8 +112,16 @@ def _former_names() -> dict[str, str]:
     return stored.decode(path.read_bytes(), dict[str, str], path)
 
 
-def findings_in(validator: Validator, opened: Opened) -> list[Finding]:
-    return [each for each in validator.judge(opened).findings if each.severity != "note" and not each.waived]
+def _examined(task: Vector, name: str, answer: Answer, draft: Draft, source: str) -> Written:
+    validator = Validator(draft, keyring=keyring_for(task, source))
+    opened = open_output(validator, answer.document or b"")
+    findings = validator.judge(opened).findings
+    points = tuple(open_points(draft.core, opened, findings))
+    return Written(task, name, answer, draft.core, opened, breaches(findings), points, task_draft=draft.name)
+
+
+def breaches(findings: list[Finding]) -> list[Finding]:
+    return [each for each in findings if each.severity != "note" and not each.waived]
 
 
 def _untrue(vectors: VectorSet, operation: str, task: Vector, answer: Answer) -> tuple[Fault, ...]:
@@ -129,18 +136,16 @@ def handed_in(team: Participant, organiser: Participant) -> Iterator[tuple[str, 
     supplied = tuple(supplied_identities(organiser).values())
     for name, answer in sorted(team.answers.items()):
         data = answer.document or b""
-        identity = _identity_of(data, supplied)
-        keyring = keyring_of(identity) if identity else None
-        validator = Validator(files_only.revision_of(data, keyring), keyring=keyring)
-        draft, opened = validator.draft, open_output(validator, data)
-        task = replace(outside_task(name, f"The file {name}", draft, identity), forms=tuple(opened.forms[:1]))
-        source = "build" if not identity else "sign" if opened.forms[0] == "signed" else "encrypt"
-        yield source, Written(task, name, answer, draft, opened, findings_in(validator, opened))
+        outer = open_output(Validator(), data)
+        identity = _identity_of(data, outer, supplied)
+        draft = files_only.revision_of(data, keyring_of(identity) if identity else None)
+        task = replace(outside_task(name, f"The file {name}", draft, identity), forms=tuple(outer.forms[:1]))
+        source = "build" if not identity else "sign" if outer.forms[0] == "signed" else "encrypt"
+        yield source, _examined(task, name, answer, draft, source)
 
 
-def _identity_of(data: bytes, supplied: tuple[str, ...]) -> str | None:
+def _identity_of(data: bytes, outer: Opened, supplied: tuple[str, ...]) -> str | None:
     """The known key that a form is signed with or encrypted for."""
-    outer = open_output(Validator(), data)
     if not outer.forms or outer.forms[0] not in _KNOWN_IDENTITIES:
         return None
     for name in (*supplied, *_KNOWN_IDENTITIES[outer.forms[0]]):

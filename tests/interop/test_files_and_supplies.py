@@ -7,6 +7,7 @@ import pytest
 
 from conformance.interop.files_only import read_vcons
 from conformance.interop.grid import Grids
+from conformance.interop.supplies import read_supplies
 from conformance.util import bundled
 from conformance.util.errors import SetupError
 from conformance.vectors.sets import golden_set
@@ -101,6 +102,17 @@ def test_the_organisers_scenarios_media_and_keys_reach_every_team(assets, cli, j
     (name,) = (each["name"] for each in event["documents"] if each["task"] == "supplied.call")
     answers = json.loads((tmp_path / "judged/answers.json").read_bytes())["participants"][1]["answers"]
     assert json.loads(base64.b64decode(answers[name]["document"]))["dialog"][0]["body"] == "UklGRg0K_wA"
+
+
+def test_an_expired_key_is_taken_and_no_verifier_is_blamed_for_refusing_it(write, tmp_path):
+    for part in ("key", "chain"):
+        write(f"assets/old.{part}.pem", (bundled.PKI / f"expired.{part}.pem").read_bytes())
+    warnings = []
+    organiser = read_supplies(tmp_path / "assets", 60, warnings.append)
+    (cell,) = Grids([participant("team", sign=reference.sign, verify=reference.verify)], organiser).cells()
+    assert len(warnings) == 1 and [(it.blame, it.tasks) for it in cell.problems] == [
+        ("neither", ("supplied.sign.old",))
+    ]
 
 
 @pytest.mark.parametrize(

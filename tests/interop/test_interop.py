@@ -3,9 +3,11 @@
 import json
 import sys
 from contextlib import ExitStack
+from datetime import datetime
 from pathlib import Path
 
 import pytest
+from msgspec.structs import replace
 
 from conformance.interop.attendance import Attendance
 from conformance.interop.causes import to_do
@@ -131,10 +133,32 @@ def test_a_pair_without_a_shared_syntax_is_tried_in_the_readers_revision_and_is_
     assert to_do([cell]) == []
 
 
+def test_a_writer_is_not_judged_in_a_revision_that_it_upgrades():
+    writer = participant("w", ("0.0.2", "0.0.1"), **GOOD)
+    writer.claims = replace(writer.claims, migrates_on_load="0.0.2")
+    (cell,) = pairings([writer, participant("r", ("0.0.1",), roundtrip=reader(id))])
+    assert (cell.state, cell.draft) == ("no shared syntax", "0.0.2")
+
+
 def test_what_only_the_readers_revision_forbids_is_nobodys_fault():
     writer = participant("w", build=reference.build)
     (cell,) = pairings([writer, participant("r", ("core-02",), validate=reference.validate)])
     assert cell.state == "fails" and {each.blame for each in cell.problems} == {"neither"}
+
+
+def test_a_value_that_the_rulings_leave_open_is_nobodys_fault():
+    def stamped(date):
+        return participant("w", build=builder(lambda vcon: vcon.update(created_at=date)))
+
+    def in_microseconds(vcon):
+        vcon["created_at"] = datetime.fromisoformat(vcon["created_at"]).isoformat()
+
+    def told(date):
+        (cell,) = pairings([stamped(date), participant("r", roundtrip=reader(in_microseconds))])
+        return cell.state, cell.altered == cell.tried, {each.blame for each in cell.problems}
+
+    assert told("2025-03-04T10:30:00.123456789Z") == ("works", True, {"neither"})
+    assert told("2016-12-31T23:59:60Z") == ("fails", False, {"neither"})
 
 
 def an_hour_late(document, draft, question, at, name, content):

@@ -30,6 +30,15 @@ def down(write):
         yield write("down/adapter.toml", f'name = "down"\ndrafts = ["core-04"]\n{table}\n')
 
 
+def test_a_locked_server_is_unavailable_and_the_rest_are_judged(cli, shim, tmp_path):
+    locked = from_template("http", tmp_path / "locked")
+    server = locked.with_name("server.py")
+    server.write_text(server.read_text().replace("self.answer(201)", "self.answer(401)"))
+    done = cli("interop", locked, shim(BUILDS + KEEPS), "--out", "event")
+    assert done.returncode == 0 and "locked is unavailable" in done.stdout and "401" in done.stderr
+    assert "4/4" in done.stdout
+
+
 @pytest.mark.parametrize("process", ["python", pytest.param("node", marks=pytest.mark.field)])
 def test_the_grid_of_a_weekend_is_that_of_a_live_run(cli, judged, shim, write, down, tmp_path, process):
     write("connector/call.vcon", data("conversation.contact-centre"))
