@@ -136,7 +136,7 @@ class Attendance:
     def mark_unavailable(self, outage: Outage) -> None:
         """Forget what the team has said in this round. Its earlier answers stand."""
         old = self.participants[outage.participant.name]
-        claims = old.history[-1].claims if old.history else replace(old.claims, operations=())
+        claims = Participant.recorded(old.history).claims if old.history else replace(old.claims, operations=())
         self._put(old, claims, "unavailable")
         self.warn(f"{old.name} is unavailable, and the rest are judged: {outage.reason}")
 
@@ -159,6 +159,10 @@ class Attendance:
             return
         if old.live and new.live:
             raise SetupError(f"two adapters have the name {new.name}")
+        if old.presence == "unavailable" and not old.history and new.is_recorded:
+            # Its adapter was named first, and is down now whatever an earlier round says.
+            self._put(new, new.claims, "unavailable")
+            return
         if old.live:
             old, new = new, old
         goes_on = bool(old.history) and old.history[-1].id in (each.id for each in new.history)

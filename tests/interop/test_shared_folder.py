@@ -124,6 +124,13 @@ def test_a_team_that_goes_down_midway_keeps_only_its_earlier_answers(rounds, cli
     assert after[CELL] == before[CELL] and after["build", "writer", "third"]["state"] == "unavailable"
 
 
+def test_an_adapter_that_does_not_start_is_unavailable_wherever_it_is_named(rounds, judged, shim):
+    broken = shim("import no_such_library", "reader")
+    for order in (("event", broken), (broken, "event")):
+        (team,) = (each for each in judged(*order)["teams"] if each["name"] == "reader")
+        assert (team["presence"], team["round"]) == ("unavailable", 2)
+
+
 def test_to_offer_less_is_a_regression_and_no_fix(rounds, cli, shim, tmp_path):
     rounds[1].unlink()
     shutil.copytree(tmp_path / "event", tmp_path / "before")
