@@ -100,7 +100,7 @@ def _case(vectors: VectorSet, operation: Operation, vector: Vector) -> JsonObjec
         case["core_fault"] = is_cores_fault(draft, vector)
         if operation.gives == "vcon":
             case["own"] = [at for at in _places_in(draft, document) if locate_in_extension(draft, document, at)]
-            case["arrays"] = sorted({each.site.array for each in find_data(document).get(draft, ())} - {""})
+            case["arrays"] = sorted({each.site.array for each in find_data(document, draft).get(draft, ())} - {""})
     return case
 
 

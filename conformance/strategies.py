@@ -10,8 +10,8 @@ from conformance.drafts import DEFAULT_DRAFT
 from conformance.generation import specimens
 from conformance.generation.choices import Choices, Seeded
 from conformance.generation.recipes import Recipe, recipe_for
-from conformance.generation.schemas import Schema
 from conformance.generation.specimens import Specimen
+from conformance.vectors.schemas import Schema
 
 __all__ = ["Specimen", "invalid_vcons", "vcons"]
 

@@ -19,6 +19,7 @@ from cryptography.hazmat.primitives.serialization import Encoding, PublicFormat,
 from vcon import Vcon
 from vcon.civic_address import CivicAddress
 from vcon.dialog import Dialog
+from vcon.extensions.lawful_basis.attachment import ProofMechanism, RegistryInfo
 from vcon.party import Party, PartyHistory
 
 sys.path.append(str(Path(__file__).parents[1] / "shared"))
@@ -29,6 +30,7 @@ from walking import object_at
 # that to_inline_data writes.
 _encode = getattr(vcon.dialog, "b64url_encode", lambda raw: base64.urlsafe_b64encode(raw).decode().rstrip("="))
 _decode = getattr(vcon.dialog, "b64url_decode", base64.urlsafe_b64decode)
+_TOKENS = ("lawful_basis", "wtf_transcription")
 
 
 @contextmanager
@@ -42,8 +44,13 @@ def validate(document: bytes) -> None:
     # By way of a file, so that it is the library that decodes the bytes.
     with _file(document) as file:
         valid, errors = Vcon.validate_file(file)
-    if not valid:
-        raise ValueError("; ".join(map(str, errors)))
+        if not valid:
+            raise ValueError("; ".join(map(str, errors)))
+        # Another call checks the two extensions that it implements.
+        results = Vcon.load(file).validate_extensions() if any(each.encode() in document for each in _TOKENS) else {}
+    for result in (results[token] for token in _TOKENS if token in results):
+        if not result["is_valid"]:
+            raise ValueError("; ".join(map(str, result["errors"])))
 
 
 def roundtrip(document: bytes, way: str = "") -> str | bytes:
@@ -193,6 +200,27 @@ def append(document: bytes, addition: Fields, way: str = "") -> str:
     loaded, story = Vcon.build_from_json(document.decode()), translated(addition)
     _add_people(loaded, story)
     _add_the_rest(loaded, story, way)
+    return loaded.to_json()
+
+
+def permit(document: bytes, purpose: str) -> None:
+    if not Vcon.build_from_json(document.decode()).check_lawful_basis_permission(purpose):
+        raise ValueError("check_lawful_basis_permission returned False")
+
+
+def extend(document: bytes, extension: str, data: Fields) -> str:
+    loaded, body = Vcon.build_from_json(document.decode()), data["body"]
+    indices = {"party_index": data.get("party"), "dialog_index": data["dialog"]}
+    if extension == "lawful_basis":
+        # These two members are taken as the library's own objects.
+        if "registry" in body:
+            body["registry"] = RegistryInfo.from_dict(body["registry"])
+        if "proof_mechanisms" in body:
+            body["proof_mechanisms"] = [ProofMechanism.from_dict(each) for each in body["proof_mechanisms"]]
+        loaded.add_lawful_basis_attachment(**body, **indices)
+    else:
+        need(extension == "wtf_transcription", f"there is no call for {extension}")
+        loaded.add_wtf_transcription_attachment(**body, **indices)
     return loaded.to_json()
 
 

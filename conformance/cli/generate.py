@@ -40,7 +40,7 @@ def add_recipe(parser: ArgumentParser) -> None:
 def recipe_of(arguments: Namespace, draft: str) -> Recipe:
     if not arguments.bodies and not arguments.parameters:
         return recipe_for(draft, arguments.form)
-    from conformance.generation.schemas import Schema
+    from conformance.vectors.schemas import Schema
 
     parameters = {}
     for text in arguments.parameters:

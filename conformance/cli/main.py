@@ -101,6 +101,6 @@ class _CommandParser(_Parser):
         elif module:
             module.configure(self)
             self.set_defaults(main=module.main)
-        purpose = "the folder of an extension of your own"
-        self.add_argument("--extension", action="append", default=argparse.SUPPRESS, metavar="DIR", help=purpose)
+        purpose = "the file or the folder of an extension of your own"
+        self.add_argument("--extension", action="append", default=argparse.SUPPRESS, metavar="PATH", help=purpose)
         return super().parse_known_args(*args, **kwargs)

@@ -77,7 +77,14 @@ def _entries(revision: Revision) -> dict[str, JsonObject]:
 
 def _file(draft: str) -> list[JsonObject]:
     path = Path(__file__).parent / "catalogues" / f"{draft}.toml"
-    return tomllib.loads(path.read_text("utf-8"))["requirement"] if path.exists() else []
+    table = tomllib.loads(path.read_text("utf-8")) if path.exists() else {"requirement": []}
+    if "like" not in table:
+        return list(table["requirement"])
+    # A revision of an extension gives only what differs from another.
+    same = {entry["id"]: entry for entry in _file(table["like"]) if entry["id"] not in table["without"]}
+    return list(
+        (same | {each["id"]: _completed(each, same.get(each["id"], {})) for each in table["requirement"]}).values()
+    )
 
 
 def _completed(entry: JsonObject, same: JsonObject) -> JsonObject:

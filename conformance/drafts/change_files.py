@@ -2,7 +2,6 @@
 
 import json
 import re
-from collections.abc import Iterable, Iterator
 from typing import Any
 
 import msgspec
@@ -10,8 +9,9 @@ from msgspec.structs import fields
 
 from conformance.drafts.changes import VERBS, ChangeFile, Delta, subject_of, verb_of
 from conformance.util import limits
-from conformance.util.errors import LimitError, SetupError
+from conformance.util.errors import SetupError
 from conformance.util.text import did_you_mean, printable, quote, shorten
+from conformance.util.toml import STRING, check_key, check_version, parse_toml, wrong_values
 
 FORMAT_VERSION = 1
 _TOP_LEVEL: dict[str, type] = {"name": str, "base": str, "syntax": str, "format_version": int, "change": list}
@@ -28,7 +28,6 @@ _TAKES = {
     "format_version": "a number",
     "change": "tables, each headed [[change]]",
 }
-_STRING = "a string in quotes"
 # Words that an editor may try, each with the verb that does it.
 _SYNONYMS = {
     "optional": "allow",
@@ -47,19 +46,10 @@ class ChangeMistake(SetupError):
 
 def parse_changes(data: bytes, where: object) -> ChangeFile:
     """Raises SetupError with a message that starts with `where`, and names the change and the cause."""
-    # Imported here because the built-in revisions do without it.
-    import tomllib
-
-    if len(data) > limits.CHANGE_FILE_BYTES:
-        raise LimitError(f"{where}: a file of changes has at most {limits.CHANGE_FILE_BYTES:,} bytes")
     try:
-        return from_table(tomllib.loads(data.decode("utf-8-sig")))
-    except UnicodeDecodeError:
-        raise SetupError(f"{where}: this is not UTF-8; save it as UTF-8") from None
-    except (ValueError, RecursionError) as error:
-        raise SetupError(f"{where}: this is not TOML, as a file of changes is: {error}") from None
+        return from_table(parse_toml(data, "a file of changes"))
     except SetupError as error:
-        raise SetupError(f"{where}: {error}") from None
+        raise type(error)(f"{where}: {error}") from None
 
 
 def mistake_in(number: int, verb: str, subject: object, cause: object) -> SetupError:
@@ -70,14 +60,13 @@ def mistake_in(number: int, verb: str, subject: object, cause: object) -> SetupE
 
 
 def from_table(table: dict[str, Any]) -> ChangeFile:
-    if isinstance(version := table.get("format_version"), int) and version > FORMAT_VERSION:
-        raise SetupError(f"format version {version} needs a later release of vcon-conformance")
+    check_version(table, FORMAT_VERSION)
     for key, value in table.items():
         if key in VERBS:
             raise SetupError(f"{key} stands outside any change; put a line [[change]] above it")
-        _check_key(key, _TOP_LEVEL)
+        check_key(key, _TOP_LEVEL)
         if type(value) is not _TOP_LEVEL[key] or (key == "change" and set(map(type, table[key])) - {dict}):
-            raise SetupError(f"{key} takes {_TAKES.get(key, _STRING)}")
+            raise SetupError(f"{key} takes {_TAKES.get(key, STRING)}")
     for key, example in (("name", "core-06"), ("base", "core-05")):
         if key not in table:
             raise SetupError(f'{key} is missing; write {key} = "{example}" or the like above the first change')
@@ -89,11 +78,6 @@ def from_table(table: dict[str, Any]) -> ChangeFile:
     if len(entries) > limits.CHANGES:
         raise SetupError(f"there are more changes than the limit of {limits.CHANGES}")
     return ChangeFile(name, table["base"], syntax, tuple(_change(*each) for each in enumerate(entries, 1)))
-
-
-def _check_key(key: str, known: Iterable[str]) -> None:
-    if key not in known:
-        raise SetupError(f"unknown key {quote(key)}{did_you_mean(key, known) or '; the keys are ' + ', '.join(known)}")
 
 
 def _change(number: int, entry: dict[str, Any]) -> Delta:
@@ -119,24 +103,13 @@ def _record(verb: str, entry: dict[str, Any]) -> Delta:
     for key in entry:
         if key in ("name", "base", "syntax", "format_version"):
             raise SetupError(f"{key} belongs at the top of the file, above the first change")
-        _check_key(key, names)
+        check_key(key, names)
     # These two keys take one of a few words, in any letter case.
     entry = {key: str(value).lower() if key in ("listed", "severity") else value for key, value in entry.items()}
     try:
         return msgspec.convert({names[key]: value for key, value in entry.items()} | given, record)
     except msgspec.ValidationError:
-        raise SetupError(next(_wrong_values(record, names, entry))) from None
-
-
-def _wrong_values(record: type[Delta], names: dict[str, str], entry: dict[str, Any]) -> Iterator[str]:
-    by_name = {field.name: field for field in fields(record)}
-    for key, name in names.items():
-        if key not in entry and by_name[name].required:
-            yield f"{key} is missing; it takes {_TAKES.get(key, _STRING)}"
-        try:
-            msgspec.convert(entry.get(key, by_name[name].default), by_name[name].type)
-        except msgspec.ValidationError:
-            yield f"{key} takes {_TAKES.get(key, _STRING)}"
+        raise SetupError(next(wrong_values(record, entry, _TAKES, names))) from None
 
 
 def format_changes(file: ChangeFile) -> str:

@@ -1,6 +1,6 @@
 """One revision of the format: its objects, rules and outline."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from fnmatch import fnmatchcase
 from functools import cached_property
@@ -47,16 +47,16 @@ class Draft:
     written_rules: tuple[Rule, ...]
     # Set where this is an extension's draft. Its rules are then only its own.
     extension: Extension | None = None
-    # The revision that an extension is laid over.
-    base: "Draft | None" = None
+    # Gives the revision that an extension is laid over, whose description may not have been loaded yet.
+    base: "Callable[[], Draft] | None" = None
     # Set for a small revision: the same under the names that the checks know.
     former: "FormerNames | None" = None
     # The parent's rules that a small revision cannot check, each with the changed parameter that it reads.
     unchecked: Mapping[str, str] = field(default_factory=dict)
 
-    @property
+    @cached_property
     def core(self) -> "Draft":
-        return self.base or self
+        return self.base() if self.base else self
 
     @property
     def claimed_as(self) -> str:
@@ -107,7 +107,8 @@ class Draft:
         return self.traits.extending_section
 
     def link(self, section: str) -> str:
-        return f"{self.url}#{'appendix' if section[:1].isalpha() else 'section'}-{section}"
+        """Empty for an extension whose author gives no address."""
+        return self.url and f"{self.url}#{'appendix' if section[:1].isalpha() else 'section'}-{section}"
 
     def locate(self, pointer: str) -> Place:
         """The innermost parameter that holds `pointer`."""

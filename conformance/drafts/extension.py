@@ -1,6 +1,6 @@
 """The record of what the suite knows of an extension. `extensions.define_extension` makes one."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, Protocol, TypeVar
 
@@ -24,6 +24,16 @@ class Maker(Protocol):
         """One of the options. The first should be the plainest."""
 
 
+class DataSchema(Protocol):
+    """A JSON Schema of an extension's data."""
+
+    # It stands alone: any `$ref` in it points into itself.
+    schema: JsonObject
+
+    def objections(self, value: Any, sizes: Mapping[str, int]) -> Iterable[tuple[str, str, str]]:
+        """Each fault's rule, its pointer within the value and a message. `sizes` are those of the vCon's arrays."""
+
+
 class Site(Struct, frozen=True):
     """Where an extension's data sits in a vCon."""
 
@@ -45,6 +55,15 @@ class Site(Struct, frozen=True):
     settle: Callable[[Maker, JsonObject], None] | None = None
     # Which of `party` and `dialog` are 0 where none in particular applies, so that a migration can add them.
     zero_for_none: tuple[str, ...] = ()
+    # Whether the body has to be a string that holds the JSON text, and not the value itself.
+    in_string: bool = False
+    # Whether such data is the extension's only in a vCon that lists its token.
+    needs_token: bool = False
+
+    @property
+    def adds_type(self) -> bool:
+        """Whether its marker is a further value of a list that core closes."""
+        return self.marker is not None and self.array in ("dialog", "events")
 
     def holds(self, owner: ObjectType, element: JsonObject) -> bool:
         """Whether an element of the array has the extension's data. `owner` is the type that `object` names."""
@@ -77,3 +96,5 @@ class Extension(Struct, frozen=True):
     formerly_core: bool = False
     # Given the `data` of an `extend` task, yields each text that must not be kept, with the id of the rule against it.
     secrets: Callable[[JsonObject], Iterable[tuple[str, str]]] = lambda data: ()
+    # For a data file: the schemas of each site's "parameters" and "body". They are applied in place of the objects.
+    schemas: Mapping[Site, Mapping[str, DataSchema]] | None = None

@@ -24,6 +24,7 @@ from conformance.drafts.model import (
     Text,
     named,
 )
+from conformance.extensions.data_file import read_extension
 from conformance.extensions.defining import define_extension
 
 REQUIRED, RECOMMENDED = Presence.REQUIRED, Presence.RECOMMENDED
@@ -55,5 +56,6 @@ __all__ = [
     "define_extension",
     "json_body",
     "named",
+    "read_extension",
     "relation",
 ]

@@ -46,19 +46,20 @@ def define_extension(
     extension = Extension(prefix, token, section, places, superseding, **fields)
     if mistake := next(_mistakes(core, extension, own), None):
         raise ValueError(mistake)
-    every_rule = all_rules(own.values(), (*_common_rules(extension, own, in_critical), *written), core.traits).values()
-    weighed = {rule.id: _weighed(rule, milder or {}, extension) for rule in every_rule if rule.id not in without}
-    for rule in weighed.values():
+    every_rule = all_rules(own.values(), (*common_rules(extension, own, in_critical), *written), core.traits).values()
+    kept = {rule.id: weighed(rule, milder or {}, extension) for rule in every_rule if rule.id not in without}
+    for rule in kept.values():
         if not rule.id.startswith(f"{prefix}."):
             raise ValueError(f"the id of the rule {rule.id} has to start with {prefix}.")
         if rule.section not in outline:
             raise ValueError(f"the section {rule.section} of the rule {rule.id} is not in the outline")
-    return Draft(name.lower(), core.revision, url, outline, {**core.objects, **own}, weighed, written, extension, core)
+    every = {**core.objects, **own}
+    return Draft(name.lower(), core.revision, url, outline, every, kept, written, extension, lambda: core)
 
 
 def _mistakes(core: Draft, extension: Extension, own: Mapping[str, ObjectType]) -> Iterator[str]:
     for site in extension.sites:
-        if site.array and site.array not in (*core.indexed_arrays, "analysis"):
+        if site.array and site.array not in (*core.indexed_arrays, "analysis", *("events",) * core.traits.has_sessions):
             yield f"a vCon has no array {site.array}"
         yield from (f"no object is named {name}" for name in (site.object, site.body) if name and name not in own)
     for owner in own.values():
@@ -71,7 +72,7 @@ def _mistakes(core: Draft, extension: Extension, own: Mapping[str, ObjectType]) 
                 yield f"an extension can borrow the syntaxes {', '.join(_CORE_SYNTAXES)}, and not {leaf.syntax}"
 
 
-def _weighed(rule: Rule, milder: Mapping[str, Severity], extension: Extension) -> Rule:
+def weighed(rule: Rule, milder: Mapping[str, Severity], extension: Extension) -> Rule:
     """Lowers a rule as `milder` says. An error about the data is only a warning while the token is not listed."""
     severity = next((severity for pattern, severity in milder.items() if fnmatchcase(rule.id, pattern)), None)
     if severity and rule.severity != "note":
@@ -81,7 +82,7 @@ def _weighed(rule: Rule, milder: Mapping[str, Severity], extension: Extension) -
     return rule
 
 
-def _common_rules(extension: Extension, own: Mapping[str, ObjectType], in_critical: Severity | None) -> Iterator[Rule]:
+def common_rules(extension: Extension, own: Mapping[str, ObjectType], in_critical: Severity | None) -> Iterator[Rule]:
     """The rules on the token, on borrowed syntaxes and on JSON bodies, which every extension has."""
     prefix, token, section = extension.prefix, extension.token, extension.section
     if token:
@@ -97,9 +98,13 @@ def _common_rules(extension: Extension, own: Mapping[str, ObjectType], in_critic
             for syntax in (leaf.syntax for leaf in leaves(parameter.kind) if isinstance(leaf, Text) and leaf.syntax):
                 text = f"`{name}` must be {_CORE_SYNTAXES[syntax]}, as core defines it."
                 yield Rule(f"{name}.syntax", parameter.section, "error", text)
-    for body, inline in ((own[site.body], site.inline_json) for site in extension.sites if site.body):
+    for body, site in ((own[site.body], site) for site in extension.sites if site.body):
         yield Rule(f"{body.name}.object", body.section, "error", "The `body` must be a JSON object.")
-        yield Rule(f"{body.name}.serialised", body.section, "warning", "The `body` should be the object, not a string.")
-        if inline:
+        if site.in_string:
+            yield Rule(f"{body.name}.string", body.section, "error", "The `body` must be a string that holds the JSON.")
+        else:
+            text = "The `body` should be the object, not a string."
+            yield Rule(f"{body.name}.serialised", body.section, "warning", text)
+        if site.inline_json:
             yield Rule(f"{body.name}.encoding", body.section, "error", 'The `encoding` must be "json".')
             yield Rule(f"{body.name}.external", body.section, "warning", "The content should not be at a `url`.")

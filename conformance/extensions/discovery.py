@@ -1,9 +1,9 @@
-"""Finding the extensions: our own, those of installed packages, and folders that the user names."""
+"""Finding the extensions: our own, those of installed packages, and the files and folders that the user names."""
 
 import os
 import runpy
 import sys
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import suppress
 from functools import cache, partial
 from importlib.machinery import PathFinder
@@ -12,6 +12,7 @@ from pathlib import Path
 from conformance.drafts import DEFAULT_DRAFT, find_revision, get_revision
 from conformance.drafts.draft import Draft
 from conformance.drafts.proposals import is_path
+from conformance.extensions.data_file import read_extension
 from conformance.util.errors import SetupError
 from conformance.util.text import closest, quote
 
@@ -20,15 +21,20 @@ _folders: list[str] = []
 
 
 def add_folders(folders: Iterable[str]) -> None:
-    """Loads the extension in each folder. Call it before the first document is validated.
+    """Loads the extension in each file or folder. Call it before the first document is validated.
 
     It holds for this process only. A child process is handed `added_folders()` and calls this itself.
     """
     if new := [folder for folder in dict.fromkeys(map(os.path.abspath, folders)) if folder not in _folders]:
         _folders.extend(new)
-        extension_drafts.cache_clear()
-        _by_name.cache_clear()
+        forget_extensions()
         extension_drafts()
+
+
+def forget_extensions() -> None:
+    """Makes the next question about the extensions look for them anew."""
+    for cached in (extension_drafts, _by_name, judging_drafts, supported_tokens):
+        cached.cache_clear()
 
 
 def added_folders() -> tuple[str, ...]:
@@ -45,7 +51,9 @@ def get_draft(name: str = DEFAULT_DRAFT) -> Draft:
 
 @cache
 def _by_name() -> dict[str, Draft]:
-    return {name.lower(): draft for draft in extension_drafts() for name in _names_of(draft)}
+    """A token stands for the revision that judges its data by default."""
+    drafts = (*extension_drafts(), *judging_drafts(get_revision()))
+    return {name.lower(): draft for draft in drafts for name in _names_of(draft)}
 
 
 def _names_of(draft: Draft) -> list[str]:
@@ -62,13 +70,43 @@ def extension_drafts() -> tuple[Draft, ...]:
         from importlib.metadata import entry_points
 
         drafts += (_load(each.name, each.load) for each in entry_points(group=ENTRY_POINTS))
-    drafts += (_load(folder, partial(_run_folder, Path(folder))) for folder in added_folders())
-    names = [
-        name for each in drafts if each.extension for name in {each.name, each.extension.prefix, each.extension.token}
-    ]
-    if repeated := next((name for name in names if name and names.count(name) > 1), None):
+    drafts += (_load(folder, partial(_read_path, Path(folder))) for folder in added_folders())
+    if repeated := next(_repeated_names(drafts), None):
         raise SetupError(f"two extensions have the name {repeated}")
     return tuple(drafts)
+
+
+def _repeated_names(drafts: list[Draft]) -> Iterator[str]:
+    """Revisions of one extension have the same token, and can have the same prefix. All else has to differ."""
+    names = [draft.name for draft in drafts]
+    yield from (name for name in names if names.count(name) > 1)
+    families: dict[str, str] = {}
+    for draft in drafts:
+        assert draft.extension
+        for name in filter(None, (draft.name, draft.extension.prefix, draft.extension.token)):
+            if families.setdefault(name.lower(), _family(draft)) != _family(draft):
+                yield name
+
+
+def _family(draft: Draft) -> str:
+    return (draft.extension and draft.extension.token) or draft.name
+
+
+@cache
+def judging_drafts(chosen: Draft) -> tuple[Draft, ...]:
+    """For each token the one draft that judges its data, under a revision of core or an extension that the user chose.
+
+    That is the chosen one, or else the last that the user added, or else the latest of ours. One that is defined for
+    the revision goes before any that is not.
+    """
+    from conformance.extensions.built_in import BUILT_IN
+
+    drafts = extension_drafts()
+    judges = dict.fromkeys(map(_family, drafts), chosen)
+    by_rank = (*reversed(BUILT_IN), *drafts[len(BUILT_IN) :])
+    for draft in sorted(by_rank, key=lambda each: (is_defined_for(each, chosen), each.name == chosen.name)):
+        judges[_family(draft)] = draft
+    return tuple(judges.values())
 
 
 def _may_have_entry_points() -> bool:
@@ -89,11 +127,15 @@ def _names_our_group(file: Path) -> bool:
     return os.access(file, os.R_OK) and ENTRY_POINTS.encode() in file.read_bytes()
 
 
-def extensions_named(names: Iterable[str]) -> list[Draft]:
-    """The extensions with these tokens or names. A near miss is an error, and any other name is passed over."""
+def extensions_named(names: Iterable[str], core: Draft | None = None) -> list[Draft]:
+    """The extensions with these tokens or names. A near miss is an error, and any other name is passed over.
+
+    A token stands for the revision that judges its data under `core`.
+    """
     known, drafts = [name for draft in extension_drafts() for name in _names_of(draft)], []
+    by_name = _by_name() | {_family(each).lower(): each for each in judging_drafts(core or get_revision())}
     for name in names:
-        if draft := _by_name().get(name.lower()):
+        if draft := by_name.get(name.lower()):
             drafts.append(draft)
         elif meant := meant_by(name.lower().removeprefix("draft-").replace("-extension", "").split("vcon-")[-1], known):
             raise SetupError(f"no extension is named {quote(name)}; did you mean {meant}?")
@@ -106,10 +148,17 @@ def meant_by(name: str, names: Collection[str]) -> str | None:
     return name if name in names else closest(name, names) or next(longer, None)
 
 
-def _run_folder(folder: Path) -> object:
-    if not (folder / "extension.py").is_file():
-        raise SetupError(f"there is no extension.py in {folder}")
-    return runpy.run_path(str(folder / "extension.py")).get("DRAFT")
+def _read_path(path: Path) -> object:
+    """A folder has a data file or Python, and any other path is a data file."""
+    if path.is_file() and path.suffix.lower() in (".py", ".json"):
+        raise SetupError(f"{path}: name the extension's .toml file, or the folder that has its extension.py")
+    if path.is_file() or path.suffix.lower() == ".toml":
+        return read_extension(path)
+    present = [file for file in (path / "extension.toml", path / "extension.py") if file.is_file()]
+    if len(present) != 1:
+        count = "both an extension.py and an" if present else "no extension.py and no"
+        raise SetupError(f"there is {count} extension.toml in {path}")
+    return read_extension(present[0]) if present[0].suffix == ".toml" else runpy.run_path(str(present[0])).get("DRAFT")
 
 
 def _load(source: str, load: Callable[[], object]) -> Draft:
@@ -126,7 +175,7 @@ def _load(source: str, load: Callable[[], object]) -> Draft:
 
 def is_defined_for(extension: Draft, core: Draft) -> bool:
     """An extension is defined for its base, the revisions that share its label, and the small ones on those."""
-    return extension.core.revision.described.syntax == core.revision.described.syntax
+    return extension.revision.described.syntax == core.revision.described.syntax
 
 
 @cache

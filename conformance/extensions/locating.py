@@ -3,10 +3,11 @@
 from functools import cache
 from typing import Any, NamedTuple
 
+from conformance.drafts import get_revision
 from conformance.drafts.draft import Draft, Place
 from conformance.drafts.extension import Site
 from conformance.drafts.model import Array, JsonObject, Map, ObjectType, by_json_type
-from conformance.extensions.discovery import extension_drafts
+from conformance.extensions.discovery import judging_drafts
 from conformance.util import pointers
 
 
@@ -26,10 +27,11 @@ class _Lookup(NamedTuple):
 
 
 @cache
-def _lookups() -> dict[str, _Lookup]:
+def _lookups(drafts: tuple[Draft, ...], tokens: tuple[str, ...] = ()) -> dict[str, _Lookup]:
+    """A site that needs its token is left out unless that is among `tokens`, and so its schema is not read."""
     lookups: dict[str, _Lookup] = {}
-    for draft in extension_drafts():
-        for site in draft.extension.sites if draft.extension else ():
+    for draft, extension in ((each, each.extension) for each in drafts if each.extension):
+        for site in (each for each in extension.sites if not each.needs_token or extension.token in tokens):
             lookup = lookups.setdefault(site.array, _Lookup({}, {}))
             table = lookup.by_marker.setdefault(site.marker[0], {}) if site.marker else lookup.by_name
             for key in site.marker[1] if site.marker else draft.objects[site.object].parameters:
@@ -37,10 +39,26 @@ def _lookups() -> dict[str, _Lookup]:
     return lookups
 
 
-def find_data(document: JsonObject) -> dict[Draft, list[ExtensionData]]:
-    """The data of each extension. A name such as `role` belongs to two, and goes to the one with the better claim."""
+@cache
+def _needed_tokens(drafts: tuple[Draft, ...]) -> tuple[str, ...]:
+    extensions = (draft.extension for draft in drafts if draft.extension)
+    return tuple(each.token for each in extensions if each.token and any(site.needs_token for site in each.sites))
+
+
+def _lookups_for(chosen: Draft | None, listed: object) -> dict[str, _Lookup]:
+    drafts = judging_drafts(chosen or get_revision())
+    if type(listed) is not list:
+        return _lookups(drafts)
+    return _lookups(drafts, tuple([token for token in _needed_tokens(drafts) if token in listed]))
+
+
+def find_data(document: JsonObject, chosen: Draft | None = None) -> dict[Draft, list[ExtensionData]]:
+    """The data of each extension that judges under the draft `chosen`.
+
+    A name such as `role` belongs to two, and goes to the one with the better claim.
+    """
     found: dict[Draft, list[ExtensionData]] = {}
-    for array, (by_name, by_marker) in _lookups().items():
+    for array, (by_name, by_marker) in _lookups_for(chosen, document.get("extensions")).items():
         elements = document.get(array) if array else [document]
         if type(elements) is not list:
             continue
@@ -60,11 +78,11 @@ def find_data(document: JsonObject) -> dict[Draft, list[ExtensionData]]:
     return _without_shared_names(found, document) if len(found) > 1 else found
 
 
-def may_hold_data(array: str, element: JsonObject) -> bool:
-    """A quick test of one element. False means that `find_data` finds nothing in it."""
-    if array not in _lookups():
+def may_hold_data(array: str, element: JsonObject, chosen: Draft, listed: object) -> bool:
+    """A quick test of one element of a vCon whose `extensions` is `listed`. False means that it has no such data."""
+    if not (lookup := _lookups_for(chosen, listed).get(array)):
         return False
-    by_name, by_marker = _lookups()[array]
+    by_name, by_marker = lookup
     for parameter, values in by_marker.items():
         if type(value := element.get(parameter)) is str and value in values:
             return True

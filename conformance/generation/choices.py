@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import TYPE_CHECKING, Any, TypeVar
 
 if TYPE_CHECKING:
-    from conformance.generation.schemas import Schema
+    from conformance.vectors.schemas import Schema
 
 T = TypeVar("T")
 

@@ -9,6 +9,8 @@ from conformance.generation import content
 from conformance.generation.plain import plain
 from conformance.generation.recipes import usable_sites
 from conformance.generation.values import ValueMaker
+from conformance.vectors.from_schemas.samples import CoreVectors, samples_of, with_data
+from conformance.vectors.sets import golden_set
 
 _START = plain(Text("date"), "start")
 _ELEMENTS: dict[str, JsonObject] = {
@@ -19,6 +21,8 @@ _ELEMENTS: dict[str, JsonObject] = {
 
 def origin(draft: Draft) -> JsonObject:
     """The conversation before any of the extension's data is added."""
+    if draft.extension and draft.extension.schemas is not None:
+        return _core_vectors(draft).plain()
     recording = {"type": "recording", "start": _START, "parties": [0, 1]}
     sessions = {"sessions": [{"start": _START, "parties": [0, 1], "dialog": [0]}]} if draft.traits.has_sessions else {}
     return {
@@ -38,10 +42,25 @@ def extended(maker: ValueMaker) -> JsonObject:
     if draft.extension.token:
         root["extensions"] = [draft.extension.token]
     sites = usable_sites(draft)
+    if draft.extension.schemas is not None:
+        return _from_schemas(maker, root)
     first = choices.pick(sites)
     for site in sites:
         if site is first or choices.chance(0.5):
             _add(maker, site)
+    return root
+
+
+def _core_vectors(draft: Draft) -> CoreVectors:
+    core = golden_set(draft.core)
+    return CoreVectors(core.vectors, core.data)
+
+
+def _from_schemas(maker: ValueMaker, root: JsonObject) -> JsonObject:
+    samples = samples_of(maker.recipe.draft, _core_vectors(maker.recipe.draft))
+    first = maker.pick(list(samples))
+    for site in (each for each in samples if each is first or maker.choices.chance(0.5)):
+        root, _ = with_data(root, site, copy.deepcopy(maker.pick(samples[site])))
     return root
 
 

@@ -11,7 +11,7 @@ from conformance.util.errors import SetupError
 from conformance.util.text import quote
 
 if TYPE_CHECKING:
-    from conformance.generation.schemas import Schema
+    from conformance.vectors.schemas import Schema
 
 FORMS = ("unsigned", "signed")
 
@@ -29,6 +29,8 @@ class Recipe:
 def usable_sites(draft: Draft) -> list[Site]:
     """The extension's sites that can be generated: not those for misplaced data, or for content of unknown format."""
     sites = draft.extension.sites if draft.extension else ()
+    if draft.extension and draft.extension.schemas is not None:
+        return list(sites)
     return [site for site in sites if site.telling and (site.body or site.settle or not site.marker)]
 
 

@@ -21,6 +21,7 @@ from conformance.generation.values import Unbuildable
 from conformance.util import pointers
 from conformance.util.errors import SetupError
 from conformance.validator.document import Validator
+from conformance.vectors.from_schemas.faults import schema_faults
 from conformance.vectors.manifest import ExpectedFinding, Vector
 
 SIGNER = "signer"
@@ -144,6 +145,11 @@ def valid(recipe: Recipe, choices: Choices) -> Specimen:
 
 def with_fault(twin: Specimen, choices: Choices) -> Specimen | None:
     """`twin` with one change that is meant to be an error. None if there is no such change."""
+    if twin.draft.extension and twin.draft.extension.schemas is not None:
+        if not (faults := list(schema_faults(twin.draft, twin.document))):
+            return None
+        rule, pointer, document = choices.pick(faults)
+        return replace(twin, document=document, rule=rule, pointer=pointer, twin=twin)
     # The uuid of a signed one is spared, as the signature's header repeats it.
     fault = choose_fault(twin.draft, twin.document, choices, spare=("uuid",) if twin.signed else ())
     if fault is None:

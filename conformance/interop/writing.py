@@ -18,6 +18,7 @@ from conformance.interop.supplies import keyring_for, outside_task, supplied_ide
 from conformance.judge.exchange import Exchange
 from conformance.judge.faults import Fault
 from conformance.judge.grading import grade
+from conformance.judge.keeping import is_about_keeping
 from conformance.judge.output import open_output
 from conformance.runner.calls import requests_for
 from conformance.transports.interface import Answer, Request
@@ -69,14 +70,16 @@ def writes(writer: Participant, source: str) -> bool:
 
 def _golden_tasks(writer: Participant, draft: Draft, source: str) -> Iterator[tuple[VectorSet, str, Vector]]:
     # An extension's data is added by `extend`, or by `append` where a scenario has a word for it.
-    claimed = (each for each in map(known_draft, writer.claims.drafts) if each and each.base is draft)
+    known = map(known_draft, writer.claims.drafts)
+    claimed = (each for each in known if each and each.extension and each.core is draft)
     drafts, operations = (claimed, (source, "append")) if source == "extend" else ([draft], (source,))
     offered = [each for each in operations if each in writer.claims.operations]
     for vectors in map(golden_set, drafts if offered else ()):
         for task in vectors.vectors.values():
             # A shim may not know the words of the scenarios that have a probe.
             if task.expect == "accept" and not task.words_probe:
-                yield from ((vectors, operation, task) for operation in offered if operation in task.operations)
+                asked = (each for each in offered if not is_about_keeping(vectors.draft, each, task))
+                yield from ((vectors, operation, task) for operation in asked if operation in task.operations)
 
 
 def writing_tasks(writer: Participant, draft: Draft, source: str, organiser: Participant) -> Iterator[WritingTask]:

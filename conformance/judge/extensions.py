@@ -34,14 +34,17 @@ def bare_token_vectors(vectors: VectorSet, operation: str) -> list[Vector]:
     chosen = (each for each in vectors.vectors.values() if each.expect == "accept" and operation in each.operations)
     documents = ((each, _document(vectors.draft, vectors.data[each.id])) for each in chosen)
     return [
-        each for each, root in documents if _has_token(vectors.draft, root) and vectors.draft not in find_data(root)
+        each
+        for each, root in documents
+        if _has_token(vectors.draft, root) and vectors.draft not in find_data(root, vectors.draft)
     ]
 
 
-def without_core_faults(grade: Grade, exchange: Exchange) -> Grade:
+def without_core_faults(grade: Grade, exchange: Exchange, sorts_changes: bool = True) -> Grade:
     """Take out of an extension's grade what has its cause elsewhere: in the bare token, or in core.
 
     Each line of twins starts from a document without the extension's data. What befalls that one is core's.
+    With `sorts_changes` so is a change that ordinary data suffers too.
     """
     draft = exchange.draft
     origin = exchange._replace(vector=origin_of(exchange.vectors, exchange.vector, exchange.operation))
@@ -56,7 +59,8 @@ def without_core_faults(grade: Grade, exchange: Exchange) -> Grade:
     if grade.faults and is_cores_fault(draft, exchange.vector):
         return Grade("inconclusive")
     if (
-        OPERATIONS[exchange.operation].gives != "vcon"
+        not sorts_changes
+        or OPERATIONS[exchange.operation].gives != "vcon"
         or exchange.sent == exchange.returned
         or not exchange.vector.valid
     ):
@@ -79,7 +83,7 @@ def origin_of(vectors: VectorSet, vector: Vector, operation: str) -> Vector:
 
 def depends_on_token(draft: Draft, document: JsonObject) -> bool:
     """Whether it has both the extension's token and its data, so that a refusal can be due to the token alone."""
-    return _has_token(draft, document) and draft in find_data(document)
+    return _has_token(draft, document) and draft in find_data(document, draft)
 
 
 def is_cores_fault(draft: Draft, vector: Vector) -> bool:
@@ -127,7 +131,7 @@ def _sorted_changes(
         elif draft.core.locate(pointers.join(change.steps)).parameter:
             general.add(_kind_of(draft, change))
     own = [(change, place) for change, place in located if _kind_of(draft, change) not in general | elsewhere]
-    arrays = {f"/{each.site.array}" for each in find_data(before.document).get(draft, ())}
+    arrays = {f"/{each.site.array}" for each in find_data(before.document, draft).get(draft, ())}
     return own, len(own) < len(located) or any(pattern in arrays for _, pattern in general)
 
 

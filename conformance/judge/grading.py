@@ -12,6 +12,7 @@ from conformance.judge.exchange import Exchange
 from conformance.judge.extensions import without_core_faults
 from conformance.judge.faults import FAILURES, Fault, FaultKind, Grade, Status, graded
 from conformance.judge.harm import FIELD_SHAPE
+from conformance.judge.keeping import as_core_weighs, is_about_keeping, is_unclaimed
 from conformance.judge.lapses import put_down_to_a_lapse
 from conformance.judge.output import critical_faults
 from conformance.judge.wording import say
@@ -68,6 +69,10 @@ def grade(exchange: Exchange) -> Grade:
     if vector.expect == "contested":
         result = Grade("unscored", result.faults)
     result = put_down_to_a_lapse(result, exchange)
+    if is_unclaimed(exchange):
+        return as_core_weighs(without_core_faults(result, exchange, sorts_changes=False), exchange)
+    if exchange.operation == "append" and is_about_keeping(exchange.draft, exchange.operation, vector):
+        return without_core_faults(result, exchange, sorts_changes=False)
     is_extension = exchange.draft.extension and OPERATIONS[exchange.operation].general
     return _with_critical_faults(without_core_faults(result, exchange), exchange) if is_extension else result
 

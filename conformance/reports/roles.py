@@ -35,8 +35,21 @@ def detection_in_words(view: View, draft: str) -> str:
     return f"; detects {found.detected:,} of {found.checks:,} checks" if found else ""
 
 
+def _keeping_in_words(view: View, draft: str) -> str:
+    if view.gaps_in(draft):
+        return f"does not keep all of its data ({view.gap_counts(draft)})"
+    is_shown = all(
+        row.passed and not row.inconclusive
+        for row in view.operations
+        if row.draft == draft and row.verdict != "not claimed"
+    )
+    return "keeps its data" if is_shown else "whether it keeps its data is not known, as it fails on core alone"
+
+
 def role_lines(view: View) -> Iterator[str]:
     """A line for each draft that was tested."""
     for draft in view.tested_drafts:
         roles = roles_in_words(each for each in view.roles if each.draft == draft)
+        if draft in view.unclaimed_extensions:
+            roles = f"not claimed; {_keeping_in_words(view, draft)}"
         yield f"{draft}: {roles}{detection_in_words(view, draft)}"

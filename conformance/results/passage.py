@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple, get_args
 
 from conformance.diagnosis.features import Feature, Rank, listed_features
 from conformance.drafts.draft import Draft
-from conformance.extensions.discovery import extension_drafts, is_defined_for
+from conformance.extensions.discovery import extension_drafts, is_defined_for, judging_drafts
 from conformance.judge.faults import Fault
 from conformance.operations import OPERATIONS
 from conformance.results.features import FORM_OF, DraftFeature, features, is_damaged, of_parameter, without_indices
@@ -64,7 +64,8 @@ def passages(draft: Draft, views: Sequence[View]) -> list[FeaturePassages]:
     for extension in extension_drafts():
         feature = DraftFeature("extension", extension.name)
         # An extension without rules has no data in a vCon.
-        if (extension.rules and is_defined_for(extension, draft)) or any(each.sent_in(feature) for each in receivers):
+        is_current = extension in judging_drafts(draft) and is_defined_for(extension, draft)
+        if (is_current and extension.rules) or any(each.sent_in(feature) for each in receivers):
             sections[feature] = ""
     sections |= {UNDEFINED: draft.extending_section, ANYTHING_ELSE: ""}
     ordered = sorted(sections, key=lambda feature: _KINDS.index(feature.kind))
@@ -90,7 +91,7 @@ class _Contents(NamedTuple):
 @lru_cache(maxsize=8192)
 def _contents(draft: Draft, data: bytes) -> _Contents:
     contents = _Contents([], set(), set())
-    tokens = {quote(each.extension.token): each.name for each in extension_drafts() if each.extension}
+    tokens = {quote(each.extension.token): each.name for each in judging_drafts(draft) if each.extension}
     for each in listed_features(draft, data):
         if each.form in ("present", "value") and each.rank <= Rank.PRESENCE and not each.variant:
             contents.placed.append((_sorted_out(of_parameter(each.name, each.detail)), each))

@@ -249,6 +249,12 @@ class View:
         return list(dict.fromkeys((*(row.draft for row in self.operations), *outside)))
 
     @cached_property
+    def unclaimed_extensions(self) -> list[str]:
+        """Those of which it was only asked whether it keeps their data."""
+        others = (known_draft(name) for name in self.drafts if name not in self.claims.drafts)
+        return [draft.name for draft in others if draft and draft.extension]
+
+    @cached_property
     def tested_drafts(self) -> list[str]:
         """Those with a verdict. The main draft is first, then the other revisions from the latest, then extensions."""
         tested = [name for name in self.drafts if self.verdict(name) != "not claimed"]

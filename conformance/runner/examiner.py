@@ -9,6 +9,7 @@ from conformance.judge.exchange import Exchange
 from conformance.judge.extensions import bare_token_vectors
 from conformance.judge.faults import Grade
 from conformance.judge.grading import grade, is_scored
+from conformance.judge.keeping import binds_any_reader
 from conformance.operations import OPERATIONS
 from conformance.results.log import Implementation, Result
 from conformance.runner.calls import MakeRequest, requests_for
@@ -106,6 +107,9 @@ class Examiner:
             broken = [finding.rule for finding in vector.findings if finding.severity == "error"]
             if broken and not any(fnmatchcase(rule, pattern) for rule in broken for pattern in claims.checks):
                 return False
+        if self._call in claims.operations and draft.extension and draft.name not in claims.drafts:
+            is_on_claim = draft.core.name in claims.drafts
+            return is_on_claim and binds_any_reader(draft, self._operation, vector, self._set.data[vector.id])
         return self._call in claims.operations and draft.claimed_as in claims.drafts
 
     def _twin_of(self, vector: Vector) -> Vector | None:

@@ -19,7 +19,7 @@ from conformance.util.errors import SetupError
 from conformance.util.text import counted
 from conformance.vectors.own import FurtherVectors, load_further
 from conformance.vectors.selection import Selection
-from conformance.vectors.sets import VectorSet, golden_set, joined, with_large_vectors
+from conformance.vectors.sets import VectorSet, golden_set, has_outside_vectors, joined, with_large_vectors
 from conformance.vectors.ways import with_ways
 
 
@@ -82,7 +82,7 @@ class Plan:
             d.name: joined([with_large_vectors(d.name), *(each for each in added if each.draft is d)]) for d in drafts
         }
         sets = {name: with_ways(each, target.manifest.ways) for name, each in sets.items()}
-        outside = [*added, *(golden_set(d.name) for d in drafts if d.extension and d.extension.vectors)]
+        outside = [*added, *(golden_set(d.name) for d in drafts if has_outside_vectors(d))]
         digest = digest_of((v, each.data[v.id]) for each in outside for v in each.vectors.values()) if outside else None
         return Work(sets, tuple(left_out), digest)
 
@@ -108,5 +108,6 @@ def claimed_drafts(manifest: Manifest) -> tuple[str, ...]:
     """The revisions, and the drafts of those claimed extensions that are known and defined for one of them."""
     if not manifest.extensions:
         return manifest.drafts
-    extensions = (draft.name for draft in extensions_named(manifest.extensions) if draft.core.name in manifest.drafts)
+    named = (draft for core in manifest.drafts for draft in extensions_named(manifest.extensions, get_draft(core)))
+    extensions = (draft.name for draft in named if draft.revision.name in manifest.drafts)
     return tuple(dict.fromkeys((*manifest.drafts, *extensions)))

@@ -39,6 +39,11 @@ IDLE_SECONDS = 30.0
 # The kinds of fault that `listen` tells apart by their place, and the example that it keeps of each.
 FAULT_KINDS = 500
 EXAMPLE_BYTES = 64 * 1024
-# One file of changes.
-CHANGE_FILE_BYTES = MIB
+# One file of changes, or the file of one extension.
+TOML_BYTES = MIB
 CHANGES = 500
+# One file with a schema of an extension, and that schema with every `$ref` written out.
+SCHEMA_BYTES = MIB
+SUBSCHEMAS = 10_000
+SCHEMA_NESTING = 60
+DRAWING_SECONDS = 120.0

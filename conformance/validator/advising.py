@@ -125,8 +125,8 @@ class Adviser:
         """The extensions' data in an object, if that is an element of a top-level array."""
         array = at[1 : at.rfind("/")]
         return (
-            find_data({array: [element], "extensions": self._doc.declared})
-            if may_hold_data(array, element) and at
+            find_data({array: [element], "extensions": self._doc.declared}, self._draft)
+            if may_hold_data(array, element, self._draft, self._doc.declared) and at
             else {}
         )
 

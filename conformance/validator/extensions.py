@@ -1,14 +1,15 @@
 """Checking the data of known extensions, each by its own draft."""
 
 from functools import lru_cache
+from typing import Any
 
 from conformance.documents.bodies import json_body
 from conformance.documents.findings import Finding, Fix
 from conformance.documents.inspection import Inspection
 from conformance.drafts.draft import Draft
-from conformance.drafts.extension import Extension, Site
+from conformance.drafts.extension import DataSchema, Extension, Site
 from conformance.drafts.model import SEVERITIES, JsonObject
-from conformance.extensions.discovery import extension_drafts, is_defined_for, meant_by
+from conformance.extensions.discovery import is_defined_for, judging_drafts, meant_by
 from conformance.extensions.locating import ExtensionData, defined_pointers, find_data
 from conformance.util.text import counted, quote
 from conformance.validator.compiler import compile_checks
@@ -16,22 +17,27 @@ from conformance.validator.relations.top_level import names_in
 
 # Core's rules on unknown names and types. Their findings are dropped where an extension defines the thing.
 _EXPLAINED = ("parameter.unknown", "analysis.type.enum")
+# Core's rules that an extension can set aside, which it does only in a vCon that lists its token.
+_OF_NEW_TYPES = {"dialog.type.enum": "type", "event.type.enum": "type", "dialog.mediatype.enum": "mediatype"}
+_BODY_IN_STRING = "content.body.serialised"
 
 
 def check_extensions(doc: Inspection, override: Draft | None) -> None:
     """Adds the extensions' findings to `doc`, and removes those of core's that an extension accounts for."""
     if "extensions" not in doc.draft.root.parameters:
         return
-    found = find_data(doc.root)
+    judges = judging_drafts(override or doc.draft)
+    found = find_data(doc.root, override or doc.draft)
     if not found and "extensions" not in doc.root and "critical" not in doc.root:
         return
     declared, critical = names_in(doc.root, "extensions"), names_in(doc.root, "critical")
-    concerned = {*found, *(_meant_by(name[:100]) for name in {*declared.values(), *critical.values()})}
+    concerned = {*found, *(_meant_by(name[:100], judges) for name in {*declared.values(), *critical.values()})}
     explained: set[str] = set()
+    set_aside: set[tuple[str, str]] = set()
     about_data: list[tuple[Finding, bool]] = []
     about_tokens: list[Finding] = []
     to_list: list[str] = []
-    for registered in (each for each in extension_drafts() if each in concerned):
+    for registered in (each for each in judges if each in concerned):
         draft = override if override and override.name == registered.name else registered
         extension, data, own = draft.extension, found.get(registered, []), Inspection(draft, doc.root)
         assert extension
@@ -44,17 +50,23 @@ def check_extensions(doc: Inspection, override: Draft | None) -> None:
         for each in data:
             if each.site.telling or (is_listed and not each.site.marker):
                 explained.update(defined_pointers(draft, each))
+            if is_listed and each.site.adds_type:
+                set_aside.update((rule, f"{each.at}/{name}") for rule, name in _OF_NEW_TYPES.items())
+            if is_listed and each.site.in_string:
+                set_aside.add((_BODY_IN_STRING, f"{each.at}/body"))
         checked = _check_data(doc, draft, data)
         about_data += ((each, each.rule in extension.supersedes) for each in checked)
         if lacks_token:
             _report_unlisted(own, data, checked, to_list)
         for index, name in declared.items():
-            if name != token and _meant_by(name[:100]) is registered:
+            if name != token and _meant_by(name[:100], judges) is registered:
                 own.report(f"{prefix}.token.spelling", f"/extensions/{index}", f"did you mean {quote(token)}?")
         for index in (index for index, name in critical.items() if name == token):
             own.report(f"{prefix}.token.critical", f"/critical/{index}", "readers can ignore this extension; remove it")
         about_tokens += own.findings
     of_core = [each for each in doc.findings if each.rule not in _EXPLAINED or each.pointer not in explained]
+    if set_aside:
+        of_core = [each for each in of_core if (each.rule, each.pointer) not in set_aside]
     doc.findings = _merged(of_core, about_data) + about_tokens
 
 
@@ -115,24 +127,35 @@ def _check_undefined(doc: Inspection, extension: Extension, lacks_token: bool, d
 
 
 def _check_data(doc: Inspection, draft: Draft, data: list[ExtensionData]) -> list[Finding]:
-    own = Inspection(draft, doc.root, doc.only_errors)
+    assert draft.extension
+    own, schemas = Inspection(draft, doc.root), draft.extension.schemas
     for site, at, element in data:
         own.memo["element"] = element
+        if schemas is not None:
+            _apply(own, schemas[site].get("parameters"), at, element)
+            if site.body and (body := _body(own, site, at, element)) is not None:
+                _apply(own, schemas[site]["body"], f"{at}/body", body)
+            continue
         compile_checks(draft, site.object)(own, at, element)
         if site.body and (body := _body(own, site, at, element)) is not None:
             compile_checks(draft, site.body)(own, f"{at}/body", body)
     return own.findings
 
 
+def _apply(own: Inspection, schema: DataSchema | None, at: str, value: object) -> None:
+    for rule, pointer, message in schema.objections(value, own.sizes) if schema else ():
+        own.report(rule, at + pointer, message)
+
+
 @lru_cache(maxsize=1024)
-def _meant_by(name: str) -> Draft | None:
+def _meant_by(name: str, judges: tuple[Draft, ...]) -> Draft | None:
     """The extension whose token this is, or nearly is."""
-    by_token = {token: draft for draft in extension_drafts() if draft.extension and (token := draft.extension.token)}
+    by_token = {token: draft for draft in judges if draft.extension and (token := draft.extension.token)}
     token = meant_by(name, by_token)
     return by_token[token] if token else None
 
 
-def _body(own: Inspection, site: Site, at: str, element: JsonObject) -> JsonObject | None:
+def _body(own: Inspection, site: Site, at: str, element: JsonObject) -> Any:
     """Checks how a JSON body is carried, and returns the object in it, if there is one."""
     encoding = element.get("encoding")
     if element.get("body") is None:
@@ -145,9 +168,12 @@ def _body(own: Inspection, site: Site, at: str, element: JsonObject) -> JsonObje
         own.report(f"{site.body}.encoding", f"{at}/encoding", 'write "json", and the object itself as the body')
         return None
     body = json_body(element)
-    if type(body) is not dict:
+    # A schema that says anything but "object" of the body's type has a rule on that, and so can take an array.
+    if type(body) is not dict and not (type(body) is list and f"{site.body}.type" in own.draft.rules):
         own.report(f"{site.body}.object", f"{at}/body", "the body must be a JSON object")
         return None
-    if encoding == "json" and type(element["body"]) is str:
+    if site.in_string and type(element["body"]) is not str:
+        own.report(f"{site.body}.string", f"{at}/body", "write a string that holds the JSON text, not the value itself")
+    elif encoding == "json" and type(element["body"]) is str:
         own.report(f"{site.body}.serialised", f"{at}/body", "write the object itself, not a string that holds it")
     return body

@@ -180,10 +180,41 @@ def _with_large_vectors(described: Draft) -> VectorSet:
         )
     # An extension can be all outside the vCon, and so have no vectors.
     if described.extension:
-        return load_set(folder) if folder.exists() else VectorSet(described, {}, {})
+        written = _own_set(described, folder) if folder.exists() else VectorSet(described, {}, {})
+        return joined([written, _generated_set(described)]) if _is_generated(described) else written
     listed = load_set(folder)
     vectors = {name: _widened(each) for name, each in listed.vectors.items()}
     return VectorSet(described, vectors, listed.data, varied=listed.varied)
+
+
+def _own_set(extension: Draft, folder: Path) -> VectorSet:
+    if (written := load_set(folder)).draft.name != extension.name:
+        raise SetupError(f"{folder / MANIFEST}: these are vectors of {written.draft.name}, not of {extension.name}")
+    return written
+
+
+def _is_generated(draft: Draft) -> bool:
+    """Whether it is a user's data file. Ours have golden vectors alone, which no release of hypothesis changes."""
+    has_schemas = draft.extension is not None and draft.extension.schemas is not None
+    return has_schemas and not (bundled.VECTORS / draft.name).is_dir()
+
+
+def _generated_set(draft: Draft) -> VectorSet:
+    from conformance.vectors.from_schemas import schema_vectors
+    from conformance.vectors.from_schemas.samples import CoreVectors
+
+    core = golden_set(draft.core)
+    made = list(schema_vectors(draft, CoreVectors(core.vectors, core.data)))
+    return VectorSet(draft, {each.id: each for each, _ in made}, {each.id: data for each, data in made})
+
+
+def has_outside_vectors(draft: Draft) -> bool:
+    """Whether an extension's vectors do not come with the release."""
+    return bool(draft.extension and draft.extension.vectors) or _is_generated(draft)
+
+
+def _is_unstored(draft: Draft) -> bool:
+    return is_made_from_changes(draft) or _is_generated(draft)
 
 
 def _widened(vector: Vector) -> Vector:
@@ -217,7 +248,7 @@ def write_new_files(folder: Path, files: Mapping[str, bytes], mode: int = ANYONE
 def export(drafts: list[str], folder: Path, scoring: Mapping[str, bytes]) -> int:
     """Copy the golden vectors of the drafts, with the files and the page on scoring. Returns how many there are."""
     names = list(dict.fromkeys(get_draft(draft).name for draft in drafts))
-    stored_sets = {name: _folder_of(get_draft(name)) for name in names if not is_made_from_changes(get_draft(name))}
+    stored_sets = {name: _folder_of(get_draft(name)) for name in names if not _is_unstored(get_draft(name))}
     sources = {"pki": bundled.PKI, "content": bundled.CONTENT} | stored_sets
     files = {
         f"{name}/{path.relative_to(source).as_posix()}": path.read_bytes()
@@ -233,7 +264,7 @@ def export(drafts: list[str], folder: Path, scoring: Mapping[str, bytes]) -> int
 
 def _spelt_out(vectors: VectorSet) -> Iterator[tuple[str, bytes]]:
     """The files that need no recipe and share no text, by their paths in the draft's folder."""
-    is_unstored = is_made_from_changes(vectors.draft)
+    is_unstored = _is_unstored(vectors.draft)
     yield from ((each.file, vectors.data[name]) for name, each in vectors.vectors.items() if each.recipe or is_unstored)
     if is_unstored:
         yield MANIFEST, manifest_file(vectors.draft, vectors.vectors.values())

@@ -11,10 +11,11 @@ import pytest
 
 from conformance.extensions.discovery import extensions_named
 from conformance.util.errors import SetupError
-from tests.packaging.test_docs import BLOCK, ROOT, commands
+from tests.packaging.test_docs import BLOCK, ROOT
 
 PAGE = ROOT / "docs/extensions.md"
 BLOCKS = BLOCK.findall(PAGE.read_text("utf-8"))
+COMMANDS = [text for info, text in BLOCKS if info == "sh"][-1]
 
 
 @pytest.fixture
@@ -31,7 +32,7 @@ def assert_documented_outcome(cli, tmp_path, lines, **options):
 
 
 def test_from_a_folder(documented, cli, tmp_path):
-    assert_documented_outcome(cli, tmp_path, commands(PAGE))
+    assert_documented_outcome(cli, tmp_path, COMMANDS)
     valid = cli("validate", "--extension", "survey", "--format", "jsonl", "survey/vectors/rated.vcon")
     assert json.loads(valid.stdout)["findings"] == []
 
@@ -40,7 +41,7 @@ def test_from_an_entry_point(documented, cli, write, tmp_path):
     ((group, points),) = tomllib.loads(BLOCKS[-1][1])["project"]["entry-points"].items()
     write("survey-1.dist-info/METADATA", "Metadata-Version: 2.1\nName: survey\nVersion: 1\n")
     write("survey-1.dist-info/entry_points.txt", f"[{group}]\nsurvey = {points['survey']}\n")
-    lines = commands(PAGE).replace("--extension survey ", "")
+    lines = COMMANDS.replace("--extension survey ", "")
     assert_documented_outcome(cli, tmp_path, lines, env=os.environ | {"PYTHONPATH": str(tmp_path)})
 
 
@@ -50,7 +51,7 @@ def test_from_an_entry_point(documented, cli, write, tmp_path):
         ('body="survey.body"', 'body="survey.bdy"', "no object is named survey.bdy"),
         ('Site("attachments"', 'Site("attachment"', "no array attachment"),
         (', "3": "body"', "", "is not in the outline"),
-        ('token="survey"', 'token="CC"', "two extensions have the name CC"),
+        ('"survey-00"', '"cc-02"', "two extensions have the name cc-02"),
         ("DRAFT = ", "", "has no DRAFT"),
     ],
 )

@@ -17,7 +17,11 @@ from vcon import Vcon
 def outcome(operation, text):
     try:
         if operation == "validate":
-            return "ok" if Vcon.validate_json(text)[0] else "refused"
+            if not Vcon.validate_json(text)[0]:
+                return "refused"
+            tokens = [each for each in ("lawful_basis", "wtf_transcription") if each in text]
+            results = Vcon.build_from_json(text).validate_extensions() if tokens else {}
+            return "ok" if all(results[each]["is_valid"] for each in tokens if each in results) else "refused"
         Vcon.build_from_json(text).to_json()
     except ValueError:
         return "refused"

@@ -175,7 +175,7 @@ def test_a_forgotten_token_is_a_warning():
     assert [(gap.severity, gap.section) for gap in gaps] == [("warning", "4.3")]
 
 
-@each_extension
+@pytest.mark.parametrize("name", [name for name in BINDING if get_draft(name).syntax == "0.4.0"])
 def test_core_05_reports_no_defined_form(name):
     document = {"vcon": "0.5.0", "extensions": [get_draft(name).extension.token], "dialog": [{"provenance": 1}]}
     findings = conformance.validate(document).findings

@@ -8,9 +8,9 @@ from conformance.drafts.rulings import all_rulings
 from vectors.source.ambiguities import files_from
 from vectors.source.content import FILES
 from vectors.source.folders import PACKAGES
-from vectors.source.revision_tables import TABLES, tables
+from vectors.source.revision_tables import EXTENSION_TABLES, TABLES, tables
 
-for file, text in {**files_from(all_rulings()), TABLES: tables()}.items():
+for file, text in {**files_from(all_rulings()), TABLES: tables(), EXTENSION_TABLES: tables(EXTENSION_TABLES)}.items():
     file.write_bytes(text)
 
 # This import loads the descriptions of the revisions, which need the files that were just written.

@@ -58,7 +58,7 @@ def finding(
     return make(id, rule, summary, *edits, at=at, also=also)
 
 
-def _mistyped(value: object) -> tuple[str, object]:
+def mistyped(value: object) -> tuple[str, object]:
     """The mistake that a writer is likeliest to make for a value of this type."""
     match value:
         case str():
@@ -107,7 +107,7 @@ class Part:
 
     def typed(self, *names: str) -> None:
         for name in names:
-            kind, value = _mistyped(self.value(name))
+            kind, value = mistyped(self.value(name))
             self.fault(name, "mistyped", "type", f"{kind} for {name}", value)
 
     def absent(self, *names: str, check: str = "required", severity: Severity | None = None) -> None:

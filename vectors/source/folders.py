@@ -22,14 +22,19 @@ PACKAGES = REVISIONS | {
     "agent-session-00": "agent_session",
     "provenance-00": "provenance",
     "tags": "tags",
+    "tool-invocation-00": "tool_invocation",
+    "mcp-session-00": "mcp_session",
+    "lawful-basis-00": "lawful_basis00",
+    "wtf-00": "transcription00",
 }
-# The revision that the extensions are written for.
+# The revision that the extensions are written for, and those that are written for another.
 _EXTENDED = "core-04"
+_EXTENDED_BY = {"tool-invocation-00": "core-05"}
 
 
 def revision_of(draft: str) -> str:
     """The revision of core whose rulings apply to a draft's vectors."""
-    return draft if draft in REVISIONS else _EXTENDED
+    return draft if draft in REVISIONS else _EXTENDED_BY.get(draft, _EXTENDED)
 
 
 def cases_of(draft: str) -> list[Case]:

@@ -35,7 +35,7 @@ def subject_of(manuscript: Manuscript, chosen: Draft | None) -> Subject:
         return Subject(chosen, False, [])
     if _is_core(manuscript):
         return _edited(manuscript, chosen or revision_of(manuscript, find_sentences(manuscript)))
-    documents = {each.url.rpartition("/")[2]: each for each in extension_drafts()}
+    documents = {each.url.rpartition("/")[2]: each for each in extension_drafts() if each.url}
     revisions = sorted(name for name in documents if _NUMBER.sub("", name) == _NUMBER.sub("", manuscript.name))
     known = documents.get(manuscript.name) or (documents[revisions[-1]] if revisions else None)
     if known and (chosen is None or chosen.syntax == known.syntax):

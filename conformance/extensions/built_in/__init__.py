@@ -1,4 +1,7 @@
-"""The extensions that come with the suite, in the order in which reports show them."""
+"""The extensions that come with the suite, in the order in which reports show them. A later revision is first."""
+
+import json
+from pathlib import Path
 
 from conformance.extensions.built_in import (
     agent_session,
@@ -10,6 +13,11 @@ from conformance.extensions.built_in import (
     tags,
     transcription,
 )
+from conformance.extensions.data_file import from_table
+
+FILES = Path(__file__).with_name("files")
+# The data files as JSON, which is quicker to read. `python -m vectors.source` writes that.
+TABLES = FILES / "tables.json"
 
 BUILT_IN = (
     lawful_basis.DRAFT,
@@ -20,4 +28,5 @@ BUILT_IN = (
     provenance.DRAFT,
     lifecycle.DRAFT,
     tags.DRAFT,
+    *(from_table(table, FILES) for table in json.loads(TABLES.read_bytes()).values()),
 )

@@ -19,6 +19,7 @@ from conformance.judge.checks.tagging import take_out_tag
 from conformance.judge.exchange import Exchange
 from conformance.judge.facts import holds
 from conformance.judge.faults import Fault
+from conformance.judge.keeping import is_about_keeping, keeping_faults
 from conformance.judge.output import carried_faults, change_fault, open_output
 from conformance.util import pointers
 from conformance.validator.document import Validator
@@ -40,11 +41,24 @@ class Parts(NamedTuple):
 
 
 def check_append(exchange: Exchange) -> list[Fault]:
+    if is_about_keeping(exchange.draft, exchange.operation, exchange.vector):
+        return _faults_in_keeping(exchange)
     faults = _faults_under_core(exchange)
     if extension := exchange.draft.extension:
         # A section number of core would mean something else in the extension's draft.
         return [replace(fault, section=extension.section) for fault in faults]
     return faults
+
+
+def _faults_in_keeping(exchange: Exchange) -> list[Fault]:
+    """Only the extension's data counts. Core's vectors judge the addition."""
+    validator = Validator(exchange.draft)
+    sent, returned = validator.open(exchange.sent).document or {}, open_output(validator, exchange.returned).document
+    rest, extended, faults = _take_out_element(validator.draft, sent, returned or {}, exchange.vector.facts)
+    if extended is None and returned:
+        # One that hands back its input has not shown that it keeps anything while it adds.
+        return [replace(each, section=exchange.vector.section) for each in faults]
+    return keeping_faults(exchange, sent, rest)
 
 
 def _faults_under_core(exchange: Exchange) -> list[Fault]:

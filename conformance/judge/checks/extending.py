@@ -51,7 +51,7 @@ def check_extend(exchange: Exchange) -> list[Fault]:
 
 
 def _data_in(draft: Draft, document: JsonObject) -> list[ExtensionData]:
-    return [each for each in find_data(document).get(draft, ()) if each.site.telling]
+    return [each for each in find_data(document, draft).get(draft, ()) if each.site.telling]
 
 
 def _misplacement(exchange: Exchange, findings: list[Finding]) -> Fault:

@@ -5,6 +5,7 @@ from conformance.judge.checks.jose import envelope_faults
 from conformance.judge.exchange import Exchange
 from conformance.judge.extensions import extension_faults
 from conformance.judge.faults import Fault
+from conformance.judge.keeping import is_unclaimed, keeping_faults
 from conformance.judge.output import carried_faults, open_output, outer_faults
 from conformance.util.parsing import parse_plain
 from conformance.validator.document import Validator
@@ -15,6 +16,8 @@ def check_round_trip(exchange: Exchange) -> list[Fault]:
         return []
     validator = Validator(exchange.draft)
     before, after = validator.open(exchange.sent), open_output(validator, exchange.returned)
+    if is_unclaimed(exchange):
+        return keeping_faults(exchange, before.document or {}, after.document or {})
     if exchange.draft.extension:
         return extension_faults(exchange.draft, before, after)
     if before.forms[0] == "unsigned":

@@ -23,8 +23,8 @@ _FORMATS = {"uuid": st.uuids(version=4).map(str), "uri": st.integers(0, 99).map(
 
 
 class Schema:
-    def __init__(self, schema: Mapping[str, Any], source: str = "the schema") -> None:
-        self.schema, self.source = dict(schema), source
+    def __init__(self, schema: Mapping[str, Any], source: str = "the schema", count: int = _SAMPLES) -> None:
+        self.schema, self.source, self._count = dict(schema), source, count
 
     @classmethod
     def load(cls, path: Path) -> "Schema":
@@ -56,7 +56,7 @@ class Schema:
         found: list[Any] = []
         options = hypothesis.settings(
             hypothesis.settings.get_profile("default"),
-            max_examples=_SAMPLES,
+            max_examples=self._count,
             database=None,
             deadline=None,
             phases=[hypothesis.Phase.generate],

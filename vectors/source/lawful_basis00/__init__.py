@@ -1,0 +1,1 @@
+"""draft-howe-vcon-lawful-basis-00."""

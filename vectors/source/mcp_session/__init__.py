@@ -1,0 +1,1 @@
+"""draft-howe-vcon-mcp-session-00."""

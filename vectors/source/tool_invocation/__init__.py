@@ -1,0 +1,1 @@
+"""draft-petrie-vcon-tool-invocation-00."""

@@ -1,0 +1,1 @@
+"""draft-howe-vcon-wtf-extension-00."""
