@@ -6,6 +6,7 @@ need, and takes any other change for a loss.
 """
 
 import base64
+import gzip
 import json
 import re
 import sys
@@ -19,6 +20,8 @@ from typing import Any, NamedTuple
 
 Steps = tuple[str | int, ...]
 LOST = "lost"
+_DATES = ("created_at", "updated_at", "start", "time")
+_ENDINGS = (".json", ".vcon", ".jsonl", ".ndjson")
 
 _CONTENT = {"mimetype": ("mediatype",), "alg": ("content_hash",), "signature": ("content_hash",)}
 # For the top level and for the elements of each array, where a member goes.
@@ -58,18 +61,18 @@ def _decoded(text: str) -> bytes:
 
 def _time(text: str) -> tuple[datetime, Decimal]:
     """A time to the second, and its whole fraction."""
-    fraction = re.search(r"\.\d+", text)
+    fraction = re.search(r"(?<=\d[.,])\d+", text)
     parse = datetime.fromisoformat if text[:4].isdecimal() else parsedate_to_datetime
-    return parse(text).replace(microsecond=0), Decimal(fraction[0] if fraction else 0)
+    return parse(text).replace(microsecond=0), Decimal(f".{fraction[0]}" if fraction else 0)
 
 
 def _is_same_instant(change: Change) -> bool:
-    return change.name in ("created_at", "updated_at", "start", "time") and _time(change.old) == _time(change.new)
+    return change.name in _DATES and _time(change.old) == _time(change.new)
 
 
 def _is_same_clock(change: Change) -> bool:
     (old, old_fraction), (new, new_fraction) = _time(change.old), _time(change.new)
-    return (old, old_fraction) == (new.replace(tzinfo=None), new_fraction)
+    return change.name in _DATES and (old, old_fraction) == (new.replace(tzinfo=None), new_fraction)
 
 
 def _is_same_hash(change: Change) -> bool:
@@ -91,7 +94,9 @@ def _is_true_encoding(change: Change) -> bool:
 
 
 _MEANINGS: dict[str, Callable[[Change], bool]] = {
-    "the label of the new syntax": lambda change: (change.name, change.new) == ("vcon", "0.4.0"),
+    "the label of the new syntax": lambda change: (
+        (change.name, change.new) == ("vcon", "0.4.0") and bool(re.fullmatch(r"[vV]?[\d.]+", change.old))
+    ),
     "the draft's word for the same": lambda change: _SYNONYMS.get((change.name, change.old)) == change.new,
     "the same instant": _is_same_instant,
     "the same clock time, with an offset": _is_same_clock,
@@ -105,7 +110,24 @@ _MEANINGS: dict[str, Callable[[Change], bool]] = {
 
 
 def load(data: bytes) -> Any:
-    return json.loads(data, parse_int=Number, parse_float=Number)
+    return json.loads(data, parse_int=Number, parse_float=Number, object_pairs_hook=_with_repeats)
+
+
+def _with_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    """An object in which an earlier, other value of a repeated name has a name of its own."""
+    members = dict(pairs)
+    return members | {f"{name} (earlier: {value!r})": value for name, value in pairs if members[name] != value}
+
+
+def _documents(path: Path) -> list[Any]:
+    """The documents of a file: one, the elements of an array, or JSON Lines. A file that is missing has none."""
+    data = path.read_bytes() if path.is_file() else b"[]"
+    data = gzip.decompress(data) if data.startswith(b"\x1f\x8b") else data
+    try:
+        value = load(data)
+    except ValueError:
+        return [load(line) for line in data.splitlines() if line.strip()]
+    return value if isinstance(value, list) else [value]
 
 
 def leaves(value: Any, steps: Steps = ()) -> Iterator[tuple[Steps, Any]]:
@@ -154,14 +176,15 @@ def fates(source: Any, output: Any) -> dict[Steps, str]:
 
 def main(old: Path, new: Path) -> int:
     counts: Counter[str] = Counter()
-    paths = [path for path in sorted(old.rglob("*")) if path.suffix in (".json", ".vcon")]
+    paths = [path for path in sorted(old.rglob("*")) if path.name.lower().removesuffix(".gz").endswith(_ENDINGS)]
     paths = [path for path in paths if not any(part.startswith(".") for part in path.relative_to(old).parts)]
     for path in paths:
-        migrated = new / path.relative_to(old)
-        found = fates(load(path.read_bytes()), load(migrated.read_bytes()) if migrated.is_file() else {})
-        counts.update(found.values())
-        for steps in (steps for steps, fate in found.items() if fate == LOST):
-            print(f"{path}: lost /{'/'.join(map(str, steps))}")
+        outputs = iter(_documents(new / path.relative_to(old)))
+        for source in _documents(path):
+            found = fates(source, next(outputs, {}))
+            counts.update(found.values())
+            for steps in (steps for steps, fate in found.items() if fate == LOST):
+                print(f"{path}: lost /{'/'.join(map(str, steps))}")
     print(*(f"{count:>12,}  {fate}" for fate, count in counts.most_common()), sep="\n")
     print(f"{len(paths):,} files, {counts.total():,} values, {counts[LOST]:,} lost")
     return 1 if counts[LOST] or not paths else 0

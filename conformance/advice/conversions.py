@@ -2,10 +2,11 @@
 
 import re
 from datetime import datetime
+from decimal import Decimal
 from typing import Any
 
 from conformance.drafts.model import JsonObject
-from conformance.drafts.syntaxes import DATE_LIKE, FOLD, is_date, uuid_groups
+from conformance.drafts.syntaxes import FOLD, is_date, read_loosely, uuid_groups
 from conformance.util import base64url
 
 _MAIL_DATE = re.compile(
@@ -55,9 +56,20 @@ def if_did(value: Any, holder: JsonObject) -> Any:
 
 
 def from_milliseconds(value: Any, holder: JsonObject) -> Any:
-    if type(value) not in (int, float) or not 0 <= value < 1e15:
+    """The seconds, by moving the decimal point, since dividing a float can round."""
+    if type(number := unquoted(value)) not in (int, float) or not 0 <= number < 1e15:
         return None
-    return value / 1000 if value % 1000 else int(value // 1000)
+    seconds = Decimal(repr(number)).scaleb(-3)
+    if Decimal(repr(float(seconds))) != seconds:
+        return None
+    return float(seconds) if seconds % 1 else int(seconds)
+
+
+def unquoted(value: Any) -> Any:
+    """The value with a number for each string that spells one."""
+    if type(value) is str and len(value) < 16 and value.isascii() and value.replace(".", "", 1).isdecimal():
+        return float(value) if "." in value else int(value)
+    return [unquoted(entry) for entry in value] if type(value) is list else value
 
 
 def seconds_since_start(value: Any, holder: JsonObject) -> Any:
@@ -90,15 +102,8 @@ def respelt_hash(text: str) -> str | None:
 
 def respelt_date(text: str) -> str | None:
     """The same instant as RFC 3339 spells it, for a date that has its time and its offset."""
-    if not (parts := DATE_LIKE(text)):
-        return None
-    year, month, day, hour, minute, second, fraction, utc, offset_hours, offset_minutes = parts.groups()
-    # A fraction without seconds would be one of a minute.
-    if not hour or not (utc or offset_hours) or (fraction and not second):
-        return None
-    fraction = f".{fraction}" if fraction and fraction.strip("0") else ""
-    offset = f"{offset_hours}:{offset_minutes or '00'}" if offset_hours else "Z"
-    return f"{year}-{month}-{day}T{hour}:{minute}:{second or '00'}{fraction}{offset}"
+    date = read_loosely(text)
+    return date.text if date and date.has_time and date.has_offset else None
 
 
 def without_zero_fraction(text: str) -> str | None:

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from functools import cache, lru_cache
 from typing import Any
 
+from conformance.advice.conversions import unquoted
 from conformance.advice.model import Condition, NoHome, OtherName, OtherSpelling, OtherValue, Suggestion, Usage
 from conformance.advice.usages import AS_AN_EXTENSION, USAGES
 from conformance.documents.findings import Fix
@@ -188,7 +189,7 @@ _SPELLINGS = [usage for usage in USAGES if isinstance(usage, OtherSpelling)]
 def _reshapings(draft: Draft, parameter: Parameter, value: Any) -> Iterator[Suggestion]:
     """The ways in which a value of the wrong JSON type can become a right one that says the same."""
     shapes: list[tuple[str, Any]] = []
-    if (numbers := _unquoted(value)) != value:
+    if (numbers := unquoted(value)) != value:
         shapes.append(("drop the quotes", numbers))
     if type(value) is list and len(value) == 1:
         shapes.append(("write its one entry without the array", value[0]))
@@ -200,12 +201,6 @@ def _reshapings(draft: Draft, parameter: Parameter, value: Any) -> Iterator[Sugg
             inner = draft.object_in(parameter)
             certain = not (inner and type(value) is dict and inner.parameters.keys().isdisjoint(value))
             yield Suggestion(words, Fix(put={parameter.name: new}), certain, parameter.name)
-
-
-def _unquoted(value: Any) -> Any:
-    if type(value) is str and len(value) < 16 and value.isascii() and value.replace(".", "", 1).isdecimal():
-        return float(value) if "." in value else int(value)
-    return [_unquoted(entry) for entry in value] if type(value) is list else value
 
 
 def _misfit(draft: Draft, kind: Kind, value: Any) -> str | None:

@@ -47,10 +47,29 @@ _is_usual_date = _matcher(rf"{_DAY}T{_CLOCK}:[0-5]\d(?:Z|(?:\.0*+\d++)?(?:Z|[+-]
 # The form of RFC 3339. Whether second 60 falls on the last minute of a month in UTC is left to `is_iso8601`.
 DATE = rf"{_DAY}T(?:{_CLOCK}:[0-5]\d|23:59:60|{_CLOCK}:60(?!.*Z))(?:\.\d++)?(?:Z|[+-]{_CLOCK})"
 _ZERO_FRACTION = re.compile(r"\.0++(?=[Z+-])")
-DATE_LIKE = _late_matcher(
-    r"(?i)\s*(\d{4})[-/]?(\d\d)[-/]?(\d\d)(?:[T _](\d\d):?(\d\d)(?::?(\d\d))?(?:[.,](\d*))?)?"
-    r"\s*+(?:(Z|UTC|GMT)|([+-]\d\d)(?::?(\d\d))?)?\s*"
+# Python programs often put a Z after a time that ends in +00:00 already.
+_DATE_LIKE = _late_matcher(
+    r"(?i)\s*(\d{4})[-/]?(\d\d)[-/]?(\d\d)(?:[T _](\d\d):?(\d\d)(?::?(\d\d)(?:[.,](\d*))?)?)?"
+    r"\s*+(?:((?:\+00:?00 ?)?(?:Z|UTC|GMT))|([+-]\d\d)(?::?(\d\d))?)?\s*"
 )
+
+
+class LooseDate(NamedTuple):
+    # Spelt as a Date, with midnight and Z for what is missing. The day or time may not exist.
+    text: str
+    has_time: bool
+    has_offset: bool
+
+
+def read_loosely(value: str) -> LooseDate | None:
+    """Reads a date in the spellings of ISO 8601 and SQL."""
+    if not (parts := _DATE_LIKE(value)):
+        return None
+    year, month, day, hour, minute, second, fraction, utc, offset_hours, offset_minutes = parts.groups()
+    fraction = f".{fraction}" if fraction and fraction.strip("0") else ""
+    offset = f"{offset_hours}:{offset_minutes or '00'}" if offset_hours else "Z"
+    text = f"{year}-{month}-{day}T{hour or '00'}:{minute or '00'}:{second or '00'}{fraction}{offset}"
+    return LooseDate(text, bool(hour), bool(utc or offset_hours))
 
 
 def is_date(value: str) -> bool:
@@ -67,20 +86,15 @@ def _diagnose_date(value: str) -> RuleAndMessage | None:
         return "date.zero-fraction", f"the fraction is zero; write {quote(whole)}"
     if is_date(_ZERO_FRACTION.sub("", value.upper(), count=1)):
         return "date.case", f"T and Z are upper case; write {quote(value.upper())}"
-    parts = DATE_LIKE(value)
-    if not parts:
+    if not (date := read_loosely(value)):
         return "date.syntax", f'{quote(value)} is not a Date; write one like "2025-03-04T10:30:00Z"'
-    year, month, day, hour, minute, second, fraction, utc, offset_hours, offset_minutes = parts.groups()
-    fraction = f".{fraction}" if fraction and fraction.strip("0") else ""
-    offset = f"{offset_hours}:{offset_minutes or '00'}" if offset_hours else "Z"
-    mended = f"{year}-{month}-{day}T{hour or '00'}:{minute or '00'}:{second or '00'}{fraction}{offset}"
-    if not is_date(mended):
-        if second == "60":
+    if not is_date(mended := date.text):
+        if mended[17:19] == "60":
             return "date.syntax", f"{quote(value)} has second 60, which only ends the last minute of a month in UTC"
         return "date.syntax", f"{quote(value)} names a day, time or offset that does not exist"
-    if not hour:
+    if not date.has_time:
         return "date.syntax", f"{quote(value)} has no time; add it with its offset, as in {quote(mended)}"
-    if not (utc or offset_hours):
+    if not date.has_offset:
         return "date.syntax", f"{quote(value)} has no offset; if it is UTC, write {quote(mended)}"
     return "date.syntax", f"{quote(value)} is not spelt as a Date; write {quote(mended)}"
 

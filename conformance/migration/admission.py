@@ -17,8 +17,6 @@ from conformance.util.streams import GZIP_ERRORS, check_size, inflated
 from conformance.util.text import quote
 from conformance.validator.wrappers import wrapped_at
 
-AN_ARCHIVE = "this is an archive, which is never rewritten; unpack it and migrate the folder"
-
 _ARRAYS = ("parties", *HOLDERS)
 _VERSION = re.compile(r"[vV]?(\d{1,9}(?:\.\d{1,9}){0,3})", re.ASCII)
 _COMPACT_JOSE = re.compile(rb'\s*"?ey[\w-]++\.')
@@ -31,8 +29,6 @@ def admit(data: bytes, target: Draft) -> tuple[bytes, JsonObject | None]:
     Raises Refused unless it is an unsigned vCon no later than `target`.
     """
     check_size(len(data))
-    if data.startswith(b"PK\x03\x04"):
-        raise Refused(AN_ARCHIVE)
     try:
         data = inflated(data)
         value, findings = parse(data)

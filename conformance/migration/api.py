@@ -131,7 +131,9 @@ def _read(data: bytes, parsed: JsonObject | None) -> Node:
     root = Node("", reader.read(), [])
     if data.startswith(codecs.BOM_UTF8):
         root.notes.append(Note("dropped", "", "the byte order mark, which JSON does not allow"))
-    for steps, value in reader.shadowed:
-        message = "the name is repeated in its object, and the last value stands"
-        root.notes.append(Note("dropped", pointers.join(steps), message, value=write(value)))
+    for steps, first, second in reader.repeated:
+        pointer = pointers.join(steps)
+        if write(first) != write(second):
+            raise Refused(f"{quote(pointer)} is written twice with different values, and one would be lost; keep one")
+        root.notes.append(Note("dropped", pointer, "the name is repeated in its object, with the same value"))
     return root

@@ -10,7 +10,6 @@ from typing import IO, NamedTuple
 
 from msgspec.structs import replace
 
-from conformance.migration.admission import AN_ARCHIVE
 from conformance.migration.api import Migrator, Options, Refused
 from conformance.migration.outlook import Standing, standing_of
 from conformance.migration.results import Done, Outcome, encode
@@ -23,6 +22,7 @@ _BATCH_BYTES = 1 << 18
 _BATCH_TASKS = 200
 # A file up to this size is read and written where it is migrated, which spares sending it there and back.
 _SMALL_BYTES = 1 << 20
+_AN_ARCHIVE = "this is an archive, which is never rewritten; unpack it and migrate the folder that has the vCons"
 
 
 class Planned(NamedTuple):
@@ -115,7 +115,7 @@ def _perform(planned: Planned, item: Document | Unreadable, migrator: Migrator) 
         if isinstance(item, Unreadable):
             raise Refused(item.reason)
         if item.container == "archive":
-            raise Refused(AN_ARCHIVE)
+            raise Refused(_AN_ARCHIVE)
         migration = migrator.migrate(item.data)
     except (Refused, LimitError) as error:
         entry = encode(Outcome(item.source, None, [], refused=str(error)))

@@ -45,7 +45,7 @@ def _mend_encoding(holder: Node) -> None:
             is_text = has_text(holder.members) or (holder.at.startswith("/dialog") and holder.get("type") == "text")
             if not _recode(holder, body) and is_text and label and _is_prose(body):
                 holder.put("encoding", "none", "none, because the body is words and cannot be base64")
-        elif mediatype.startswith("text/"):
+        elif mediatype.startswith("text/") and not _is_encoded_text(body):
             holder.put("encoding", "none", "none, because the media type is text")
         elif not _ALPHABETS.fullmatch(body) or _is_a_word(body):
             holder.put("encoding", "none", "none, because the body cannot be base64")
@@ -53,17 +53,31 @@ def _mend_encoding(holder: Node) -> None:
 
 def _recode(holder: Node, text: str) -> bool:
     """Makes the body the base64url of the bytes that `text` has in any base64. False if it is none."""
-    if base64url.fault(text):
-        parts = _BASE64.fullmatch(text.replace("\r", "").replace("\n", ""))
-        if not parts or len(parts[1]) % 4 == 1 or (parts[2] and len(parts[0]) % 4):
-            return False
-        text = parts[1].replace("+", "-").replace("/", "_")
-    if text != plain(holder.get("body")):
+    if (recoded := _as_base64url(text)) is None:
+        return False
+    if recoded != plain(holder.get("body")):
         # The note does not quote the former body, which can be large and says the same.
-        holder.members["body"] = text
+        holder.members["body"] = recoded
         holder.note("renamed", "body", "the same bytes, in base64url")
     holder.put("encoding", "base64url", "base64url, which the body is", "renamed")
     return True
+
+
+def _as_base64url(text: str) -> str | None:
+    if not base64url.fault(text):
+        return text
+    parts = _BASE64.fullmatch(text.replace("\r", "").replace("\n", ""))
+    if not parts or len(parts[1]) % 4 == 1 or (parts[2] and len(parts[0]) % 4):
+        return None
+    return parts[1].replace("+", "-").replace("/", "_")
+
+
+def _is_encoded_text(body: str) -> bool:
+    """Whether the body is the base64 of readable text. A short word can be that by chance."""
+    if len(body) < 8 or (recoded := _as_base64url(body)) is None:
+        return False
+    text = base64url.decode(recoded).decode(errors="surrogateescape")
+    return "".join(text.split()).isprintable()
 
 
 def _is_prose(body: str) -> bool:

@@ -3,6 +3,7 @@
 import json
 from contextlib import suppress
 from dataclasses import dataclass, field
+from decimal import Decimal
 from itertools import chain
 from json.encoder import encode_basestring as _quote
 from typing import Any
@@ -37,6 +38,16 @@ def all_plain(value: Any) -> Any:
     return list(map(all_plain, value)) if type(value) is list else plain(value)
 
 
+def is_rounded(value: Any) -> bool:
+    """Whether a value is a number that has more digits than a float keeps."""
+    if not isinstance(value, Verbatim) or type(value.value) is not float:
+        return False
+    # Decimal refuses a huge exponent, which a float takes for zero or infinity.
+    with suppress(ArithmeticError):
+        return Decimal(value.text.decode()) != Decimal(repr(value.value))
+    return True
+
+
 def read(data: bytes, parsed: Any) -> Any:
     """What a Reader gives, in a fraction of the time, for JSON that has no finding and whose value is at hand."""
     with suppress(ValidationError):
@@ -67,8 +78,8 @@ class Reader:
 
     def __init__(self, text: str) -> None:
         self._scanner = Scanner(text)
-        # The earlier values of names that occur twice in one object.
-        self.shadowed: list[tuple[Steps, Any]] = []
+        # The place of each name that occurs again in its object, with its earlier and its later value.
+        self.repeated: list[tuple[Steps, Any, Any]] = []
 
     def read(self, steps: Steps = ()) -> Any:
         scanner = self._scanner
@@ -78,9 +89,10 @@ class Reader:
         if opening == "{" and not is_body:
             members: dict[str | int, Any] = {}
             for name, _ in scanner.members():
+                member = self.read((*steps, name))
                 if name in members:
-                    self.shadowed.append(((*steps, name), members[name]))
-                members[name] = self.read((*steps, name))
+                    self.repeated.append(((*steps, name), members[name], member))
+                members[name] = member
             return members
         start, value = scanner.at, scanner.take()
         is_respelt = type(value) is float or (opening == "-" and value == 0)

@@ -8,8 +8,9 @@ from conformance.advice.suggesting import homes_of
 from conformance.documents.findings import Finding
 from conformance.migration.assumptions import ATTACHMENTS, TIMEZONE, attachment_values, local_time
 from conformance.migration.editor import Journey, Node, Note
+from conformance.migration.exact import plain
 from conformance.migration.zones import NoInstant, with_offset
-from conformance.util import pointers
+from conformance.util import base64url, pointers
 from conformance.util.text import quote
 
 # A reason, and the options that would remove it.
@@ -17,9 +18,11 @@ Reason = tuple[str, tuple[str, ...]]
 
 _IN_A_BODY = "it is in the content of a body, which a migration never changes"
 _NOT_BASE64 = "the body is not whole base64 in either alphabet, so its bytes are not known"
+_SPACED = "the body can be plain words or base64 with spaces in it, and nothing says which"
 
 # The reason for each rule. The first pattern that fits stands.
 _REASONS = {
+    "*.forbidden": "either this or the object's type is wrong, and removing it would lose a value",
     "vcon.uuid.required": "a uuid is the vCon's identity, which only its maker can give",
     "uuid.syntax": "a new uuid would break whatever refers to this vCon",
     "vcon.created_at.required": "no other date is sure to be the time when the vCon was made",
@@ -30,14 +33,12 @@ _REASONS = {
     "*hash.required": "only the file at the url can give its hash, and a migration fetches nothing",
     "hash.*": "it does not spell out a whole SHA-512 digest, and only the content could give one",
     "url.https": "only the owner of the file can say where it is served over HTTPS",
-    "content.body.base64url": _NOT_BASE64,
     "content.encoding.required": "the body and its media type do not settle the encoding",
     "*mediatype.required": "the body does not settle its media type, and a file name is not taken for proof",
     "*mediatype.*": "no media type is sure to be what was meant",
     "*.range": "nothing says which element was meant",
     "*.enum": "no value on the list is sure to mean the same",
     "*.required": "the source has no value under this name, and none is invented",
-    "*.forbidden": "either this or the object's type is wrong, and removing it would lose a value",
     "*.type": "no value of the right kind is sure to mean the same",
 }
 UNFORESEEN = "the migration knows no mend for it that is sure to keep the meaning"
@@ -79,8 +80,11 @@ def _reason(error: Finding, holder: Any, journey: Journey, of_attachments: dict[
         return of_attachments[name] if holder else ("the attachment is empty, so nothing is assumed of it", ())
     if error.rule == "date.syntax" and (local := local_time(value)):
         return _for_local_time(local, journey)
-    if error.rule.endswith(".encoding.enum") and str(value).lower() == "base64" and holder.get("body"):
-        return _NOT_BASE64, ()
+    is_base64 = error.rule.endswith(".encoding.enum") and str(value).lower() == "base64"
+    if (is_base64 or error.rule == "content.body.base64url") and (body := plain(holder.get("body"))):
+        return _SPACED if base64url.is_spaced(str(body)) else _NOT_BASE64, ()
+    if error.rule == "url.https" and str(value).lower().startswith("https://"):
+        return "no other spelling is sure to name the same file", ()
     if error.rule.endswith(".required") and (other := _likely_source(error, name, holder, journey)):
         return f"{quote(other)} may be meant as it, but is not sure to give a valid value with the same meaning", ()
     return _by_rule(error.rule), ()

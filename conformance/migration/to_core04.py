@@ -11,7 +11,7 @@ from conformance.drafts.revisions.core04.objects import DIALOG
 from conformance.drafts.syntaxes import uuid_groups
 from conformance.migration.assumptions import assume_timezone
 from conformance.migration.bodies import describe_bodies
-from conformance.migration.editor import Journey, Node, as_index, flattened, indices, is_understood
+from conformance.migration.editor import Journey, Node, as_index, flattened, indices, is_empty, is_understood
 from conformance.migration.exact import plain, write
 from conformance.migration.extensions import give_default_indices, has_unknown_extension, upgrade_extension_names
 from conformance.migration.usages import follow_advice
@@ -43,8 +43,8 @@ def upgrade_to_core04(root: Node, journey: Journey) -> None:
     is_extended, dialogs = has_unknown_extension(root), root.elements("dialog")
     for dialog in dialogs.values():
         _upgrade_dialog(dialog)
-        if "disposition" in dialog.members and not is_extended:
-            _set_disposition_aside(dialog)
+        if not is_extended and _has_stray_disposition(dialog):
+            _set_aside(dialog, "disposition")
     for dialog in dialogs.values():
         if dialog.get("type") == "transfer":
             _use_single_indices(root, dialogs, dialog)
@@ -84,22 +84,29 @@ def _upgrade_dialog(dialog: Node) -> None:
     if dialog.get("session_id") is not None:
         ids = _session_ids(dialog.get("session_id"))
         dialog.put("session_id", ids, "read as an RFC 7989 header, in which the first UUID is the local one")
-    for name in _NOW_FORBIDDEN.get(str(dialog.get("type")), ()):
-        if is_understood(dialog.get(name), DIALOG.parameters[name]):
-            dialog.drop(name, f"not allowed on the type {dialog.get('type')} since core-04")
+    # A dialog with content may rather have the wrong type, and one with a mimetype left has two media types.
+    is_doubtful = not all(is_empty(dialog.get(name)) for name in ("body", "url", "mimetype"))
+    for name in (name for name in _NOW_FORBIDDEN.get(str(dialog.get("type")), ()) if name in dialog.members):
+        if is_empty(dialog.get(name)):
+            dialog.drop(name, f"empty, and not allowed on the type {dialog.get('type')} since core-04")
+        elif not is_doubtful and is_understood(dialog.get(name), DIALOG.parameters[name]):
+            _set_aside(dialog, name)
 
 
-def _set_disposition_aside(dialog: Node) -> None:
-    """Moves an outcome such as ANSWERED off a dialog that took place, to where its producers write it today."""
-    parameter, value, meta = DIALOG.parameters["disposition"], dialog.get("disposition"), dialog.get("meta")
-    is_unwanted = parameter.presence_for(DIALOG.variant_of(dialog.members)) is Presence.DISCOURAGED
-    is_listed = isinstance(parameter.kind, Choice) and value in parameter.kind.values
-    if not is_unwanted or is_listed or not isinstance(value, str):
-        return
-    if meta is None:
-        dialog.put("meta", {}, "an object for a disposition that the draft does not have")
-    if meta is None or (isinstance(meta, dict) and meta.get("disposition", value) == value):
-        dialog.move("disposition", dialog.children("meta")[0], "disposition")
+def _has_stray_disposition(dialog: Node) -> bool:
+    """Whether a dialog that took place has an outcome such as ANSWERED."""
+    parameter, value = DIALOG.parameters["disposition"], dialog.get("disposition")
+    if not isinstance(value, str) or (isinstance(parameter.kind, Choice) and value in parameter.kind.values):
+        return False
+    return parameter.presence_for(DIALOG.variant_of(dialog.members)) is Presence.DISCOURAGED
+
+
+def _set_aside(dialog: Node, name: str) -> None:
+    """Moves a member to `meta`, where producers keep what the draft has no place for, unless that place is taken."""
+    if dialog.get("meta") is None:
+        dialog.put("meta", {}, "an object for what the draft does not allow on this type of dialog")
+    if isinstance(meta := dialog.get("meta"), dict) and meta.get(name, dialog.get(name)) == dialog.get(name):
+        dialog.move(name, dialog.children("meta")[0], name)
 
 
 def _session_ids(value: Any) -> Any:

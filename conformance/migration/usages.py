@@ -1,4 +1,4 @@
-"""Applying the advice that rests on no guess, and so the certain ones among the usages of producers."""
+"""Applying the advice that rests on no guess."""
 
 from collections.abc import Callable
 from functools import cache
@@ -11,8 +11,8 @@ from conformance.drafts.draft import Draft
 from conformance.drafts.model import Array, Choice, Kind, ObjectType, Text, by_json_type
 from conformance.drafts.syntaxes import SYNTAXES
 from conformance.migration.assumptions import local_time
-from conformance.migration.editor import Node, is_empty
-from conformance.migration.exact import plain, write
+from conformance.migration.editor import Node, flattened, is_empty
+from conformance.migration.exact import is_rounded, plain, write
 from conformance.migration.extensions import has_unknown_extension
 from conformance.util.text import shorten
 
@@ -68,14 +68,19 @@ def _never(value: object) -> bool:
 def _follow(draft: Draft, owner: ObjectType, node: Node, name: str) -> bool:
     """Applies the advice on one member, and tells whether that changed anything."""
     holder, noted = {key: plain(value) for key, value in node.members.items()}, len(node.notes)
+    if type(held := holder.get(name)) is list:
+        holder[name] = list(map(plain, held))
     suggestion = suggest(draft, owner, holder, name) if name in holder else None
-    if suggestion and (fix := suggestion.fix if suggestion.certain else _for_local_time(suggestion, node, name)):
-        for gone in fix.remove:
-            node.drop(gone, "empty" if is_empty(node.get(gone)) else "its parameter is there too and says the same")
-        for old, new in fix.rename.items():
-            node.rename(old, new)
-        for key, value in fix.put.items():
-            node.put(key, value, f"now {shorten(write(value), 60)}", "renamed")
+    fix = suggestion and (suggestion.fix if suggestion.certain else _for_local_time(suggestion, node, name))
+    # Anything but a new name would go by the number as a float, and so lose digits.
+    if not fix or ((fix.put or not fix.rename) and any(map(is_rounded, flattened(node.get(name))))):
+        return False
+    for gone in fix.remove:
+        node.drop(gone, "empty" if is_empty(node.get(gone)) else "its parameter is there too and says the same")
+    for old, new in fix.rename.items():
+        node.rename(old, new)
+    for key, value in fix.put.items():
+        node.put(key, value, f"now {shorten(write(value), 60)}", "renamed")
     return any(note.action != "unresolved" for note in node.notes[noted:])
 
 

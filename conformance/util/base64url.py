@@ -23,6 +23,11 @@ def fault(text: str) -> str | None:
     return " and ".join(fix for characters, fix in fixes.items() if any(byte in stray for byte in characters))
 
 
+def is_spaced(text: str) -> bool:
+    """Whether `text` has spaces between characters of base64, and so can be words as well."""
+    return " " in text.strip() and not text.encode(errors="replace").translate(None, _ALPHABET + b"+/= \t\r\n")
+
+
 def decode(text: str) -> bytes:
     return base64.urlsafe_b64decode(text + "==")
 

@@ -24,6 +24,17 @@ _STRAYS = {
     b"}\r{": "JSON Lines end in a line feed, and not in a carriage return alone",
 }
 _FIRST_STRAY = rb'(?:"(?:[^"\\]++|\\.)*+"|[^"NI/#`}]++|\}(?!\r\{))*+(' + b"|".join(map(re.escape, _STRAYS)) + b")"
+ZIP_STARTS = (b"PK\x03\x04", b"PK\x05\x06")
+# How the packed formats start. A tar archive has its mark after the first member's name.
+_PACKED = {
+    "a zip archive": b"|".join(ZIP_STARTS),
+    "a tar archive": rb"(?s:.{257})ustar(?:\x0000|  \x00)",
+    "a 7z archive": rb"7z\xbc\xaf",
+    "a RAR archive": rb"Rar!\x1a",
+    "packed with bzip2": rb"BZh\d",
+    "packed with xz": rb"\xfd7zXZ",
+    "packed with Zstandard": rb"\x28\xb5\x2f\xfd",
+}
 
 
 class NotJson(ValueError):
@@ -51,8 +62,17 @@ def is_wide(data: bytes) -> bool:
     return data.startswith(_WIDE_MARKS) or 0 in data[:2]
 
 
+def packed_format(start: bytes) -> str | None:
+    """What bytes are that start as an archive or a compressed file does, other than gzip."""
+    if start.startswith(b"{") and start[257:262] != b"ustar":
+        return None
+    return next((name for name, mark in _PACKED.items() if re.match(mark, start)), None)
+
+
 def _parse_leniently(data: bytes) -> tuple[Any, tuple[RuleAndMessage, ...]]:
     findings: list[RuleAndMessage] = []
+    if packed := packed_format(data):
+        raise NotJson("json.syntax", f"this is {packed}, and not one document; unpack it first")
     if is_wide(data):
         raise NotJson("json.encoding", "the text looks like UTF-16 or UTF-32; save it as UTF-8")
     if data.startswith(codecs.BOM_UTF8):

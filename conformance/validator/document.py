@@ -24,6 +24,7 @@ from conformance.validator.external import ContentSource, check_content, first_a
 from conformance.validator.pairs import Prior, check_pair, read_prior
 from conformance.validator.relations.top_level import names_in
 from conformance.validator.revisions import compare_revisions, later_revisions_shown_by
+from conformance.validator.wrappers import why_a_wrapper
 
 _NOT_A_VCON = "form.unknown"
 
@@ -114,7 +115,7 @@ class Validator:
         doc = self._check(draft, document, self._prior, self._content)
         if not doc.findings:
             return doc
-        if (reason := why_not_a_vcon(document)) and _count_errors(doc):
+        if (reason := why_a_wrapper(document) or why_not_a_vcon(document)) and _count_errors(doc):
             doc.findings.clear()
             doc.report(_NOT_A_VCON, "", f"This is not a vCon: {reason}")
             return doc

@@ -2,7 +2,6 @@
 
 import codecs
 import os
-import re
 import sys
 from collections import Counter, deque
 from collections.abc import Callable, Iterable, Iterator
@@ -17,7 +16,7 @@ from msgspec.structs import replace
 
 from conformance.util import limits
 from conformance.util.errors import LimitError, SetupError
-from conformance.util.parsing import NotJson, is_wide, parse
+from conformance.util.parsing import ZIP_STARTS, NotJson, is_wide, packed_format, parse
 from conformance.util.stored import format_of
 from conformance.util.streams import GZIP_ERRORS, check_size, inflating, read_limited, read_line
 from conformance.util.text import counted, printable
@@ -32,16 +31,6 @@ _ENDINGS = f"{', '.join(_SUFFIXES)}, gzipped or not"
 _BUFFER_BYTES = 1 << 16
 _MOST_NAMED = 3
 _BUNDLE_SUFFIX = ".vconz"
-_ZIP_STARTS = (b"PK\x03\x04", b"PK\x05\x06")
-# How the packed formats start that are not read. A tar archive has its mark after the first member's name.
-_OTHER_FORMATS = {
-    "a tar archive": rb"(?s:.{257})ustar(?:\x0000|  \x00)",
-    "a 7z archive": rb"7z\xbc\xaf",
-    "a RAR archive": rb"Rar!\x1a",
-    "packed with bzip2": rb"BZh\d",
-    "packed with xz": rb"\xfd7zXZ",
-    "packed with Zstandard": rb"\x28\xb5\x2f\xfd",
-}
 _READING_ERRORS = (*GZIP_ERRORS, OSError, SetupError)
 # Between the path of an archive and the name of a member, as in a jar: URL.
 MEMBER_MARK = "!/"
@@ -156,10 +145,10 @@ def read_documents(
         with open(sys.stdin.fileno() if file == STDIN else file, "rb", _BUFFER_BYTES, closefd=file != STDIN) as stream:
             reader = cast(BufferedReader, stream)
             # An archive on disk is read in place. Any other has to be held in memory.
-            is_on_disk = reader.peek(4).startswith(_ZIP_STARTS) and reader.seekable()
+            is_on_disk = reader.peek(4).startswith(ZIP_STARTS) and reader.seekable()
             text = inflating(reader)
             first = b"" if is_on_disk else read_line(text)
-            if is_on_disk or first.startswith(_ZIP_STARTS):
+            if is_on_disk or first.startswith(ZIP_STARTS):
                 archive = stream if is_on_disk else BytesIO(read_limited(text, first))
                 yield from _members(source, archive, passed_over, with_content)
             elif text is stream:
@@ -213,7 +202,8 @@ def _documents(
     source: str, first: bytes, stream: IO[bytes], passed_over: PassedOver, unwrap: bool = True
 ) -> Iterator[Document | Unreadable]:
     """The documents in a stream whose first line was read already, each taken out of any wrapper."""
-    if packed := _packed_format(first):
+    if packed := packed_format(first):
+        packed = "an archive inside an archive" if first.startswith(ZIP_STARTS) else packed
         yield Unreadable(source, f"this is {packed}, which is not read; unpack it first")
         return
     has_wrapper = False
@@ -227,14 +217,6 @@ def _documents(
             yield item
     if has_wrapper:
         passed_over(source, "a wrapper, of which only the vCons inside were read")
-
-
-def _packed_format(start: bytes) -> str | None:
-    if start.startswith(b"{") and start[257:262] != b"ustar":
-        return None
-    if start.startswith(_ZIP_STARTS):
-        return "an archive inside an archive"
-    return next((name for name, mark in _OTHER_FORMATS.items() if re.match(mark, start)), None)
 
 
 def _reason(error: OSError) -> str:

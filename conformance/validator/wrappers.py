@@ -1,13 +1,16 @@
 """Finding the vCons in JSON that only holds them: an array, the answer of an API or the row of a database."""
 
 import codecs
+import json
 import re
 from collections.abc import Iterator
 
 import msgspec
 from msgspec import Raw
 
+from conformance.drafts.model import JsonObject
 from conformance.util import pointers
+from conformance.util.text import quote
 
 # An object with one of these is itself a vCon in some form, whatever else it holds.
 _CONTENT = ("parties", "dialog", "analysis", "attachments", "sessions", "signatures", "ciphertext")
@@ -40,6 +43,14 @@ def wrapped_vcons(data: bytes) -> dict[str, bytes]:
         return {}
     found = _carried(members)
     return dict(zip(found, _keeping_mark(data, list(found.values())), strict=True))
+
+
+def why_a_wrapper(document: JsonObject) -> str | None:
+    """Where a parsed object that is no vCon holds one, as the end of a message."""
+    if not document.keys().isdisjoint(_CONTENT):
+        return None
+    place = next(iter(wrapped_vcons(json.dumps(document).encode())), None)
+    return place and f"it is a wrapper with a vCon at {quote(place)}; take that out"
 
 
 def wrapped_at(data: bytes) -> str | None:

@@ -163,6 +163,22 @@ def test_other_json_is_called_no_vcon(other):
     assert conformance.validate(other, waive=["form.unknown"]).valid is None
 
 
+@pytest.mark.parametrize("hold", [lambda each: [each], json.dumps, dict])
+def test_a_wrapper_that_is_given_as_one_document_is_named(hold):
+    whole = document("base.text")
+    finding = only({"uuid": whole["uuid"], "created_at": whole["created_at"], "vcon": hold(whole)})
+    assert (finding.rule, 'a wrapper with a vCon at "/vcon' in finding.message) == ("form.unknown", True)
+
+
+@pytest.mark.parametrize(("packed", "name"), [(b"PK\x03\x04\xff", "zip"), (b"a" * 257 + b"ustar\x0000", "tar")])
+def test_an_archive_that_is_given_as_one_document_is_named(packed, name):
+    assert f"this is a {name} archive" in only(packed).message
+
+
+def test_words_that_are_labelled_base64url_are_not_only_told_to_lose_their_spaces():
+    assert 'set encoding to "none"' in only(with_dialog(body="Good morning", encoding="base64url")).message
+
+
 @pytest.mark.parametrize("faulty", [{}, {"parties": [{}], "dialog": [], "meta": 1}, {"vcon": "0.4.0", "a": 1, "b": 2}])
 def test_a_vcon_without_a_uuid_is_still_a_vcon(faulty):
     assert "vcon.uuid.required" in [finding.rule for finding in conformance.validate(faulty).findings]

@@ -53,6 +53,11 @@ def with_basis(basis=BASIS, **members):
         ({"dialog": [text(disposition="ANSWERED")]}, "/dialog/0", text(meta={"disposition": "ANSWERED"})),
         (recording(mediatype="wav", type="call"), "/dialog/0", call(mediatype="audio/x-wav")),
         (recording(duration_ms=1500), "/dialog/0/duration", 1.5),
+        (recording(duration_ms="4.1"), "/dialog/0/duration", 0.0041),
+        (recording(duration=[1.5]), "/dialog/0/duration", 1.5),
+        (recording(start="2026-02-03T09:00:00.5+00:00Z"), "/dialog/0/start", "2026-02-03T09:00:00.5Z"),
+        ({"dialog": [text(body="Thankyou", encoding=None)]}, "/dialog/0/encoding", "none"),
+        ({"dialog": [{"type": "transfer", "start": at(4), "message_id": "m"}]}, "/dialog/0/meta/message_id", "m"),
         (recording(duration="12.5", originator=[1]), "/dialog/0", recording(duration=12.5, originator=1)["dialog"][0]),
         (
             recording(url="https://media.invalid/a é", content_hash=[f"SHA512:{DIGEST}=="]),
@@ -80,10 +85,14 @@ def test_it_comes_out_valid(members, pointer, expected):
         (with_basis(BASIS | {"party": None}), "names no party"),
         (with_basis(BASIS | {"body": BASIS["body"] | {"expiration": "never"}}), "content of a body"),
         (recording(start="Mon, 03 Feb 2026 09:00:00 +0100"), "makes one instant"),
-        (recording(start="2026-02-03T09:30.5Z"), "makes one instant"),
+        (recording(start="2026-02-03T09:30.5Z"), "is not a Date"),
+        (recording(start="2026-02-03T09:30:00+01:00Z"), "makes one instant"),
         (recording(start=1770109200), "no value of the right kind"),
         *((recording(body=body, encoding="base64"), "not whole base64") for body in ("AA+_", "AAAAA", "AA=", "AA...")),
-        ({"dialog": [text(body="AAAA AAAA AAAA", encoding="base64url")]}, "not whole base64"),
+        ({"dialog": [text(body="AAAA AAAA AAAA", encoding="base64url")]}, "plain words or base64"),
+        ({"dialog": [text(body="SGVsbG8gd29ybGQ=", encoding=None)]}, "do not settle the encoding"),
+        ({"dialog": [text(type="incomplete", disposition="busy")]}, "removing it would lose a value"),
+        (recording(url="https://media.invalid/100%", content_hash=f"sha512-{DIGEST}"), "no other spelling"),
         ({"analysis": [{"type": "a", "vendor": "b", "body": "positive"}]}, "do not settle the encoding"),
         ({"dialog": [call(type="incomplete", disposition="ANSWERED")]}, "no value on the list"),
         ({"dialog": [text(disposition="ANSWERED", meta={"disposition": "other"})]}, "no value on the list"),
@@ -100,6 +109,13 @@ def test_what_would_take_a_guess_is_left_with_a_true_reason(members, reason):
     for error in migration.errors:
         assert pointers.resolve(result, error.pointer) == pointers.resolve(document, error.pointer)
     assert all(reason in note.message for note in migration.notes if note.rule)
+
+
+@pytest.mark.parametrize("member", [b'"duration_ms":%s', b'"duration":[%s]', b'"duration_sec":%s,"duration":0.1'])
+@pytest.mark.parametrize("number", [b"0.10000000000000000001", b"1e-9999999999999999999999"])
+def test_a_number_never_loses_digits(member, number):
+    document = dumped(vcon() | recording(duration=7)).replace(b'"duration": 7', member % number)
+    assert number in migrate(document).document
 
 
 def test_a_document_of_core05_without_a_label_only_gets_its_label():

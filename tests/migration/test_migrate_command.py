@@ -20,7 +20,7 @@ def test_one_file_goes_to_stdout_and_its_report_to_stderr(cli, write):
 
 
 def test_errors_that_remain_give_status_1_and_text_stays_text(cli):
-    done = cli("migrate", "-", stdin=UNDATED[:-1] + ',"a":"\x9b31m","a":1}'.encode())
+    done = cli("migrate", "-", stdin=UNDATED[:-1] + ',"\x9b31m":1,"\x9b31m":1}'.encode())
     assert (done.returncode, json.loads(done.stdout)["vcon"]) == (1, "0.4.0")
     assert "time zone" in done.stderr
     assert "\x9b" not in done.stderr

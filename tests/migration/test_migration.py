@@ -76,7 +76,7 @@ def test_the_target_002_takes_only_the_first_step():
         ({"dialog": [call(start="2025-03-04 10:00:00+0100")]}, "/dialog/0/start", "2025-03-04T10:00:00+01:00"),
         ({"dialog": [call(party_history=[{"event": "dtmfup"}])]}, "/dialog/0/party_history/0/event", "keyup"),
         ({"dialog": [TRANSFER | {"transfer-target": [2]}]}, "/dialog/0/transfer_target", 2),
-        ({"dialog": [TRANSFER | {"target-dialog": -1, "message_id": "m"}]}, "/dialog/0", TRANSFER),
+        ({"dialog": [TRANSFER | {"target-dialog": -1, "message_id": ""}]}, "/dialog/0", TRANSFER),
         ({"dialog": [call(), call(), TRANSFER | {"original": [0, 1]}]}, "/dialog/3/recordings", [0, 1]),
         ({"dialog": [{}, TRANSFER | {"original": 0}]}, "/dialog/0", {"type": "recording"}),
     ],
@@ -113,10 +113,10 @@ def test_bodies_and_numbers_keep_their_spelling(to):
 
 
 def test_a_repeated_name_a_byte_order_mark_and_gzip():
-    document = b'\xef\xbb\xbf{"subject": "first",\r\n"subject": "second",' + dumped(vcon())[1:]
+    document = b'\xef\xbb\xbf{"subject": "same",\r\n"subject": "same",' + dumped(vcon())[1:]
     migration = migrate(gzip.compress(document), "CORE-04")
-    assert json.loads(migration.document.decode()) == vcon(subject="second")
-    assert [note.value for note in migration.notes] == [None, '"first"']
+    assert json.loads(migration.document.decode()) == vcon(subject="same")
+    assert [note.pointer for note in migration.notes] == ["", "/subject"]
 
 
 @pytest.mark.parametrize(
@@ -125,6 +125,8 @@ def test_a_repeated_name_a_byte_order_mark_and_gzip():
         (dumped({"payload": "e30", "signatures": []}), "signed"),
         (dumped({"ciphertext": "AA", "recipients": []}), "encrypted"),
         (b"eyJhbGciOiJub25lIn0.e30.AA", "signed or encrypted"),
+        (b'{"meta":[{"a":1,"a":2}],' + dumped(vcon())[1:], '"/meta/0/a" is written twice'),
+        (b"PK\x03\x04\x14\x00\xff", "a zip archive"),
         (dumped(vcon("0.5.0")), "downgrade"),
         (dumped(vcon(None, sessions=[{}])), "downgrade"),
         (dumped({"name": "a package"}), "not a vCon"),

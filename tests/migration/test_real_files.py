@@ -1,6 +1,7 @@
 """The independent check that no value is lost, and what is left of the real files."""
 
 import copy
+import gzip
 import json
 import subprocess
 import sys
@@ -49,6 +50,24 @@ def test_the_check_passes_a_migration_and_finds_any_value_that_is_then_removed_o
         others = [..., near, "2025-03-04T10:00:00Z", "SGVsbG8", f"sha512-B{'A' * 85}", f"sha256-{'A' * 86}"]
         for other in others:
             assert losses.LOST in losses.fates(source, damaged(output, steps, other)).values(), (steps, other)
+
+
+@pytest.mark.parametrize(
+    ("name", "old", "new"),
+    [
+        ("a.vcon", b'{"subject":"a","subject":"b"}', b'{"subject":"b"}'),
+        ("a.vcon", b'{"vcon":"{\\"uuid\\":1}"}', b'{"vcon":"0.4.0"}'),
+        ("a.vcon", b'{"subject":"2025-03-04"}', b'{"subject":"2025-03-04T00:00:00Z"}'),
+        ("a.vcon", b'{"created_at":"2025-03-04T10:00:00,5Z"}', b'{"created_at":"2025-03-04T10:00:00Z"}'),
+        ("a.jsonl.gz", gzip.compress(b'{"a":1}\n{"a":2}\n', mtime=0), b'{"a":1}\n'),
+    ],
+    ids=["repeated name", "label", "no date", "comma", "lines"],
+)
+def test_the_check_finds_the_less_plain_losses(write, tmp_path, capsys, name, old, new):
+    write(f"old/{name}", old)
+    write(f"new/{name}", new)
+    assert losses.main(tmp_path / "old", tmp_path / "new") == 1
+    assert capsys.readouterr().out.endswith(" 1 lost\n")
 
 
 def test_the_check_imports_nothing_of_the_suite_and_fails_on_a_missing_file(write, tmp_path):

@@ -47,6 +47,8 @@ def body_fits_encoding(doc: Inspection, at: str, value: JsonObject, owner: Objec
         if encoding in ("none", "base64url"):
             doc.report("content.body.string", f"{at}/body", 'the body is not a string; set encoding to "json"')
     elif encoding == "base64url" and (fault := base64url.fault(body)):
+        if base64url.is_spaced(body):
+            fault = f'if it is plain text, set encoding to "none", and otherwise {fault}'
         doc.report("content.body.base64url", f"{at}/body", f"the body is not base64url: {fault}")
     elif encoding in ("none", "base64url"):
         if body.startswith(ENCODED_STARTS):
