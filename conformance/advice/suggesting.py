@@ -8,6 +8,7 @@ from conformance.advice.conversions import unquoted
 from conformance.advice.model import Condition, NoHome, OtherName, OtherSpelling, OtherValue, Suggestion, Usage
 from conformance.advice.usages import AS_AN_EXTENSION, USAGES
 from conformance.documents.findings import Fix
+from conformance.drafts import get_revision
 from conformance.drafts.derived_rules import describe, listing
 from conformance.drafts.draft import Draft
 from conformance.drafts.model import (
@@ -104,7 +105,19 @@ def _for_name(draft: Draft, owner: ObjectType, holder: JsonObject, name: str) ->
         return homeless
     if hindered is None and name in owner.legacy_names:
         return Suggestion(f"write {owner.legacy_names[name]}")
-    return hindered or Suggestion(AS_AN_EXTENSION)
+    return hindered or _from_a_later_revision(draft, owner.name, word) or Suggestion(AS_AN_EXTENSION)
+
+
+@lru_cache(maxsize=4096)
+def _from_a_later_revision(draft: Draft, owner: str, name: str) -> Suggestion | None:
+    """The advice on a name that the main revision has, for a document that is judged by an older one."""
+    main = get_revision()
+    later = main.objects.get(owner) if draft.revision.is_older_than(main.revision) else None
+    if later is None or name not in later.parameters:
+        return None
+    former = [old for old, new in later.legacy_names.items() if new == name and old in draft.objects[owner].parameters]
+    instead = f"use {listing(former, 'and')} in its place, or " if former else ""
+    return Suggestion(f"it came after {draft.name}; {instead}upgrade the document with the migrate command")
 
 
 def _moved(

@@ -94,6 +94,12 @@ def test_a_number_in_quotes_is_told_to_drop_them():
     assert only(with_dialog(parties=["0", 1])).message.endswith("; drop the quotes")
 
 
+def test_a_later_name_is_not_told_to_become_an_extension():
+    findings = conformance.validate(document("base.text") | {"vcon": "0.0.1"}, draft="0.0.1").findings
+    (finding,) = (each for each in findings if each.pointer == "/dialog/0/mediatype")
+    assert "it came after 0.0.1; use mimetype in its place, or upgrade" in finding.message
+
+
 def test_milliseconds_become_seconds():
     whole = with_dialog("base.recording", ["duration"], duration_ms=1500)
     assert "in seconds" in only(whole).message
