@@ -15,7 +15,7 @@ from conformance.migration.outlook import Standing, standing_of
 from conformance.migration.results import Done, Outcome, encode
 from conformance.util.errors import LimitError
 from conformance.util.files import OWNER, create
-from conformance.validator.sources import Document, PassedOver, Unreadable, read_documents
+from conformance.validator.sources import MEMBER_MARK, Document, PassedOver, Unreadable, read_documents
 
 # A batch is closed once it has this many bytes or tasks.
 _BATCH_BYTES = 1 << 18
@@ -71,10 +71,10 @@ def _tasks(planned: Planned, passed_over: PassedOver | None) -> Iterator[tuple[M
         yield MigrationTask(planned, None), size // 4
         return
     for item in read_documents(planned.file, passed_over, unwrap=False):
-        yield MigrationTask(planned, item), len(item.data) if isinstance(item, Document) else 0
-        # An archive is refused as a whole, for which its first document is enough.
         if isinstance(item, Document) and item.container == "archive":
+            yield MigrationTask(planned, Unreadable(item.source.partition(MEMBER_MARK)[0], _AN_ARCHIVE)), 0
             return
+        yield MigrationTask(planned, item), len(item.data) if isinstance(item, Document) else 0
 
 
 def _small_size(path: str) -> int:
@@ -114,8 +114,6 @@ def _perform(planned: Planned, item: Document | Unreadable, migrator: Migrator) 
     try:
         if isinstance(item, Unreadable):
             raise Refused(item.reason)
-        if item.container == "archive":
-            raise Refused(_AN_ARCHIVE)
         migration = migrator.migrate(item.data)
     except (Refused, LimitError) as error:
         entry = encode(Outcome(item.source, None, [], refused=str(error)))

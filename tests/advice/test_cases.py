@@ -82,6 +82,8 @@ def test_data_without_a_home_is_told_how_to_stay():
         finding = only(whole)
         assert ("to keep" in finding.message, finding.fix) == (True, None)
         assert not re.search("remove|leave it out", finding.message)
+    # The name is reserved, so an extension alone would not clear the finding.
+    assert "rename it" in only(document(group=[{"uuid": "x"}])).message
 
 
 def test_an_unknown_extension_may_define_any_name():

@@ -76,7 +76,7 @@ def test_an_archive_is_refused_as_one(run, tmp_path, name):
         for member in ("vcons/a.json", "vcons/b.json"):
             archive.writestr(member, OLD)
     done = run(name, out="new")
-    assert (done.status, done.stderr.count("archive, which is never rewritten")) == (2, 1)
+    assert (done.status, done.stderr.count(f"{name}: this is an archive, which is never")) == (2, 1)
     assert not (tmp_path / "new" / name).exists()
 
 
