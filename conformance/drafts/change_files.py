@@ -61,6 +61,8 @@ def mistake_in(number: int, verb: str, subject: object, cause: object) -> SetupE
 
 def from_table(table: dict[str, Any]) -> ChangeFile:
     check_version(table, FORMAT_VERSION)
+    if "token" in table:
+        raise SetupError("this is an extension's file; give it with --extension, and its name with --draft")
     for key, value in table.items():
         if key in VERBS:
             raise SetupError(f"{key} stands outside any change; put a line [[change]] above it")

@@ -106,6 +106,9 @@ class Draft:
         """Where the draft says what becomes of parameters that it does not define."""
         return self.traits.extending_section
 
+    def cited(self, section: str) -> str:
+        return f"{self.name} §{section}" + f": {self.link(section)}" * bool(self.url)
+
     def link(self, section: str) -> str:
         """Empty for an extension whose author gives no address."""
         return self.url and f"{self.url}#{'appendix' if section[:1].isalpha() else 'section'}-{section}"

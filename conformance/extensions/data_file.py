@@ -13,7 +13,7 @@ from conformance.drafts import get_revision
 from conformance.drafts.draft import Draft
 from conformance.drafts.extension import Extension, Site
 from conformance.drafts.model import JsonObject, Severity
-from conformance.drafts.registry import all_revisions, description
+from conformance.drafts.registry import all_revisions, description, revision_names
 from conformance.drafts.revision import Revision
 from conformance.extensions.schemas.names import SiteSource, name_of
 from conformance.util import stored
@@ -27,7 +27,6 @@ if TYPE_CHECKING:
 
 T = TypeVar("T", bound=msgspec.Struct)
 FORMAT_VERSION = 1
-_NAME = re.compile(r"[a-z0-9](?:[a-z0-9_-]{0,78}[a-z0-9])?")
 # For each object that can hold data, the array that it is in and the parameters that can mark it.
 _PLACES: dict[str, tuple[str, tuple[str, ...]]] = {
     "vcon": ("", ()),
@@ -84,7 +83,11 @@ def read_extension(path: str | os.PathLike[str]) -> Draft:
     """The extension that a file describes. Raises SetupError for any mistake in it or in its schemas."""
     data = stored.read_bytes(path := Path(path))
     try:
-        draft = from_table(parse_toml(data, "an extension's file"), path.parent)
+        check_version(table := parse_toml(data, "an extension's file"), FORMAT_VERSION)
+        file = _record(table, ExtensionFile)
+        if mistake := next(_mistakes(file, path.parent), None):
+            raise SetupError(mistake)
+        draft = draft_of(file, path.parent)
         # Asking for the rules reads every schema.
         len(draft.rules)
     except SetupError as error:
@@ -92,21 +95,35 @@ def read_extension(path: str | os.PathLike[str]) -> Draft:
     return draft
 
 
-def from_table(table: dict[str, Any], folder: Path) -> Draft:
-    """Its schemas and its base are read only when they are needed, which for most documents is never."""
-    check_version(table, FORMAT_VERSION)
-    file = _record(table, ExtensionFile)
-    name, revision = file.name.lower(), _base_of(file)
-    prefix = file.prefix or re.sub(r"-\d+$", "", name)
-    for key, value in (("name", name), ("prefix", prefix)):
-        if not _NAME.fullmatch(value):
-            raise SetupError(f'{quote(value)} is no {key}; use small letters, digits, "-" and "_"')
+def _mistakes(file: ExtensionFile, folder: Path) -> Iterator[str]:
+    for key, value in (("name", file.name.lower()), ("prefix", _prefix_of(file))):
+        if not re.fullmatch(r"[a-z0-9](?:[a-z0-9_-]{0,78}[a-z0-9])?", value):
+            yield f'{quote(value)} is no {key}; use small letters, digits, "-" and "_"'
+    if file.name.lower() in revision_names():
+        yield f"{file.name} is the name of a revision of core"
     if not re.fullmatch(r"[!-~]{1,100}", file.token):
-        raise SetupError(f"{quote(file.token)} is no token; write one word of ASCII")
+        yield f"{quote(file.token)} is no token; write one word of ASCII"
     if file.url and not re.fullmatch(r"https?://[!-~]+", file.url):
-        raise SetupError("url takes the address of the draft, which starts with https://")
+        yield "url takes the address of the draft, which starts with https://"
     if file.vectors and not (folder / file.vectors).is_dir():
-        raise SetupError(f"vectors names no folder: there is no {folder / file.vectors}")
+        yield f"vectors names no folder: there is no {folder / file.vectors}"
+    if not file.data:
+        yield "it has no data; add a table headed [[data]]"
+    for number, table in enumerate(file.data, 1):
+        try:
+            _record(table, DataEntry)
+        except SetupError as error:
+            yield f"data {number}: {error}"
+
+
+def _prefix_of(file: ExtensionFile) -> str:
+    start, _, number = file.name.lower().rpartition("-")
+    return file.prefix or (start if start and number.isdecimal() else file.name.lower())
+
+
+def draft_of(file: ExtensionFile, folder: Path) -> Draft:
+    """Its schemas and its base are read only when they are needed, which for most documents is never."""
+    name, prefix, revision = file.name.lower(), _prefix_of(file), _base_of(file)
     sources = _sources(file, revision, prefix)
 
     @cache
@@ -147,12 +164,10 @@ def _base_of(file: ExtensionFile) -> Revision:
 
 
 def _sources(file: ExtensionFile, core: Revision, prefix: str) -> dict[Site, SiteSource]:
-    if not file.data:
-        raise SetupError("it has no data; add a table headed [[data]]")
     sources: dict[Site, SiteSource] = {}
     for number, table in enumerate(file.data, 1):
         try:
-            entry = _record(table, DataEntry)
+            entry = DataEntry(**table)
             for site in _sites(entry, core, prefix):
                 if any(_overlap(site, other) for other in sources):
                     raise SetupError("an earlier [[data]] describes the same elements")
@@ -179,7 +194,7 @@ def _sites(entry: DataEntry, core: Revision, prefix: str) -> Iterator[Site]:
         raise SetupError(f"on takes one of {', '.join(places)}, and not {quote(entry.on)}{hint}")
     array, allowed = _PLACES[on]
     given = (("purpose", entry.purpose), ("type", entry.type))
-    markers = {key: (values,) if isinstance(values, str) else values for key, values in given if values}
+    markers = {key: (values,) if isinstance(values, str) else tuple(values) for key, values in given if values}
     for key in markers.keys() - allowed:
         raise SetupError(f"{key} does not mark any {on}" + (f"; write {allowed[0]}" if allowed else ""))
     if not entry.parameters and not entry.body:

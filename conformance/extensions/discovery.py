@@ -185,6 +185,12 @@ def supported_tokens(core: Draft) -> frozenset[str]:
     return frozenset(extension.token for extension in extensions if extension and extension.token)
 
 
+def tokens_adding_types(core: Draft) -> set[str]:
+    """The tokens of the extensions that add a type of dialog or event, and so a value that core's lists lack."""
+    extensions = (draft.extension for draft in judging_drafts(core) if draft.extension)
+    return {each.token for each in extensions if each.token and any(site.adds_type for site in each.sites)}
+
+
 def has_unknown_token(core: Draft, declared: object) -> bool:
     """Whether `extensions` names one that we do not know, which may define more names and values."""
     names = declared if type(declared) is list else [None] * bool(declared)

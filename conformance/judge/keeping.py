@@ -62,29 +62,24 @@ def keeping_faults(exchange: Exchange, before: JsonObject, after: JsonObject) ->
 
 
 def as_core_weighs(grade: Grade, exchange: Exchange) -> Grade:
-    """A reader of core alone is free to refuse or to skip what core objects to, such as a new type of dialog."""
+    """A reader is free to refuse or to skip what core alone objects to, and any vCon of a revision that it lacks."""
     if grade.status != "failed":
         return grade
-    core, document = exchange.draft.core, parse_plain(exchange.sent)
+    core = exchange.draft.core
+    doubts = _doubted_elements(core, parse_plain(exchange.sent)) if core.name in exchange.claimed_drafts else {""}
+    is_refused = exchange.answer.outcome != "ok"
+
+    def weighed(fault: Fault) -> Fault:
+        is_doubted = any(is_refused or pointers.contains(each, fault.pointer) for each in doubts)
+        return replace(fault, severity="warning") if is_doubted else fault
+
+    faults = list(map(weighed, grade.faults))
+    return Grade("inconclusive", tuple(faults)) if is_refused and doubts else graded(faults)
+
+
+def _doubted_elements(core: Draft, document: JsonObject) -> set[str]:
+    """The places of the elements that core objects to, such as a dialog of a new type."""
     doc = Inspection(core, document)
     compile_checks(core)(doc, "", document)
-    doubts = [
-        each.pointer
-        for each in doc.findings
-        if each.rule in _NEW_TYPES or (each.severity != "note" and each.rule not in _LEFT_OPEN)
-    ]
-    if exchange.answer.outcome != "ok":
-        return (
-            Grade("inconclusive", tuple(replace(each, severity="warning") for each in grade.faults))
-            if doubts
-            else grade
-        )
-    elements = {pointers.generalise(pointers.join(pointers.split(each)[:2])) for each in doubts}
-    return graded(
-        [
-            replace(fault, severity="warning")
-            if any(pointers.contains(each, fault.pointer) for each in elements)
-            else fault
-            for fault in grade.faults
-        ]
-    )
+    doubts = (f for f in doc.findings if f.rule in _NEW_TYPES or (f.severity != "note" and f.rule not in _LEFT_OPEN))
+    return {pointers.generalise(pointers.join(pointers.split(each.pointer)[:2])) for each in doubts}

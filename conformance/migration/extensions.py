@@ -5,13 +5,15 @@ from functools import cache
 
 from conformance.drafts import get_revision
 from conformance.drafts.draft import Draft
-from conformance.extensions.discovery import extension_drafts, has_unknown_token, is_defined_for
+from conformance.extensions.discovery import extension_drafts, has_unknown_token, is_defined_for, tokens_adding_types
 from conformance.extensions.locating import find_data
 from conformance.migration.editor import Node
 
 
 def has_unknown_extension(root: Node) -> bool:
-    return has_unknown_token(get_revision(), root.array("extensions"))
+    """One that adds a type counts as unknown, as a migration knows nothing of what such an element holds."""
+    core, names = get_revision(), root.array("extensions")
+    return bool(names) and (has_unknown_token(core, names) or any(each in names for each in tokens_adding_types(core)))
 
 
 @cache

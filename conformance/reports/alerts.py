@@ -79,7 +79,7 @@ def broken_rules(tally: Tally, chosen: str | None) -> Iterator[AlertRule]:
         rule = draft.rules[name]
         link, explain = draft.link(rule.section), command_line(("vcon-conformance", "explain", name))
         description = f"{rule.text} The rule rests on section {rule.section} of {draft.name}."
-        help = f"{rule.text} Read {link} or run `{explain}` for a valid and an invalid example."
+        help = f"{rule.text} Read {link or draft.name} or run `{explain}` for a valid and an invalid example."
         yield AlertRule(name, rule.severity, rule.text, description, help, link)
 
 

@@ -33,7 +33,7 @@ def gap_page(view: View, gap: Gap, folder: Path, style: Style) -> Iterator[str]:
         for requirement in [each for each in related if role in each.roles] or related:
             yield from style.wrap(f"  {requirement_line(requirement)}", indent=4)
     if draft:
-        yield style(f"{draft.name} §{gap.section}: {draft.link(gap.section)}")
+        yield style(draft.cited(gap.section))
     more = f", and {len(gap.vectors) - _NAMED:,} more" if gap.vectors[_NAMED:] else ""
     yield from style.wrap(f"Vectors: {', '.join(gap.vectors[:_NAMED])}{more}", indent=2, most=_NAMED + 1)
 

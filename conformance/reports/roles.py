@@ -35,21 +35,20 @@ def detection_in_words(view: View, draft: str) -> str:
     return f"; detects {found.detected:,} of {found.checks:,} checks" if found else ""
 
 
-def _keeping_in_words(view: View, draft: str) -> str:
-    if view.gaps_in(draft):
-        return f"does not keep all of its data ({view.gap_counts(draft)})"
-    is_shown = all(
-        row.passed and not row.inconclusive
-        for row in view.operations
-        if row.draft == draft and row.verdict != "not claimed"
-    )
-    return "keeps its data" if is_shown else "whether it keeps its data is not known, as it fails on core alone"
+def standing_in_words(view: View, draft: str) -> str:
+    """Its roles on a draft. Of an extension that it does not claim, whether it keeps the data."""
+    if draft not in view.unclaimed_extensions:
+        roles = [each for each in view.roles if each.draft == draft]
+        return roles_in_words(roles) if roles else "has no role to earn"
+    rows = [row for row in view.operations if row.draft == draft and row.verdict != "not claimed"]
+    if any(gap.kind != "data-added" for gap in view.gaps_in(draft)):
+        return "not claimed; does not keep all of its data"
+    if kept := [row.operation for row in rows if row.passed and not row.inconclusive]:
+        return f"not claimed; keeps its data in {listing(kept, 'and')}"
+    return "not claimed; its data was not judged, as even a vCon without it fails"
 
 
 def role_lines(view: View) -> Iterator[str]:
     """A line for each draft that was tested."""
     for draft in view.tested_drafts:
-        roles = roles_in_words(each for each in view.roles if each.draft == draft)
-        if draft in view.unclaimed_extensions:
-            roles = f"not claimed; {_keeping_in_words(view, draft)}"
-        yield f"{draft}: {roles}{detection_in_words(view, draft)}"
+        yield f"{draft}: {standing_in_words(view, draft)}{detection_in_words(view, draft)}"

@@ -25,7 +25,7 @@ def rule_page(draft: Draft, rule: Rule, style: Style) -> Iterator[str]:
             yield f"Only a {excuse.severity} when {excuse.when}."
     if ruling := ruling_on(draft, rule):
         yield f"Ruling: {ruling}"
-    yield f"{draft.name} §{rule.section}: {draft.link(rule.section)}"
+    yield draft.cited(rule.section)
     for requirement in catalogue(draft.name):
         if any(fnmatchcase(rule.id, pattern) for pattern in requirement.rules):
             yield requirement_line(requirement)
@@ -56,7 +56,7 @@ def requirement_page(draft: Draft, requirement: Requirement, style: Style) -> It
     yield f"{style(requirement.id, 'bold')} ({requirement.level})"
     yield requirement.text
     yield f"Binds: {', '.join(requirement.roles)}"
-    yield from (f"{draft.name} §{section}: {draft.link(section)}" for section in requirement.sections)
+    yield from map(draft.cited, requirement.sections)
     if requirement.rules:
         yield f"Rules: {', '.join(requirement.rules)}"
     if requirement.vectors:

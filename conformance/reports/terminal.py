@@ -10,7 +10,7 @@ from conformance.judge.harm import HARMS, MEANINGS, Harm
 from conformance.reports import counts, profile, received
 from conformance.reports.cases import scope_notes
 from conformance.reports.gap_lines import short_gap, whole_gap
-from conformance.reports.roles import detection_in_words, role_lines, roles_in_words, verdict_in_words
+from conformance.reports.roles import detection_in_words, role_lines, standing_in_words, verdict_in_words
 from conformance.reports.style import MOST_LINES, Style, Verbosity, fitting
 from conformance.results.gaps import Gap, worst_first
 from conformance.results.summary import FILE_NAME, summary_of
@@ -146,7 +146,7 @@ class _Overview:
             yield verdict_line([view], style)
         alike: dict[str, list[str]] = defaultdict(list)
         for draft in view.tested_drafts:
-            alike[roles_in_words(each for each in view.roles if each.draft == draft)].append(draft)
+            alike[standing_in_words(view, draft)].append(draft)
         shown = list(alike.items())[: max(count, 1)]
         for words, drafts in shown:
             figure = "" if drafts[1:] else detection_in_words(view, drafts[0])

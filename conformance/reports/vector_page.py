@@ -23,7 +23,7 @@ def vector_page(draft: str, vector: Vector, data: bytes, style: Style) -> Iterat
     weight = "" if vector.severity == "error" else f", or else gets a {vector.severity}"
     yield style(f"{_EXPECTED[vector.expect]}{weight}. Operations: {', '.join(vector.operations) or 'none'}.")
     if known := known_draft(draft):
-        yield style(f"{draft} §{vector.section}: {known.link(vector.section)}")
+        yield style(known.cited(vector.section))
     if vector.twin:
         yield style(f"Made by one change from: {vector.twin}")
     yield from (

@@ -108,8 +108,7 @@ class Examiner:
             if broken and not any(fnmatchcase(rule, pattern) for rule in broken for pattern in claims.checks):
                 return False
         if self._call in claims.operations and draft.extension and draft.name not in claims.drafts:
-            is_on_claim = draft.core.name in claims.drafts
-            return is_on_claim and binds_any_reader(draft, self._operation, vector, self._set.data[vector.id])
+            return binds_any_reader(draft, self._operation, vector, self._set.data[vector.id])
         return self._call in claims.operations and draft.claimed_as in claims.drafts
 
     def _twin_of(self, vector: Vector) -> Vector | None:

@@ -9,6 +9,7 @@ import pytest
 from conformance.extensions import read_extension
 from conformance.extensions.built_in import FILES
 from conformance.extensions.discovery import add_folders, extensions_named, get_draft
+from conformance.migration.api import migrate
 from conformance.util.errors import SetupError
 from conformance.validator.document import Validator
 from conformance.vectors.sets import golden_set
@@ -63,6 +64,7 @@ OLD = {"$schema": "http://json-schema.org/draft-07/schema#", "definitions": {"a"
             "node.size.type",
             "/parts/0/parts/0/size",
         ),
+        ({"unevaluatedProperties": {"type": "string"}}, {"a": 1}, "body.closed", "/a"),
         (SHAPES, {"kind": "line"}, "body.to.required", "/to"),
         (SHAPES, {"kind": "circle"}, "body.shape", ""),
         (members(a={"$ref": "other.json#top"}), {"a": {}}, "top.score.required", "/a/score"),
@@ -102,11 +104,11 @@ def test_weights_and_sections_come_from_the_schema(added):
 
 def test_sessions_and_events_hold_data_on_core_05(added):
     data = '[[data]]\non = "session"\nparameters = "poll.json"\n'
-    data += '[[data]]\non = "Event"\ntype = "vote"\nparameters = "poll.json"'
+    data += '[[data]]\non = "Event"\ntype = "vote"\nparameters = "poll.json"\nbody = "poll.json"'
     added(SCORE, b"\xef\xbb\xbf" + (HEAD.replace("core-04", "Core-05") + data).replace("\n", "\r\n").encode())
     document = golden("tool-invocation-00", "tool.plain") | {"extensions": ["poll"]}
     document["sessions"][0]["score"] = 5
-    document["events"][0] |= {"type": "vote", "score": 5}
+    document["events"][0] |= {"type": "vote", "score": 5, "encoding": "json", "body": {"score": 5}}
     assert findings(document) == set()
     document["sessions"][0]["score"] = document["events"][0]["score"] = 6
     assert findings(document) == {(f"poll.{on}.score.range", "error", f"/{on}s/0/score") for on in ("session", "event")}
@@ -215,3 +217,10 @@ def test_a_document_without_their_data_loads_nothing_for_the_built_in_files():
     loaded = set(done.stdout.split())
     assert "conformance.extensions.built_in" in loaded
     assert not loaded & {"tomllib", "jsonschema_rs", "conformance.extensions.schemas.joining"}
+
+
+def test_a_migration_leaves_an_extensions_type_alone():
+    document = golden("mcp-session-00", "mcp.base")
+    document["dialog"][1]["mediatype"] = "text/plain"
+    migrated = migrate(json.dumps(document | {"vcon": "0.3.0"}).encode())
+    assert json.loads(migrated.document)["dialog"] == document["dialog"]

@@ -63,7 +63,7 @@ def test_a_schema_that_allows_nothing_is_named(added, monkeypatch):
         golden_set(added({"required": ["a"]}, HEAD + ATTACHED))
 
 
-def asked(draft, change):
+def asked(draft, change, core=None):
     """The view of a library that claims only core, and makes this change to whatever it saves."""
 
     def roundtrip(data):
@@ -75,8 +75,7 @@ def asked(draft, change):
         document["analysis"].append({"type": "summary", "vendor": "Example", "dialog": [0]})
         return json.dumps(document).encode()
 
-    core = draft.core.name
-    run = driven(Plan([target(core, roundtrip=roundtrip, append=append)], [draft.name]))
+    run = driven(Plan([target(core or draft.core.name, roundtrip=roundtrip, append=append)], [draft.name]))
     return views_of([run])[0]
 
 
@@ -117,6 +116,10 @@ def test_a_loss_weighs_what_it_does_in_core(feedback, change, severity):
     assert {each.operation for each in view.results if each.faults} == ({"roundtrip", "append"} if severity else set())
     assert not view.has_earned()
     assert ("does not keep" if severity else "keeps its data") in next(role_lines(view))
+
+
+def test_a_library_of_another_revision_is_asked_and_bound_to_nothing(feedback):
+    assert {gap.severity for gap in asked(feedback, lose_scores, "0.0.2").gaps} == {"warning"}
 
 
 def skip_new_events(document):

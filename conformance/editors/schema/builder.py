@@ -10,7 +10,7 @@ from conformance.editors.schema.conditions import FILLED_OBJECT, conditions, enc
 from conformance.editors.schema.former import under_real_names
 from conformance.editors.schema.patterns import BASE64URL, or_masked, syntax_schema
 from conformance.editors.schema.terms import NULL, Schema, SchemaRules, any_of, has, if_given, implies, members, ref
-from conformance.extensions.discovery import judging_drafts, supported_tokens
+from conformance.extensions.discovery import supported_tokens, tokens_adding_types
 
 DIALECT = "https://json-schema.org/draft/2020-12/schema"
 
@@ -99,9 +99,8 @@ class _SchemaBuilder:
 
     def _names_unknown(self, parameter: str) -> Schema:
         # The schema does not describe extensions, so one that adds a type opens the lists as an unknown one does.
-        extensions = (each.extension for each in judging_drafts(self.draft) if each.extension)
-        opening = {each.token for each in extensions if any(site.adds_type for site in each.sites)}
-        known = supported_tokens(self.draft) - (opening if parameter == "extensions" else set())
+        opening = tokens_adding_types(self.draft) if parameter == "extensions" else set()
+        known = supported_tokens(self.draft) - opening
         unknown = {"type": "string", "not": {"enum": sorted(known)}}
         return members(**{parameter: {"type": "array", "contains": unknown}})
 

@@ -13,7 +13,7 @@ from conformance.extensions.built_in import (
     tags,
     transcription,
 )
-from conformance.extensions.data_file import from_table
+from conformance.extensions.data_file import ExtensionFile, draft_of
 
 FILES = Path(__file__).with_name("files")
 # The data files as JSON, which is quicker to read. `python -m vectors.source` writes that.
@@ -28,5 +28,5 @@ BUILT_IN = (
     provenance.DRAFT,
     lifecycle.DRAFT,
     tags.DRAFT,
-    *(from_table(table, FILES) for table in json.loads(TABLES.read_bytes()).values()),
+    *(draft_of(ExtensionFile(**table), FILES) for table in json.loads(TABLES.read_bytes()).values()),
 )

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Mapping
 from functools import lru_cache
 from typing import TYPE_CHECKING, Any
+from urllib.parse import unquote
 
 from conformance.drafts.model import SEVERITIES, JsonObject
 from conformance.extensions.schemas.demands import Demand
@@ -56,8 +57,16 @@ class AppliedSchema:
 
         return jsonschema_rs.validator_for(sized((), self.schema), validate_formats=True, formats=FORMATS)
 
+    def _direct(self, steps: Iterable[str | int]) -> Path:
+        """The path of a keyword in the schema. Some releases of the library give the way through each `$ref`."""
+        path: Path = ()
+        for step in map(str, steps):
+            target = pointers.resolve(self.schema, pointers.join((*path, step))) if step == "$ref" else None
+            path = tuple(pointers.split(unquote(target[1:]))) if type(target) is str else (*path, step)
+        return path
+
     def _demands_in(self, error: "ValidationError") -> Iterator[tuple[Path, Demand]]:
-        steps, path = tuple(map(str, error.instance_path)), tuple(map(str, error.schema_path))
+        steps, path = tuple(map(str, error.instance_path)), self._direct(error.schema_path)
         meant = [
             branch for branch in getattr(error.kind, "context", ()) if not any(_rules_out(e, error) for e in branch)
         ]
@@ -81,7 +90,7 @@ def _rules_out(inner: "ValidationError", outer: "ValidationError") -> bool:
 
 def _message(steps: Path, demand: Demand) -> str:
     if demand.check == "closed":
-        return "the schema allows nothing here"
+        return "the schema does not allow this here"
     is_member = steps and not steps[-1].isdecimal()
     return f"{printable(shorten(steps[-1], 60)) if is_member else 'this'} must {demand.words}"
 

@@ -58,6 +58,8 @@ _CHECKS = {
     "anyOf": ("shape", "have one of the forms that the schema lists"),
     "oneOf": ("shape", "have exactly one of the forms that the schema lists"),
     "not": ("shape", "not match {}"),
+    "unevaluatedProperties": ("closed", "have only further members that match {}"),
+    "unevaluatedItems": ("closed", "have only further entries that match {}"),
     "propertyNames": ("names", "have only members whose names match {}"),
     "contains": ("contains", "have an entry that matches {}"),
     "minContains": ("contains", "have at least {} entries of the form that the schema asks for"),
@@ -205,6 +207,9 @@ def _asked_by(schema: JsonObject) -> Iterator[tuple[str, str, str]]:
             yield keyword, "forbidden", "not be present"
         elif keyword in ("minimum", "maximum") and INDEX in schema:
             yield keyword, "range", f"point at an existing element of {schema[INDEX]}"
+        elif keyword.startswith("exclusive") and value is True:
+            # In draft-04 this only makes the bound beside it exclusive.
+            yield keyword, "range", _CHECKS[keyword][1].format(schema.get(keyword.removeprefix("exclusive").lower()))
         elif keyword in _CHECKS and (value is not False or keyword in ("const", "contains", "propertyNames")):
             check, words = _CHECKS[keyword]
             yield keyword, check, words.format(shorten(json.dumps(value, ensure_ascii=False), 120))

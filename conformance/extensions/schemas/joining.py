@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from conformance.drafts.draft import Draft, section_order
 from conformance.drafts.extension import DataSchema, Extension, Site
-from conformance.drafts.model import JsonObject, ObjectType, Rule, Severity
+from conformance.drafts.model import Anything, JsonObject, ObjectType, Parameter, Rule, Severity, named
 from conformance.extensions.defining import common_rules, weighed
 from conformance.extensions.schemas.checking import AppliedSchema
 from conformance.extensions.schemas.demands import Description
@@ -18,6 +18,8 @@ from conformance.extensions.schemas.names import SiteSource
 from conformance.extensions.schemas.reading import SchemaReader
 from conformance.util.errors import SetupError
 from conformance.util.text import did_you_mean, quote
+
+_OF_CONTENT = ("body", "encoding", "mediatype", "url", "content_hash")
 
 
 class Described(NamedTuple):
@@ -48,6 +50,10 @@ def describe(
     own = description.objects
     for site in (each for each in sources if not each.marker):
         own[site.object] = _without_cores(core, site, own[site.object], sources[site].parameters)
+    for site in (each for each in sources if each.body and each.array == "events"):
+        # Core gives an event no content, so the parameters that carry it are the extension's too.
+        content = named(*(Parameter(name, own[site.object].section, Anything()) for name in _OF_CONTENT))
+        own[site.object] = replace(own[site.object], parameters={**content, **own[site.object].parameters})
     of_schemas, ids = description.rules()
     schemas: dict[Site, dict[str, DataSchema]] = {site: {} for site in sources}
     for site, part, reference, schema, demands in read:

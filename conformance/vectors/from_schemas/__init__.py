@@ -12,6 +12,7 @@ from conformance.drafts.draft import Draft
 from conformance.drafts.model import JsonObject
 from conformance.extensions.locating import locate_in_extension
 from conformance.extensions.schemas.names import id_step
+from conformance.util import pointers
 from conformance.vectors.from_schemas.faults import schema_faults
 from conformance.vectors.from_schemas.samples import CoreVectors, declaring, findings_in, samples_of, with_data
 from conformance.vectors.keeping import ADDING, moved_facts
@@ -50,10 +51,12 @@ def schema_vectors(draft: Draft, core: CoreVectors) -> Iterator[tuple[Vector, by
     yield from ((root, _encoded(plain)), (bare, _encoded(declaring(draft, plain))), (root_task, _encoded(plain)))
     for site, samples in samples_of(draft, core).items():
         # A site is named for its marker or its schema, so that another site does not move its ids.
-        start = id_step(f"{site.array}-{site.marker[1][0]}" if site.marker else site.object.partition(".")[2])
+        start = id_step(f"{site.array or 'vcon'}-{site.marker[1][0] if site.marker else site.object.partition('.')[2]}")
         first = None
         for number, sample in enumerate(samples, 1):
             document, at = with_data(declaring(draft, plain), site, sample)
+            if not site.marker:
+                at += pointers.join([next(name for name in draft.objects[site.object].parameters if name in sample)])
             valid = vector(f"{start}.{number}", "data that the schema allows", document, at, first or root)
             first = first or valid
             yield from ((valid, _encoded(document)), (task(valid, document, root_task), _encoded(document)))

@@ -52,6 +52,9 @@ def with_data(document: JsonObject, site: Site, element: JsonObject) -> tuple[Js
     if not site.array:
         return element | document, ""
     elements = document.get(site.array, [])
+    if site.marker and site.array == "dialog" and "sessions" in document:
+        first, *others = document["sessions"]
+        document = document | {"sessions": [first | {"dialog": [*first["dialog"], len(elements)]}, *others]}
     if site.marker:
         return document | {site.array: [*elements, element]}, f"/{site.array}/{len(elements)}"
     return document | {site.array: [element, *elements[1:]]}, f"/{site.array}/0"
