@@ -2,6 +2,7 @@
 
 import json
 import re
+import shlex
 
 import jsonschema
 import pytest
@@ -136,3 +137,14 @@ def test_a_type_that_core_does_not_have_binds_nobody(change):
     view = asked(get_draft("tool-invocation-00"), change)
     assert {gap.severity for gap in view.gaps} == {"warning"}
     assert not [each for each in view.results if each.outcome and "critical" in each.vector]
+
+
+@pytest.mark.field
+def test_the_docs_lead_from_a_schema_to_a_run_against_vcon_lib(cli, write):
+    for name, text in DOCUMENTED.items():
+        write(f"feedback/{name}", text)
+    lines = next(text for info, text in BLOCKS if info == "sh").splitlines()
+    exported, validated, ran = (cli(*shlex.split(line)[1:]) for line in lines)
+    assert (exported.returncode, validated.returncode, ran.returncode) == (0, 1, 0)
+    assert "/attachments/1/body/score" in validated.stdout
+    assert "feedback-00: not claimed; keeps its data in roundtrip and append" in ran.stdout
