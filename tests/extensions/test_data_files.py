@@ -116,6 +116,15 @@ def test_sessions_and_events_hold_data_on_core_05(added):
     assert ("event.type.enum", "error", "/events/0/type") in findings(document)
 
 
+def test_a_closed_schema_lets_cores_parameters_pass(added):
+    added(SCORE | {"additionalProperties": False}, HEAD + '[[data]]\non = "party"\nparameters = "poll.json"')
+    document = holding({})
+    document["parties"][0]["score"] = 5
+    assert findings(document) == set()
+    document["parties"][0]["scale"] = 5
+    assert findings(document) == {("poll.party.closed", "error", "/parties/0/scale")}
+
+
 def test_one_revision_judges_a_document(added):
     document = golden("lawful-basis-02", "lb.body.expiration.absent")
 

@@ -1,13 +1,13 @@
 """Applying a schema to a value, and naming the rule that each objection belongs to."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from functools import lru_cache
 from typing import TYPE_CHECKING, Any
 from urllib.parse import unquote
 
 from conformance.drafts.model import SEVERITIES, JsonObject
 from conformance.extensions.schemas.demands import Demand
-from conformance.extensions.schemas.keywords import FORMATS, INDEX, Path, rebuilt, subschemas
+from conformance.extensions.schemas.keywords import FORMATS, INDEX, Path, in_place, rebuilt, subschemas
 from conformance.util import pointers
 from conformance.util.errors import SetupError
 from conformance.util.text import printable, shorten
@@ -20,10 +20,18 @@ class AppliedSchema:
     """A schema that stands alone, with its demands and the ids of their rules."""
 
     def __init__(
-        self, schema: JsonObject, demands: Mapping[Path, Demand], rules: Mapping[Demand, str], where: str
+        self,
+        schema: JsonObject,
+        demands: Mapping[Path, Demand],
+        rules: Mapping[Demand, str],
+        where: str,
+        of_core: Collection[str] = (),
     ) -> None:
-        """Raises SetupError for what only compiling shows, such as a faulty pattern."""
-        self.schema = schema
+        """`of_core` are the members that core gives the object, which pass even where the schema allows no others.
+
+        Raises SetupError for what only compiling shows, such as a faulty pattern.
+        """
+        self.schema, self._of_core = schema, dict.fromkeys(of_core, True)
         self._demands, self._rules = demands, rules
         self._arrays = sorted(set(_indexed_by(schema)))
         self._validator = lru_cache(maxsize=256)(self._compiled)
@@ -55,7 +63,11 @@ class AppliedSchema:
                 return schema | {"maximum": sizes[self._arrays.index(schema[INDEX])] - 1}
             return rebuilt(schema, sized) if type(schema) is dict else schema
 
-        return jsonschema_rs.validator_for(sized((), self.schema), validate_formats=True, formats=FORMATS)
+        schema = sized((), self.schema)
+        for part in in_place(schema, schema):
+            if part.keys() & {"additionalProperties", "unevaluatedProperties"}:
+                part["properties"] = self._of_core | part.get("properties", {})
+        return jsonschema_rs.validator_for(schema, validate_formats=True, formats=FORMATS)
 
     def _direct(self, steps: Iterable[str | int]) -> Path:
         """The path of a keyword in the schema. Some releases of the library give the way through each `$ref`."""

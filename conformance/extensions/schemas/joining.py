@@ -57,7 +57,13 @@ def describe(
     of_schemas, ids = description.rules()
     schemas: dict[Site, dict[str, DataSchema]] = {site: {} for site in sources}
     for site, part, reference, schema, demands in read:
-        schemas[site][part] = AppliedSchema(schema, demands, ids, reference)
+        carried = _OF_CONTENT if site.body else ()
+        of_core = (
+            (*_object_of(core, site).parameters, *carried, *(site.marker[:1] if site.marker else ()))
+            if part == "parameters"
+            else ()
+        )
+        schemas[site][part] = AppliedSchema(schema, demands, ids, reference, of_core)
     every = (*common_rules(extension, own, in_critical), *of_schemas)
     rules = {rule.id: weighed(rule, milder, extension) for rule in every}
     for pattern in (each for each in milder if not matching(rules, each)):
@@ -73,10 +79,13 @@ def _check_type(schema: JsonObject, part: str, reference: str) -> None:
         raise SetupError(f"{reference}: the schema for {part} describes an {' or an '.join(allowed)}")
 
 
+def _object_of(core: Draft, site: Site) -> ObjectType:
+    return (core.object_in(core.root.parameters[site.array]) if site.array else None) or core.root
+
+
 def _without_cores(core: Draft, site: Site, owner: ObjectType, reference: str) -> ObjectType:
     """Without a marker it is a name of the extension's own that shows its data, and core's names show nothing."""
-    of_core = core.object_in(core.root.parameters[site.array]) if site.array else core.root
-    assert of_core
+    of_core = _object_of(core, site)
     parameters = {name: each for name, each in owner.parameters.items() if name not in of_core.parameters}
     if not parameters:
         way = f'point at the part that has them, as in "{reference.partition("#")[0]}#/$defs/NAME"'
