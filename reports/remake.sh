@@ -20,8 +20,9 @@ suite interop reference "${libraries[@]}" --out runs/interop
 wait $!
 
 mkdir -p current
-runs=("${libraries[@]}" python-vcon-cli go-vcon-cli "${servers[@]}" rust-vcon-server)
-vcon-conformance report "${runs[@]/#/runs/}" --output runs/matrix.md
+runs=("${libraries[@]}" go-vcon-cli "${servers[@]}" rust-vcon-server)
+vcon-conformance report "${runs[@]/#/runs/}" runs/python-vcon-cli --output runs/matrix.md
+# A filtered run shows no feature to be safe to send, so the page leaves it out.
 vcon-conformance report "${runs[@]/#/runs/}" --output current/matrix.html
 sed '/^This is self-assessed/q' runs/matrix.md >current/matrix.md
 { printf '# Harmful gaps\n\nThe counts include the gaps of the harm leniency, which only matrix.html lists.\n'
