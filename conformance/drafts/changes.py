@@ -1,10 +1,12 @@
 """The records of a file of changes. Each field is a key of the file, and docs/revisions.md is their reference."""
 
+from collections.abc import Sequence
 from typing import Any, Literal
 
 from msgspec import Struct
 
 from conformance.drafts.model import Presence, Severity
+from conformance.util.text import counted
 
 # Off a closed list is an error, and off an open one a warning. An extension can add to an extensible one.
 ListKind = Literal["closed", "open", "extensible"]
@@ -162,3 +164,10 @@ def title_of(change: Delta) -> str:
         case AddValue(value=detail) | RemoveValue(value=detail) | SetSeverity(severity=detail):
             return f"{verb_of(change)} {subject_of(change)} {detail}"
     return f"{verb_of(change)} {subject_of(change)}"
+
+
+def titles_of(changes: Sequence[Delta]) -> list[str]:
+    """Moving sections counts as one change, as one new section moves all those after it."""
+    titles = [title_of(each) for each in changes if not isinstance(each, RenumberSection)]
+    moved = len(changes) - len(titles)
+    return titles + [f"renumber {counted(moved, 'section')}"] * bool(moved)

@@ -76,23 +76,22 @@ FOUNDATIONS = frozenset(
 _WIDER: dict[type, tuple[object, ...]] = {Number: (Number(),), Text: (Text(), Choice), Choice: (Text(),)}
 
 
-def has_to_keep_its_name(
-    objects: Mapping[str, ObjectType], owner: ObjectType, parameter: Parameter, critical: str
-) -> bool:
+def has_to_keep_its_name(objects: Mapping[str, ObjectType], owner: ObjectType, parameter: Parameter) -> bool:
     """Whether more than the checks goes by the parameter's name, as the judge and the diff of documents do."""
     name = parameter.known_as or parameter.name
     if owner.name != "vcon":
         return name in ("body", "encoding") or (name == "type" and bool(owner.variants))
     kinds = (leaf for each in objects.values() for other in each.parameters.values() for leaf in leaves(other.kind))
     is_indexed = any(isinstance(leaf, Index) and leaf.array == parameter.name for leaf in kinds)
-    return is_indexed or name in ("vcon", "uuid", "extensions", "dialog", critical)
+    return is_indexed or name in ("vcon", "uuid", "extensions", "dialog")
 
 
-def has_to_stay(owner: ObjectType, parameter: Parameter) -> bool:
+def has_to_stay(owner: ObjectType, parameter: Parameter, critical: str) -> bool:
     """Whether a parameter can neither go nor take values of another type."""
     name = parameter.known_as or parameter.name
     if owner.name == "vcon":
-        return not name.startswith(ADDED) and any(isinstance(leaf, Nested) for leaf in leaves(parameter.kind))
+        holds_objects = any(isinstance(leaf, Nested) for leaf in leaves(parameter.kind))
+        return name == critical or (holds_objects and not name.startswith(ADDED))
     return not FOUNDATIONS.isdisjoint((name, f"{owner.name}.{name}"))
 
 

@@ -89,8 +89,8 @@ class _RuleFollower:
         owner, name = self._editor.owner_of(change)
         before = None if isinstance(change, AddParameter) else self._editor.parameter_of(change)
         objects = self._editor.objects
-        keeps_name = before and dependents.has_to_keep_its_name(objects, owner, before, self._parent.critical)
-        has_to_stay = before and (keeps_name or dependents.has_to_stay(owner, before))
+        keeps_name = before and dependents.has_to_keep_its_name(objects, owner, before)
+        has_to_stay = before and (keeps_name or dependents.has_to_stay(owner, before, self._parent.critical))
         self._editor.make(change)
         name = change.to if isinstance(change, RenameParameter) else name
         after = self._editor.objects[owner.name].parameters.get(name)

@@ -103,6 +103,13 @@ def test_a_new_object_with_indices_types_and_sections():
     assert broken >= {"topic.type.enum", "topic.url.required", "topic.dialog.range", "vcon.topics.type"}
 
 
+def test_critical_withholds_a_verdict_under_its_new_name_only():
+    revised("core-04", RenameParameter("vcon.critical", "needs"))
+    plain = json.loads(golden_set("core-04").data["base.minimal"]) | {"extensions": ["x"]}
+    assert found(plain | {"needs": ["x"]}, "trial") == ["error vcon.needs.unsupported /needs/0"]
+    assert found(plain | {"critical": ["x"]}, "trial") == ["warning parameter.legacy /critical"]
+
+
 def test_a_check_that_reads_another_object_follows_a_rename():
     revised("core-05", RenameParameter("dialog.parties", "members"), RenameParameter("event.channel", "track"))
     golden = golden_set("core-05")
@@ -235,6 +242,7 @@ def test_a_migration_loses_no_value_where_names_change_places_or_meet():
         ([RenameParameter("party.dept", "org")], "has a parameter org already"),
         ([RenameParameter("party.dept", "unit"), RemoveParameter("party.dept")], "it is now unit"),
         ([RenameParameter("vcon.parties", "people")], "too many checks are built on this parameter"),
+        ([RemoveParameter("vcon.critical")], "too many checks are built on this parameter"),
         ([RetypeParameter("vcon.vcon", "Boolean")], "`syntax` sets the label"),
         ([AddValue("party.name", "x")], "no list of values"),
         ([RemoveValue("party.type", "robot")], "there are person, bot, organization"),

@@ -4,7 +4,6 @@ import json
 import os
 import random
 import re
-from collections import Counter
 from pathlib import Path
 
 import pytest
@@ -46,13 +45,28 @@ Its value SHOULD be on this list:
 
 Each party SHOULD be polite.
 
+# Inline Files
+
+* encoding: "String"
+
+* "base64url"
+* "json"
+* "none"
+
 # Dialog Object
 
 * duration: "UnsignedInt" \\| "UnsignedFloat" (optional)
+* encoding: "String"
 
 | Parameter | recording | text, incomplete |
 | --- | --- | --- |
 | duration | O | O |
+
+# Attachment Object
+
+* party: "UnsignedInt"
+
+To say who sent it, the party index MUST be specified.
 
 # Signature Object
 
@@ -60,7 +74,7 @@ Each party SHOULD be polite.
 """,
 )
 DEPT = '* dept: "String" (optional)'
-LINKS = (["tel-is-tel-url"], ["party-type-values"], ["one-party-per-participant"])
+LINKS = (["tel-is-tel-url"], ["party-type-values"], ["one-party-per-participant"], ["attachment-has-party"])
 
 
 @pytest.fixture
@@ -106,6 +120,9 @@ def outcome(done):
         ('* "bot"', '* "robot"', ["add_value party.type robot", "remove_value party.type bot"]),
         ("tel SHOULD", "tel MUST", ["rule party.tel.syntax error"]),
         ("value SHOULD", "value MAY", ["rule party.type.enum off"]),
+        ("index MUST", "index SHOULD", ["recommend attachment.party"]),
+        ('* "none"', '* "none"\n* "hex"', ["add_value dialog.encoding hex"]),
+        (DEPT, f'{DEPT}\n\n## age\n\n* age: "Date" (optional)\n\nIt MAY be a guess.', ["add party.age"]),
         ("| duration | O |", "| duration | M |", ["require dialog.duration"]),
         (DEPT, f'{DEPT}\n* pet: "Pet" (optional)\n\n### Pet Object\n\n* legs: "UnsignedInt"',
          ["add_object pet", "add party.pet", "add pet.legs"]),
@@ -140,6 +157,25 @@ def test_a_new_parameter_whose_section_says_when_it_is_present_is_not_demanded(c
     assert "optional = true" in spec("changes", "new.md", "--fingerprints", "known.json").out
 
 
+def test_the_prose_of_a_new_parameter_gives_its_index_and_its_types(changes, spec):
+    section = (
+        '## by\n\nThis is the index into the Party Object array.\n\n* by: "UnsignedInt"\n\n'
+        'The by parameter MUST be present in "text" or "recording" Dialog Objects.\n'
+        "The by parameter MUST NOT be present in other Dialog Object types.\n\n"
+    )
+    assert changes("# Attachment Object", f"{section}# Attachment Object")[1] == []
+    done = spec("changes", "new.md", "--fingerprints", "known.json")
+    added, required, forbidden = parse_changes(done.out.encode(), "").changes
+    assert (added.index, added.optional) == ("parties", True)
+    assert (required.presence, set(required.on)) == ("required", {"text", "recording"})
+    assert (forbidden.presence, set(forbidden.on)) == ("forbidden", {"transfer", "incomplete", "recording-set"})
+
+
+def test_a_text_with_nothing_to_compare_is_refused(spec, write):
+    done = spec("changes", write("notes.md", manuscript(NAME, "# Notes\n\nNothing yet.").encode()))
+    assert done.status == 2 and "nothing was compared" in done.err
+
+
 def test_other_prose_is_named_and_only_our_own_file_is_replaced(changes, spec):
     changes("People like", "People hate")
     for _ in range(2):
@@ -167,6 +203,13 @@ def test_a_schema_is_judged_by_the_edited_text(checked, write):
         return {each["pointer"].rpartition("/")[2] for each in found if each["severity"] == "error"}
 
     assert (refusals("integer"), refusals("string")) == ({"org"}, {"org", "dept"})
+
+
+def test_a_new_demand_does_not_hide_the_faults_of_a_schema(checked, write):
+    schema = {"properties": {"parties": {"items": {"properties": {"org": {"const": 1}}}}}}
+    text = manuscript(NAME, '# vCon Object\n\n* subject: "String"')
+    found = checked(text, "--schema", write("s.json", json.dumps(schema)))["findings"]
+    assert [each["pointer"] for each in found if each["severity"] == "error"] == ["/parties/0/org"]
 
 
 def test_a_file_of_changes_that_lags_behind_the_text(checked, write):
@@ -217,6 +260,17 @@ def test_five_edits_of_core_03(spec, write, chosen):
 
 
 @pytest.mark.shared
+def test_a_revision_is_known_under_the_next_label_and_with_its_objects_in_another_order(spec, write):
+    text = (DRAFTS / "core-03/draft.md").read_text("utf-8").replace("vcon-core-03", "vcon-core-latest")
+    first, second, end = map(text.index, ("## Attachment Object\n", "## Analysis Object\n", "# Security Consid"))
+    text = text[:first] + text[second:end] + text[first:second] + text[end:]
+    text = re.sub(r"\bamended\b", "amends", text.replace('value: "0.4.0"', 'value: "0.5.0"'))
+    done = spec("changes", write("draft.md", text.encode()))
+    assert outcome(done) == (["rename vcon.amended to amends", "renumber 4.4 to 4.5", "renumber 4.5 to 4.4"], [])
+    assert 'base = "core-03"\nsyntax = "0.5.0"' in done.out and "2 changes to" in done.err
+
+
+@pytest.mark.shared
 def test_a_deleted_row_and_an_edited_example_of_core_03(checked):
     text = (DRAFTS / "core-03/draft.txt").read_text("utf-8")
     text = re.sub(r" *\| stir  .*\n.*\n.*\n", "", text).replace('"name": "Alice"', '"name": "Alicia"', 1)
@@ -226,30 +280,28 @@ def test_a_deleted_row_and_an_edited_example_of_core_03(checked):
 
 
 def mechanical_edits(path):
-    """Each edit as its kind, the number and the new text of its line, and the change that it should give."""
+    """Each edit as the number and the new text of its line, and the change that it should give."""
     lines = path.read_text("utf-8").split("\n")
     for each in find_parameter_lines(read_draft(path), get_revision("core-03")):
         number, line = each.position.line - 1, lines[each.position.line - 1]
         bare = line[: line.rindex(f"({each.remark[:6]}")].rstrip(" -") if each.remark else line
         start = re.match(r' *\* [\w\\]+\W+?(?=\(?")', line)[0]
-        yield "add", number, f'{line}\n\n* novel: "Date" (optional)', f"add {each.owner}.novel"
-        yield "rename", number, line.replace(each.name, "zebra", 1), f"rename {each.id} to zebra"
-        yield "retype", number, f'{start}"Boolean"{line[len(bare) :]}', f"retype {each.id} to Boolean"
-        yield from [("require", number, bare, f"require {each.id}")] * bool(each.remark)
+        yield number, f'{line}\n\n* novel: "Date" (optional)', f"add {each.owner}.novel"
+        yield number, line.replace(each.name, "zebra", 1), f"rename {each.id} to zebra"
+        yield number, f'{start}"Boolean"{line[len(bare) :]}', f"retype {each.id} to Boolean"
+        yield from [(number, bare, f"require {each.id}")] * bool(each.remark)
     for number, line in enumerate(lines):
         for word in re.finditer(r"\bSHOULD\b", line):
-            yield "must", number, f"{line[: word.start()]}MUST{line[word.end() :]}", None
+            yield number, f"{line[: word.start()]}MUST{line[word.end() :]}", None
 
 
 @pytest.mark.shared
-def test_no_mechanical_edit_of_core_03_is_missed(spec, write, capsys):
-    path, tally = DRAFTS / "core-03/draft.md", Counter()
+def test_no_mechanical_edit_of_core_03_is_missed(spec, write):
+    """Ten of the edits, or with EVERY_EDIT=1 all 500."""
+    path = DRAFTS / "core-03/draft.md"
     lines, edits = path.read_text("utf-8").split("\n"), list(mechanical_edits(path))
-    for kind, number, line, title in edits if os.environ.get("EVERY_EDIT") else random.Random(1).sample(edits, 10):
+    for number, line, title in edits if os.environ.get("EVERY_EDIT") else random.Random(1).sample(edits, 10):
         write("draft.md", "\n".join([*lines[:number], line, *lines[number + 1 :]]).encode())
         landed, left = outcome(spec("changes", "draft.md"))
         # A line right after that of `civicaddress` is taken for the first of the address's own.
         assert (landed or left) and (title is None or landed in ([], [title], ["add civicaddress.novel"]))
-        tally[kind, "named" if not landed else "landed" if title in (None, *landed) else "elsewhere"] += 1
-    with capsys.disabled():
-        print(*sorted(tally.items()) if os.environ.get("EVERY_EDIT") else (), sep="\n", end="")

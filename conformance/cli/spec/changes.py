@@ -7,10 +7,12 @@ from pathlib import Path
 from conformance.cli.console import print_bytes
 from conformance.cli.spec.options import add_source, core_revision
 from conformance.drafts.change_files import parse_changes
+from conformance.drafts.changes import titles_of
 from conformance.editors.coverage.matching import revision_of
 from conformance.editors.coverage.sentences import find_sentences, load_fingerprints, shipped_fingerprints
 from conformance.editors.edits.revising import as_toml, name_for, read_edits, write_changes
 from conformance.editors.reading.formats import read_draft
+from conformance.editors.reading.parameters import find_parameter_lines
 from conformance.util.errors import SetupError
 from conformance.util.text import counted, printable
 
@@ -32,6 +34,8 @@ def main(arguments: Namespace) -> int:
         raise SetupError(f"there are no fingerprints of {base.name}; compare with --draft {' or '.join(shipped)}")
     if not known.lines:
         raise SetupError(f"{arguments.fingerprints} has no parameter lines; record it again with `spec coverage`")
+    if not (find_parameter_lines(manuscript, base) or find_sentences(manuscript)):
+        raise SetupError(f"nothing was compared: {arguments.source} has no parameter line or BCP 14 sentence")
 
     edited = read_edits(manuscript, base, known, arguments.name or name_for(manuscript, base))
     text = as_toml(edited, arguments.source, compares_prose=bool(known.prose))
@@ -44,8 +48,7 @@ def main(arguments: Namespace) -> int:
     left = [edit for edit in edited.edits if edit.obstacle and not edit.is_slight]
     lines = [f"note: going on without {counted(len(manuscript.unread), 'include')}"] * bool(manuscript.unread)
     lines += [f"{edit.position}: not expressed: {edit.words} ({edit.obstacle})" for edit in left]
-    lines += [
-        f"{counted(len(edited.file.changes), 'change')} to {base.name}, {counted(len(left), 'edit')} not expressed"
-    ]
+    made = counted(len(titles_of(edited.file.changes)), "change")
+    lines += [f"{made} to {base.name}, {counted(len(left), 'edit')} not expressed"]
     print(*map(printable, lines), sep="\n", file=sys.stderr)
     return 0

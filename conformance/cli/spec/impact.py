@@ -7,7 +7,7 @@ from conformance.cli.options import add_python, add_timeout, python_of
 from conformance.cli.progress import progress_bar
 from conformance.cli.spec.options import add_format, show
 from conformance.drafts import get_revision
-from conformance.drafts.changes import title_of
+from conformance.drafts.changes import titles_of
 from conformance.drafts.draft import Draft
 from conformance.drafts.proposals import read_proposal
 from conformance.editors.impact import documents, page
@@ -56,7 +56,7 @@ def main(arguments: Namespace) -> int:
         name=draft.name,
         base=base.name,
         syntax=draft.syntax if draft.syntax != base.syntax else None,
-        changes=list(map(title_of, draft.revision.changes)),
+        changes=titles_of(draft.revision.changes),
         unchecked=dict(draft.unchecked),
         vectors=of_vectors,
         examples=_examples(base, of_vectors),

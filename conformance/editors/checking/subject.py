@@ -4,7 +4,7 @@ import re
 from typing import NamedTuple
 
 from conformance.drafts import get_revision, later_drafts
-from conformance.drafts.changes import title_of
+from conformance.drafts.changes import title_of, titles_of
 from conformance.drafts.draft import Draft
 from conformance.drafts.proposals import propose
 from conformance.editors.checking.findings import Occurrence, occurrence
@@ -17,6 +17,7 @@ from conformance.editors.reading.parameters import find_parameter_lines
 from conformance.extensions.discovery import extension_drafts
 
 _OF_CORE = re.compile(r"vcon-(?:core|container)\b")
+_JUDGED = "judged with these edits"
 _NUMBER = re.compile(r"-(?:\d\d|latest)$")
 
 
@@ -74,15 +75,19 @@ def _edited(manuscript: Manuscript, draft: Draft) -> Subject:
         edits += [each._replace(changes=(), obstacle=f"{draft.name} does not say so") for each in lacking]
     elif edited.file.changes or edited.file.syntax:
         draft = propose(edited.file)
+    found = list(map(_finding, edits))
+    if draft.syntax != base.syntax:
+        position = manuscript.position_of(draft.root.parameters["vcon"].section)
+        found.append(occurrence("text.edit", "note", _JUDGED, position, "", names=(f"the label {draft.syntax}",)))
     unsettled = frozenset(each.subject for each in edits if each.obstacle and not each.is_slight)
-    return Subject(draft, True, list(map(_finding, edits)), unsettled)
+    return Subject(draft, True, found, unsettled)
 
 
 def _finding(edit: Edit) -> Occurrence:
     position, section = edit.position, edit.section
     if edit.changes:
-        names = tuple(dict.fromkeys(map(title_of, edit.changes)))
-        return occurrence("text.edit", "note", "judged with these edits", position, "", edit.subject, names=names)
+        names = tuple(dict.fromkeys(titles_of(edit.changes)))
+        return occurrence("text.edit", "note", _JUDGED, position, "", edit.subject, names=names)
     if edit.is_slight:
         message, names = f"{edit.words} ({edit.obstacle})", (f"§{section}",) * bool(section)
         return occurrence("text.prose", "note", message, position, message, edit.subject, section=section, names=names)

@@ -15,6 +15,7 @@ from conformance.util import pointers
 from conformance.util.parsing import parse_plain
 from conformance.util.text import counted
 from conformance.validator.document import Validator
+from conformance.vectors.changed.making import VectorMaker
 from conformance.vectors.excerpt import excerpt
 from conformance.vectors.manifest import Vector
 from conformance.vectors.sets import golden_set
@@ -57,20 +58,28 @@ def try_grammar(grammar: Grammar, draft: Draft) -> tuple[int, list[Occurrence]]:
 
 
 def _vectors_of(draft: Draft) -> Iterator[tuple[Vector, Callable[[Vector], bytes | None]]]:
-    """Each vector with a way to its bytes. An edit has its own, and those of its base that it does not flip."""
+    """Each vector with a way to its bytes. An edit has its own, and those of its base that can keep their result."""
     own = golden_set(draft.name)
     yield from ((vector, lambda each: own.data[each.id]) for vector in own.vectors.values())
     if draft.extension or not draft.revision.is_proposed:
         return
     base = golden_set(draft.revision.described.name)
     before, after = Validator(base.draft, advises=False), Validator(draft, advises=False)
+    maker = VectorMaker(draft, base.vectors, base.data, {})
+
+    def result(validator: Validator, data: bytes) -> list[tuple[str, Severity]]:
+        # A grammar sees nothing inside a payload.
+        return [(each.rule, each.severity) for each in validator.validate(data).findings if not each.within]
+
+    def versions(vector: Vector) -> Iterator[bytes]:
+        """The vector with the new label, and then also with the new names and with what has become mandatory."""
+        yield base.data[vector.id].replace(f'"{base.draft.syntax}"'.encode(), f'"{draft.syntax}"'.encode())
+        if carried := maker.carried(vector.id):
+            yield maker.as_bytes(carried)
 
     def unless_flipped(vector: Vector) -> bytes | None:
-        data = base.data[vector.id]
-        relabelled = data.replace(f'"{base.draft.syntax}"'.encode(), f'"{draft.syntax}"'.encode())
-        reports = before.validate(data), after.validate(relabelled)
-        old, new = ([(each.rule, each.severity) for each in report.findings] for report in reports)
-        return relabelled if old == new else None
+        expected = result(before, base.data[vector.id])
+        return next((data for data in versions(vector) if result(after, data) == expected), None)
 
     yield from ((vector, unless_flipped) for vector in base.vectors.values())
 

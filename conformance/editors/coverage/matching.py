@@ -87,23 +87,24 @@ def _match_reworded(found: Sequence[Fingerprint], known: Sequence[Fingerprint], 
 
 
 def revision_of(manuscript: Manuscript, found: Sequence[Sentence]) -> Draft:
-    """The revision in the draft's name, or else the one with its label that shares most sentences with it."""
+    """The revision in the draft's name, or else the one that shares most sentences with it. One with its label wins."""
     if draft := find_revision(manuscript.name):
         return draft
-    # A label that no revision has yet says nothing about the one that the text started from.
-    labels = set(filter(labelled, labels_in(found)))
+    labels = labels_in(found)
     digests = {sentence.fingerprint.digest for sentence in found}
     likeness = {}
     for name, known in shipped_fingerprints().items():
         theirs = {each.digest for each in known.sentences}
-        if not labels or get_revision(name).syntax in labels:
-            likeness[name] = len(digests & theirs) / len(digests | theirs)
-    if likeness and max(likeness.values()) >= 0.5:
-        return get_revision(max(likeness, key=likeness.__getitem__))
+        likeness[name] = len(digests & theirs) / len(digests | theirs)
+    ranked = sorted(likeness, key=likeness.__getitem__, reverse=True)
+    alike = [get_revision(name) for name in ranked if likeness[name] >= 0.5]
+    candidates = [each for each in alike if each.syntax in labels]
     # Without fingerprints to compare, a label settles it if only one revision has that label.
-    for each in all_revisions():
-        if each.syntax in labels and labelled(each.syntax) == (each,) and each.name not in likeness:
-            return get_revision(each.name)
+    alone = (each.name for each in all_revisions() if each.syntax in labels and labelled(each.syntax) == (each,))
+    candidates += [get_revision(name) for name in alone if name not in likeness]
+    # The label may be what the editor has changed.
+    if candidates := candidates or alike:
+        return candidates[0]
     raise SetupError(f"{manuscript.path}: cannot tell which revision this is; say so with --draft")
 
 
@@ -125,5 +126,5 @@ def record_fingerprints(path: Path, manuscript: Manuscript, draft: Draft, matche
         linked = own if own and own.requirements else known or found.fingerprint
         kept.append(replace(found.fingerprint, requirements=linked.requirements, rules=linked.rules))
     lines = tuple(map(known_line, find_parameter_lines(manuscript, draft)))
-    prose = tuple(sorted(set(prose_digests(manuscript).values())))
+    prose = tuple(sorted(set(prose_digests(manuscript.paragraphs).values())))
     save_fingerprints(path, Fingerprints(FORMAT, VERSION, draft.name, tuple(kept), lines, prose))

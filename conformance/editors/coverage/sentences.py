@@ -11,7 +11,7 @@ import msgspec
 
 from conformance.drafts.model import Presence
 from conformance.drafts.registry import revision_names
-from conformance.editors.reading.manuscript import Manuscript, Position
+from conformance.editors.reading.manuscript import Manuscript, Paragraph, Position
 from conformance.editors.reading.parameters import KEYWORD, ParameterLine, is_declaration
 from conformance.util import stored
 from conformance.util.files import write_whole
@@ -113,10 +113,10 @@ def known_line(line: ParameterLine) -> KnownLine:
     return KnownLine(line.section, line.owner, line.name, line.type, line.presence, remark, digest_of(line.text))
 
 
-def prose_digests(manuscript: Manuscript) -> dict[str, str]:
+def prose_digests(paragraphs: Iterable[Paragraph]) -> dict[str, str]:
     """For each section with a BCP 14 sentence or a parameter line, a hash of its other sentences."""
     others, binding = defaultdict[str, list[str]](list), dict[str, None]()
-    for section, text, *_ in manuscript.paragraphs:
+    for section, text, *_ in paragraphs:
         if is_declaration(text) or KEYWORD.search(text):
             binding[section] = None
         # Plain text has its diagrams among the paragraphs, and those do not end as a sentence does.

@@ -1,8 +1,10 @@
 """The edits to a draft's parameter lines, to the values listed for them, and to the tables of their presence."""
 
+import re
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from difflib import SequenceMatcher
+from itertools import pairwise
 from typing import NamedTuple
 
 from conformance.drafts.changes import (
@@ -17,12 +19,12 @@ from conformance.drafts.changes import (
     SetPresence,
 )
 from conformance.drafts.draft import Draft
-from conformance.drafts.model import Choice, Parameter, Presence, leaves
+from conformance.drafts.model import Array, Choice, Parameter, Presence, leaves
 from conformance.drafts.notation import name_of, squashed
 from conformance.editors.coverage.sentences import KnownLine, known_line
 from conformance.editors.edits.edit import Edit
 from conformance.editors.reading.manuscript import Manuscript, Position
-from conformance.editors.reading.parameters import ParameterLine, object_named, object_of
+from conformance.editors.reading.parameters import ParameterLine, is_declaration, object_named, object_of
 
 _SYMBOLS = {
     "M": Presence.REQUIRED,
@@ -39,6 +41,7 @@ _BEYOND_CHANGES = {
         "the signed and the encrypted form take a full description",
     ),
 }
+_INDEX = re.compile(r"\bind(?:ex|ices)(?: value)? (?:into|in|of|to|for) (?:the |all |an? |each )?(\w+)", re.I)
 _AS_READ = "the suite reads it so already"
 _CONDITION = "a change can make it depend only on the type of a dialog or an event"
 
@@ -86,8 +89,14 @@ def _pair_renamed(old: Sequence[KnownLine], new: Sequence[ParameterLine], partne
             partners[at] = index
 
 
-def line_edits(pairs: Sequence[LinePair], manuscript: Manuscript, base: Draft, is_excerpt: bool) -> Iterator[Edit]:
-    """In an order in which they can be made: all but the new parameters go by their old names."""
+def line_edits(
+    pairs: Sequence[LinePair], manuscript: Manuscript, base: Draft, is_excerpt: bool, settled: Collection[str]
+) -> Iterator[Edit]:
+    """In an order in which they can be made: all but the new parameters go by their old names.
+
+    `settled` has the new parameters whose condition has been read from a sentence.
+    """
+    pairs = list(_shared_out(pairs, base))
     new = [found for known, found in pairs if found and not known]
     fresh = {squashed(line.owner): line for line in reversed(new) if line.owner not in base.objects}
     for known, found in pairs:
@@ -102,9 +111,22 @@ def line_edits(pairs: Sequence[LinePair], manuscript: Manuscript, base: Draft, i
     # A new object comes with the parameter that holds it, and its own parameters after that.
     for line in sorted(new, key=lambda each: each.owner not in base.objects):
         held = (fresh[squashed(name)] for name in _type_names(line.type) if squashed(name) in fresh)
-        yield from _added(
-            line, [AddObject(each.owner, None if is_excerpt else each.section) for each in held], base, is_excerpt
-        )
+        objects = [AddObject(each.owner, None if is_excerpt else each.section) for each in held]
+        yield _edit(line, f"{line.id} is new", *objects, *_added(line, manuscript, base, is_excerpt))
+        if line.presence is None and line.id not in settled:
+            yield _edit(line, f"{line.id} has a condition, and is taken as optional", obstacle=_CONDITION)
+
+
+def _shared_out(pairs: Sequence[LinePair], base: Draft) -> Iterator[LinePair]:
+    """A line outside any object, as for `encoding`, lists the values for each object whose own line repeats it."""
+    repeated = {(known.name, found.name, found.type) for known, found in pairs if known and found and found.owner}
+    shared = {found.name: found for _, found in pairs if found and found.values and not found.owner}
+    for known, found in pairs:
+        if known and found and not found.owner and (known.name, found.name, found.type) in repeated:
+            continue
+        if known and found and known.name == found.name in shared and not found.values and _values_of(known, base):
+            found = found._replace(values=shared[found.name].values, position=shared[found.name].position)
+        yield LinePair(known, found)
 
 
 def _type_names(notation: str) -> list[str]:
@@ -126,20 +148,35 @@ def _edit(line: ParameterLine, words: str, *changes: Delta, obstacle: str = "", 
     return Edit(line.position, line.section, line.id, words, changes, obstacle, is_slight)
 
 
-def _added(line: ParameterLine, objects: Sequence[AddObject], base: Draft, is_excerpt: bool) -> Iterator[Edit]:
+def _added(line: ParameterLine, manuscript: Manuscript, base: Draft, is_excerpt: bool) -> Iterator[Delta]:
     values = line.values if line.values and squashed(line.type) in ("string", "string[]") else None
-    change = AddParameter(
+    yield AddParameter(
         line.id,
         _notation(line, base),
         optional=line.presence is not Presence.REQUIRED,
         section=None if is_excerpt else line.section,
         values=values,
         listed=("closed" if line.is_closed else "open") if values else None,
+        index=_array_of(line, manuscript, base) if "unsignedint" in squashed(line.type) else None,
     )
-    advice = [SetPresence(line.id, Presence.RECOMMENDED)] if line.presence is Presence.RECOMMENDED else []
-    yield _edit(line, f"{line.id} is new", *objects, change, *advice)
-    if line.presence is None:
-        yield _edit(line, f"{line.id} has a condition, and is taken as optional", obstacle=_CONDITION)
+    if line.presence is Presence.RECOMMENDED:
+        yield SetPresence(line.id, Presence.RECOMMENDED)
+
+
+def _array_of(line: ParameterLine, manuscript: Manuscript, base: Draft) -> str | None:
+    """The top-level array of which the line's prose says that the parameter is an index, if it names just one."""
+    arrays = {
+        word: name
+        for name, parameter in base.root.parameters.items()
+        if isinstance(parameter.kind, Array) and (held := base.object_in(parameter))
+        for word in (name, held.name)
+    }
+    texts = [each.text for each in manuscript.paragraphs if each.section == line.section]
+    if sum(map(is_declaration, texts)) > 1:
+        # Where parameters share a section, each is described right after its line.
+        texts = [after for before, after in pairwise(texts) if before == line.text]
+    named = {arrays.get(word.lower()) for text in texts for word in _INDEX.findall(text)} - {None}
+    return named.pop() if len(named) == 1 else None
 
 
 def _altered(known: KnownLine, found: ParameterLine, base: Draft) -> Iterator[Edit]:
@@ -151,7 +188,7 @@ def _altered(known: KnownLine, found: ParameterLine, base: Draft) -> Iterator[Ed
         else:
             yield _edit(found, words, RetypeParameter(known.id, notation))
     elif parameter and found.values:
-        yield from _revalued(known.id, parameter, found)
+        yield from _revalued(known.id, _values_of(known, base), found)
     # A keyword that changes alone is an edit to a sentence.
     if known.remark == now.remark and (known.presence is now.presence or found.has_keyword):
         return
@@ -171,8 +208,12 @@ def parameter_of(owner: str, name: str, draft: Draft) -> Parameter | None:
     return draft.objects[owner].parameters.get(name) if owner in draft.objects else None
 
 
-def _revalued(name: str, parameter: Parameter, line: ParameterLine) -> Iterator[Edit]:
-    before = [value for leaf in leaves(parameter.kind) if isinstance(leaf, Choice) for value in leaf.values]
+def _values_of(line: KnownLine, base: Draft) -> list[str]:
+    kinds = leaves(parameter.kind) if (parameter := parameter_of(line.owner, line.name, base)) else ()
+    return [value for kind in kinds if isinstance(kind, Choice) for value in kind.values]
+
+
+def _revalued(name: str, before: Sequence[str], line: ParameterLine) -> Iterator[Edit]:
     if not before:
         listed = "closed" if line.is_closed else "open"
         change = RetypeParameter(name, line.type, line.values, "closed" if line.is_closed else "open")

@@ -1,19 +1,26 @@
 """All the edits to a draft, and the file of changes that they make."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 from msgspec.structs import replace
 
 from conformance.drafts.change_files import ChangeMistake, format_change, format_changes
-from conformance.drafts.changes import ChangeFile, Delta, RenumberSection, SetPresence
+from conformance.drafts.changes import ChangeFile, Delta, RenumberSection, SetPresence, subject_of
 from conformance.drafts.draft import Draft, renumber, section_order
 from conformance.drafts.proposals import describe_file
 from conformance.drafts.registry import revision_names
 from conformance.editors.coverage.matching import SentenceMatch, labels_in, match_sentences
-from conformance.editors.coverage.sentences import Fingerprints, Sentence, find_sentences, prose_digests, reworded
+from conformance.editors.coverage.sentences import (
+    Fingerprints,
+    Sentence,
+    find_sentences,
+    known_line,
+    prose_digests,
+    reworded,
+)
 from conformance.editors.edits.edit import Edit
 from conformance.editors.edits.parameters import LinePair, line_edits, pair_lines, parameter_of, table_edits
 from conformance.editors.edits.sentences import sentence_edits
@@ -37,11 +44,17 @@ def read_edits(manuscript: Manuscript, base: Draft, known: Fingerprints, name: s
     """Each edit lands in the file if the base can take it, and has an obstacle otherwise."""
     sentences, lines = find_sentences(manuscript), find_parameter_lines(manuscript, base)
     is_excerpt = 2 * len({each.id for each in lines} & (ids := {each.id for each in known.lines})) < len(ids)
-    pairs = [_with_condition(each, sentences) for each in pair_lines(lines, known.lines, is_excerpt)]
+    pairs = pair_lines(lines, known.lines, is_excerpt)
     former = {found.id: old.name for old, found in pairs if old and found and old.name != found.name}
     label = next((each for each in labels_in(sentences) if each != base.syntax), None)
     undone = {new.rpartition(".")[2]: old for new, old in former.items()} | ({label: base.syntax} if label else {})
-    matches = match_sentences([_as_it_was(each, undone, known) for each in sentences], known.sentences)
+
+    def undo(text: str) -> str:
+        """The text with the former names and label."""
+        return re.sub(r"\d+\.\d+\.\d+|[\w-]+", lambda word: undone.get(word[0], word[0]), text) if undone else text
+
+    pairs = [_with_remark(each, sentences, undo) for each in pairs]
+    matches = match_sentences([_as_it_was(each, undo(each.text), known) for each in sentences], known.sentences)
     matches = [each for each in matches if each.found or not is_excerpt]
 
     by_known_name = {(old or found).id: found for old, found in pairs if found}
@@ -50,28 +63,30 @@ def read_edits(manuscript: Manuscript, base: Draft, known: Fingerprints, name: s
     new = {found.id for old, found in pairs if found and not old}
     late = [edit for edit in of_sentences if any(getattr(each, "parameter", "") in new for each in edit.changes)]
     edits = [
-        *(() if is_excerpt else _renumbering(pairs, matches, manuscript, base)),
         *(edit for edit in of_sentences if edit not in late),
-        *line_edits(pairs, manuscript, base, is_excerpt),
+        *line_edits(pairs, manuscript, base, is_excerpt, {subject_of(each) for edit in late for each in edit.changes}),
         *late,
         *table_edits(manuscript, base, former),
-        *_unread(manuscript, known, is_excerpt),
+        *(() if is_excerpt else _renumbering(pairs, matches, manuscript, base)),
+        *_unread(manuscript, known, is_excerpt, undo),
     ]
     return _tried(ChangeFile(name, base.name, label), edits)
 
 
-def _with_condition(pair: LinePair, sentences: Sequence[Sentence]) -> LinePair:
-    """A new line without a remark is not mandatory if its section says when the parameter is present."""
-    if pair.known or not (line := pair.found) or line.remark:
+def _with_remark(pair: LinePair, sentences: Sequence[Sentence], undo: Callable[[str], str]) -> LinePair:
+    """A remark keeps the former names. A new line without one is not mandatory if its section says when it is."""
+    if not (line := pair.found):
         return pair
+    if pair.known or line.remark:
+        before = line._replace(remark=undo(line.remark))
+        return pair._replace(found=before) if pair.known and pair.known.remark == known_line(before).remark else pair
     says_when = re.compile(rf"\b{re.escape(line.name)} parameter .*\bbe (?:present|provided|included) \w")
     own = (each.text for each in sentences if each.fingerprint.section == line.section)
     return pair._replace(found=line._replace(remark=next(filter(says_when.search, own), "")))
 
 
-def _as_it_was(sentence: Sentence, undone: Mapping[str, str], known: Fingerprints) -> Sentence:
-    """The sentence with the former names and label, if it is a known one then."""
-    text = re.sub(r"\d+\.\d+\.\d+|[\w-]+", lambda word: undone.get(word[0], word[0]), sentence.text)
+def _as_it_was(sentence: Sentence, text: str, known: Fingerprints) -> Sentence:
+    """The sentence with this former text, if it is a known one then."""
     before = sentence if text == sentence.text else reworded(sentence, text)
     return before if any(each.sketch == before.fingerprint.sketch for each in known.sentences) else sentence
 
@@ -79,13 +94,10 @@ def _as_it_was(sentence: Sentence, undone: Mapping[str, str], known: Fingerprint
 def _renumbering(
     pairs: Sequence[LinePair], matches: Sequence[SentenceMatch], manuscript: Manuscript, base: Draft
 ) -> Iterator[Edit]:
-    """A section has moved if all its lines and sentences that are left have the same new number."""
-    moves = [(old.section, found.section) for old, found in pairs if old and found]
-    moves += [(each.known.section, each.section) for each in matches if each.known and each.found]
-    targets: dict[str, set[str]] = {}
-    for old, new in moves:
-        for before, after in zip(enclosing(old), enclosing(new), strict=False):
-            targets.setdefault(before, set()).add(after if old.count(".") == new.count(".") else before)
+    """A section has moved if all its lines have the same new number, or else all its sentences."""
+    # Lines count for more, because the draft repeats some sentences in several sections.
+    targets = _targets((each.known.section, each.section) for each in matches if each.known and each.found)
+    targets |= _targets((old.section, found.section) for old, found in pairs if old and found)
     numbers: dict[str, str] = {}
     for old in sorted(targets.keys() & base.outline.keys(), key=section_order):
         if len(targets[old]) == 1 and (new := min(targets[old])) != renumber(old, numbers):
@@ -98,7 +110,18 @@ def _renumbering(
         yield Edit(manuscript.position_of(first), first, "sections", "sections are renumbered", changes)
 
 
-def _unread(manuscript: Manuscript, known: Fingerprints, is_excerpt: bool) -> Iterator[Edit]:
+def _targets(moves: Iterable[tuple[str, str]]) -> dict[str, set[str]]:
+    """The new numbers of each section that is, or is around, the first of a pair."""
+    targets: dict[str, set[str]] = {}
+    for old, new in moves:
+        for before, after in zip(enclosing(old), enclosing(new), strict=False):
+            targets.setdefault(before, set()).add(after if old.count(".") == new.count(".") else before)
+    return targets
+
+
+def _unread(
+    manuscript: Manuscript, known: Fingerprints, is_excerpt: bool, undo: Callable[[str], str]
+) -> Iterator[Edit]:
     """What may be an edit and is not read as one."""
     for paragraph in find_malformed_lines(manuscript):
         words, obstacle = (
@@ -112,8 +135,9 @@ def _unread(manuscript: Manuscript, known: Fingerprints, is_excerpt: bool) -> It
         obstacle = f"what it lacks of {known.draft} is taken to be unchanged"
         yield Edit(manuscript.position_of(), "", "excerpt", "the text is an excerpt", (), obstacle, is_slight=True)
         return
-    for section, digest in prose_digests(manuscript).items() if known.prose else ():
-        if digest not in known.prose:
+    before = prose_digests(each._replace(text=undo(each.text)) for each in manuscript.paragraphs)
+    for section, digest in prose_digests(manuscript.paragraphs).items() if known.prose else ():
+        if digest not in known.prose and before.get(section) not in known.prose:
             title, obstacle = manuscript.titles[section], "only BCP 14 sentences are read"
             yield Edit(manuscript.position_of(section), section, title, "other prose is edited", (), obstacle, True)
 
