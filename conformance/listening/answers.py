@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from msgspec import json
 
+from conformance.listening.examples import PACKED
 from conformance.listening.inbox import Inbox
 from conformance.util import pointers
 from conformance.util.errors import LimitError
@@ -15,6 +16,7 @@ from conformance.util.streams import GZIP_ERRORS, GZIP_MAGIC, inflated
 _REFUSED = (
     *("json.syntax", "json.encoding", "json.object", "gzip.corrupt", "form.unknown", "jws.compact", "jwe.compact"),
     *("vcon.uuid.required", "vcon.uuid.type", "uuid.syntax", "vcon.created_at.required"),
+    *PACKED,
 )
 
 

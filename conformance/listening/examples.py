@@ -14,12 +14,16 @@ from conformance.validator.document import Validator
 from conformance.vectors.sets import golden_set
 
 _ALWAYS = ("vcon", "uuid", "created_at", "extensions", "parties")
+# By the code of its fault, each way of posting vCons within something else. A vCon stands for each `@`.
+PACKED = {"received.array": "[@]\n", "received.lines": "@\n@\n", "received.wrapper": '{"data": @}\n'}
 
 
 def example_of(charge: Charge, core: Draft, document: JsonObject) -> bytes:
     """The smallest likeness that has the fault. Where the fault lies in a value, a golden vector that has it."""
     if charge.beside:
         return _pair_with(charge)
+    if packing := PACKED.get(charge.fault.code):
+        return packing.replace("@", json.dumps(_call(core))).encode()
     validator, fault = Validator(core, advises=False), charge.fault
 
     def shows(data: bytes) -> bool:
@@ -46,9 +50,13 @@ def _pair_with(charge: Charge) -> bytes:
             pair = [json.loads(golden.in_layout(vector, None)) for vector in (golden.vectors[each.prior], each)]
             break
     else:
-        call = likeness_of(golden.draft, {"uuid": "", "created_at": "", "parties": [{"tel": ""}]})
+        call = _call(golden.draft)
         pair = [call, call | {"parties": [{"mailto": "other@example.com"}]}]
     return "".join(f"{json.dumps(each)}\n" for each in pair).encode()
+
+
+def _call(draft: Draft) -> JsonObject:
+    return likeness_of(draft, {"uuid": "", "created_at": "", "parties": [{"tel": ""}]})
 
 
 def _parts(document: JsonObject, pointer: str) -> Iterator[JsonObject]:

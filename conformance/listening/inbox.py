@@ -12,7 +12,7 @@ from msgspec.structs import replace
 from conformance.documents.findings import Finding, Report, worded
 from conformance.documents.forms.model import Opened
 from conformance.extensions.discovery import get_draft
-from conformance.judge.faults import Fault, Status, graded
+from conformance.judge.faults import Fault, Status, graded, own_cause
 from conformance.judge.received import Charge, charges_of
 from conformance.listening.examples import example_of
 from conformance.listening.history import History
@@ -21,6 +21,7 @@ from conformance.results.privacy import withheld_fault
 from conformance.util import files, limits
 from conformance.util.text import counted
 from conformance.validator.document import Validator
+from conformance.validator.sources import Document, documents_in
 from conformance.vectors.derived import RECEIVED
 from conformance.vectors.manifest import Vector
 
@@ -69,13 +70,29 @@ class Inbox:
         return self._verdicts.total()
 
     def take(self, data: bytes, replaces: bool) -> Report:
-        """Judge a body. Raises LimitError, and counts nothing, if it is past a limit."""
-        opened, number = self._validator.open(data), self.documents + 1
-        report = self._validator.judge(opened, f"document {number}")
+        """Judge a body, and then any vCons that it only holds. Raises LimitError for one that is past a limit."""
+        opened = self._validator.open(data)
+        report, text = self._validator.judge(opened), opened.texts[0] if opened.texts else data
+        packed = self._packed_in(text) if _is_no_vcon(report) else []
         if self._keep:
-            with files.create(self._keep / f"{number:06}.vcon", files.OWNER) as file:
-                file.write(opened.texts[0] if opened.texts else data)
-        charges = list(charges_of(report, opened.document))
+            with files.create(self._keep / f"{self.documents + 1:06}.vcon", files.OWNER) as file:
+                file.write(text)
+        told = self._record(data, opened, report, replaces, packed[0].container if packed else "")
+        for each in packed:
+            self._record(each.data, inner := self._validator.open(each.data), self._validator.judge(inner), replaces)
+        return told
+
+    def _packed_in(self, text: bytes) -> list[Document]:
+        """The vCons of an array, of JSON Lines or of a wrapper."""
+        found = (each for each in documents_in(text) if isinstance(each, Document) and each.container)
+        first = next(found, None)
+        return [first, *found] if first and not _is_no_vcon(self._validator.validate(first.data)) else []
+
+    def _record(self, data: bytes, opened: Opened, report: Report, replaces: bool, container: str = "") -> Report:
+        number, charges = self.documents + 1, list(charges_of(report, opened.document))
+        if container:
+            fault = own_cause("writes-invalid", report.errors[0].section, "", f"received.{container}")
+            charges = [Charge(report.draft, fault, "")]
         charges += self._history.charges(get_draft(report.draft), opened, number, replaces)
         if not self._shows_values:
             charges = [each._replace(fault=withheld_fault(each.fault)) for each in charges]
@@ -87,7 +104,7 @@ class Inbox:
         for draft in {report.draft, *(each.draft for each in charges)}:
             status = graded([each.fault for each in charges if each.draft == draft]).status
             self._statuses[draft]["unscored" if status == "passed" and report.valid is None else status] += 1
-        told = Report(report.source, report.draft, report.form, valid, list(map(_finding, charges)))
+        told = Report(f"document {number}", report.draft, report.form, valid, list(map(_finding, charges)))
         self._on_arrival(Arrival(told, len(self._kinds) > known))
         return told
 
@@ -154,6 +171,10 @@ class Inbox:
 
     def close(self) -> None:
         self._history.close()
+
+
+def _is_no_vcon(report: Report) -> bool:
+    return any(each.rule in ("json.syntax", "json.object", "form.unknown") for each in report.errors)
 
 
 def _key(charge: Charge) -> tuple[str, str]:

@@ -11,7 +11,7 @@ from conformance.results.baseline import KnownGap, key_of
 from conformance.results.gaps import Gap
 from conformance.results.log import Result, Test
 from conformance.results.past import Gated, Past, Standing, Withdrawal, gated_faults, unexcused_crashes, ungated_gaps
-from conformance.results.received import hides
+from conformance.results.received import hides, uncovers
 from conformance.results.traces import Trace
 from conformance.results.view import View
 from conformance.vectors.derived import RECEIVED
@@ -65,7 +65,7 @@ def _received_standings(past: Past, gated: dict[Test, Gated]) -> dict[Test, Stan
     def standing(test: Test, traces: list[Trace]) -> Standing:
         if known := listed.get(test[2]):
             return Standing(["known" for _ in traces], list(known), [])
-        return Standing(["uncovered" if hides(mended, each) else "regression" for each in traces], [], [])
+        return Standing(["uncovered" if uncovers(mended, each) else "regression" for each in traces], [], [])
 
     return {test: standing(test, [trace for _, trace in faults]) for test, faults in gated.items()}
 

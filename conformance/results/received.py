@@ -30,6 +30,11 @@ def hides(old: Iterable[Trace], new: Trace) -> bool:
     return any(map(can_hide, old))
 
 
+def uncovers(mended: Iterable[Trace], new: Trace) -> bool:
+    """Whether the new fault may only show because of a fix. One that hides the whole vCon is never let through."""
+    return not new.rule.startswith(_UNREADABLE) and hides(mended, new)
+
+
 def is_gone(gap: str, view: View) -> bool:
     """Whether no document shows the gap, and all of them could have."""
     assert view.claims.received

@@ -160,6 +160,12 @@ def read_documents(
         yield _unreadable(source, error)
 
 
+def documents_in(data: bytes) -> Iterator[Document | Unreadable]:
+    """As `read_documents`, for text that is at hand."""
+    stream = BytesIO(data)
+    return _documents("", read_line(stream), stream, _ignore)
+
+
 def _ignore(path: str, reason: str) -> None:
     pass
 

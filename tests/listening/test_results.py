@@ -149,3 +149,20 @@ def test_what_was_kept_takes_part_in_an_event(listen, command, shim):
     listen(posting(CALL, gzip.compress(as_bytes(vcon(2, subject="Order")))), options=["--keep", "connector"])
     reader = shim("def roundtrip(document):\n    return document\n")
     assert "connector 2/2" in command("interop", "connector", reader, "--out", "event").words
+
+
+def test_a_fixed_unreadable_document_does_not_excuse_another(listen, command):
+    listen(posting(vcon(), b"{"), out="first")
+    command("baseline", "first", "--output", "known.json")
+    assert listen(posting({"event": 1}), options=["--baseline", "known.json"]).status == 1
+
+
+def test_vcons_that_are_posted_within_something_else_are_named_so_and_judged_too(listen, tmp_path):
+    lines = b"\n".join(json.dumps(each).encode() for each in (vcon(3), vcon(4, subject=1)))
+    done = listen(posting([vcon(1), vcon(2, subject=1)], lines, {"hush": vcon(5, subject=1)}, [1, 2]))
+    packings = {"received.array", "received.lines", "received.wrapper"}
+    assert (done.statuses, done.gaps.keys()) == ([422] * 4, {*packings, "vcon.subject.type", "json.object"})
+    assert done.gaps["vcon.subject.type"]["documents"] == 3 and "posts JSON Lines" in done.words
+    assert not any(b"hush" in path.read_bytes() for path in tmp_path.glob("out/**/*.*"))
+    again = listen(posting(*(path.read_bytes() for path in tmp_path.glob("out/gaps/*.input.*"))), out="again")
+    assert again.gaps.keys() >= packings
