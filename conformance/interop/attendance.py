@@ -25,6 +25,7 @@ from conformance.transports.interface import Answer
 from conformance.util import files
 from conformance.util.errors import SetupError
 from conformance.util.text import counted, did_you_mean, quote
+from conformance.validator.sources import PassedOverCount
 
 _ARCHIVES = (".zip", ".tar", ".tgz", ".gz", ".bz2", ".xz", ".zst", ".7z", ".rar")
 
@@ -105,17 +106,20 @@ class Attendance:
     def _admit_history(self, history: History, source: str) -> None:
         participant = Participant.recorded(history, source)
         try:
-            supplied_identities(participant) if participant.name == ORGANISER else None
+            if participant.name == ORGANISER:
+                supplied_identities(participant)
         except SetupError as error:
             self.left_out.append(f"What the organiser supplied is left out: {error}.")
         else:
             self.join(participant)
 
     def _admit_files(self, folder: Path) -> None:
-        if (team := files_only.read_vcons(folder)) is None:
+        strays = PassedOverCount()
+        if (team := files_only.read_vcons(folder, strays)) is None:
             kinds = f"{ANSWERS} or {TEAMS}/ (an event), {log.FILE_NAME} (a run) or vCon (a team with only files)"
             raise SetupError(f"{folder} has no {kit.PARTICIPANT_FILE} (a returned kit), {kinds}")
         self.mode &= files.narrowest_mode(files_only.vcon_files(folder))
+        self.left_out += (f"{team.name}: {line}." for line in strays.lines())
         self.join(team)
 
     def _admit_adapter(self, target: Target, timeout: float, running: ExitStack) -> None:

@@ -1,7 +1,6 @@
 """Whose fault it is that a document did not get through. Only a duty in the text can put it on anyone."""
 
 import hashlib
-import re
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
@@ -9,6 +8,7 @@ from msgspec.structs import replace
 
 from conformance.documents.findings import Finding
 from conformance.interop.cells import Blame, FailedTask, Failure
+from conformance.interop.open_cases import OpenCases, gist
 from conformance.interop.open_points import OpenPoint
 from conformance.interop.writing import Written
 from conformance.judge.faults import FAILURES, Fault
@@ -51,11 +51,6 @@ def _failure(blame: Blame, place: tuple[str, str, str], message: str, cause: obj
     )
 
 
-def _gist(said: str) -> str:
-    """What the messages with one cause have in common: their first words, without numbers and quotations."""
-    return " ".join(re.findall(r"[^\W\d]+", re.sub(r"\"[^\"]*\"|'[^']*'", "", said))[:8])
-
-
 def of_unusable(written: Written, is_scored: bool) -> Iterator[Failure]:
     """The failures of a task for which there is no document to send."""
     task, said = written.task, written.answer.message
@@ -63,7 +58,7 @@ def of_unusable(written: Written, is_scored: bool) -> Iterator[Failure]:
     if written.answer.outcome == "ok":
         yield from _of_findings(blame, written.findings, FailedTask(task.id), "and is no vCon")
     else:
-        place, cause = (written.draft.name, task.section, task.pointer), ("unwritten", _gist(said) or task.section)
+        place, cause = (written.draft.name, task.section, task.pointer), ("unwritten", gist(said) or task.section)
         message = f"writes nothing for this task: {task.summary}"
         yield replace(_failure(blame, place, message, cause, FailedTask(task.id, said)), is_unwritten=True)
 
@@ -104,8 +99,13 @@ def of_invalid(reading: Reading, result: Result) -> Iterator[Failure]:
         yield from _of_findings("writer", filter(_is_about_form, written.errors), case, "although the reader takes it")
 
 
-def of_gap(reading: Reading, gap: Gap, fault: Fault, result: Result, habit: str | None) -> Iterator[Failure]:
-    """What the judge holds against the reader, unless the writer has given cause at the same place."""
+def of_gap(
+    reading: Reading, gap: Gap, fault: Fault, result: Result, habit: str | None, cases: OpenCases | None
+) -> Iterator[Failure]:
+    """What the judge holds against the reader, unless the writer has given cause at the same place.
+
+    There are no `cases` if the gap shows on a golden vector too, and so needs no open case to explain it.
+    """
     written, is_refusal = reading.written, gap.kind in FAILURES.values()
     if (is_refusal and (written.errors or reading.foreign_errors)) or not _counts(written, gap, fault):
         return
@@ -119,7 +119,7 @@ def of_gap(reading: Reading, gap: Gap, fault: Fault, result: Result, habit: str 
     if doubt := next(doubts, None):
         blame: Blame = "writer" if doubt in written.errors else "neither"
         yield from _of_findings(blame, [doubt], case, _STOPPED if doubt in written.findings else _FOREIGN)
-    elif point := next(points, None):
+    elif point := next(points, None) or (cases and _open_case(cases, written, gap, result)):
         words = f"the reader {'does not take' if is_refusal else 'does not keep'} {point.words}, and need not"
         failure = _failure("neither", (gap.draft, point.section, point.pointer), words, words, case)
         yield replace(failure, is_tolerated=not is_refusal)
@@ -127,8 +127,14 @@ def of_gap(reading: Reading, gap: Gap, fault: Fault, result: Result, habit: str 
         # No draft defines tags, so to misread one breaks no duty.
         blame = "neither" if gap.code == "read.tag" else "reader"
         words = _habit_words(habit, fault) if habit else lead + gap.message
-        cause = habit or (is_unexplained and _gist(result.message)) or gap.id
+        cause = habit or (is_unexplained and gist(result.message)) or gap.id
         yield _failure(blame, (gap.draft, fault.section, fault.pointer), words, cause, case)
+
+
+def _open_case(cases: OpenCases, written: Written, gap: Gap, result: Result) -> OpenPoint | None:
+    if gap.kind not in FAILURES.values():
+        return None if gap.operation in _OPENING else cases.changed_like(gap.pointer)
+    return cases.refused_like(written.data, gap.operation, result.message) if gap.operation in GENERAL else None
 
 
 def _is_at(gap: Gap, fault: Fault, point: OpenPoint) -> bool:
@@ -147,7 +153,7 @@ def of_stranger(reading: Reading, result: Result) -> Iterator[Failure]:
         lead = _SIGNATURE_FAILS if result.operation == "verify" else ""
         place = draft.name, draft.root.section, ""
         words = lead + say(result.outcome, what=f"a document of syntax {draft.syntax}")
-        yield _failure("neither", place, words, (result.outcome, _gist(result.message)), case)
+        yield _failure("neither", place, words, (result.outcome, gist(result.message)), case)
     faults = [each for each in result.faults if result.outcome == "ok" and _counts(written, each, each)]
     # An upgrade changes much, and is one thing.
     for fault in [each for each in faults if each.pointer == "/vcon"] or faults:

@@ -67,8 +67,7 @@ def _by_cause(cells: Sequence[Pairing]) -> dict[tuple[str, Blame, str], list[tup
     shown = defaultdict(list)
     for cell in (each for each in cells if each.is_scored):
         for failure in (each for each in cell.problems if not each.is_tolerated):
-            parties = {"writer": [cell.writer], "reader": [cell.reader], "neither": [cell.writer, cell.reader]}
-            for team in dict.fromkeys(parties[failure.blame]):
+            for team in cell.at_fault(failure):
                 shown[team, failure.blame, failure.cause].append((cell, failure))
     return shown
 

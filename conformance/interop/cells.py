@@ -65,6 +65,18 @@ class Pairing(Struct, frozen=True):
     declined: int = 0
     # For a team whose files have several labels, and so several rows: the label of this one.
     part: str = ""
+    # How many further tasks the writer has no call or no answer for.
+    unwritten: int = 0
+    # Of those that passed: the reader did not save the document, or had no call for something that it was asked.
+    in_part: int = 0
+    # Of those that passed: the document does not say what its task said.
+    untrue: int = 0
+
+    @property
+    def is_whole(self) -> bool:
+        """Whether both did all that there was to do. Only then is a cell green."""
+        lacking = self.waiting, self.declined, self.unwritten, self.in_part, self.untrue, self.verdict_only
+        return not any(lacking)
 
     @property
     def is_scored(self) -> bool:
@@ -81,6 +93,11 @@ class Pairing(Struct, frozen=True):
     @property
     def failed(self) -> set[str]:
         return {task for each in self.problems if not each.is_tolerated for task in each.tasks}
+
+    def at_fault(self, failure: Failure) -> list[str]:
+        """The teams that have to look at it, which are both where neither is to blame."""
+        parties = {"writer": [self.writer], "reader": [self.reader], "neither": [self.writer, self.reader]}
+        return list(dict.fromkeys(parties[failure.blame]))
 
     def speaker_of(self, failure: Failure) -> str:
         return self.writer if failure.is_unwritten else self.reader

@@ -16,7 +16,7 @@ from conformance.util import limits
 from conformance.util.errors import SetupError
 from conformance.util.text import printable
 from conformance.validator.document import Validator
-from conformance.validator.sources import Unreadable, find_files, read_documents
+from conformance.validator.sources import PassedOver, Unreadable, find_files, read_documents
 
 TRANSPORT = "folder"
 _MOST_DOCUMENTS = 1000
@@ -27,10 +27,13 @@ def vcon_files(folder: Path) -> list[Path]:
     return [Path(each) for each in find_files([folder]) if isinstance(each, str)]
 
 
-def read_vcons(folder: Path) -> Participant | None:
+def read_vcons(folder: Path, passed_over: PassedOver = lambda *_: None) -> Participant | None:
     """The team, which goes by the folder's name. None if there is no document."""
     answers, size = {}, 0
     for name, data in _documents(folder):
+        if _is_stray(name, data):
+            passed_over(name, "JSON that is no vCon")
+            continue
         answers[name], size = Answer("ok", data), size + len(data)
         if len(answers) > _MOST_DOCUMENTS or size > _TOTAL_BYTES:
             most = f"{_MOST_DOCUMENTS:,} vCons or {_TOTAL_BYTES // limits.MIB} MiB"
@@ -39,6 +42,12 @@ def read_vcons(folder: Path) -> Participant | None:
     name = printable(folder.resolve().name) or "files"
     claims = Implementation(name, "", name, TRANSPORT, "", drafts, ("unsigned",), (), (), {})
     return Participant(claims, answers, source=name) if answers else None
+
+
+def _is_stray(name: str, data: bytes) -> bool:
+    """Whether it was never meant as a vCon, as with a package.json."""
+    findings = Validator(advises=False).validate(data).findings if name.lower().endswith(".json") else ()
+    return any(each.rule == "form.unknown" for each in findings)
 
 
 def _documents(folder: Path) -> Iterator[tuple[str, bytes]]:

@@ -14,7 +14,7 @@ from conformance.interop.exchanges import EXCHANGES, SOURCES
 from conformance.interop.pairing import Handover
 from conformance.interop.participants import Participant
 from conformance.interop.supplies import as_organiser
-from conformance.interop.writing import Written, handed_in, write, writes
+from conformance.interop.writing import Written, count_tasks, handed_in, write, writes
 from conformance.results.log import Run
 from conformance.runner.plan import Plan
 from conformance.runner.task import Task
@@ -55,7 +55,7 @@ class Grids:
                     cells += self._cells(source, writer, reader)
                     progress()
         cells += self._of_the_absent(cells)
-        order = {name: number for number, name in enumerate(each.name for each in self.teams)}
+        order = {each.name: number for number, each in enumerate(self.teams)}
         exchanges = list(EXCHANGES)
         return sorted(cells, key=lambda it: (exchanges.index(it.exchange), order[it.writer], it.part, order[it.reader]))
 
@@ -109,7 +109,9 @@ class Grids:
             # The reader's draft of the same name comes before another one with the same label.
             meetings.sort(key=lambda each: (not each[2], each[0] is not each[1]))
             draft, told, is_scored = next((it for it in meetings if self.written(writer, it[0], source)), meetings[0])
-            yield Handover(source, writer, reader, self.written(writer, draft, source), draft, told, is_scored)
+            written = self.written(writer, draft, source)
+            unwritten = count_tasks(writer, draft, source, self.organiser) - len(written)
+            yield Handover(source, writer, reader, written, draft, told, is_scored, unwritten=unwritten)
 
     def _controls(self, reader: Participant, draft: Draft, operation: str) -> Run:
         def consult() -> Run:

@@ -1,6 +1,7 @@
 """What a valid document can hold that no reader is bound to take or to keep, by the suite's rulings.
 
-A golden vector says so of itself. A document that a team has written has to be looked at.
+A golden vector says so of itself. In a document that a team has written, the common cases are known by sight, so that
+no question is asked about them. `open_cases` finds all the others, by trying a reader that has failed.
 """
 
 import re

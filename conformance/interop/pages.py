@@ -51,9 +51,11 @@ def count_of(cell: Pairing) -> str:
 
 def remarks(cell: Pairing) -> list[str]:
     """What the count alone would hide."""
+    undone = {"not as asked": cell.untrue, "in part": cell.in_part, "untried": cell.declined + cell.unwritten}
     told = {
         f"{cell.passed - cell.verdict_only} opened": cell.verdict_only,
         f"{cell.altered} altered": cell.altered,
+        **{f"{count} {words}": count for words, count in undone.items() if cell.state == "works"},
         f"{len(cell.waiting)} waiting": cell.waiting,
     }
     return [words for words, is_due in told.items() if is_due]
@@ -71,10 +73,17 @@ def tally(cell: Pairing) -> str:
     return ", ".join((count_of(cell) + " verified" * bool(cell.verdict_only), *remarks(cell)))
 
 
+def shade(cell: Pairing) -> str:
+    """How a cell is coloured, as a class of the page."""
+    if not cell.is_scored:
+        return "unscored" if cell.tried else "awaited" if cell.waiting else "blank"
+    if cell.state == "fails":
+        return "partly" if cell.passed * 2 > cell.tried else "failed"
+    return "passed" if cell.is_whole else "awaited" if cell.waiting else "short"
+
+
 def blamed(cell: Pairing, problem: Failure) -> str:
-    return {"writer": f"{cell.writer} (writer)", "reader": f"{cell.reader} (reader)", "neither": "neither"}[
-        problem.blame
-    ]
+    return "neither" if problem.blame == "neither" else f"{cell.at_fault(problem)[0]} ({problem.blame})"
 
 
 def entry_words(entry: Todo) -> str:
@@ -144,14 +153,14 @@ def notes(event: Event) -> Iterator[str]:
     if names := ", ".join(dict.fromkeys(cell.reader for cell in event.cells if cell.verdict_only)):
         yield f"In {names} signatures verify, but there is no call for the payload. That is no failure."
     exchanged = any(cell.tried for cell in event.cells)
-    if not any(cell.exchange == "build" for cell in event.cells):
+    if event.answering and not any(cell.exchange == "build" for cell in event.cells):
         builds = any(
             "build" in each.operations or each.transport == files_only.TRANSPORT for each in event.participants
         )
         missing = "validate or roundtrip" if builds else "build"
         effect = "there is no grid for building and reading" if exchanged else "nothing was exchanged in a grid"
         yield f"Nobody offers {missing}, so {effect}."
-    elif not exchanged:
+    elif event.answering and not exchanged:
         yield "Nothing was exchanged in a grid: each pair lacks the answers."
     if any(cell.tried and not cell.is_scored for cell in event.cells):
         yield UNSCORED

@@ -13,6 +13,7 @@ from conformance.interop import blame
 from conformance.interop.blame import Reading
 from conformance.interop.cells import Failure, Pairing, State
 from conformance.interop.exchanges import EXCHANGES, READINGS
+from conformance.interop.open_cases import OpenCases
 from conformance.interop.participants import Participant, task_name
 from conformance.interop.reading import reading_tasks
 from conformance.interop.writing import Written, breaches
@@ -31,6 +32,7 @@ from conformance.validator.relations.top_level import names_in
 from conformance.vectors.manifest import Vector
 from conformance.vectors.sets import VectorSet, golden_set, joined
 
+_WRITTEN = "written."
 # Gives a reader's answers to the golden vectors of a draft in an operation, which show why it refuses a document.
 Controls = Callable[[Participant, Draft, str], Run]
 
@@ -64,6 +66,8 @@ class Handover:
     reader_draft: Draft
     is_scored: bool
     part: str = ""
+    # How many tasks the writer has left out.
+    unwritten: int = 0
 
     @property
     def exchanges(self) -> list[str]:
@@ -120,9 +124,11 @@ class Handover:
         has_faults = self.is_scored and any(each.faults for each in results.values())
         for gap, sightings in find_gaps(run, run.implementations[0], run.results) if has_faults else ():
             habit = blame.habit_in(fault for fault, _ in sightings)
+            is_golden = any(not each.vector.startswith(_WRITTEN) and each.status == "failed" for _, each in sightings)
+            cases = None if is_golden else OpenCases(self.reader, self.reader_draft)
             for fault, result in sightings:
                 if (name := result.stands_for) in failures:
-                    failures[name] += blame.of_gap(self.readings[name], gap, fault, result, habit)
+                    failures[name] += blame.of_gap(self.readings[name], gap, fault, result, habit, cases)
         for name, result in results.items():
             # A document that the reader cannot even load is refused for that cause, whatever is asked about it.
             loaded = results.get(_vector_id("roundtrip", self.readings[name].written.task.id, 0))
@@ -168,6 +174,9 @@ class Handover:
         altered = {task for each in failures if each.is_tolerated for task in each.tasks}
         through = read - failed - waiting
         unopened = {each.written.task.id for each, it in answered if any(f.code == VERDICT_ONLY for f in it.faults)}
+        in_part = {each.written.task.id for each, it in own if it and it.outcome == "unsupported"}
+        if "roundtrip" in EXCHANGES[exchange].readings and "roundtrip" not in self.reader.claims.operations:
+            in_part = through
         state: State = "fails" if failed else "works" if through else "not answered"
         return Pairing(
             exchange,
@@ -175,15 +184,18 @@ class Handover:
             self.reader.name,
             state if self.is_scored else "no shared syntax",
             self.draft.name,
-            len(through),
-            len(through | failed),
-            blame.folded(failures),
-            len(unopened & through),
-            len(altered & through),
-            tuple(sorted(through)),
-            tuple(sorted(waiting - failed)),
-            len(self.written) - len(through | failed | waiting),
-            self.part,
+            passed=len(through),
+            tried=len(through | failed),
+            problems=blame.folded(failures),
+            verdict_only=len(unopened & through),
+            altered=len(altered & through),
+            through=tuple(sorted(through)),
+            waiting=tuple(sorted(waiting - failed)),
+            declined=len(self.written) - len(through | failed | waiting),
+            part=self.part,
+            unwritten=self.unwritten,
+            in_part=len(in_part & through),
+            untrue=sum(each.task.id in through for each in self.written if each.untrue),
         )
 
     def _of_the_writer(self, exchange: str, read: set[str]) -> Iterator[Failure]:
@@ -196,4 +208,4 @@ class Handover:
 
 def _vector_id(operation: str, task: str, number: int) -> str:
     """A task can be named after a file, and the marks of a derived vector must not come from there."""
-    return f"written.{quote(task, errors='replace').replace('~', '%7E')}.{operation}.{number}"
+    return f"{_WRITTEN}{quote(task, errors='replace').replace('~', '%7E')}.{operation}.{number}"

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from conformance.interop import pages
 from conformance.interop.attendance import Attendance
 from conformance.interop.causes import to_do
-from conformance.interop.cells import Pairing, SharedDocument
+from conformance.interop.cells import SharedDocument
 from conformance.interop.event import Event
 from conformance.interop.exchanges import EXCHANGES
 from conformance.interop.folder import file_name
@@ -51,13 +51,4 @@ def render(event: Event, attendance: Attendance, follows: bool = False) -> str:
         batches=batches,
         batch_of=lambda cell: Batch(cell.writer, EXCHANGES[cell.exchange].source, cell.draft),
         document=document,
-        shade=_shade,
     )
-
-
-def _shade(cell: Pairing) -> str:
-    if not cell.is_scored:
-        return "unscored" if cell.tried else "awaited" if cell.waiting else "blank"
-    if cell.state == "fails":
-        return "partly" if cell.passed * 2 > cell.tried else "failed"
-    return "awaited" if cell.waiting else "passed"

@@ -1,6 +1,6 @@
 """An event, for reading in a terminal."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from pathlib import Path
 
 from conformance.interop import pages
@@ -12,7 +12,7 @@ from conformance.interop.pages import ShownGrid
 from conformance.reports.style import MOST_LINES, Cell, Style, Verbosity, columns, fitting
 from conformance.util.text import counted, printable
 
-_COLOURS = {"works": "good", "fails": "error"}
+_COLOURS = {"passed": "good", "short": "", "awaited": "warning", "partly": "error", "failed": "error"}
 _LEAST_CAUSES = 4
 _LEGEND = "tasks that got through, from each writer to each reader"
 
@@ -26,18 +26,18 @@ def render(
     told: Sequence[str] = (),
 ) -> list[str]:
     """The grids come first, and the verdict last. The causes of the teams in `own` lead, and `told` is never cut."""
-    verdict = style.fit(pages.verdict(event), "error" if event.status else "good")
+    verdict = style.wrap(pages.verdict(event), "error" if event.status else "good", indent=2)
     if verbosity == "quiet":
-        return [verdict]
+        return verdict
     results = [f"Results: {folder / FILE_NAME}"] if folder else []
     if verbosity == "verbose":
-        return [*_everything(event, folder, style), *map(style, (*told, *results)), verdict]
+        return [*_everything(event, folder, style), *map(style, (*told, *results)), *verdict]
     elsewhere = f", and {PAGE_NAME} beside the results has it too" if folder else ""
     ending = [
         *style.wrap(f"--verbose prints everything{elsewhere}.", "dim"),
         *(line for each in told for line in style.wrap(each, indent=2, most=3)),
         *(style.fit(it if style.fits(it) else f"Results: …/{folder.name}/{FILE_NAME}") for it in results if folder),
-        verdict,
+        *verdict,
     ]
     room = MOST_LINES - len(ending)
     # The later grids give way to the first few causes.
@@ -82,7 +82,7 @@ def _short(event: Event, whole: int, count: int, style: Style, own: Collection[s
         yield style.fit(grid.title if number else f"{grid.title}: {_LEGEND}", "bold")
         yield from (*_short_grid(grid, style), "")
     for grid in grids[whole:]:
-        scored = [cell.state == "works" for cell in grid.cells if cell.is_scored]
+        scored = [cell.state == "works" and cell.is_whole for cell in grid.cells if cell.is_scored]
         yield style.fit(f"{grid.title}: all got through in {sum(scored)} of {counted(len(scored), 'pairing')}")
     yield from [""] * bool(grids[whole:])
     yield from _short_causes(event, count, style, own)
@@ -116,18 +116,17 @@ def _short_causes(event: Event, count: int, style: Style, own: Collection[str]) 
         yield ""
 
 
-def _cells(readers: list[str], rows: dict[str, list[Pairing]]) -> list[list[Cell]]:
-    def colour(cell: Pairing) -> str:
-        return "warning" if cell.waiting and cell.state == "works" else _COLOURS.get(cell.state, "dim")
+def _cells(
+    readers: list[str], rows: dict[str, list[Pairing]], words: Callable[[Pairing], str] = pages.tally
+) -> list[list[Cell]]:
+    def shown(cell: Pairing) -> Cell:
+        return words(cell), _COLOURS.get(pages.shade(cell), "dim")
 
-    return [
-        [(name, "") for name in ("", *readers)],
-        *([(name, ""), *((pages.tally(cell), colour(cell)) for cell in row)] for name, row in rows.items()),
-    ]
+    return [[(name, "") for name in ("", *readers)], *([(name, ""), *map(shown, row)] for name, row in rows.items())]
 
 
 def _short_grid(grid: ShownGrid, style: Style) -> Iterator[str]:
-    """A grid that is too wide numbers its readers, and one that is still too wide is shown in parts."""
+    """A grid that is too wide loses its remarks, then the names of its readers, and at last is shown in parts."""
 
     def fits(cells: list[list[Cell]]) -> bool:
         widths = (max(columns(printable(text)) for text, _ in column) for column in zip(*cells, strict=True))
@@ -136,18 +135,18 @@ def _short_grid(grid: ShownGrid, style: Style) -> Iterator[str]:
     if fits(cells := _cells(grid.readers, grid.rows)):
         yield from style.table("<" * len(cells[0]), cells)
         return
-    numbers = [str(number) for number in range(1, len(grid.readers) + 1)]
-    cells = _cells(numbers, grid.rows)
-    for line, row in zip(cells[1:], grid.rows.values(), strict=True):
-        line[1:] = [(_mark(cell), colour) for cell, (_, colour) in zip(row, line[1:], strict=True)]
+    legend = []
+    if not fits(cells := _cells(grid.readers, grid.rows, _mark)):
+        numbers = [str(number) for number in range(1, len(grid.readers) + 1)]
+        cells = _cells(numbers, grid.rows, _mark)
+        legend.append(", ".join(map("=".join, zip(numbers, grid.readers, strict=True))))
     while cells[0][1:]:
         end = next((end for end in range(len(cells[0]), 2, -1) if fits([line[:end] for line in cells])), 2)
         yield from style.table("<".ljust(end, ">"), [line[:end] for line in cells], fit=True)
         cells = [[line[0], *line[end:]] for line in cells]
-    legend = [", ".join(map("=".join, zip(numbers, grid.readers, strict=True)))]
     legend += ["- not offered"] * any(_mark(cell) == "-" for cell in grid.cells)
-    legend += ["* not all were opened, unaltered or answered"] * any(_mark(it).endswith("*") for it in grid.cells)
-    yield from style.wrap(f"  {'; '.join(legend)}", "dim", indent=2)
+    legend += ["* not all was done or kept"] * any(_mark(it).endswith("*") for it in grid.cells)
+    yield from style.wrap(f"  {'; '.join(legend)}", "dim", indent=2) if legend else ()
 
 
 def _mark(cell: Pairing) -> str:

@@ -91,6 +91,10 @@ def writing_tasks(writer: Participant, draft: Draft, source: str, organiser: Par
             yield WritingTask(task, make_request(task, data))
 
 
+def count_tasks(writer: Participant, draft: Draft, source: str, organiser: Participant) -> int:
+    return len([*_golden_tasks(writer, draft, source), *supplied_tasks(organiser, draft, source)])
+
+
 def write(writer: Participant, draft: Draft, source: str, organiser: Participant) -> list[Written]:
     """The writer's answer to each task that it has the means for."""
     written = []

@@ -133,3 +133,10 @@ def test_an_organisers_slip_is_refused_before_a_team_is_blamed_for_it(
     write(f"assets/{name}", content)
     done = cli("interop", "--join", "event", "--supply", "assets")
     assert done.returncode == 2 and words in done.stderr and not (tmp_path / "event").exists()
+
+
+def test_json_that_was_never_meant_as_a_vcon_is_named_and_blames_nobody(judged, write, shim):
+    write("ours/call.json", data("base.text"))
+    write("ours/package.json", '{"name": "ours"}')
+    event = judged("ours", shim("def roundtrip(data): return data", "r"))
+    assert event["cells"]["build", "ours", "r"]["through"] == ["call.json"] and "package.json" in event["left_out"][0]

@@ -13,9 +13,11 @@ from conformance.interop.attendance import Attendance
 from conformance.interop.causes import to_do
 from conformance.interop.grid import Grids
 from conformance.interop.kit import kit_tasks, read_returned_kit, write_kit
+from conformance.interop.pages import remarks, shade, tally
 from conformance.interop.participants import Participant
 from conformance.interop.relay import Relayed, relay
 from conformance.results.log import Implementation
+from conformance.transports.interface import Answer
 from conformance.util import bundled
 from conformance.util.errors import SetupError
 from tests.miniatures import Miniature, call, reader
@@ -108,6 +110,34 @@ def test_an_invalid_form_is_no_success_although_its_writer_reads_it():
     assert (cell.passed, [(each.blame, each.section) for each in cell.problems]) == (0, [("writer", "5.2.1")])
 
 
+def only_uuids(document, **arguments):
+    if arguments["question"] != "uuid":
+        raise NotImplementedError
+    return call(reference.read, document, arguments)
+
+
+def without_exchanges(scenario, **arguments):
+    if json.loads(scenario)["exchanges"]:
+        raise NotImplementedError
+    return call(reference.build, scenario, arguments)
+
+
+@pytest.mark.parametrize(
+    ("writer", "reading", "remark"),
+    [
+        (GOOD, {"roundtrip": lambda data: data}, None),
+        ({"build": without_exchanges}, {"roundtrip": lambda data: data}, "untried"),
+        ({"build": lambda _: data("base.text")}, {"roundtrip": lambda data: data}, "not as asked"),
+        (GOOD, {"validate": lambda _: None}, "in part"),
+        (GOOD, {"read": only_uuids}, "in part"),
+    ],
+)
+def test_to_do_less_gives_no_green_cell(writer, reading, remark):
+    (cell,) = pairings([participant("w", **writer), participant("r", **reading)])
+    assert (cell.state, shade(cell)) == ("works", "short" if remark else "passed")
+    assert remark in tally(cell) if remark else not remarks(cell)
+
+
 def test_a_refused_signature_is_told_in_the_verifiers_words():
     def verify(_):
         raise ValueError("bad padding")
@@ -144,6 +174,34 @@ def test_what_only_the_readers_revision_forbids_is_nobodys_fault():
     writer = participant("w", build=reference.build)
     (cell,) = pairings([writer, participant("r", ("core-02",), validate=reference.validate)])
     assert cell.state == "fails" and {each.blame for each in cell.problems} == {"neither"}
+
+
+def test_an_open_case_that_is_not_known_by_sight_is_found_by_trying_the_reader():
+    def change(vcon):
+        vcon["parties"][0]["did"] = "did:example:other#key-2"
+
+    def strict(vcon):
+        refuse_busy(vcon)
+        if "#" in json.dumps([party.get("did") for party in vcon.get("parties", ())]):
+            raise ValueError("no")
+
+    def without(mark):
+        def save(vcon):
+            for party in (each for each in vcon.get("parties", ()) if "did" in each):
+                party["did"] = party["did"].partition(mark)[0]
+
+        return save
+
+    def blames(loads, *documents):
+        claims = replace(participant("w").claims, transport="folder")
+        files = Participant(claims, {str(n): Answer("ok", each) for n, each in enumerate(documents)})
+        (cell,) = pairings([files, participant("r", roundtrip=reader(loads))])
+        return {(each.blame, *each.tasks) for each in cell.problems}
+
+    with_fragment = reader(change)(data("base.text"))
+    assert blames(strict, with_fragment, data("dialog.disposition.busy")) == {("neither", "0"), ("reader", "1")}
+    assert blames(without("#"), with_fragment) == {("neither", "0")}
+    assert blames(without(":"), with_fragment) == {("reader", "0")}
 
 
 def test_a_value_that_the_rulings_leave_open_is_nobodys_fault():

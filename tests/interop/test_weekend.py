@@ -93,3 +93,8 @@ def test_the_grid_of_a_weekend_is_that_of_a_live_run(cli, judged, shim, write, d
     forward, back = cli("compare", "saturday", "event"), cli("compare", "event", "saturday", "--format", "json")
     assert (forward.returncode, back.returncode) == (0, 1) and "Better: connector to library" in forward.stdout
     assert "loses subject" in [each["message"] for each in json.loads(back.stdout)["causes_new"]]
+
+
+def test_a_team_that_is_down_is_not_said_to_lack_a_call(cli, down):
+    done = cli("interop", "--join", "event", down)
+    assert done.returncode == 2 and "down is unavailable" in done.stdout and "Nobody offers" not in done.stdout
