@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Collection, Iterator, Sequence
+from functools import cache
 from pathlib import Path
 
 import pytest
@@ -17,7 +18,13 @@ UNCLAIMED = "not-claimed"
 
 
 def id_of(implementation: str, draft: str = "", *names: str) -> str:
-    return "::".join((f"vcon/{implementation}/{draft}".rstrip("/"), *names))
+    return "::".join((f"vcon/{_escaped(implementation)}/{draft}".rstrip("/"), *names))
+
+
+@cache
+def _escaped(name: str) -> str:
+    """A name such as `@scope/vcon` or `vcon[crypto]` has characters that pytest splits an id at."""
+    return "".join(f"%{ord(each):02X}" if each in "%/\\:[]" or not each.isprintable() else each for each in name)
 
 
 class Choice:
@@ -25,6 +32,7 @@ class Choice:
 
     def __init__(self, config: pytest.Config, works: dict[str, Work]) -> None:
         self._config, self._works = config, works
+        self._drafts = {_escaped(name): work.sets for name, work in works.items()}
         given = {argument: self._as_id(argument) for argument in config.args}
         self._chosen = {each for each in given.values() if each}
         # `vcon/mine` can also be a folder with tests of the project's own.
@@ -46,8 +54,8 @@ class Choice:
         for base in (here, root):
             absolute = Path(os.path.normpath(base / path))
             parts = absolute.relative_to(root).parts if absolute.is_relative_to(root) else ()
-            if len(parts) in (2, 3) and parts[0] == "vcon" and parts[1] in self._works:
-                is_draft = parts[2:] and parts[2] in self._works[parts[1]].sets
+            if len(parts) in (2, 3) and parts[0] == "vcon" and parts[1] in self._drafts:
+                is_draft = parts[2:] and parts[2] in self._drafts[parts[1]]
                 return "/".join(parts) + mark + names if is_draft or not parts[2:] or not absolute.exists() else None
         return None
 

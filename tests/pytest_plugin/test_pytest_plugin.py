@@ -122,17 +122,17 @@ def test_the_ids_that_are_printed_can_be_given_back(session, write, tmp_path):
         done = session(f"--vcon-adapter={tmp_path / 'adapter'}", *arguments, cwd=tmp_path / "checks")
         return sorted(re.findall(r"^FAILED (\S+)", done.stdout, re.MULTILINE)), done.stdout.splitlines()[-1]
 
-    make_adapter(tmp_path / "adapter", "drops:subject")
+    make_adapter(tmp_path / "adapter", "drops:subject", name="@a/b[c]")
     write("pytest.ini", "[pytest]")
     write("checks/test_own.py", "def test_own(): assert False")
     (first, *ours, own), _ = failed()
-    assert own == "test_own.py::test_own" and first.startswith("../vcon/mine/core-04::roundtrip::")
+    assert own == "test_own.py::test_own" and first.startswith("../vcon/@a%2Fb%5Bc%5D/core-04::roundtrip::")
     again, total = failed("--lf", "--deselect", first)
     assert again == [*ours, own] and "passed" not in total
     again, total = failed(first, ours[0].removeprefix("../"), *XDIST)
     assert again == [first, ours[0]] and "passed" not in total
-    slip = session(ADAPTER, "vcon/mine/core-04::roundtrip::base.minimall")
-    assert slip.returncode == 4 and "did you mean vcon/mine/core-04::roundtrip::base.minimal?" in slip.stderr
+    slip = session(ADAPTER, first.removeprefix("../").rpartition("::")[0] + "::base.minimall")
+    assert slip.returncode == 4 and "::roundtrip::base.minimal?" in slip.stderr
 
 
 def test_nothing_is_loaded_without_the_option(session, write):
