@@ -67,12 +67,12 @@ class FamilyReason(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True
 
 
 class Tested(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
-    """An operation that was run on all the vectors of a draft. A baseline of version 1 has none of these."""
+    """An operation that was run on a draft. A baseline of version 1 has none of these."""
 
     implementation: str
     draft: str
     operation: str
-    # How many golden vectors fell within the claims, so that claiming fewer shows.
+    # How many golden vectors fell within the claims, so that claiming fewer shows. It is 0 if only some were run.
     claimed: int
     # The vectors that gave no clear answer, and on which a fix can therefore uncover a fault.
     inconclusive: tuple[str, ...] = ()

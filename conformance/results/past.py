@@ -155,15 +155,19 @@ class BaselinePast(Past):
             for vector in entry.vectors:
                 listed[entry.draft, entry.operation, vector].append(entry)
         super().__init__(dict(listed))
-        self._tested = {(each.draft, each.operation): each for each in baseline.tested if each.implementation == name}
-        self._inconclusive = {(*task, vector) for task, each in self._tested.items() for vector in each.inconclusive}
+        own = {(each.draft, each.operation): each for each in baseline.tested if each.implementation == name}
+        self._inconclusive = {(*task, vector) for task, each in own.items() for vector in each.inconclusive}
+        # The drafts and operations that were run whole.
+        self._tested = {task: each for task, each in own.items() if each.claimed}
         # The least number of golden vectors that have to be within the claims, by draft and operation.
         self.claimed = {(entry.draft, entry.operation): 1 for entry in self.entries}
         self.claimed |= {task: each.claimed for task, each in self._tested.items()}
 
     def status(self, test: Test, vector: Vector) -> Status | None:
+        if test in self._inconclusive:
+            return "inconclusive"
         if test[:2] in self._tested or not self.entries:
-            return "inconclusive" if test in self._inconclusive else "passed"
+            return "passed"
         # Version 1 lists only errors. An invalid vector was inconclusive there if its valid twin failed.
         twin = self.listed.get((*test[:2], vector.twin or ""), ())
         if vector.expect != "accept" and any(each.kind in FAILURES.values() for each in twin):
@@ -171,7 +175,7 @@ class BaselinePast(Past):
         return "passed"
 
     def had_passed(self, test: Test, vector: Vector) -> bool:
-        # Only a whole run in version 2 lists what was inconclusive.
+        # Only a whole run in version 2 lists all that was inconclusive.
         return test[:2] in self._tested and super().had_passed(test, vector)
 
     def _unlisted(self, result: Result, vector: Vector) -> Novelty:

@@ -23,12 +23,8 @@ def updated(baseline: Baseline, views: Sequence[View]) -> Baseline:
     names = {view.claims.name: view for view in views}
     entries = [entry for entry in baseline.entries if entry.implementation not in names]
     entries += (entry for view in views for entry in _entries(baseline, view))
-    tested = [
-        each
-        for each in baseline.tested
-        if each.implementation not in names or not covers(names[each.implementation], each.draft, each.operation)
-    ]
-    tested += (each for view in views for each in _tested(view))
+    tested = [each for each in baseline.tested if each.implementation not in names]
+    tested += (each for view in views for each in _tested(baseline, view))
     entries.sort(key=lambda e: (e.implementation, e.draft, section_order(e.section), e.operation, e.id))
     tested.sort(key=lambda each: (each.implementation, each.draft, each.operation))
     return Baseline(families=_families(baseline, entries), entries=tuple(entries), tested=tuple(tested))
@@ -97,16 +93,25 @@ def _joined(entry: KnownGap, old: KnownGap) -> KnownGap:
     return replace(entry, harm=harm, rules=rules, pointers=() if old.is_vague else pointers, vectors=vectors)
 
 
-def _tested(view: View) -> Iterator[Tested]:
-    listed = gated_faults(view)
+def _tested(baseline: Baseline, view: View) -> Iterator[Tested]:
+    name, listed = view.claims.name, gated_faults(view)
+    earlier = {(each.draft, each.operation): each for each in baseline.tested if each.implementation == name}
+    kept = {task: each for task, each in earlier.items() if not covers(view, *task)}
     for row in view.operations:
-        if row.verdict != "not claimed" and covers(view, row.draft, row.operation):
-            results = [each for each in view.results if (each.draft, each.operation) == (row.draft, row.operation)]
-            unclear = (each.vector for each in results if each.status == "inconclusive" and each.test not in listed)
+        task, is_whole = (row.draft, row.operation), covers(view, row.draft, row.operation)
+        if row.verdict == "not claimed" or (task in kept and kept[task].claimed):
+            continue
+        results = [each for each in view.results if each.test[:2] == task]
+        unclear = {each.vector for each in results if each.status == "inconclusive" and each.test not in listed}
+        # Part of a run counts no claims. It keeps what was inconclusive, or a fix that uncovers a fault would fail.
+        if before := kept.pop(task, None):
+            unclear |= set(before.inconclusive) - {each.vector for each in results}
+        if is_whole or unclear:
             yield Tested(
-                implementation=view.claims.name,
+                implementation=name,
                 draft=row.draft,
                 operation=row.operation,
-                claimed=claimed_count(results),
+                claimed=claimed_count(results) if is_whole else 0,
                 inconclusive=tuple(sorted(unclear)),
             )
+    yield from kept.values()
