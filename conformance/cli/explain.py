@@ -1,6 +1,7 @@
 """`explain`: the page of a rule, a requirement, a section, a vector or a gap."""
 
 import fnmatch
+import os
 import re
 import sys
 from argparse import ArgumentParser, Namespace
@@ -20,6 +21,7 @@ from conformance.reports.style import Style
 from conformance.reports.vector_page import vector_page
 from conformance.results.families import FAMILIES
 from conformance.util.errors import SetupError
+from conformance.util.shell import command_line
 from conformance.util.text import did_you_mean, quote
 from conformance.vectors.sets import with_large_vectors
 
@@ -41,6 +43,9 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def main(arguments: Namespace) -> int:
+    if os.path.isfile(os.path.join(arguments.name, "results.jsonl")) and not os.path.exists(arguments.results or ""):
+        example = command_line(["explain", arguments.results or HARMS[0], arguments.name])
+        raise SetupError(f"{arguments.name} is the folder of a run, which goes after what to explain: `{example}`")
     explainer = _Explainer(arguments, Style(sys.stdout))
     print(*explainer.requirements() if arguments.requirements else explainer.page(), sep="\n")
     return 0

@@ -26,8 +26,7 @@ def baseline_of(arguments: Namespace) -> Baseline | None:
 
 def conclude(folder: Path, views: Sequence[View], baseline: Baseline | None, arguments: Namespace) -> int:
     style = Style(sys.stdout)
-    is_checklist = views[0].run.header.selection.profile and arguments.verbosity != "quiet"
-    if baseline is None or is_checklist or arguments.verbosity == "verbose":
+    if baseline is None or arguments.verbosity == "verbose":
         print(*terminal.render(views, folder, style, arguments.verbosity), *[""] * bool(baseline), sep="\n")
     if baseline is None:
         return 0 if all(view.verdict() == "conforms" for view in views) else 1

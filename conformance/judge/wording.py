@@ -20,7 +20,7 @@ WORDING = {
     "what.doubtful": "a document that it could have refused",
     "what.shape": "{words}, seen in {files} of {of_files} public vCons, from {producers} of {of_producers} producers",
     "what.invalid": "an invalid document",
-    "what.unsupported": "a vCon that needs an extension which it lacks",
+    "what.unsupported": "a vCon whose `critical` names an extension that it lacks",
     "what.inadvisable": "what it should refuse",
     "what.unpermitted": "processing that has no lawful basis",
     # The features that a valid document can be refused for.

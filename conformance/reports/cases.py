@@ -39,6 +39,12 @@ def elsewhere(gap: Gap) -> str:
     return "; ".join(f"{draft} {', '.join(names)}" for draft, names in operations.items())
 
 
+def quoted_lines(finding: str, answer: str) -> Iterator[str]:
+    """What the validator said of the output, and what the implementation said."""
+    for label, text in (("finding", finding), ("said", " ".join(answer.split()))):
+        yield from [f"{label:8}{shorten(text, 300)}"] * bool(text)
+
+
 def diff_lines(difference: Difference) -> list[str]:
     sides = ("-", difference.sent), ("+", difference.returned)
     return [line(f"{sign} {difference.pointer}: {'(absent)' if value is None else value}") for sign, value in sides]

@@ -20,7 +20,7 @@ class _Block(NamedTuple):
 
 
 def _repeat(change: GapChange) -> Iterator[str]:
-    """The gap's command, if the vector that it runs is one of those that changed."""
+    """The gap's command, if its evidence is on a vector that changed."""
     if isinstance(change.gap, Gap) and change.gap.vectors[0] in change.vectors:
         yield f"repeat: {change.gap.command}"
 

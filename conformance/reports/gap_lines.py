@@ -5,7 +5,7 @@ from pathlib import Path
 
 from conformance.drafts import DEFAULT_DRAFT
 from conformance.operations import OPERATIONS
-from conformance.reports.cases import diff_lines, elsewhere
+from conformance.reports.cases import diff_lines, elsewhere, quoted_lines
 from conformance.reports.style import Style
 from conformance.results.gaps import Gap
 from conformance.results.log import Input
@@ -21,7 +21,9 @@ def short_gap(gap: Gap, style: Style, lines: int = 2, draft: str = DEFAULT_DRAFT
     section = f"§{gap.section}" if gap.draft == draft else f"{gap.draft} §{gap.section}"
     if gap.documents:
         note, where = counted(gap.documents, "document"), "" if gap.pointer in gap.message else gap.pointer
-    tail = f"{note or f'clears {gap.clears:,}'}  {gap.id}"
+    # A bare 0 would read as if the fix were of no use.
+    clears = f"clears {gap.clears:,}" if gap.clears else f"clears 0 of {len(gap.vectors):,}"
+    tail = f"{note or clears}  {gap.id}"
     # The operations are left out where that saves a line.
     texts = (
         f"  {gap.severity} {place}: {gap.message}" for place in (f"{section} in {where}" if where else section, section)
@@ -45,15 +47,12 @@ def whole_gap(view: View, gap: Gap, folder: Path, style: Style) -> Iterator[str]
         yield style(f"  at      {shown}")
     if gap.documents:
         yield style(f"  seen in {evidence.vector.summary}")
-    if gap.finding:
-        yield style(f"  finding {shorten(gap.finding, 300)}")
+    yield from (style(f"  {line}") for line in quoted_lines(gap.finding, gap.answer))
     if gap.places[1:]:
         yield style(f"  also in {elsewhere(gap)}")
     if gap.rules[1:]:
         yield style(f"  rules   {shorten(', '.join(gap.rules), 110)}")
-    if gap.answer:
-        yield style(f"  said    {shorten(' '.join(gap.answer.split()), 300)}")
-    yield style(f"  gap     {gap.id}: {_effect(gap)}")
+    yield style(f"  gap     {gap.id}: {_effect(view, gap)}")
     size = "a likeness, as only --show-values keeps your values" if evidence.digest else f"{len(evidence.data):,} bytes"
     if gap.documents and evidence.digest:
         size = "a stand-in with this fault; --show-values or --keep saves yours"
@@ -63,11 +62,13 @@ def whole_gap(view: View, gap: Gap, folder: Path, style: Style) -> Iterator[str]
     yield style(f"  repeat  {gap.command}", "dim")
 
 
-def _effect(gap: Gap) -> str:
+def _effect(view: View, gap: Gap) -> str:
     if gap.documents:
         return f"shows in {counted(gap.documents, 'document')}"
     hidden = f", and let {gap.hides:,} more be judged" if gap.hides else ""
-    return f"shows on {counted(len(gap.vectors), 'vector')}; its fix alone would clear {gap.clears:,}{hidden}"
+    is_shared = any(other.id != gap.id for test in gap.tests for other, _ in view.shown.get(test, ()))
+    shared = ", as other gaps show there too" if is_shared and not gap.clears else ""
+    return f"shows on {counted(len(gap.vectors), 'vector')}; its fix alone would clear {gap.clears:,}{shared}{hidden}"
 
 
 def excerpt_of(gap: Gap, evidence: Input) -> str:

@@ -27,7 +27,9 @@ def gap_page(view: View, gap: Gap, folder: Path, style: Style) -> Iterator[str]:
         yield from style.wrap(f"Rule {rule.id}: {rule.text}", indent=2)
     elif not requirements:
         role = OPERATIONS[gap.operation].role
-        yield from style.wrap(f"It rests on the duties of the {role} role (docs/roles.md), and on its section:")
+        # Nobody may refuse a valid vCon in `validate`, whether or not they claim its role.
+        duty = "the duty to take any valid vCon" if role == "validator" else f"the duties of the {role} role"
+        yield from style.wrap(f"It rests on {duty} (docs/roles.md), and on its section:")
         related = [each for each in catalogue(draft.name) if gap.section in each.sections] if draft else []
         # What a section requires of a writer also tells a reader what is valid.
         for requirement in [each for each in related if role in each.roles] or related:
@@ -39,7 +41,8 @@ def gap_page(view: View, gap: Gap, folder: Path, style: Style) -> Iterator[str]:
 
 
 def gap_list(view: View, gaps: Sequence[Gap], what: str, style: Style) -> Iterator[str]:
-    cleared = f"; their fixes would clear {counted(view.fixes.clears(gaps), 'vector')}" if gaps else ""
+    fixes = "their fixes" if gaps[1:] else "its fix"
+    cleared = f"; {fixes} would clear {counted(view.fixes.clears(gaps), 'vector')}" if gaps else ""
     yield from style.wrap(f"{view.label}: {counted(len(gaps), 'gap')} {what}{cleared}", "bold")
     yield from (line for gap in gaps for line in short_gap(gap, style, 4, view.tested_drafts[0]))
 

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from conformance.drafts import DEFAULT_DRAFT
 from conformance.reports import news as words
+from conformance.reports import profile
 from conformance.reports.cases import scope_notes
 from conformance.reports.gap_lines import short_gap
 from conformance.reports.news import Told
@@ -17,6 +18,7 @@ from conformance.results.news import News
 from conformance.results.summary import FILE_NAME
 from conformance.util.shell import command_line
 from conformance.util.text import counted
+from conformance.vectors.profiles import PROFILES
 
 # So many regressions of each topic come with their evidence, unless all do.
 _IN_FULL = 3
@@ -29,13 +31,17 @@ def render(outcome: GateResult, style: Style, verbosity: Verbosity, folder: Path
     if verbosity == "quiet":
         return verdict
 
+    # The whole report, which --verbose prints first, has the checklist in full.
+    checklists = [] if verbosity == "verbose" else list(_checklists(outcome, style))
+
     def changes(count: int | None) -> Iterator[str]:
-        return _changes(outcome, folder, style, count)
+        return chain(_changes(outcome, folder, style, count), checklists)
 
     ending = style.wrap(words.known_line(outcome), indent=2)
     ending += [style(f"Results: {folder / FILE_NAME}")] if folder else []
     if outcome.passes and not any(gate.news for gate in outcome.gates):
-        return [*verdict, *_notes(outcome, style), *ending]
+        rest = [*_notes(outcome, style), *checklists, *[""] * bool(checklists)]
+        return [*verdict, *fitting(lambda _: rest, style, MOST_LINES - len(verdict) - len(ending)), *ending]
     if folder and not outcome.gates[0].view.run.header.selection.shard:
         command = command_line(("vcon-conformance", "baseline", str(folder), "--output", str(baseline)))
         ending.append(style(f"To accept this run: {command}"))
@@ -44,10 +50,17 @@ def render(outcome: GateResult, style: Style, verbosity: Verbosity, folder: Path
     return [*verdict, *body, "", *ending, *verdict]
 
 
+def _checklists(outcome: GateResult, style: Style) -> Iterator[str]:
+    """Of a run with --profile. Several implementations get only their headings and their sums."""
+    for gate in outcome.gates:
+        if chosen := gate.view.run.header.selection.profile:
+            heading, *rows, total = profile.render(PROFILES[chosen], gate.view, style, is_short=True)
+            yield from (heading, total) if outcome.gates[1:] else ("", heading, *rows, total)
+
+
 def _changes(outcome: GateResult, folder: Path | None, style: Style, count: int | None) -> Iterator[str]:
-    """`count` regressions of each topic, and half as many of the other changes. With None, all in full."""
+    """At most `count` regressions of each topic. With None, every change in full."""
     topics, names_them = words.by_topic(outcome), bool(outcome.gates[1:])
-    fewer = count and (count + 1) // 2
     for topic, told in topics.items():
         if told[0][1].is_regression:
             yield from ("", style(words.HEADINGS[topic], "error"))
@@ -59,9 +72,17 @@ def _changes(outcome: GateResult, folder: Path | None, style: Style, count: int 
     for topic, told in topics.items():
         if not told[0][1].is_regression:
             yield from ("", style(words.HEADINGS[topic], "good" if told[0][1].is_fix else "warning"))
-            yield from _listed(told, fewer, len(told) if count is None else 0, names_them, folder, style)
+            yield from _listed(told, _unfolded(told, count), len(told) * (count is None), names_them, folder, style)
     if notes := _notes(outcome, style):
         yield from ("", *notes)
+
+
+def _unfolded(told: list[Told], count: int | None) -> int | None:
+    """How many changes get a line if they fail nothing. Leniency is last, and is folded unless there is little."""
+    if count is None:
+        return None
+    lenient = sum(news.gap.harm == "leniency" for _, news in told)
+    return min((count + 1) // 2, len(told) - lenient * (lenient > _IN_FULL))
 
 
 def _notes(outcome: GateResult, style: Style) -> list[str]:
@@ -81,7 +102,7 @@ def _listed(
     for gate, lines in shown.items():
         yield from [style.fit(f" {gate.view.label}", "bold")] * names_them + lines
     if count is not None and told[count:]:
-        yield from style.wrap(f"  {words.the_rest(told[count:])}", "dim", indent=4, most=2)
+        yield from style.wrap(f"  {words.the_rest(told[count:], count > 0)}", "dim", indent=4, most=4)
 
 
 def _title(news: News, style: Style) -> list[str]:

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 
-from conformance.reports.cases import diff_lines
+from conformance.reports.cases import diff_lines, quoted_lines
 from conformance.reports.gap_lines import excerpt_of
 from conformance.results.baseline import KnownGap
 from conformance.results.families import FAMILIES, in_words
@@ -12,7 +12,7 @@ from conformance.results.gate import Example, Gate, GateResult
 from conformance.results.news import TOPICS, News, Topic
 from conformance.results.past import Withdrawal
 from conformance.results.repeating import vector_command
-from conformance.util.text import counted, shorten
+from conformance.util.text import counted
 
 HEADINGS: dict[Topic, str] = {
     "new": "New",
@@ -39,10 +39,9 @@ def some(names: Sequence[str]) -> str:
 
 
 def by_topic(outcome: GateResult) -> dict[Topic, list[Told]]:
-    """The implementations take turns, so that the worst of each is near the top."""
-    ranked = sorted(
-        ((rank, gate, news) for gate in outcome.gates for rank, news in enumerate(gate.news)), key=lambda each: each[0]
-    )
+    """The implementations take turns, so that the worst of each is near the top. Leniency is last."""
+    ranked = [(rank, gate, news) for gate in outcome.gates for rank, news in enumerate(gate.news)]
+    ranked.sort(key=lambda each: (each[2].gap.harm == "leniency", each[0]))
     told = {topic: [(gate, news) for _, gate, news in ranked if news.topic == topic] for topic in TOPICS}
     return {topic: each for topic, each in told.items() if each}
 
@@ -70,11 +69,11 @@ def known_line(outcome: GateResult) -> str:
     return counted(len(entries), "known gap") + (f" ({', '.join(parts)})." if parts else ".")
 
 
-def the_rest(told: Iterable[Told]) -> str:
+def the_rest(told: Iterable[Told], follows_others: bool = True) -> str:
     """The changes that there is no room for, by family or else by harm."""
     sorts = Counter(news.gap.family or news.gap.harm or "other" for _, news in told)
-    named = (in_words(sort, count) if sort in FAMILIES else f"{count:,} {sort}" for sort, count in sorts.items())
-    return f"{sorts.total():,} more: {', '.join(named)}"
+    named = (in_words(sort, count) if sort in FAMILIES else f"{count:,} {sort}" for sort, count in sorts.most_common())
+    return f"{sorts.total():,} more: " * follows_others + ", ".join(named)
 
 
 def withdrawal_line(lost: Withdrawal) -> str:
@@ -118,10 +117,7 @@ def evidence(gate: Gate, news: News, example: Example) -> Iterator[str]:
         yield from diff_lines(fault.difference)
     elif isinstance(news.gap, Gap) and (shown := excerpt_of(news.gap, sent)):
         yield f"at      {shown}"
-    if fault.finding:
-        yield f"finding {shorten(fault.finding, 300)}"
-    if result.message:
-        yield f"said    {shorten(' '.join(result.message.split()), 300)}"
+    yield from quoted_lines(fault.finding, result.message)
 
 
 def repeat_command(gate: Gate, news: News, example: Example) -> str:

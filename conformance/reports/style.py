@@ -34,7 +34,7 @@ def _start(text: str, width: int) -> str:
     return text
 
 
-def _cut(text: str, width: int) -> str:
+def cut(text: str, width: int) -> str:
     return text if columns(text) <= width else _start(text, width - 1).rstrip() + "…"
 
 
@@ -53,7 +53,7 @@ class Style:
 
     def fit(self, text: str, colour: str = "") -> str:
         """One line, cut to the width."""
-        return self(_cut(printable(text), self.width), colour)
+        return self(cut(printable(text), self.width), colour)
 
     def wrap(self, text: str, colour: str = "", indent: int = 0, most: int = 10, tail: str = "") -> list[str]:
         """At most `most` lines that fit the width, with `indent` spaces before each but the first.
@@ -71,7 +71,7 @@ class Style:
             lines.append(self(rest[:end].rstrip(), colour))
             # The start of a new line can make a command for a CI runner of what was harmless within a line.
             rest = printable(" " * indent + rest[end:].lstrip())
-        rest = _cut(rest, room)
+        rest = cut(rest, room)
         ending = " " * (self.width - columns(rest) - columns(tail)) + self(tail, "dim") if tail else ""
         return [*lines, self(rest, colour) + ending] if rest.strip() or tail else lines
 
@@ -86,7 +86,7 @@ class Style:
         for number, row in enumerate(cells):
             parts = []
             for (text, colour), align, width in zip(row, alignment, widths, strict=False):
-                text = _cut(printable(text), width)
+                text = cut(printable(text), width)
                 padding, text = " " * (width - columns(text)), self(text, colour if number else "dim")
                 parts.append(text + padding if align == "<" else padding + text)
             yield ("  " + "  ".join(parts)).rstrip()

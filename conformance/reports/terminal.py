@@ -11,20 +11,18 @@ from conformance.reports import counts, profile, received
 from conformance.reports.cases import scope_notes
 from conformance.reports.gap_lines import short_gap, whole_gap
 from conformance.reports.roles import detection_in_words, role_lines, standing_in_words, verdict_in_words
-from conformance.reports.style import MOST_LINES, Style, Verbosity, fitting
+from conformance.reports.style import MOST_LINES, Style, Verbosity, columns, cut, fitting
 from conformance.results.gaps import Gap, worst_first
 from conformance.results.summary import FILE_NAME, summary_of
 from conformance.results.view import View
 from conformance.util.shell import command_line
-from conformance.util.text import counted
+from conformance.util.text import counted, printable
 from conformance.vectors.profiles import PROFILES
 
-# So many gaps get all the lines that their titles need.
-_FOREMOST = 3
 # A layout with a heading for each harm is used only if it leaves room for so many gaps of each implementation.
 _LEAST = 6
-_LEGEND = "Gaps, worst first, each with the vectors that its fix alone clears and its id:"
-_LEGEND_OF_RECEIVED = "Gaps, worst first, each with the documents that show it and its id:"
+_LEGEND = "Beside each gap are the vectors that its fix alone clears, and its id."
+_LEGEND_OF_RECEIVED = "Beside each gap are the documents that show it, and its id."
 _SHARD = "This is one shard. The causes of refusals are settled when all are merged."
 
 _Layout = Literal["with tables", "by harm", "worst only"]
@@ -42,16 +40,15 @@ def render(
     if verbosity == "verbose":
         lines = [line for view in views for line in _everything(view, folder, style)]
         lines += [*added(None), *[style(_SHARD, "warning")] * bool(is_shard), style(f"Results: {folder / FILE_NAME}")]
-        return [*lines, *(style(*_verdict(view)) for view in views)]
+        return [*lines, *(style(f"{title} {words}", colour) for title, words, colour in map(_verdict, views))]
     overviews = [_Overview(view, style, is_alone=len(views) == 1) for view in views]
     ending = [*(style.wrap(_SHARD, "warning") if is_shard else ()), *_hints(views, folder, style)]
     ending.append(verdict_line(views, style))
 
-    legend = _LEGEND_OF_RECEIVED if views[0].claims.received else _LEGEND
-
     def short(layout: _Layout, count: int) -> Iterator[str]:
         yield from (line for each in overviews for line in each.roles(count))
-        yield from ("", *style.wrap(legend, "dim")) if any(view.gaps for view in views) else ("",)
+        # The first screen is for the worst gaps, so the legend is at the end and a bold heading needs no empty line.
+        yield from [""] * bool(views[1:] or not views[0].gaps)
         for each in overviews:
             yield from (*lines, "") if (lines := each.details(layout, count)) else ()
         yield from added(count)
@@ -69,8 +66,12 @@ def render(
 def verdict_line(views: Sequence[View], style: Style) -> str:
     """One line that fits the width."""
     if len(views) == 1:
-        words, colour = _verdict(views[0])
-        return style.fit(words if style.fits(words) else _verdict(views[0], is_brief=True)[0], colour)
+        title, words, colour = _verdict(views[0])
+        if not style.fits(f"{title} {words}"):
+            title, words, colour = _verdict(views[0], is_brief=True)
+            # A long name must not push the verdict off the line.
+            title = cut(printable(title), max(style.width - columns(words) - 1, style.width // 3))
+        return style.fit(f"{title} {words}", colour)
     scope = " on the selected vectors" if views[0].is_partial else ""
     failing = [view for view in views if view.verdict() != "conforms"]
     if not failing:
@@ -86,17 +87,17 @@ def _title(view: View) -> str:
     return f"{view.claims.name} {view.claims.version}".strip()
 
 
-def _verdict(view: View, is_brief: bool = False) -> tuple[str, str]:
-    """The words and their colour. In brief, the roles are counted and the version is left out."""
+def _verdict(view: View, is_brief: bool = False) -> tuple[str, str, str]:
+    """The title, the words and their colour. In brief, the roles are counted and the version is left out."""
     title, figures, earned = view.claims.name if is_brief else _title(view), view.gap_counts(), view.has_earned()
     scope = (" on the selection" if is_brief else " on the selected vectors") if view.is_partial else ""
     if view.verdict() == "conforms":
         words = f"conforms in {counted(len(earned), 'role')}" if is_brief and earned else verdict_in_words(view)
-        return f"{title} {words}{scope}: {figures}.", "good" if earned else "bold"
+        return title, f"{words}{scope}: {figures}.", "good" if earned else "bold"
     if view.verdict() == "does not conform":
-        return f"{title} does not conform{scope}: {figures}.", "error"
+        return title, f"does not conform{scope}: {figures}.", "error"
     reason = "" if is_brief or view.shortfalls else ", as nothing was shown to pass"
-    return f"{title} has no verdict{scope}{reason}: {figures}.", "warning"
+    return title, f"has no verdict{scope}{reason}: {figures}.", "warning"
 
 
 def _heading(view: View) -> str:
@@ -122,10 +123,12 @@ def _everything(view: View, folder: Path, style: Style) -> Iterator[str]:
 def _hints(views: Sequence[View], folder: Path, style: Style) -> Iterator[str]:
     """How to see what was left out. A path is never broken, so one that is too long is only referred to."""
     results = f"Results: {folder / FILE_NAME}"
-    command = f"  vcon-conformance explain GAP|HARM|FAMILY {command_line([folder])}"
+    start = "  vcon-conformance explain"
+    commands = (f"{start} GAP|HARM|FAMILY {command_line([folder])}", f"{start} GAP {command_line([folder])}")
     if any(view.gaps for view in views):
+        yield from style.wrap(_LEGEND_OF_RECEIVED if views[0].claims.received else _LEGEND, "dim")
         yield from style.wrap("--verbose prints everything. For one gap with its evidence, or a whole list:", "dim")
-        yield style.fit(command if style.fits(command) else command.replace(command_line([folder]), "OUT-FOLDER"))
+        yield style.fit(next(filter(style.fits, commands), f"{start} GAP FOLDER"))
     else:
         yield style.fit("--verbose prints everything.", "dim")
     yield style.fit(results if style.fits(results) else f"Results: …/{folder.name}/{FILE_NAME}")
@@ -181,8 +184,7 @@ class _Overview:
 
     def _gap(self, gap: Gap) -> list[str]:
         # The room for a title is counted in characters, so a narrow terminal gives it more lines.
-        lines = (320 if gap in self._harmful[:_FOREMOST] else 160) // self._style.width
-        return short_gap(gap, self._style, max(lines, 2), self._view.tested_drafts[0])
+        return short_gap(gap, self._style, max(160 // self._style.width, 2), self._view.tested_drafts[0])
 
     def _leniency(self, count: int) -> Iterator[str]:
         view, style = self._view, self._style

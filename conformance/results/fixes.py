@@ -24,12 +24,14 @@ class Fixes:
                 self._waiting[result.draft, result.operation, twin].append(result.vector)
 
     def clears(self, gaps: Sequence[Gap]) -> int:
-        """How many vectors would be left with no fault as severe as those of these gaps."""
+        """How many vectors show one of these gaps at its full severity, and no other gap that is as severe."""
         ids = {gap.id for gap in gaps}
+        # An error is only a warning on a doubtful vector, and that passes already.
+        own = {(gap.id, gap.severity) for gap in gaps}
 
         def is_cleared(test: Test) -> bool:
-            weights = [(SEVERITIES.index(fault.severity), gap.id in ids) for gap, fault in self._shown[test]]
-            return min(weights)[1]
+            gap, fault = min(self._shown[test], key=lambda e: (SEVERITIES.index(e[1].severity), e[0].id in ids))
+            return (gap.id, fault.severity) in own
 
         return len({test[2] for test in _tests(gaps) & self._counted if is_cleared(test)})
 

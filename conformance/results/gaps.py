@@ -119,6 +119,9 @@ def _title(sightings: list[Sighting], vector: Vector, rules: tuple[str, ...]) ->
     fault, result = sightings[0]
     draft, words = known_draft(result.draft), say(fault.code, fault.details)
     rule = draft.rules.get(fault.rule or "") if draft and fault.code != "stated" else None
+    if fault.code == "accepted" and vector.expect == "refuse":
+        # These words state the whole rule.
+        return fault.message
     if rule and fault.about_vector:
         code = "title.rules" if rules[1:] else "title.rule"
         return say(code, fault=words, rule=rule.id, others=str(len(rules) - 1), text=rule.text)

@@ -7,13 +7,13 @@ option carries what the first run knew of that selection.
 import fnmatch
 import glob
 import hashlib
+import os
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import product
+from pathlib import Path
 from typing import NamedTuple
-
-from msgspec.structs import replace
 
 from conformance.judge.faults import FAILURES, Fault
 from conformance.operations import OPERATIONS
@@ -93,51 +93,69 @@ def _tells(result: Result, sort: str) -> bool:
     return sort == "refusal" or result.outcome == "ok" or result.status == "passed"
 
 
-def with_commands(run: Run, claims: Implementation, results: Sequence[Result], sighted: Sighted) -> Sighted:
-    """Give each gap its command, which is the same in each draft and operation where the gap shows."""
+class Repeat(NamedTuple):
+    """What a command runs again. The rest of the command is the same for the whole run."""
+
+    drafts: Sequence[str]
+    options: Sequence[str]
+    has_hung: bool
+    check: GapCheck | None = None
+
+    def command(self, run: Run, claims: Implementation, from_anywhere: bool = False) -> str:
+        """Its paths are as they were typed, so that it works in any checkout, or else absolute."""
+        header, place = run.header, _absolute if from_anywhere else str
+        # A word that is no path here, such as the name of a program, stays as it is.
+        adapter = place(claims.adapter) if from_anywhere and _is_path(claims.adapter) else claims.adapter
+        # A revision that came from a file of changes is named by that file.
+        files = {each.name: place(each.path) for each in header.proposals if each.path}
+        words = [adapter]
+        for option, python in zip(header.python_options[::2], header.python_options[1::2], strict=False):
+            words += option, place(python) if os.path.exists(python) else python
+        words += (*_each("--draft", (files.get(name, name) for name in self.drafts)), *self.options)
+        words += _each("--vectors", map(place, header.vector_folders))
+        words += _each("--extension", map(place, header.extension_folders))
+        words += ["--timeout", f"{header.timeout:g}"] * self.has_hung
+        words += ["--gap", str(self.check)] if self.check else []
+        return command_line(["vcon-conformance", "run", *words])
+
+
+def _absolute(path: str) -> str:
+    return str(Path(path).absolute())
+
+
+def _is_path(adapter: str) -> bool:
+    """A built-in name goes before a folder of that name, such as the library's own checkout."""
+    from conformance.transports.discovery import built_in
+
+    return os.path.exists(adapter) and adapter.lower() not in built_in()
+
+
+def repeats_of(run: Run, results: Sequence[Result], sighted: Sighted) -> dict[str, Repeat]:
+    """By the id of the gap, since one command serves each draft and operation where that shows."""
     by_id = defaultdict(list)
     for gap, sightings in sighted:
         by_id[gap.id].append((gap, sightings))
-    if not sighted:
-        return sighted
-    if claims.received:
-        return [(replace(gap, command=_listen_command(claims.received, gap)), each) for gap, each in sighted]
-    writer = _CommandWriter(run, claims, results, sighted)
-    commands = {name: writer.command(own) for name, own in by_id.items()}
-    return [(replace(gap, command=commands[gap.id]), sightings) for gap, sightings in sighted]
+    planner = _RepeatPlanner(run, results, sighted)
+    return {name: planner.repeat(own) for name, own in by_id.items()}
 
 
-def _listen_command(received: Reception, gap: Gap) -> str:
+def listen_command(received: Reception, gap: Gap) -> str:
     return command_line(["vcon-conformance", "listen", "--gap", gap.id, *received.options])
 
 
 def vector_command(run: Run, claims: Implementation, result: Result) -> str:
     """The command that repeats one result, and exits with 1 if that has an error."""
-    vector = glob.escape(before_diagnosis(result.vector))
-    options = [*_draft_options(run, [result.draft]), "--operation", result.operation, "--vector", vector]
-    return _command(run, claims, options, result.outcome == "timeout")
-
-
-def _command(run: Run, claims: Implementation, options: list[str], has_hung: bool, last: Iterable[str] = ()) -> str:
-    header = run.header
-    options = [*options, *_each("--vectors", header.vector_folders), *_each("--extension", header.extension_folders)]
-    options += ["--timeout", f"{header.timeout:g}"] * has_hung
-    return command_line(["vcon-conformance", "run", claims.adapter, *header.python_options, *options, *last])
-
-
-def _draft_options(run: Run, drafts: Iterable[str]) -> Iterator[str]:
-    """A revision that came from a file of changes is named by that file."""
-    paths = {each.name: each.path for each in run.header.proposals}
-    return _each("--draft", (paths.get(name) or name for name in drafts))
+    options = ["--operation", result.operation, "--vector", glob.escape(before_diagnosis(result.vector))]
+    return Repeat([result.draft], options, result.outcome == "timeout").command(run, claims)
 
 
 def _each(option: str, values: Iterable[str]) -> Iterator[str]:
     return (word for value in values for word in (option, value))
 
 
-class _CommandWriter:
-    def __init__(self, run: Run, claims: Implementation, results: Sequence[Result], sighted: Sighted) -> None:
-        self._run, self._claims = run, claims
+class _RepeatPlanner:
+    def __init__(self, run: Run, results: Sequence[Result], sighted: Sighted) -> None:
+        self._run = run
         self._results: dict[_Task, dict[str, Result]] = defaultdict(dict)
         for result in results:
             self._results[result.draft, result.operation][result.vector] = result
@@ -150,7 +168,7 @@ class _CommandWriter:
             for each in sightings:
                 by_vector[before_diagnosis(each.result.vector)].update((mark, gap.id) for mark in _marks(gap, [each]))
 
-    def command(self, own: Sighted) -> str:
+    def repeat(self, own: Sighted) -> Repeat:
         lead = min((gap for gap, _ in own), key=worst_first)
         shown = [result for _, sightings in own for _, result in sightings]
         drafts = sorted({each.draft for each in shown})
@@ -165,9 +183,8 @@ class _CommandWriter:
                 break
         _, options, selected, others = min(choices, key=lambda each: each[0])
         answers = self._answers(selected, _sort(lead), {each.test for each in shown})
-        options = [*_draft_options(self._run, drafts), *_each("--operation", operations), *options]
         check, has_hung = GapCheck(lead.id, _sort(lead), answers, others), any(r.outcome == "timeout" for r in shown)
-        return _command(self._run, self._claims, options, has_hung, ("--gap", str(check)))
+        return Repeat(drafts, [*_each("--operation", operations), *options], has_hung, check)
 
     def _selections(self, names: set[str]) -> Iterator[tuple[list[str], Patterns]]:
         """Ever wider options that select the vectors. None goes beyond what the run had, as nothing is known there."""

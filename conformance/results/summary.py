@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from conformance.drafts.catalogue import catalogue
 from conformance.drafts.draft import section_order
@@ -100,7 +101,7 @@ def summary_of(view: View) -> ImplementationSummary:
         claims,
         view.operations,
         sections,
-        view.gaps,
+        [replace(gap, command=view.command_of(gap, from_anywhere=True)) for gap in view.gaps],
         contested,
         view.own,
         layouts,

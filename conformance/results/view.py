@@ -26,7 +26,7 @@ from conformance.results.families import in_words
 from conformance.results.fixes import Fixes
 from conformance.results.gaps import Gap, find_gaps, folded
 from conformance.results.log import Implementation, Input, LeftOut, Result, Run, Test, digest_of
-from conformance.results.repeating import Sighted, with_commands
+from conformance.results.repeating import Repeat, Sighted, listen_command, repeats_of
 from conformance.results.roles import Detection, RoleSummary, detection, role_summaries
 from conformance.util.text import counted
 from conformance.vectors.manifest import OWN
@@ -92,9 +92,22 @@ class View:
         return [result for result in self.logged if not result.control]
 
     @cached_property
+    def _found(self) -> Sighted:
+        return find_gaps(self.run, self.claims, self.logged)
+
+    @cached_property
+    def _repeats(self) -> dict[str, Repeat]:
+        return repeats_of(self.run, self.logged, self._found)
+
+    def command_of(self, gap: Gap, from_anywhere: bool = False) -> str:
+        if self.claims.received:
+            return listen_command(self.claims.received, gap)
+        return self._repeats[gap.id].command(self.run, self.claims, from_anywhere)
+
+    @cached_property
     def sighted(self) -> Sighted:
         """Each placed gap with the faults that show it."""
-        return with_commands(self.run, self.claims, self.logged, find_gaps(self.run, self.claims, self.logged))
+        return [(replace(gap, command=self.command_of(gap)), sightings) for gap, sightings in self._found]
 
     @cached_property
     def placed_gaps(self) -> list[Gap]:
@@ -122,18 +135,25 @@ class View:
         """The gaps in the order in which they earn a place where only some fit.
 
         Errors come before warnings. Among each, what is unsafe or spoils a whole operation leads, and then the harms
-        take turns, so that many gaps of one harm cannot push out the worst of the next. Leniency is last.
+        take turns, so that many gaps of one harm cannot push out the worst of the next. Within a turn the core
+        draft goes before its extensions. Leniency is last.
         """
         sent = Counter(each.test[:2] for each in self.results if each.outcome and each.status != "not-claimed")
         turns: Counter[tuple[str, str]] = Counter()
 
-        def urgency(gap: Gap) -> tuple[bool, int, int]:
+        def urgency(gap: Gap) -> tuple[bool, int, int, bool]:
             spoils = any(len(each.vectors) >= sent[each.draft, each.operation] for each in gap.places)
             turns[gap.harm, gap.severity] += 1
             turn = 0 if gap.harm == "unsafe" or spoils else turns[gap.harm, gap.severity]
-            return gap.harm == "leniency", SEVERITIES.index(gap.severity), turn
+            draft = known_draft(gap.draft)
+            return gap.harm == "leniency", SEVERITIES.index(gap.severity), turn, bool(draft and draft.extension)
 
         return sorted(self.gaps, key=urgency)
+
+    @property
+    def foremost_gaps(self) -> list[Gap]:
+        """The three to fix first."""
+        return [gap for gap in self.urgent_gaps[:3] if gap.harm != "leniency"]
 
     @cached_property
     def families(self) -> list[Family]:

@@ -2,6 +2,7 @@
 
 import json
 import multiprocessing
+import re
 from functools import partial
 
 import pytest
@@ -129,7 +130,7 @@ def test_a_run_earns_nothing_and_opens_without_the_file(command, cli, shim, tmp_
     command("run", "reference", shim(PICKY), "--draft", "next.toml", "--vectors", "set", "--out", "run")
     reference, picky = json.loads((tmp_path / "run/summary.json").read_text())["implementations"]
     assert reference["gaps"] == [] and {each["verdict"] for each in reference["roles"]} == {"not claimed"}
-    assert "--draft next.toml" in picky["gaps"][0]["command"]
+    assert re.search(r"--draft \S+next.toml", picky["gaps"][0]["command"])
     assert command("fuzz", "reference", "--draft", "next.toml", "--count", 5, "--out", "fuzzed")[0] == 0
     assert "claims no role" in command("report", "run", "--format", "badge", "--implementation", "reference")[1]
     (tmp_path / "next.toml").unlink()

@@ -66,13 +66,18 @@ def test_a_maintainer_reads_the_worst_faults_first_and_filters(visit, matrix, ga
     # It ignores `critical`, shows unsigned content as verified, and writes signatures that nobody can read.
     for index, cause in enumerate(("vcon.critical.unsupported", "form.outer-member", "jws.header.required")):
         worst = next(gap for gap in gaps if cause in (gap["code"], *gap["rules"]))
-        title = page.locator(".gap .title").nth(index)
+        title = page.locator(".foremost:visible a").nth(index)
         expect(title).to_have_text(worst["message"].replace("`", ""))
         expect(title).to_be_in_viewport(ratio=0.99)
-    expect(page.locator(".gap:visible")).to_have_count(sum(gap["harm"] != "leniency" for gap in gaps))
+    # The rows are in the order of summary.json and of the terminal.
+    titles = [gap["message"].replace("`", "") for gap in gaps if gap["harm"] != "leniency"]
+    expect(page.locator(".gap:visible .title")).to_have_text(titles)
+    title.click()
+    expect(page.locator(".gap[open] .title")).to_have_text(worst["message"].replace("`", ""))
     expect(page.locator(".family:visible > summary").first).to_contain_text(re.compile(r"lacks \d\d type checks"))
     choose(page, harm="refusal", operation="append")
     expect_gaps(page, [gap for gap in placed(gaps, operation="append") if gap["harm"] == "refusal"])
+    expect(page.locator(".foremost:visible")).to_have_count(0)
     choose(page, harm="Harm: all", draft="tags")
     expect_gaps(page, placed(gaps, operation="append", draft="tags"))
     page.click(".gap:visible > summary")

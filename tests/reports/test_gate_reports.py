@@ -132,3 +132,45 @@ def test_what_a_fix_uncovers_is_no_failure_unless_the_baseline_must_not_be_stale
     runs = run("refuses subject", "loses subject"), run("loses subject")
     assert "uncovered" in cases_in(held(*runs))["vcon.subject.plain", "skipped"]
     assert "stale" in cases_in(held(*runs, fail_on_stale=True))["claims and verdict", "failed"]
+
+
+def test_a_new_gap_that_also_shows_behind_a_known_refusal_is_told_once():
+    def without_transfers(lost):
+        def roundtrip(data):
+            if b'"transfer"' in data:
+                raise ValueError("no")
+            return data.replace(lost, b'"x"')
+
+        selection = Selection(vectors=("base.*", "conversation.consultative-transfer"))
+        return driven(Plan([target(name="mine", roundtrip=roundtrip)], selection=selection))
+
+    outcome = held(without_transfers(b"\0"), without_transfers(b'"tel"'))
+    assert outcome.gates[0].changes.newly_tested
+    assert [news.topic for news in outcome.gates[0].news] == ["new"]
+
+
+def test_what_a_fix_uncovers_in_a_filtered_run_passes_and_is_folded_into_families():
+    def lax(refused):
+        def validate(data):
+            if refused in data:
+                raise ValueError("no")
+
+        selection = Selection(vectors=("base.transfer", "table.transfer.*"))
+        return driven(Plan([target(name="mine", claims={"roles": ()}, validate=validate)], selection=selection))
+
+    outcome = held(lax(b'"transfer"'), lax(b"\0"))
+    assert outcome.passes and re.search(r"uncovered\n  \d+ checks for forbidden", "\n".join(printed(outcome)))
+    assert "accepts" not in "".join(printed(outcome)) and "accepts" in "".join(printed(outcome, "verbose"))
+
+
+def test_a_checklist_follows_what_has_changed():
+    def checked(roundtrip):
+        selection = Selection(vectors=("base.minimal",), profile="storage")
+        return driven(Plan([target(name="mine", roundtrip=roundtrip)], selection=selection))
+
+    faithful, lossy = checked(lambda data: data), checked(lambda data: data.replace(b'"tel"', b'"x"'))
+    for after, opening in ((faithful, "meets the baseline"), (lossy, "departs from the baseline")):
+        lines = printed(held(faithful, after))
+        assert opening in lines[0]
+        assert len(lines) <= 80 and sum("listed faults found" in line for line in lines) == 1
+    assert len(printed(gate(updated(Baseline(), views_of([faithful])), views_of([faithful] * 45)))) <= 80

@@ -6,6 +6,7 @@ import os
 import re
 from dataclasses import replace
 from functools import cache
+from itertools import pairwise
 from pathlib import Path
 from xml.etree import ElementTree
 
@@ -261,3 +262,22 @@ def test_a_badge_of_several_drafts_names_one_and_its_roles(tmp_path, capsys):
     texts = [element.text for element in badge.iter("{http://www.w3.org/2000/svg}text")]
     assert texts[1:3] == ["vCon 0.0.2", "conforms as store"]
     assert "drafts" not in "".join(texts)
+
+
+def test_a_fix_clears_as_many_vectors_as_then_stop_failing():
+    vectors = ("base.analysis", "analysis.*")
+    dropping = reader(lambda document: [each.pop("vendor", None) for each in document.get("analysis") or () if each])
+    (view,) = views_of([run_of("lossy", vectors, roundtrip=dropping)])
+    (gap,) = view.gaps
+    assert gap.clears == sum(each.status == "failed" for each in view.results) < len(gap.vectors)
+
+
+def test_a_long_name_leaves_room_for_the_verdict_and_a_gap_takes_two_lines(style):
+    assert "… does not conform: " in terminal.verdict_line(views_of([hopeless()]), style(60))
+    lines = terminal.render(views_of([sloppy()]), OUT, style())
+    assert not any(first[:4].isspace() and second[:4].isspace() for first, second in pairwise(lines))
+
+
+def test_explain_says_where_the_folder_goes(explain):
+    done = explain("reports/whole", "refusal")
+    assert done.status == 2 and done.err.endswith("`explain refusal reports/whole`\n")

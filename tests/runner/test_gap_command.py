@@ -3,6 +3,8 @@
 import json
 import shlex
 import shutil
+import sys
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -12,8 +14,9 @@ from conformance.cli import run
 from conformance.results.view import views_of
 from conformance.runner.plan import Plan
 from conformance.vectors.selection import Selection
+from conformance.vectors.sets import golden_set
 from tests.miniatures import driven, target
-from tests.small_suite import command, gaps_in  # noqa: F401
+from tests.small_suite import command, gaps_in, make_adapter  # noqa: F401
 
 
 def store(*faults):
@@ -150,3 +153,23 @@ def test_a_vector_alone_is_judged_against_its_twin_in_a_layout_that_is_taken():
     alone = Plan([target(verify=verify)], selection=Selection(vectors=("jws.signatures.null",)))
     (view,) = views_of([driven(alone)])
     assert [gap.kind for gap in view.gaps] == ["crash"]
+
+
+def test_the_command_in_the_summary_works_from_any_folder(command, monkeypatch):  # noqa: F811
+    make_adapter(Path("it's mine"), "drops:subject")
+    Path("own").mkdir()
+    Path("own/a b.vcon").write_bytes(golden_set("core-04").data["vcon.subject.plain"])
+    Path("python").symlink_to(sys.prefix)
+    options = ["--operation", "roundtrip", "--vectors", "own", "--python", "python", "--out", "first"]
+    printed = command("run", "it's mine", *options, "--verbose").out
+    (gap,) = gaps_in(Path("first"))["mine"]
+    assert str(Path.cwd()) not in printed and "repeat  " in printed
+    Path("elsewhere").mkdir()
+    monkeypatch.chdir("elsewhere")
+    assert command(*shlex.split(gap["command"])[1:]).out.splitlines()[-1].startswith(f"Gap {gap['id']} is still")
+
+
+def test_a_folder_with_the_name_of_a_built_in_adapter_is_not_taken_for_it(against):
+    Path("vcon-lib").mkdir()
+    (view,) = views_of([driven(Plan([replace(target(**store(drops("subject"))), reference="vcon-lib")]))])
+    assert view.command_of(view.gaps[0], from_anywhere=True).startswith("vcon-conformance run vcon-lib ")

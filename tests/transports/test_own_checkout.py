@@ -70,7 +70,7 @@ def test_fuzz_and_pytest_take_it_too(pinned, tmp_path, command):
 
     assert done.returncode == 1, done.stdout + done.stderr
     tested = implementation_in(tmp_path / "out")
-    assert tested["version"] == "2.dev1" and "--python 'my env'" in tested["gaps"][0]["command"]
+    assert tested["version"] == "2.dev1" and f"--python '{tmp_path}/my env'" in tested["gaps"][0]["command"]
 
 
 def test_the_check_of_an_adapter_passes_it_on(cli, pinned):

@@ -22,6 +22,8 @@ from conformance.results.view import Family, View
 
 # The mark of a gap that the baseline does not account for.
 _CHANGES: dict[Topic, str] = {"new": "new", "spread": "spread", "uncovered": "uncovered", "untested": "newly tested"}
+# So many rows are on the first screen.
+_IN_SIGHT = 4
 # The values that the filters offer.
 VOCABULARY = {
     "novelties": (*_CHANGES.values(), "known"),
@@ -54,6 +56,8 @@ class Listing(NamedTuple):
     view: View
     # Those that have a row of their own, with what is new first.
     leading: list[Gap]
+    # Those to fix first, unless their rows are on the first screen anyway.
+    foremost: list[Gap]
     families: list[tuple[Family, list[Gap]]]
     # By id, if there is a baseline: how the gap has changed, or "known".
     novelties: dict[str, str]
@@ -105,10 +109,11 @@ def listing_of(view: View) -> Listing:
     for item in news:
         if item.topic in _CHANGES:
             changed.setdefault(item.gap.id, _CHANGES[item.topic])
-    rest = {gap.id: gap for gap in view.urgent_gaps}
+    rest = {gap.id: gap for gap in view.gaps}
     novelties = {name: "known" for name in rest if name in view.waivers} | changed
     new = [rest.pop(name) for name in changed if name in rest]
     lenient = (each for each in view.families if each.harm == "leniency")
     families = [(each, own) for each in lenient if (own := [rest.pop(name) for name in each.gaps if name in rest])]
     fixed = [item for item in news if item.topic in ("fixed", "partly fixed")]
-    return Listing(view, [*new, *rest.values()], families, novelties, fixed, requirements, sections)
+    foremost = [] if new or all(gap in view.gaps[:_IN_SIGHT] for gap in view.foremost_gaps) else view.foremost_gaps
+    return Listing(view, [*new, *rest.values()], foremost, families, novelties, fixed, requirements, sections)
