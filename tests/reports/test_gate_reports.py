@@ -173,4 +173,4 @@ def test_a_checklist_follows_what_has_changed():
         lines = printed(held(faithful, after))
         assert opening in lines[0]
         assert len(lines) <= 80 and sum("listed faults found" in line for line in lines) == 1
-    assert len(printed(gate(updated(Baseline(), views_of([faithful])), views_of([faithful] * 45)))) <= 80
+    assert len(printed(gate(updated(Baseline(), views_of([faithful])), views_of([faithful] * 2)))) < 10
