@@ -179,7 +179,12 @@ DOUBLING = {str(n): members(a={"$ref": f"#/$defs/{n + 1}"}, b={"$ref": f"#/$defs
     ("schema", "message"),
     [
         (b'{\n"type": object}', "(line 2)"),
-        (members(a={"type": "text"}), "poll.json#/properties/a/type: this is not JSON Schema"),
+        (
+            members(a={"type": "text"}),
+            "poll.json#/properties/a/type: this is not JSON Schema: type takes object, array",
+        ),
+        (members(a={"street": {"type": "string"}}), '"street" is no keyword; a member belongs under "properties"'),
+        ({"$defs": {"a": SCORE}}, 'only definitions; name one, as in "poll.json#/$defs/a"'),
         (members(a={"required": True}), "#/properties/a/required"),
         (members(a={"pattern": "("}), "poll.json"),
         ({"requried": ["a"]}, "did you mean required"),

@@ -36,14 +36,17 @@ _OLD = tuple(f"http://json-schema.org/draft-0{number}/schema" for number in (4, 
 _DIALECTS = (_LATEST, "https://json-schema.org/draft/2019-09/schema", *_OLD)
 _DEFINITIONS = ("$defs", "definitions")
 _LEFT_OUT = ("$schema", "$id", "id", "$anchor", "$ref", *_DEFINITIONS)
-_KEYWORDS = (
-    *(SECTION, SEVERITY, INDEX, *_LEFT_OUT, *IN_PLACE, *OF_ENTRIES, *OF_ANY_MEMBER, *TESTS),
-    *("$comment", "title", "description", "default", "examples", "deprecated", "readOnly", "writeOnly"),
+_CHECKING = (
+    *("$ref", INDEX, *IN_PLACE, *OF_ENTRIES, *OF_ANY_MEMBER, *TESTS),
     *("type", "enum", "const", "format", "pattern", "properties", "required", "dependentRequired", "uniqueItems"),
     *("minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum", "multipleOf"),
     *(end + what for end in ("min", "max") for what in ("Length", "Items", "Contains", "Properties")),
-    *("contentEncoding", "contentMediaType", "contentSchema"),
 )
+_KEYWORDS = (
+    *(*_CHECKING, SECTION, SEVERITY, *_LEFT_OUT, "contentEncoding", "contentMediaType", "contentSchema"),
+    *("$comment", "title", "description", "default", "examples", "deprecated", "readOnly", "writeOnly"),
+)
+_TYPES = ("object", "array", "string", "integer", "number", "boolean", "null")
 _STANDARD_FORMATS = (
     *("date-time", "date", "time", "duration", "email", "idn-email", "hostname", "idn-hostname", "ipv4", "ipv6"),
     *("uri", "uri-reference", "iri", "iri-reference", "uri-template", "uuid", "json-pointer", "regex"),
@@ -77,6 +80,10 @@ class SchemaReader:
         written = self._written_out(start, self._at(start), (), {start: ()})
         if type(written) is bool:
             raise SetupError(f"{start}: true or false describes no data; write a schema")
+        own = self._at(start)
+        if own.keys().isdisjoint(_CHECKING) and (word := next(filter(own.get, _DEFINITIONS), None)):
+            example = f"{reference.partition('#')[0]}#{start.pointer}/{word}/{next(iter(own[word]))}"
+            raise SetupError(f"{start}: it has only definitions; name one, as in {quote(example, 200)}")
         return {**written, "$schema": self._dialect(start.file)}
 
     def _file(self, file: File) -> JsonObject:
@@ -96,9 +103,9 @@ class SchemaReader:
                 jsonschema_rs.meta.validate(schema | {"$schema": self._dialect(file)})
             except jsonschema_rs.ValidationError as error:
                 where = Location(file, pointers.join(error.instance_path))
-                raise SetupError(
-                    f"{where}: this is not JSON Schema: {printable(shorten(error.message, 200))}"
-                ) from None
+                is_type = error.instance_path[-1:] == ["type"] and error.instance_path[-2:-1] != ["properties"]
+                cause = f"type takes {', '.join(_TYPES)} or a list of them" if is_type else error.message
+                raise SetupError(f"{where}: this is not JSON Schema: {printable(shorten(cause, 200))}") from None
             except ValueError as error:
                 raise SetupError(f"{file}: this is not JSON Schema: {error}") from None
         return self._files[file]
@@ -164,11 +171,13 @@ class SchemaReader:
 
     def _mistakes(self, schema: JsonObject) -> Iterator[str]:
         """A validator passes over a word that it does not know, so that a misspelt one would switch its check off."""
-        for keyword in schema:
+        for keyword, held in schema.items():
             if keyword in ("$dynamicRef", "$recursiveRef"):
                 yield f"{keyword} is not supported; write $ref"
             elif keyword not in _KEYWORDS and (meant := _misspelt(keyword, _KEYWORDS)):
                 yield f"{quote(keyword)} is no keyword; did you mean {meant}?"
+            elif keyword not in (*_KEYWORDS, "example") and not keyword.startswith("x-") and _is_schema(held):
+                yield f'{quote(keyword)} is no keyword; a member belongs under "properties"'
         formats = (*_STANDARD_FORMATS, *FORMATS)
         if (name := str(schema.get("format", "date"))) not in formats and (meant := _misspelt(name, formats)):
             yield f"{quote(name)} is no format; did you mean {meant}?"
@@ -180,6 +189,10 @@ class SchemaReader:
             yield f'{SEVERITY} takes "error" for a MUST, "warning" for a SHOULD, or "note"'
         if INDEX in schema and schema[INDEX] not in tuple(self._arrays):
             yield f"{INDEX} takes one of {', '.join(self._arrays)}"
+
+
+def _is_schema(value: Any) -> bool:
+    return type(value) is dict and ("$ref" in value or value.get("type") in _TYPES)
 
 
 def _misspelt(word: str, known: Collection[str]) -> str | None:
