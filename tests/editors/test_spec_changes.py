@@ -195,6 +195,13 @@ def test_examples_are_judged_by_the_edited_text(checked, kind, value, rules):
     assert listed(report, "text.changed", "text.edit") == ["text.changed" if kind == "Tongue" else "add party.language"]
 
 
+def test_an_edited_condition_excuses_only_a_missing_parameter(checked):
+    example = fenced(VCON | {"analysis": [{"type": "report"}, {"type": "report", "vendor": 7}]})
+    text = f'# Analysis Object\n\n* vendor: "String" (optional on Sundays)\n\n# Example\n{example}'
+    rules = listed(checked(manuscript(NAME, text)), "example")
+    assert [each for each in rules if "vendor" in each] == ["analysis.vendor.type"]
+
+
 def test_a_schema_is_judged_by_the_edited_text(checked, write):
     def refusals(kind):
         schema = {"properties": {"parties": {"items": {"properties": {"dept": {"type": kind}, "org": {"const": 1}}}}}}

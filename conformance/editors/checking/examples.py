@@ -61,7 +61,7 @@ class ExampleJudge:
     """Collects a row for each example, and what is wrong with them."""
 
     def __init__(self, draft: Draft, grammars: Sequence[Grammar], is_core: bool, unsettled: Collection[str]) -> None:
-        """`unsettled` has the parameters of which the text says something that `draft` does not."""
+        """`unsettled` has the parameters and checks of which the text says something that `draft` does not."""
         self._draft, self._grammars, self._unsettled = draft, grammars, unsettled
         # An extension that we do not know may name itself in `critical`, and its examples are still judged.
         critical = f"vcon.{draft.critical}.unsupported"
@@ -161,7 +161,8 @@ class ExampleJudge:
     def _counts(self, finding: Finding, specimen: _Specimen) -> bool:
         place = self._draft.core.locate(finding.pointer)
         name = place.parameter.name if place.parameter else place.pattern.rpartition("/")[2]
-        if finding.waived or f"{place.owner.name}.{name}" in self._unsettled:
+        subject, check = f"{place.owner.name}.{name}", finding.rule.rpartition(".")[2]
+        if finding.waived or subject in self._unsettled or f"{subject}.{check}" in self._unsettled:
             return False
         # The names and values that core does not know are the very subject of an extension that we do not know.
         if self._is_foreign and finding.rule in ("parameter.unknown", "analysis.type.enum"):

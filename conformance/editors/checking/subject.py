@@ -6,6 +6,7 @@ from typing import NamedTuple
 from conformance.drafts import get_revision, later_drafts
 from conformance.drafts.changes import title_of, titles_of
 from conformance.drafts.draft import Draft
+from conformance.drafts.model import Presence
 from conformance.drafts.proposals import propose
 from conformance.editors.checking.findings import Occurrence, occurrence
 from conformance.editors.coverage.matching import revision_of
@@ -18,6 +19,7 @@ from conformance.extensions.discovery import extension_drafts
 
 _OF_CORE = re.compile(r"vcon-(?:core|container)\b")
 _JUDGED = "judged with these edits"
+_OF_PRESENCE = tuple(f".{each}" for each in (*Presence, "exclusive"))
 _NUMBER = re.compile(r"-(?:\d\d|latest)$")
 
 
@@ -27,7 +29,7 @@ class Subject(NamedTuple):
     is_core: bool
     # What the text says otherwise than the revision that it started from.
     found: list[Occurrence]
-    # The parameters, as in "party.name", of which the text says something that `draft` does not.
+    # What the text has otherwise than `draft`: a parameter, as "party.name", or a check, as "party.name.required".
     unsettled: frozenset[str] = frozenset()
 
 
@@ -79,7 +81,12 @@ def _edited(manuscript: Manuscript, draft: Draft) -> Subject:
     if draft.syntax != base.syntax:
         position = manuscript.position_of(draft.root.parameters["vcon"].section)
         found.append(occurrence("text.edit", "note", _JUDGED, position, "", names=(f"the label {draft.syntax}",)))
-    unsettled = frozenset(each.subject for each in edits if each.obstacle and not each.is_slight)
+    unsettled = frozenset(
+        each.subject + ending
+        for each in edits
+        if each.obstacle and not each.is_slight
+        for ending in (_OF_PRESENCE if each.is_of_presence else ("",))
+    )
     return Subject(draft, True, found, unsettled)
 
 

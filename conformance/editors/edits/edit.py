@@ -18,3 +18,5 @@ class Edit(NamedTuple):
     obstacle: str = ""
     # Whether it probably needs no change.
     is_slight: bool = False
+    # Whether it only concerns when the parameter is there.
+    is_of_presence: bool = False

@@ -43,7 +43,6 @@ _BEYOND_CHANGES = {
 }
 _INDEX = re.compile(r"\bind(?:ex|ices)(?: value)? (?:into|in|of|to|for) (?:the |all |an? |each )?(\w+)", re.I)
 _AS_READ = "the suite reads it so already"
-_CONDITION = "a change can make it depend only on the type of a dialog or an event"
 
 
 class LinePair(NamedTuple):
@@ -114,7 +113,7 @@ def line_edits(
         objects = [AddObject(each.owner, None if is_excerpt else each.section) for each in held]
         yield _edit(line, f"{line.id} is new", *objects, *_added(line, manuscript, base, is_excerpt))
         if line.presence is None and line.id not in settled:
-            yield _edit(line, f"{line.id} has a condition, and is taken as optional", obstacle=_CONDITION)
+            yield _conditional(line, f"{line.id} has a condition, and is taken as optional")
 
 
 def _shared_out(pairs: Sequence[LinePair], base: Draft) -> Iterator[LinePair]:
@@ -146,6 +145,11 @@ def _edit(line: ParameterLine, words: str, *changes: Delta, obstacle: str = "", 
     if changes and line.owner in _BEYOND_CHANGES:
         changes, obstacle = (), _BEYOND_CHANGES[line.owner]
     return Edit(line.position, line.section, line.id, words, changes, obstacle, is_slight)
+
+
+def _conditional(line: ParameterLine, words: str) -> Edit:
+    obstacle = "a change can make it depend only on the type of a dialog or an event"
+    return _edit(line, words, obstacle=obstacle)._replace(is_of_presence=True)
 
 
 def _added(line: ParameterLine, manuscript: Manuscript, base: Draft, is_excerpt: bool) -> Iterator[Delta]:
@@ -193,7 +197,7 @@ def _altered(known: KnownLine, found: ParameterLine, base: Draft) -> Iterator[Ed
     if known.remark == now.remark and (known.presence is now.presence or found.has_keyword):
         return
     if not now.presence:
-        yield _edit(found, f"the condition on {known.id} is edited", obstacle=_CONDITION)
+        yield _conditional(found, f"the condition on {known.id} is edited")
     elif parameter and parameter.presence is now.presence:
         yield _edit(found, f"{known.id} is now {now.presence}", obstacle=_AS_READ, is_slight=True)
     else:
