@@ -9,6 +9,10 @@ from pathlib import Path
 
 import pytest
 
+from conformance.drafts.registry import revision_names
+from conformance.extensions.discovery import extension_drafts
+from conformance.vectors.sets import with_large_vectors
+
 ROOT = Path(__file__).parents[2]
 PAGES = sorted([ROOT / "README.md", ROOT / "vectors/README.md", *ROOT.glob("reports/*.md"), *ROOT.glob("docs/*.md")])
 BLOCK = re.compile(r"^```([^\n]*)\n(.*?)^```$", re.MULTILINE | re.DOTALL)
@@ -49,6 +53,13 @@ def test_commands_run(page, tmp_path):
 def test_links_lead_somewhere(page):
     targets = re.findall(r"\]\(([^)#]+)[^)]*\)", BLOCK.sub("", page.read_text("utf-8")))
     assert [target for target in targets if "://" not in target and not (page.parent / target).exists()] == []
+
+
+def test_the_readme_counts_the_vectors_rightly():
+    names = [*revision_names(), *(draft.name for draft in extension_drafts())]
+    counts = {name: len(with_large_vectors(name).vectors) for name in names}
+    said = f"{counts['core-04']:,} vectors for core-04, and {sum(counts.values()):,} over all"
+    assert said in (ROOT / "README.md").read_text("utf-8")
 
 
 def test_the_readme_lists_every_page():
