@@ -12,9 +12,9 @@ from typing import Literal
 
 from msgspec.structs import replace
 
-from conformance.results.changes import changes_since
+from conformance.results.gating.changes import changes_since
+from conformance.results.gating.past import RunPast
 from conformance.results.log import Result, Run, Test
-from conformance.results.past import RunPast
 from conformance.results.view import views_of
 from conformance.runner.driver import Driver, claims_of
 from conformance.runner.plan import Plan

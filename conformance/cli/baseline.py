@@ -4,9 +4,9 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from conformance.cli.console import print_bytes
-from conformance.results.baseline import Baseline, load_baseline
+from conformance.results.gating.baseline import Baseline, load_baseline
+from conformance.results.gating.updating import updated
 from conformance.results.reading import read_run
-from conformance.results.updating import updated
 from conformance.results.view import views_of
 from conformance.util import files, stored
 from conformance.util.errors import SetupError

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from conformance.cli.workers import in_order
 from conformance.documents.findings import Report
-from conformance.reports.tally import Tally
+from conformance.reports.terminal.tally import Tally
 from conformance.validator.api import Options, make_validator, validate_file
 from conformance.validator.document import Validator
 from conformance.validator.sources import STDIN, Unreadable

@@ -9,7 +9,7 @@ from conformance.interop.folder import is_event
 from conformance.reports.comparison import as_markdown, as_text
 from conformance.reports.style import Style
 from conformance.results import log
-from conformance.results.comparison import compare
+from conformance.results.gating.comparison import compare
 from conformance.results.reading import read_run
 from conformance.util import stored
 from conformance.util.errors import SetupError

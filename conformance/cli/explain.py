@@ -16,9 +16,9 @@ from conformance.drafts.draft import Draft
 from conformance.drafts.registry import revision_names
 from conformance.extensions.discovery import extension_drafts, get_draft
 from conformance.judge.harm import HARMS
-from conformance.reports import rule_page
 from conformance.reports.style import Style
-from conformance.reports.vector_page import vector_page
+from conformance.reports.terminal import rule_page
+from conformance.reports.terminal.vector_page import vector_page
 from conformance.results.families import FAMILIES
 from conformance.util.errors import SetupError
 from conformance.util.shell import command_line

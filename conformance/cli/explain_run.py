@@ -5,9 +5,9 @@ from pathlib import Path
 
 from conformance.drafts.draft import within
 from conformance.extensions.discovery import known_draft
-from conformance.reports.gap_page import gap_list, gap_page, results_on
 from conformance.reports.style import Style
-from conformance.reports.vector_page import vector_page
+from conformance.reports.terminal.gap_page import gap_list, gap_page, results_on
+from conformance.reports.terminal.vector_page import vector_page
 from conformance.results.folder import DEFAULT_PARENT
 from conformance.results.latest import latest_run
 from conformance.results.reading import read_run

@@ -12,8 +12,8 @@ from conformance.cli.progress import progress_bar
 from conformance.extensions.discovery import get_draft
 from conformance.generation.recipes import usable_sites
 from conformance.operations import GENERAL
-from conformance.reports import terminal
 from conformance.reports.style import Style
+from conformance.reports.terminal import overview
 from conformance.runner import disagreements
 from conformance.runner.disagreements import Disagreement
 from conformance.runner.fuzzing import FOUND, Campaign, fuzz
@@ -63,7 +63,7 @@ def main(arguments: Namespace) -> int:
         words = f"Generated {counted(documents, 'document')} from the seed {arguments.seed}.{saved}"
         yield from [style(words)] if most is None else style.wrap(words)
 
-    print(*terminal.render(views, folder, style, arguments.verbosity, added), sep="\n")
+    print(*overview.render(views, folder, style, arguments.verbosity, added), sep="\n")
     return 0 if all(view.verdict() == "conforms" for view in views) else 1
 
 

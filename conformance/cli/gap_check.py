@@ -3,8 +3,8 @@
 import sys
 from pathlib import Path
 
-from conformance.reports.gap_lines import whole_gap
 from conformance.reports.style import Style, Verbosity
+from conformance.reports.terminal.gap_lines import whole_gap
 from conformance.results.repeating import GapCheck
 from conformance.results.view import View
 from conformance.util.text import counted

@@ -22,8 +22,8 @@ from conformance.listening.session import Ending, listen
 from conformance.reports import received
 from conformance.reports.style import Style
 from conformance.results import folder as output
+from conformance.results.gating.received import is_gone
 from conformance.results.log import Run
-from conformance.results.received import is_gone
 from conformance.results.view import View
 from conformance.runner.plan import Plan
 from conformance.transports.children import Child

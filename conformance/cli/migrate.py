@@ -18,13 +18,13 @@ from conformance.cli.options import count
 from conformance.cli.progress import progress_bar
 from conformance.cli.workers import in_order, usable_cores
 from conformance.drafts import DEFAULT_DRAFT
-from conformance.migration.api import Migrator, Options, target_draft, targets
+from conformance.migration.api import MigrationOptions, Migrator, target_draft, targets
 from conformance.migration.assumptions import ATTACHMENTS, TIMEZONE
 from conformance.migration.batches import Planned, migrate_batch, read_batches, write_documents
 from conformance.migration.files import REPORT, plan, staging_folder, write_files
 from conformance.migration.results import Done, Ledger
-from conformance.reports.migration import note_lines, summary_lines
 from conformance.reports.style import Style
+from conformance.reports.terminal.migration import note_lines, summary_lines
 from conformance.util.errors import SetupError
 from conformance.util.files import mode_of_copy
 from conformance.util.text import counted, without_commands
@@ -63,7 +63,9 @@ def configure(parser: ArgumentParser) -> None:
 
 def main(arguments: Namespace) -> int:
     waive = tuple(rule.strip() for rules in arguments.waive for rule in rules.split(","))
-    options = Options(target_draft(arguments.to).name, arguments.assume_timezone, arguments.assume_attachments, waive)
+    options = MigrationOptions(
+        target_draft(arguments.to).name, arguments.assume_timezone, arguments.assume_attachments, waive
+    )
     # Find a wrong zone or rule before anything is read.
     Migrator(options)
     if arguments.out:
@@ -77,7 +79,7 @@ def main(arguments: Namespace) -> int:
 
 
 def _migrated(
-    planned: list[Planned], options: Options, jobs: int, passed_over: PassedOver, staging: Path | None = None
+    planned: list[Planned], options: MigrationOptions, jobs: int, passed_over: PassedOver, staging: Path | None = None
 ) -> Generator[Done, None, None]:
     batches, total = read_batches(planned, passed_over), 0
     work = partial(migrate_batch, options=options, staging=staging)
@@ -93,7 +95,7 @@ def _migrated(
             progress("documents", total := total + len(done), None)
 
 
-def _onto_stdout(path: str, options: Options, jobs: int) -> Ledger:
+def _onto_stdout(path: str, options: MigrationOptions, jobs: int) -> Ledger:
     """Print one file only once it is whole, and then its notes on standard error."""
     with SpooledTemporaryFile(_SPOOL_BYTES) as entries, SpooledTemporaryFile(_SPOOL_BYTES) as output:
         ledger = Ledger(entries)
@@ -128,7 +130,7 @@ def _narrow_stdout(source: str) -> None:
             os.fchmod(sys.stdout.fileno(), status.st_mode & mode_of_copy(Path(source), Path()))
 
 
-def _into_folder(paths: list[str], out: Path, options: Options, jobs: int) -> Ledger:
+def _into_folder(paths: list[str], out: Path, options: MigrationOptions, jobs: int) -> Ledger:
     passed_over = PassedOverCount()
     planned = plan(paths, out, passed_over)
     with staging_folder(out, planned) as staging, SpooledTemporaryFile(_SPOOL_BYTES, dir=str(staging)) as entries:

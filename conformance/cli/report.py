@@ -12,11 +12,12 @@ from conformance.cli.console import print_bytes
 from conformance.cli.options import add_show_values
 from conformance.cli.verdict import add_baseline, baseline_of
 from conformance.interop.folder import is_event
-from conformance.reports import allure, annotations, badge, gate_page, junit, markdown, statement
+from conformance.reports import badge, markdown, statement
+from conformance.reports.ci import allure, annotations, gate_page, junit
 from conformance.reports.roles import role_lines
 from conformance.reports.style import Style
 from conformance.results import log
-from conformance.results.gate import GateResult, gate
+from conformance.results.gating.gate import GateResult, gate
 from conformance.results.reading import read_runs
 from conformance.results.view import View, views_of
 from conformance.util import files, stored

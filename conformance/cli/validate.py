@@ -15,9 +15,9 @@ from conformance.cli.options import add_verbosity, count
 from conformance.cli.progress import progress_bar
 from conformance.cli.workers import usable_cores
 from conformance.documents.findings import Report
-from conformance.reports.findings import render_report, rule_table, summed_up, total_line
 from conformance.reports.style import Style
-from conformance.reports.tally import Tally
+from conformance.reports.terminal.findings import render_report, rule_table, summed_up, total_line
+from conformance.reports.terminal.tally import Tally
 from conformance.util.errors import SetupError
 from conformance.util.stored import read_bytes
 from conformance.util.text import without_commands
@@ -121,7 +121,7 @@ def main(arguments: Namespace) -> int:
     style, tally, passed_over = Style(sys.stdout), Tally(), PassedOverCount()
     rendering, log = Rendering(_as_json_line if arguments.format == "jsonl" else _as_nothing), None
     if arguments.format == "sarif":
-        from conformance.reports import alerts
+        from conformance.reports.ci import alerts
 
         rendering, log = Rendering(alerts.alerts_of), alerts.start_log()
     elif arguments.format == "text" and not _counts_only(arguments):

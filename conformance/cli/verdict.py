@@ -5,10 +5,10 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Sequence
 from pathlib import Path
 
-from conformance.reports import gate_lines, terminal
 from conformance.reports.style import Style
-from conformance.results.baseline import Baseline, load_baseline
-from conformance.results.gate import gate
+from conformance.reports.terminal import gate_lines, overview
+from conformance.results.gating.baseline import Baseline, load_baseline
+from conformance.results.gating.gate import gate
 from conformance.results.view import View
 from conformance.util.errors import SetupError
 
@@ -27,7 +27,7 @@ def baseline_of(arguments: Namespace) -> Baseline | None:
 def conclude(folder: Path, views: Sequence[View], baseline: Baseline | None, arguments: Namespace) -> int:
     style = Style(sys.stdout)
     if baseline is None or arguments.verbosity == "verbose":
-        print(*terminal.render(views, folder, style, arguments.verbosity), *[""] * bool(baseline), sep="\n")
+        print(*overview.render(views, folder, style, arguments.verbosity), *[""] * bool(baseline), sep="\n")
     if baseline is None:
         return 0 if all(view.verdict() == "conforms" for view in views) else 1
     outcome = gate(baseline, views, arguments.fail_on_stale)

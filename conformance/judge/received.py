@@ -34,7 +34,7 @@ class Charge(NamedTuple):
     beside: int = 0
 
 
-class Fingerprint(NamedTuple):
+class VersionMarks(NamedTuple):
     """What tells one version of a vCon from another. Each number is the digest of a value, and an absent one is 0."""
 
     content: int
@@ -58,7 +58,7 @@ def charges_of(report: Report, document: JsonObject | None) -> Iterator[Charge]:
             yield Charge(draft.name, writers_fault(draft, replace(finding, pointer=pointer)), pointer)
 
 
-def fingerprint_of(document: JsonObject, opened: Opened, digest: Callable[[Any], int]) -> Fingerprint:
+def version_marks_of(document: JsonObject, opened: Opened, digest: Callable[[Any], int]) -> VersionMarks:
     def mark(value: Any) -> int:
         return digest(value) if value else 0
 
@@ -75,7 +75,7 @@ def fingerprint_of(document: JsonObject, opened: Opened, digest: Callable[[Any],
     )
     # A second attempt may be stamped anew, and is still the same content.
     content = {name: value for name, value in document.items() if name not in ("uuid", "created_at", "updated_at")}
-    return Fingerprint(
+    return VersionMarks(
         digest(content),
         moment(document.get("created_at")),
         moment(document.get("updated_at")),
@@ -87,7 +87,7 @@ def fingerprint_of(document: JsonObject, opened: Opened, digest: Callable[[Any],
     )
 
 
-def charges_between(draft: Draft, before: Fingerprint, now: Fingerprint, replaces: bool) -> Iterator[Charge]:
+def charges_between(draft: Draft, before: VersionMarks, now: VersionMarks, replaces: bool) -> Iterator[Charge]:
     """The faults of other content under a known uuid. `replaces` says that it was sent in place of the earlier one."""
 
     def broken(rule: str, pointer: str) -> Iterator[Charge]:
@@ -106,7 +106,7 @@ def charges_between(draft: Draft, before: Fingerprint, now: Fingerprint, replace
         yield from broken("prior.updated_at.stale", "/updated_at")
 
 
-def _signs_of_another(before: Fingerprint, now: Fingerprint) -> int:
+def _signs_of_another(before: VersionMarks, now: VersionMarks) -> int:
     """How much of one was replaced in the other. What was only added or removed is no sign."""
 
     def are_apart(one: frozenset[int], other: frozenset[int]) -> bool:

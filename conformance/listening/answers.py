@@ -20,7 +20,7 @@ _REFUSED = (
 )
 
 
-class Reply(NamedTuple):
+class HttpReply(NamedTuple):
     status: HTTPStatus
     body: bytes = b""
 
@@ -32,11 +32,11 @@ class Unjudged(Exception):
         self.reason, self.reply = reason, refusal(status, reason)
 
 
-def refusal(status: HTTPStatus, detail: object) -> Reply:
-    return Reply(status, json.encode({"detail": detail}))
+def refusal(status: HTTPStatus, detail: object) -> HttpReply:
+    return HttpReply(status, json.encode({"detail": detail}))
 
 
-def answer(inbox: Inbox, method: bytes, target: bytes, encoding: bytes, body: bytes) -> Reply:
+def answer(inbox: Inbox, method: bytes, target: bytes, encoding: bytes, body: bytes) -> HttpReply:
     """Raises Unjudged."""
     path = target.partition(b"?")[0].rstrip(b"/")
     if method not in (b"POST", b"PUT"):
@@ -44,12 +44,16 @@ def answer(inbox: Inbox, method: bytes, target: bytes, encoding: bytes, body: by
             raise Unjudged(HTTPStatus.METHOD_NOT_ALLOWED, "sent with another method than POST or PUT")
         inbox.other_requests += 1
         is_probe = path.endswith(b"/health")
-        return Reply(HTTPStatus.OK, b'{"status":"healthy"}') if is_probe else refusal(HTTPStatus.NOT_FOUND, "Not Found")
+        return (
+            HttpReply(HTTPStatus.OK, b'{"status":"healthy"}')
+            if is_probe
+            else refusal(HTTPStatus.NOT_FOUND, "Not Found")
+        )
     try:
         body = _decoded(body, encoding)
         if path.endswith(b"/vcon/ingress") and _lists_uuids(body):
             inbox.other_requests += 1
-            return Reply(HTTPStatus.NO_CONTENT)
+            return HttpReply(HTTPStatus.NO_CONTENT)
         report = inbox.take(body, replaces=method == b"PUT")
     except LimitError as error:
         raise Unjudged(HTTPStatus.REQUEST_ENTITY_TOO_LARGE, str(error)) from None
@@ -57,8 +61,8 @@ def answer(inbox: Inbox, method: bytes, target: bytes, encoding: bytes, body: by
         detail = [{"type": e.rule, "loc": ["body", *pointers.split(e.pointer)], "msg": e.message} for e in refused]
         return refusal(HTTPStatus.UNPROCESSABLE_ENTITY, detail)
     if path.endswith(b"/vcon/external-ingress"):
-        return Reply(HTTPStatus.NO_CONTENT)
-    return Reply(HTTPStatus.CREATED, inflated(body))
+        return HttpReply(HTTPStatus.NO_CONTENT)
+    return HttpReply(HTTPStatus.CREATED, inflated(body))
 
 
 def _decoded(body: bytes, encoding: bytes) -> bytes:

@@ -9,7 +9,7 @@ from msgspec import json, msgpack
 
 from conformance.documents.forms.model import Opened
 from conformance.drafts.draft import Draft
-from conformance.judge.received import Charge, Fingerprint, charges_between, fingerprint_of
+from conformance.judge.received import Charge, VersionMarks, charges_between, version_marks_of
 
 _TABLES = """
     PRAGMA journal_mode = OFF;
@@ -30,14 +30,14 @@ class History:
         """Remember a document, and give the faults that it has beside the last one with its uuid."""
         if opened.document is None or not isinstance(name := opened.document.get("uuid"), str):
             return []
-        uuid, now = self._digest(name.lower()), fingerprint_of(opened.document, opened, self._digest)
+        uuid, now = self._digest(name.lower()), version_marks_of(opened.document, opened, self._digest)
         version = self._digest((uuid, now.content, now.is_signed))
         if not self._store.execute("INSERT OR IGNORE INTO versions VALUES (?)", (version,)).rowcount:
             # This is a retry, perhaps of a version that has been overtaken.
             return []
         row = self._store.execute("SELECT fingerprint, number FROM latest WHERE uuid = ?", (uuid,)).fetchone()
         self._store.execute("REPLACE INTO latest VALUES (?, ?, ?)", (uuid, msgpack.encode(now), number))
-        if not row or (before := msgpack.decode(row[0], type=Fingerprint)).content == now.content:
+        if not row or (before := msgpack.decode(row[0], type=VersionMarks)).content == now.content:
             return []
         return [each._replace(beside=row[1]) for each in charges_between(draft, before, now, replaces)]
 

@@ -8,7 +8,7 @@ from io import BytesIO
 
 import h11
 
-from conformance.listening.answers import Reply, Unjudged, answer
+from conformance.listening.answers import HttpReply, Unjudged, answer
 from conformance.listening.inbox import Inbox
 from conformance.util import limits
 from conformance.util.errors import LimitError, SetupError
@@ -35,7 +35,7 @@ def url_of(listener: socket.socket) -> str:
     return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
 
 
-class Server:
+class ListeningServer:
     def __init__(self, inbox: Inbox) -> None:
         self.inbox = inbox
         # Faults of our own, such as a full disk.
@@ -71,7 +71,7 @@ class Server:
 
 
 class _Connection:
-    def __init__(self, server: Server, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
+    def __init__(self, server: ListeningServer, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
         self._server, self._reader, self._writer = server, reader, writer
         self._http = h11.Connection(h11.SERVER, max_incomplete_event_size=limits.HEADER_BYTES)
         # With no allowance, an answer counts as sent only when the system has all of it.
@@ -157,7 +157,7 @@ class _Connection:
             raise Unjudged(HTTPStatus.BAD_REQUEST, _CUT_OFF) from None
         return event
 
-    async def _send(self, reply: Reply, *headers: tuple[str, str]) -> None:
+    async def _send(self, reply: HttpReply, *headers: tuple[str, str]) -> None:
         """A client that does not wait for its answer has still sent its document, so a failure here is no fault."""
         if reply.body:
             headers += (("content-type", "application/json"), ("content-length", str(len(reply.body))))

@@ -10,7 +10,7 @@ from contextlib import contextmanager
 from typing import NamedTuple
 
 from conformance.listening.inbox import Inbox
-from conformance.listening.server import Server
+from conformance.listening.server import ListeningServer
 from conformance.transports.children import Child
 from conformance.util import limits
 from conformance.util.errors import SetupError
@@ -32,11 +32,11 @@ class Ending(NamedTuple):
 def listen(inbox: Inbox, listener: socket.socket, begin: Callable[[], Child | None]) -> Ending:
     """`begin` is called once requests are taken and signals are caught, and starts the command if there is one."""
     with _signals_noted() as signals:
-        return asyncio.run(_listen(Server(inbox), listener, begin, signals))
+        return asyncio.run(_listen(ListeningServer(inbox), listener, begin, signals))
 
 
 async def _listen(
-    server: Server, listener: socket.socket, begin: Callable[[], Child | None], signals: list[int]
+    server: ListeningServer, listener: socket.socket, begin: Callable[[], Child | None], signals: list[int]
 ) -> Ending:
     async def until(holds: Callable[[], bool], seconds: float = math.inf, looks: int = 1) -> None:
         """Wait until it holds at so many looks in a row, the time is up, or a further signal or failure comes."""

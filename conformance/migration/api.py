@@ -38,7 +38,7 @@ class Migration(Struct, frozen=True):
     errors: list[Finding]
 
 
-class Options(NamedTuple):
+class MigrationOptions(NamedTuple):
     to: str = DEFAULT_DRAFT
     # An IANA name or an offset, for the times that have none.
     assume_timezone: str | None = None
@@ -75,13 +75,13 @@ def migrate(
     target has no place for. Raises LimitError past a stated limit, and SetupError for a wrong option.
     """
     patterns = (waive,) if isinstance(waive, str) else tuple(waive)
-    return Migrator(Options(to, assume_timezone, assume_attachments, patterns)).migrate(document)
+    return Migrator(MigrationOptions(to, assume_timezone, assume_attachments, patterns)).migrate(document)
 
 
 class Migrator:
     """Migrates any number of documents with the same options."""
 
-    def __init__(self, options: Options) -> None:
+    def __init__(self, options: MigrationOptions) -> None:
         self.options = options
         self.target = target_draft(options.to)
         self._zone = None if options.assume_timezone is None else find_zone(options.assume_timezone)

@@ -10,8 +10,8 @@ from typing import IO, NamedTuple
 
 from msgspec.structs import replace
 
-from conformance.migration.api import Migrator, Options, Refused
-from conformance.migration.outlook import Standing, standing_of
+from conformance.migration.api import MigrationOptions, Migrator, Refused
+from conformance.migration.outlook import DocumentState, standing_of
 from conformance.migration.results import Done, Outcome, encode
 from conformance.util.errors import LimitError
 from conformance.util.files import OWNER, create
@@ -87,7 +87,7 @@ def _small_size(path: str) -> int:
     return 0
 
 
-def migrate_batch(tasks: list[MigrationTask], options: Options, staging: Path | None = None) -> BatchResult:
+def migrate_batch(tasks: list[MigrationTask], options: MigrationOptions, staging: Path | None = None) -> BatchResult:
     """Does the tasks. A small file is written into the folder `staging`, under its position."""
     migrator, result, was_collecting = Migrator(options), BatchResult([], []), gc.isenabled()
     # Parsed JSON has no circles, and searching it for them takes a tenth of the time.
@@ -117,7 +117,7 @@ def _perform(planned: Planned, item: Document | Unreadable, migrator: Migrator) 
         migration = migrator.migrate(item.data)
     except (Refused, LimitError) as error:
         entry = encode(Outcome(item.source, None, [], refused=str(error)))
-        return Done(planned.position, entry, Standing(None), refusal=f"{item.source}: {error}")
+        return Done(planned.position, entry, DocumentState(None), refusal=f"{item.source}: {error}")
     entry = encode(Outcome(item.source, not migration.errors, migration.notes, output=planned.name or None))
     standing = standing_of(migration, item.data, migrator)
     return Done(planned.position, entry, standing, replace(item, data=migration.document))

@@ -9,7 +9,7 @@ from itertools import chain, groupby
 from operator import attrgetter
 from pathlib import Path
 
-from conformance.migration.api import Options
+from conformance.migration.api import MigrationOptions
 from conformance.migration.batches import Planned, write_documents
 from conformance.migration.results import Done, Ledger
 from conformance.util.errors import SetupError
@@ -68,7 +68,7 @@ def staging_folder(out: Path, planned: list[Planned]) -> Iterator[Path]:
 
 
 def write_files(
-    staging: Path, planned: list[Planned], results: Iterable[Done], ledger: Ledger, options: Options
+    staging: Path, planned: list[Planned], results: Iterable[Done], ledger: Ledger, options: MigrationOptions
 ) -> None:
     """Move each file into place once it is whole, and write the report last. If the work is cut short, that says so.
 

@@ -9,7 +9,7 @@ from conformance.migration.assumptions import ATTACHMENTS, TIMEZONE
 _MOST_WAIVED = 3
 
 
-class Standing(NamedTuple):
+class DocumentState(NamedTuple):
     """All that the summary needs of a document. Many documents have the same."""
 
     # None if it was refused.
@@ -32,7 +32,7 @@ class Prospect(NamedTuple):
     waive: tuple[str, ...] = ()
 
 
-def standing_of(migration: Migration, source: bytes, migrator: Migrator) -> Standing:
+def standing_of(migration: Migration, source: bytes, migrator: Migrator) -> DocumentState:
     left = [note for note in migration.notes if note.rule and note.action == "unresolved"]
     rules = frozenset(error.rule for error in migration.errors)
     options = frozenset(option for note in left for option in note.options)
@@ -44,10 +44,10 @@ def standing_of(migration: Migration, source: bytes, migrator: Migrator) -> Stan
         residue = frozenset(error.rule for error in trial.migrate(source).errors)
     actions = {note.action for note in migration.notes}
     is_judged = rules.isdisjoint(migrator.target.withholding_rules)
-    return Standing(not rules, rules, options, residue, is_judged, "assumed" in actions, "waived" in actions)
+    return DocumentState(not rules, rules, options, residue, is_judged, "assumed" in actions, "waived" in actions)
 
 
-def prospects(standings: Counter[Standing]) -> list[Prospect]:
+def prospects(standings: Counter[DocumentState]) -> list[Prospect]:
     """What each assumption would clear, what the best waiver would, and what all assumptions with waivers would."""
     faulty = {each: count for each, count in standings.items() if each.rules and each.is_judged}
 

@@ -10,9 +10,9 @@ from typing import IO, NamedTuple
 
 import msgspec
 
-from conformance.migration.api import Options, Refused
+from conformance.migration.api import MigrationOptions, Refused
 from conformance.migration.editor import Note
-from conformance.migration.outlook import Standing
+from conformance.migration.outlook import DocumentState
 from conformance.validator.sources import Document
 
 FORMAT = "vcon-conformance-migration"
@@ -40,7 +40,7 @@ class Done(NamedTuple):
     position: int
     # Its Outcome as JSON, which is cheaper to send between processes.
     entry: bytes
-    standing: Standing
+    standing: DocumentState
     # The migrated document, if that is still to be written.
     document: Document | None = None
     refusal: str | None = None
@@ -61,7 +61,7 @@ class Ledger:
         self._spool = spool
         # Where the entries of the finished files end.
         self._end = 0
-        self.standings: Counter[Standing] = Counter()
+        self.standings: Counter[DocumentState] = Counter()
         # The documents that were not written because their file holds a refused one.
         self.held_back = 0
         # The first few, for the terminal.
@@ -73,7 +73,7 @@ class Ledger:
 
         If one is refused, the block ends early, and only the refusals are recorded.
         """
-        pending: Counter[Standing] = Counter()
+        pending: Counter[DocumentState] = Counter()
         refused: list[Done] = []
 
         def documents() -> Iterator[Document]:
@@ -100,7 +100,7 @@ class Ledger:
         self._end = self._spool.tell()
         self.standings.update(pending)
 
-    def _add(self, done: Done, pending: Counter[Standing]) -> None:
+    def _add(self, done: Done, pending: Counter[DocumentState]) -> None:
         self._spool.write(done.entry + b",\n")
         pending[done.standing] += 1
 
@@ -108,7 +108,7 @@ class Ledger:
         self._rewind(self._end)
         return (msgspec.convert(json.loads(line[:-2]), Outcome) for line in self._spool)
 
-    def write_report(self, stream: IO[bytes], options: Options, remaining: list[str]) -> None:
+    def write_report(self, stream: IO[bytes], options: MigrationOptions, remaining: list[str]) -> None:
         """Write the report. This is the last use of the ledger's entries."""
         head = {"format": FORMAT, "version": VERSION, "complete": not remaining, **options._asdict()}
         stream.write(encode(head | {"remaining": remaining})[:-1] + b',"documents":[\n')

@@ -27,7 +27,7 @@ def _escaped(name: str) -> str:
     return "".join(f"%{ord(each):02X}" if each in "%/\\:[]" or not each.isprintable() else each for each in name)
 
 
-class Choice:
+class ChosenTests:
     """Takes our ids out of pytest's arguments and of --deselect, and says which tests they leave."""
 
     def __init__(self, config: pytest.Config, works: dict[str, Work]) -> None:

@@ -14,12 +14,12 @@ import pytest
 
 from conformance.judge.grading import is_scored
 from conformance.operations import OPERATIONS
-from conformance.pytest_plugin.ids import UNCLAIMED, Choice
+from conformance.pytest_plugin.ids import UNCLAIMED, ChosenTests
 from conformance.reports.cases import diff_lines
-from conformance.reports.outcomes import excuse
+from conformance.reports.ci.outcomes import excuse
+from conformance.results.gating.past import BaselinePast, golden_count, is_gated
+from conformance.results.gating.traces import trace_of
 from conformance.results.log import Input, Result
-from conformance.results.past import BaselinePast, golden_count, is_gated
-from conformance.results.traces import trace_of
 from conformance.runner.driver import Driver
 from conformance.runner.plan import Work
 from conformance.runner.task import Task
@@ -37,14 +37,14 @@ class Nonconformity(AssertionError):
 
 
 @dataclass
-class Subject:
+class TestedImplementation:
     """One implementation under pytest. Its driver starts it when the first test needs it."""
 
     target: Target
     work: Work
     driver: Driver
     past: BaselinePast | None
-    choice: Choice
+    choice: ChosenTests
 
     @property
     def name(self) -> str:
@@ -52,7 +52,7 @@ class Subject:
 
 
 class DraftTests(pytest.Collector):
-    def __init__(self, *, subject: Subject, draft: str, **arguments: Any) -> None:
+    def __init__(self, *, subject: TestedImplementation, draft: str, **arguments: Any) -> None:
         super().__init__(**arguments)
         self.subject, self.vectors = subject, subject.work.sets[draft]
 
@@ -99,7 +99,7 @@ class OperationTests(pytest.Collector):
 
 
 @contextmanager
-def _stopping_on_set_up_fault(node: pytest.Item | pytest.Collector, subject: Subject) -> Iterator[None]:
+def _stopping_on_set_up_fault(node: pytest.Item | pytest.Collector, subject: TestedImplementation) -> Iterator[None]:
     try:
         yield
     except SetupError as error:
@@ -212,7 +212,7 @@ def _marks(draft: str, section: str, operation: str, level: str, rule: str | Non
 
 
 def _tell_allure(result: Result, sent: Input) -> None:
-    from conformance.reports.allure import annotations
+    from conformance.reports.ci.allure import annotations
 
     allure = import_module("allure")
     labels, links, attachments = annotations(result, sent, [f for f in result.faults if f.cause])

@@ -14,14 +14,14 @@ from msgspec.structs import replace
 
 from conformance.judge.grading import is_scored
 from conformance.pytest_plugin.suite import RECORDS, Suite
-from conformance.reports import gate_lines
 from conformance.reports.cases import scope_notes
-from conformance.reports.gap_lines import short_gap
 from conformance.reports.roles import role_lines
 from conformance.reports.style import Style, Verbosity, fitting
-from conformance.reports.terminal import verdict_line
+from conformance.reports.terminal import gate_lines
+from conformance.reports.terminal.gap_lines import short_gap
+from conformance.reports.terminal.overview import verdict_line
 from conformance.results import folder
-from conformance.results.gate import gate
+from conformance.results.gating.gate import gate
 from conformance.results.log import Implementation, Input, Result
 from conformance.results.merging import each_once
 from conformance.results.summary import FILE_NAME

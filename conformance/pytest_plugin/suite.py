@@ -9,11 +9,11 @@ import msgspec
 import pytest
 
 from conformance.cli.options import seconds
-from conformance.pytest_plugin.ids import UNCLAIMED, Choice, id_of
-from conformance.pytest_plugin.items import DraftTests, Subject, UnclaimedTest, VectorTest
-from conformance.results.baseline import load_baseline
+from conformance.pytest_plugin.ids import UNCLAIMED, ChosenTests, id_of
+from conformance.pytest_plugin.items import DraftTests, TestedImplementation, UnclaimedTest, VectorTest
+from conformance.results.gating.baseline import load_baseline
+from conformance.results.gating.past import BaselinePast
 from conformance.results.log import Record
-from conformance.results.past import BaselinePast
 from conformance.runner.driver import Driver
 from conformance.runner.plan import Plan
 from conformance.transports.discovery import PythonChoice, find_target
@@ -48,14 +48,14 @@ class Suite:
             show_values=option.vcon_show_values,
             python_options=python.options,
         )
-        self.subjects: list[Subject] = []
+        self.subjects: list[TestedImplementation] = []
         self._unsent: list[Record] = []
         works = {target.manifest.name: self.plan.work_for(target) for target in targets}
-        self._choice = Choice(config, works)
+        self._choice = ChosenTests(config, works)
         for target, (name, work) in zip(targets, works.items(), strict=True):
             driver = Driver.of(self.plan.new_run(), self.plan, target, work, self._unsent.append)
             past = BaselinePast(self.baseline, name) if self.baseline else None
-            self.subjects.append(Subject(target, work, driver, past, self._choice))
+            self.subjects.append(TestedImplementation(target, work, driver, past, self._choice))
             config.add_cleanup(driver.close)
 
     # pytest 7.4 can come with a pluggy that has only this older style of wrapper.

@@ -6,9 +6,9 @@ from typing import NamedTuple
 from conformance.reports import markdown
 from conformance.reports.news import headline, some, withdrawal_line
 from conformance.reports.style import Style
-from conformance.results.changes import Changes, GapChange
-from conformance.results.comparison import Comparison
 from conformance.results.gaps import Gap
+from conformance.results.gating.changes import Changes, GapChange
+from conformance.results.gating.comparison import Comparison
 from conformance.util.text import counted
 
 

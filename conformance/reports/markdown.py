@@ -9,9 +9,9 @@ from conformance.operations import ROLES
 from conformance.reports.cases import elsewhere, line, scope_notes
 from conformance.reports.matrix import NO_REQUIREMENTS, SELF_ASSESSED, drafts_of, operations_of, section_link
 from conformance.reports.roles import role_lines, verdict_in_words
-from conformance.results.baseline import KnownGap
 from conformance.results.coverage import REQUIREMENT_STATUSES
 from conformance.results.gaps import Gap
+from conformance.results.gating.baseline import KnownGap
 from conformance.results.view import OperationSummary, View
 from conformance.util.text import counted, shorten
 

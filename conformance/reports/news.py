@@ -4,13 +4,13 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 
 from conformance.reports.cases import diff_lines, quoted_lines
-from conformance.reports.gap_lines import excerpt_of
-from conformance.results.baseline import KnownGap
+from conformance.reports.terminal.gap_lines import excerpt_of
 from conformance.results.families import FAMILIES, in_words
 from conformance.results.gaps import Gap
-from conformance.results.gate import Example, Gate, GateResult
-from conformance.results.news import TOPICS, News, Topic
-from conformance.results.past import Withdrawal
+from conformance.results.gating.baseline import KnownGap
+from conformance.results.gating.gate import Example, Gate, GateResult
+from conformance.results.gating.news import TOPICS, News, Topic
+from conformance.results.gating.past import Withdrawal
 from conformance.results.repeating import vector_command
 from conformance.util.text import counted
 

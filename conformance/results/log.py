@@ -49,6 +49,11 @@ class Header(Struct, frozen=True):
     resumed: bool = False
     # Those of `drafts` that were files of changes, so that the log opens without the files.
     proposals: tuple[Proposal, ...] = ()
+    # After a merge: each implementation's name, with the `python_options` of the part that it came from.
+    merged_python_options: tuple[tuple[str, tuple[str, ...]], ...] = ()
+
+    def python_options_of(self, implementation: str) -> tuple[str, ...]:
+        return dict(self.merged_python_options).get(implementation, self.python_options)
 
 
 class LeftOut(Struct, frozen=True):

@@ -30,16 +30,17 @@ class Part(NamedTuple):
 
 def merge(parts: Sequence[Part]) -> Run:
     """Raises SetupError unless the parts hold each shard of each implementation once, all made in the same way."""
-    headers = [
-        (part.name, replace(part.run.header, started="", selection=None, resumed=False, python_options=()))
-        for part in parts
-    ]
+    free = {"started": "", "selection": None, "resumed": False, "python_options": (), "merged_python_options": ()}
+    headers = [(part.name, replace(part.run.header, **free)) for part in parts]
     _check_alike("were not run in the same way", headers)
     selections = [(part.name, replace(part.run.header.selection, shard=None)) for part in parts]
     _check_alike("select different vectors", selections)
     started = min(part.run.header.started for part in parts)
     resumed = any(part.run.header.resumed for part in parts)
     header = replace(parts[0].run.header, version=VERSION, started=started, selection=selections[0][1], resumed=resumed)
+    runs = [part.run for part in reversed(parts)]
+    pythons = {each.name: run.header.python_options_of(each.name) for run in runs for each in run.implementations}
+    header = replace(header, merged_python_options=tuple(sorted(pythons.items())) if any(pythons.values()) else ())
     merged = Run(header, _implementations(parts), mode=reduce(and_, (part.run.mode for part in parts)))
     for part in parts:
         for (draft, vector), sent in part.run.inputs.items():

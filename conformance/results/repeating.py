@@ -109,7 +109,8 @@ class Repeat(NamedTuple):
         # A revision that came from a file of changes is named by that file.
         files = {each.name: place(each.path) for each in header.proposals if each.path}
         words = [adapter]
-        for option, python in zip(header.python_options[::2], header.python_options[1::2], strict=False):
+        chosen = header.python_options_of(claims.name)
+        for option, python in zip(chosen[::2], chosen[1::2], strict=False):
             words += option, place(python) if os.path.exists(python) else python
         words += (*_each("--draft", (files.get(name, name) for name in self.drafts)), *self.options)
         words += _each("--vectors", map(place, header.vector_folders))

@@ -20,11 +20,11 @@ from conformance.judge.faults import Fault, Status
 from conformance.judge.grading import status_beside
 from conformance.judge.harm import HARMS, Harm
 from conformance.operations import OPERATIONS
-from conformance.results.baseline import Baseline, KnownGap, key_of, waivers_of
 from conformance.results.coverage import Coverage, coverage
 from conformance.results.families import in_words
 from conformance.results.fixes import Fixes
 from conformance.results.gaps import Gap, find_gaps, folded
+from conformance.results.gating.baseline import Baseline, KnownGap, key_of, waivers_of
 from conformance.results.log import Implementation, Input, LeftOut, Result, Run, Test, digest_of
 from conformance.results.repeating import Repeat, Sighted, listen_command, repeats_of
 from conformance.results.roles import Detection, RoleSummary, detection, role_summaries

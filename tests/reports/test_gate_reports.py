@@ -13,11 +13,12 @@ import msgspec
 import pytest
 from markdown_it import MarkdownIt
 
-from conformance.reports import allure, annotations, gate_lines, gate_page, junit
+from conformance.reports.ci import allure, annotations, gate_page, junit
 from conformance.reports.style import Style
-from conformance.results.baseline import Baseline, FamilyReason
-from conformance.results.gate import gate
-from conformance.results.updating import updated
+from conformance.reports.terminal import gate_lines
+from conformance.results.gating.baseline import Baseline, FamilyReason
+from conformance.results.gating.gate import gate
+from conformance.results.gating.updating import updated
 from conformance.results.view import views_of
 from conformance.runner.plan import Plan
 from conformance.vectors.selection import Selection

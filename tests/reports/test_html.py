@@ -9,8 +9,8 @@ from adapters.reference import building
 from conformance.reports import html
 from conformance.reports.html.evidence import shown_document
 from conformance.reports.html.outline import draft_tables
-from conformance.results.baseline import Baseline
-from conformance.results.updating import updated
+from conformance.results.gating.baseline import Baseline
+from conformance.results.gating.updating import updated
 from conformance.results.view import views_of
 from conformance.runner.plan import Plan
 from tests.miniatures import driven, reader, target, viewed

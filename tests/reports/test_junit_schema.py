@@ -4,11 +4,11 @@ from dataclasses import replace
 
 import pytest
 
-from conformance.reports import junit
-from conformance.results.baseline import Baseline
-from conformance.results.gate import gate
+from conformance.reports.ci import junit
+from conformance.results.gating.baseline import Baseline
+from conformance.results.gating.gate import gate
+from conformance.results.gating.updating import updated
 from conformance.results.log import Footer
-from conformance.results.updating import updated
 from conformance.results.view import views_of
 from tests.packaging.environments import uv
 from tests.reports.test_gate_reports import run

@@ -8,7 +8,7 @@ from markdown_it import MarkdownIt
 
 from conformance.cli.main import main
 from conformance.reports import markdown
-from conformance.results.baseline import Baseline
+from conformance.results.gating.baseline import Baseline
 from conformance.results.log import Footer
 from conformance.results.view import views_of
 from conformance.util import stored

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import pytest
 
-from conformance.reports import allure
+from conformance.reports.ci import allure
 from conformance.results.view import views_of
 from conformance.vectors.sets import write_new_files
 from tests.browser import program

@@ -13,8 +13,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from conformance.reports.positions import Positions, Region
-from conformance.reports.sarif import Alert, render_sarif
+from conformance.reports.ci.positions import Positions, Region
+from conformance.reports.ci.sarif import Alert, render_sarif
 from conformance.util import bundled, limits, pointers
 from tests.samples import data, document
 from tests.small_suite import command  # noqa: F401

@@ -20,8 +20,8 @@ from conformance.interop import terminal as event_terminal
 from conformance.interop.cells import Failure, Pairing
 from conformance.interop.event import Event, Score
 from conformance.interop.relay import Leg, RelayFault
-from conformance.reports import terminal
 from conformance.reports.style import Style
+from conformance.reports.terminal import overview
 from conformance.results.folder import save
 from conformance.results.log import Footer
 from conformance.results.view import views_of
@@ -132,12 +132,12 @@ def assert_fits(lines, width):
     ],
 )
 def test_a_run(style, name, runs, width, verbosity):
-    assert_lines(name, terminal.render(views_of([each() for each in runs]), OUT, style(width), verbosity))
+    assert_lines(name, overview.render(views_of([each() for each in runs]), OUT, style(width), verbosity))
 
 
 def test_verbose_has_every_gap_with_its_evidence_and_ends_with_the_verdict(style):
     (view,) = views_of([hopeless()])
-    lines = terminal.render([view], OUT, style(), "verbose")
+    lines = overview.render([view], OUT, style(), "verbose")
     assert [line.removeprefix("  repeat  ") for line in lines if "  repeat  " in line] == [g.command for g in view.gaps]
     assert lines[-1].endswith(f"does not conform: {view.gap_counts()}.")
 
@@ -146,14 +146,14 @@ def test_verbose_has_every_gap_with_its_evidence_and_ends_with_the_verdict(style
 def test_any_number_of_implementations_fits_and_ends_with_the_verdict(style, width):
     views = views_of([hopeless(), sloppy(), careful(), hostile()])
     for shown in (views[:1], views[3:], views, views[1:3] * 30):
-        lines = terminal.render(shown, Path("a long way/" * 20), style(width))
+        lines = overview.render(shown, Path("a long way/" * 20), style(width))
         assert_fits(lines, width)
-        assert lines[-1] == terminal.verdict_line(shown, style(width)) and "--verbose" in "".join(lines[-9:])
+        assert lines[-1] == overview.verdict_line(shown, style(width)) and "--verbose" in "".join(lines[-9:])
 
 
 def test_each_gap_is_shown_or_counted_and_errors_come_before_warnings(style):
     (view,) = views_of([hopeless()])
-    lines = terminal.render([view], OUT, style(50))
+    lines = overview.render([view], OUT, style(50))
     harmful = [gap for gap in view.gaps if gap.harm != "leniency"]
     shown = [gap for line in lines for gap in harmful if line.endswith(gap.id)]
     counted = sum(map(int, re.findall(r"(\d+)\s+not\s+shown", " ".join(lines))))
@@ -273,8 +273,8 @@ def test_a_fix_clears_as_many_vectors_as_then_stop_failing():
 
 
 def test_a_long_name_leaves_room_for_the_verdict_and_a_gap_takes_two_lines(style):
-    assert "… does not conform: " in terminal.verdict_line(views_of([hopeless()]), style(60))
-    lines = terminal.render(views_of([sloppy()]), OUT, style())
+    assert "… does not conform: " in overview.verdict_line(views_of([hopeless()]), style(60))
+    lines = overview.render(views_of([sloppy()]), OUT, style())
     assert not any(first[:4].isspace() and second[:4].isspace() for first, second in pairwise(lines))
 
 

@@ -6,10 +6,10 @@ import random
 
 import pytest
 
-from conformance.results.baseline import Baseline
-from conformance.results.gate import gate
+from conformance.results.gating.baseline import Baseline
+from conformance.results.gating.gate import gate
+from conformance.results.gating.updating import updated
 from conformance.results.reading import read_run
-from conformance.results.updating import updated
 from conformance.results.view import views_of
 from tests.small_suite import command, make_adapter  # noqa: F401
 

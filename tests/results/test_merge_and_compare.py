@@ -3,12 +3,13 @@
 
 import json
 import os
+import sys
 from pathlib import Path
 
 import pytest
 from msgspec.structs import replace
 
-from conformance.results.comparison import compare
+from conformance.results.gating.comparison import compare
 from conformance.results.merging import Part, merge
 from conformance.results.reading import read_run
 from conformance.util.errors import SetupError
@@ -43,6 +44,15 @@ def test_merged_shards_give_the_gaps_of_a_plain_run(run, command):
     command("baseline", plain, "--output", "known.json")
     assert command("merge", *shards, other, "--out", "all", "--baseline", "known.json").status == 0
     assert gaps_in(Path("all")) == gaps_in(plain) | {"other": []}
+
+
+def test_each_merged_implementation_keeps_its_own_interpreter(run, command):
+    parts = run("chosen", FAULTS, "--python", sys.executable), run("plain", FAULTS, name="other")
+    for out, order in (("first", parts), ("last", parts[::-1])):
+        command("merge", *order, "--out", out)
+        tested = summary_in(Path(out))["implementations"]
+        has_option = {(each["name"], "--python" in gap["command"]) for each in tested for gap in each["gaps"]}
+        assert has_option == {("mine", True), ("other", False)}
 
 
 def test_parts_that_do_not_fit_are_refused(run, command):

@@ -10,11 +10,11 @@ import pytest
 from conformance.documents.forms.keys import load_keyring
 from conformance.extensions.discovery import get_draft
 from conformance.generation.signing import sign
-from conformance.results.baseline import Baseline
-from conformance.results.changes import changes_since
-from conformance.results.gate import gate
-from conformance.results.past import RunPast
-from conformance.results.updating import updated
+from conformance.results.gating.baseline import Baseline
+from conformance.results.gating.changes import changes_since
+from conformance.results.gating.gate import gate
+from conformance.results.gating.past import RunPast
+from conformance.results.gating.updating import updated
 from conformance.results.view import views_of
 from conformance.runner.plan import Plan
 from conformance.vectors.selection import Selection

@@ -7,8 +7,8 @@ from fnmatch import fnmatchcase
 import msgspec
 import pytest
 
-from conformance.results.changes import changes_since
-from conformance.results.past import RunPast
+from conformance.results.gating.changes import changes_since
+from conformance.results.gating.past import RunPast
 from tests.miniatures import reader, target, viewed
 
 WAYS = {"ways": {"roundtrip": {"loadFile": ["base.*", "vcon.subject.*"]}}}

@@ -7,8 +7,8 @@ import sys
 
 import pytest
 
-from conformance.reports import profile
 from conformance.reports.style import Style
+from conformance.reports.terminal import profile
 from conformance.runner.plan import Plan
 from conformance.runner.run import execute
 from conformance.transports.discovery import find_target

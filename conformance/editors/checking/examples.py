@@ -18,7 +18,7 @@ from conformance.editors.checking.listings import Listing, ListingKind
 from conformance.editors.checking.placing import Slot, find_slot, is_partial, set_in_vcon, slots_of
 from conformance.editors.reading.manuscript import Position
 from conformance.editors.reading.printed import ELLIPSIS
-from conformance.reports.positions import Positions
+from conformance.reports.ci.positions import Positions
 from conformance.util import pointers
 from conformance.util.errors import LimitError
 from conformance.util.parsing import parse_plain

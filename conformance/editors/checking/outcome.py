@@ -10,8 +10,8 @@ from conformance.editors.checking.check import DraftCheck, GrammarRow, Sources, 
 from conformance.editors.checking.examples import ExampleRow
 from conformance.editors.checking.findings import KINDS, DraftFinding, Occurrence, fold
 from conformance.editors.checking.known import Key, Sifted, checked_out, key_of
-from conformance.reports.positions import Region
-from conformance.reports.sarif import Alert, AlertRule, render_sarif, uri_of
+from conformance.reports.ci.positions import Region
+from conformance.reports.ci.sarif import Alert, AlertRule, render_sarif, uri_of
 from conformance.util.errors import SetupError
 
 FORMAT, VERSION = "vcon-conformance-spec-check", 1

@@ -9,7 +9,7 @@ from conformance.documents.findings import Finding, Report
 from conformance.documents.renaming import real_place
 from conformance.drafts.draft import Draft
 from conformance.editors.reading.corpus import Corpus
-from conformance.migration.api import Migrator, Options
+from conformance.migration.api import MigrationOptions, Migrator
 from conformance.util.errors import LimitError, SetupError
 from conformance.validator.document import Validator
 from conformance.validator.sources import Document
@@ -119,7 +119,7 @@ def on_vectors(base: Draft, draft: Draft) -> Effects:
 
 def on_corpus(base: Draft, draft: Draft, corpus: Corpus, progress: Callable[[str, int, None], None]) -> Effects:
     """A document that cannot be judged is in no count, and is named in the corpus's account."""
-    effects, judge = Effects(), _Judge(base, draft, migrator=Migrator(Options(draft.name)))
+    effects, judge = Effects(), _Judge(base, draft, migrator=Migrator(MigrationOptions(draft.name)))
     for done, item in enumerate(corpus):
         progress("documents", done, None)
         try:

@@ -12,9 +12,9 @@ from conformance.operations import OPERATIONS
 from conformance.reports.matrix import drafts_of
 from conformance.results.coverage import REQUIREMENT_STATUSES
 from conformance.results.gaps import Gap
-from conformance.results.gate import Gate
+from conformance.results.gating.gate import Gate
+from conformance.results.gating.news import News, Topic
 from conformance.results.independence import ENOUGH, OURS, Adoption, adoptions, code_bases
-from conformance.results.news import News, Topic
 from conformance.results.passage import PASSAGE_STATUSES, SAFETIES, FeaturePassages, passages
 from conformance.results.roles import role_operations
 from conformance.results.sections import NOT_RUN, SectionStatus, section_statuses
@@ -50,7 +50,7 @@ class DraftTables(NamedTuple):
     features: list[FeaturePassages]
 
 
-class Listing(NamedTuple):
+class GapListing(NamedTuple):
     """The gaps of one implementation."""
 
     view: View
@@ -95,7 +95,7 @@ def gap_tally(view: View) -> Counter[tuple[str, ...]]:
     return Counter(each[1:] for each in places)
 
 
-def listing_of(view: View) -> Listing:
+def listing_of(view: View) -> GapListing:
     requirements: dict[tuple[str, str], list[str]] = defaultdict(list)
     sections: dict[tuple[str, str], list[str]] = defaultdict(list)
     for draft, coverage in view.coverage.items():
@@ -116,4 +116,4 @@ def listing_of(view: View) -> Listing:
     families = [(each, own) for each in lenient if (own := [rest.pop(name) for name in each.gaps if name in rest])]
     fixed = [item for item in news if item.topic in ("fixed", "partly fixed")]
     foremost = [] if new or all(gap in view.gaps[:_IN_SIGHT] for gap in view.foremost_gaps) else view.foremost_gaps
-    return Listing(view, [*new, *rest.values()], foremost, families, novelties, fixed, requirements, sections)
+    return GapListing(view, [*new, *rest.values()], foremost, families, novelties, fixed, requirements, sections)

@@ -10,10 +10,10 @@ from conformance.operations import OPERATIONS
 from conformance.transports.controls import is_web_page, plain_documents
 from conformance.transports.interface import Adapter, Answer, Identity, Request
 from conformance.transports.manifest import Manifest
-from conformance.transports.stores.gate import Gate
 from conformance.transports.stores.records import Records, Store
 from conformance.transports.stores.replies import PASSING_STATUSES, Lost, StoreReply, attempts
 from conformance.transports.stores.tables import StoreTable
+from conformance.transports.stores.throttle import Throttle
 from conformance.transports.stores.uuids import Renamed, uuid_of
 from conformance.util import stored
 from conformance.util.errors import SetupError
@@ -44,7 +44,7 @@ class StoreAdapter(Adapter):
         self._table = table
         self._records = Records(store, timeout) if store else None
         self._deletes = bool(store and store.delete)
-        self._gate = Gate(self.concurrency)
+        self._throttle = Throttle(self.concurrency)
         self._closed = False
         self._lost_in_deleting: Lost | None = None
 
@@ -95,7 +95,7 @@ class StoreAdapter(Adapter):
             renamed = Renamed(request.document)
             # Documents that keep their own uuid share it.
             alone = is_repeat or bool(lost) or not renamed.is_fresh or self.concurrency == 1
-            with self._gate.passage(alone):
+            with self._throttle.passage(alone):
                 if lost:
                     self._recover(lost)
                 try:

@@ -14,24 +14,24 @@ from conformance.validator.relations.dialog import party_indices
 SLACK_SECONDS = Decimal("0.001")
 
 
-class Extent(NamedTuple):
+class Span(NamedTuple):
     start: Decimal | None
     end: Decimal | None
     # Each once, in ascending order.
     parties: list[int]
 
 
-def _extent(dialog: JsonObject) -> Extent:
+def _extent(dialog: JsonObject) -> Span:
     start, duration = instant(dialog.get("start")), dialog.get("duration")
     known = start is not None and type(duration) in (int, float) and 0 <= dialog["duration"] <= MAX_INTEGER
     end = start + Decimal(repr(duration)) if known and start is not None else None
-    return Extent(start, end, sorted(set(party_indices(dialog))))
+    return Span(start, end, sorted(set(party_indices(dialog))))
 
 
-def extent_of(doc: Inspection, index: int) -> Extent:
+def extent_of(doc: Inspection, index: int) -> Span:
     if ("extent", index) not in doc.memo:
         doc.memo["extent", index] = _extent(doc.element("dialog", index))
-    extent: Extent = doc.memo["extent", index]
+    extent: Span = doc.memo["extent", index]
     return extent
 
 

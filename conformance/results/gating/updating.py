@@ -7,9 +7,9 @@ from msgspec.structs import replace
 
 from conformance.drafts.draft import section_order
 from conformance.judge.harm import HARMS
-from conformance.results.baseline import Baseline, FamilyReason, KnownGap, Tested, entries_for, key_of, reason_of
-from conformance.results.changes import changes_since, fixed_on, standings
-from conformance.results.past import BaselinePast, claimed_count, covers, entries_by_key, gated_faults
+from conformance.results.gating.baseline import Baseline, FamilyReason, KnownGap, Tested, entries_for, key_of, reason_of
+from conformance.results.gating.changes import changes_since, fixed_on, standings
+from conformance.results.gating.past import BaselinePast, claimed_count, covers, entries_by_key, gated_faults
 from conformance.results.view import View
 from conformance.vectors.derived import FUZZED, is_narrowed
 from conformance.vectors.manifest import OWN

@@ -11,9 +11,9 @@ from typing import NamedTuple
 from conformance.documents.findings import Finding, Report
 from conformance.drafts import DEFAULT_DRAFT, later_drafts
 from conformance.extensions.discovery import extension_drafts, get_draft
-from conformance.reports.positions import Positions, Region
-from conformance.reports.sarif import Alert, AlertRule, SarifLog, encode_alerts, uri_of
-from conformance.reports.tally import Tally
+from conformance.reports.ci.positions import Positions, Region
+from conformance.reports.ci.sarif import Alert, AlertRule, SarifLog, encode_alerts, uri_of
+from conformance.reports.terminal.tally import Tally
 from conformance.util import pointers
 from conformance.util.errors import LimitError
 from conformance.util.shell import command_line

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from typing import Literal, NamedTuple, get_args
 
 from conformance.judge.harm import HARMS
-from conformance.results.baseline import KnownGap
-from conformance.results.changes import Changes, GapChange
 from conformance.results.gaps import Gap
+from conformance.results.gating.baseline import KnownGap
+from conformance.results.gating.changes import Changes, GapChange
 from conformance.results.log import Test
 
 # In the order in which they are told. The first two are regressions.

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from conformance.reports.cases import line
+from conformance.reports.ci.outcomes import Case, case_of, case_of_gate
 from conformance.reports.matrix import lasting_name
-from conformance.reports.outcomes import Case, case_of, case_of_gate
 from conformance.reports.roles import role_lines
-from conformance.results.gate import GateResult
+from conformance.results.gating.gate import GateResult
 from conformance.results.log import Run
 from conformance.results.view import View
 

@@ -6,9 +6,9 @@ from typing import Literal, NamedTuple
 from conformance.reports.cases import diff_lines, line
 from conformance.reports.news import departures
 from conformance.results.gaps import Gap
-from conformance.results.gate import Gate
+from conformance.results.gating.gate import Gate
+from conformance.results.gating.past import Standing
 from conformance.results.log import Result
-from conformance.results.past import Standing
 from conformance.results.view import View
 
 _NO_VERDICT = {

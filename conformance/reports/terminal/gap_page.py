@@ -6,9 +6,9 @@ from pathlib import Path
 from conformance.drafts.catalogue import catalogue
 from conformance.extensions.discovery import known_draft
 from conformance.operations import OPERATIONS
-from conformance.reports.gap_lines import short_gap, whole_gap
-from conformance.reports.rule_page import requirement_line
 from conformance.reports.style import Style
+from conformance.reports.terminal.gap_lines import short_gap, whole_gap
+from conformance.reports.terminal.rule_page import requirement_line
 from conformance.results.gaps import Gap
 from conformance.results.view import View
 from conformance.util.text import counted

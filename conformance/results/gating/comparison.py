@@ -4,9 +4,9 @@ import hashlib
 
 from msgspec import Struct
 
-from conformance.results.changes import Changes, changes_since
+from conformance.results.gating.changes import Changes, changes_since
+from conformance.results.gating.past import RunPast
 from conformance.results.log import Run
-from conformance.results.past import RunPast
 from conformance.results.view import views_of
 from conformance.util.errors import SetupError
 from conformance.vectors.derived import RECEIVED

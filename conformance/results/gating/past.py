@@ -8,10 +8,10 @@ from msgspec import Struct
 
 from conformance.extensions.discovery import known_draft
 from conformance.judge.faults import FAILURES, Fault, Status
-from conformance.results.baseline import Baseline, KnownGap, entry_of, key_of
 from conformance.results.gaps import Gap
+from conformance.results.gating.baseline import Baseline, KnownGap, entry_of, key_of
+from conformance.results.gating.traces import Trace, can_hide, trace_of
 from conformance.results.log import Result, Test
-from conformance.results.traces import Trace, can_hide, trace_of
 from conformance.results.view import View
 from conformance.vectors.manifest import Vector
 from conformance.vectors.sets import golden_set

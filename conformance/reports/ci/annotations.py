@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from conformance.reports import news as words
-from conformance.results.gate import GateResult
+from conformance.results.gating.gate import GateResult
 from conformance.results.view import View
 from conformance.util.text import printable, shorten
 

@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from conformance.judge.harm import HARMS, Harm
 from conformance.results.families import FAMILIES
 from conformance.results.gaps import Gap
-from conformance.results.traces import Trace, is_about_output
+from conformance.results.gating.traces import Trace, is_about_output
 from conformance.util import stored
 from conformance.util.errors import SetupError
 from conformance.util.text import did_you_mean, quote

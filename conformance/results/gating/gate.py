@@ -7,12 +7,12 @@ from functools import cached_property
 from typing import NamedTuple
 
 from conformance.judge.faults import Fault
-from conformance.results.baseline import Baseline, KnownGap, key_of
-from conformance.results.changes import Changes, changes_since, standings
 from conformance.results.gaps import Gap
+from conformance.results.gating.baseline import Baseline, KnownGap, key_of
+from conformance.results.gating.changes import Changes, changes_since, standings
+from conformance.results.gating.news import News, news_of
+from conformance.results.gating.past import BaselinePast, Gated, Standing, gated_faults
 from conformance.results.log import Input, Result, Test
-from conformance.results.news import News, news_of
-from conformance.results.past import BaselinePast, Gated, Standing, gated_faults
 from conformance.results.view import View
 
 

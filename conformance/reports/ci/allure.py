@@ -9,10 +9,10 @@ from typing import NamedTuple
 
 from conformance.judge.faults import Fault
 from conformance.reports.cases import diff_lines, line
+from conformance.reports.ci.outcomes import Case, case_of, case_of_gate
 from conformance.reports.matrix import lasting_name, section_link, section_title
-from conformance.reports.outcomes import Case, case_of, case_of_gate
 from conformance.results.gaps import Gap
-from conformance.results.gate import GateResult
+from conformance.results.gating.gate import GateResult
 from conformance.results.log import Input, Result
 from conformance.results.view import View
 

@@ -6,8 +6,8 @@ from conformance.reports import markdown
 from conformance.reports import news as words
 from conformance.reports.cases import line
 from conformance.reports.markdown import code, table, text
-from conformance.results.gate import Gate, GateResult
-from conformance.results.news import News
+from conformance.results.gating.gate import Gate, GateResult
+from conformance.results.gating.news import News
 from conformance.util.text import counted, shorten
 
 # For each topic: how many regressions come with their evidence, and how many further changes get a row.

@@ -8,7 +8,7 @@ from conformance.drafts.draft import Draft, section_order, within
 from conformance.drafts.model import SEVERITIES, Rule
 from conformance.drafts.rulings import ruling_on
 from conformance.reports.style import Style
-from conformance.reports.vector_page import document_lines
+from conformance.reports.terminal.vector_page import document_lines
 from conformance.results.requirement_tests import requirement_tests
 from conformance.util.shell import command_line
 from conformance.util.text import counted

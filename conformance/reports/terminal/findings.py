@@ -9,7 +9,7 @@ from conformance.drafts import get_revision
 from conformance.drafts.model import SEVERITIES
 from conformance.extensions.discovery import get_draft
 from conformance.reports.style import Cell, Style
-from conformance.reports.tally import (
+from conformance.reports.terminal.tally import (
     MOST_NAMED,
     RuleKey,
     SharedCause,

@@ -7,11 +7,12 @@ from pathlib import Path
 from typing import Literal
 
 from conformance.judge.harm import HARMS, MEANINGS, Harm
-from conformance.reports import counts, profile, received
+from conformance.reports import received
 from conformance.reports.cases import scope_notes
-from conformance.reports.gap_lines import short_gap, whole_gap
 from conformance.reports.roles import detection_in_words, role_lines, standing_in_words, verdict_in_words
 from conformance.reports.style import MOST_LINES, Style, Verbosity, columns, cut, fitting
+from conformance.reports.terminal import counts, profile
+from conformance.reports.terminal.gap_lines import short_gap, whole_gap
 from conformance.results.gaps import Gap, worst_first
 from conformance.results.summary import FILE_NAME, summary_of
 from conformance.results.view import View

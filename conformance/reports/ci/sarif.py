@@ -15,7 +15,7 @@ from urllib.parse import quote
 import msgspec
 
 from conformance.drafts.model import Severity
-from conformance.reports.positions import Region
+from conformance.reports.ci.positions import Region
 from conformance.util import bundled, limits
 from conformance.util.text import counted, printable, shorten
 

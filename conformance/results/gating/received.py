@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from conformance.results.traces import Trace
+from conformance.results.gating.traces import Trace
 from conformance.results.view import View
 from conformance.util.pointers import contains
 

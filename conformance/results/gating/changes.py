@@ -7,12 +7,20 @@ from typing import TypeVar
 from msgspec import Struct
 
 from conformance.judge.faults import FAILURES
-from conformance.results.baseline import KnownGap, key_of
 from conformance.results.gaps import Gap
+from conformance.results.gating.baseline import KnownGap, key_of
+from conformance.results.gating.past import (
+    Gated,
+    Past,
+    Standing,
+    Withdrawal,
+    gated_faults,
+    unexcused_crashes,
+    ungated_gaps,
+)
+from conformance.results.gating.received import hides, uncovers
+from conformance.results.gating.traces import Trace
 from conformance.results.log import Result, Test
-from conformance.results.past import Gated, Past, Standing, Withdrawal, gated_faults, unexcused_crashes, ungated_gaps
-from conformance.results.received import hides, uncovers
-from conformance.results.traces import Trace
 from conformance.results.view import View
 from conformance.vectors.derived import RECEIVED
 

@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from threading import Lock, Semaphore
 
 
-class Gate:
+class Throttle:
     def __init__(self, width: int) -> None:
         self._width = width
         self._places = Semaphore(width)

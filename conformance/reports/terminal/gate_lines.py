@@ -7,14 +7,14 @@ from pathlib import Path
 
 from conformance.drafts import DEFAULT_DRAFT
 from conformance.reports import news as words
-from conformance.reports import profile
 from conformance.reports.cases import scope_notes
-from conformance.reports.gap_lines import short_gap
 from conformance.reports.news import Told
 from conformance.reports.style import MOST_LINES, Style, Verbosity, fitting
+from conformance.reports.terminal import profile
+from conformance.reports.terminal.gap_lines import short_gap
 from conformance.results.gaps import Gap
-from conformance.results.gate import Gate, GateResult
-from conformance.results.news import News
+from conformance.results.gating.gate import Gate, GateResult
+from conformance.results.gating.news import News
 from conformance.results.summary import FILE_NAME
 from conformance.util.shell import command_line
 from conformance.util.text import counted

@@ -1,0 +1,1 @@
+"""Holding a run against its past, which is a baseline or an earlier run."""
