@@ -78,4 +78,5 @@ def test_a_page_that_follows_shows_the_news_and_keeps_what_is_open(event, visit,
     expect(page.locator("h1")).to_contain_text("Round 3")
     expect(page.locator("ins:visible")).to_have_count(2)
     page.wait_for_load_state()
-    assert page.evaluate("scrollY") == scrolled == 90
+    assert scrolled == 90
+    page.wait_for_function("() => scrollY === 90")

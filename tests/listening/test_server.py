@@ -52,9 +52,10 @@ def test_a_body_that_is_no_vcon_is_refused_and_judged(listen):
 
 
 def test_what_cannot_be_judged_is_counted_and_named_and_is_never_green(listen, monkeypatch, command):
-    monkeypatch.setattr(limits, "DOCUMENT_BYTES", limits.MIB)
+    # The suite's own manifests are read under this limit too, so it has to stay above their size.
+    monkeypatch.setattr(limits, "DOCUMENT_BYTES", 4 * limits.MIB)
     monkeypatch.setattr("conformance.listening.server._LINGER_SECONDS", 600)
-    large = b" " * (limits.MIB + 1)
+    large = b" " * (limits.DOCUMENT_BYTES + 1)
     done = listen(
         [head(f"Content-Length: {2**40}", "Expect: 100-continue"), "read"],
         [head("Transfer-Encoding: chunked") + b"%x\r\n" % (2 * len(large)) + large, "read"],
@@ -74,7 +75,7 @@ def test_what_cannot_be_judged_is_counted_and_named_and_is_never_green(listen, m
     assert sorted(done.received["unjudged"].values()) == [1] * 7 + [4]
     assert (done.status, done.summary["conforms"]) == (2, False)
     assert "1 request not judged (cut off before its end)" in done.err
-    assert "4 requests not judged (larger than the limit of 1 MiB" in command("report", "out").words
+    assert "4 requests not judged (larger than the limit of 4 MiB" in command("report", "out").words
 
 
 def test_refuses_past_the_limits_on_connections_and_on_bodies_under_way(listen, monkeypatch):
