@@ -51,7 +51,8 @@ def main(arguments: list[str]) -> int:
     install("[test]" if is_test else "")
     if is_test:
         os.chdir(ROOT)
-    module = ["pytest", "-n", "auto", *arguments[1:]] if is_test else ["conformance", *arguments]
+    # Each file's tests stay in one worker, where they share their runs.
+    module = ["pytest", "-n", "auto", "--dist=loadfile", *arguments[1:]] if is_test else ["conformance", *arguments]
     # -P keeps a package named conformance in the working directory from hiding ours.
     command = [str(PYTHON), "-P", "-m", *module]
     if sys.platform == "win32":

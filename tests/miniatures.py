@@ -4,6 +4,7 @@ import inspect
 import json
 from dataclasses import dataclass, field, replace
 from pathlib import Path
+from unittest.mock import patch
 
 import msgspec
 
@@ -16,6 +17,7 @@ from conformance.transports.discovery import Target
 from conformance.transports.interface import Adapter, Answer, Identity
 from conformance.transports.manifest import Manifest
 from conformance.vectors.selection import Selection
+from conformance.vectors.sets import with_large_vectors
 
 
 def call(function, data, arguments):
@@ -76,6 +78,12 @@ def driven(plan, large=False):
     """The large vectors are sent only on request, since they take longer than all others together."""
     works = [plan.work_for(each) for each in plan.targets]
     return drive(plan, works if large else list(map(_without_large, works)), plan.new_run())
+
+
+def driven_whole(plan):
+    """On the real golden set even in a test that has put the small one in its place, so that the run can be cached."""
+    with patch("conformance.runner.plan.with_large_vectors", with_large_vectors):
+        return driven(plan)
 
 
 def _without_large(work):

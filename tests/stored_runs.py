@@ -12,7 +12,7 @@ from conformance.runner.plan import Plan
 from conformance.util import bundled
 from conformance.vectors.manifest import Vector
 from conformance.vectors.selection import Selection
-from tests.miniatures import driven, reader, target
+from tests.miniatures import driven_whole, reader, target
 
 MARKUP = (
     "</script></pre>]]><img src=x onerror=alert(1)>\"'&amp; [a](x) **b** `c` \\| {{7*7}} ../../up"
@@ -28,7 +28,7 @@ def header(**fields):
 
 
 def whole_run(name, **operations):
-    run = driven(Plan([target(name=name, claims={"version": "1.2"}, **operations)]), large=True)
+    run = driven_whole(Plan([target(name=name, claims={"version": "1.2"}, **operations)]), large=True)
     run.header, run.footer = header(), None
     return run
 

@@ -27,7 +27,7 @@ from conformance.results.log import Footer
 from conformance.results.view import views_of
 from conformance.runner.plan import Plan
 from conformance.vectors.selection import Selection
-from tests.miniatures import driven, reader, target
+from tests.miniatures import driven_whole, reader, target
 from tests.small_suite import command  # noqa: F401
 from tests.snapshots import SNAPSHOTS, assert_snapshot
 from tests.stored_runs import header, hostile, store
@@ -59,7 +59,7 @@ def sloppy_roundtrip(data):
 
 def run_of(name, vectors=(), drafts=("core-04",), **operations):
     double = target(name=name, claims={"roles": (), "drafts": drafts}, **operations)
-    run = driven(Plan([double], selection=Selection(vectors=tuple(vectors))))
+    run = driven_whole(Plan([double], selection=Selection(vectors=tuple(vectors))))
     run.header, run.footer = header(), Footer(len(run.results), 1.0)
     return run
 
@@ -256,7 +256,7 @@ def test_explain_suggests_what_was_meant(explain):
 
 def test_a_badge_of_several_drafts_names_one_and_its_roles(tmp_path, capsys):
     wide = target(claims={"drafts": ("0.0.2", "core-02")}, roundtrip=lambda data: data)
-    run = driven(Plan([wide]), large=True)
+    run = driven_whole(Plan([wide]), large=True)
     assert main(["report", str(store(run, tmp_path)), "--format", "badge"]) == 0
     badge = ElementTree.fromstring(capsys.readouterr().out)
     texts = [element.text for element in badge.iter("{http://www.w3.org/2000/svg}text")]
