@@ -13,7 +13,7 @@ from conformance.drafts.rulings import ruling_on
 from conformance.editors.checking.choosing import choose_grammars
 from conformance.editors.checking.copies import compare_copy, original_of
 from conformance.editors.checking.examples import ExampleJudge, ExampleRow
-from conformance.editors.checking.findings import DraftFinding, Occurrence, occurrence
+from conformance.editors.checking.findings import DraftFinding, PlacedFinding, occurrence
 from conformance.editors.checking.inventories import compare_grammar, compare_model, compare_registries
 from conformance.editors.checking.listings import Listing, find_listings
 from conformance.editors.checking.subject import subject_of
@@ -52,7 +52,7 @@ class DraftCheck(NamedTuple):
     parameter_lines: int
     grammars: list[GrammarRow]
     examples: list[ExampleRow]
-    found: list[Occurrence]
+    found: list[PlacedFinding]
 
     @property
     def is_empty(self) -> bool:
@@ -102,7 +102,7 @@ def _completed(finding: DraftFinding, draft: Draft, is_foreign: bool) -> DraftFi
     )
 
 
-def _copies(listings: Sequence[Listing], sources: Sources) -> Iterator[Occurrence]:
+def _copies(listings: Sequence[Listing], sources: Sources) -> Iterator[PlacedFinding]:
     beside = sources.draft.parent
     folders = [folder for folder in (sources.examples, beside / "examples", beside) if folder]
     given = next((each for each in listings if each.kind == "schema" and sources.schema), None)
@@ -111,7 +111,7 @@ def _copies(listings: Sequence[Listing], sources: Sources) -> Iterator[Occurrenc
             yield from compare_copy(listing, original)
 
 
-def _judge_files(folder: Path, judge: ExampleJudge, manuscript: Manuscript) -> list[Occurrence]:
+def _judge_files(folder: Path, judge: ExampleJudge, manuscript: Manuscript) -> list[PlacedFinding]:
     """Judge the documents in the folder, and give a note on whatever else is there."""
     corpus = Corpus([folder])
     for item in corpus:

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from conformance.drafts.draft import Draft
-from conformance.editors.checking.findings import Occurrence, occurrence
+from conformance.editors.checking.findings import PlacedFinding, occurrence
 from conformance.editors.checking.grammars import Grammar, SchemaPart, load_cddl, load_schema, read_schema
 from conformance.editors.checking.listings import Listing
 from conformance.editors.checking.placing import find_slot, slots_of
@@ -14,7 +14,11 @@ from conformance.util.errors import SetupError
 
 
 def choose_grammars(
-    listings: Sequence[Listing], files: Mapping[str, Path | None], draft: Draft, is_core: bool, found: list[Occurrence]
+    listings: Sequence[Listing],
+    files: Mapping[str, Path | None],
+    draft: Draft,
+    is_core: bool,
+    found: list[PlacedFinding],
 ) -> list[Grammar]:
     """`files` are by the grammar's name. A printed grammar that cannot be used is added to `found`."""
 

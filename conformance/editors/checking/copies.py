@@ -6,7 +6,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from conformance.editors.checking.findings import Occurrence, occurrence
+from conformance.editors.checking.findings import PlacedFinding, occurrence
 from conformance.editors.checking.listings import Listing
 from conformance.editors.reading.manuscript import read_text
 from conformance.editors.reading.printed import Printed
@@ -34,7 +34,7 @@ def is_plain_file(path: Path) -> bool:
     return False
 
 
-def compare_copy(listing: Listing, original: Path) -> list[Occurrence]:
+def compare_copy(listing: Listing, original: Path) -> list[PlacedFinding]:
     try:
         pointer = _first_difference(listing.printed, "", listing.printed.value, parse(read_text(original).encode())[0])
     except (NotJson, SetupError):

@@ -12,7 +12,7 @@ from conformance.documents.forms.layers import form_of
 from conformance.drafts.draft import Draft
 from conformance.drafts.model import Severity
 from conformance.editors.checking.extent import Extent
-from conformance.editors.checking.findings import Occurrence, occurrence
+from conformance.editors.checking.findings import PlacedFinding, occurrence
 from conformance.editors.checking.grammars import Grammar, section_at
 from conformance.editors.checking.listings import Listing, ListingKind
 from conformance.editors.checking.placing import Slot, find_slot, is_partial, set_in_vcon, slots_of
@@ -70,7 +70,7 @@ class ExampleJudge:
         token = draft.extension and draft.extension.token
         self._tokens = [token or _SOME_EXTENSION]
         self.rows: list[ExampleRow] = []
-        self.found: list[Occurrence] = []
+        self.found: list[PlacedFinding] = []
 
     def add_listing(self, listing: Listing) -> None:
         value, name = listing.printed.value, listing.title
@@ -169,7 +169,7 @@ class ExampleJudge:
             return False
         return bool(finding.within) or specimen.shows(finding.pointer, finding.rule, finding.severity)
 
-    def _of_prose(self, finding: Finding, specimen: _Specimen) -> Occurrence:
+    def _of_prose(self, finding: Finding, specimen: _Specimen) -> PlacedFinding:
         pointer = finding.within + finding.pointer
         return occurrence(
             "example.prose",
@@ -185,7 +185,7 @@ class ExampleJudge:
             examples=(specimen.row.place,),
         )
 
-    def _of_grammar(self, grammar: Grammar, document: Any, specimen: _Specimen) -> Iterator[Occurrence]:
+    def _of_grammar(self, grammar: Grammar, document: Any, specimen: _Specimen) -> Iterator[PlacedFinding]:
         for objection in grammar.objections(document):
             if specimen.shows(pointer := objection.pointer, objection.constraint.replace("/", "."), "error"):
                 yield occurrence(

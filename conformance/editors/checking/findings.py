@@ -80,7 +80,7 @@ class DraftFinding(Struct, frozen=True, kw_only=True):
         return f"{self.message}: {', '.join(self.names)}" if self.names else self.message
 
 
-class Occurrence(NamedTuple):
+class PlacedFinding(NamedTuple):
     """A finding at one place. Its cause and its subject hold no line or section number, and so last."""
 
     finding: DraftFinding
@@ -92,17 +92,17 @@ class Occurrence(NamedTuple):
 
 def occurrence(
     kind: str, severity: Severity, message: str, position: Position, cause: str, subject: str = "", **fields: Any
-) -> Occurrence:
+) -> PlacedFinding:
     file, line = position
     finding = DraftFinding(kind=kind, severity=severity, file=file, line=line, message=message, **fields)
-    return Occurrence(finding, cause, subject)
+    return PlacedFinding(finding, cause, subject)
 
 
 def fold(
-    occurrences: Iterable[Occurrence], apart: Callable[[Occurrence], Hashable] = lambda each: None
-) -> list[Occurrence]:
+    occurrences: Iterable[PlacedFinding], apart: Callable[[PlacedFinding], Hashable] = lambda each: None
+) -> list[PlacedFinding]:
     """One for each cause and severity, worst first. `apart` keeps those from being folded for which it differs."""
-    groups: dict[Hashable, list[Occurrence]] = {}
+    groups: dict[Hashable, list[PlacedFinding]] = {}
     for each in occurrences:
         groups.setdefault((each.finding.kind, each.finding.severity, each.cause, apart(each)), []).append(each)
     folded = (group[0]._replace(finding=_folded([each.finding for each in group])) for group in groups.values())

@@ -7,11 +7,11 @@ from contextlib import suppress
 from conformance.drafts.draft import Draft
 from conformance.drafts.model import Parameter, Presence, Severity, by_json_type
 from conformance.drafts.notation import parse_type
-from conformance.editors.checking.findings import Occurrence, occurrence
+from conformance.editors.checking.findings import PlacedFinding, occurrence
 from conformance.editors.checking.grammars import Grammar
 from conformance.editors.checking.members import Members
 from conformance.editors.checking.placing import slots_of
-from conformance.editors.reading.manuscript import Manuscript, Position, Table
+from conformance.editors.reading.manuscript import Manuscript, Position, PrintedTable
 from conformance.editors.reading.parameters import ParameterLine, object_named, object_of
 from conformance.util.errors import SetupError
 
@@ -19,7 +19,7 @@ from conformance.util.errors import SetupError
 _VALUE_REGISTRY = re.compile(r"(\w+) (\w+) Name")
 
 
-def compare_registries(manuscript: Manuscript, lines: Sequence[ParameterLine], draft: Draft) -> Iterator[Occurrence]:
+def compare_registries(manuscript: Manuscript, lines: Sequence[ParameterLine], draft: Draft) -> Iterator[PlacedFinding]:
     """An object for which the draft has no table is only noted, as it may be meant to have no registry."""
     registries: Members = {}
     for table in manuscript.tables:
@@ -38,7 +38,7 @@ def compare_registries(manuscript: Manuscript, lines: Sequence[ParameterLine], d
         yield occurrence("iana.none", "note", "no IANA table is for", position, "", owner, names=(owner,))
 
 
-def compare_grammar(grammar: Grammar, lines: Sequence[ParameterLine], draft: Draft) -> Iterator[Occurrence]:
+def compare_grammar(grammar: Grammar, lines: Sequence[ParameterLine], draft: Draft) -> Iterator[PlacedFinding]:
     prose, members = _by_owner(lines), dict(grammar.members)
     # The protected forms are alternatives at the top, so their members are among those of the vCon.
     of_forms = {*prose.get("signed", ()), *prose.get("encrypted", ())} - prose.get("vcon", {}).keys()
@@ -48,7 +48,7 @@ def compare_grammar(grammar: Grammar, lines: Sequence[ParameterLine], draft: Dra
     return _compare(grammar.name, grammar.title, "warning", prose, members)
 
 
-def compare_model(lines: Sequence[ParameterLine], draft: Draft) -> Iterator[Occurrence]:
+def compare_model(lines: Sequence[ParameterLine], draft: Draft) -> Iterator[PlacedFinding]:
     """Where a line and the model differ. Core's other sections or our rulings can qualify a line, so that is a note."""
     slots = [slot for slot in slots_of(draft) if slot.owners[0].name in draft.core.objects]
     for line in (each for each in lines if each.owner in draft.core.objects):
@@ -82,7 +82,7 @@ def _by_owner(lines: Sequence[ParameterLine]) -> Members:
     return members
 
 
-def _entries(table: Table) -> dict[str, Position]:
+def _entries(table: PrintedTable) -> dict[str, Position]:
     """Text breaks a long name over lines, so spaces are dropped. A reserved name needs no definition."""
     rows = (row for row in table.rows[1:] if row.cells and not " ".join(row.cells[1:2]).lower().startswith("reserved"))
     return {row.cells[0].replace(" ", "").strip('"'): row.position for row in rows if row.cells[0]}
@@ -97,7 +97,7 @@ def _registered_by(heading: str, lines: Sequence[ParameterLine], draft: Draft) -
     return next(iter(own or (alike if len(alike) == 1 else ())), None)
 
 
-def _compare(name: str, title: str, severity: Severity, prose: Members, other: Members) -> Iterator[Occurrence]:
+def _compare(name: str, title: str, severity: Severity, prose: Members, other: Members) -> Iterator[PlacedFinding]:
     """Compares the objects that both have."""
     for owner in (each for each in prose if each in other):
         for kind, message, names in (

@@ -13,7 +13,7 @@ from msgspec import Meta, Struct
 from msgspec.structs import replace
 
 from conformance.drafts.model import Severity
-from conformance.editors.checking.findings import Occurrence
+from conformance.editors.checking.findings import PlacedFinding
 from conformance.util import stored
 from conformance.util.errors import SetupError
 from conformance.util.files import write_whole
@@ -46,19 +46,19 @@ class DraftBaseline(Struct, frozen=True):
 
 
 class Sifted(NamedTuple):
-    new: list[Occurrence]
-    known: list[Occurrence]
+    new: list[PlacedFinding]
+    known: list[PlacedFinding]
     # How many of the known ones are no longer found.
     fixed: int
 
 
-def key_of(each: Occurrence) -> Key:
+def key_of(each: PlacedFinding) -> Key:
     return each.finding.kind, each.finding.severity, each.cause, each.subject
 
 
-def sift(found: Iterable[Occurrence], known: Counter[Key]) -> Sifted:
+def sift(found: Iterable[PlacedFinding], known: Counter[Key]) -> Sifted:
     """A fault that shows more often than it did is new where it shows last."""
-    left, new, old = known.copy(), list[Occurrence](), list[Occurrence]()
+    left, new, old = known.copy(), list[PlacedFinding](), list[PlacedFinding]()
     for each in found:
         (old if left[key_of(each)] > 0 else new).append(each)
         left[key_of(each)] -= 1
@@ -71,7 +71,7 @@ def load_known(path: Path) -> Counter[Key]:
     return Counter({each.key: each.count for each in stored.load(path, DraftBaseline, FORMAT, VERSION).findings})
 
 
-def write_known(path: Path, found: Sequence[Occurrence]) -> None:
+def write_known(path: Path, found: Sequence[PlacedFinding]) -> None:
     if path.is_file() and not stored.is_ours(path, FORMAT):
         raise SetupError(f"{path} exists and holds something other than the baseline of a draft")
     earlier = stored.load(path, DraftBaseline, FORMAT, VERSION).findings if path.is_file() else ()

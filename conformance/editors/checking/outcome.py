@@ -8,7 +8,7 @@ from msgspec import Struct
 from conformance.drafts.draft import Draft
 from conformance.editors.checking.check import DraftCheck, GrammarRow, Sources, check_draft
 from conformance.editors.checking.examples import ExampleRow
-from conformance.editors.checking.findings import KINDS, DraftFinding, Occurrence, fold
+from conformance.editors.checking.findings import KINDS, DraftFinding, PlacedFinding, fold
 from conformance.editors.checking.known import Key, Sifted, checked_out, key_of
 from conformance.reports.ci.positions import Region
 from conformance.reports.ci.sarif import Alert, AlertRule, render_sarif, uri_of
@@ -72,7 +72,7 @@ def as_sarif(sifted: Sifted) -> str:
     )
 
 
-def _alert(each: Occurrence, is_known: int) -> Alert:
+def _alert(each: PlacedFinding, is_known: int) -> Alert:
     finding = each.finding
     source = f"{finding.draft} §{finding.section}".strip() if finding.section and not finding.names else ""
     details = ", ".join(

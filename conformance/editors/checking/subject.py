@@ -8,10 +8,10 @@ from conformance.drafts.changes import title_of, titles_of
 from conformance.drafts.draft import Draft
 from conformance.drafts.model import Presence
 from conformance.drafts.proposals import propose
-from conformance.editors.checking.findings import Occurrence, occurrence
+from conformance.editors.checking.findings import PlacedFinding, occurrence
 from conformance.editors.coverage.matching import revision_of
 from conformance.editors.coverage.sentences import find_sentences, shipped_fingerprints
-from conformance.editors.edits.edit import Edit
+from conformance.editors.edits.edit import DraftEdit
 from conformance.editors.edits.revising import name_for, read_edits
 from conformance.editors.reading.manuscript import Manuscript, text_of
 from conformance.editors.reading.parameters import find_parameter_lines
@@ -28,7 +28,7 @@ class Subject(NamedTuple):
     draft: Draft
     is_core: bool
     # What the text says otherwise than the revision that it started from.
-    found: list[Occurrence]
+    found: list[PlacedFinding]
     # What the text has otherwise than `draft`: a parameter, as "party.name", or a check, as "party.name.required".
     unsettled: frozenset[str] = frozenset()
 
@@ -90,7 +90,7 @@ def _edited(manuscript: Manuscript, draft: Draft) -> Subject:
     return Subject(draft, True, found, unsettled)
 
 
-def _finding(edit: Edit) -> Occurrence:
+def _finding(edit: DraftEdit) -> PlacedFinding:
     position, section = edit.position, edit.section
     if edit.changes:
         names = tuple(dict.fromkeys(titles_of(edit.changes)))

@@ -8,7 +8,7 @@ from conformance.documents.forms.layers import form_of
 from conformance.drafts.derived_rules import derive_rules
 from conformance.drafts.draft import Draft
 from conformance.drafts.model import Presence, Severity
-from conformance.editors.checking.findings import Occurrence, occurrence
+from conformance.editors.checking.findings import PlacedFinding, occurrence
 from conformance.editors.checking.grammars import Grammar, Objection, place_in, section_at
 from conformance.editors.schema.builder import build_schema
 from conformance.util import pointers
@@ -46,7 +46,7 @@ class _VectorTrial(NamedTuple):
     objections: list[Objection]
 
 
-def try_grammar(grammar: Grammar, draft: Draft) -> tuple[int, list[Occurrence]]:
+def try_grammar(grammar: Grammar, draft: Draft) -> tuple[int, list[PlacedFinding]]:
     """How many vectors could be put to the grammar, and what they showed."""
     smallest_first = sorted(_trials(grammar, draft), key=lambda trial: (len(trial.data), trial.vector.id))
     trials = {trial.vector.id: trial for trial in smallest_first}
@@ -100,7 +100,7 @@ def _trials(grammar: Grammar, draft: Draft) -> Iterator[_VectorTrial]:
             yield _VectorTrial(vector, data, document, grammar.objections(document))
 
 
-def _stricter(grammar: Grammar, draft: Draft, trials: dict[str, _VectorTrial]) -> Iterator[Occurrence]:
+def _stricter(grammar: Grammar, draft: Draft, trials: dict[str, _VectorTrial]) -> Iterator[PlacedFinding]:
     """Find the valid vectors that the grammar refuses. Only a plain one makes an error."""
     # An extension's errors are excused where its token is missing, which is nothing that its grammar has to do.
     errors = {rule.id for rule in draft.rules.values() if rule.severity == "error"} if draft.extension else ()
@@ -119,7 +119,7 @@ def _stricter(grammar: Grammar, draft: Draft, trials: dict[str, _VectorTrial]) -
         yield _refusal(f"{grammar.name}.stricter", "error" if cause in plain else "note", message, cause, cases, draft)
 
 
-def _formats(grammar: Grammar, draft: Draft, trials: dict[str, _VectorTrial]) -> Iterator[Occurrence]:
+def _formats(grammar: Grammar, draft: Draft, trials: dict[str, _VectorTrial]) -> Iterator[PlacedFinding]:
     """Find the valid vectors that only a `format` refuses, unless the value has a warning of its own."""
     causes = defaultdict[str, list[tuple[_VectorTrial, Objection]]](list)
     for trial in (each for each in trials.values() if each.vector.valid and each.vector.expect == "accept"):
@@ -133,7 +133,7 @@ def _formats(grammar: Grammar, draft: Draft, trials: dict[str, _VectorTrial]) ->
 
 def _refusal(
     kind: str, severity: Severity, message: str, cause: str, cases: list[tuple[_VectorTrial, Objection]], draft: Draft
-) -> Occurrence:
+) -> PlacedFinding:
     trial, objection = cases[0]
     rule, place = trial.vector.rule or "", section_at(draft, trial.document, objection.pointer)
     return occurrence(
@@ -161,7 +161,7 @@ def _cause(trial: _VectorTrial, objection: Objection, draft: Draft) -> str:
     return f"{place.owner.name}.{place.parameter.name if place.parameter else '*'} {objection.constraint}"
 
 
-def _looser(grammar: Grammar, draft: Draft, trials: dict[str, _VectorTrial]) -> Iterator[Occurrence]:
+def _looser(grammar: Grammar, draft: Draft, trials: dict[str, _VectorTrial]) -> Iterator[PlacedFinding]:
     """Find the invalid vectors that the grammar accepts, and count the rules with a warning that it does not see."""
     missed = defaultdict[tuple[str, str], list[_VectorTrial]](list)
     advised, enforced, beyond = set[str](), set[str](), set[str]()

@@ -6,7 +6,7 @@ from conformance.drafts.changes import Delta
 from conformance.editors.reading.manuscript import Position
 
 
-class Edit(NamedTuple):
+class DraftEdit(NamedTuple):
     position: Position
     section: str
     # The parameter, or a digest of the sentence.

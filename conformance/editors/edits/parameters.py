@@ -22,7 +22,7 @@ from conformance.drafts.draft import Draft
 from conformance.drafts.model import Array, Choice, Parameter, Presence, leaves
 from conformance.drafts.notation import name_of, squashed
 from conformance.editors.coverage.sentences import KnownLine, known_line
-from conformance.editors.edits.edit import Edit
+from conformance.editors.edits.edit import DraftEdit
 from conformance.editors.reading.manuscript import Manuscript, Position
 from conformance.editors.reading.parameters import ParameterLine, is_declaration, object_named, object_of
 
@@ -90,7 +90,7 @@ def _pair_renamed(old: Sequence[KnownLine], new: Sequence[ParameterLine], partne
 
 def line_edits(
     pairs: Sequence[LinePair], manuscript: Manuscript, base: Draft, is_excerpt: bool, settled: Collection[str]
-) -> Iterator[Edit]:
+) -> Iterator[DraftEdit]:
     """In an order in which they can be made: all but the new parameters go by their old names.
 
     `settled` has the new parameters whose condition has been read from a sentence.
@@ -103,7 +103,7 @@ def line_edits(
             yield from _altered(known, found, base)
         elif known:
             position = manuscript.position_of(known.section.rpartition(".")[0])
-            yield Edit(position, known.section, known.id, f"{known.id} is gone", (RemoveParameter(known.id),))
+            yield DraftEdit(position, known.section, known.id, f"{known.id} is gone", (RemoveParameter(known.id),))
     for known, found in pairs:
         if known and found and known.name != found.name:
             yield _edit(found, f"{known.id} is now called {found.name}", RenameParameter(known.id, found.name))
@@ -141,13 +141,13 @@ def _notation(line: ParameterLine, base: Draft) -> str:
     return notation
 
 
-def _edit(line: ParameterLine, words: str, *changes: Delta, obstacle: str = "", is_slight: bool = False) -> Edit:
+def _edit(line: ParameterLine, words: str, *changes: Delta, obstacle: str = "", is_slight: bool = False) -> DraftEdit:
     if changes and line.owner in _BEYOND_CHANGES:
         changes, obstacle = (), _BEYOND_CHANGES[line.owner]
-    return Edit(line.position, line.section, line.id, words, changes, obstacle, is_slight)
+    return DraftEdit(line.position, line.section, line.id, words, changes, obstacle, is_slight)
 
 
-def _conditional(line: ParameterLine, words: str) -> Edit:
+def _conditional(line: ParameterLine, words: str) -> DraftEdit:
     obstacle = "a change can make it depend only on the type of a dialog or an event"
     return _edit(line, words, obstacle=obstacle)._replace(is_of_presence=True)
 
@@ -183,7 +183,7 @@ def _array_of(line: ParameterLine, manuscript: Manuscript, base: Draft) -> str |
     return named.pop() if len(named) == 1 else None
 
 
-def _altered(known: KnownLine, found: ParameterLine, base: Draft) -> Iterator[Edit]:
+def _altered(known: KnownLine, found: ParameterLine, base: Draft) -> Iterator[DraftEdit]:
     now, parameter = known_line(found), parameter_of(known.owner, known.name, base)
     if squashed(known.type) != squashed(now.type):
         words, notation = f"the type of {known.id} is now {now.type}", _notation(found, base)
@@ -217,7 +217,7 @@ def _values_of(line: KnownLine, base: Draft) -> list[str]:
     return [value for kind in kinds if isinstance(kind, Choice) for value in kind.values]
 
 
-def _revalued(name: str, before: Sequence[str], line: ParameterLine) -> Iterator[Edit]:
+def _revalued(name: str, before: Sequence[str], line: ParameterLine) -> Iterator[DraftEdit]:
     if not before:
         listed = "closed" if line.is_closed else "open"
         change = RetypeParameter(name, line.type, line.values, "closed" if line.is_closed else "open")
@@ -229,7 +229,7 @@ def _revalued(name: str, before: Sequence[str], line: ParameterLine) -> Iterator
         yield _edit(line, f'{name} can no longer be "{value}"', RemoveValue(name, value))
 
 
-def table_edits(manuscript: Manuscript, base: Draft, former: Mapping[str, str]) -> Iterator[Edit]:
+def table_edits(manuscript: Manuscript, base: Draft, former: Mapping[str, str]) -> Iterator[DraftEdit]:
     """The cells that differ from the model, in the tables that have a column for each type of an object."""
     for table in (each for each in manuscript.tables if each.rows[0].cells[:1] == ["Parameter"]):
         owner = object_of(manuscript, table.section, base)
@@ -249,7 +249,9 @@ def table_edits(manuscript: Manuscript, base: Draft, former: Mapping[str, str]) 
             yield from _cell_edits(f"{owner}.{name}", differing, table.section, position)
 
 
-def _cell_edits(name: str, cells: Mapping[Presence, list[str]], section: str, position: Position) -> Iterator[Edit]:
+def _cell_edits(
+    name: str, cells: Mapping[Presence, list[str]], section: str, position: Position
+) -> Iterator[DraftEdit]:
     for presence, variants in cells.items():
         words = f"the table makes {name} {presence} for {', '.join(variants)}"
-        yield Edit(position, section, name, words, (SetPresence(name, presence, tuple(variants)),))
+        yield DraftEdit(position, section, name, words, (SetPresence(name, presence, tuple(variants)),))

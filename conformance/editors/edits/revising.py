@@ -21,7 +21,7 @@ from conformance.editors.coverage.sentences import (
     prose_digests,
     reworded,
 )
-from conformance.editors.edits.edit import Edit
+from conformance.editors.edits.edit import DraftEdit
 from conformance.editors.edits.parameters import LinePair, line_edits, pair_lines, parameter_of, table_edits
 from conformance.editors.edits.sentences import sentence_edits
 from conformance.editors.reading.manuscript import Manuscript, enclosing, read_text
@@ -37,7 +37,7 @@ _OPENING = "# Written by `spec changes` from "
 class EditedDraft(NamedTuple):
     file: ChangeFile
     # Those with changes come in the order of the file.
-    edits: list[Edit]
+    edits: list[DraftEdit]
 
 
 def read_edits(manuscript: Manuscript, base: Draft, known: Fingerprints, name: str) -> EditedDraft:
@@ -93,7 +93,7 @@ def _as_it_was(sentence: Sentence, text: str, known: Fingerprints) -> Sentence:
 
 def _renumbering(
     pairs: Sequence[LinePair], matches: Sequence[SentenceMatch], manuscript: Manuscript, base: Draft
-) -> Iterator[Edit]:
+) -> Iterator[DraftEdit]:
     """A section has moved if all its lines have the same new number, or else all its sentences."""
     # Lines count for more, because the draft repeats some sentences in several sections.
     targets = _targets((each.known.section, each.section) for each in matches if each.known and each.found)
@@ -107,7 +107,7 @@ def _renumbering(
             min(numbers.values(), key=section_order),
             tuple(RenumberSection(*each) for each in numbers.items()),
         )
-        yield Edit(manuscript.position_of(first), first, "sections", "sections are renumbered", changes)
+        yield DraftEdit(manuscript.position_of(first), first, "sections", "sections are renumbered", changes)
 
 
 def _targets(moves: Iterable[tuple[str, str]]) -> dict[str, set[str]]:
@@ -121,30 +121,32 @@ def _targets(moves: Iterable[tuple[str, str]]) -> dict[str, set[str]]:
 
 def _unread(
     manuscript: Manuscript, known: Fingerprints, is_excerpt: bool, undo: Callable[[str], str]
-) -> Iterator[Edit]:
+) -> Iterator[DraftEdit]:
     """What may be an edit and is not read as one."""
     for paragraph in find_malformed_lines(manuscript):
         words, obstacle = (
             f"not read: {shorten(paragraph.text, 60)}",
             'a parameter line is like name: "String" (optional)',
         )
-        yield Edit(
+        yield DraftEdit(
             paragraph.position_of(), paragraph.section, paragraph.text.partition(":")[0], words, obstacle=obstacle
         )
     if is_excerpt:
         obstacle = f"what it lacks of {known.draft} is taken to be unchanged"
-        yield Edit(manuscript.position_of(), "", "excerpt", "the text is an excerpt", (), obstacle, is_slight=True)
+        yield DraftEdit(manuscript.position_of(), "", "excerpt", "the text is an excerpt", (), obstacle, is_slight=True)
         return
     before = prose_digests(each._replace(text=undo(each.text)) for each in manuscript.paragraphs)
     for section, digest in prose_digests(manuscript.paragraphs).items() if known.prose else ():
         if digest not in known.prose and before.get(section) not in known.prose:
             title, obstacle = manuscript.titles[section], "only BCP 14 sentences are read"
-            yield Edit(manuscript.position_of(section), section, title, "other prose is edited", (), obstacle, True)
+            yield DraftEdit(
+                manuscript.position_of(section), section, title, "other prose is edited", (), obstacle, True
+            )
 
 
-def _tried(file: ChangeFile, edits: Sequence[Edit]) -> EditedDraft:
+def _tried(file: ChangeFile, edits: Sequence[DraftEdit]) -> EditedDraft:
     """Gives an obstacle to the first edit that the base cannot take, until there is none."""
-    edits, refused = list(edits), dict[int, Edit]()
+    edits, refused = list(edits), dict[int, DraftEdit]()
     while True:
         # Each change once, with the first edit that makes it.
         makers: dict[Delta, int] = {}
@@ -199,7 +201,7 @@ def write_changes(path: Path, text: str) -> None:
 def as_toml(edited: EditedDraft, source: object, compares_prose: bool) -> str:
     """The file, with each change's place in the draft, and with the edits that no change says as comments."""
 
-    def comment(edit: Edit) -> str:
+    def comment(edit: DraftEdit) -> str:
         return f"# {printable(f'{edit.position}: {edit.words}' + f' ({edit.obstacle})' * bool(edit.obstacle))}\n"
 
     scope = "" if compares_prose else "# Prose without a BCP 14 keyword was not compared.\n"

@@ -11,7 +11,7 @@ from conformance.drafts.model import Presence, Severity
 from conformance.editors.coverage.matching import SentenceMatch
 from conformance.editors.coverage.sentences import Fingerprint, Sentence, digest_of, with_keywords
 from conformance.editors.coverage.tested import listed_in
-from conformance.editors.edits.edit import Edit
+from conformance.editors.edits.edit import DraftEdit
 from conformance.editors.edits.parameters import parameter_of
 from conformance.editors.reading.manuscript import Manuscript
 from conformance.editors.reading.parameters import ParameterLine, is_declaration
@@ -40,7 +40,7 @@ def sentence_edits(
     base: Draft,
     lines: Mapping[str, ParameterLine],
     of_lines: Collection[str],
-) -> Iterator[Edit]:
+) -> Iterator[DraftEdit]:
     """`lines` are by the names that `base` has for them. `of_lines` has the digests of the known text's."""
     requirements = {each.id: each for each in catalogue(listed_in(base))}
     named: dict[str, set[str]] = {}
@@ -48,7 +48,7 @@ def sentence_edits(
         if known and not found and known.digest not in of_lines:
             words = f"a sentence with {', '.join(known.keywords)} is gone"
             obstacle = f"it stated {', '.join(known.requirements) or 'no requirement that we list'}"
-            yield Edit(manuscript.position_of(section), section, known.digest, words, obstacle=obstacle)
+            yield DraftEdit(manuscript.position_of(section), section, known.digest, words, obstacle=obstacle)
         if not found or change == "same":
             continue
         own = {name: line for name, line in lines.items() if line.section == found.fingerprint.section}
@@ -64,9 +64,9 @@ def sentence_edits(
             yield _unreadable(found, change, "what it demands cannot be read from it", own, base)
 
 
-def _edit(sentence: Sentence, what: str, *changes: Delta, obstacle: str = "", is_slight: bool = False) -> Edit:
+def _edit(sentence: Sentence, what: str, *changes: Delta, obstacle: str = "", is_slight: bool = False) -> DraftEdit:
     words, mark = f"{what}: {shorten(sentence.text, 100)}", sentence.fingerprint
-    return Edit(sentence.position, mark.section, mark.digest, words, changes, obstacle, is_slight)
+    return DraftEdit(sentence.position, mark.section, mark.digest, words, changes, obstacle, is_slight)
 
 
 def _demand(text: str, own: Mapping[str, ParameterLine], base: Draft, named: dict[str, set[str]]) -> SetPresence | None:
@@ -88,7 +88,9 @@ def _demand(text: str, own: Mapping[str, ParameterLine], base: Draft, named: dic
     return SetPresence(name, presence, tuple(each for each in variants if each in types))
 
 
-def _unreadable(sentence: Sentence, what: str, obstacle: str, own: Mapping[str, ParameterLine], base: Draft) -> Edit:
+def _unreadable(
+    sentence: Sentence, what: str, obstacle: str, own: Mapping[str, ParameterLine], base: Draft
+) -> DraftEdit:
     """A sentence that gives no change. The lines of its section, `own`, may say all that it does."""
     if re.search(r"\b(?:one of|either)\b", sentence.text) and any(line.values for line in own.values()):
         return _edit(sentence, what, obstacle="only its list of values is read", is_slight=True)
@@ -100,7 +102,7 @@ def _unreadable(sentence: Sentence, what: str, obstacle: str, own: Mapping[str, 
 
 def _relevelled(
     found: Sentence, known: Fingerprint, base: Draft, requirements: Mapping[str, Requirement], demand: Delta | None
-) -> Iterator[Edit]:
+) -> Iterator[DraftEdit]:
     """`demand` is what the sentence itself says, for where its links do not tell."""
     pairs = zip(known.keywords, found.fingerprint.keywords, strict=True)
     for old, new in dict.fromkeys(pair for pair in pairs if pair[0] != pair[1]):

@@ -54,7 +54,7 @@ class TableRow(NamedTuple):
     position: Position
 
 
-class Table(NamedTuple):
+class PrintedTable(NamedTuple):
     section: str
     # The first row is the heading.
     rows: Sequence[TableRow]
@@ -79,7 +79,7 @@ class Manuscript:
     headings: dict[str, Position] = field(default_factory=dict)
     paragraphs: list[Paragraph] = field(default_factory=list)
     figures: list[Figure] = field(default_factory=list)
-    tables: list[Table] = field(default_factory=list)
+    tables: list[PrintedTable] = field(default_factory=list)
     unread: list[UnreadInclude] = field(default_factory=list)
     # The section being read, which is empty in the front matter.
     section: str = ""
@@ -129,7 +129,7 @@ class Manuscript:
 
     def add_table(self, rows: Sequence[TableRow]) -> None:
         if self.section and rows:
-            self.tables.append(Table(self.section, rows))
+            self.tables.append(PrintedTable(self.section, rows))
 
     def leave_out(self, name: object, reason: object, position: Position) -> None:
         self.unread.append(UnreadInclude(str(name), str(reason), position))
