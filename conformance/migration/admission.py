@@ -23,7 +23,7 @@ _COMPACT_JOSE = re.compile(rb'\s*"?ey[\w-]++\.')
 _PROTECTED = "the document is {}, and any change would break that; migrate the vCon inside it and sign the result"
 
 
-def admit(data: bytes, target: Draft) -> tuple[bytes, JsonObject | None]:
+def admit(data: bytes, target: Draft, parsed: JsonObject | None = None) -> tuple[bytes, JsonObject | None]:
     """The document's JSON text, inflated, and its value if the text has no finding.
 
     Raises Refused unless it is an unsigned vCon no later than `target`.
@@ -31,7 +31,7 @@ def admit(data: bytes, target: Draft) -> tuple[bytes, JsonObject | None]:
     check_size(len(data))
     try:
         data = inflated(data)
-        value, findings = parse(data)
+        value, findings = (parsed, ()) if parsed else parse(data)
     except GZIP_ERRORS as error:
         raise Refused(f"the gzip data is corrupt: {error}") from None
     except NotJson as error:

@@ -87,9 +87,10 @@ class Migrator:
         self._zone = None if options.assume_timezone is None else find_zone(options.assume_timezone)
         self._validator = Validator(self.target, options.waive, advises=False, only_errors=True)
 
-    def migrate(self, data: bytes) -> Migration:
+    def migrate(self, data: bytes, parsed: JsonObject | None = None) -> Migration:
+        """`parsed` is the value of `data`, if that is plain JSON and at hand."""
         syntax = self.target.syntax
-        document, parsed = admit(data, self.target)
+        document, parsed = admit(data, self.target, parsed)
         root = _read(document, parsed)
         journey = Journey(label_of(root.members), self.target, self._zone, self.options.assume_attachments)
         if "vcon" not in root.members:

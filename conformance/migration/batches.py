@@ -15,7 +15,7 @@ from conformance.migration.outlook import DocumentState, standing_of
 from conformance.migration.results import Done, Outcome, encode
 from conformance.util.errors import LimitError
 from conformance.util.files import OWNER, create
-from conformance.validator.sources import MEMBER_MARK, Document, PassedOver, Unreadable, read_documents
+from conformance.validator.sources import MEMBER_MARK, Document, PassedOver, Unreadable, read_documents, read_plain
 
 # A batch is closed once it has this many bytes or tasks.
 _BATCH_BYTES = 1 << 18
@@ -98,7 +98,8 @@ def migrate_batch(tasks: list[MigrationTask], options: MigrationOptions, staging
                 result.done.append(_perform(planned, item, migrator))
                 continue
             items = read_documents(planned.file, lambda *reason: result.passed_over.append(reason), unwrap=False)
-            done = [_perform(planned, each, migrator) for each in items]
+            plain = read_plain(planned.file)
+            done = [_perform(planned, each, migrator) for each in ((plain,) if plain else items)]
             documents = [each.document for each in done if each.document]
             if staging and done and len(documents) == len(done):
                 with create(staging / str(planned.position), planned.mode) as stream:
@@ -114,13 +115,13 @@ def _perform(planned: Planned, item: Document | Unreadable, migrator: Migrator) 
     try:
         if isinstance(item, Unreadable):
             raise Refused(item.reason)
-        migration = migrator.migrate(item.data)
+        migration = migrator.migrate(item.data, item.parsed)
     except (Refused, LimitError) as error:
         entry = encode(Outcome(item.source, None, [], refused=str(error)))
         return Done(planned.position, entry, DocumentState(None), refusal=f"{item.source}: {error}")
     entry = encode(Outcome(item.source, not migration.errors, migration.notes, output=planned.name or None))
     standing = standing_of(migration, item.data, migrator)
-    return Done(planned.position, entry, standing, replace(item, data=migration.document))
+    return Done(planned.position, entry, standing, replace(item, data=migration.document, parsed=None))
 
 
 def write_documents(documents: Iterator[Document], stream: IO[bytes], may_compress: bool = True) -> None:

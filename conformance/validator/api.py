@@ -13,7 +13,7 @@ from conformance.util import limits
 from conformance.util.errors import LimitError, SetupError
 from conformance.validator.document import Validator
 from conformance.validator.external import folder_source
-from conformance.validator.sources import PassedOver, Unreadable, find_files, read_documents
+from conformance.validator.sources import PassedOver, Unreadable, find_files, read_documents, read_plain
 
 Text = bytes | bytearray | memoryview | str
 
@@ -109,11 +109,12 @@ def make_validator(**options: Unpack[Options]) -> Validator:
 def validate_file(
     validator: Validator, file: str | Unreadable, passed_over: PassedOver | None = None
 ) -> Iterator[Report]:
-    for item in read_documents(file, passed_over, with_content=True):
+    plain = read_plain(file)
+    for item in (plain,) if plain else read_documents(file, passed_over, with_content=True):
         if not isinstance(item, Unreadable):
             try:
                 chosen = validator.with_content(item.content) if item.content else validator
-                yield chosen.validate(item.data, item.source)
+                yield chosen.validate(item.data, item.source, item.parsed)
                 continue
             except LimitError as error:
                 item = Unreadable(item.source, str(error))

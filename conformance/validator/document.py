@@ -57,10 +57,10 @@ class Validator:
         self._prior: Prior | None = None if prior is None else read_prior(prior, self._keyring)
         self._content = content
 
-    def validate(self, data: bytes, source: str = "") -> Report:
-        """The report on one document. Raises LimitError for input past a stated limit."""
+    def validate(self, data: bytes, source: str = "", parsed: JsonObject | None = None) -> Report:
+        """The report on one document, whose value may be at hand. Raises LimitError for input past a stated limit."""
         check_size(len(data))
-        value = parse_plain(data)
+        value = parsed or parse_plain(data)
         # Skip opening layers for plain JSON with a uuid and no mark of another form, which is nearly every document.
         if type(value) is dict and "uuid" in value and "payload" not in value and "ciphertext" not in value:
             doc = self._inspect(value)

@@ -2,6 +2,7 @@
 
 import codecs
 import os
+import stat
 import sys
 from collections import Counter, deque
 from collections.abc import Callable, Iterable, Iterator
@@ -14,14 +15,15 @@ from typing import IO, Literal, NamedTuple, cast
 import msgspec
 from msgspec.structs import replace
 
+from conformance.drafts.model import JsonObject
 from conformance.util import limits
 from conformance.util.errors import LimitError, SetupError
-from conformance.util.parsing import ZIP_STARTS, NotJson, is_wide, packed_format, parse
+from conformance.util.parsing import ZIP_STARTS, NotJson, is_wide, packed_format, parse, parse_plain
 from conformance.util.stored import format_of
 from conformance.util.streams import GZIP_ERRORS, check_size, inflating, read_limited, read_line
 from conformance.util.text import counted, printable
 from conformance.validator.external import ContentSource
-from conformance.validator.wrappers import array_elements, starts_as_vcon, wrapped_vcons
+from conformance.validator.wrappers import array_elements, has_content, starts_as_vcon, wrapped_vcons
 
 STDIN = "-"
 _LINE_SUFFIXES = (".jsonl", ".ndjson")
@@ -29,6 +31,8 @@ _SUFFIXES = (".vcon", ".json", *_LINE_SUFFIXES)
 _ENDINGS = f"{', '.join(_SUFFIXES)}, gzipped or not"
 # The size of the buffer. Naming it spares `open` a system call for each file.
 _BUFFER_BYTES = 1 << 16
+# A file up to this size is first tried as one plain vCon.
+_PLAIN_BYTES = 8 * limits.MIB
 _MOST_NAMED = 3
 _BUNDLE_SUFFIX = ".vconz"
 _READING_ERRORS = (*GZIP_ERRORS, OSError, SetupError)
@@ -47,6 +51,8 @@ class Document(msgspec.Struct, frozen=True):
     gzipped: bool = False
     # The files of the bundle that the document is in.
     content: ContentSource | None = None
+    # The value of `data`, if that is plain JSON and was parsed already.
+    parsed: JsonObject | None = None
 
 
 class Unreadable(NamedTuple):
@@ -138,9 +144,7 @@ def read_documents(
     if isinstance(file, Unreadable) or (file == STDIN and sys.stdin is None):
         yield Unreadable(STDIN, "standard input is closed") if isinstance(file, str) else file
         return
-    # Bytes of the name that are not UTF-8 become escapes, so that it can be written to a report.
-    source = file if file.isascii() else os.fsencode(file).decode(errors="backslashreplace")
-    passed_over = passed_over or _ignore
+    source, passed_over = _source_name(file), passed_over or _ignore
     try:
         with open(sys.stdin.fileno() if file == STDIN else file, "rb", _BUFFER_BYTES, closefd=file != STDIN) as stream:
             reader = cast(BufferedReader, stream)
@@ -158,6 +162,37 @@ def read_documents(
                     yield replace(item, gzipped=True) if isinstance(item, Document) else item
     except _READING_ERRORS as error:
         yield _unreadable(source, error)
+
+
+def read_plain(file: str | Unreadable) -> Document | None:
+    """The parsed document of a file that is one vCon in plain JSON. None leaves the file to `read_documents`.
+
+    Nearly all files are such, and the parsed value shows it without any further pass over the text.
+    """
+    if not isinstance(file, str) or file == STDIN or file.lower().removesuffix(".gz").endswith(_LINE_SUFFIXES):
+        return None
+    try:
+        status = os.stat(file)
+        # Only a regular file can be read a second time.
+        if not stat.S_ISREG(status.st_mode) or status.st_size > _PLAIN_BYTES or file.startswith("/dev/"):
+            return None
+        descriptor = os.open(file, os.O_RDONLY | getattr(os, "O_BINARY", 0))
+        try:
+            data = os.read(descriptor, status.st_size + 1)
+        finally:
+            os.close(descriptor)
+    except OSError:
+        return None
+    is_object = len(data) == status.st_size and data.startswith(b"{") and data.endswith((b"}", b"}\n", b"}\r\n"))
+    # A record of this suite names its format.
+    if is_object and (value := parse_plain(data)) and has_content(value) and "format" not in value:
+        return Document(_source_name(file), data, parsed=value)
+    return None
+
+
+def _source_name(file: str) -> str:
+    """Bytes of the name that are not UTF-8 become escapes, so that it can be written to a report."""
+    return file if file.isascii() else os.fsencode(file).decode(errors="backslashreplace")
 
 
 def documents_in(data: bytes) -> Iterator[Document | Unreadable]:

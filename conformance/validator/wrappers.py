@@ -3,7 +3,7 @@
 import codecs
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
 import msgspec
 from msgspec import Raw
@@ -45,9 +45,14 @@ def wrapped_vcons(data: bytes) -> dict[str, bytes]:
     return dict(zip(found, _keeping_mark(data, list(found.values())), strict=True))
 
 
+def has_content(members: Mapping[str, object]) -> bool:
+    """Whether an object has content of its own, and so is no wrapper."""
+    return not members.keys().isdisjoint(_CONTENT)
+
+
 def why_a_wrapper(document: JsonObject) -> str | None:
     """Where a parsed object that is no vCon holds one, as the end of a message."""
-    if not document.keys().isdisjoint(_CONTENT):
+    if has_content(document):
         return None
     place = next(iter(wrapped_vcons(json.dumps(document).encode())), None)
     return place and f"it is a wrapper with a vCon at {quote(place)}; take that out"
@@ -109,7 +114,7 @@ def _found(raw: Raw, at: str, depth: int) -> Iterator[tuple[str, bytes]]:
 
 def _is_vcon(members: dict[str, Raw]) -> bool:
     has_label = _is_text(members.get("vcon")) and _first_bytes(members["vcon"])[1:].isdigit()
-    return has_label or not members.keys().isdisjoint(_CONTENT)
+    return has_label or has_content(members)
 
 
 def _is_text(value: Raw | None) -> bool:
