@@ -32,7 +32,9 @@ class Inspection:
     def report(self, rule_id: str, pointer: str, message: str, noticed: Circumstance | None = None) -> None:
         """Add a finding, if this draft has the rule. `noticed` is a circumstance that only the check can see."""
         if rule := self.draft.rules.get(rule_id):
-            severity = (rule.excuses and self.severity_of(rule_id, noticed)) or rule.severity
+            severity = rule.severity
+            if rule.excuses:
+                severity = (not noticed and self.memo.get(rule_id)) or self.severity_of(rule_id, noticed) or severity
             if severity != "error" and "must" in message:
                 message = worded(message, severity)
             self.findings.append(Finding(rule_id, severity, self.draft.name, rule.section, pointer, message))

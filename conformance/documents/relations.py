@@ -16,22 +16,25 @@ class Relation(NamedTuple):
     variants: tuple[str, ...]
     rule: str | None
     check: RelationCheck
+    unless_rising: tuple[str, ...]
 
 
 _RELATIONS: list[Relation] = []
 
 
 def relation(
-    *owners: str, has: str = "", lacks: str = "", on: str = "", rule: str | None = None
+    *owners: str, has: str = "", lacks: str = "", on: str = "", rule: str | None = None, unless_rising: str = ""
 ) -> Callable[[RelationCheck], RelationCheck]:
     """Run a check on the named objects when they have and lack the given parameters, which null counts as lacking.
 
     `on` limits it to some values of the object's `type`, and `rule` to the drafts that have that rule.
+    `unless_rising` names two of the parameters in `has`, and spares the call if they are fractions in rising order.
     A value can be of any JSON type when the check sees it.
     """
 
     def register(check: RelationCheck) -> RelationCheck:
-        _RELATIONS.append(Relation(owners, tuple(has.split()), tuple(lacks.split()), tuple(on.split()), rule, check))
+        present, absent, variants, rising = (tuple(names.split()) for names in (has, lacks, on, unless_rising))
+        _RELATIONS.append(Relation(owners, present, absent, variants, rule, check, rising))
         return check
 
     return register

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable
-from functools import partial
+from functools import cache, partial
 from typing import NamedTuple
 
 from conformance.util import base64url, uris
@@ -19,9 +19,11 @@ class Syntax(NamedTuple):
     is_usual: Callable[[str], object]
     # Says what is wrong with any other value. None means that it is fine after all.
     diagnose: Callable[[str], RuleAndMessage | None]
+    # Takes exactly the good values, for a syntax whose diagnosis is slow.
+    is_good: Callable[[str], bool] | None = None
 
     def accepts(self, value: str) -> bool:
-        return bool(self.is_usual(value)) or self.diagnose(value) is None
+        return self.is_good(value) if self.is_good else bool(self.is_usual(value)) or self.diagnose(value) is None
 
 
 def _matcher(pattern: str) -> _Matcher:
@@ -30,7 +32,8 @@ def _matcher(pattern: str) -> _Matcher:
 
 def _late_matcher(pattern: str) -> _Matcher:
     """A matcher that is compiled on first use, since the whole grammars would slow every start."""
-    return partial(re.fullmatch, pattern, flags=re.ASCII)
+    compiled = cache(partial(_matcher, pattern))
+    return lambda value: compiled()(value)
 
 
 def _plain(usual: str, is_good: Callable[[str], object], rule: str, message: str) -> Syntax:
@@ -82,9 +85,9 @@ def is_date(value: str) -> bool:
 def _diagnose_date(value: str) -> RuleAndMessage | None:
     if is_date(value):
         return None
-    if is_date(whole := _ZERO_FRACTION.sub("", value, count=1)):
+    if (whole := _ZERO_FRACTION.sub("", value, count=1)) != value and is_date(whole):
         return "date.zero-fraction", f"the fraction is zero; write {quote(whole)}"
-    if is_date(_ZERO_FRACTION.sub("", value.upper(), count=1)):
+    if value.upper() != value and is_date(_ZERO_FRACTION.sub("", value.upper(), count=1)):
         return "date.case", f"T and Z are upper case; write {quote(value.upper())}"
     if not (date := read_loosely(value)):
         return "date.syntax", f'{quote(value)} is not a Date; write one like "2025-03-04T10:30:00Z"'
@@ -221,7 +224,7 @@ _is_decimal = _matcher(r"[+-]?(?:\d++\.?\d*+|\.\d++)(?:[eE][+-]?\d++)?")
 _USUAL_HOST = r"(?:[a-z0-9]++[.-]){0,9}[a-z0-9]++\.[a-z]++"
 
 SYNTAXES = {
-    "date": Syntax(_is_usual_date, _diagnose_date),
+    "date": Syntax(_is_usual_date, _diagnose_date, is_date),
     "uuid": Syntax(_matcher(rf"{_HEX}{{8}}-{_HEX}{{4}}-8{_HEX}{{3}}-[89abAB]{_HEX}{{3}}-{_HEX}{{12}}"), _diagnose_uuid),
     "session-uuid": Syntax(_matcher("[0-9a-f]{32}"), _diagnose_session_uuid),
     "mediatype": Syntax(_matcher(r"[a-z]{1,99}+/[a-z][\w.+-]{2,99}+(?:; ?[a-z]++=[\w.-]++)?"), _diagnose_mediatype),

@@ -173,6 +173,7 @@ def _load(source: str, load: Callable[[], object]) -> Draft:
     return draft
 
 
+@cache
 def is_defined_for(extension: Draft, core: Draft) -> bool:
     """An extension is defined for its base, the revisions that share its label, and the small ones on those."""
     return extension.revision.described.syntax == core.revision.described.syntax

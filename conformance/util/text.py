@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Iterable
+from json.encoder import encode_basestring
 
 _as_json = json.JSONEncoder(ensure_ascii=False).encode
 # GitHub and Azure obey "::name::" at the start of a line of a job's log, and "##[name]" or "##vso[name]" anywhere.
@@ -16,7 +17,7 @@ def shorten(text: str, limit: int) -> str:
 def quote(value: object, limit: int = 60) -> str:
     """A value as short JSON."""
     if isinstance(value, str):
-        value = value[: limit + 1]
+        return printable(shorten(encode_basestring(value[: limit + 1]), limit))
     return printable(shorten(_as_json(value), limit))
 
 

@@ -59,8 +59,8 @@ def _block(header: str, body: str) -> str:
     return f"{header}:\n{textwrap.indent(body or 'pass', '    ')}\n"
 
 
-def _variable(parameter: str) -> str:
-    return _identifier(f"member_{parameter}")
+def _variable(holder: str, parameter: str) -> str:
+    return _identifier(f"{holder}_member_{parameter}")
 
 
 def _function_name(owner: ObjectType, variant: str | None) -> str:
@@ -96,7 +96,7 @@ class _Compiler:
 
     def compile(self, owner: ObjectType, variant: str | None) -> ObjectCheck:
         name = _function_name(owner, variant)
-        source = _block(f"def {name}(doc, at, value)", "".join(self._object(owner, variant)))
+        source = _block(f"def {name}(doc, at, value)", "".join(self._object(owner, variant, "value", "{at}")))
         exec(compile(source, f"<{self.draft.name} {name}>", "exec"), self.scope)
         check: ObjectCheck = self.scope[name]
         return check
@@ -107,7 +107,9 @@ class _Compiler:
         self.scope.setdefault(name, lambda *arguments: self.compile(owner, variant)(*arguments))
         return name
 
-    def _object(self, owner: ObjectType, variant: str | None) -> Iterator[str]:
+    def _object(self, owner: ObjectType, variant: str | None, value: str, pointer: str) -> Iterator[str]:
+        """Checks of the object in the variable `value`, whose `pointer` is as in `_value`."""
+        at = f"f'{pointer}'"
         allowed = {
             name: parameter
             for name, parameter in owner.parameters.items()
@@ -115,39 +117,44 @@ class _Compiler:
         }
         yield "seen = 0\n" if self.is_closed else ""
         for parameter in allowed.values():
-            yield from self._parameter(owner, parameter, variant)
+            yield from self._parameter(owner, parameter, variant, value, pointer)
         if self.is_closed:
-            arguments = f"doc, at, value, {self.constant(owner)}, {variant!r}, {self.constant(frozenset(allowed))}"
-            yield _block("if seen != len(value)", f"check_other_members({arguments})")
+            arguments = f"doc, {at}, {value}, {self.constant(owner)}, {variant!r}, {self.constant(frozenset(allowed))}"
+            yield _block(f"if seen != len({value})", f"check_other_members({arguments})")
         for relation in relations_of(owner, variant):
             has, lacks = relation.has, relation.lacks
             if allowed.keys() >= set(has) and (relation.rule is None or relation.rule in self.draft.rules):
-                conditions = [f"{_variable(name)} is not None" for name in has]
-                conditions += [f"{_variable(name)} is None" for name in lacks if name in allowed]
-                call = f"{self.constant(relation.check)}(doc, at, value, {self.constant(owner)})"
+                conditions = [f"{_variable(value, name)} is not None" for name in has]
+                conditions += [f"{_variable(value, name)} is None" for name in lacks if name in allowed]
+                if relation.unless_rising:
+                    low, high = (_variable(value, name) for name in relation.unless_rising)
+                    conditions.append(f"not (type({low}) is float is type({high}) and {low} < {high})")
+                call = f"{self.constant(relation.check)}(doc, {at}, {value}, {self.constant(owner)})"
                 yield _block(f"if {' and '.join(conditions) or True}", call)
 
-    def _parameter(self, owner: ObjectType, parameter: Parameter, variant: str | None) -> Iterator[str]:
-        name, member = parameter.name, _variable(parameter.name)
+    def _parameter(
+        self, owner: ObjectType, parameter: Parameter, variant: str | None, value: str, pointer: str
+    ) -> Iterator[str]:
+        name, member, at = parameter.name, _variable(value, parameter.name), f"f'{pointer}'"
         reporter = self.constant(ParameterReporter(owner, parameter))
         presence = parameter.presence_for(variant)
         body = "seen += 1\n" if self.is_closed else ""
-        yield f"{member} = value.get({name!r})\n"
+        yield f"{member} = {value}.get({name!r})\n"
         if isinstance(parameter.kind, Anything):
-            yield _block(f"if {member} is None and is_null_body(value, {name!r})", f"{member} = True")
+            yield _block(f"if {member} is None and is_null_body({value}, {name!r})", f"{member} = True")
         elif variant or not owner.open_variants or isinstance(parameter.presence, Presence):
-            body += self._value(parameter.kind, member, f"{{at}}/{name}", reporter)
+            body += self._value(parameter.kind, member, f"{pointer}/{name}", reporter)
         if presence in (Presence.DISCOURAGED, Presence.MEANINGLESS):
-            body += f"{reporter}.unwanted(doc, at, {member}, {variant!r}, {self.constant(presence)})\n"
+            body += f"{reporter}.unwanted(doc, {at}, {member}, {variant!r}, {self.constant(presence)})\n"
         yield _block(f"if {member} is not None", body)
         rule = self.draft.rules.get(f"{owner.name}.{name}.required") if presence is Presence.REQUIRED else None
         if rule and rule.severity == "error" and not rule.excuses:
             # Make the commonest finding of real files in place, which takes a third of the time.
             start = ", ".join(map(repr, (rule.id, rule.severity, self.draft.name, rule.section)))
-            made = f"Finding({start}, f'{{at}}/{name}', {f'{name} must be present'!r})"
-            yield _block(f"elif {name!r} not in value", f"doc.findings.append({made})")
+            made = f"Finding({start}, f'{pointer}/{name}', {f'{name} must be present'!r})"
+            yield _block(f"elif {name!r} not in {value}", f"doc.findings.append({made})")
         if presence in (Presence.REQUIRED, Presence.RECOMMENDED):
-            yield _block("else", f"{reporter}.missing(doc, at, value, {self.constant(presence)})")
+            yield _block("else", f"{reporter}.missing(doc, {at}, {value}, {self.constant(presence)})")
 
     def _value(self, kind: Kind, item: str, pointer: str, reporter: str) -> str:
         """Checks of the variable `item`. `pointer` is the inside of an f-string, evaluated only for a finding."""
@@ -212,4 +219,9 @@ class _Compiler:
         source = f"variant = {item}.get('type')\n" if owner.variants else ""
         source += _block(f"if not {item} and {reporter}.empty_object(doc, f'{pointer}', {self.constant(kind)})", "")
         source += "".join(_block(f"elif variant == {variant!r}", call(variant)) for variant in owner.variants)
-        return source + _block("else", call(None))
+        # An extension's array can hold thousands of small objects, for which the call would be a fifth of the time.
+        is_inline = item.endswith("_entry") and not self.is_closed and not owner.variants and self._is_flat(owner)
+        return source + _block("else", "".join(self._object(owner, None, item, pointer)) if is_inline else call(None))
+
+    def _is_flat(self, owner: ObjectType) -> bool:
+        return not any(map(self.draft.object_in, owner.parameters.values()))

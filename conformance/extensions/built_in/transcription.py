@@ -31,7 +31,7 @@ def numbers_are_in_range(doc: Inspection, at: str, value: JsonObject, owner: Obj
             doc.report(f"{owner.name}.{name}.range", f"{at}/{name}", f"write a number {_span(least, most)}")
 
 
-@relation("wtf.segment", "wtf.word", has="start end")
+@relation("wtf.segment", "wtf.word", has="start end", unless_rising="start end")
 def ends_after_start(doc: Inspection, at: str, value: JsonObject, owner: ObjectType) -> None:
     start, end = value["start"], value["end"]
     if type(start) in NUMBER_TYPES and type(end) in NUMBER_TYPES and end <= start:
@@ -41,12 +41,12 @@ def ends_after_start(doc: Inspection, at: str, value: JsonObject, owner: ObjectT
 
 @relation("wtf.body")
 def references_resolve(doc: Inspection, at: str, value: JsonObject, owner: ObjectType) -> None:
-    segments, words = (objects_in(value.get(name)) for name in ("segments", "words"))
+    segments, words = _elements(value.get("segments")), _elements(value.get("words"))
     segment_ids, word_ids = _ids(doc, at, "segment", segments), _ids(doc, at, "word", words)
     if type(value.get("words")) is list or value.get("words") is None:
-        known = word_ids | words.keys()
-        for index, segment in segments.items():
-            if "words" in segment:
+        known = word_ids | objects_in(words).keys()
+        for index, segment in enumerate(segments):
+            if type(segment) is dict and "words" in segment:
                 _resolve(doc, "wtf.segment.words", f"{at}/segments/{index}/words", segment["words"], known)
     if type(value.get("speakers")) is dict and type(value.get("segments")) is list:
         for name, speaker in value["speakers"].items():
@@ -55,10 +55,14 @@ def references_resolve(doc: Inspection, at: str, value: JsonObject, owner: Objec
                 _resolve(doc, "wtf.speaker.segments", pointer, speaker.get("segments"), segment_ids)
 
 
-def _ids(doc: Inspection, at: str, noun: str, elements: dict[int, JsonObject]) -> set[float]:
+def _elements(value: object) -> list[Any]:
+    return value if type(value) is list else []
+
+
+def _ids(doc: Inspection, at: str, noun: str, elements: list[Any]) -> set[float]:
     seen: set[float] = set()
-    for index, element in elements.items():
-        if type(number := element.get("id", "")) in NUMBER_TYPES:
+    for index, element in enumerate(elements):
+        if type(element) is dict and (type(number := element.get("id", "")) is int or type(number) is float):
             if number in seen:
                 doc.report(f"wtf.{noun}.id.unique", f"{at}/{noun}s/{index}/id", f"an earlier {noun} has this id")
             seen.add(number)
@@ -74,19 +78,22 @@ def _resolve(doc: Inspection, parameter: str, at: str, references: object, known
 
 @relation("wtf.body", has="segments")
 def fits_the_conversation(doc: Inspection, at: str, value: JsonObject, owner: ObjectType) -> None:
-    analysis, segments = doc.memo["element"], objects_in(value["segments"])
+    analysis, segments = doc.memo["element"], _elements(value["segments"])
     if analysis.get("party") is None and _has_one_speaker(segments):
         doc.report("wtf.analysis.party.single", f"{at.removesuffix('/body')}/party", "name the one speaker's party")
     dialogs = entries(analysis.get("dialog"))
     duration: Any = doc.element("dialog", dialogs[0]).get("duration") if len(dialogs) == 1 else None
-    for index, segment in segments.items() if type(duration) in NUMBER_TYPES else ():
-        if type(segment.get("end")) in NUMBER_TYPES and segment["end"] > duration + _OVERRUN_SECONDS:
+    if type(duration) not in NUMBER_TYPES:
+        return
+    latest = duration + _OVERRUN_SECONDS
+    for index, segment in enumerate(segments):
+        if type(segment) is dict and type(end := segment.get("end", "")) in NUMBER_TYPES and end > latest:
             doc.report("wtf.segment.end.overrun", f"{at}/segments/{index}/end", "this is after the end of the dialog")
             return
 
 
-def _has_one_speaker(segments: dict[int, JsonObject]) -> bool:
-    speakers = (str(segment["speaker"]) for segment in segments.values() if segment.get("speaker") is not None)
+def _has_one_speaker(segments: list[Any]) -> bool:
+    speakers = (str(each["speaker"]) for each in segments if type(each) is dict and each.get("speaker") is not None)
     first = next(speakers, None)
     return first is not None and all(speaker == first for speaker in speakers)
 
