@@ -87,7 +87,8 @@ def homes_of(draft: Draft, owner: ObjectType, name: str) -> list[str]:
 
 def has_certain_home(draft: Draft, owner: ObjectType, name: str) -> bool:
     """Whether the advice on a member of this name can be a certain one."""
-    return any(move.certain for move, _ in _moves(draft, owner.name, name[:_LONGEST_WORD]))
+    moves = _moves(draft, owner.name, name[:_LONGEST_WORD])
+    return bool(moves) and any(move.certain for move, _ in moves)
 
 
 def _for_name(draft: Draft, owner: ObjectType, holder: JsonObject, name: str) -> Suggestion:
@@ -149,7 +150,8 @@ def _moved(
 
 def _for_value(draft: Draft, owner: ObjectType, holder: JsonObject, parameter: Parameter) -> Suggestion | None:
     name, value = parameter.name, holder[parameter.name]
-    kind, presence = by_json_type(parameter.kind).get(type(value)), parameter.presence_for(owner.variant_of(holder))
+    kind = _kinds_of(draft, owner.name, name).get(type(value))
+    presence = parameter.presence_for(owner.variant_of(holder))
     if presence in UNWANTED:
         return None
     if kind is None or (isinstance(kind, Array) and _misfit(draft, kind, value)):
@@ -164,6 +166,11 @@ def _for_value(draft: Draft, owner: ObjectType, holder: JsonObject, parameter: P
         if when is None or when(holder):
             return suggestion
     return _respelt(draft, name, kind.syntax, value) if kind.syntax else None
+
+
+@cache
+def _kinds_of(draft: Draft, owner: str, name: str) -> dict[type, Kind]:
+    return by_json_type(draft.objects[owner].parameters[name].kind)
 
 
 @lru_cache(maxsize=1024)
@@ -188,7 +195,7 @@ def _replacements(owner: str, name: str, kind: Text | Choice, value: str) -> lis
 
 
 def _respelt(draft: Draft, name: str, syntax: str, value: str) -> Suggestion | None:
-    for usage in (each for each in _SPELLINGS if each.syntax == syntax):
+    for usage in _spellings_of(syntax):
         new = usage.convert(value)
         if new and new != value and not _misfit(draft, Text(syntax), new):
             words = usage.why and f"{quote(value)} {usage.why}; write {quote(new)}"
@@ -196,7 +203,9 @@ def _respelt(draft: Draft, name: str, syntax: str, value: str) -> Suggestion | N
     return None
 
 
-_SPELLINGS = [usage for usage in USAGES if isinstance(usage, OtherSpelling)]
+@cache
+def _spellings_of(syntax: str) -> list[OtherSpelling]:
+    return [usage for usage in USAGES if isinstance(usage, OtherSpelling) and usage.syntax == syntax]
 
 
 def _reshapings(draft: Draft, parameter: Parameter, value: Any) -> Iterator[Suggestion]:

@@ -16,6 +16,8 @@ from conformance.validator.sources import STDIN, Unreadable
 File = str | Unreadable
 
 _BATCH = 100
+# Files differ much in size. With enough batches waiting, no worker is idle while another does a slow one.
+_BATCHES_AHEAD = 6
 # With fewer files than this, starting workers costs more than they save.
 _FILES_FOR_WORKERS = 1000
 # A file with more documents than this is streamed by the main process, so that memory stays flat.
@@ -79,7 +81,8 @@ def _spread(
     files: Iterator[File], options: Options, validator: Validator, rendering: Rendering, jobs: int
 ) -> Iterator[Piece]:
     batches = iter(lambda: list(islice(files, _BATCH)), [])
-    for done in in_order(partial(_work, rendering=rendering), batches, jobs, partial(_start_worker, options)):
+    work, start = partial(_work, rendering=rendering), partial(_start_worker, options)
+    for done in in_order(work, batches, jobs, start, _BATCHES_AHEAD):
         for item in done:
             yield from _streamed(iter([item]), validator, rendering) if isinstance(item, str) else (item,)
 

@@ -6,10 +6,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from conformance.util import limits
-from conformance.vectors.selection import Selection
 
 if TYPE_CHECKING:
     from conformance.transports.discovery import PythonChoice
+    from conformance.vectors.selection import Selection
 
 
 def seconds(text: str) -> float:
@@ -77,7 +77,9 @@ def add_selection(parser: ArgumentParser) -> None:
     group.add_argument("--vector", action="append", default=[], help="a vector's id")
 
 
-def selection_of(arguments: Namespace) -> Selection:
+def selection_of(arguments: Namespace) -> "Selection":
+    from conformance.vectors.selection import Selection
+
     sections = tuple(section.strip("§. ") for section in arguments.section)
     operations = tuple(getattr(arguments, "operation", ()))
     extra = {name: getattr(arguments, name, None) for name in ("profile", "shard")}

@@ -6,7 +6,6 @@ import sys
 from collections import deque
 from collections.abc import Callable, Generator, Iterable
 from itertools import chain, islice
-from threading import Thread
 from typing import TypeVar
 
 from conformance.drafts.proposals import Proposal, all_proposals, inherit
@@ -25,9 +24,13 @@ def usable_cores() -> int:
 
 
 def in_order(
-    work: Callable[[Batch], Result], batches: Iterable[Batch], jobs: int, start: Callable[[], object] | None = None
+    work: Callable[[Batch], Result],
+    batches: Iterable[Batch],
+    jobs: int,
+    start: Callable[[], object] | None = None,
+    ahead: int = 2,
 ) -> Generator[Result, None, None]:
-    """The result of `work` on each batch. Few batches are read ahead, so that memory stays flat.
+    """The result of `work` on each batch. Each worker gets only `ahead` in advance, so that memory stays flat.
 
     Each worker calls `start` first. Both functions and the batches have to be picklable.
     """
@@ -40,7 +43,7 @@ def in_order(
     pool = ProcessPoolExecutor(jobs, initializer=_start_worker, initargs=(added_folders(), all_proposals(), start))
     try:
         futures = (pool.submit(work, batch) for batch in chain(first, batches))
-        under_way = deque(islice(futures, 2 * jobs))
+        under_way = deque(islice(futures, ahead * jobs))
         while under_way:
             done = under_way.popleft().result()
             under_way.extend(islice(futures, 1))
@@ -54,6 +57,8 @@ def in_order(
 def _start_worker(
     extension_folders: tuple[str, ...], proposals: tuple[Proposal, ...], start: Callable[[], object] | None
 ) -> None:
+    from threading import Thread
+
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     inherit(proposals)
     add_folders(extension_folders)

@@ -21,9 +21,10 @@ class Fix(Struct, frozen=True, omit_defaults=True, gc=False):
 
     def applied_to(self, holder: JsonObject) -> JsonObject:
         """A copy of the object with the change made."""
-        return {
-            self.rename.get(name, name): value for name, value in holder.items() if name not in self.remove
-        } | self.put
+        remove, rename = self.remove, self.rename
+        if remove or rename:
+            holder = {rename.get(name, name): value for name, value in holder.items() if name not in remove}
+        return holder | self.put
 
 
 class Finding(Struct, omit_defaults=True, gc=False):

@@ -33,7 +33,7 @@ def add_folders(folders: Iterable[str]) -> None:
 
 def forget_extensions() -> None:
     """Makes the next question about the extensions look for them anew."""
-    for cached in (extension_drafts, _by_name, judging_drafts, supported_tokens):
+    for cached in (extension_drafts, _by_name, judging_drafts, supported_tokens, tokens_adding_types):
         cached.cache_clear()
 
 
@@ -186,10 +186,11 @@ def supported_tokens(core: Draft) -> frozenset[str]:
     return frozenset(extension.token for extension in extensions if extension and extension.token)
 
 
-def tokens_adding_types(core: Draft) -> set[str]:
+@cache
+def tokens_adding_types(core: Draft) -> frozenset[str]:
     """The tokens of the extensions that add a type of dialog or event, and so a value that core's lists lack."""
     extensions = (draft.extension for draft in judging_drafts(core) if draft.extension)
-    return {each.token for each in extensions if each.token and any(site.adds_type for site in each.sites)}
+    return frozenset(each.token for each in extensions if each.token and any(site.adds_type for site in each.sites))
 
 
 def has_unknown_token(core: Draft, declared: object) -> bool:

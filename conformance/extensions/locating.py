@@ -47,9 +47,9 @@ def _needed_tokens(drafts: tuple[Draft, ...]) -> tuple[str, ...]:
 
 def _lookups_for(chosen: Draft | None, listed: object) -> dict[str, _Lookup]:
     drafts = judging_drafts(chosen or get_revision())
-    if type(listed) is not list:
+    if type(listed) is not list or not (needed := _needed_tokens(drafts)):
         return _lookups(drafts)
-    return _lookups(drafts, tuple([token for token in _needed_tokens(drafts) if token in listed]))
+    return _lookups(drafts, tuple([token for token in needed if token in listed]))
 
 
 def find_data(document: JsonObject, chosen: Draft | None = None) -> dict[Draft, list[ExtensionData]]:
@@ -70,7 +70,7 @@ def find_data(document: JsonObject, chosen: Draft | None = None) -> dict[Draft, 
             for parameter in by_marker:
                 if type(value := element.get(parameter)) is str and value in by_marker[parameter]:
                     sites += by_marker[parameter][value]
-            for draft, site in dict.fromkeys(sites) if sites else ():
+            for draft, site in dict.fromkeys(sites) if len(sites) > 1 else sites:
                 if site.when is None or site.when(element):
                     found.setdefault(draft, []).append(
                         ExtensionData(site, f"/{array}/{index}" if array else "", element)
@@ -99,11 +99,13 @@ def _without_shared_names(
         assert draft.extension
         return draft.extension.token in tokens or bool(site.telling and (site.marker or site.when))
 
-    every = [(draft, each) for draft, data in found.items() for each in data]
-    taken = {pointer for draft, each in every if is_sure(draft, each.site) for pointer in defined_pointers(draft, each)}
+    every = [(draft, each, is_sure(draft, each.site)) for draft, data in found.items() for each in data]
+    if all(sure or each.site.marker for _, each, sure in every):
+        return found
+    taken = {pointer for draft, each, sure in every if sure for pointer in defined_pointers(draft, each)}
     kept: dict[Draft, list[ExtensionData]] = {}
-    for draft, each in every:
-        if each.site.marker or is_sure(draft, each.site) or not taken.issuperset(defined_pointers(draft, each)):
+    for draft, each, sure in every:
+        if each.site.marker or sure or not taken.issuperset(defined_pointers(draft, each)):
             kept.setdefault(draft, []).append(each)
     return kept
 

@@ -67,8 +67,8 @@ class Node(Struct, gc=False):
 
     def array(self, name: str) -> list[Any]:
         """The elements of a member, or none if it is not an array."""
-        value = self.get(name)
-        return value if isinstance(value, list) else []
+        value = self.members.get(name)
+        return value if type(value) is list else []
 
     def children(self, *names: str) -> list["Node"]:
         """The objects that these members are or hold."""
@@ -131,11 +131,12 @@ class Node(Struct, gc=False):
         """Renames a member in its place. Where the new name has another value, both stay."""
         if old not in self.members:
             return
-        if self.get(old) is None or (is_empty(self.get(old)) and self.get(new) is not None):
+        value, rival = self.members[old], self.members.get(new)
+        if value is None or (rival is not None and is_empty(value)):
             self.drop(old, "an older name without a value")
-        elif write(self.get(new)) == write(self.get(old)):
+        elif (rival is not None or type(value) is not str) and write(rival) == write(value):
             self.drop(old, f"{new} is there too and says the same")
-        elif not is_empty(self.get(new)):
+        elif not is_empty(rival):
             self.note("unresolved", old, f"{new} is there too with another value, so both are kept; choose one")
         else:
             self.drop(new, f"empty, and {old} has a value")

@@ -122,7 +122,10 @@ def _outline(value: Any, margin: str, kept: list[bytes]) -> str:
         return "\0"
     inner, colon = (margin + "  ", ": ") if margin else ("", ":")
     if kind is dict:
-        members = [f"{_quote(name)}{colon}{_outline(member, inner, kept)}" for name, member in value.items()]
+        members = [
+            f"{_quote(name)}{colon}{_quote(member) if type(member) is str else _outline(member, inner, kept)}"
+            for name, member in value.items()
+        ]
         return f"{{{inner}{f',{inner}'.join(members)}{margin}}}" if members else "{}"
     if kind is list:
         elements = [_outline(element, inner, kept) for element in value]

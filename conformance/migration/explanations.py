@@ -57,7 +57,8 @@ _NOTHING_TO_ASSUME = {
 
 def explain(errors: list[Finding], root: Node, journey: Journey) -> list[Note]:
     """A note for each error of the migrated document."""
-    notes, of_attachments = [], _attachment_reasons(root, journey) if errors else {}
+    is_needed = any(error.pointer.startswith("/attachments/") for error in errors)
+    notes, of_attachments = [], _attachment_reasons(root, journey) if is_needed else {}
     holders = {at: pointers.resolve(root.members, at) for at in {each.pointer.rpartition("/")[0] for each in errors}}
     for error in errors:
         if error.waived:

@@ -34,8 +34,9 @@ def upgrade_extension_names(root: Node) -> None:
             root.put(parameter, respelt, "each token once, as its draft spells it", "renamed")
     for draft in extension_drafts():
         if (extension := draft.extension) and extension.formerly_core:
-            held = ((node, site.object) for site in extension.sites for node in root.children(site.array))
-            if any(node.get(name) is not None for node, owner in held for name in draft.objects[owner].parameters):
+            held = ((node.members, site.object) for site in extension.sites for node in root.children(site.array))
+            shared = (each[name] for each, owner in held for name in each.keys() & draft.objects[owner].parameters)
+            if any(value is not None for value in shared):
                 _include(root, "extensions", [extension.token], "whose parameters the document has")
 
 

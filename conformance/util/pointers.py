@@ -15,6 +15,8 @@ def join(steps: Iterable[str | int]) -> str:
 
 
 def split(pointer: str) -> list[str]:
+    if "~" not in pointer:
+        return pointer.split("/")[1:]
     return [step.replace("~1", "/").replace("~0", "~") for step in pointer.split("/")[1:]]
 
 

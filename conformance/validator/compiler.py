@@ -154,7 +154,12 @@ class _Compiler:
             made = f"Finding({start}, f'{pointer}/{name}', {f'{name} must be present'!r})"
             yield _block(f"elif {name!r} not in {value}", f"doc.findings.append({made})")
         if presence in (Presence.REQUIRED, Presence.RECOMMENDED):
-            yield _block("else", f"{reporter}.missing(doc, {at}, {value}, {self.constant(presence)})")
+            is_mild = presence is Presence.RECOMMENDED and not self._is_error(f"{owner.name}.{name}.{presence}")
+            otherwise = "elif not doc.only_errors" if is_mild else "else"
+            yield _block(otherwise, f"{reporter}.missing(doc, {at}, {value}, {self.constant(presence)})")
+
+    def _is_error(self, rule: str) -> bool:
+        return rule in self.draft.rules and self.draft.rules[rule].severity == "error"
 
     def _value(self, kind: Kind, item: str, pointer: str, reporter: str) -> str:
         """Checks of the variable `item`. `pointer` is the inside of an f-string, evaluated only for a finding."""

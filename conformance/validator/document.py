@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from copy import copy
 from fnmatch import filter as matching
+from typing import TYPE_CHECKING
 
 from conformance.documents.findings import Finding, Report, worded
 from conformance.documents.forms.layers import open_layers
@@ -21,10 +22,12 @@ from conformance.util.text import did_you_mean, quote
 from conformance.validator.compiler import compile_checks
 from conformance.validator.extensions import check_extensions
 from conformance.validator.external import ContentSource, check_content, first_at_hand
-from conformance.validator.pairs import Prior, check_pair, read_prior
 from conformance.validator.relations.top_level import names_in
 from conformance.validator.revisions import compare_revisions, later_revisions_shown_by
 from conformance.validator.wrappers import why_a_wrapper
+
+if TYPE_CHECKING:
+    from conformance.validator.pairs import Prior
 
 _NOT_A_VCON = "form.unknown"
 
@@ -54,7 +57,12 @@ class Validator:
         self._goes_by_label = draft is None
         self._waived = rules_matching(waive, self.draft)
         self._keyring = keyring or Keyring()
-        self._prior: Prior | None = None if prior is None else read_prior(prior, self._keyring)
+        self._prior: Prior | None = None
+        if prior is not None:
+            # Imported here because few runs have a prior version, and it would slow every start.
+            from conformance.validator.pairs import read_prior
+
+            self._prior = read_prior(prior, self._keyring)
         self._content = content
 
     def validate(self, data: bytes, source: str = "", parsed: JsonObject | None = None) -> Report:
@@ -131,7 +139,7 @@ class Validator:
         return doc
 
     def _check(
-        self, draft: Draft, document: JsonObject, prior: Prior | None = None, content: ContentSource | None = None
+        self, draft: Draft, document: JsonObject, prior: "Prior | None" = None, content: ContentSource | None = None
     ) -> Inspection:
         if draft.former:
             # Imported here because only a small revision needs them.
@@ -149,6 +157,8 @@ class Validator:
         if doc.findings or "extensions" in document or "attachments" in document:
             check_extensions(doc, self._override)
         if prior:
+            from conformance.validator.pairs import check_pair
+
             check_pair(doc, prior)
         if content:
             check_content(doc, content)

@@ -59,7 +59,8 @@ def _member_names(elements: object) -> frozenset[str]:
 
 def later_revisions_shown_by(document: JsonObject) -> list[Revision]:
     """Those after the default of which the document has a top-level parameter, filled with that revision's names."""
-    foreign = document.keys() - _default_names()
+    if not (foreign := document.keys() - _default_names()):
+        return []
     filled = [name for name in foreign if document[name] and type(document[name]) in (list, dict)]
     drafts = later_drafts() if filled else ()
     return [draft.revision for draft in drafts if any(_is_filled_as(draft, name, document[name]) for name in filled)]

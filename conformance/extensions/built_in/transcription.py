@@ -78,6 +78,8 @@ def _resolve(doc: Inspection, parameter: str, at: str, references: object, known
 
 @relation("wtf.body", has="segments")
 def fits_the_conversation(doc: Inspection, at: str, value: JsonObject, owner: ObjectType) -> None:
+    if doc.only_errors:
+        return
     analysis, segments = doc.memo["element"], _elements(value["segments"])
     if analysis.get("party") is None and _has_one_speaker(segments):
         doc.report("wtf.analysis.party.single", f"{at.removesuffix('/body')}/party", "name the one speaker's party")
