@@ -12,6 +12,7 @@ from benchmarks.timing import Row
 parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
 parser.add_argument("--schema", type=Path, required=True, help="the working group's JSON Schema for core-03")
 parser.add_argument("--corpus", type=Path, required=True, help="a folder of folders of real vCons")
+parser.add_argument("--old", type=Path, metavar="PYTHON", help="an interpreter with release 0.1.0, to compare with")
 parser.add_argument("groups", nargs="*", help="default: all of them")
 arguments = parser.parse_args()
 schema = arguments.schema.absolute()
@@ -26,6 +27,7 @@ with tempfile.TemporaryDirectory() as folder:
         "diff": in_process.comparing,
         "large": lambda: (*in_process.large_media(), *in_process.growth()),
         "files": lambda: (*commands.validating(schema, scratch), *commands.memory_and_growth(scratch)),
+        "real-files": lambda: commands.real_files(schema, arguments.corpus, arguments.old, scratch),
         "run": lambda: runs.beside_pytest(schema, scratch),
         "transports": lambda: runs.for_each_vector(scratch),
         "run-growth": lambda: runs.growth(scratch),

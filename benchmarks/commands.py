@@ -4,13 +4,15 @@ import shutil
 import subprocess
 import sys
 from collections.abc import Iterator
+from itertools import count
 from pathlib import Path
 
 from benchmarks.inputs import conversation, encoded, with_media
-from benchmarks.timing import Row, best_seconds, command
+from benchmarks.timing import Row, Work, best_seconds, command
 
 RIVALS = Path(__file__).parent / "rivals"
 _FILES = 20_000
+_REAL_FILES = 2_000
 _PEAK_MEMORY = (
     "import resource, subprocess, sys; subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL);"
     "print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss * (1 if sys.platform == 'darwin' else 1024))"
@@ -24,8 +26,8 @@ def _script(name: str) -> str:
 OURS = _script("vcon-conformance")
 
 
-def _tree(folder: Path, count: int) -> list[Path]:
-    files = [folder / f"{number // 1000}" / f"{number}.json" for number in range(count)]
+def _tree(folder: Path, size: int) -> list[Path]:
+    files = [folder / f"{number // 1000}" / f"{number}.json" for number in range(size)]
     for number, file in enumerate(files):
         file.parent.mkdir(parents=True, exist_ok=True)
         file.write_bytes(encoded(conversation(2 + number % 5, seed=number)))
@@ -53,6 +55,34 @@ def validating(schema: Path, scratch: Path) -> Iterator[Row]:
     yield Row(f"`validate` on {_FILES:,} files", "check-jsonschema", ours, slowest, "s", "10")
     for (name, (_, target)), theirs in zip(rivals.items(), others, strict=True):
         yield Row(f"`validate` on {_FILES:,} files", name, ours, theirs, "s", target)
+
+
+def real_files(schema: Path, corpus: Path, old: Path | None, scratch: Path) -> Iterator[Row]:
+    """The corpus, repeated. `old` is the interpreter of an environment that has release 0.1.0."""
+    originals, folder = sorted(corpus.glob("*/*")), scratch / "real"
+    for number in range(_REAL_FILES):
+        repeat, index = divmod(number, len(originals))
+        copy = folder / str(repeat) / originals[index].relative_to(corpus)
+        copy.parent.mkdir(parents=True, exist_ok=True)
+        shutil.copyfile(originals[index], copy)
+    ours, theirs = best_seconds(
+        command([OURS, "validate", "--format", "summary", folder], (0, 1)),
+        command([sys.executable, RIVALS / "list_errors.py", schema, folder]),
+    )
+    work = f"`validate --format summary` on {_REAL_FILES:,} real files"
+    yield Row(work, "a jsonschema-rs script that counts all errors", ours, theirs, "s", "1")
+    if old is None:
+        return
+    outputs = (scratch / "migrated" / str(number) for number in count())
+
+    def migrating(python: object) -> Work:
+        # Without -P, Python would take the package from the current folder.
+        start = [python, "-P", "-m", "conformance", "migrate", folder, "--out"]
+        return lambda: command([*start, next(outputs)], (0, 1))()
+
+    ours, theirs = best_seconds(migrating(sys.executable), migrating(old), rounds=3)
+    shutil.rmtree(scratch / "migrated")
+    yield Row(f"`migrate` on {_REAL_FILES:,} real files", "release 0.1.0", ours, theirs, "s", "2")
 
 
 def memory_and_growth(scratch: Path) -> Iterator[Row]:
