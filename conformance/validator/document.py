@@ -69,8 +69,9 @@ class Validator:
         """The report on one document, whose value may be at hand. Raises LimitError for input past a stated limit."""
         check_size(len(data))
         value = parsed or parse_plain(data)
-        # Skip opening layers for plain JSON with a uuid and no mark of another form, which is nearly every document.
-        if type(value) is dict and "uuid" in value and "payload" not in value and "ciphertext" not in value:
+        # Skip opening layers for plain JSON with a vCon's name and no mark of another form, as nearly all are.
+        is_named = type(value) is dict and ("uuid" in value or "vcon" in value)
+        if is_named and "payload" not in value and "ciphertext" not in value:
             doc = self._inspect(value)
             report = self._conclude(source, doc.draft, "unsigned", doc.findings)
         else:
