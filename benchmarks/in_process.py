@@ -40,12 +40,17 @@ def validating(schema: Path, corpus: Path) -> Iterator[Row]:
         ("200 dialogs", [encoded(conversation(200))]),
         ("the corpus", [path.read_bytes() for path in sorted(corpus.glob("*/*"))]),
     ):
-        checks = (conformance.validate, with_fastjsonschema, with_jsonschema_rs)
+        checks: tuple[Callable[[bytes], object], ...] = (conformance.validate, with_fastjsonschema, with_jsonschema_rs)
         ours, python, rust = (
             1e6 * time for time in best_seconds(*(partial(each, check, documents) for check in checks))
         )
         yield Row(f"Validate {name}", "json.loads and fastjsonschema", ours, python, "µs", "2")
         yield Row(f"Validate {name}", "orjson and jsonschema-rs", ours, rust, "µs")
+
+    # Only faulty documents get advice, so the last input alone is timed without it.
+    checks = (partial(conformance.validate, advice=False), with_fastjsonschema)
+    ours, python = (1e6 * time for time in best_seconds(*(partial(each, check, documents) for check in checks)))
+    yield Row(f"Validate {name}, without advice", "json.loads and fastjsonschema", ours, python, "µs")
 
 
 def comparing() -> Iterator[Row]:
