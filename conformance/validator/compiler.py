@@ -6,7 +6,6 @@ description for each document. Only names from the description enter the source,
 
 import math
 import re
-import textwrap
 from collections.abc import Callable, Iterator
 from functools import cache
 from typing import Any
@@ -56,7 +55,7 @@ def _compiler(draft: Draft) -> "_Compiler":
 
 
 def _block(header: str, body: str) -> str:
-    return f"{header}:\n{textwrap.indent(body or 'pass', '    ')}\n"
+    return f"{header}:\n{body or 'pass'}".replace("\n", "\n    ").rstrip() + "\n"
 
 
 def _variable(holder: str, parameter: str) -> str:
@@ -163,8 +162,9 @@ class _Compiler:
 
     def _value(self, kind: Kind, item: str, pointer: str, reporter: str) -> str:
         """Checks of the variable `item`. `pointer` is the inside of an f-string, evaluated only for a finding."""
-        source = ""
-        for json_type, option in by_json_type(kind).items():
+        source, options = "", by_json_type(kind).items()
+        # A number that need not be whole is mostly a fraction, so that is tried first.
+        for json_type, option in reversed(options) if isinstance(kind, Number) and not kind.bounds else options:
             test = f"{'elif' if source else 'if'} type({item}) is {json_type.__name__}"
             source += _block(test, self._typed_value(option, json_type, item, pointer, reporter))
         return source + _block("else", f"{reporter}.wrong_type(doc, f'{pointer}', {item}, {self.constant(kind)})")

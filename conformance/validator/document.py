@@ -199,6 +199,9 @@ class Validator:
                 valid = valid and None
             elif finding.severity == "error":
                 valid = False
+                # Nothing later can change that, so go on only to mark what is waived.
+                if not self._waived:
+                    break
         return Report(source, draft.name, form, valid, findings, None, signatures)
 
 

@@ -4,8 +4,7 @@ from functools import cache, lru_cache
 
 from conformance.documents.findings import Finding, Report
 from conformance.documents.inspection import Inspection
-from conformance.drafts import get_revision, later_drafts
-from conformance.drafts.draft import Draft
+from conformance.drafts import get_revision
 from conformance.drafts.model import JsonObject
 from conformance.drafts.registry import all_revisions, description, labelled, objects_of
 from conformance.drafts.revision import Revision
@@ -62,8 +61,13 @@ def later_revisions_shown_by(document: JsonObject) -> list[Revision]:
     if not (foreign := document.keys() - _default_names()):
         return []
     filled = [name for name in foreign if document[name] and type(document[name]) in (list, dict)]
-    drafts = later_drafts() if filled else ()
-    return [draft.revision for draft in drafts if any(_is_filled_as(draft, name, document[name]) for name in filled)]
+    later = _later_revisions(all_revisions()) if filled else ()
+    return [each for each in later if any(_is_filled_as(each, name, document[name]) for name in filled)]
+
+
+@cache
+def _later_revisions(known: tuple[Revision, ...]) -> list[Revision]:
+    return list(filter(get_revision().revision.is_older_than, known))
 
 
 @cache
@@ -71,8 +75,11 @@ def _default_names() -> frozenset[str]:
     return frozenset(get_revision().root.parameters)
 
 
-def _is_filled_as(draft: Draft, name: str, value: object) -> bool:
-    owner = draft.object_in(draft.root.parameters[name]) if name in draft.root.parameters else None
+def _is_filled_as(revision: Revision, name: str, value: object) -> bool:
+    if name not in objects_of(revision)["vcon"].parameters:
+        return False
+    draft = description(revision)
+    owner = draft.object_in(draft.root.parameters[name])
     names = _member_names(value if type(value) is list else [value])
     return owner is not None and 2 * len(names & owner.parameters.keys()) > len(names)
 

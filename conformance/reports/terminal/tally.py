@@ -79,9 +79,9 @@ class Tally:
             return
         self.verdicts[report.valid] += 1
         if report.findings:
-            counts = Counter(map(rule_key, report.findings))
-            self.findings.update(counts)
-            self.documents.update(counts.keys())
+            keys = list(map(rule_key, report.findings))
+            self.findings.update(keys)
+            self.documents.update(iter(dict.fromkeys(keys)))
         if self.sums_up and is_noteworthy(report):
             self._add_noteworthy(1)
             for key, cause in by_cause(report.findings, report.source).items():
