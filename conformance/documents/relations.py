@@ -16,25 +16,26 @@ class Relation(NamedTuple):
     variants: tuple[str, ...]
     rule: str | None
     check: RelationCheck
-    unless_rising: tuple[str, ...]
+    when: str
 
 
 _RELATIONS: list[Relation] = []
 
 
 def relation(
-    *owners: str, has: str = "", lacks: str = "", on: str = "", rule: str | None = None, unless_rising: str = ""
+    *owners: str, has: str = "", lacks: str = "", on: str = "", rule: str | None = None, when: str = ""
 ) -> Callable[[RelationCheck], RelationCheck]:
     """Run a check on the named objects when they have and lack the given parameters, which null counts as lacking.
 
     `on` limits it to some values of the object's `type`, and `rule` to the drafts that have that rule.
-    `unless_rising` names two of the parameters in `has`, and spares the call if they are fractions in rising order.
+    `when` is a Python condition that has to hold too, with `{name}` for the value of a parameter in `has`.
+    It is compiled into the object's check, which spares most calls of a check that seldom finds anything.
     A value can be of any JSON type when the check sees it.
     """
 
     def register(check: RelationCheck) -> RelationCheck:
-        present, absent, variants, rising = (tuple(names.split()) for names in (has, lacks, on, unless_rising))
-        _RELATIONS.append(Relation(owners, present, absent, variants, rule, check, rising))
+        present, absent, variants = (tuple(names.split()) for names in (has, lacks, on))
+        _RELATIONS.append(Relation(owners, present, absent, variants, rule, check, when))
         return check
 
     return register

@@ -125,9 +125,8 @@ class _Compiler:
             if allowed.keys() >= set(has) and (relation.rule is None or relation.rule in self.draft.rules):
                 conditions = [f"{_variable(value, name)} is not None" for name in has]
                 conditions += [f"{_variable(value, name)} is None" for name in lacks if name in allowed]
-                if relation.unless_rising:
-                    low, high = (_variable(value, name) for name in relation.unless_rising)
-                    conditions.append(f"not (type({low}) is float is type({high}) and {low} < {high})")
+                if relation.when:
+                    conditions.append(f"({relation.when})".format_map({name: _variable(value, name) for name in has}))
                 call = f"{self.constant(relation.check)}(doc, {at}, {value}, {self.constant(owner)})"
                 yield _block(f"if {' and '.join(conditions) or True}", call)
 

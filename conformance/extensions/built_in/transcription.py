@@ -31,12 +31,13 @@ def numbers_are_in_range(doc: Inspection, at: str, value: JsonObject, owner: Obj
             doc.report(f"{owner.name}.{name}.range", f"{at}/{name}", f"write a number {_span(least, most)}")
 
 
-@relation("wtf.segment", "wtf.word", has="start end", unless_rising="start end")
+_ARE_NUMBERS = "(type({start}) is float or type({start}) is int) and (type({end}) is float or type({end}) is int)"
+
+
+@relation("wtf.segment", "wtf.word", has="start end", when=_ARE_NUMBERS + " and {end} <= {start}")
 def ends_after_start(doc: Inspection, at: str, value: JsonObject, owner: ObjectType) -> None:
-    start, end = value["start"], value["end"]
-    if type(start) in NUMBER_TYPES and type(end) in NUMBER_TYPES and end <= start:
-        check = "order" if end < start else "equal"
-        doc.report(f"{owner.name}.end.{check}", f"{at}/end", "the end is not after the start")
+    check = "order" if value["end"] < value["start"] else "equal"
+    doc.report(f"{owner.name}.end.{check}", f"{at}/end", "the end is not after the start")
 
 
 @relation("wtf.body")

@@ -14,13 +14,13 @@ def party_indices(dialog: JsonObject) -> list[int]:
     return [index for mix in mixes for index in mix if type(index) is int]
 
 
-@relation("dialog", has="parties", on="recording-set text incomplete")
+@relation(
+    "dialog", has="parties", on="recording-set text incomplete", when="type({parties}) is list and None in {parties}"
+)
 def only_recordings_have_channels(doc: Inspection, at: str, value: JsonObject, owner: ObjectType) -> None:
-    parties = value["parties"]
-    if type(parties) is list and None in parties:
-        for index, party in enumerate(parties):
-            if party is None:
-                doc.report("dialog.parties.null", f"{at}/parties/{index}", "only a recording has unused channels")
+    for index, party in enumerate(value["parties"]):
+        if party is None:
+            doc.report("dialog.parties.null", f"{at}/parties/{index}", "only a recording has unused channels")
 
 
 @relation("dialog", has="parties", on="text incomplete", rule="dialog.parties.single")
