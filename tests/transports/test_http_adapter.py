@@ -279,8 +279,8 @@ def flood(handler):
         handler.wfile.write(b"x" * 65536)
 
 
-def drip(handler):
-    handler.wfile.write(b"HTTP/1.0 200 OK\r\n\r\n")
+def drip(handler, start=b"HTTP/1.0 200 OK\r\n\r\n"):
+    handler.wfile.write(start)
     while not handler.server.stopped.wait(0.02):
         handler.wfile.write(b"x")
     return True
@@ -294,7 +294,10 @@ FAULTS = {
 }
 
 
-@pytest.mark.parametrize("fault", [drip, lambda handler: handler.server.stopped.wait()])
+@pytest.mark.parametrize(
+    "fault",
+    [drip, lambda handler: drip(handler, b"HTTP/1.0 200 OK\r\nA: "), lambda handler: handler.server.stopped.wait()],
+)
 def test_a_hang_costs_one_call(store, adapter, fault, capsys):
     with adapter() as started:
         store.hook, started._inner.timeout = on_text(fault), 0.3
@@ -372,3 +375,43 @@ def test_a_manifest_for_a_running_server_names_its_variables(name, monkeypatch):
     monkeypatch.delenv(target.manifest.requires[0], raising=False)
     with pytest.raises(SetupError, match=target.manifest.requires[0]):
         target.adapter(1)
+
+
+def test_a_server_that_keeps_connections_gets_a_new_one_for_each_request(store, adapter):
+    handlers = []
+
+    def keep_open(seen, handler):
+        handlers.append(handler)
+        handler.protocol_version, handler.close_connection = "HTTP/1.1", False
+
+    store.hook = keep_open
+    with adapter() as started:
+        assert started.call(Request("roundtrip", TEXT)) == Answer("ok", TEXT)
+    assert len(set(handlers)) == len(store.seen) > 4
+
+
+def test_a_proxy_is_looked_up_once_and_credentials_come_from_their_own_urls(store, adapter, monkeypatch):
+    looked_up = []
+
+    def proxies(url):
+        looked_up.append(url)
+        return {"http": store.url.replace("//", "//proxy:secret@")}
+
+    monkeypatch.setattr("requests.utils.get_environ_proxies", proxies)
+    store.hook = lambda seen, _: store.behave(seen._replace(path=seen.path.removeprefix("http://store.invalid")))
+    with adapter(url="http://user:word@store.invalid") as started:
+        assert started.call(Request("roundtrip", TEXT)) == Answer("ok", TEXT)
+    assert len(looked_up) == 1
+    assert {(seen.headers["Authorization"], seen.headers["Proxy-Authorization"]) for seen in store.seen} == {
+        ("Basic dXNlcjp3b3Jk", "Basic cHJveHk6c2VjcmV0")
+    }
+
+
+def test_a_failure_is_not_named_after_the_one_that_is_being_handled(store, adapter):
+    store.hook = on_text(True)
+    with adapter() as started:
+        try:
+            raise TimeoutError
+        except TimeoutError:
+            answer = started.call(Request("validate", TEXT))
+    assert answer.outcome == "crash" and "RemoteDisconnected" in answer.message

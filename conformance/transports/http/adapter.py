@@ -49,7 +49,7 @@ class HttpAdapter(StoreAdapter):
         ca_file = fill(self._http.ca_file)
         if ca_file and not (self.folder / ca_file).is_file():
             raise SetupError(f"{self.manifest.name}: the CA file {self._http.ca_file} does not exist")
-        self._client = Client(str(self.folder / ca_file) if ca_file else None)
+        self._client = Client(str(self.folder / ca_file) if ca_file else None, self.concurrency)
         if self._http.server:
             places = places_for(self.manifest, self.folder)
             self._server = LocalServer(self._http.server, self.folder, places, variables_for(self.manifest))

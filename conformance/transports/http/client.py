@@ -1,19 +1,19 @@
 """One HTTP request, bounded in time and size."""
 
+import sys
 import time
 from collections.abc import Mapping
 from contextlib import closing, suppress
-from functools import cache
-from http.client import HTTPResponse
-from queue import Empty, SimpleQueue
-from threading import Thread
-from typing import Any, NamedTuple
+from functools import lru_cache
+from typing import Any, NamedTuple, cast
 from urllib.parse import urljoin, urlsplit
 
 import requests
 from requests.adapters import HTTPAdapter
-from urllib3.exceptions import HTTPError
+from urllib3 import HTTPConnectionPool, Timeout
+from urllib3.exceptions import HTTPError, ReadTimeoutError
 
+from conformance.transports.http.connections import single_use
 from conformance.transports.stores.replies import Lost
 from conformance.util import limits
 from conformance.util.errors import LimitError, SetupError
@@ -21,7 +21,6 @@ from conformance.util.retrying import asked_pause
 from conformance.util.streams import GZIP_ERRORS, inflated
 
 _REDIRECTS = 5
-_INTERIM_RESPONSES = 1000
 # How long one request waits in all for a server that asks it to.
 _PATIENCE_SECONDS = 120.0
 _LOOPBACK = ("localhost", "127.0.0.1", "::1")
@@ -35,35 +34,22 @@ class Response(NamedTuple):
     see_other: str = ""
 
 
-class _FinalResponse(HTTPResponse):
-    """Passes over every 1xx response, as RFC 9110, 15.2 demands. The standard library does so only for 100."""
+class _Way(NamedTuple):
+    """How to reach one scheme, host and port."""
 
-    def begin(self) -> None:
-        for _ in range(_INTERIM_RESPONSES):
-            # `begin` reads the next response only while it has no headers.
-            self.headers = None  # type: ignore[assignment]
-            super().begin()
-            if self.status >= 200:
-                break
-
-
-class _Transport(HTTPAdapter):
-    def cert_verify(self, conn: Any, url: Any, verify: Any, cert: Any) -> None:
-        """Have the pool's connections use _FinalResponse. Every release of requests hands the pool to this method."""
-        conn.ConnectionCls = _with_final_responses(conn.ConnectionCls)
-        super().cert_verify(conn, url, verify, cert)
-
-
-@cache
-def _with_final_responses(connection: type) -> type:
-    return type(connection.__name__, (connection,), {"response_class": _FinalResponse})
+    pool: HTTPConnectionPool
+    # Whether a request names its whole URL, as a proxy needs outside a tunnel.
+    names_origin: bool
 
 
 class Client:
     """Sends each request on a new connection, so that one which the server has closed is never taken for a crash."""
 
-    def __init__(self, ca_file: str | None) -> None:
+    def __init__(self, ca_file: str | None, concurrency: int) -> None:
         self._verify = ca_file or True
+        # Use the bare transport, because a session would follow redirects and add credentials from ~/.netrc.
+        self._transport = HTTPAdapter(pool_maxsize=concurrency)
+        self._way_to = lru_cache(maxsize=1)(self._find_way)
         self._paused_until = 0.0
 
     def send(self, request: requests.PreparedRequest, timeout: float) -> Response:
@@ -87,36 +73,44 @@ class Client:
                 return response._replace(see_other=see_other)
 
     def _within(self, timeout: float, request: requests.PreparedRequest) -> Response:
-        """Make the request in a thread and wait for that, because a socket's time-out starts anew with each byte."""
-        results: SimpleQueue[Response | Lost] = SimpleQueue()
-
-        def fetch() -> None:
-            try:
-                results.put(self._read(request, timeout))
-            except Lost as lost:
-                results.put(lost)
-            except (OSError, HTTPError, ValueError) as error:
-                results.put(Lost("crash", f"no HTTP answer: {_root_cause(error)}"))
-
-        Thread(target=fetch, daemon=True).start()
+        earlier = sys.exception()
         try:
-            result = results.get(timeout=timeout)
-        except Empty:
-            raise Lost("timeout", f"no answer within {timeout:g} s") from None
-        if isinstance(result, Lost):
-            raise result
-        return result
+            return self._read(request, timeout)
+        except (OSError, HTTPError, ValueError) as error:
+            cause = _root_cause(error, earlier)
+        if isinstance(cause, TimeoutError | ReadTimeoutError):
+            raise Lost("timeout", f"no answer within {timeout:g} s")
+        raise Lost("crash", f"no HTTP answer: {getattr(cause, 'strerror', None) or f'{type(cause).__name__}: {cause}'}")
+
+    def _find_way(self, scheme: str, authority: str) -> _Way:
+        """Have requests settle the proxy and the certificates once, which takes longer than a request on loopback."""
+        url = f"{scheme}://{authority}/"
+        request = requests.Request("GET", url).prepare()
+        proxies = {} if urlsplit(url).hostname in _LOOPBACK else requests.utils.get_environ_proxies(url)
+        pool: Any = self._transport.get_connection_with_tls_context(request, self._verify, proxies)
+        pool.ConnectionCls = single_use(type(pool).ConnectionCls)
+        transport: Any = self._transport
+        transport.cert_verify(pool, url, self._verify, None)
+        return _Way(pool, transport.request_url(request, proxies) != request.path_url)
 
     def _read(self, request: requests.PreparedRequest, timeout: float) -> Response:
-        url, deadline = request.url or "", time.monotonic() + timeout + 1
-        proxies = {} if urlsplit(url).hostname in _LOOPBACK else requests.utils.get_environ_proxies(url)
-        # Use the bare transport, because a session would follow redirects and add credentials from ~/.netrc.
-        with (
-            closing(_Transport()) as transport,
-            transport.send(request, stream=True, timeout=timeout + 1, verify=self._verify, proxies=proxies) as response,
-        ):
+        url = request.url or ""
+        pool, names_origin = self._way_to(*urlsplit(url)[:2])
+        response = pool.urlopen(
+            request.method or "",
+            requests.utils.urldefragauth(url) if names_origin else "/" + request.path_url.lstrip("/"),
+            cast(bytes | None, request.body),
+            cast(Mapping[str, str], request.headers),
+            retries=False,
+            redirect=False,
+            assert_same_host=False,
+            timeout=Timeout(total=timeout),
+            preload_content=False,
+            decode_content=False,
+        )
+        with closing(response):
             received = bytearray()
-            while time.monotonic() < deadline and (piece := response.raw.read1(1 << 16, decode_content=False)):
+            while piece := response.read1(1 << 16):
                 received += piece
                 if len(received) > limits.ADAPTER_OUTPUT_BYTES:
                     raise Lost("crash", limits.FLOODED)
@@ -127,7 +121,7 @@ class Client:
                 body = inflated(inflated(body))
         except LimitError:
             raise Lost("crash", limits.FLOODED) from None
-        return Response(response.status_code, response.headers, body)
+        return Response(response.status, response.headers, body)
 
 
 def _redirect(request: requests.PreparedRequest, response: Response) -> str | None:
@@ -139,8 +133,8 @@ def _redirect(request: requests.PreparedRequest, response: Response) -> str | No
     return None
 
 
-def _root_cause(error: BaseException) -> str:
-    """Describe the innermost exception. The outer ones repeat the URL, with whatever its query holds."""
-    while inner := error.__cause__ or error.__context__:
+def _root_cause(error: BaseException, earlier: BaseException | None) -> BaseException:
+    """The innermost exception since an `earlier` one. The outer ones repeat the URL, with whatever its query holds."""
+    while (inner := error.__cause__ or error.__context__) and inner is not earlier:
         error = inner
-    return getattr(error, "strerror", None) or f"{type(error).__name__}: {error}"
+    return error

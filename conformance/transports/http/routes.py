@@ -3,9 +3,9 @@
 import gzip
 import json
 from collections.abc import Mapping
-from functools import partial
+from functools import lru_cache, partial
 from typing import Any
-from urllib.parse import quote, urlsplit
+from urllib.parse import quote, urlencode, urlsplit
 
 import requests
 from requests.structures import CaseInsensitiveDict
@@ -34,6 +34,7 @@ class Routes:
     def __init__(self, name: str, table: HttpTransport) -> None:
         self._name = name
         self._table = table
+        self._pattern = lru_cache(maxsize=64)(self._new_pattern)
 
     def request(
         self, route: Route, method: str, values: Mapping[str, Any], document: bytes | None = None
@@ -42,31 +43,45 @@ class Routes:
         places = {name: value if isinstance(value, str) else json.dumps(value) for name, value in values.items()}
         base = fill(self._table.url or "http://127.0.0.1:{port}", places).rstrip("/")
         url = base + fill(route.path, places, escape=partial(quote, safe="", errors="replace"))
-        headers = CaseInsensitiveDict(_HEADERS)
+        labels = {}
         if document is not None:
             document = self._envelope(route, values, document) if route.json else document
-            headers["Content-Type"] = "application/json" if route.json else self._table.content_type
+            labels["Content-Type"] = "application/json" if route.json else self._table.content_type
             if document.startswith(GZIP_MAGIC):
-                headers["Content-Type"] = self._table.gzip_content_type
+                labels["Content-Type"] = self._table.gzip_content_type
             elif self._table.content_encoding == "gzip":
-                document, headers["Content-Encoding"] = gzip.compress(document), "gzip"
-        headers.update(fill_table(self._table.headers | route.headers, places))
-        if bad := next(
-            (name for name, value in headers.items() if not (value.isascii() and value.isprintable())), None
-        ):
-            raise SetupError(f"{self._name}: the value of the header {bad} is not one line of ASCII")
+                document, labels["Content-Encoding"] = gzip.compress(document), "gzip"
+        headers = *labels.items(), *fill_table(self._table.headers | route.headers, places).items()
         try:
-            parts = urlsplit(base)
-            if parts.scheme not in ("http", "https") or parts.query or parts.fragment:
-                raise ValueError
-            query = fill_table(route.query, places)
-            # An empty value leaves the header out.
-            given = {name: value for name, value in headers.items() if value}
-            return requests.Request(route.method or method, url, given, data=document, params=query).prepare()
+            request = self._pattern(route.method or method, base, headers).copy()
+            request.prepare_url(url, urlencode(fill_table(route.query, places)))
         except requests.exceptions.InvalidHeader:
             raise SetupError(f"{self._name}: a header has a name or a value that HTTP does not allow") from None
         except ValueError:
             raise SetupError(f"{self._name}: the url is not of the form http[s]://HOST[:PORT][/PATH]") from None
+        if document:
+            request.body = document
+            request.prepare_content_length(document)
+        return request
+
+    def _new_pattern(self, method: str, base: str, added: tuple[tuple[str, str], ...]) -> requests.PreparedRequest:
+        """A request without its path and body. Many share one, which saves checking the same headers each time."""
+        headers = CaseInsensitiveDict((*_HEADERS.items(), *added))
+        if bad := next(
+            (name for name, value in headers.items() if not (value.isascii() and value.isprintable())), None
+        ):
+            raise SetupError(f"{self._name}: the value of the header {bad} is not one line of ASCII")
+        parts = urlsplit(base)
+        if parts.scheme not in ("http", "https") or parts.query or parts.fragment:
+            raise ValueError
+        pattern = requests.PreparedRequest()
+        pattern.prepare_method(method)
+        pattern.prepare_url(base, None)
+        # An empty value leaves the header out.
+        pattern.prepare_headers({name: value for name, value in headers.items() if value})
+        pattern.prepare_content_length(None)
+        pattern.prepare_auth(None)
+        return pattern
 
     def _envelope(self, route: Route, values: Mapping[str, Any], document: bytes) -> bytes:
         """Build the JSON body from bytes, so that the document arrives exactly as it is."""
