@@ -204,5 +204,23 @@ def _traits(kind: Kind | None, value: Any) -> Iterator[str]:
         checks = {}
     yield from (trait for trait, holds in checks.items() if holds)
     if isinstance(kind, Anything) and isinstance(value, dict | list):
-        for member in value.values() if isinstance(value, dict) else value:
-            yield from (trait for trait in _traits(kind, member) if trait != "several")
+        found = dict.fromkeys(
+            trait for member in _unlike_members(value, {}).values() for trait in _traits(None, member)
+        )
+        yield from (trait for trait in found if trait != "several")
+
+
+def _unlike_members(container: dict[str, Any] | list[Any], found: dict[object, Any]) -> dict[object, Any]:
+    """The values at any depth, without most of those that have the same traits as an earlier one."""
+    for member in container.values() if isinstance(container, dict) else container:
+        if (kind := type(member)) is str:
+            is_plain = member.isascii() and member.isprintable() and member
+            found.setdefault(member == member.strip() if is_plain else member, member)
+        elif kind is dict or kind is list:
+            if member:
+                _unlike_members(member, found)
+            else:
+                found.setdefault(kind, member)
+        elif kind is int or kind is float:
+            found.setdefault((kind, member == 0, abs(member) >= 2**31), member)
+    return found

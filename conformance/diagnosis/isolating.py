@@ -12,7 +12,7 @@ from conformance.diagnosis.edits import completions
 from conformance.diagnosis.evidence import Evidence, Observation, Signature
 from conformance.diagnosis.features import features_of
 from conformance.diagnosis.ranking import explain, scope
-from conformance.diagnosis.shrinking import Exhausted, edited, shrink
+from conformance.diagnosis.shrinking import Exhausted, edited, is_bulky, shrink
 from conformance.generation.specimens import Specimen, findings_of
 from conformance.transports.interface import Answer
 from conformance.vectors.manifest import Vector
@@ -116,7 +116,7 @@ def isolate(evidence: Evidence, failure: Observation, specimen: Specimen, ask: A
             if trials[smallest.unsigned_data][1].outcome != failure.outcome or name in evidence.numbers:
                 return
             yield _recorded(evidence, failure, smallest, trials, name)
-            if not any(unexplained(evidence, [failure])):
+            if is_bulky(smallest) or not any(unexplained(evidence, [failure])):
                 return
 
 
@@ -142,6 +142,9 @@ def _shrunk(specimen: Specimen, outcome: str, ask: Ask, avoided: list[Signature]
         return True
 
     smallest = shrink(specimen, still_fails)
+    if is_bulky(smallest):
+        # It fails for its size. A neighbour would put the blame on whatever values it happens to lack.
+        return smallest, {}
     with suppress(Exhausted):
         # Nearly all of these fail as well, which takes too long to find out by time-outs.
         for edit in completions(smallest.draft, smallest.document) if outcome != "timeout" else ():

@@ -11,6 +11,10 @@ from conformance.util.errors import LimitError
 
 # Bounds the work on a user's large document, where most edits are never put to the implementation.
 _MOST_EDITS = 3000
+# Checking an edit takes time for each element, so it counts once more for each so many of them. There is a ceiling,
+# which leaves enough edits to halve the largest document until it is small.
+_ELEMENTS_AN_EDIT, _DEAREST_EDIT = 20, 40
+_BULKY_EDIT = 10
 
 
 class Exhausted(Exception):
@@ -47,8 +51,9 @@ def shrink(specimen: Specimen, still_shows: Callable[[Specimen], bool]) -> Speci
     seen, left = {specimen.unsigned_data}, _MOST_EDITS
     position, has_gained = 0, False
     while left > 0:
-        for changed in islice(_candidates(specimen, position), left):
-            left -= 1
+        cost = _cost_of_an_edit(specimen)
+        for changed in islice(_candidates(specimen, position), -(-left // cost)):
+            left -= cost
             if changed and changed.unsigned_data not in seen:
                 seen.add(changed.unsigned_data)
                 try:
@@ -63,6 +68,16 @@ def shrink(specimen: Specimen, still_shows: Callable[[Specimen], bool]) -> Speci
                 break
             position, has_gained = 0, False
     return specimen
+
+
+def is_bulky(specimen: Specimen) -> bool:
+    """Whether it has too many elements to try something on each of them."""
+    return _cost_of_an_edit(specimen) > _BULKY_EDIT
+
+
+def _cost_of_an_edit(specimen: Specimen) -> int:
+    elements = sum(len(value) for value in specimen.document.values() if isinstance(value, list))
+    return min(1 + elements // _ELEMENTS_AN_EDIT, _DEAREST_EDIT)
 
 
 def _candidates(specimen: Specimen, start: int) -> Iterator[Specimen | None]:

@@ -34,9 +34,9 @@ def withheld_input(sent: Input, origin: bytes) -> Input:
     data = json.dumps(likeness, ensure_ascii=False).encode() + b"\n"
     features: tuple[Feature, ...] = ()
     if draft and sent.vector.forms == ("unsigned",):
-        harmless = features_of(draft, data)
+        harmless, key = features_of(draft, data), hmac.new(b"mark" + origin, digestmod="sha256")
         features = tuple(
-            each if each.rank is not Rank.EXACT_VALUE or each in harmless else _marked(each, origin)
+            each if each.rank is not Rank.EXACT_VALUE or each in harmless else _marked(each, key)
             for each in features_of(draft, sent.data)
         )
     return replace(sent, data=data, digest=hashlib.sha256(sent.data).hexdigest(), features=features)
@@ -47,11 +47,11 @@ def likeness_of(draft: Draft, document: JsonObject) -> JsonObject:
     return likeness
 
 
-def _marked(feature: Feature, origin: bytes) -> Feature:
+def _marked(feature: Feature, key: hmac.HMAC) -> Feature:
     """Put a mark in place of the value. Equal values get equal marks, which tell nothing without the document."""
-    return feature._replace(
-        detail=WITHHELD + hmac.digest(b"mark" + origin, feature.detail.encode(), "sha256").hex()[:12]
-    )
+    # The key is the whole document, so it is hashed once and copied.
+    (mark := key.copy()).update(feature.detail.encode())
+    return feature._replace(detail=WITHHELD + mark.hexdigest()[:12])
 
 
 def _masked(draft: Draft, allowed: Kind | None, name: str, value: Any) -> Any:

@@ -1,6 +1,9 @@
 import json
 
+import pytest
+
 import conformance
+from conformance.diagnosis import shrinking
 from conformance.generation.recipes import recipe_for
 from conformance.generation.sets import numbered
 from conformance.results.merging import Part, merge
@@ -9,6 +12,7 @@ from conformance.results.summary import summarise
 from conformance.runner.plan import Plan
 from conformance.runner.run import execute
 from conformance.vectors.selection import Selection
+from conformance.vectors.sets import golden_set
 from tests.miniatures import target
 from tests.runner.test_fuzz import has, refusing, three_features
 
@@ -67,3 +71,31 @@ def test_a_document_of_ones_own_is_narrowed(tmp_path, write):
     (gap,) = gaps
     assert all(name in gap.message for name in ("party.did", "dialog.filename", "analysis.product"))
     assert len(run.inputs[gap.draft, gap.vectors[0]].data) < 600
+
+
+@pytest.mark.parametrize(
+    ("condition", "dialogs_left", "most_dialogs_checked"),
+    [
+        (in_a_conversation, 1, 10_000),
+        (lambda document: len(document.get("dialog") or ()) >= 300, 300, 25_000),
+    ],
+)
+def test_the_work_on_a_large_document_is_bounded(
+    tmp_path, write, monkeypatch, condition, dialogs_left, most_dialogs_checked
+):
+    document = json.loads(golden_set("core-04").data["base.text"]) | {"subject": "Long"}
+    document["dialog"] = [document["dialog"][0] | {"body": f"Line {number}"} for number in range(400)]
+    document["dialog"][250]["message_id"] = "one"
+    own = write("own/call.vcon", json.dumps(document).encode())
+    checked, edited = [], shrinking.edited
+    monkeypatch.setattr(shrinking, "edited", lambda each, edit: checked.append(each) or edited(each, edit))
+    monkeypatch.setattr(shrinking, "_MOST_EDITS", 1000)
+    plan = Plan(
+        [target(roundtrip=refusing(condition))], selection=Selection(vectors=("own.*",)), vector_folders=[own.parent]
+    )
+
+    _, (view,) = execute(plan, tmp_path / "out")
+
+    sizes = [len(json.loads(each.data).get("dialog", ())) for each in view.run.inputs.values() if each.vector.is_own]
+    assert dialogs_left in sizes and sum(sizes) < 1100
+    assert sum(len(each.document.get("dialog", ())) for each in checked) < most_dialogs_checked
