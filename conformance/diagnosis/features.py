@@ -3,8 +3,10 @@
 from collections.abc import Iterator
 from enum import IntEnum
 from functools import cache, lru_cache
+from itertools import repeat
 from typing import Any, NamedTuple
 
+from conformance.documents.opaque import ABSENT
 from conformance.documents.walking import roots
 from conformance.drafts.draft import Draft
 from conformance.drafts.model import (
@@ -31,6 +33,8 @@ from conformance.util.text import quote
 _JSON_TYPES = {str: "string", int: "number", float: "number", bool: "boolean", list: "array", dict: "object"}
 # Starts the detail that stands for a value from a user's own document. No JSON text starts so.
 WITHHELD = "#"
+# The features of a string of up to this length are kept for the next document that has it.
+_SHORT = 200
 
 
 class Rank(IntEnum):
@@ -101,20 +105,12 @@ def _object_features(
 ) -> Iterator[tuple[Feature, str]]:
     variant = owner.variant_of(value)
     for each in _parameters(draft, owner.name, pattern):
-        parameter = each.parameter
-        name, place = parameter.name, f"{at}/{parameter.name}"
-        if name in value:
-            found = [
-                (each.feature(Rank.PRESENCE, "present"), place),
-                *each.value(parameter.kind, place, value[name], 0),
-            ]
+        name = each.parameter.name
+        place, member = f"{at}/{name}", value.get(name, ABSENT)
+        if member is ABSENT or type(member) is int or (type(member) is str and len(member) <= _SHORT):
+            yield from zip(each.of_short(variant, member), repeat(place))
         else:
-            found = [(each.absence, place)]
-        # That a type lacks what it must not have is a feature of that type alone.
-        if name in value or parameter.presence_for(variant) is not Presence.FORBIDDEN:
-            yield from found
-        if variant and name != "type":
-            yield from [(_limited_to(variant, feature), where) for feature, where in found if feature.pattern]
+            yield from each.of(variant, member, place)
     body = owner.parameters.get("body")
     if body and value.keys().isdisjoint(("body", "url")) and body.presence_for(variant) is not Presence.FORBIDDEN:
         yield Feature(Rank.PRESENCE, body.section, f"{pattern}/body", owner.name, "no-content"), f"{at}/body"
@@ -144,7 +140,24 @@ class _ParameterFeatures:
         # A trait that can be anywhere is placed where the draft defines its types, as it does dates.
         self._notation = draft.core.rules["date.syntax"].section
         self.feature = cache(self._new_feature)
-        self.absence = self._new_feature(Rank.ABSENCE, "absent")
+        # Most vectors differ from their twin in one value, so the same few come again and again.
+        self.of_short = lru_cache(maxsize=256)(self._unplaced)
+
+    def _unplaced(self, variant: str | None, value: object) -> tuple[Feature, ...]:
+        return tuple(feature for feature, _ in self.of(variant, value, ""))
+
+    def of(self, variant: str | None, value: object, at: str) -> list[tuple[Feature, str]]:
+        """The features of a value, or of its absence, in an object of this variant."""
+        parameter = self.parameter
+        if value is ABSENT:
+            found = [(self.feature(Rank.ABSENCE, "absent"), at)]
+        else:
+            found = [(self.feature(Rank.PRESENCE, "present"), at), *self.value(parameter.kind, at, value, 0)]
+        limited = []
+        if variant and parameter.name != "type":
+            limited = [(_limited_to(variant, feature), where) for feature, where in found if feature.pattern]
+        # That a type lacks what it must not have is a feature of that type alone.
+        return limited if value is ABSENT and parameter.presence_for(variant) is Presence.FORBIDDEN else found + limited
 
     def _new_feature(self, rank: Rank, form: str, detail: str = "") -> Feature:
         return Feature(rank, self.parameter.section, self.pattern, self._name, form, detail)

@@ -11,6 +11,7 @@ import os
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from functools import cache
 from itertools import product
 from pathlib import Path
 from typing import NamedTuple
@@ -126,9 +127,14 @@ def _absolute(path: str) -> str:
 
 def _is_path(adapter: str) -> bool:
     """A built-in name goes before a folder of that name, such as the library's own checkout."""
+    return os.path.exists(adapter) and adapter.lower() not in _built_in_names()
+
+
+@cache
+def _built_in_names() -> frozenset[str]:
     from conformance.transports.discovery import built_in
 
-    return os.path.exists(adapter) and adapter.lower() not in built_in()
+    return frozenset(built_in())
 
 
 def repeats_of(run: Run, results: Sequence[Result], sighted: Sighted) -> dict[str, Repeat]:
