@@ -116,7 +116,7 @@ def isolate(evidence: Evidence, failure: Observation, specimen: Specimen, ask: A
             if trials[smallest.unsigned_data][1].outcome != failure.outcome or name in evidence.numbers:
                 return
             yield _recorded(evidence, failure, smallest, trials, name)
-            if is_bulky(smallest) or not any(unexplained(evidence, [failure])):
+            if not any(unexplained(evidence, [failure])):
                 return
 
 
@@ -143,8 +143,8 @@ def _shrunk(specimen: Specimen, outcome: str, ask: Ask, avoided: list[Signature]
 
     smallest = shrink(specimen, still_fails)
     if is_bulky(smallest):
-        # It fails for its size. A neighbour would put the blame on whatever values it happens to lack.
-        return smallest, {}
+        # It fails for its size, and would be put down to features that merely happen to be left.
+        raise Exhausted
     with suppress(Exhausted):
         # Nearly all of these fail as well, which takes too long to find out by time-outs.
         for edit in completions(smallest.draft, smallest.document) if outcome != "timeout" else ():

@@ -71,7 +71,7 @@ def shrink(specimen: Specimen, still_shows: Callable[[Specimen], bool]) -> Speci
 
 
 def is_bulky(specimen: Specimen) -> bool:
-    """Whether it has too many elements to try something on each of them."""
+    """Whether it has hundreds of elements."""
     return _cost_of_an_edit(specimen) > _BULKY_EDIT
 
 

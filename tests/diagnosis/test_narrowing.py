@@ -77,7 +77,7 @@ def test_a_document_of_ones_own_is_narrowed(tmp_path, write):
     ("condition", "dialogs_left", "most_dialogs_checked"),
     [
         (in_a_conversation, 1, 10_000),
-        (lambda document: len(document.get("dialog") or ()) >= 300, 300, 25_000),
+        (lambda document: len(document.get("dialog") or ()) >= 300, 400, 25_000),
     ],
 )
 def test_the_work_on_a_large_document_is_bounded(
@@ -97,5 +97,5 @@ def test_the_work_on_a_large_document_is_bounded(
     _, (view,) = execute(plan, tmp_path / "out")
 
     sizes = [len(json.loads(each.data).get("dialog", ())) for each in view.run.inputs.values() if each.vector.is_own]
-    assert dialogs_left in sizes and sum(sizes) < 1100
+    assert min(filter(None, sizes)) == dialogs_left and sum(sizes) < 500
     assert sum(len(each.document.get("dialog", ())) for each in checked) < most_dialogs_checked
