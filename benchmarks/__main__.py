@@ -30,6 +30,8 @@ with tempfile.TemporaryDirectory() as folder:
         "real-files": lambda: commands.real_files(schema, arguments.corpus, arguments.old, scratch),
         "run": lambda: runs.beside_pytest(schema, scratch),
         "transports": lambda: runs.for_each_vector(scratch),
+        "http": lambda: runs.over_http(arguments.old, scratch),
+        "narrowing": lambda: runs.narrowing(scratch),
         "run-growth": lambda: runs.growth(scratch),
         "generate": lambda: (Row(*row, target="4") for row in generation.measure(schema)),
     }

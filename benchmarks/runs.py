@@ -1,5 +1,6 @@
 """Whole runs: beside a plain pytest suite, through each transport, and at ten times the size."""
 
+import gc
 import json
 import os
 import shutil
@@ -8,8 +9,10 @@ from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 
-from benchmarks.commands import OURS, RIVALS
+from benchmarks.commands import OURS, RIVALS, _peak_megabytes
+from benchmarks.inputs import conversation, encoded
 from benchmarks.timing import Row, Work, best_seconds, command, seconds
+from conformance.cli.main import COLLECT_AFTER
 from conformance.diagnosis.features import features_of, listed_features
 from conformance.results.log import Run
 from conformance.results.reading import read_run
@@ -22,6 +25,10 @@ _READING = ("--operation", "validate", "--operation", "roundtrip")
 # About as many as a draft has golden ones.
 _VECTORS = 1500
 _IMPLEMENTATIONS = 3
+# As many as 0.1.0 has golden ones for roundtrip.
+_STORED = 700
+# They come to about 267 KB.
+_DIALOGS = 1500
 
 
 def _run(out: Path, *arguments: object) -> Work:
@@ -70,13 +77,42 @@ def for_each_vector(scratch: Path) -> Iterator[Row]:
         yield Row(f"Each of {sent:,} vectors through {name}", "import (the Python template)", ours, imported, "ms")
 
 
+def over_http(old: Path | None, scratch: Path) -> Iterator[Row]:
+    """Each release with its example store, on the same vectors. `old` is the interpreter of release 0.1.0."""
+    if old is None:
+        return
+    # Without -P, Python would take the package from the current folder.
+    module, folder = ("-P", "-m", "conformance"), scratch / "stored"
+    command([old, *module, "generate", "--count", _STORED, "--out", folder])()
+    run = "run", "example-store", "--operation", "roundtrip", "--vectors", folder, "--vector", "generated.*", "--out"
+    works = (command([python, *module, *run, scratch / f"http-{n}"]) for n, python in enumerate((sys.executable, old)))
+    ours, theirs = best_seconds(*works, rounds=3)
+    yield Row(f"`roundtrip` of {_STORED} vectors over HTTP", "release 0.1.0", ours, theirs, "s", "2")
+
+
+def narrowing(scratch: Path) -> Iterator[Row]:
+    """A user's own vCon that is refused for a word in one dialog, and for its size, which no edit can make small."""
+    document = conversation(_DIALOGS)
+    document["dialog"][_DIALOGS * 2 // 3]["body"] += " unwelcome"
+    (own := scratch / "own").mkdir()
+    size = (own / "call.vcon").write_bytes(encoded(document))
+    for cause, option in (("one word", 'refuse = "unwelcome"'), ("its size", 'most_bytes = "100000"')):
+        run = [OURS, "run", _flawed(scratch, "picky", f"options.{option}"), "--operation", "roundtrip"]
+        run += "--vectors", own, "--vector", "own.*", "--out", scratch / "narrowed"
+        work = f"Narrowing {size / 1000:.0f} KB, refused for {cause}"
+        yield Row(work, "the budget", best_seconds(command(run, (1,)), rounds=2)[0], 5, "s", "1")
+        yield Row(f"{work}: peak memory", "the budget", _peak_megabytes(*run), 150, "MB", "1")
+
+
+def _flawed(scratch: Path, name: str, options: str = "") -> Path:
+    path = scratch / f"{name}.toml"
+    path.write_text(f'name = "{name}"\ndrafts = ["core-04"]\nimport.file = {json.dumps(str(_FLAWED))}\n{options}')
+    return path
+
+
 def growth(scratch: Path) -> Iterator[Row]:
     """Ten times the input beside ten times the time of the smaller one, so 1 is linear."""
-
-    def flawed(name: str, options: str = "") -> Path:
-        path = scratch / f"{name}.toml"
-        path.write_text(f'name = "{name}"\ndrafts = ["core-04"]\nimport.file = {json.dumps(str(_FLAWED))}\n{options}')
-        return path
+    flawed = partial(_flawed, scratch)
 
     def generated(count: int) -> list[object]:
         # An invalid document comes with its valid twin.
@@ -92,7 +128,11 @@ def growth(scratch: Path) -> Iterator[Row]:
 def _summarise_afresh(run: Run) -> None:
     features_of.cache_clear()
     listed_features.cache_clear()
+    # Collect as seldom as the commands do. A full collection visits all that this process holds, in any row.
+    usual = gc.get_threshold()
+    gc.set_threshold(COLLECT_AFTER)
     summarise(run)
+    gc.set_threshold(*usual)
 
 
 def _growth(what: str, usual: int, scratch: Path, large: list[object], small: list[object]) -> Iterator[Row]:

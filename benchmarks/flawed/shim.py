@@ -8,7 +8,8 @@ configure = options.update
 
 def validate(document: bytes) -> None:
     is_refused = "refuse" in options and options["refuse"].encode() in document
-    if is_refused or not isinstance(json.loads(document), dict):
+    is_too_large = len(document) > float(options.get("most_bytes", "inf"))
+    if is_refused or is_too_large or not isinstance(json.loads(document), dict):
         raise ValueError("invalid")
 
 
