@@ -1,6 +1,5 @@
 """Whole runs: beside a plain pytest suite, through each transport, and at ten times the size."""
 
-import gc
 import json
 import os
 import shutil
@@ -12,7 +11,6 @@ from pathlib import Path
 from benchmarks.commands import OURS, RIVALS, _peak_megabytes
 from benchmarks.inputs import conversation, encoded
 from benchmarks.timing import Row, Work, best_seconds, command, seconds
-from conformance.cli.main import COLLECT_AFTER
 from conformance.diagnosis.features import features_of, listed_features
 from conformance.results.log import Run
 from conformance.results.reading import read_run
@@ -128,21 +126,18 @@ def growth(scratch: Path) -> Iterator[Row]:
 def _summarise_afresh(run: Run) -> None:
     features_of.cache_clear()
     listed_features.cache_clear()
-    # Collect as seldom as the commands do. A full collection visits all that this process holds, in any row.
-    usual = gc.get_threshold()
-    gc.set_threshold(COLLECT_AFTER)
     summarise(run)
-    gc.set_threshold(*usual)
 
 
 def _growth(what: str, usual: int, scratch: Path, large: list[object], small: list[object]) -> Iterator[Row]:
-    def row(work: str, *works: Work) -> Row:
-        more, fewer = map(seconds, works)
+    def row(work: str, *works: Work, rounds: int = 1) -> Row:
+        more, fewer = (min(seconds(each) for _ in range(rounds)) for each in works)
         return Row(f"{work}, {10 * usual:,} {what}", f"10 times {usual:,}", more, 10 * fewer, "s", "about 1")
 
     outs = scratch / f"many-{what}", scratch / f"few-{what}"
     yield row("`run`", _run(outs[0], *large, *_READING), _run(outs[1], *small, *_READING))
-    yield row("Summary", *(partial(_summarise_afresh, read_run(out)) for out in outs))
+    # One full collection of garbage, which visits both logs, can take longer than the smaller summary.
+    yield row("Summary", *(partial(_summarise_afresh, read_run(out)) for out in outs), rounds=3)
     yield row(
         "HTML report", *(command([OURS, "report", out, "--format", "html", "--output", f"{out}.html"]) for out in outs)
     )

@@ -1,6 +1,5 @@
 """`report`: stored runs, rendered for other people and tools."""
 
-import gc
 import sys
 from argparse import ArgumentParser, Namespace
 from functools import reduce
@@ -17,6 +16,7 @@ from conformance.reports.ci import allure, annotations, gate_page, junit
 from conformance.reports.roles import role_lines
 from conformance.reports.style import Style
 from conformance.results import log
+from conformance.results.collecting import collecting_seldom
 from conformance.results.gating.gate import GateResult, gate
 from conformance.results.reading import read_runs
 from conformance.results.view import View, views_of
@@ -54,6 +54,7 @@ def configure(parser: ArgumentParser) -> None:
     parser.epilog = "Exit status: 0 written or borne out by the log, 1 not borne out, 2 usage or set-up fault."
 
 
+@collecting_seldom()
 def main(arguments: Namespace) -> int:
     if arguments.check and (arguments.format or arguments.output):
         raise SetupError("--check writes no report, so it takes neither --format nor --output")
@@ -68,8 +69,6 @@ def main(arguments: Namespace) -> int:
 
         return report_event(arguments.runs[0], form, output, arguments.follow)
     baseline = baseline_of(arguments)
-    # Collect seldom. A log is many small objects that all stay in use, and looking through them took half the time.
-    gc.set_threshold(100_000)
     runs = read_runs(arguments.runs, arguments.show_values)
     views = _chosen(views_of(runs, baseline), arguments.implementation)
     if arguments.check:

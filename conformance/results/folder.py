@@ -11,6 +11,7 @@ from pathlib import Path
 import msgspec
 
 from conformance.results import log, summary
+from conformance.results.collecting import collecting_seldom
 from conformance.results.log import Run
 from conformance.results.view import View, views_of
 from conformance.util import files, stored
@@ -97,6 +98,7 @@ def open_log(folder: Path, run: Run) -> Iterator[Callable[[log.Record], None]]:
     (folder / log.PARTIAL_NAME).rename(folder / log.FILE_NAME)
 
 
+@collecting_seldom()
 def write_summary(folder: Path, run: Run) -> list[View]:
     """Write the evidence of each gap and then summary.json."""
     views = views_of([run])

@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from conformance.drafts.catalogue import catalogue
 from conformance.drafts.draft import section_order
 from conformance.extensions.discovery import known_draft
+from conformance.results.collecting import collecting_seldom
 from conformance.results.gaps import Gap
 from conformance.results.log import Implementation, Run
 from conformance.results.roles import Detection, RoleSummary
@@ -75,6 +76,7 @@ class Summary(Struct, frozen=True):
     implementations: list[ImplementationSummary]
 
 
+@collecting_seldom()
 def summarise(run: Run, views: Sequence[View] | None = None) -> Summary:
     header, summaries = run.header, list(map(summary_of, views or views_of([run])))
     return Summary(FORMAT, VERSION, header.suite_version, header.started, header.selection, header.resumed, summaries)
