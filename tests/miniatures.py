@@ -80,10 +80,10 @@ def driven(plan, large=False):
     return drive(plan, works if large else list(map(_without_large, works)), plan.new_run())
 
 
-def driven_whole(plan):
+def driven_whole(plan, large=False):
     """On the real golden set even in a test that has put the small one in its place, so that the run can be cached."""
     with patch("conformance.runner.plan.with_large_vectors", with_large_vectors):
-        return driven(plan)
+        return driven(plan, large)
 
 
 def _without_large(work):
