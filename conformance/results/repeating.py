@@ -25,7 +25,7 @@ from conformance.util.errors import SetupError
 from conformance.util.shell import command_line
 from conformance.util.text import quote
 from conformance.vectors.derived import FUZZED, before_diagnosis, is_narrowed, is_reshaped
-from conformance.vectors.patterns import Patterns, coverings
+from conformance.vectors.patterns import EVERY_VECTOR, Patterns, coverings
 
 # The vectors are named ever more widely until they and the marks take no more characters than this.
 _ROOM = 180
@@ -170,6 +170,9 @@ class _RepeatPlanner:
         self._reshaped = {each.test for each in results if is_reshaped(each.vector)}
         # By task and sort, and then by vector: the marks of the faults on it, each with the id of its gap.
         self._marks: dict[tuple[_Task, str], dict[str, set[tuple[str, str]]]] = defaultdict(lambda: defaultdict(set))
+        # Many gaps end up with the same wide patterns, so what those select is worked out once.
+        self._selected, self._known = cache(self._select), cache(self._marks_among)
+        self._telling = cache(self._count_telling)
         for gap, sightings in sighted:
             by_vector = self._marks[(gap.draft, gap.operation), _sort(gap)]
             for each in sightings:
@@ -181,16 +184,18 @@ class _RepeatPlanner:
         drafts = sorted({each.draft for each in shown})
         operations = [name for name in OPERATIONS if any(each.operation == name for each in shown)]
         tasks = [task for task in product(drafts, operations) if task in self._results]
-        choices = []
+        choices, sort = [], _sort(lead)
         for options, patterns in self._selections({before_diagnosis(each.vector) for each in shown}):
-            selected = {task: patterns.among(self._ordered[task]) for task in tasks}
-            others = frozenset(self._others(lead, selected))
-            choices.append((len(" ".join(options)) + len(others) * _MARK, options, selected, others))
+            # One refusal hides another, so any that the task has can come to light on these vectors.
+            among = EVERY_VECTOR if sort == "refusal" else patterns
+            known = (each for task in tasks for each in self._known(task, among, sort))
+            others = frozenset(mark for mark, owner in known if owner != lead.id)
+            choices.append((len(" ".join(options)) + len(others) * _MARK, options, patterns, others))
             if choices[-1][0] <= _ROOM:
                 break
-        _, options, selected, others = min(choices, key=lambda each: each[0])
-        answers = self._answers(selected, _sort(lead), {each.test for each in shown})
-        check, has_hung = GapCheck(lead.id, _sort(lead), answers, others), any(r.outcome == "timeout" for r in shown)
+        _, options, patterns, others = min(choices, key=lambda each: each[0])
+        answers = sum(self._answers(task, patterns, sort, {each.test for each in shown}) for task in tasks)
+        check, has_hung = GapCheck(lead.id, sort, answers, others), any(r.outcome == "timeout" for r in shown)
         return Repeat(drafts, [*_each("--operation", operations), *options], has_hung, check)
 
     def _selections(self, names: set[str]) -> Iterator[tuple[list[str], Patterns]]:
@@ -205,31 +210,34 @@ class _RepeatPlanner:
             wider = [Patterns(globs=tuple(each for each in first.vectors if fnmatch.filter(names, each.lower())))]
         yield from (([*limits, *_each("--vector", each.words())], each) for each in wider)
 
-    def _others(self, gap: Gap, selected: dict[_Task, set[str]]) -> Iterator[str]:
-        for task, names in selected.items():
-            known = self._marks[task, _sort(gap)]
-            # One refusal hides another, so any that the task has can come to light on these vectors.
-            for name in known if _sort(gap) == "refusal" else names & known.keys():
-                yield from (mark for mark, owner in known[name] if owner != gap.id)
+    def _select(self, task: _Task, patterns: Patterns) -> set[str]:
+        return patterns.among(self._ordered[task])
 
-    def _answers(self, selected: dict[_Task, set[str]], sort: str, own: set[Test]) -> int:
+    def _marks_among(self, task: _Task, patterns: Patterns, sort: str) -> set[tuple[str, str]]:
+        known = self._marks[task, sort]
+        names = known.keys() if patterns == EVERY_VECTOR else self._selected(task, patterns) & known.keys()
+        return {each for name in names for each in known[name]}
+
+    def _answers(self, task: _Task, patterns: Patterns, sort: str, own: set[Test]) -> int:
         """How many of the selected vectors are sure to get a telling answer once the gap is gone."""
+        names = {test[2] for test in own if test[:2] == task} & self._selected(task, patterns)
+        mended = (each for each in self._countable(task, names, sort) if not self._tells_already(each, sort))
+        return self._telling(task, patterns, sort) + sum(1 for _ in mended)
 
-        def is_sure(result: Result) -> bool:
+    def _count_telling(self, task: _Task, patterns: Patterns, sort: str) -> int:
+        results = self._countable(task, self._selected(task, patterns), sort)
+        return sum(self._tells_already(each, sort) for each in results)
+
+    def _countable(self, task: _Task, names: Iterable[str], sort: str) -> Iterator[Result]:
+        for result in (each for each in map(self._results[task].get, names) if each and not each.control):
             vector = self._run.inputs[result.draft, result.vector].vector
-            twin = self._results[result.draft, result.operation].get(vector.twin or "")
-            if (
-                sort == "accepts"
-                and vector.expect != "accept"
-                and twin
-                and twin.outcome != "ok"
-                and not twin.layouts_taken
-            ):
-                # Its refusal would say nothing while its twin is refused too.
-                return False
-            # Of a fuzzing run, only the vectors of its gaps are saved.
-            is_repeated = result.test not in self._reshaped and not result.vector.startswith(FUZZED)
-            return result.test in own or (is_repeated and _tells(result, sort))
+            twin = self._results[task].get(vector.twin or "")
+            # The refusal of an invalid vector would say nothing while its twin is refused too.
+            is_twin_refused = twin and twin.outcome != "ok" and not twin.layouts_taken
+            if not (sort == "accepts" and vector.expect != "accept" and is_twin_refused):
+                yield result
 
-        results = (self._results[task].get(name) for task, names in selected.items() for name in names)
-        return sum(is_sure(each) for each in results if each and not each.control)
+    def _tells_already(self, result: Result, sort: str) -> bool:
+        # Of a fuzzing run, only the vectors of its gaps are saved.
+        is_repeated = result.test not in self._reshaped and not result.vector.startswith(FUZZED)
+        return is_repeated and _tells(result, sort)

@@ -30,6 +30,9 @@ class Patterns(NamedTuple):
         return found.union(self.names)
 
 
+EVERY_VECTOR = Patterns(starts=("",))
+
+
 def coverings(names: Collection[str]) -> Iterator[Patterns]:
     """Ever wider patterns that match all the ids: first the ids themselves, and last every vector."""
     for depth in range(max(name.count(".") for name in names) + 1, 0, -1):
@@ -38,4 +41,4 @@ def coverings(names: Collection[str]) -> Iterator[Patterns]:
             groups[tuple(name.split(".")[:depth])].append(name)
         starts = tuple(commonprefix(group) for group in groups.values() if group[1:])  # noqa: RUF071
         yield Patterns(tuple(group[0] for group in groups.values() if not group[1:]), starts)
-    yield Patterns(starts=("",))
+    yield EVERY_VECTOR
