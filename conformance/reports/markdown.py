@@ -113,7 +113,7 @@ def _cell(row: OperationSummary | None) -> str:
 
 def _implementation(view: View, room: int, is_folded: bool) -> str:
     claims, header = view.claims, view.run.header
-    claimed = ", ".join((*claims.drafts, *claims.operations, *claims.forms, *claims.extensions))
+    claimed = ", ".join(dict.fromkeys((*claims.drafts, *claims.operations, *claims.forms, *claims.extensions)))
     lines = [
         *("", f"## {text(view.label)}: {_verdict(view)}", ""),
         f"Claims {text(claimed)}. Run at {text(header.started)} with suite {text(header.suite_version)}.",
