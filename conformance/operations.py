@@ -109,3 +109,5 @@ OPERATIONS = {
 }
 
 GENERAL = tuple(name for name, operation in OPERATIONS.items() if operation.general)
+# The operations that open a signed or encrypted form.
+OPENING = ("verify", "decrypt")

@@ -13,14 +13,13 @@ from conformance.interop.open_points import OpenPoint
 from conformance.interop.writing import Written
 from conformance.judge.faults import FAILURES, Fault
 from conformance.judge.wording import say
-from conformance.operations import GENERAL
+from conformance.operations import GENERAL, OPENING
 from conformance.results.gaps import Gap
 from conformance.results.log import Result
 from conformance.transports.interface import Request
 from conformance.util import pointers
 from conformance.vectors.manifest import Vector
 
-_OPENING = ("verify", "decrypt")
 _SIGNATURE_FAILS = "the signature fails: "
 _STOPPED, _FOREIGN = "and does not get through", "under the reader's revision, but not under the writer's"
 
@@ -94,7 +93,7 @@ def of_invalid(reading: Reading, result: Result) -> Iterator[Failure]:
     if result.outcome in FAILURES:
         yield from _of_findings("writer", written.errors, case, _STOPPED)
         yield from _of_findings("neither", reading.foreign_errors, case, _FOREIGN)
-    elif result.outcome == "ok" and result.operation in _OPENING:
+    elif result.outcome == "ok" and result.operation in OPENING:
         # What a reader takes although it is no signed or encrypted vCon is no success of the format.
         yield from _of_findings("writer", filter(_is_about_form, written.errors), case, "although the reader takes it")
 
@@ -133,14 +132,14 @@ def of_gap(
 
 def _open_case(cases: OpenCases, written: Written, gap: Gap, result: Result) -> OpenPoint | None:
     if gap.kind not in FAILURES.values():
-        return None if gap.operation in _OPENING else cases.changed_like(gap.pointer)
+        return None if gap.operation in OPENING else cases.changed_like(gap.pointer)
     return cases.refused_like(written.data, gap.operation, result.message) if gap.operation in GENERAL else None
 
 
 def _is_at(gap: Gap, fault: Fault, point: OpenPoint) -> bool:
     if gap.kind not in FAILURES.values():
         return bool(point.pointer and fault.difference and pointers.contains(point.pointer, fault.difference.pointer))
-    if gap.operation in _OPENING:
+    if gap.operation in OPENING:
         return not point.pointer and gap.code != "form.layout"
     return bool(point.pointer) and pointers.contains(pointers.generalise(point.pointer), gap.pointer)
 
@@ -182,7 +181,7 @@ def _is_about_form(finding: Finding) -> bool:
 
 def _bears_on(gap: Gap, finding: Finding) -> bool:
     """Whether something that the writer did wrong is what the reader failed on."""
-    if gap.operation in _OPENING:
+    if gap.operation in OPENING:
         return gap.kind in FAILURES.values() and gap.code != "form.layout" and _is_about_form(finding)
     places = gap.pointer, pointers.generalise(finding.pointer)
     is_there = all(places) and (pointers.contains(*places) or pointers.contains(*reversed(places)))

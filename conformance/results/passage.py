@@ -9,7 +9,7 @@ from conformance.diagnosis.features import Feature, Rank, listed_features
 from conformance.drafts.draft import Draft
 from conformance.extensions.discovery import extension_drafts, is_defined_for, judging_drafts
 from conformance.judge.faults import Fault
-from conformance.operations import OPERATIONS
+from conformance.operations import OPENING, OPERATIONS
 from conformance.results.features import FORM_OF, DraftFeature, features, is_damaged, of_parameter, without_indices
 from conformance.results.gaps import Gap
 from conformance.results.log import Result
@@ -24,9 +24,8 @@ SAFETIES: tuple[Safety, ...] = get_args(Safety)
 UNDEFINED = DraftFeature("extension", "a parameter of any other extension")
 # Takes the gaps on valid documents that are against none of the features, so that none is out of sight.
 ANYTHING_ELSE = DraftFeature("other", "whatever else the valid vectors have")
-_OPENING = ("verify", "decrypt")
 # The operations in which an implementation is the receiver of a vCon.
-_RECEIVING = (*(name for name, each in OPERATIONS.items() if each.takes_any_form), *_OPENING)
+_RECEIVING = (*(name for name, each in OPERATIONS.items() if each.takes_any_form), *OPENING)
 _LOSSES = ("data-lost", "data-changed")
 _KINDS = ("form", "extension", "encoding", "parameter", "value", "other")
 
@@ -151,7 +150,7 @@ class _Receiver:
         if sent.vector.expect != "accept" or sent.vector.is_own:
             return
         forms = set(sent.vector.forms)
-        if result.operation in _OPENING:
+        if result.operation in OPENING:
             forms = {FORM_OF[result.operation], *forms & {"gzip"}}
         contents = _Contents([], set(), set())
         if result.draft != self._draft.name:

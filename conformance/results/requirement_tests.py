@@ -10,6 +10,7 @@ from conformance.drafts.catalogue import Requirement, catalogue
 from conformance.drafts.draft import Draft
 from conformance.judge.grading import is_binding
 from conformance.operations import OPERATIONS, Role
+from conformance.results.features import without_indices
 from conformance.vectors.manifest import Vector
 from conformance.vectors.sets import golden_set
 
@@ -33,7 +34,7 @@ class RequirementTests(NamedTuple):
 
 def place_of(draft: Draft, pointer: str) -> str:
     """The pointer without its indices and with a final slash, so that a place starts with all that hold it."""
-    return f"{draft.pattern(pointer).replace('/*', '')}/"
+    return without_indices(draft.pattern(pointer))
 
 
 @cache
