@@ -9,6 +9,7 @@ from typing import NamedTuple
 from conformance.cli.workers import in_order
 from conformance.documents.findings import Report
 from conformance.reports.terminal.tally import Tally
+from conformance.util.collecting import collecting_seldom
 from conformance.validator.api import Options, make_validator, validate_file
 from conformance.validator.document import Validator
 from conformance.validator.sources import STDIN, Unreadable
@@ -94,6 +95,7 @@ def _start_worker(options: Options) -> None:
     _validators.append(make_validator(**options))
 
 
+@collecting_seldom()
 def _work(files: list[File], rendering: Rendering) -> list[Piece | str]:
     """The pieces, and between them the files that are left to the main process."""
     piece = Piece(rendering)

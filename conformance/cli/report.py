@@ -16,11 +16,11 @@ from conformance.reports.ci import allure, annotations, gate_page, junit
 from conformance.reports.roles import role_lines
 from conformance.reports.style import Style
 from conformance.results import log
-from conformance.results.collecting import collecting_seldom
 from conformance.results.gating.gate import GateResult, gate
 from conformance.results.reading import read_runs
 from conformance.results.view import View, views_of
 from conformance.util import files, stored
+from conformance.util.collecting import collecting_seldom
 from conformance.util.errors import SetupError
 from conformance.util.text import counted, did_you_mean, quote
 from conformance.vectors.sets import write_new_files

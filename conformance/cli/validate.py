@@ -1,7 +1,5 @@
 """`validate`: documents against a draft."""
 
-import atexit
-import gc
 import sys
 from argparse import ArgumentParser, Namespace
 from functools import partial
@@ -18,6 +16,7 @@ from conformance.documents.findings import Report
 from conformance.reports.style import Style
 from conformance.reports.terminal.findings import render_report, rule_table, summed_up, total_line
 from conformance.reports.terminal.tally import Tally
+from conformance.util.collecting import collecting_seldom, skip_last_collection
 from conformance.util.errors import SetupError
 from conformance.util.stored import read_bytes
 from conformance.util.text import without_commands
@@ -109,13 +108,11 @@ def _write(output: bytes | bytearray) -> None:
     sys.stdout.flush()
 
 
+@collecting_seldom()
 def main(arguments: Namespace) -> int:
     if not arguments.paths and sys.stdin and sys.stdin.isatty():
         raise SetupError("name a file or a folder to validate, or pipe a document in")
-    # Skip Python's last search for garbage, which takes a tenth of the time for one file.
-    atexit.register(gc.freeze)
-    # Search less often in between too, since parsed JSON makes many objects and no cycles.
-    gc.set_threshold(100_000)
+    skip_last_collection()
     options, paths = _options(arguments), arguments.paths or [STDIN]
     rules = rules_matching(_patterns(arguments.rule), arguments.draft) or None
     style, tally, passed_over = Style(sys.stdout), Tally(), PassedOverCount()

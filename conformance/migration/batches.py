@@ -1,6 +1,5 @@
 """Dividing the files into batches of work, and doing one batch. That can happen in another process."""
 
-import gc
 import gzip
 import os
 from collections.abc import Iterator
@@ -13,6 +12,7 @@ from msgspec.structs import replace
 from conformance.migration.api import MigrationOptions, Migrator, Refused
 from conformance.migration.outlook import DocumentState, standing_of
 from conformance.migration.results import Done, Outcome, encode
+from conformance.util.collecting import collecting_seldom
 from conformance.util.errors import LimitError
 from conformance.util.files import OWNER, create
 from conformance.validator.sources import MEMBER_MARK, Document, PassedOver, Unreadable, read_documents, read_plain
@@ -87,27 +87,22 @@ def _small_size(path: str) -> int:
     return 0
 
 
+@collecting_seldom()
 def migrate_batch(tasks: list[MigrationTask], options: MigrationOptions, staging: Path | None = None) -> BatchResult:
     """Does the tasks. A small file is written into the folder `staging`, under its position."""
-    migrator, result, was_collecting = Migrator(options), BatchResult([], []), gc.isenabled()
-    # Parsed JSON has no circles, and searching it for them takes a tenth of the time.
-    gc.disable()
-    try:
-        for planned, item in tasks:
-            if item:
-                result.done.append(_perform(planned, item, migrator))
-                continue
-            items = read_documents(planned.file, lambda *reason: result.passed_over.append(reason), unwrap=False)
-            plain = read_plain(planned.file)
-            done = [_perform(planned, each, migrator) for each in ((plain,) if plain else items)]
-            documents = [each.document for each in done if each.document]
-            if staging and done and len(documents) == len(done):
-                with create(staging / str(planned.position), planned.mode) as stream:
-                    write_documents(iter(documents), stream)
-            result.done.extend(each._replace(document=None) for each in done)
-    finally:
-        if was_collecting:
-            gc.enable()
+    migrator, result = Migrator(options), BatchResult([], [])
+    for planned, item in tasks:
+        if item:
+            result.done.append(_perform(planned, item, migrator))
+            continue
+        items = read_documents(planned.file, lambda *reason: result.passed_over.append(reason), unwrap=False)
+        plain = read_plain(planned.file)
+        done = [_perform(planned, each, migrator) for each in ((plain,) if plain else items)]
+        documents = [each.document for each in done if each.document]
+        if staging and done and len(documents) == len(done):
+            with create(staging / str(planned.position), planned.mode) as stream:
+                write_documents(iter(documents), stream)
+        result.done.extend(each._replace(document=None) for each in done)
     return result
 
 

@@ -11,10 +11,10 @@ from pathlib import Path
 import msgspec
 
 from conformance.results import log, summary
-from conformance.results.collecting import collecting_seldom
 from conformance.results.log import Run
 from conformance.results.view import View, views_of
 from conformance.util import files, stored
+from conformance.util.collecting import collecting_seldom
 from conformance.util.errors import SetupError
 
 DEFAULT_PARENT = Path("reports")

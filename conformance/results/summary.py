@@ -9,12 +9,12 @@ from msgspec.structs import replace
 from conformance.drafts.catalogue import catalogue
 from conformance.drafts.draft import section_order
 from conformance.extensions.discovery import known_draft
-from conformance.results.collecting import collecting_seldom
 from conformance.results.gaps import Gap
 from conformance.results.log import Implementation, Run
 from conformance.results.roles import Detection, RoleSummary
 from conformance.results.view import Counts, Family, OperationSummary, OwnVectors, View, counts_of, views_of
 from conformance.transports.interface import Outcome
+from conformance.util.collecting import collecting_seldom
 from conformance.vectors.selection import Selection
 
 FORMAT = "vcon-conformance-summary"
