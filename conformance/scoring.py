@@ -35,7 +35,7 @@ from conformance.vectors.sets import VectorSet, with_large_vectors
 FORMAT = "vcon-conformance-scoring"
 VERSION = 1
 # The pages of the manual that say what the operations ask for.
-_PAGES = ("adapters", "read", "build", "append", "migrate", "extensions", "grading", "roles")
+_PAGES = ("operations", "extensions", "grading", "roles", "terms")
 # The syntaxes in which one value has several spellings.
 _RESPELT = ("date", "hash", "uuid", "mediatype")
 

@@ -1,4 +1,4 @@
-"""Adding one thing to a vCon. docs/append.md has the call."""
+"""Adding one thing to a vCon. docs/operations.md has the call."""
 
 import json
 

@@ -1,4 +1,4 @@
-"""The suite's own builder: a vCon from a scenario. docs/build.md has the vocabulary."""
+"""The suite's own builder: a vCon from a scenario. docs/operations.md has the vocabulary."""
 
 import hashlib
 import json

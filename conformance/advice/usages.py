@@ -1,6 +1,6 @@
 """What public producers write, and where it belongs. The first entry that fits is taken.
 
-The entries come from the files of the survey in docs/field.md and from their producers' code, with near synonyms.
+The entries come from the files of the survey in docs/strength.md and from their producers' code, with near synonyms.
 The names that the drafts themselves have changed are in each revision's `legacy_names`.
 """
 

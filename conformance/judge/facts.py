@@ -1,4 +1,4 @@
-"""Whether a value says what a fact says, however it is spelt. docs/build.md lists what counts as the same."""
+"""Whether a value says what a fact says, however it is spelt. vectors/README.md lists what counts as the same."""
 
 import base64
 import re

@@ -1,4 +1,4 @@
-"""The JSON lines between the suite and a worker. Bytes travel as base64. docs/protocol.md is the reference."""
+"""The JSON lines between the suite and a worker. Bytes travel as base64. docs/adapters.md is the reference."""
 
 from collections.abc import Mapping
 from typing import Annotated, Any, Literal

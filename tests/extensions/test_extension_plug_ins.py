@@ -11,16 +11,21 @@ import pytest
 
 from conformance.extensions.discovery import extensions_named
 from conformance.util.errors import SetupError
-from tests.packaging.test_docs import BLOCK, ROOT
+from tests.packaging.manual import ROOT, blocks_of
 
-PAGE = ROOT / "docs/extensions.md"
-BLOCKS = BLOCK.findall(PAGE.read_text("utf-8"))
-COMMANDS = [text for info, text in BLOCKS if info == "sh"][-1]
+EXAMPLE = ROOT / "docs/examples/survey"
+COMMANDS = """vcon-conformance validate --extension survey survey/vectors/overrated.vcon
+vcon-conformance run --extension survey lax/adapter.toml --draft survey-00 --out lax-run"""
+LAX = 'name = "lax"\ndrafts = ["core-04"]\nextensions = ["survey"]\nroles = ["validator"]\nimport.file = "shim.py"'
 
 
 @pytest.fixture
 def documented(write):
-    return {name[1]: write(name[1], text) for info, text in BLOCKS if (name := re.search(r"file=(\S+)", info))}
+    """The example extension, and an implementation that claims it and checks nothing."""
+    write("lax/adapter.toml", LAX)
+    write("lax/shim.py", "def validate(document): pass")
+    files = {f"survey/{file.relative_to(EXAMPLE).as_posix()}": file for file in EXAMPLE.rglob("*.*")}
+    return {name: write(name, file.read_bytes()) for name, file in files.items() if "__pycache__" not in name}
 
 
 def assert_documented_outcome(cli, tmp_path, lines, **options):
@@ -38,7 +43,9 @@ def test_from_a_folder(documented, cli, tmp_path):
 
 
 def test_from_an_entry_point(documented, cli, write, tmp_path):
-    ((group, points),) = tomllib.loads(BLOCKS[-1][1])["project"]["entry-points"].items()
+    ((group, points),) = tomllib.loads(blocks_of(ROOT / "docs/extensions.md")[-1].text)["project"][
+        "entry-points"
+    ].items()
     write("survey-1.dist-info/METADATA", "Metadata-Version: 2.1\nName: survey\nVersion: 1\n")
     write("survey-1.dist-info/entry_points.txt", f"[{group}]\nsurvey = {points['survey']}\n")
     lines = COMMANDS.replace("--extension survey ", "")

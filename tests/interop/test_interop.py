@@ -424,6 +424,6 @@ def test_the_readme_of_a_kit_has_every_operation_and_the_manual_on_scenarios(tmp
     write_kit(tmp_path, "core-04", kit_tasks("core-04", Grids([])))
     readme = (tmp_path / "README.md").read_text()
     asked = {task["operation"] for task in json.loads((tmp_path / "tasks.json").read_text())["tasks"]}
-    manual = (Path(__file__).parents[2] / "docs/build.md").read_text()
+    manual = (Path(__file__).parents[2] / "docs/operations.md").read_text()
     assert [name for name in asked if f"| `{name}` |" not in readme] == []
-    assert manual[manual.index("## A scenario") : manual.index("## The shim")].strip() in readme
+    assert manual[manual.index("## A scenario") : manual.index("### Grading a new vCon")].strip() in readme

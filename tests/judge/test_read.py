@@ -91,7 +91,7 @@ def test_each_family_has_its_cases():
 
 def test_every_question_is_asked_worded_and_described():
     asked = {question for draft in ("core-05", "tags") for _, question, _ in asked_in(draft)} | {"uuid"}
-    page = (bundled.VECTORS.parent / "docs/read.md").read_text()
+    page = (bundled.VECTORS.parent / "docs/operations.md").read_text()
     kit = (bundled.VECTORS.parent / "conformance/interop/kit_readme.md").read_text().partition("## A question")[2]
     assert asked == QUESTIONS.keys()
     assert [name for name in asked if f"`{name}`" not in kit] == []

@@ -1,67 +1,91 @@
-"""Every command in the docs runs, in the order of its page, and every link leads somewhere."""
+"""Every command in the manual runs and prints what its page shows, every link leads somewhere, and counts are right."""
 
-import os
 import re
 import shutil
-import subprocess
-import sys
-from pathlib import Path
 
 import pytest
 
 from conformance.drafts.registry import revision_names
 from conformance.extensions.discovery import extension_drafts
+from conformance.transports.manifest import load_manifest
 from conformance.vectors.sets import with_large_vectors
+from tests.packaging.manual import MANUAL, ROOT, assert_printed, blocks_of, prose_of, run_line, save
 
-ROOT = Path(__file__).parents[2]
-PAGES = sorted([ROOT / "README.md", ROOT / "vectors/README.md", *ROOT.glob("reports/*.md"), *ROOT.glob("docs/*.md")])
-BLOCK = re.compile(r"^```([^\n]*)\n(.*?)^```$", re.MULTILINE | re.DOTALL)
-# A page that installs a real implementation or needs another toolchain.
-NEEDS_FIELD = re.compile(
-    r"vcon-lib|python-vcon|\bnode\b|\bgo\b|\brust\b|\bnpx?\b|\bpip install|\bpre-commit\b|\bcurl\b"
-)
+PAGES = [*MANUAL, ROOT / "CHANGELOG.md", ROOT / "vectors/README.md", ROOT / "reports/README.md"]
+README = (ROOT / "README.md").read_text("utf-8")
+PROGRAM = re.compile(r"^\s*(- run: )?(\w+=\S+ )*(vcon-conformance|python3?|pytest|pip|\.ci/run) ", re.MULTILINE)
 
 
-def commands(page):
-    return "".join(text for info, text in BLOCK.findall(page.read_text("utf-8")) if info == "sh")
+def each_of(pages):
+    return pytest.mark.parametrize("page", pages, ids=lambda page: str(page.relative_to(ROOT)))
+
+
+def runs_anywhere(block):
+    return block.language == "sh" and "clone" not in block.words
 
 
 @pytest.mark.skipif(not shutil.which("bash"), reason="needs bash")
-@pytest.mark.parametrize(
-    "page",
-    [
-        pytest.param(page, id=page.name, marks=[pytest.mark.field] if NEEDS_FIELD.search(commands(page)) else [])
-        for page in PAGES
-        if page.parent.name == "docs" and commands(page)
-    ],
-)
+@each_of([page for page in MANUAL if any(map(runs_anywhere, blocks_of(page)))])
 def test_commands_run(page, tmp_path):
-    environment = os.environ | {"PATH": os.pathsep.join((str(Path(sys.executable).parent), os.environ["PATH"]))}
-    for info, text in BLOCK.findall(page.read_text("utf-8")):
-        if name := re.search(r"\bfile=(\S+)", info):
-            (tmp_path / name[1]).parent.mkdir(parents=True, exist_ok=True)
-            (tmp_path / name[1]).write_text(text, "utf-8")
-        elif info == "sh":
-            # Status 1 is a verdict. Anything above it, from any line, is a broken example.
-            script = "trap 's=$?; [ $s -le 1 ] || exit $s' ERR\n" + text
-            done = subprocess.run(["bash", "-c", script], cwd=tmp_path, env=environment, capture_output=True, text=True)
-            assert done.returncode in (0, 1), text + done.stdout[-2000:] + done.stderr
-            assert "Traceback" not in done.stderr, text + done.stderr
+    shutil.copytree(ROOT / "docs/examples", tmp_path / "docs/examples")
+    for block in blocks_of(page):
+        if "file" in block.words:
+            save(block, tmp_path)
+        elif runs_anywhere(block):
+            outputs = [run_line(line, status, tmp_path) for line, status in block.commands()]
+        elif "output" in block.words:
+            assert_printed(block, outputs[-1])
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(ROOT)))
+@each_of(PAGES)
+def test_no_command_is_in_a_block_that_no_test_runs(page):
+    unrun = (block for block in blocks_of(page) if block.language != "sh" or page not in MANUAL)
+    assert [block.text for block in unrun if "output" not in block.words and PROGRAM.search(block.text)] == []
+
+
+@each_of(MANUAL)
+def test_the_prose_names_each_file_to_save(page):
+    # A rendered page does not show the words after a fence.
+    files = {block.words["file"] for block in blocks_of(page) if "file" in block.words}
+    assert {file for file in files if f"`{file}`" not in prose_of(page)} == set()
+
+
+def test_the_manifests_of_servers_load(write, monkeypatch):
+    for name in ("STORE_URL", "STORE_KEY", "TEST_DATABASE_URL"):
+        monkeypatch.setenv(name, "http://127.0.0.1")
+    blocks = [block for page in MANUAL for block in blocks_of(page) if "manifest" in block.words]
+    names = [load_manifest(write("adapter.toml", block.text)).name for block in blocks]
+    assert names == ["my-store", "my-mcp-store"]
+
+
+def anchors_of(page):
+    headings = re.findall(r"^#+ (.*)", prose_of(page), re.MULTILINE)
+    return {re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings}
+
+
+def leads_somewhere(path, anchor):
+    return path.exists() and (not anchor or anchor in anchors_of(path))
+
+
+@each_of(PAGES)
 def test_links_lead_somewhere(page):
-    targets = re.findall(r"\]\(([^)#]+)[^)]*\)", BLOCK.sub("", page.read_text("utf-8")))
-    assert [target for target in targets if "://" not in target and not (page.parent / target).exists()] == []
+    links = (link for link in re.findall(r"\]\(([^)#]*)#?([^)]*)\)", prose_of(page)) if "://" not in link[0])
+    assert [link for link in links if not leads_somewhere(page.parent / (link[0] or page.name), link[1])] == []
+
+
+def test_the_code_cites_only_pages_that_exist():
+    folders = ("conformance", "adapters", "benchmarks", "vectors/source")
+    endings = {".py", ".toml", ".go", ".rs", ".cjs", ".java"}
+    files = [file for folder in folders for file in (ROOT / folder).rglob("*") if file.suffix in endings]
+    cited = {each for file in files for each in re.findall(r"\b(docs/[\w/-]+\.md)#?([\w-]*)", file.read_text("utf-8"))}
+    assert cited and [each for each in cited if not leads_somewhere(ROOT / each[0], each[1])] == []
 
 
 def test_the_readme_counts_the_vectors_rightly():
     names = [*revision_names(), *(draft.name for draft in extension_drafts())]
     counts = {name: len(with_large_vectors(name).vectors) for name in names}
-    said = f"{counts['core-04']:,} vectors for core-04, and {sum(counts.values()):,} over all"
-    assert said in (ROOT / "README.md").read_text("utf-8")
+    assert f"{counts['core-04']:,} vectors for core-04, and {sum(counts.values()):,} over all" in README
 
 
 def test_the_readme_lists_every_page():
-    readme = (ROOT / "README.md").read_text("utf-8")
-    assert [page.name for page in ROOT.glob("docs/*.md") if f"(docs/{page.name})" not in readme] == []
+    assert [page for page in ROOT.glob("docs/**/*.md") if f"({page.relative_to(ROOT).as_posix()})" not in README] == []

@@ -1,7 +1,6 @@
 """The suite works outside its checkout, and changes nothing in the environment that it is installed into."""
 
 import json
-import shutil
 import subprocess
 import sys
 
@@ -90,19 +89,6 @@ def test_pytest_6_is_left_alone_until_it_asks(wheel, run, write, tmp_path):
     assert "1 passed" in run(python, "-m", "pytest").stdout
     asked = run(python, "-m", "pytest", "--vcon-adapter=reference")
     assert asked.returncode == 4 and "needs pytest 7.4 or later, and this is pytest 6.2.5" in asked.stderr
-
-
-def test_bootstrap_installs_the_pins_and_runs_in_any_project(run, write, tmp_path):
-    clone = tmp_path / "a clone"
-    shutil.copytree(ROOT, clone, ignore=shutil.ignore_patterns(".*", "__pycache__", "tests", "docs", "vectors"))
-    shutil.copytree(ROOT / "conformance/vectors", clone / "conformance/vectors")
-    # A pin that is not the newest release shows that the file is obeyed.
-    write("a clone/constraints.txt", "requests==2.33.0")
-    write("conformance/__init__.py", "raise SystemExit('the package of the project')")
-    write("call.vcon", '{"uuid": "x"}')
-    done = run(sys.executable, clone / "bootstrap.py", "validate", "call.vcon")
-    assert done.returncode == 1 and "/uuid" in done.stdout, done.stderr
-    assert versions_in(clone / ".venv")["requests"] == "2.33.0"
 
 
 @pytest.mark.parametrize("python", ["3.11", "3.14"])

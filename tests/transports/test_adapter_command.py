@@ -14,7 +14,8 @@ from conformance.util.errors import SetupError
 from tests.small_suite import summary_in
 from tests.transports.test_worker import HEAD
 
-PROTOCOL_PAGE = (Path(__file__).parents[2] / "docs/protocol.md").read_text()
+DOCS = Path(__file__).parents[2] / "docs"
+PROTOCOL_PAGE = (DOCS / "adapters.md").read_text()
 
 
 def diagnoses(manifest, timeout=30):
@@ -138,11 +139,10 @@ def test_the_documented_lines_have_the_members_of_the_schema(cli):
 
 
 @pytest.mark.field
-def test_the_documented_node_adapter_works_and_is_under_40_lines(write):
-    files = dict(re.findall(r"```\w+ file=(\S+)\n(.*?)```", PROTOCOL_PAGE, re.DOTALL))
-    paths = {name: write(name, text) for name, text in files.items()}
+def test_the_documented_node_adapter_works_and_is_under_40_lines():
+    folder = DOCS / "examples/node"
 
-    found = [(diagnosis.step, diagnosis.culprit) for diagnosis in diagnoses(paths["node.toml"])]
+    found = [(diagnosis.step, diagnosis.culprit) for diagnosis in diagnoses(folder)]
 
     assert found == [("start", None), ("validate", None), ("roundtrip", "library")]
-    assert sum(text.count("\n") for text in files.values()) < 40
+    assert sum(file.read_text().count("\n") for file in folder.iterdir()) < 40

@@ -1,4 +1,4 @@
-"""What the vectors of `read` have in common. docs/read.md has the questions.
+"""What the vectors of `read` have in common. docs/operations.md has the questions.
 
 Each right answer is written out by hand, and none is computed from the document.
 """

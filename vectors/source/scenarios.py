@@ -1,4 +1,4 @@
-"""What happened in a conversation, told without the names of any draft. docs/build.md has the vocabulary.
+"""What happened in a conversation, told without the names of any draft. docs/operations.md has the vocabulary.
 
 Each scenario is a plainer one plus one idea, which its first edit points at. A refusal is put down to that idea,
 so a scenario that needs two of them gets a step in between.

@@ -28,7 +28,7 @@ func roundtrip(document []byte, _ Arguments) ([]byte, error) {
 	return json.Marshal(vcon)
 }
 
-// The other questions of docs/read.md also use At, Name and Content.
+// The other questions of docs/operations.md also use At, Name and Content.
 func read(document []byte, given Arguments) ([]byte, error) {
 	vcon, err := load(document)
 	if err == nil && given.Question != "uuid" {
@@ -37,7 +37,7 @@ func read(document []byte, given Arguments) ([]byte, error) {
 	return vcon["uuid"], err
 }
 
-// This adds only a party with a number. docs/append.md has the other additions.
+// This adds only a party with a number. docs/operations.md has the other additions.
 func appendTo(document []byte, given Arguments) ([]byte, error) {
 	vcon, err := load(document)
 	if err != nil {

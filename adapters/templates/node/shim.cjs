@@ -9,13 +9,13 @@ serve("0.1", {
     if (JSON.parse(document)?.constructor !== Object) throw new Error("a vCon is a JSON object");
   },
   roundtrip: (document) => JSON.stringify(JSON.parse(document)),
-  // The other questions of docs/read.md also use `at`, `name` and `content`.
+  // The other questions of docs/operations.md also use `at`, `name` and `content`.
   read(document, { question }) {
     const vcon = JSON.parse(document);
     if (question !== "uuid") throw new Unsupported(`there is no call for ${question}`);
     return JSON.stringify(vcon.uuid);
   },
-  // This adds only a party with a number. docs/append.md has the other additions.
+  // This adds only a party with a number. docs/operations.md has the other additions.
   append(document, { addition }) {
     const vcon = JSON.parse(document);
     const [person = {}] = addition.people;

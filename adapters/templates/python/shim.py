@@ -22,7 +22,7 @@ def roundtrip(document: bytes) -> bytes:
 
 
 def read(document: bytes, question: str) -> str:
-    """Name `at`, `name` and `content` too, for the other questions of docs/read.md."""
+    """Name `at`, `name` and `content` too, for the other questions of docs/operations.md."""
     vcon = json.loads(document)
     if question != "uuid":
         raise NotImplementedError(f"there is no call for {question}")
@@ -30,7 +30,7 @@ def read(document: bytes, question: str) -> str:
 
 
 def append(document: bytes, addition: dict[str, Any]) -> str:
-    """This adds only a party with a number. docs/append.md has the other additions."""
+    """This adds only a party with a number. docs/operations.md has the other additions."""
     vcon = json.loads(document)
     if [list(person) for person in addition["people"]] != [["phone"]]:
         raise NotImplementedError("there is no call that adds this")

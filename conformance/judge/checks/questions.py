@@ -1,4 +1,4 @@
-"""`read`: the answer to a question is the one that the vector states. docs/read.md says what counts as the same."""
+"""`read`: the answer to a question is the one that the vector states. docs/operations.md has the questions."""
 
 from collections.abc import Callable
 from decimal import Decimal

@@ -1,4 +1,4 @@
-"""What every migration from 0.4.0 to 0.5.0 has to keep, however it arranges the sessions. docs/migrate.md lists it."""
+"""What every migration from 0.4.0 to 0.5.0 has to keep, however it arranges the sessions. See docs/operations.md."""
 
 from collections.abc import Iterator
 from functools import cached_property

@@ -1,4 +1,4 @@
-"""The file of known gaps. docs/ci.md is its reference."""
+"""The file of known gaps. docs/baselines.md is its reference."""
 
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Sequence

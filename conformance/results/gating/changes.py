@@ -1,4 +1,4 @@
-"""How an implementation has changed since a baseline or another run, vector by vector. docs/ci.md has the rules."""
+"""How an implementation has changed since a baseline or another run, vector by vector. See docs/baselines.md."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence

@@ -1,4 +1,4 @@
-"""What changed between two runs. docs/ci.md describes the JSON."""
+"""What changed between two runs. docs/baselines.md describes the JSON."""
 
 import hashlib
 

@@ -1,4 +1,4 @@
-"""The [http] table of a manifest. docs/http.md is its reference."""
+"""The [http] table of a manifest. docs/servers.md is its reference."""
 
 from typing import Annotated, Literal
 

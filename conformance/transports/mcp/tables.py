@@ -1,4 +1,4 @@
-"""The [mcp] table of a manifest. docs/mcp.md is its reference."""
+"""The [mcp] table of a manifest. docs/servers.md is its reference."""
 
 from collections.abc import Container
 from typing import Any

@@ -1,1 +1,1 @@
-"""The field set: vectors in the shapes that public producers write. docs/field.md has the survey."""
+"""The field set: vectors in the shapes that public producers write. docs/strength.md has the survey."""

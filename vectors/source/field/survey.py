@@ -1,6 +1,21 @@
 """Count the shapes in a folder that has one subfolder for each producer.
 
 python -m vectors.source.field.survey FOLDER > vectors/source/field/counts.json
+
+Equal files count once. counts.json was made from these repositories on github.com, each checked out into a subfolder:
+
+    vcon-dev/ietf-meeting-vcons   51c5751e2040
+    vcon-dev/fake-vcons           e138d0943f02
+    OR13/vcon-trajectories        e561649b51d6
+    vcon-dev/vcon-server          b9b038185f6f
+    vcon-dev/tadhack-2025         6d0fafafdecd
+    quartzjer/vcon-info           907c9a7f9883
+    py-vcon/py-vcon               2acb61e7b32c
+    vcon-dev/vcon-mcp             ab7ce2c0f1bb
+    robjsliwa/go-vcon             e68d9e5ebd15
+    vcon-dev/vcon-js              32cceb39859d
+    vcon-dev/vcon-zip             dc55b5d60401
+    vcon-dev/vscode-vcon-viewer   82c0e1fced4f
 """
 
 import json

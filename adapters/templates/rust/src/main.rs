@@ -22,7 +22,7 @@ fn no_call() -> Outcome {
     Err(io::Error::from(io::ErrorKind::Unsupported).into())
 }
 
-/// The other questions of docs/read.md also use `at`, `name` and `content`.
+/// The other questions of docs/operations.md also use `at`, `name` and `content`.
 fn read(document: &[u8], arguments: &Value) -> Outcome {
     let vcon: Map<String, Value> = serde_json::from_slice(document)?;
     match arguments["question"].as_str() {
@@ -31,7 +31,7 @@ fn read(document: &[u8], arguments: &Value) -> Outcome {
     }
 }
 
-/// This adds only a party with a number. docs/append.md has the other additions.
+/// This adds only a party with a number. docs/operations.md has the other additions.
 fn append(document: &[u8], arguments: &Value) -> Outcome {
     let mut vcon: Map<String, Value> = serde_json::from_slice(document)?;
     let person = &arguments["addition"]["people"][0];

@@ -31,7 +31,7 @@ public final class Shim {
     return GSON.toJson(load(document)).getBytes(UTF_8);
   }
 
-  /** The other questions of docs/read.md also use `at`, `name` and `content`. */
+  /** The other questions of docs/operations.md also use `at`, `name` and `content`. */
   private static byte[] read(byte[] document, JsonObject arguments) {
     JsonObject vcon = load(document);
     String question = arguments.get("question").getAsString();
@@ -39,7 +39,7 @@ public final class Shim {
     return GSON.toJson(vcon.get("uuid")).getBytes(UTF_8);
   }
 
-  /** This adds only a party with a number. docs/append.md has the other additions. */
+  /** This adds only a party with a number. docs/operations.md has the other additions. */
   private static byte[] append(byte[] document, JsonObject arguments) {
     JsonObject vcon = load(document);
     JsonArray people = arguments.getAsJsonObject("addition").getAsJsonArray("people");
