@@ -1,6 +1,7 @@
 """The one driver. `run`, pytest, `fuzz` and `interop` all ask and log through it, and so find the same gaps."""
 
 import math
+from collections import defaultdict
 from collections.abc import Callable
 from contextlib import ExitStack
 from typing import Self
@@ -65,6 +66,9 @@ class Driver:
         self.inputs = dict(run.inputs)
         self._pending: list[Input | Result] = []
         self._unconfirmed = 0
+        # The first so many results of the run, by implementation, draft and operation.
+        self._indexed = 0
+        self._index: dict[tuple[str, str, str], list[Result]] = defaultdict(list)
 
     @classmethod
     def of(
@@ -99,6 +103,13 @@ class Driver:
             what = "what --vectors holds" if earlier.vectors_digest != claims.vectors_digest else claims.name
             raise SetupError(f"{what} has changed since the run was interrupted; start a new run")
         return adapter, claims
+
+    def logged(self, name: str, draft: str, operation: str) -> list[Result]:
+        """What the run holds of one implementation on one draft in one operation."""
+        for each in self.run.results[self._indexed :]:
+            self._index[each.implementation, each.draft, each.operation].append(each)
+        self._indexed = len(self.run.results)
+        return list(self._index[name, draft, operation])
 
     def log(self, result: Result, sent: Input, origin: bytes) -> Result:
         """Queue a result for the log, and return it as it will be there. `origin` is what `sent` was made from."""

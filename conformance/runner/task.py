@@ -35,7 +35,7 @@ class Task:
 
     def __init__(self, driver: Driver, vectors: VectorSet, operation: str, name: str) -> None:
         """It goes on from the results that the driver's run already holds for the implementation of this name."""
-        logged = [each for each in driver.run.results if each.key[:3] == (name, vectors.draft.name, operation)]
+        logged = driver.logged(name, vectors.draft.name, operation)
         self.vectors, self.operation = vectors, operation
         self.results = {result.vector: result for result in logged}
         self._driver = driver

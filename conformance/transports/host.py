@@ -2,13 +2,13 @@
 
 The last three list, with commas, the operations that give a bare verdict, those that can be partly offered, and
 `OPERATION=ARGUMENT` for those whose function has to take a certain argument.
+A document travels as it is, after a line that gives its `size`. All else is as in the worker protocol.
 `python host.py DISTRIBUTION` only prints the installed version and the runtime.
 This runs in the implementation's environment, so it uses only the standard library of Python 3.8 and later.
 """
 
 from __future__ import annotations
 
-import base64
 import importlib.util
 import inspect
 import json
@@ -26,7 +26,7 @@ _HERE = Path(__file__).resolve().parent
 
 def take_pipes() -> tuple[BinaryIO, BinaryIO]:
     """Keep the protocol to ourselves: what a library prints goes to standard error, and it reads nothing."""
-    requests, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+    requests, replies = os.fdopen(os.dup(0), "rb", 1 << 16), os.fdopen(os.dup(1), "wb", 1 << 16)
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)
     return requests, replies
@@ -122,7 +122,7 @@ def answer(shim: ModuleType, call: dict[str, Any], verdicts: list[str], partly_o
             "message": f"{operation} takes no time, so only the present is asked about",
         }
     try:
-        result = function(base64.b64decode(call["document"]), **arguments)
+        result = function(call["document"], **arguments)
         if inspect.iscoroutine(result):
             import asyncio
 
@@ -145,7 +145,7 @@ def answer(shim: ModuleType, call: dict[str, Any], verdicts: list[str], partly_o
         result = result.encode(errors="surrogatepass")
     if not isinstance(result, (bytes, bytearray)):
         return {"outcome": "adapter-error", "message": f"{operation} returned {type(result).__name__}, not bytes"}
-    return {"outcome": "ok", "document": base64.b64encode(result).decode()}
+    return {"outcome": "ok", "document": result}
 
 
 def main() -> None:
@@ -165,8 +165,13 @@ def main() -> None:
         if call["operation"] == "start":
             reply = identify(shim, versions, call, known_by)
         else:
+            call["document"] = requests.read(call["size"])
             reply = {"id": call["id"], **answer(shim, call, verdicts, partly_offered)}
+        if "document" in reply:
+            reply["size"] = len(reply["document"])
+        document = reply.pop("document", b"")
         replies.write(encode(reply).encode(errors="replace") + b"\n")
+        replies.write(document)
         replies.flush()
 
 

@@ -2,6 +2,7 @@
 
 import os
 import select
+import sys
 import time
 from collections.abc import Callable
 from contextlib import suppress
@@ -17,6 +18,8 @@ if TYPE_CHECKING:
 _CAN_POLL = hasattr(select, "poll")
 # One wait is at most this long, because poll takes milliseconds as a C int.
 _LONGEST_POLL_SECONDS = 86_400
+# The most that Linux lets anyone's pipe hold. A large document then changes hands 16 times less often.
+_PIPE_BYTES = 1 << 20
 
 
 class _Pipe(RawIOBase):
@@ -30,6 +33,11 @@ class _Pipe(RawIOBase):
         if self._poll:
             os.set_blocking(file.fileno(), False)
             self._poll.register(file, select.POLLOUT if is_for_writing else select.POLLIN)
+        if sys.platform == "linux":
+            import fcntl
+
+            with suppress(OSError):
+                fcntl.fcntl(file, fcntl.F_SETPIPE_SZ, _PIPE_BYTES)
 
     def readable(self) -> bool:
         return True
@@ -45,6 +53,9 @@ class _Pipe(RawIOBase):
 
     def write_all(self, data: bytes) -> None:
         left = memoryview(data)
+        if self._poll:
+            # The pipe nearly always has room, so there is nothing to wait for.
+            left = left[self._file.write(left) or 0 :]
         while left:
             left = left[self._in_time(lambda: self._file.write(left)) :]  # noqa: B023
 
@@ -77,14 +88,17 @@ def _in_a_thread(transfer: Callable[[], int | None], seconds: float) -> int:
 class Pipes:
     def __init__(self, stdin: IO[bytes], stdout: IO[bytes]) -> None:
         self._requests, self._replies = _Pipe(stdin, is_for_writing=True), _Pipe(stdout, is_for_writing=False)
-        # Raises TimeoutError when the time that `send` was given is up.
-        self.readline = BufferedReader(self._replies, 1 << 16).readline
+        reader = BufferedReader(self._replies, 1 << 16)
+        # Both raise TimeoutError when the time that `send` was given is up.
+        self.readline, self.read = reader.readline, reader.read
 
-    def send(self, data: bytes, timeout: float) -> None:
+    def send(self, *pieces: bytes, timeout: float) -> None:
         """Write and start the clock. If the child has stopped reading, its output will show why."""
         self._requests.deadline = self._replies.deadline = time.monotonic() + timeout
         try:
-            self._requests.write_all(data)
+            # Small pieces go as one, so that the child wakes once. Large ones are not copied.
+            for data in pieces if sum(map(len, pieces)) > _PIPE_BYTES else [b"".join(pieces)]:
+                self._requests.write_all(data)
         except TimeoutError:
             raise
         except OSError:

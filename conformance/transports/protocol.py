@@ -46,6 +46,21 @@ class Reply(Struct):
     reason: Annotated[str, Meta(description="in-shim, for a crash that comes from the adapter's own code.")] = ""
 
 
+class HostCall(Struct):
+    """A Call to our own import host. So many bytes follow the line as they are, which spares both ends base64."""
+
+    id: int
+    operation: str
+    size: int
+    arguments: Mapping[str, Any]
+
+
+class HostReply(Reply):
+    """The import host's Reply. If it has a document, so many bytes follow the line."""
+
+    size: Annotated[int, Meta(ge=0)] | None = None
+
+
 def schema() -> dict[str, Any]:
     """A JSON Schema that each line of the protocol meets."""
     messages, definitions = msgspec.json.schema_components([Start, Ready, Call, Reply])

@@ -17,7 +17,7 @@ from conformance.transports.environments import HOST, interpreter_for, places_fo
 from conformance.transports.interface import NO_REPLY, Adapter, Answer, Identity, Request, timed_out
 from conformance.transports.manifest import Manifest
 from conformance.transports.pipes import Pipes
-from conformance.transports.protocol import PROTOCOL, Call, Ready, Reply, Start
+from conformance.transports.protocol import PROTOCOL, Call, HostCall, HostReply, Ready, Reply, Start
 from conformance.transports.variables import fill_table
 from conformance.util import limits
 from conformance.util.errors import SetupError
@@ -30,7 +30,8 @@ _MOST_STARTS = 16
 _START_TIMEOUTS = 6
 _LEAST_START_SECONDS = 20.0
 
-T = TypeVar("T", Ready, Reply)
+T = TypeVar("T", bound=Ready | Reply)
+_Message = Start | Call | HostCall
 
 
 class _Lost(Exception):
@@ -55,19 +56,19 @@ class _MeantAsReply(msgspec.Struct, forbid_unknown_fields=True):
     reason: object = None
 
 
-def _answer_in(line: bytes, message: Start | Call, shape: type[T]) -> T | None:
+def _answer_in(line: bytes, message: _Message, shape: type[T]) -> T | None:
     """None for a line of a library's log. Raises ValueError for a faulty line that has only an answer's members."""
     for start in islice(_OBJECT_START.finditer(line), _MOST_STARTS):
         candidate = line[start.start() :]
         try:
             answer = msgspec.json.decode(candidate, type=shape)
-            if isinstance(answer, Reply) and isinstance(message, Call) and answer.id != message.id:
+            if isinstance(answer, Reply) and not isinstance(message, Start) and answer.id != message.id:
                 raise ValueError("it has the id of another call")
             return answer
         except (ValueError, RecursionError) as error:
             flaw = str(error)
         try:
-            msgspec.json.decode(candidate, type=_MeantAsReply if shape is Reply else _MeantAsReady)
+            msgspec.json.decode(candidate, type=_MeantAsReady if shape is Ready else _MeantAsReply)
         except (ValueError, RecursionError):
             continue
         raise ValueError(flaw)
@@ -86,15 +87,21 @@ class _Connection:
         self.child.wait(None)
         self.child.kill()
 
-    def exchange(self, message: Start | Call, shape: type[T], timeout: float) -> T:
+    def exchange(self, message: _Message, shape: type[T], timeout: float, attached: bytes = b"") -> T:
         room, last, sent = limits.ADAPTER_OUTPUT_BYTES, b"", msgspec.json.encode(message)
         try:
-            self._pipes.send(sent + b"\n", timeout)
+            self._pipes.send(sent, b"\n", attached, timeout=timeout)
             while line := self._pipes.readline(room + 1):
                 if (room := room - len(line)) < 0:
                     raise _Lost(Answer("crash", message=limits.FLOODED))
                 last = last if line.isspace() else line
                 if answer := _answer_in(line, message, shape):
+                    if isinstance(answer, HostReply) and answer.size is not None:
+                        if answer.size > room:
+                            raise _Lost(Answer("crash", message=limits.FLOODED))
+                        answer.document = self._pipes.read(answer.size)
+                        if len(answer.document) < answer.size:
+                            break
                     # The tail is cleared after an answer and not before a call, as a process can die between calls.
                     self.child.stderr_tail = b""
                     return answer
@@ -154,9 +161,8 @@ class WorkerAdapter(Adapter):
             self.start()
         assert self._connection
         self._calls += 1
-        call = Call(self._calls, request.operation, request.document, request.arguments)
         try:
-            reply = self._connection.exchange(call, Reply, self.timeout)
+            reply = self._exchange(self._connection, request)
         except _Lost as lost:
             self.close()
             return lost.answer
@@ -166,6 +172,13 @@ class WorkerAdapter(Adapter):
         if reply.outcome == "ok" and reply.document is None and OPERATIONS[request.operation].gives != "verdict":
             raise SetupError(f"{broken}: its reply to {request.operation} has no document")
         return Answer(reply.outcome, reply.document, reply.message, reply.reason)
+
+    def _exchange(self, connection: _Connection, request: Request) -> Reply:
+        operation, document, arguments = request.operation, request.document, request.arguments
+        if self.transport == "import":
+            call = HostCall(self._calls, operation, len(document), arguments)
+            return connection.exchange(call, HostReply, self.timeout, document)
+        return connection.exchange(Call(self._calls, operation, document, arguments), Reply, self.timeout)
 
     def close(self) -> None:
         if self._connection:

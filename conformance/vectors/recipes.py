@@ -1,17 +1,21 @@
 """The bytes of a large vector, made from a few lines of its manifest. vectors/README.md is the reference."""
 
+import base64
 import hashlib
+import io
 from functools import lru_cache
 from typing import Annotated
 
 from msgspec import Meta, Struct
 
-from conformance.util import base64url, limits
+from conformance.util import limits
 from conformance.util.errors import SetupError
 
 _Count = Annotated[int, Meta(ge=0, le=limits.DOCUMENT_BYTES)]
 # In each copy of a seed, this stands for the number of the copy.
 NUMBER = b"#"
+# Base64 is made from so many bytes at a time, since getting fresh memory takes longer than the encoding.
+_PIECE = 3 << 14
 
 
 class Wrapping(Struct, frozen=True, omit_defaults=True):
@@ -58,22 +62,32 @@ def follow(recipe: BytesRecipe, most: int = limits.DOCUMENT_BYTES) -> bytes:
 
     seed, data = recipe.seed.encode("latin-1"), bytearray()
     check(recipe.noise + recipe.copies * max(len(seed), 1))
-    data += hashlib.shake_128(seed).digest(recipe.noise)
+    noise = _noise(seed, recipe.noise)
     for number in range(recipe.copies):
         data += seed.replace(NUMBER, b"%d" % number)
-        check(len(data))
-    whole = bytes(data)
+        check(len(noise) + len(data))
+    whole = noise + bytes(data)
     for wrapping in recipe.wrappings:
         check(len(whole := wrap(whole, wrapping)))
     return whole
 
 
+# The large vectors of all drafts start from the same few recordings.
+@lru_cache(maxsize=4)
+def _noise(seed: bytes, size: int) -> bytes:
+    return hashlib.shake_128(seed).digest(size)
+
+
 def wrap(data: bytes, wrapping: Wrapping) -> bytes:
     if wrapping.key:
         data = encrypt_in_cbc(data, bytes.fromhex(wrapping.key), bytes.fromhex(wrapping.iv))
-    if wrapping.base64url:
-        data = base64url.encode(data).encode()
-    return b"".join((wrapping.before.encode("latin-1"), data, wrapping.after.encode("latin-1")))
+    whole, view = io.BytesIO(), memoryview(data)
+    whole.write(wrapping.before.encode("latin-1"))
+    for start in range(0, len(data), _PIECE):
+        piece = view[start : start + _PIECE]
+        whole.write(base64.urlsafe_b64encode(piece).rstrip(b"=") if wrapping.base64url else piece)
+    whole.write(wrapping.after.encode("latin-1"))
+    return whole.getvalue()
 
 
 def encrypt_in_cbc(data: bytes, key: bytes, iv: bytes) -> bytes:

@@ -126,7 +126,7 @@ def test_protocol_messages(chance, monkeypatch):
             self.kill, self.wait = self.ended.set, lambda seconds: seconds is None and self.ended.wait()
             self.close_pipes = self.last_words = str
 
-        def send(self, line, timeout):
+        def send(self, line, *_, timeout):
             call = json.loads(line)
             ready = {"protocol": 1, "operations": ["roundtrip"], "version": "1"}
             good = json.dumps(

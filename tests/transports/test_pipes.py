@@ -20,7 +20,7 @@ def connected(request, monkeypatch):
 
 def test_lines_travel_both_ways_until_the_end(connected):
     ours, its_input, its_output = connected
-    ours.send(b"question\n", 30)
+    ours.send(b"question\n", timeout=30)
     its_output.write(b"one\ntwo")
     its_output.close()
 
@@ -30,14 +30,14 @@ def test_lines_travel_both_ways_until_the_end(connected):
 
 def test_a_full_pipe_times_out(connected):
     with pytest.raises(TimeoutError):
-        connected[0].send(bytes(10_000_000), 0.05)
+        connected[0].send(bytes(10_000_000), timeout=0.05)
 
 
 def test_half_a_line_times_out(connected):
     ours, _, its_output = connected
     its_output.write(b"half")
     with pytest.raises(TimeoutError):
-        ours.send(b"question\n", 0.05)
+        ours.send(b"question\n", timeout=0.05)
         ours.readline()
 
 
@@ -45,6 +45,6 @@ def test_a_child_that_has_stopped_reading_is_still_heard(connected):
     ours, its_input, its_output = connected
     its_input.close()
     its_output.write(b"last words\n")
-    ours.send(b"question\n", 30)
+    ours.send(b"question\n", timeout=30)
 
     assert ours.readline() == b"last words\n"
