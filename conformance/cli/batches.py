@@ -6,13 +6,13 @@ from functools import partial
 from itertools import chain, islice
 from typing import NamedTuple
 
-from conformance.cli.workers import in_order
 from conformance.documents.findings import Report
 from conformance.reports.terminal.tally import Tally
 from conformance.util.collecting import collecting_seldom
 from conformance.validator.api import Options, make_validator, validate_file
 from conformance.validator.document import Validator
 from conformance.validator.sources import STDIN, Unreadable
+from conformance.workers import in_order
 
 File = str | Unreadable
 

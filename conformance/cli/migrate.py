@@ -16,7 +16,6 @@ from tempfile import SpooledTemporaryFile
 from conformance.cli.console import complain
 from conformance.cli.options import count
 from conformance.cli.progress import progress_bar
-from conformance.cli.workers import in_order, usable_cores
 from conformance.drafts import DEFAULT_DRAFT
 from conformance.migration.api import MigrationOptions, Migrator, target_draft, targets
 from conformance.migration.assumptions import ATTACHMENTS, TIMEZONE
@@ -29,6 +28,7 @@ from conformance.util.errors import SetupError
 from conformance.util.files import mode_of_copy
 from conformance.util.text import counted, without_commands
 from conformance.validator.sources import STDIN, PassedOver, PassedOverCount
+from conformance.workers import in_order, usable_cores
 
 # Fewer batches than this are done sooner than workers are started.
 _BATCHES_FOR_WORKERS = 3

@@ -11,7 +11,6 @@ from conformance.cli.batches import Rendering, validate_all
 from conformance.cli.console import complain
 from conformance.cli.options import add_verbosity, count
 from conformance.cli.progress import progress_bar
-from conformance.cli.workers import usable_cores
 from conformance.documents.findings import Report
 from conformance.reports.style import Style
 from conformance.reports.terminal.findings import render_report, rule_table, summed_up, total_line
@@ -23,6 +22,7 @@ from conformance.util.text import without_commands
 from conformance.validator.api import Options
 from conformance.validator.document import rules_matching
 from conformance.validator.sources import STDIN, PassedOverCount, find_files
+from conformance.workers import usable_cores
 
 _FOR_PROGRAMS = ("jsonl", "sarif")
 

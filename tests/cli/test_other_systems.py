@@ -10,10 +10,10 @@ import pytest
 
 from conformance.cli.console import prepare_streams
 from conformance.cli.main import _parse
-from conformance.cli.workers import in_order
 from conformance.runner.content_server import serve_content
 from conformance.transports.programs import as_started, find_program
 from conformance.util.errors import SetupError
+from conformance.workers import in_order
 
 
 @pytest.fixture

@@ -8,7 +8,7 @@ from functools import partial
 import pytest
 from markdown_it import MarkdownIt
 
-from conformance.cli import workers
+from conformance import workers
 from conformance.cli.main import main
 from conformance.drafts import get_revision
 from conformance.vectors.sets import golden_set

@@ -5,6 +5,7 @@ import signal
 import sys
 from collections import deque
 from collections.abc import Callable, Generator, Iterable
+from functools import partial
 from itertools import chain, islice
 from typing import TypeVar
 
@@ -40,7 +41,7 @@ def in_order(
     from concurrent.futures.process import BrokenProcessPool, ProcessPoolExecutor
 
     jobs = min(jobs, _MOST_ON_WINDOWS) if sys.platform == "win32" else jobs
-    pool = ProcessPoolExecutor(jobs, initializer=_start_worker, initargs=(added_folders(), all_proposals(), start))
+    pool = ProcessPoolExecutor(jobs, initializer=initializer(start))
     try:
         futures = (pool.submit(work, batch) for batch in chain(first, batches))
         under_way = deque(islice(futures, ahead * jobs))
@@ -52,6 +53,11 @@ def in_order(
         raise SetupError("a worker process was killed, perhaps for lack of memory; try --jobs 1") from None
     finally:
         pool.shutdown(cancel_futures=True)
+
+
+def initializer(start: Callable[[], object] | None = None) -> Callable[[], None]:
+    """What a new worker calls first, to know the drafts that this process knows and to end with it."""
+    return partial(_start_worker, added_folders(), all_proposals(), start)
 
 
 def _start_worker(
