@@ -128,6 +128,14 @@ def test_a_forgery_that_is_taken_where_it_used_to_crash_fails():
     assert not passes(verifier(takes=False), verifier(takes=True))
 
 
+def test_a_verifier_that_is_mended_by_no_longer_checking_fails():
+    def verifier(verify):
+        selection = Selection(rules=("jws.signature.invalid",), operations=("verify",))
+        return views_of([driven(Plan([target(verify=verify)], selection=selection))])
+
+    assert not passes(verifier(refuse), verifier(lambda data: b"true"))
+
+
 def test_an_entry_that_does_not_say_where_stands_for_one_fault():
     baseline = updated(Baseline(), run("roundtrip", "loses date"))
     entries = tuple(msgspec.structs.replace(each, pointers=(), harm=None) for each in baseline.entries)

@@ -8,6 +8,7 @@ from msgspec import Struct
 
 from conformance.extensions.discovery import known_draft
 from conformance.judge.faults import FAILURES, Fault, Status
+from conformance.operations import OPENING
 from conformance.results.gaps import Gap
 from conformance.results.gating.baseline import Baseline, KnownGap, entry_of, key_of
 from conformance.results.gating.traces import Trace, can_hide, trace_of
@@ -142,6 +143,10 @@ class Past:
 
     def _unlisted(self, result: Result, vector: Vector) -> Novelty:
         status = self.status(result.test, vector)
+        takes_forgery = result.operation in OPENING and vector.expect == "reject" and result.status == "failed"
+        if status == "inconclusive" and takes_forgery:
+            # The forgery used to be kept out, for whatever reason. No longer checking at all is no fix.
+            return "regression"
         return "regression" if status == "passed" else "uncovered" if status == "inconclusive" else "untested"
 
 
