@@ -13,6 +13,8 @@ _MILDNESS = {severity: rank for rank, severity in enumerate(SEVERITIES)}
 
 
 class Inspection:
+    """The checking of one vCon. A check reads the whole document as `root`, and calls `report` for each finding."""
+
     __slots__ = ("draft", "findings", "memo", "only_errors", "root", "sizes")
 
     def __init__(self, draft: Draft, root: JsonObject, only_errors: bool = False) -> None:

@@ -49,7 +49,7 @@ class Pattern(Struct, frozen=True):
 
 
 class Boolean(Struct, frozen=True):
-    pass
+    """True or false."""
 
 
 class Choice(Struct, frozen=True):
@@ -92,6 +92,8 @@ class Nested(Struct, frozen=True):
 
 
 class Array(Struct, frozen=True):
+    """An array whose elements are all of one kind."""
+
     item: "Kind"
 
 
@@ -146,6 +148,8 @@ def by_json_type(kind: Kind) -> dict[type, Kind]:
 
 
 class Parameter(Struct, frozen=True):
+    """One member of an object, with the section that defines it, its kind of value and whether it has to be there."""
+
     name: str
     section: str
     kind: Kind
@@ -166,6 +170,8 @@ class Parameter(Struct, frozen=True):
 
 
 class ObjectType(Struct, frozen=True):
+    """A sort of object, such as a party. Its name starts the ids of its rules."""
+
     name: str
     section: str
     parameters: Mapping[str, Parameter]
@@ -184,6 +190,7 @@ class ObjectType(Struct, frozen=True):
 
 
 def named(*parameters: Parameter) -> dict[str, Parameter]:
+    """The parameters by name, as an `ObjectType` takes them."""
     return {parameter.name: parameter for parameter in parameters}
 
 
