@@ -13,6 +13,12 @@ PYTHON = os.environ.get("VCON_TEST_PYTHON", sys.executable)
 os.environ["COLUMNS"] = "80"
 
 
+@pytest.fixture(autouse=True)
+def _run_on_one_core(monkeypatch):
+    """A `run` inside the tests' own process does not fork, since that process has threads."""
+    monkeypatch.setattr("conformance.cli.run.usable_cores", lambda: 1)
+
+
 @pytest.fixture
 def cli(tmp_path):
     """Runs the command as a user does, in a folder of its own."""

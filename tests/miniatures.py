@@ -3,6 +3,7 @@
 import inspect
 import json
 from dataclasses import dataclass, field, replace
+from functools import partial
 from pathlib import Path
 from unittest.mock import patch
 
@@ -11,6 +12,8 @@ import msgspec
 from conformance.extensions.discovery import get_draft
 from conformance.results.summary import summary_of
 from conformance.results.view import views_of
+from conformance.results.writing import LogWriter
+from conformance.runner.assignments import Assignment
 from conformance.runner.plan import Plan
 from conformance.runner.run import drive
 from conformance.transports.discovery import Target
@@ -77,7 +80,8 @@ def target(draft="core-04", forms=("unsigned",), name="mini", claims=None, **ope
 def driven(plan, large=False):
     """The large vectors are sent only on request, since they take longer than all others together."""
     works = [plan.work_for(each) for each in plan.targets]
-    return drive(plan, works if large else list(map(_without_large, works)), plan.new_run())
+    works = works if large else map(_without_large, works)
+    return drive(plan, list(map(partial(Assignment, plan), plan.targets, works)), LogWriter(plan.new_run()))
 
 
 def driven_whole(plan, large=False):

@@ -12,6 +12,7 @@ from conformance.cli.options import (
     add_show_values,
     add_timeout,
     add_verbosity,
+    count,
     python_of,
     selection_of,
     shard,
@@ -24,7 +25,9 @@ from conformance.results.repeating import GapCheck
 from conformance.runner.plan import Plan
 from conformance.runner.run import execute
 from conformance.transports.discovery import find_target
+from conformance.util import limits
 from conformance.util.errors import SetupError
+from conformance.workers import usable_cores
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -48,6 +51,8 @@ def configure(parser: ArgumentParser) -> None:
     )
     add_show_values(parser)
     add_python(parser)
+    jobs, default = min(usable_cores(), limits.COPIES), f"default: one for each core, up to {limits.COPIES}"
+    parser.add_argument("--jobs", type=count, default=jobs, metavar="N", help=f"worker processes; {default}")
     parser.add_argument("--resume", action="store_true", help="go on with the run that was cut short in --out")
     parser.add_argument("--operation", action="append", default=[], type=str.lower, choices=OPERATIONS)
     parser.add_argument("--profile", type=str.lower, choices=("storage",), help="run a checklist of known faults")
@@ -71,7 +76,7 @@ def main(arguments: Namespace) -> int:
     )
     with progress_bar() as progress:
         try:
-            folder, views = execute(plan, arguments.out, progress, arguments.resume)
+            folder, views = execute(plan, arguments.out, progress, arguments.resume, arguments.jobs)
         except KeyboardInterrupt:
             if arguments.out and (arguments.out / PARTIAL_NAME).exists():
                 print("To go on from here, repeat the command with --resume.", file=sys.stderr)

@@ -53,7 +53,7 @@ class Suite:
         works = {target.manifest.name: self.plan.work_for(target) for target in targets}
         self._choice = ChosenTests(config, works)
         for target, (name, work) in zip(targets, works.items(), strict=True):
-            driver = Driver.of(self.plan.new_run(), self.plan, target, work, self._unsent.append)
+            driver = Driver.of(self.plan.new_run(), self.plan, target, work, self._unsent.extend)
             past = BaselinePast(self.baseline, name) if self.baseline else None
             self.subjects.append(TestedImplementation(target, work, driver, past, self._choice))
             config.add_cleanup(driver.close)

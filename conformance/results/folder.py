@@ -2,17 +2,16 @@
 
 import os
 import sys
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from datetime import UTC, datetime
 from itertools import count
 from pathlib import Path
 
-import msgspec
-
 from conformance.results import log, summary
 from conformance.results.log import Run
 from conformance.results.view import View, views_of
+from conformance.results.writing import open_log
 from conformance.util import files, stored
 from conformance.util.collecting import collecting_seldom
 from conformance.util.errors import SetupError
@@ -77,25 +76,6 @@ def _new_folder(parent: Path) -> Path:
             continue
         break
     return folder
-
-
-@contextmanager
-def open_log(folder: Path, run: Run) -> Iterator[Callable[[log.Record], None]]:
-    """Write what the run holds so far, and give a function that appends a record.
-
-    The log keeps the ending `.partial` unless the block runs to its end.
-    """
-    encode = msgspec.json.Encoder().encode
-    with files.create(folder / log.PARTIAL_NAME, run.mode) as file:
-
-        def append(record: log.Record) -> None:
-            file.write(encode(record) + b"\n")
-            file.flush()
-
-        file.writelines(encode(record) + b"\n" for record in run.records())
-        file.flush()
-        yield append
-    (folder / log.PARTIAL_NAME).rename(folder / log.FILE_NAME)
 
 
 @collecting_seldom()

@@ -218,6 +218,15 @@ class Run:
             case Footer():
                 self.footer = record
 
+    def add_if_new(self, record: Record) -> bool:
+        """Add a record, unless it is an input or an implementation that is there already. Says whether it did."""
+        if isinstance(record, Input) and (record.draft, record.vector.id) in self.inputs:
+            return False
+        if isinstance(record, Implementation) and any(each.name == record.name for each in self.implementations):
+            return False
+        self.add(record)
+        return True
+
     def finish(self, seconds: float) -> Footer:
         """Give the run its footer. Raises SetupError if it tested nothing, unless it is a shard, which may be empty."""
         if (

@@ -2,8 +2,9 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import ExitStack
+from functools import partial
 from typing import Self
 
 from msgspec.structs import replace
@@ -20,7 +21,7 @@ from conformance.util.errors import SetupError
 # After so many answers the adapter confirms that the implementation still works. Only then are they logged.
 _BATCH = 64
 
-OnRecord = Callable[[Record], object]
+OnRecords = Callable[[list[Record]], object]
 
 
 def claims_of(target: Target, adapter: Adapter) -> Implementation:
@@ -46,6 +47,13 @@ def claims_of(target: Target, adapter: Adapter) -> Implementation:
     )
 
 
+def start_target(plan: Plan, target: Target, work: Work | None, stack: ExitStack) -> tuple[Adapter, Implementation]:
+    digest = target.digest()
+    adapter = stack.enter_context(target.adapter(plan.timeout))
+    planned = {"left_out": work.left_out, "vectors_digest": work.digest} if work else {}
+    return adapter, replace(claims_of(target, adapter), adapter_digest=digest, **planned)
+
+
 class Driver:
     """Drives one implementation, and adds what it answers to a run. As a context manager it stops what it started."""
 
@@ -53,13 +61,13 @@ class Driver:
         self,
         run: Run,
         start: Callable[[ExitStack], tuple[Adapter, Implementation]],
-        on_record: OnRecord | None = None,
+        on_records: OnRecords | None = None,
     ) -> None:
-        """`start` is called when the implementation is first needed. `on_record` hears of all that is added."""
+        """`start` is called when the implementation is first needed. `on_records` hears of all that is added."""
         self.run = run
         # On the clock of time.monotonic. Shrinking gives up then.
         self.deadline = math.inf
-        self._start, self._on_record = start, on_record
+        self._start, self._on_records = start, on_records
         self._started: tuple[Adapter, Implementation] | None = None
         self._stack = ExitStack()
         # Those of the run, and those that wait to be logged.
@@ -72,15 +80,9 @@ class Driver:
 
     @classmethod
     def of(
-        cls, run: Run, plan: Plan, target: Target, work: Work | None = None, on_record: OnRecord | None = None
+        cls, run: Run, plan: Plan, target: Target, work: Work | None = None, on_records: OnRecords | None = None
     ) -> Self:
-        def start(stack: ExitStack) -> tuple[Adapter, Implementation]:
-            digest = target.digest()
-            adapter = stack.enter_context(target.adapter(plan.timeout))
-            planned = {"left_out": work.left_out, "vectors_digest": work.digest} if work else {}
-            return adapter, replace(claims_of(target, adapter), adapter_digest=digest, **planned)
-
-        return cls(run, start, on_record)
+        return cls(run, partial(start_target, plan, target, work), on_records)
 
     def __enter__(self) -> Self:
         return self
@@ -98,7 +100,7 @@ class Driver:
         adapter, claims = self._started = self._start(self._stack)
         earlier = next((each for each in self.run.implementations if each.name == claims.name), None)
         if earlier is None:
-            self._add(claims)
+            self._add([claims])
         elif self.run.header.resumed and earlier != claims:
             what = "what --vectors holds" if earlier.vectors_digest != claims.vectors_digest else claims.name
             raise SetupError(f"{what} has changed since the run was interrupted; start a new run")
@@ -128,15 +130,12 @@ class Driver:
         if self._unconfirmed:
             self.start()[0].confirm()
         pending, self._pending, self._unconfirmed = self._pending, [], 0
-        for record in pending:
-            if isinstance(record, Result) or (record.draft, record.vector.id) not in self.run.inputs:
-                self._add(record)
+        self._add(pending)
 
     def abandon(self) -> None:
         """Forget the answers that have not been confirmed."""
         self._pending, self._unconfirmed = [], 0
 
-    def _add(self, record: Record) -> None:
-        self.run.add(record)
-        if self._on_record:
-            self._on_record(record)
+    def _add(self, records: Iterable[Record]) -> None:
+        if (added := list(filter(self.run.add_if_new, records))) and self._on_records:
+            self._on_records(added)

@@ -26,9 +26,9 @@ from conformance.operations import GENERAL, OPERATIONS
 from conformance.results import folder as output
 from conformance.results.log import Input, Result, Run
 from conformance.results.view import View
+from conformance.runner.assignments import Progress
 from conformance.runner.driver import Driver
 from conformance.runner.plan import Plan
-from conformance.runner.run import Progress
 from conformance.runner.task import Task
 from conformance.util.errors import SetupError
 from conformance.vectors.manifest import Vector

@@ -41,6 +41,16 @@ def _tell_warden(line: str) -> None:
             _warden().write(line.encode())
 
 
+def start_warden() -> None:
+    """Start the process that cleans up after us, unless it runs. Workers that are forked later share it."""
+    _tell_warden("")
+
+
+def kill_tree(process: int) -> None:
+    """End a process and its descendants on Windows, which has no groups to signal."""
+    subprocess.run(["taskkill", "/T", "/F", "/PID", str(process)], capture_output=True)
+
+
 class Child:
     """A process in a group of its own, with pipes. Only the end of its standard error is kept."""
 
@@ -57,9 +67,8 @@ class Child:
         With `shown_on` it has no pipes. Its standard output is that descriptor, and its other streams are ours.
         """
         pipe = subprocess.PIPE if shown_on is None else None
-        self._serial = str(next(_serials))
-        # Start the warden before the first child.
-        _tell_warden("")
+        self._serial = f"{os.getpid()}.{next(_serials)}"
+        start_warden()
         try:
             self.process = subprocess.Popen(
                 as_started(command, folder, (environment or {}).get("PATH")),
@@ -99,7 +108,7 @@ class Child:
 
     def wait(self, timeout: float | None) -> bool:
         """Whether the process ended in time. Popen.wait with a time-out polls, which delays each short command."""
-        return self._ended.wait(timeout)
+        return self._ended.is_set() if timeout == 0 else self._ended.wait(timeout)
 
     def terminate(self) -> None:
         """Ask the process and all that it started to end. Windows has no way to ask."""
@@ -113,7 +122,7 @@ class Child:
             if self._killed:
                 return
             if sys.platform == "win32":
-                subprocess.run(["taskkill", "/T", "/F", "/PID", str(self.process.pid)], capture_output=True)
+                kill_tree(self.process.pid)
             else:
                 warden.kill_group(self.process.pid)
             self.wait(None)

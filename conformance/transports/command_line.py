@@ -17,6 +17,7 @@ from conformance.transports.manifest import CliOperation, Manifest
 from conformance.transports.variables import fill
 from conformance.util import limits
 from conformance.util.errors import SetupError
+from conformance.workers import usable_cores
 
 # An uncaught exception in Python, Go, Rust, Java, Node or .NET.
 _TRACEBACK = re.compile(
@@ -29,10 +30,10 @@ _COULD_NOT_RUN = (126, 127)
 
 class CliAdapter(Adapter):
     transport = "cli"
-    concurrency = min(os.cpu_count() or 1, 8)
 
     def __init__(self, manifest: Manifest, folder: Path, timeout: float) -> None:
         self._manifest = manifest
+        self.concurrency = min(usable_cores(), manifest.concurrency)
         self._operations = manifest.cli or {}
         self._folder = folder
         self.timeout = timeout

@@ -98,12 +98,17 @@ class Controls:
                     self._check_that_it_runs(request, answer)
             if wobbles == self._wobbles or self._wobbles > _SHORT_OUTAGES:
                 self._familiar.add(key)
-                # A call that needs the suite's server cannot be repeated once that has stopped.
-                if answer.outcome in self._controls and not OPERATIONS[operation].needs_server:
-                    self._controls[answer.outcome].setdefault(operation, _Control(request, character))
+                self.keep(request, character)
                 return answer
         # The answer came during a short outage that has passed.
         return self._ask(request)
+
+    def keep(self, request: Request, character: tuple[Outcome, str]) -> None:
+        """Make a call the control for its operation and outcome, unless there is one."""
+        controls, operation = self._controls.get(character[0]), request.operation
+        # A call that needs the suite's server cannot be repeated once that has stopped.
+        if controls is not None and operation not in controls and not OPERATIONS[operation].needs_server:
+            controls[operation] = _Control(request, character)
 
     def confirm(self) -> None:
         with self._lock:

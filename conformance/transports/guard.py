@@ -1,7 +1,6 @@
 """What every transport gets from the suite: secrets are hidden, and an outage is never taken for an answer."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable
 from functools import cache
 from types import TracebackType
 
@@ -24,8 +23,10 @@ class GuardedAdapter(Adapter):
         self._secrets = manifest.secrets()
 
     def start(self) -> Identity:
-        with self._hiding_secrets():
+        try:
             identity = self._inner.start()
+        except SetupError as error:
+            raise self._without_secrets(error) from None
         self._controls = Controls(self._manifest.name, self._manifest.drafts[0], self._ask, self._inner.controls())
         labels = (shorten(self._secrets.message(text), _LABEL_LENGTH) for text in (identity.version, identity.runtime))
         return Identity(identity.operations, *labels)
@@ -43,11 +44,17 @@ class GuardedAdapter(Adapter):
         return Answer(answer.outcome, self._secrets.hidden(answer.document, is_public), answer.message, answer.reason)
 
     def _ask(self, request: Request) -> Answer:
-        with self._hiding_secrets():
+        try:
             answer = self._inner.call(request)
+        except SetupError as error:
+            raise self._without_secrets(error) from None
         if not answer.message:
             return answer
         return Answer(answer.outcome, answer.document, self._secrets.message(answer.message), answer.reason)
+
+    def adopt_controls(self, accepted: Iterable[Request]) -> None:
+        for request in accepted:
+            self._controls.keep(request, ("ok", ""))
 
     def confirm(self) -> None:
         self._controls.confirm()
@@ -64,12 +71,8 @@ class GuardedAdapter(Adapter):
         finally:
             self.close()
 
-    @contextmanager
-    def _hiding_secrets(self) -> Iterator[None]:
-        try:
-            yield
-        except SetupError as error:
-            raise SetupError(self._secrets.message(str(error))) from None
+    def _without_secrets(self, error: SetupError) -> SetupError:
+        return SetupError(self._secrets.message(str(error)))
 
 
 @cache

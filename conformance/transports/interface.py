@@ -1,7 +1,7 @@
 """What the runner asks of every transport."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from types import TracebackType
 from typing import Any, Literal, Self
 
@@ -60,6 +60,9 @@ class Adapter(ABC):
     def controls(self) -> dict[str, Request]:
         """By operation, a call that was accepted at the start and can be repeated."""
         return {}
+
+    def adopt_controls(self, accepted: Iterable[Request]) -> None:  # noqa: B027
+        """Take as controls these calls, which another copy of the implementation has accepted."""
 
     def confirm(self) -> None:  # noqa: B027
         """Raises SetupError unless the answers since the last confirmation came from a working implementation."""

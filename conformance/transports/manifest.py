@@ -16,7 +16,7 @@ from conformance.transports.mcp.tables import McpTransport
 from conformance.transports.redaction import HIDDEN, Secrets, credentials_in, is_label
 from conformance.transports.tables import Command, Table, check_operations, check_pattern
 from conformance.transports.variables import fill, value_of, variables_in
-from conformance.util import stored
+from conformance.util import limits, stored
 from conformance.util.errors import SetupError
 
 FORMAT_VERSION = 1
@@ -83,6 +83,8 @@ class Manifest(Table, frozen=True):
     option_templates: dict[str, str] = field(name="options", default_factory=dict)
     # The options and environment variables whose values may be shown.
     public: tuple[str, ...] = ()
+    # The most calls that may be under way at once, in all its copies. With 1, no other adapter runs beside it either.
+    concurrency: Annotated[int, Meta(ge=1, le=32)] = limits.COPIES
     python: PythonEnvironment = PythonEnvironment()
     import_: ImportTransport | None = field(name="import", default=None)
     process: ProcessTransport | None = None
@@ -105,6 +107,24 @@ class Manifest(Table, frozen=True):
         """Patterns for the rules that its `validate` claims to check."""
         server = self.http or self.mcp
         return server.checks if server else ("*",)
+
+    @property
+    def runs_alone(self) -> bool:
+        """Whether no other adapter may run meanwhile. A command is run on all cores anyway.
+
+        Only a server that the run starts, on a port of its choice and with no setting from outside, is surely nobody
+        else's.
+        """
+        if self.http and self.http.server:
+            texts = [text for _, text in _texts(self)]
+            is_own = any("{port}" in text for text in texts) and "{port}" in (self.http.url or "{port}")
+            return self.concurrency == 1 or not is_own or bool(self.requires) or any(map(variables_in, texts))
+        return self.concurrency == 1 or not (self.import_ or self.process)
+
+    @property
+    def most_copies(self) -> int:
+        """How many workers may each start one for themselves."""
+        return self.concurrency if self.import_ or self.process else 1
 
     @property
     def commands(self) -> list[tuple[str, ...]]:

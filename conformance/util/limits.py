@@ -47,3 +47,5 @@ SCHEMA_BYTES = MIB
 SUBSCHEMAS = 10_000
 SCHEMA_NESTING = 60
 DRAWING_SECONDS = 120.0
+# How many workers a run uses by default, and so how many copies of an implementation. Each holds the large vectors.
+COPIES = 8

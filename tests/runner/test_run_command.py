@@ -135,7 +135,7 @@ KILLS_THE_SUITE_ONCE = """
 
 def test_a_killed_run_is_marked_partial_and_resumes_to_the_same_result(cli, shim, tmp_path):
     manifest = shim(DROPS_SCHEMA + KILLS_THE_SUITE_ONCE)
-    assert cli("run", manifest, "--out", "out").returncode == -9
+    assert cli("run", manifest, "--jobs", 1, "--out", "out").returncode == -9
     assert [path.name for path in (tmp_path / "out").iterdir()] == ["results.jsonl.partial"]
     with pytest.raises(SetupError, match="cut short"):
         read_run(tmp_path / "out")
@@ -143,7 +143,7 @@ def test_a_killed_run_is_marked_partial_and_resumes_to_the_same_result(cli, shim
 
     assert cli("run", manifest, "--out", "out", "--resume").returncode == 1
     resumed_calls = int((tmp_path / "mine/calls").read_text())
-    cli("run", manifest, "--out", "whole")
+    cli("run", manifest, "--jobs", 1, "--out", "whole")
     assert 150 < int((tmp_path / "mine/calls").read_text()) - resumed_calls < 299
     assert summary(tmp_path / "out")["implementations"] == summary(tmp_path / "whole")["implementations"]
 

@@ -35,7 +35,7 @@ class HttpAdapter(StoreAdapter):
         assert manifest.http
         self._http = http = manifest.http
         # With [http.wait], calls go one at a time, since asking about one record can use up the news of another.
-        self.concurrency = 1 if http.wait else http.concurrency
+        self.concurrency = 1 if http.wait or manifest.concurrency == 1 else http.concurrency
         self.is_remote = not http.server
         self.direct_operations = tuple(http.operations)
         store = Store(
