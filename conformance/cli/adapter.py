@@ -55,7 +55,7 @@ def _check(arguments: Namespace, style: Style) -> int:
     python = python_of(arguments)
     for diagnosis in check_up(find_target(arguments.adapter, python), arguments.timeout):
         culprits.add(diagnosis.culprit)
-        mark, colour = _MARKS[diagnosis.culprit]
+        mark, colour = _MARKS[diagnosis.culprit] if diagnosis.is_tried else ("not tried", "warning")
         lines = diagnosis.finding.splitlines() + [f"Next: {diagnosis.remedy}."] * bool(diagnosis.remedy)
         print(f"{diagnosis.step:<11}{style(f'{mark:<15}', colour)}" + f"\n{'':26}".join(map(style, lines)), flush=True)
     if "adapter" in culprits:

@@ -1,4 +1,4 @@
-"""`explain`: the page of a rule, a requirement, a section, a vector or a gap."""
+"""`explain`: the page of a rule, a requirement, a section, a role, a vector or a gap."""
 
 import fnmatch
 import os
@@ -16,6 +16,7 @@ from conformance.drafts.draft import Draft
 from conformance.drafts.registry import revision_names
 from conformance.extensions.discovery import extension_drafts, get_draft
 from conformance.judge.harm import HARMS
+from conformance.operations import ROLES
 from conformance.reports.style import Style
 from conformance.reports.terminal import rule_page
 from conformance.reports.terminal.vector_page import vector_page
@@ -34,7 +35,7 @@ _SECTION = re.compile(r"(?:§|section)?\s*((?:\d{1,2}|[a-z])(?:\.\d+)*)\.?")
 
 
 def configure(parser: ArgumentParser) -> None:
-    purpose = "a gap, a harm, a family, a vector, a section, a requirement, a rule or a pattern of rules"
+    purpose = "a gap, a harm, a family, a role, a vector, a section, a requirement, a rule or a pattern of rules"
     parser.add_argument("name", nargs="?", default="*", metavar="NAME", help=purpose)
     purpose = "the folder of a run (default for a gap, harm or family: the newest in ./reports)"
     parser.add_argument("results", nargs="?", type=Path, metavar="DIR", help=purpose)
@@ -65,6 +66,11 @@ class _Explainer:
         name = self._name
         if name in HARMS or name in FAMILIES:
             return list(self._run.gaps_of_sort(name))
+        if role := next((each for each in ROLES if each == name), None):
+            from conformance.reports.terminal.role_page import role_page
+
+            lines = list(role_page(role, next(self._drafts()).name, self._style))
+            return [*lines, *(self._run.standing_in(role) if self._results else ())]
         if gap := _GAP.fullmatch(name):
             return list(self._stored(gap[1]).gap(gap[1]))
         if section := _SECTION.fullmatch(name):
@@ -79,7 +85,7 @@ class _Explainer:
                 return lines
         if self._results and (lines := list(self._run.further_vector(name))):
             return lines
-        known = [*HARMS, *FAMILIES]
+        known = [*HARMS, *FAMILIES, *ROLES]
         for draft in self._drafts():
             known += (
                 *with_large_vectors(draft).vectors,

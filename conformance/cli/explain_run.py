@@ -5,13 +5,14 @@ from pathlib import Path
 
 from conformance.drafts.draft import within
 from conformance.extensions.discovery import known_draft
+from conformance.operations import Role
 from conformance.reports.style import Style
 from conformance.reports.terminal.gap_page import gap_list, gap_page, results_on
+from conformance.reports.terminal.role_page import standing_in
 from conformance.reports.terminal.vector_page import vector_page
 from conformance.results.folder import DEFAULT_PARENT
 from conformance.results.latest import latest_run
 from conformance.results.reading import read_run
-from conformance.results.summary import FILE_NAME
 from conformance.results.view import views_of
 from conformance.util.errors import SetupError
 from conformance.util.text import did_you_mean
@@ -23,7 +24,7 @@ class StoredRun:
         if not (path := path or latest_run(gap) or latest_run()):
             raise SetupError(f"there is no run in ./{DEFAULT_PARENT}; name its folder, as in `explain NAME DIR`")
         self._folder = path if path.is_dir() else path.parent
-        self._views = views_of([read_run(self._folder if path.name == FILE_NAME else path)])
+        self._views = views_of([read_run(path)])
         self._style = style
         self.drafts = [draft for view in self._views for draft in view.tested_drafts if known_draft(draft)]
 
@@ -37,6 +38,9 @@ class StoredRun:
             raise SetupError(f"{start} is the start of several gaps: {', '.join(ids)}")
         for number, (view, gap) in enumerate(found):
             yield from (*[""] * bool(number), *gap_page(view, gap, self._folder, self._style))
+
+    def standing_in(self, role: Role) -> Iterator[str]:
+        return (line for view in self._views for line in standing_in(view, role, self._style))
 
     def gaps_of_sort(self, name: str) -> Iterator[str]:
         """The gaps of a harm or of a family."""

@@ -34,6 +34,7 @@ _BY_SUFFIX = {
     ".svg": "badge",
     ".json": "statement",
 }
+_PICTURES = (".png", ".jpg", ".jpeg", ".gif", ".pdf")
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -60,6 +61,8 @@ def main(arguments: Namespace) -> int:
         raise SetupError("--check writes no report, so it takes neither --format nor --output")
     output: Path | None = None if arguments.output == Path("-") else arguments.output
     form = arguments.format or _BY_SUFFIX.get(output.suffix.lower() if output else "", "markdown")
+    if output and output.suffix.lower() in _PICTURES:
+        raise SetupError(f"no report is a {output.suffix} file; a badge is .svg, and a page is .html")
     if form == "allure" and (output is None or output.is_file()):
         raise SetupError("Allure results are many files; name a folder for them with --output")
     if output:
@@ -157,6 +160,8 @@ def _check(path: Path, views: list[View], has_baseline: bool) -> int:
     if found:
         print(style(f"{path} does NOT agree with the log, in {counted(len(found), 'member')}:", "error"))
         print(*(style(f"  {each}") for each in found), sep="\n")
+        if statement.is_from_another_run(found):
+            print(style("It is from another run, and this one bears out all its claims, verdicts and counts.", "good"))
     else:
         print(style(f"{path} agrees with the log.", "good"))
         if members := statement.unchecked(read, view):

@@ -22,9 +22,8 @@ from conformance.reports.terminal.gap_lines import short_gap
 from conformance.reports.terminal.overview import verdict_line
 from conformance.results import folder
 from conformance.results.gating.gate import gate
-from conformance.results.log import Implementation, Input, Result
+from conformance.results.log import SUMMARY_NAME, Implementation, Input, Result
 from conformance.results.merging import each_once
-from conformance.results.summary import FILE_NAME
 from conformance.results.view import View, views_of
 from conformance.runner.driver import Driver
 from conformance.runner.task import Task
@@ -104,7 +103,7 @@ class Recorder:
             return outcome.passes
         lines_with = partial(_overview, views, style)
         self._lines += lines_with(None) if suite.is_verbose else fitting(lines_with, style, _MOST_LINES)
-        self._lines += [style(f"Results: {suite.out / FILE_NAME}")] if suite.out else []
+        self._lines += [style(f"Results: {suite.out / SUMMARY_NAME}")] if suite.out else []
         self._lines.append(verdict_line(views, style))
         return all(view.verdict() != "does not conform" for view in views)
 

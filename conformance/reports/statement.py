@@ -171,6 +171,11 @@ def discrepancies(stated: dict[str, Any], statement: Statement, view: View, has_
             yield f"{name}: stated as {quote(stated.get(name), 90)}, but the log gives {quote(expected[name], 90)}"
 
 
+def is_from_another_run(found: list[str]) -> bool:
+    """Whether the discrepancies are only those that an honest repeat has: its time, and outputs such as new uuids."""
+    return {each.partition(":")[0] for each in found} - {"results_digest"} == {"started"}
+
+
 def unchecked(statement: Statement, view: View) -> tuple[str, ...]:
     """The members that cannot be checked, because an earlier release counted them by other rules."""
     return _COUNTED_ANEW if view.run.stored_digests and not statement.roles else ()

@@ -20,7 +20,7 @@ DEFAULT_PARENT = Path("reports")
 _GAPS = "gaps"
 _EARLIER = "earlier"
 # Each name that a run writes, with the file whose first bytes show that it is ours.
-RUN_NAMES = {name: name for name in (log.FILE_NAME, log.PARTIAL_NAME, summary.FILE_NAME)} | {_GAPS: log.FILE_NAME}
+RUN_NAMES = {name: name for name in (log.FILE_NAME, log.PARTIAL_NAME, log.SUMMARY_NAME)} | {_GAPS: log.FILE_NAME}
 
 
 @contextmanager
@@ -87,7 +87,7 @@ def write_summary(folder: Path, run: Run) -> list[View]:
             files.write_whole(folder / gap.input, view.input_of(gap).data, run.mode)
             if gap.output:
                 files.write_whole(folder / gap.output, view.output_of(gap), run.mode)
-    files.write_whole(folder / summary.FILE_NAME, stored.encode(summary.summarise(run, views)), run.mode)
+    files.write_whole(folder / log.SUMMARY_NAME, stored.encode(summary.summarise(run, views)), run.mode)
     return views
 
 

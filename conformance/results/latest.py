@@ -5,7 +5,7 @@ from pathlib import Path
 from msgspec import Struct
 
 from conformance.results.folder import DEFAULT_PARENT
-from conformance.results.summary import FILE_NAME
+from conformance.results.log import SUMMARY_NAME
 from conformance.util import stored
 from conformance.util.errors import SetupError
 from conformance.vectors.selection import Selection
@@ -32,7 +32,7 @@ def latest_run(gap: str = "") -> Path | None:
     A whole run comes before any part of one, since each repeat of a gap leaves a part there.
     """
     part = None
-    for path in sorted(DEFAULT_PARENT.glob(f"*/{FILE_NAME}"), key=lambda each: (each.stat().st_mtime, each))[::-1]:
+    for path in sorted(DEFAULT_PARENT.glob(f"*/{SUMMARY_NAME}"), key=lambda each: (each.stat().st_mtime, each))[::-1]:
         try:
             outline = stored.decode(stored.read_bytes(path), _Outline, path)
         except SetupError:

@@ -24,6 +24,7 @@ from conformance.vectors.selection import Selection
 FORMAT = "vcon-conformance-results"
 VERSION = 2
 FILE_NAME = "results.jsonl"
+SUMMARY_NAME = "summary.json"
 PARTIAL_NAME = f"{FILE_NAME}.partial"
 
 # A draft, an operation and the id of a vector.

@@ -11,6 +11,7 @@ from conformance.results.log import (
     FILE_NAME,
     FORMAT,
     PARTIAL_NAME,
+    SUMMARY_NAME,
     VERSION,
     Footer,
     Header,
@@ -39,6 +40,9 @@ def read_run(path: Path, show_values: bool = False) -> Run:
 
     A log of version 1 holds the user's own vCons unasked, so their values are withheld unless `show_values` is set.
     """
+    if path.name == SUMMARY_NAME and path.is_file():
+        # This is the path that a run prints.
+        path = path.parent
     if path.is_dir():
         path = _log_in(path)
     run = read_partial_run(path)

@@ -125,6 +125,10 @@ def _absolute(path: str) -> str:
     return str(Path(path).absolute())
 
 
+def is_found_here(adapter: str) -> bool:
+    return os.path.exists(adapter) or adapter.lower() in _built_in_names()
+
+
 def _is_path(adapter: str) -> bool:
     """A built-in name goes before a folder of that name, such as the library's own checkout."""
     return os.path.exists(adapter) and adapter.lower() not in _built_in_names()

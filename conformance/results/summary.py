@@ -19,7 +19,6 @@ from conformance.vectors.selection import Selection
 
 FORMAT = "vcon-conformance-summary"
 VERSION = 1
-FILE_NAME = "summary.json"
 
 
 class SectionSummary(Counts, frozen=True):

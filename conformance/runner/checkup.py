@@ -1,18 +1,19 @@
 """Telling a broken adapter from a faulty library, on a few plain vectors for each operation."""
 
+import re
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
 from conformance.judge.grading import is_scored
 from conformance.operations import GENERAL, OPERATIONS
-from conformance.results.log import Result
+from conformance.results.log import Implementation, Result
 from conformance.runner.calls import requests_for
 from conformance.runner.driver import claims_of
 from conformance.runner.examiner import Examiner
 from conformance.transports.discovery import Target
-from conformance.transports.interface import IN_SHIM, NO_REPLY, NO_VERDICT, Adapter
+from conformance.transports.interface import IN_SHIM, NO_REPLY, NO_VERDICT, Adapter, Identity
 from conformance.util.errors import SetupError
-from conformance.util.text import counted
+from conformance.util.text import counted, quote
 from conformance.vectors.manifest import Vector
 from conformance.vectors.sets import VectorSet, golden_set
 
@@ -41,30 +42,45 @@ class Diagnosis(NamedTuple):
     culprit: Literal["adapter", "library"] | None
     finding: str
     remedy: str = ""
+    is_tried: bool = True
 
 
 def check_up(target: Target, timeout: float) -> Iterator[Diagnosis]:
     step, remedy = "set-up", "supply what the message names, or correct the manifest"
     try:
         adapter = target.adapter(timeout)
-        step, remedy = "start", _TO_START.get(adapter.transport, "see that the server can be reached as declared")
+        step, remedy = (
+            "start",
+            _TO_START.get(adapter.transport, "check the server's address and the key's header"),
+        )
         with adapter:
             claims = claims_of(target, adapter)
             yield Diagnosis(step, None, ", ".join(filter(None, (claims.transport, claims.version, claims.runtime))))
             remedy = "correct the adapter where the message says"
+            yield from _misspelt(adapter.identity)
             for step in claims.operations:
-                sets = map(golden_set, claims.drafts)
-                samples = (
-                    (s, Examiner(adapter, claims, s, step).results(_sample(s, step, claims.forms))) for s in sets
-                )
-                for vector_set, results in samples:
-                    if answered := [r for r in results if r.outcome not in (None, "unsupported")]:
-                        yield _diagnose(adapter, vector_set, answered)
-                        break
-                else:
-                    yield Diagnosis(step, None, "not tried: no sample falls within its claims")
+                yield _try(adapter, claims, step)
     except SetupError as error:
         yield Diagnosis(step, "adapter", str(error), remedy)
+
+
+def _misspelt(identity: Identity) -> Iterator[Diagnosis]:
+    for name in identity.others:
+        if (meant := re.sub("[-_]", "", name.lower())) in OPERATIONS and meant not in identity.operations:
+            yield Diagnosis(meant, None, f"it offers {quote(name)}; if that is {meant}, spell it so", is_tried=False)
+
+
+def _try(adapter: Adapter, claims: Implementation, operation: str) -> Diagnosis:
+    """On the first draft that has a sample which it answers."""
+    finding = "no sample falls within its claims"
+    for vector_set in map(golden_set, claims.drafts):
+        samples = _sample(vector_set, operation, claims.forms)
+        results = list(Examiner(adapter, claims, vector_set, operation).results(samples))
+        if answered := [each for each in results if each.outcome not in (None, "unsupported")]:
+            return _diagnose(adapter, vector_set, answered)
+        if declined := next((each for each in results if each.outcome), None):
+            finding = f"it declines every sample, such as {declined.vector}: {declined.message or 'no reason given'}"
+    return Diagnosis(operation, None, finding, is_tried=False)
 
 
 def _sample(vector_set: VectorSet, operation: str, forms: tuple[str, ...]) -> list[Vector]:
@@ -94,10 +110,13 @@ def _diagnose(adapter: Adapter, vector_set: VectorSet, results: list[Result]) ->
     if is_validator and len(results) > len(valid) and all(result.outcome == "ok" for result in results):
         remedy = _TO_REFUSE.get(transport, "declare how the server refuses a document")
         return broken("it refuses nothing, not even text that is no vCon", remedy)
-    outputs = [result.output for result in accepted if not result.control]
+    judged = [result for result in accepted if not result.control]
+    outputs = [result.output for result in judged]
     if gives == "vcon" and outputs and all(map(_is_no_document, outputs)):
         remedy = "hand back the document alone; for a command that prints other text, use {output}"
         return broken("what it hands back is not a JSON object", remedy)
+    if judged and all(any(fault.code == "read.no-json" for fault in each.faults) for each in judged):
+        return broken("its answers are not JSON", "write each answer as JSON text, so that a string has its quotes")
     if failed := [result for result in results if result.status == "failed"]:
         first = failed[0]
         said = f": {first.message}" if first.message else ""

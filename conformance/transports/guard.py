@@ -28,8 +28,11 @@ class GuardedAdapter(Adapter):
         except SetupError as error:
             raise self._without_secrets(error) from None
         self._controls = Controls(self._manifest.name, self._manifest.drafts[0], self._ask, self._inner.controls())
-        labels = (shorten(self._secrets.message(text), _LABEL_LENGTH) for text in (identity.version, identity.runtime))
-        return Identity(identity.operations, *labels)
+        version, runtime, *others = (
+            shorten(self._secrets.message(text), _LABEL_LENGTH)
+            for text in (identity.version, identity.runtime, *identity.others)
+        )
+        return Identity(identity.operations, version, runtime, tuple(others))
 
     def call(self, request: Request) -> Answer:
         answer = self._controls.call(request)

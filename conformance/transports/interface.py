@@ -39,6 +39,8 @@ class Identity(Struct, frozen=True):
     operations: tuple[str, ...]
     version: str = ""
     runtime: str = ""
+    # What else a worker offers, which can be a misspelt operation.
+    others: tuple[str, ...] = ()
 
 
 class Adapter(ABC):

@@ -153,7 +153,8 @@ class WorkerAdapter(Adapter):
         operations = tuple(operation for operation in OPERATIONS if operation in ready.operations)
         if not operations:
             raise SetupError(f"{name} offers none of the operations {', '.join(OPERATIONS)}")
-        return Identity(operations, ready.version, with_stand_ins(ready.runtime, self._manifest))
+        others = tuple(each for each in ready.operations if isinstance(each, str) and each not in operations)
+        return Identity(operations, ready.version, with_stand_ins(ready.runtime, self._manifest), others)
 
     def call(self, request: Request) -> Answer:
         # Start again after a death between two calls, which is not the fault of the next document.

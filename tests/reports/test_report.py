@@ -179,6 +179,14 @@ def test_each_edit_of_a_statement_is_named(report, tmp_path, waived):
     assert {line.split(":")[0].strip() for line in said.splitlines() if line.startswith("  ")} == set(edits)
 
 
+def test_a_repeat_is_told_from_an_edit(report, tmp_path):
+    stated = json.loads(report(lossy(), "--format", "statement")[1]) | {"started": "2020", "results_digest": "0"}
+    for edits, is_repeat in (({}, True), ({"errors": 0}, False)):
+        (tmp_path / "other.json").write_text(json.dumps(stated | edits))
+        status, said = report("run0", "--check", "other.json")
+        assert (status, "from another run" in said) == (1, is_repeat)
+
+
 def test_other_vectors_are_not_taken_for_the_golden_ones(report):
     key = "core-04", "base.minimal"
     eased = replace(
@@ -229,6 +237,7 @@ def test_an_interrupted_run_yields_nothing(report, tmp_path):
         (["--output", "run0/../run0/results.jsonl"], "another record"),
         (["--check", "badge.svg"], "is a badge"),
         (["--format", "allure"], "name a folder"),
+        (["--output", "badge.PNG"], "a badge is .svg"),
         (["--format", "badge"], "choose with --implementation"),
         (["--implementation", "secnod"], "did you mean second?"),
         (["--check", "run0/results.jsonl", "--format", "html"], "takes neither"),

@@ -238,6 +238,12 @@ def test_explain_a_gap_a_family_and_a_vector(explain):
     assert_lines("explain-vector", explain("party.org.plain", "reports/whole").out.splitlines())
 
 
+def test_explain_a_role_lists_what_it_still_needs(explain):
+    page = explain("Store", "reports/whole/summary.json").out
+    assert page.startswith(explain("store").out) and "core-04: failed, with " in page
+    assert f"failed: loses subject ({gap_id('/subject')})" in page and " not run\n" in page
+
+
 def test_explain_a_section(explain):
     page = explain("4.3.2").out
     assert (

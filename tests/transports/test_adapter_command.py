@@ -101,6 +101,7 @@ def test_check_exits_with_0_for_a_faulty_library_and_2_for_a_broken_adapter(cli,
         ("def roundtrip(document): return documnet", "adapter", "comes from the shim"),
         ("def roundtrip(document): return repr(document)", "adapter", "the document alone"),
         ("def roundtrip(document): raise ValueError('version')", "adapter", "reads core-04"),
+        ("def read(document, question): return 'no quotes'", "adapter", "JSON text"),
         ("def validate(document): pass", "adapter", "raise ValueError"),
         ("def validate(document): return False", "adapter", "correct the adapter"),
         ("def roundtrip(document): return document.replace(b'created_at', b'made')", "library", ""),
@@ -111,6 +112,14 @@ def test_check_names_the_culprit(shim, source, culprit, remedy):
     _, diagnosis = diagnoses(shim(source))
 
     assert diagnosis.culprit == culprit and remedy in diagnosis.remedy
+
+
+def test_check_says_what_it_could_not_try(shim):
+    source = "def round_trip(document): pass\ndef build(document): raise NotImplementedError('no people')"
+    _, misspelt, declined = diagnoses(shim(source))
+
+    assert (misspelt.step, misspelt.is_tried, declined.is_tried) == ("roundtrip", False, False)
+    assert "round_trip" in misspelt.finding and "no people" in declined.finding
 
 
 def test_check_finds_a_command_whose_status_is_no_verdict(write):

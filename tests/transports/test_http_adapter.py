@@ -106,6 +106,13 @@ def test_a_failed_control_is_a_set_up_fault(store, adapter, method, answer, comp
         pass
 
 
+def test_a_server_that_turns_the_key_down_is_not_said_to_hold_a_record(store, adapter, capsys):
+    store.hook = lambda *_: (401, b"")
+    with pytest.raises(SetupError, match="does not take the key"), adapter():
+        pass
+    assert "may still hold" not in capsys.readouterr().err
+
+
 @pytest.mark.parametrize(("answer", "complaint"), [((401, b""), "does not take the key"), (True, "stopped answering")])
 def test_a_key_that_expires_or_a_server_that_goes_ends_the_run(store, adapter, answer, complaint):
     with pytest.raises(SetupError, match=complaint), adapter(timeout=2) as started:

@@ -24,4 +24,5 @@ serve("0.1", {
     (vcon.parties ??= []).push({ tel: person.phone });
     return JSON.stringify(vcon);
   },
+  // To be a writer, add build(document). It gets a scenario as JSON text, which docs/operations.md describes.
 });

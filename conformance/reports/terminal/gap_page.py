@@ -8,8 +8,10 @@ from conformance.extensions.discovery import known_draft
 from conformance.operations import OPERATIONS
 from conformance.reports.style import Style
 from conformance.reports.terminal.gap_lines import short_gap, whole_gap
+from conformance.reports.terminal.role_page import DUTIES
 from conformance.reports.terminal.rule_page import requirement_line
 from conformance.results.gaps import Gap
+from conformance.results.repeating import is_found_here
 from conformance.results.view import View
 from conformance.util.text import counted
 
@@ -20,6 +22,8 @@ _NAMED = 20
 def gap_page(view: View, gap: Gap, folder: Path, style: Style) -> Iterator[str]:
     yield style(f"{view.label}, in {folder}", "dim")
     yield from (*whole_gap(view, gap, folder, style), "")
+    if not (view.claims.received or is_found_here(view.claims.adapter)):
+        yield from (*style.wrap("The paths in that command start from where the run was made.", "warning"), "")
     draft, requirements = known_draft(gap.draft), view.requirements_of(gap)
     for requirement in requirements:
         yield from style.wrap(requirement_line(requirement), indent=2)
@@ -28,11 +32,13 @@ def gap_page(view: View, gap: Gap, folder: Path, style: Style) -> Iterator[str]:
     elif not requirements:
         role = OPERATIONS[gap.operation].role
         # Nobody may refuse a valid vCon in `validate`, whether or not they claim its role.
-        duty = "the duty to take any valid vCon" if role == "validator" else f"the duties of the {role} role"
-        yield from style.wrap(f"It rests on {duty} (docs/roles.md), and on its section:")
-        related = [each for each in catalogue(draft.name) if gap.section in each.sections] if draft else []
-        # What a section requires of a writer also tells a reader what is valid.
-        for requirement in [each for each in related if role in each.roles] or related:
+        duty = "to take any valid vCon" if role == "validator" else f"of the role {role}, which {DUTIES[role]}"
+        listed = catalogue(draft.name) if draft else ()
+        # What a section only allows is no ground for a gap. What it requires of a writer tells a reader what is valid.
+        binding = [each for each in listed if gap.section in each.sections and each.level != "MAY"]
+        related = [each for each in binding if role in each.roles or gap.harm == "refusal"]
+        yield from style.wrap(f"It rests on the duty {duty}." + " Its section requires:" * bool(related))
+        for requirement in related:
             yield from style.wrap(f"  {requirement_line(requirement)}", indent=4)
     if draft:
         yield style(draft.cited(gap.section))

@@ -15,7 +15,7 @@ from conformance.reports.terminal.gap_lines import short_gap
 from conformance.results.gaps import Gap
 from conformance.results.gating.gate import Gate, GateResult
 from conformance.results.gating.news import News
-from conformance.results.summary import FILE_NAME
+from conformance.results.log import SUMMARY_NAME
 from conformance.util.shell import command_line
 from conformance.util.text import counted
 from conformance.vectors.profiles import PROFILES
@@ -38,7 +38,7 @@ def render(outcome: GateResult, style: Style, verbosity: Verbosity, folder: Path
         return chain(_changes(outcome, folder, style, count), checklists)
 
     ending = style.wrap(words.known_line(outcome), indent=2)
-    ending += [style(f"Results: {folder / FILE_NAME}")] if folder else []
+    ending += [style(f"Results: {folder / SUMMARY_NAME}")] if folder else []
     if outcome.passes and not any(gate.news for gate in outcome.gates):
         rest = [*_notes(outcome, style), *checklists, *[""] * bool(checklists)]
         return [*verdict, *fitting(lambda _: rest, style, MOST_LINES - len(verdict) - len(ending)), *ending]

@@ -14,7 +14,8 @@ from conformance.reports.style import MOST_LINES, Style, Verbosity, columns, cut
 from conformance.reports.terminal import counts, profile
 from conformance.reports.terminal.gap_lines import short_gap, whole_gap
 from conformance.results.gaps import Gap, worst_first
-from conformance.results.summary import FILE_NAME, summary_of
+from conformance.results.log import SUMMARY_NAME
+from conformance.results.summary import summary_of
 from conformance.results.view import View
 from conformance.util.shell import command_line
 from conformance.util.text import counted, printable
@@ -40,7 +41,11 @@ def render(
     is_shard = views[0].run.header.selection.shard
     if verbosity == "verbose":
         lines = [line for view in views for line in _everything(view, folder, style)]
-        lines += [*added(None), *[style(_SHARD, "warning")] * bool(is_shard), style(f"Results: {folder / FILE_NAME}")]
+        lines += [
+            *added(None),
+            *[style(_SHARD, "warning")] * bool(is_shard),
+            style(f"Results: {folder / SUMMARY_NAME}"),
+        ]
         return [*lines, *(style(f"{title} {words}", colour) for title, words, colour in map(_verdict, views))]
     overviews = [_Overview(view, style, is_alone=len(views) == 1) for view in views]
     ending = [*(style.wrap(_SHARD, "warning") if is_shard else ()), *_hints(views, folder, style)]
@@ -123,16 +128,19 @@ def _everything(view: View, folder: Path, style: Style) -> Iterator[str]:
 
 def _hints(views: Sequence[View], folder: Path, style: Style) -> Iterator[str]:
     """How to see what was left out. A path is never broken, so one that is too long is only referred to."""
-    results = f"Results: {folder / FILE_NAME}"
+    results = f"Results: {folder / SUMMARY_NAME}"
     start = "  vcon-conformance explain"
     commands = (f"{start} GAP|HARM|FAMILY {command_line([folder])}", f"{start} GAP {command_line([folder])}")
+    whole = (view for view in views if not view.is_partial)
+    if role := next((each.role for view in whole for each in view.roles if each.verdict == "incomplete"), None):
+        yield style.fit(f"`explain {role} FOLDER` lists what an incomplete role still needs.", "dim")
     if any(view.gaps for view in views):
         yield from style.wrap(_LEGEND_OF_RECEIVED if views[0].claims.received else _LEGEND, "dim")
         yield from style.wrap("--verbose prints everything. For one gap with its evidence, or a whole list:", "dim")
         yield style.fit(next(filter(style.fits, commands), f"{start} GAP FOLDER"))
     else:
         yield style.fit("--verbose prints everything.", "dim")
-    yield style.fit(results if style.fits(results) else f"Results: …/{folder.name}/{FILE_NAME}")
+    yield style.fit(results if style.fits(results) else f"Results: …/{folder.name}/{SUMMARY_NAME}")
 
 
 class _Overview:

@@ -122,7 +122,7 @@ class Records:
         if not own:
             if name or stored.meaning not in ("accepted", "error"):
                 self._nameless.pop()
-        elif name != own or stored.meaning == "duplicate":
+        elif name != own or stored.meaning in ("duplicate", "unauthorised"):
             self._forget(own)
         elif stored.meaning != "accepted":
             # Some stores keep a document that they turn down.
