@@ -10,6 +10,7 @@ from functools import partial
 from io import BufferedReader, BytesIO
 from itertools import chain, islice
 from operator import attrgetter
+from pathlib import Path
 from typing import IO, Literal, NamedTuple, cast
 
 import msgspec
@@ -19,7 +20,7 @@ from conformance.drafts.model import JsonObject
 from conformance.util import limits
 from conformance.util.errors import LimitError, SetupError
 from conformance.util.parsing import ZIP_STARTS, NotJson, is_wide, packed_format, parse, parse_plain
-from conformance.util.stored import format_of
+from conformance.util.stored import format_of, is_ours
 from conformance.util.streams import GZIP_ERRORS, check_size, inflating, read_limited, read_line
 from conformance.util.text import counted, printable
 from conformance.validator.external import ContentSource
@@ -35,6 +36,7 @@ _BUFFER_BYTES = 1 << 16
 _PLAIN_BYTES = 8 * limits.MIB
 _MOST_NAMED = 3
 _BUNDLE_SUFFIX = ".vconz"
+_OUR_RECORD = "a record of this suite"
 _READING_ERRORS = (*GZIP_ERRORS, OSError, SetupError)
 # Between the path of an archive and the name of a member, as in a jar: URL.
 MEMBER_MARK = "!/"
@@ -120,6 +122,9 @@ def _walk(top: str, passed_over: PassedOver) -> Iterator[str | Unreadable]:
             elif not _has_ending(entry.name) and not entry.name.lower().endswith(_BUNDLE_SUFFIX):
                 reason = "a zip archive; name it to have it read" if entry.name.lower().endswith(".zip") else ""
                 passed_over(entry.path, "a dangling link" if is_dangling else reason or "another ending")
+            elif entry.name == "schema.json" and is_ours(Path(folder, "scoring.json")):
+                # A JSON Schema cannot name a format of ours, so that of an export is known by its neighbour.
+                passed_over(entry.path, _OUR_RECORD)
             elif is_dangling or entry.is_file():
                 # A dangling link with a vCon's name is a missing document, which reading it reports.
                 yield entry.path
@@ -269,7 +274,7 @@ def _split(source: str, first: bytes, stream: IO[bytes], passed_over: PassedOver
     is_lines = bool(second) and _starts_json_lines(source, first)
     data = read_limited(stream, first, second) if second and not is_lines else first
     if format_of(data):
-        passed_over(source, "a record of this suite")
+        passed_over(source, _OUR_RECORD)
     elif is_lines:
         yield from _json_lines(source, first + second, stream)
     elif elements := array_elements(data):

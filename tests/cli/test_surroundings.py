@@ -167,3 +167,12 @@ def test_a_named_pipe_among_many_files_is_read_whole(write, tmp_path):
     threading.Thread(target=pipe.write_bytes, args=((INVALID + b"\n") * 150,), daemon=True).start()
     done = redirected(tmp_path, "", "validate", "--jobs", "2", "--format", "summary", pipe, *["a.vcon"] * 1000)
     assert "1,000 valid, 150 invalid" in done.stdout
+
+
+def test_the_schema_of_an_export_is_passed_over(cli, write):
+    write("export/scoring.json", '{"format": "vcon-conformance-scoring", "version": 1}')
+    for folder in ("export", "mine"):
+        write(f"{folder}/schema.json", '{"type": "object"}')
+    done = cli("validate", "export", "mine")
+    assert "mine/schema.json: invalid" in done.stdout and "export/schema.json: invalid" not in done.stdout
+    assert "2 paths (a record of this suite)" in done.stdout + done.stderr
