@@ -9,6 +9,7 @@ from typing import NamedTuple
 from conformance.documents.findings import Report
 from conformance.reports.terminal.tally import Tally
 from conformance.util.collecting import collecting_seldom
+from conformance.util.limits import MIB
 from conformance.validator.api import Options, make_validator, validate_file
 from conformance.validator.document import Validator
 from conformance.validator.sources import STDIN, Unreadable
@@ -16,11 +17,14 @@ from conformance.workers import in_order
 
 File = str | Unreadable
 
-_BATCH = 100
+_BATCH = 200
 # Files differ much in size. With enough batches waiting, no worker is idle while another does a slow one.
-_BATCHES_AHEAD = 6
-# With fewer files than this, starting workers costs more than they save.
+_BATCHES_AHEAD = 3
+# With fewer files than this, and fewer bytes in all, starting workers costs more than they save.
 _FILES_FOR_WORKERS = 1000
+_BYTES_FOR_WORKERS = 12 * MIB
+# A few files of which one is larger than this are read one by one, so that they are not in memory together.
+_BYTES_OF_A_HUGE_FILE = 16 * MIB
 # A file with more documents than this is streamed by the main process, so that memory stays flat.
 _DOCUMENTS_IN_A_FILE = 100
 
@@ -56,9 +60,24 @@ class Piece:
 def validate_all(files: Iterator[File], options: Options, rendering: Rendering, jobs: int) -> Iterator[Piece]:
     validator = make_validator(**options)
     first = list(islice(files, _FILES_FOR_WORKERS))
-    if jobs == 1 or len(first) < _FILES_FOR_WORKERS:
+    jobs = min(jobs, len(first))
+    if jobs < 2 or (len(first) < _FILES_FOR_WORKERS and not _are_worth_workers(first)):
         return _streamed(chain(first, files), validator, rendering)
-    return _spread(chain(first, files), options, validator, rendering, jobs)
+    return _spread(_batches(chain(first, files), jobs, 1 + len(first) // 100), options, validator, rendering, jobs)
+
+
+def _are_worth_workers(files: list[File]) -> bool:
+    sizes = [os.path.getsize(file) for file in files if isinstance(file, str) and os.path.isfile(file)]
+    return sum(sizes) >= _BYTES_FOR_WORKERS and max(sizes) <= _BYTES_OF_A_HUGE_FILE
+
+
+def _batches(files: Iterator[File], jobs: int, least: int) -> Iterator[list[File]]:
+    """Batches that get smaller towards the end, down to `least`, so that the workers finish together."""
+    shares, waiting = 2 * jobs, list[File]()
+    while waiting := [*waiting, *islice(files, shares * _BATCH - len(waiting))]:
+        size = max(len(waiting) // shares, least)
+        yield waiting[:size]
+        del waiting[:size]
 
 
 def _streamed(files: Iterator[File], validator: Validator, rendering: Rendering) -> Iterator[Piece]:
@@ -79,9 +98,8 @@ def _streamed(files: Iterator[File], validator: Validator, rendering: Rendering)
 
 
 def _spread(
-    files: Iterator[File], options: Options, validator: Validator, rendering: Rendering, jobs: int
+    batches: Iterator[list[File]], options: Options, validator: Validator, rendering: Rendering, jobs: int
 ) -> Iterator[Piece]:
-    batches = iter(lambda: list(islice(files, _BATCH)), [])
     work, start = partial(_work, rendering=rendering), partial(_start_worker, options)
     for done in in_order(work, batches, jobs, start, _BATCHES_AHEAD):
         for item in done:
