@@ -149,7 +149,7 @@ def main(arguments: Namespace) -> int:
             print(log.notice, file=sys.stderr)
     _write(waiting)
     is_for_people = arguments.format not in _FOR_PROGRAMS and tally.verdicts
-    has_table = tally.findings and (arguments.format == "summary" or tally.verdicts.total() > 1)
+    has_table = tally.reach and (arguments.format == "summary" or tally.verdicts.total() > 1)
     if tally.is_many:
         print(*summed_up(tally, style), sep="\n")
     elif is_for_people and has_table and arguments.verbosity != "quiet":

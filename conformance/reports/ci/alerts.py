@@ -73,7 +73,7 @@ def _region(finding: Finding, source: _Source, positions: Positions) -> Region:
 
 def broken_rules(tally: Tally, chosen: str | None) -> Iterator[AlertRule]:
     drafts = [*map(get_draft, (chosen or DEFAULT_DRAFT, DEFAULT_DRAFT)), *later_drafts(), *extension_drafts()]
-    for name, section in sorted({key[1]: key[2] for key in sorted(tally.findings, reverse=True)}.items()):
+    for name, section in sorted({key[1]: key[2] for key in sorted(tally.reach, reverse=True)}.items()):
         having = [draft for draft in drafts if name in draft.rules]
         draft = next((each for each in having if each.rules[name].section == section), having[0])
         rule = draft.rules[name]

@@ -96,16 +96,16 @@ def _signature(signature: Signature, style: Style) -> str:
 
 def rule_table(tally: Tally, style: Style, rules: Container[str] | None = None) -> Iterator[str]:
     rows: list[list[str | Cell]] = [["severity", "rule", "section", "findings", "documents"]]
-    for key in _in_order(tally, tally.findings):
+    for key in _in_order({key: reach.findings for key, reach in tally.reach.items()}):
         severity, rule, section, waived = key
         if rules is None or rule in rules:
             label = ("waived", "dim") if waived else (severity, severity)
-            rows.append([label, rule, section, f"{tally.findings[key]:,}", f"{tally.documents[key]:,}"])
+            rows.append([label, rule, section, f"{tally.reach[key].findings:,}", f"{tally.reach[key].documents:,}"])
     return style.table("<<<>>", rows)
 
 
-def _in_order(tally: Tally, counts: Counter[RuleKey]) -> list[RuleKey]:
-    return sorted(tally.findings, key=lambda key: (key[3], SEVERITIES.index(key[0]), -counts[key], key))
+def _in_order(counts: dict[RuleKey, int]) -> list[RuleKey]:
+    return sorted(counts, key=lambda key: (key[3], SEVERITIES.index(key[0]), -counts[key], key))
 
 
 def summed_up(tally: Tally, style: Style) -> Iterator[str]:
@@ -115,10 +115,10 @@ def summed_up(tally: Tally, style: Style) -> Iterator[str]:
     groups = {key: _commonest(causes.values()) for key, causes in tally.causes.items()}
     further = sorted((-count, key, rank) for key in groups for rank, (count, _) in enumerate(groups[key]) if rank)
     shown = Counter(key for _, key, _ in further[: max(0, _LINES_FOR_MANY - 2 * len(groups))])
-    for key in _in_order(tally, tally.documents):
-        earliest, count = next(iter(tally.causes[key].values())), tally.findings[key]
+    for key in _in_order({key: reach.documents for key, reach in tally.reach.items()}):
+        earliest, count = next(iter(tally.causes[key].values())), tally.reach[key].findings
         first = earliest.first
-        reach = f"{counted(count, 'finding')} in {counted(tally.documents[key], 'document')}"
+        reach = f"{counted(count, 'finding')} in {counted(tally.reach[key].documents, 'document')}"
         detail = style(f"§{first.section}{_doubt(first)}: {reach}, first in {earliest.source}", "dim")
         yield f"{_label(first, style)} {style(first.rule, 'bold')}, {detail}"
         for share, words in groups[key][: 1 + shown[key]]:
@@ -143,7 +143,7 @@ def total_line(tally: Tally) -> str:
     parts = [f"{tally.verdicts[True]:,} valid", f"{tally.verdicts[False]:,} invalid"]
     if tally.verdicts[None]:
         parts.append(f"{tally.verdicts[None]:,} without a verdict")
-    if waived := sum(count for key, count in tally.findings.items() if key[3]):
+    if waived := sum(reach.findings for reach in tally.reach.values() if reach.waived):
         parts.append(f"{counted(waived, 'finding')} waived")
     unread = f"; {counted(tally.unreadable, 'input')} could not be read" if tally.unreadable else ""
     return f"{counted(tally.verdicts.total(), 'document')}: {', '.join(parts)}{unread}"

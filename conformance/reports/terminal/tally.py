@@ -52,6 +52,18 @@ def _varies_with_the_value(rule: str) -> bool:
     return not rule.startswith("parameter.") and not rule.endswith((".enum", ".required", ".recommended", ".reserved"))
 
 
+class RuleReach(Struct, gc=False):
+    """How many findings and documents have one `RuleKey`."""
+
+    severity: str
+    section: str
+    waived: bool
+    findings: int = 0
+    documents: int = 0
+    # The number of the last document that was counted.
+    last: int = 0
+
+
 class Tally:
     """Counts over many reports, in memory that does not grow with their number.
 
@@ -63,8 +75,9 @@ class Tally:
         self.verdicts: Counter[bool | None] = Counter()
         self.count = 0
         self.unreadable = 0
-        self.findings: Counter[RuleKey] = Counter()
-        self.documents: Counter[RuleKey] = Counter()
+        self.reach: dict[RuleKey, RuleReach] = {}
+        # A rule nearly always has the key that it had before, and its id is far quicker to look up.
+        self._latest: dict[str, RuleReach] = {}
         self.noteworthy = 0
         self.is_many = False
         self.causes: dict[RuleKey, dict[object, SharedCause]] = {}
@@ -78,10 +91,20 @@ class Tally:
             self.unreadable += 1
             return
         self.verdicts[report.valid] += 1
-        if report.findings:
-            keys = list(map(rule_key, report.findings))
-            self.findings.update(keys)
-            self.documents.update(iter(dict.fromkeys(keys)))
+        latest, number = self._latest, self.count
+        for finding in report.findings:
+            reach = latest.get(finding.rule)
+            if (
+                reach is None
+                or reach.severity != finding.severity
+                or reach.section != finding.section
+                or reach.waived is not finding.waived
+            ):
+                reach = latest[finding.rule] = self._reach_of(rule_key(finding))
+            reach.findings += 1
+            if reach.last != number:
+                reach.last = number
+                reach.documents += 1
         if self.sums_up and is_noteworthy(report):
             self._add_noteworthy(1)
             for key, cause in by_cause(report.findings, report.source).items():
@@ -94,8 +117,10 @@ class Tally:
         self.unreadable += other.unreadable
         self._add_noteworthy(other.noteworthy)
         self.verdicts.update(other.verdicts)
-        self.findings.update(other.findings)
-        self.documents.update(other.documents)
+        for rule, theirs in other.reach.items():
+            ours = self._reach_of(rule)
+            ours.findings += theirs.findings
+            ours.documents += theirs.documents
         # Only merging limits the causes, so that those kept, and their counts, do not depend on the batches.
         for rule, causes in other.causes.items():
             for key, cause in causes.items():
@@ -103,6 +128,10 @@ class Tally:
                     self._add_cause(key, cause)
         for remark, count in other.remarks.items():
             self._add_remark(remark, count, other.named[remark])
+
+    def _reach_of(self, key: RuleKey) -> RuleReach:
+        severity, _, section, waived = key
+        return self.reach.setdefault(key, RuleReach(severity, section, waived))
 
     def _add_noteworthy(self, count: int) -> None:
         self.noteworthy += count
