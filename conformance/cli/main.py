@@ -8,7 +8,7 @@ from importlib import import_module
 from typing import Any, NoReturn
 
 from conformance.cli.console import complain, discard_unwritten, prepare_streams
-from conformance.extensions.discovery import add_folders
+from conformance.util.collecting import collecting_seldom
 from conformance.util.errors import SetupError
 from conformance.util.shell import with_wildcards_expanded
 from conformance.util.text import printable
@@ -58,7 +58,9 @@ def main(argv: Sequence[str] | None = None) -> int:
         discard_unwritten()
 
 
+@collecting_seldom()
 def _parse(argv: Sequence[str] | None) -> argparse.Namespace:
+    # Most of a command's modules are imported in here, which makes many objects and no garbage.
     from conformance.util.bundled import VERSION
 
     parser = _Parser(
@@ -70,7 +72,10 @@ def _parse(argv: Sequence[str] | None) -> argparse.Namespace:
     parser.set_defaults(extension=[])
     _add_commands(parser, "conformance.cli", COMMANDS)
     arguments = parser.parse_args(argv)
-    add_folders(arguments.extension)
+    if arguments.extension:
+        from conformance.extensions.discovery import add_folders
+
+        add_folders(arguments.extension)
     if "paths" in arguments:
         arguments.paths = with_wildcards_expanded(arguments.paths)
     return arguments

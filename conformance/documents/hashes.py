@@ -1,6 +1,5 @@
 """Computing content hashes."""
 
-import hashlib
 from collections.abc import Iterable
 
 from conformance.drafts.syntaxes import DIGEST_BYTES, SYNTAXES
@@ -8,6 +7,9 @@ from conformance.util import base64url
 
 
 def content_hash(data: bytes) -> str:
+    # Imported late here and below, because loading OpenSSL would slow every start.
+    import hashlib
+
     return f"sha512-{base64url.encode(hashlib.sha512(data).digest())}"
 
 
@@ -25,6 +27,8 @@ class Digests:
     """The digests of some content under the algorithms that the given tokens name."""
 
     def __init__(self, tokens: Iterable[str], pieces: Iterable[bytes]) -> None:
+        import hashlib
+
         hashers = {name: hashlib.new(name) for name in {token.partition("-")[0] for token in tokens}}
         for piece in pieces:
             for hasher in hashers.values():

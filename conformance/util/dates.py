@@ -35,6 +35,15 @@ def instant(value: object) -> Decimal | None:
     return utc * 60 + Decimal(second)
 
 
+def is_later(first: object, second: object) -> bool:
+    """Whether both values name an instant, and the first is after the second."""
+    # No offset makes up for a month, so the text of an earlier year mostly settles it.
+    if type(first) is str and type(second) is str and first[:4] < second[:4] and first[5:7] != "12":
+        return False
+    one, other = instant(first), instant(second)
+    return one is not None and other is not None and one > other
+
+
 def is_iso8601(text: str) -> bool:
     """Whether the text is a date of ISO 8601 that exists, with or without a time and an offset."""
     parts = re.fullmatch(_ISO_8601, text, re.ASCII) or re.fullmatch(_WITHOUT_A_DAY, text, re.ASCII)

@@ -1,7 +1,6 @@
 """Checking what a vCon says about its content against the content itself."""
 
 import io
-import wave
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
 from itertools import chain
@@ -155,6 +154,8 @@ def _inline_start(value: JsonObject) -> bytes:
 
 
 def _check_recording(doc: Inspection, at: str, value: JsonObject, start: bytes) -> None:
+    import wave
+
     with suppress(wave.Error, EOFError, ZeroDivisionError, RuntimeError), wave.open(io.BytesIO(start)) as recording:
         channels, parties = recording.getnchannels(), value.get("parties")
         if channels > 1 and not (isinstance(parties, list) and len(parties) == channels):

@@ -1,7 +1,6 @@
 """The result of opening a document's layers, and the keys that open them."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from msgspec import Struct
@@ -42,20 +41,19 @@ class RawFinding(NamedTuple):
     within: str
 
 
-@dataclass
-class Opened:
+class Opened(Struct):
     # Outermost first.
-    forms: list[Form] = field(default_factory=list)
+    forms: list[Form] = []
     # The JSON text of each layer.
-    texts: list[bytes] = field(default_factory=list)
+    texts: list[bytes] = []
     # The unsigned vCon, if it could be reached.
     document: JsonObject | None = None
     within: str = ""
-    findings: list[RawFinding] = field(default_factory=list)
-    signatures: list[Signature] = field(default_factory=list)
-    signers: list["Certificate"] = field(default_factory=list)
+    findings: list[RawFinding] = []
+    signatures: list[Signature] = []
+    signers: list["Certificate"] = []
     # Each uuid that a header gives for the vCon inside, with the finding to report if it is another.
-    claims: list[tuple[object, RawFinding]] = field(default_factory=list)
+    claims: list[tuple[object, RawFinding]] = []
 
     def add(self, rule: str, pointer: str, message: str) -> None:
         self.findings.append(RawFinding(rule, pointer, message, self.within))

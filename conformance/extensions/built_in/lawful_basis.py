@@ -1,8 +1,5 @@
 """draft-howe-vcon-lawful-basis-02."""
 
-import hashlib
-from collections.abc import Callable
-
 from conformance.drafts.model import (
     Anything,
     Array,
@@ -29,15 +26,16 @@ from conformance.extensions.built_in.values import (
     objects_in,
     replace_present,
 )
-from conformance.util.dates import instant
+from conformance.util.dates import is_later
 
 _MARK = ("lawful_basis",)
 _BASES = ("consent", "contract", "legal_obligation", "vital_interests", "public_task", "legitimate_interests")
 _PROOFS = ("verbal_confirmation", "signed_document", "cryptographic_signature", "external_system")
-_DIGESTS: dict[str, Callable[[bytes], str]] = {
-    "sha-256": lambda data: hashlib.sha256(data).hexdigest(),
-    "sha-3-256": lambda data: hashlib.sha3_256(data).hexdigest(),
-    "blake2b-256": lambda data: hashlib.blake2b(data, digest_size=32).hexdigest(),
+# For each algorithm, its name in hashlib and its options.
+_DIGESTS: dict[str, tuple[str, JsonObject]] = {
+    "sha-256": ("sha256", {}),
+    "sha-3-256": ("sha3_256", {}),
+    "blake2b-256": ("blake2b", {"digest_size": 32}),
 }
 
 _HEX = Text(pattern=Pattern("[0-9a-fA-F]+", "hex digits"))
@@ -87,10 +85,17 @@ def marker_is_purpose(doc: Inspection, at: str, value: JsonObject, owner: Object
 
 @relation("lb.body", has="expiration purpose_grants")
 def grants_precede_expiration(doc: Inspection, at: str, value: JsonObject, owner: ObjectType) -> None:
-    end = instant(value["expiration"])
     for index, grant in objects_in(value["purpose_grants"]).items():
-        if end is not None and (granted := instant(grant.get("granted_at"))) is not None and granted > end:
+        if is_later(grant.get("granted_at"), value["expiration"]):
             doc.report("lb.grant.late", f"{at}/purpose_grants/{index}/granted_at", "this is after the expiration")
+
+
+def _digest(algorithm: str, data: bytes) -> str:
+    # Imported late, because loading OpenSSL would slow the start of every worker.
+    import hashlib
+
+    name, options = _DIGESTS[algorithm]
+    return hashlib.new(name, data, **options).hexdigest()
 
 
 @relation("lb.body", has="content_hash")
@@ -98,11 +103,11 @@ def hash_matches(doc: Inspection, at: str, value: JsonObject, owner: ObjectType)
     stated = value["content_hash"]
     if type(stated) is not dict or stated.get("canonicalization") != "jcs" or type(stated.get("value")) is not str:
         return
-    digest = _DIGESTS.get(str(stated.get("algorithm")))
-    if not digest or not stated["value"] or stated["value"].lower().strip("0123456789abcdef"):
+    algorithm = str(stated.get("algorithm"))
+    if algorithm not in _DIGESTS or not stated["value"] or stated["value"].lower().strip("0123456789abcdef"):
         return
     data = canonical({name: member for name, member in value.items() if name != "content_hash"})
-    if data is not None and digest(data) != stated["value"].lower():
+    if data is not None and _digest(algorithm, data) != stated["value"].lower():
         doc.report("lb.hash.mismatch", f"{at}/content_hash/value", "this is not the hash of the rest of the body")
 
 
@@ -119,7 +124,7 @@ def _settle(maker: Maker, attachment: JsonObject) -> None:
     replace_present(body, expiration=expiration, terms_of_service=_URL, status_interval="30d")
     replace_present(body.get("registry", {}), url=_URL)
     if stated := body.pop("content_hash", None):
-        body["content_hash"] = stated | {"algorithm": "sha-256", "value": _DIGESTS["sha-256"](canonical(body) or b"")}
+        body["content_hash"] = stated | {"algorithm": "sha-256", "value": _digest("sha-256", canonical(body) or b"")}
 
 
 DRAFT = define_extension(
