@@ -6,7 +6,7 @@ from decimal import Decimal
 from typing import Any
 
 from conformance.drafts.model import JsonObject
-from conformance.drafts.syntaxes import FOLD, is_date, read_loosely, uuid_groups
+from conformance.drafts.syntaxes import FOLD, ZERO_FRACTION, is_date, read_loosely, uuid_groups
 from conformance.util import base64url
 
 _MAIL_DATE = re.compile(
@@ -107,7 +107,7 @@ def respelt_date(text: str) -> str | None:
 
 
 def without_zero_fraction(text: str) -> str | None:
-    whole, count = re.subn(r"\.0++(?=[Z+-])", "", text, count=1)
+    whole, count = ZERO_FRACTION.subn("", text, 1)
     return whole if count else None
 
 

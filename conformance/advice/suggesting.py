@@ -4,6 +4,8 @@ from collections.abc import Iterator
 from functools import cache, lru_cache
 from typing import Any
 
+from msgspec import Struct
+
 from conformance.advice.conversions import unquoted
 from conformance.advice.model import Condition, NoHome, OtherName, OtherSpelling, OtherValue, Suggestion, Usage
 from conformance.advice.usages import AS_AN_EXTENSION, USAGES
@@ -49,7 +51,6 @@ def _usages_of(owner: str, name: str) -> tuple[Usage, ...]:
     return tuple(usage for usage in placed if owner in usage.owners.split() and word in _words(usage.names))
 
 
-@lru_cache(maxsize=4096)
 def _without_home(owner: str, name: str) -> Suggestion | None:
     usages = (usage for usage in _usages_of(owner, name) if isinstance(usage, NoHome) and not usage.values)
     return next((Suggestion(usage.why, usage=usage) for usage in usages), None)
@@ -60,7 +61,6 @@ def _words(listed: str) -> frozenset[str]:
     return frozenset(map(squashed, listed.split()))
 
 
-@lru_cache(maxsize=4096)
 def _moves(draft: Draft, owner_name: str, name: str) -> tuple[tuple[OtherName, bool], ...]:
     """Each place where a member of this name may belong, best first, and whether that is a guess."""
     owner, usages = draft.objects[owner_name], _usages_of(owner_name, name)
@@ -80,36 +80,53 @@ def _moves(draft: Draft, owner_name: str, name: str) -> tuple[tuple[OtherName, b
     return ((OtherName(owner_name, name, match, certain=is_same), not is_same),)
 
 
-def homes_of(draft: Draft, owner: ObjectType, name: str) -> list[str]:
+def homes_of(draft: Draft, owner: ObjectType, name: str) -> tuple[str, ...]:
     """The parameters that a member of this name may have been meant as, whatever its value."""
-    return [move.home for move, _ in _moves(draft, owner.name, name[:_LONGEST_WORD])]
+    return _about_name(draft, owner.name, name[:_LONGEST_WORD]).homes
 
 
 def has_certain_home(draft: Draft, owner: ObjectType, name: str) -> bool:
     """Whether the advice on a member of this name can be a certain one."""
-    moves = _moves(draft, owner.name, name[:_LONGEST_WORD])
+    moves = _about_name(draft, owner.name, name[:_LONGEST_WORD]).moves
     return bool(moves) and any(move.certain for move, _ in moves)
 
 
+class _AboutName(Struct, frozen=True):
+    """What follows from the name of an unknown member, whatever its value."""
+
+    moves: tuple[tuple[OtherName, bool], ...]
+    homes: tuple[str, ...]
+    is_former: bool
+    homeless: Suggestion | None
+    otherwise: Suggestion
+
+
+@lru_cache(maxsize=4096)
+def _about_name(draft: Draft, owner: str, name: str) -> _AboutName:
+    moves, former = _moves(draft, owner, name), draft.objects[owner].legacy_names.get(name)
+    otherwise = Suggestion(f"write {former}") if former is not None else _from_a_later_revision(draft, owner, name)
+    return _AboutName(
+        moves,
+        tuple(move.home for move, _ in moves),
+        former is not None or f"{owner}.{name}.reserved" in draft.rules,
+        _without_home(owner, name),
+        otherwise or Suggestion(AS_AN_EXTENSION),
+    )
+
+
 def _for_name(draft: Draft, owner: ObjectType, holder: JsonObject, name: str) -> Suggestion:
-    value, word = holder[name], name[:_LONGEST_WORD]
-    is_former = name in owner.legacy_names or f"{owner.name}.{name}.reserved" in draft.rules
-    if is_former and value in _EMPTY:
-        return Suggestion("it is empty, so leave it out", Fix(remove=(name,)), certain=True)
+    about = _about_name(draft, owner.name, name[:_LONGEST_WORD])
+    if about.is_former and holder[name] in _EMPTY:
+        return Suggestion("it is empty, so leave it out", Fix((name,)), True)
     hindered = None
-    for move, is_guess in _moves(draft, owner.name, word):
+    for move, is_guess in about.moves:
         suggestion = _moved(draft, owner, holder, name, move, is_guess)
         if suggestion and suggestion.fix:
             return suggestion
         hindered = hindered or (None if is_guess else suggestion)
-    if homeless := _without_home(owner.name, word):
-        return homeless
-    if hindered is None and name in owner.legacy_names:
-        return Suggestion(f"write {owner.legacy_names[name]}")
-    return hindered or _from_a_later_revision(draft, owner.name, word) or Suggestion(AS_AN_EXTENSION)
+    return about.homeless or hindered or about.otherwise
 
 
-@lru_cache(maxsize=4096)
 def _from_a_later_revision(draft: Draft, owner: str, name: str) -> Suggestion | None:
     """The advice on a name that the main revision has, for a document that is judged by an older one."""
     main = get_revision()
@@ -156,13 +173,13 @@ def _for_value(draft: Draft, owner: ObjectType, holder: JsonObject, parameter: P
         return None
     if kind is None or (isinstance(kind, Array) and _misfit(draft, kind, value)):
         return next(_reshapings(draft, parameter, value), None)
-    if not isinstance(kind, Text | Choice) or (isinstance(kind, Choice) and value in kind.values):
+    if not isinstance(kind, (Text, Choice)) or (isinstance(kind, Choice) and value in kind.values):
         return None
     if isinstance(kind, Text) and (kind.syntax is None or SYNTAXES[kind.syntax].accepts(value)):
         return None
     if not value and isinstance(kind, Text) and presence is not Presence.REQUIRED and name != "content_hash":
         return Suggestion("it is empty, so leave it out", Fix((name,)), home=name)
-    for suggestion, when in _replacements(owner.name, name, kind, value[:_LONGEST_WORD]):
+    for suggestion, when in _replacements(draft, owner.name, name, value[:_LONGEST_WORD]):
         if when is None or when(holder):
             return suggestion
     return _respelt(draft, name, kind.syntax, value) if kind.syntax else None
@@ -174,8 +191,9 @@ def _kinds_of(draft: Draft, owner: str, name: str) -> dict[type, Kind]:
 
 
 @lru_cache(maxsize=1024)
-def _replacements(owner: str, name: str, kind: Text | Choice, value: str) -> list[tuple[Suggestion, Condition | None]]:
+def _replacements(draft: Draft, owner: str, name: str, value: str) -> list[tuple[Suggestion, Condition | None]]:
     """What can replace a string, best first, each with what the object has to meet for that."""
+    kind = _kinds_of(draft, owner, name)[str]
     word, listed = squashed(value), kind.values if isinstance(kind, Choice) and not kind.syntax else ()
     if same := next((each for each in listed if squashed(each) == word), None):
         return [(Suggestion(f"write {quote(same)}", Fix(put={name: same}), True, name), None)]
@@ -228,11 +246,11 @@ def _reshapings(draft: Draft, parameter: Parameter, value: Any) -> Iterator[Sugg
 def _misfit(draft: Draft, kind: Kind, value: Any) -> str | None:
     """Why a value is not one of this kind. The members of an object and the target of an index are not looked at."""
     option = kind if type(value) is str and type(kind) in (Text, Choice) else by_json_type(kind).get(type(value))
-    if option is None or (isinstance(option, Number | Index) and value < 0):
+    if option is None or (isinstance(option, (Number, Index)) and value < 0):
         return f"expected {describe(kind)}"
     if isinstance(option, Array):
         return next(filter(None, (_misfit(draft, option.item, entry) for entry in value)), None)
-    if isinstance(option, Text | Choice) and option.syntax:
+    if isinstance(option, (Text, Choice)) and option.syntax:
         syntax = SYNTAXES[option.syntax]
         if not syntax.accepts(value) and (problem := syntax.diagnose(value)):
             # A warning on spelling does not keep a value from its home.

@@ -164,9 +164,8 @@ class Parameter(Struct, frozen=True):
         return isinstance(by_json_type(self.kind).get(type(None)), Null)
 
     def presence_for(self, variant: str | None) -> Presence:
-        if isinstance(self.presence, Presence):
-            return self.presence
-        return self.presence.get(variant or "", Presence.OPTIONAL)
+        presence = self.presence
+        return presence if isinstance(presence, str) else presence.get(variant or "") or Presence.OPTIONAL
 
 
 class ObjectType(Struct, frozen=True):

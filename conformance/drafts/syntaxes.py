@@ -49,7 +49,7 @@ _CLOCK = r"(?:[01]\d|2[0-3]):[0-5]\d"
 _is_usual_date = _matcher(rf"{_DAY}T{_CLOCK}:[0-5]\d(?:Z|(?:\.0*+\d++)?(?:Z|[+-]{_CLOCK}))")
 # The form of RFC 3339. Whether second 60 falls on the last minute of a month in UTC is left to `is_iso8601`.
 DATE = rf"{_DAY}T(?:{_CLOCK}:[0-5]\d|23:59:60|{_CLOCK}:60(?!.*Z))(?:\.\d++)?(?:Z|[+-]{_CLOCK})"
-_ZERO_FRACTION = re.compile(r"\.0++(?=[Z+-])")
+ZERO_FRACTION = re.compile(r"\.0++(?=[Z+-])")
 # Python programs often put a Z after a time that ends in +00:00 already.
 _DATE_LIKE = _late_matcher(
     r"(?i)\s*(\d{4})[-/]?(\d\d)[-/]?(\d\d)(?:[T _](\d\d):?(\d\d)(?::?(\d\d)(?:[.,](\d*))?)?)?"
@@ -85,9 +85,9 @@ def is_date(value: str) -> bool:
 def _diagnose_date(value: str) -> RuleAndMessage | None:
     if is_date(value):
         return None
-    if (whole := _ZERO_FRACTION.sub("", value, count=1)) != value and is_date(whole):
+    if (whole := ZERO_FRACTION.sub("", value, count=1)) != value and is_date(whole):
         return "date.zero-fraction", f"the fraction is zero; write {quote(whole)}"
-    if value.upper() != value and is_date(_ZERO_FRACTION.sub("", value.upper(), count=1)):
+    if value.upper() != value and is_date(ZERO_FRACTION.sub("", value.upper(), count=1)):
         return "date.case", f"T and Z are upper case; write {quote(value.upper())}"
     if not (date := read_loosely(value)):
         return "date.syntax", f'{quote(value)} is not a Date; write one like "2025-03-04T10:30:00Z"'
@@ -135,7 +135,7 @@ FOLD = re.compile(r"\r?\n[ \t]+")
 
 
 def _diagnose_mediatype(value: str) -> RuleAndMessage | None:
-    if not _is_mediatype(value):
+    if "/" not in value or not _is_mediatype(value):
         if re.match(r"[\w*]++/[\w.+-]++\s*+[;(]", value):
             message = "has a bad parameter; write ;name=value, and quote a value with spaces, commas or slashes"
             return "mediatype.syntax", f"{quote(value)} {message}"
@@ -187,7 +187,7 @@ _is_https = _late_matcher(uris.HTTPS)
 
 
 def _diagnose_url(value: str) -> RuleAndMessage | None:
-    if _is_https(value):
+    if value[:6].lower() == "https:" and _is_https(value):
         return None
     # Repeat only the scheme or one character, since a URL can hold credentials.
     scheme = re.match("[A-Za-z][A-Za-z0-9+.-]{0,20}(?=:)", value)
@@ -223,15 +223,16 @@ def _is_position(value: str) -> bool:
 _is_decimal = _matcher(r"[+-]?(?:\d++\.?\d*+|\.\d++)(?:[eE][+-]?\d++)?")
 _USUAL_HOST = r"(?:[a-z0-9]++[.-]){0,9}[a-z0-9]++\.[a-z]++"
 
+# An empty alternative is quicker than an optional group.
 SYNTAXES = {
     "date": Syntax(_is_usual_date, _diagnose_date, is_date),
     "uuid": Syntax(_matcher(rf"{_HEX}{{8}}-{_HEX}{{4}}-8{_HEX}{{3}}-[89abAB]{_HEX}{{3}}-{_HEX}{{12}}"), _diagnose_uuid),
     "session-uuid": Syntax(_matcher("[0-9a-f]{32}"), _diagnose_session_uuid),
-    "mediatype": Syntax(_matcher(r"[a-z]{1,99}+/[a-z][\w.+-]{2,99}+(?:; ?[a-z]++=[\w.-]++)?"), _diagnose_mediatype),
+    "mediatype": Syntax(_matcher(r"[a-z]{1,99}+/[a-z][\w.+-]{2,99}+(?:|; ?[a-z]++=[\w.-]++)"), _diagnose_mediatype),
     "hash": Syntax(_matcher("sha512-[A-Za-z0-9_-]{86}"), _diagnose_hash),
     "url": Syntax(_matcher(r"https://[\w.-]++/[\w.~/?&=+:,-]*+(?:%[0-9A-F]{2}[\w.~/?&=+:,-]*+){0,99}"), _diagnose_url),
     "tel": _plain(
-        r"(?:tel:)?\+\d[\d-]*+",
+        r"(?:\+|tel:\+)\d[\d-]*+",
         _late_matcher(uris.TEL),
         "party.tel.syntax",
         'this is not a tel URL; write + and the country code without spaces, as in "+1-202-555-0100"',
@@ -250,7 +251,7 @@ SYNTAXES = {
         ),
     ),
     "mailto": _plain(
-        r"(?:mailto:)?[\w+-]++(?:\.[\w+-]++){0,9}@\w[\w-]*+(?:\.[\w-]++){0,9}",
+        r"(?:mailto:|)[\w+-]++(?:@|(?:\.[\w+-]++){1,9}@)\w[\w-]*+(?:\.[\w-]++|(?:\.[\w-]++){0,9})",
         uris.holds_email_address,
         "party.mailto.syntax",
         'this holds no well-formed email address; write one like "desk@example.com"',

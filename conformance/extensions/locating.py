@@ -19,24 +19,29 @@ class ExtensionData(NamedTuple):
     element: JsonObject
 
 
-class _Lookup(NamedTuple):
-    """For one array, the sites by the name or by the marker that shows them."""
+_Sites = dict[str, list[tuple[Draft, Site]]]
 
-    by_name: dict[str, list[tuple[Draft, Site]]]
-    by_marker: dict[str, dict[str, list[tuple[Draft, Site]]]]
+
+class _Lookup(NamedTuple):
+    """For one array, the sites by the name that shows them, and by the parameter and the value that mark them."""
+
+    names: frozenset[str]
+    by_name: _Sites
+    by_marker: tuple[tuple[str, _Sites], ...]
 
 
 @cache
 def _lookups(drafts: tuple[Draft, ...], tokens: tuple[str, ...] = ()) -> dict[str, _Lookup]:
     """A site that needs its token is left out unless that is among `tokens`, and so its schema is not read."""
-    lookups: dict[str, _Lookup] = {}
+    tables: dict[str, tuple[_Sites, dict[str, _Sites]]] = {}
     for draft, extension in ((each, each.extension) for each in drafts if each.extension):
         for site in (each for each in extension.sites if not each.needs_token or extension.token in tokens):
-            lookup = lookups.setdefault(site.array, _Lookup({}, {}))
-            table = lookup.by_marker.setdefault(site.marker[0], {}) if site.marker else lookup.by_name
+            by_name, by_marker = tables.setdefault(site.array, ({}, {}))
+            table = by_marker.setdefault(site.marker[0], {}) if site.marker else by_name
             for key in site.marker[1] if site.marker else draft.objects[site.object].parameters:
-                table.setdefault(key, []).append((draft, site))
-    return lookups
+                if (draft, site) not in table.setdefault(key, []):
+                    table[key].append((draft, site))
+    return {array: _Lookup(frozenset(named), named, tuple(marked.items())) for array, (named, marked) in tables.items()}
 
 
 @cache
@@ -58,56 +63,67 @@ def find_data(document: JsonObject, chosen: Draft | None = None) -> dict[Draft, 
     A name such as `role` belongs to two, and goes to the one with the better claim.
     """
     found: dict[Draft, list[ExtensionData]] = {}
-    for array, (by_name, by_marker) in _lookups_for(chosen, document.get("extensions")).items():
+    for array, (names, by_name, by_marker) in _lookups_for(chosen, document.get("extensions")).items():
         elements = document.get(array) if array else [document]
         if type(elements) is not list:
             continue
-        names = by_name.keys()
         for index, element in enumerate(elements):
             if type(element) is not dict:
                 continue
-            sites = [] if names.isdisjoint(element) else [s for name in element for s in by_name.get(name, ())]
-            for parameter in by_marker:
-                if type(value := element.get(parameter)) is str and value in by_marker[parameter]:
-                    sites += by_marker[parameter][value]
-            for draft, site in dict.fromkeys(sites) if len(sites) > 1 else sites:
-                if site.when is None or site.when(element):
-                    found.setdefault(draft, []).append(
-                        ExtensionData(site, f"/{array}/{index}" if array else "", element)
-                    )
+            sites = None
+            if names and not names.isdisjoint(element):
+                for name in element:
+                    if name in names:
+                        sites = _joined(sites, by_name[name]) if sites else by_name[name]
+            for parameter, by_value in by_marker:
+                if parameter in element and type(value := element[parameter]) is str and value in by_value:
+                    sites = _joined(sites, by_value[value]) if sites else by_value[value]
+            if sites:
+                at = f"/{array}/{index}" if array else ""
+                for draft, site in sites:
+                    if site.when is None or site.when(element):
+                        found.setdefault(draft, []).append(ExtensionData(site, at, element))
     return _without_shared_names(found, document) if len(found) > 1 else found
+
+
+def _joined(first: list[tuple[Draft, Site]], second: list[tuple[Draft, Site]]) -> list[tuple[Draft, Site]]:
+    return first + [each for each in second if each not in first]
 
 
 def may_hold_data(array: str, element: JsonObject, chosen: Draft, listed: object) -> bool:
     """A quick test of one element of a vCon whose `extensions` is `listed`. False means that it has no such data."""
     if not (lookup := _lookups_for(chosen, listed).get(array)):
         return False
-    by_name, by_marker = lookup
-    for parameter, values in by_marker.items():
+    for parameter, values in lookup.by_marker:
         if type(value := element.get(parameter)) is str and value in values:
             return True
-    return not by_name.keys().isdisjoint(element)
+    return not lookup.names.isdisjoint(element)
 
 
 def _without_shared_names(
     found: dict[Draft, list[ExtensionData]], document: JsonObject
 ) -> dict[Draft, list[ExtensionData]]:
     listed = document.get("extensions")
-    tokens = {name for name in listed if type(name) is str} if type(listed) is list else set()
-
-    def is_sure(draft: Draft, site: Site) -> bool:
+    sure: dict[str, list[tuple[Draft, ExtensionData]]] = {}
+    unsure: list[tuple[Draft, ExtensionData]] = []
+    for draft, data in found.items():
         assert draft.extension
-        return draft.extension.token in tokens or bool(site.telling and (site.marker or site.when))
-
-    every = [(draft, each, is_sure(draft, each.site)) for draft, data in found.items() for each in data]
-    if all(sure or each.site.marker for _, each, sure in every):
+        is_listed = type(listed) is list and draft.extension.token is not None and draft.extension.token in listed
+        for each in data:
+            site = each.site
+            if is_listed or (site.telling and (site.marker or site.when)):
+                sure.setdefault(each.at, []).append((draft, each))
+            elif not site.marker:
+                unsure.append((draft, each))
+    lost = {
+        id(each)
+        for draft, each in unsure
+        if each.at in sure
+        and {name for claim in sure[each.at] for name in defined_pointers(*claim)} >= {*defined_pointers(draft, each)}
+    }
+    if not lost:
         return found
-    taken = {pointer for draft, each, sure in every if sure for pointer in defined_pointers(draft, each)}
-    kept: dict[Draft, list[ExtensionData]] = {}
-    for draft, each, sure in every:
-        if each.site.marker or sure or not taken.issuperset(defined_pointers(draft, each)):
-            kept.setdefault(draft, []).append(each)
-    return kept
+    return {draft: kept for draft, data in found.items() if (kept := [each for each in data if id(each) not in lost])}
 
 
 def defined_pointers(draft: Draft, data: ExtensionData) -> list[str]:

@@ -4,8 +4,10 @@ This runs after the checks, and only where somebody reads the messages. A fix is
 """
 
 from collections.abc import Callable
-from functools import cache, lru_cache
-from typing import Any, NamedTuple
+from functools import cache
+from typing import Any
+
+from msgspec import Struct
 
 from conformance.advice.model import OtherName, OtherSpelling, Suggestion
 from conformance.advice.suggesting import homes_of, suggest
@@ -26,7 +28,7 @@ from conformance.validator.relations import relations_of
 _AS_JSON = Fix(put={"encoding": "json"})
 
 
-class _Member(NamedTuple):
+class _Member(Struct, gc=False):
     """What a finding points at: the member `name` of `holder`, which is the object at the pointer `at`."""
 
     at: str
@@ -48,24 +50,40 @@ class Adviser:
         self._meant: dict[str, str] = {}
 
     def advise(self) -> None:
-        draft, root, findings = self._draft, self._doc.root, self._doc.findings
+        draft, findings = self._draft, self._doc.findings
+        at, owner, holder = "", draft.root, self._doc.root
         for finding in findings:
             if (method := _method_for(finding.rule)) and finding.draft == draft.name:
-                steps, at, owner, name = _place(draft, finding.pointer)
-                if owner:
-                    holder: Any = root
-                    for step in steps:
-                        holder = holder[step]
-                    if type(holder) is dict:
-                        method(self, finding, _Member(at, owner, holder, name))
+                above, _, name = finding.pointer.rpartition("/")
+                # The findings on one object mostly stand together.
+                if above != at:
+                    if not (found := self._object_at(above)):
+                        continue
+                    at, (owner, holder) = above, found
+                name = pointers.split(finding.pointer)[-1] if "~" in name else name
+                method(self, finding, _Member(at, owner, holder, name))
+        meant = self._meant
         for finding in findings:
-            if finding.pointer in self._meant and finding.rule.endswith((".required", ".recommended")):
-                finding.message += f"; it replaces {quote(self._meant[finding.pointer])}"
+            if finding.pointer in meant and finding.rule.endswith((".required", ".recommended")):
+                finding.message += f"; it replaces {quote(meant[finding.pointer])}"
             elif finding.rule in HINTS:
                 finding.message += f"; {HINTS[finding.rule]}"
 
+    def _object_at(self, at: str) -> tuple[ObjectType, JsonObject] | None:
+        """The object at a pointer with its type, if the draft has an object there."""
+        owner, inner = self._draft.root, _inner_objects(self._draft)
+        value: Any = self._doc.root
+        for step in pointers.split(at):
+            if type(value) is list:
+                value = value[int(step)]
+            elif step in inner[owner.name]:
+                owner, value = inner[owner.name][step], value[step]
+            else:
+                return None
+        return (owner, value) if type(value) is dict else None
+
     def _on_name(self, finding: Finding, member: _Member) -> None:
-        at, owner, holder, name = member
+        at, owner, holder, name = member.at, member.owner, member.holder, member.name
         for home in homes_of(self._draft, owner, name):
             self._meant.setdefault(f"{at}/{home}", name)
         if self._is_extended and finding.rule == "parameter.unknown":
@@ -80,7 +98,7 @@ class Adviser:
         finding.message += f"; {self._offer(finding, member, suggestion) or AS_AN_EXTENSION}"
 
     def _on_value(self, finding: Finding, member: _Member) -> None:
-        _, owner, holder, name = member
+        owner, holder, name = member.owner, member.holder, member.name
         is_listed = finding.rule.endswith(".enum")
         if name not in owner.parameters or (is_listed and self._is_extended):
             return
@@ -131,8 +149,7 @@ class Adviser:
         )
 
     def _new_error(self, member: _Member, fix: Fix, home: str) -> Finding | None:
-        at, owner, holder, _ = member
-        doc = self._doc
+        doc, at, owner, holder = self._doc, member.at, member.owner, member.holder
         is_open = home in fix.remove or _affects_others(self._draft, owner.name, home)
         # An extension can ask anything of an attachment or an analysis.
         if not is_open and owner.name not in ("attachment", "analysis"):
@@ -148,14 +165,11 @@ class Adviser:
                 found = trial.findings + found
             if (wanted := doc.memo.get(("wanted", at))) and fix.put.get("type", wanted[0]) not in wanted:
                 return Finding("", "error", "", "", f"{at}/type", f"an index asks for a {listing(wanted)}")
-        if not found:
+        if not (found := [each for each in found if each.severity == "error"]):
             return None
         if self._errors is None:
             self._errors = {(each.rule, each.pointer) for each in doc.findings if each.severity == "error"}
-        for each in found:
-            if each.severity == "error" and (each.rule, each.pointer) not in self._errors:
-                return each
-        return None
+        return next((each for each in found if (each.rule, each.pointer) not in self._errors), None)
 
 
 _Method = Callable[[Adviser, Finding, _Member], None]
@@ -182,15 +196,13 @@ def _is_confidential(member: tuple[str, Any]) -> bool:
     return name == "url" or dict in map(type, value if type(value) is list else [value])
 
 
-@lru_cache(maxsize=4096)
-def _place(draft: Draft, pointer: str) -> tuple[pointers.Steps, str, ObjectType | None, str]:
-    """For the object that holds a member: the steps to it, its pointer and its type, if any; and the member's name."""
-    owner: ObjectType | None = draft.root
-    *path, last = pointers.split(pointer) or [""]
-    for name in (step for step in path if not step.isdecimal()):
-        parameter = owner.parameters.get(name) if owner else None
-        owner = draft.object_in(parameter) if parameter else None
-    return tuple(int(step) if step.isdecimal() else step for step in path), pointers.join(path), owner, last
+@cache
+def _inner_objects(draft: Draft) -> dict[str, dict[str, ObjectType]]:
+    """For each type of object, the types that its parameters hold."""
+    return {
+        owner.name: {name: inner for name, each in owner.parameters.items() if (inner := draft.object_in(each))}
+        for owner in draft.objects.values()
+    }
 
 
 @cache

@@ -41,7 +41,8 @@ def validate(document: Text | Mapping[str, object], **options: Unpack[Options]) 
 
     Raises SetupError for a wrong option, and LimitError for input past a stated limit.
     """
-    return (make_validator(**options) if options else _default_validator()).validate(_as_bytes(document, "document"))
+    validator = make_validator(**options) if options else _default_validator()
+    return validator.validate(document if type(document) is bytes else _as_bytes(document, "document"))
 
 
 def validate_paths(

@@ -37,6 +37,11 @@ from conformance.validator.parameters import ParameterReporter, check_other_memb
 from conformance.validator.relations import relations_of
 
 ObjectCheck = Callable[[Inspection, str, JsonObject], None]
+_EXPECTED = (Presence.REQUIRED, Presence.RECOMMENDED)
+# How many parameters are passed over together.
+_GROUP = 3
+# Python compares integers up to this size much more quickly.
+_SMALL_INTEGER = 2**30 - 1
 
 
 @cache
@@ -114,12 +119,18 @@ class _Compiler:
             for name, parameter in owner.parameters.items()
             if parameter.presence_for(variant) is not Presence.FORBIDDEN
         }
-        yield "seen = 0\n" if self.is_closed else ""
-        for parameter in allowed.values():
-            yield from self._parameter(owner, parameter, variant, value, pointer)
+        yield f"seen, size = 0, len({value})\n" if self.is_closed else ""
+        parameters = list(allowed.values())
+        for group in (parameters[start : start + _GROUP] for start in range(0, len(parameters), _GROUP)):
+            checks = "".join(part for each in group for part in self._parameter(owner, each, variant, value, pointer))
+            if self.is_closed and not any(each.presence_for(variant) in _EXPECTED for each in group):
+                # Once every member has been seen, the optional parameters need not be looked for.
+                absent = "".join(f"{_variable(value, each.name)} = " for each in group) + "None"
+                checks = _block("if seen != size", checks) + _block("else", absent)
+            yield checks
         if self.is_closed:
             arguments = f"doc, {at}, {value}, {self.constant(owner)}, {variant!r}, {self.constant(frozenset(allowed))}"
-            yield _block(f"if seen != len({value})", f"check_other_members({arguments})")
+            yield _block("if seen != size", f"check_other_members({arguments})")
         for relation in relations_of(owner, variant):
             has, lacks = relation.has, relation.lacks
             if allowed.keys() >= set(has) and (relation.rule is None or relation.rule in self.draft.rules):
@@ -151,7 +162,7 @@ class _Compiler:
             start = ", ".join(map(repr, (rule.id, rule.severity, self.draft.name, rule.section)))
             made = f"Finding({start}, f'{pointer}/{name}', {f'{name} must be present'!r})"
             yield _block(f"elif {name!r} not in {value}", f"doc.findings.append({made})")
-        if presence in (Presence.REQUIRED, Presence.RECOMMENDED):
+        if presence in _EXPECTED:
             is_mild = presence is Presence.RECOMMENDED and not self._is_error(f"{owner.name}.{name}.{presence}")
             otherwise = "elif not doc.only_errors" if is_mild else "else"
             yield _block(otherwise, f"{reporter}.missing(doc, {at}, {value}, {self.constant(presence)})")
@@ -198,8 +209,10 @@ class _Compiler:
             case Choice(values):
                 return _block(f"if {item} not in {self.constant(frozenset(values))}", finding("off_list"))
             case Number((least, most)):
-                fraction = f" or {item} % 1" if json_type is float else ""
-                return _block(f"if not {least} <= {item} <= {most}{fraction}", finding("wrong_type"))
+                test = f"not {least} <= {item} <= {most}{f' or {item} % 1' if json_type is float else ''}"
+                if json_type is int and least <= 0 and most > _SMALL_INTEGER:
+                    test = f"({item} < 0 or {item} > {_SMALL_INTEGER}) and {test}"
+                return _block(f"if {test}", finding("wrong_type"))
             case Number():
                 return _block(f"if {item} < 0", finding("wrong_type"))
             case Index() if json_type is float:

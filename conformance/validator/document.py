@@ -15,6 +15,7 @@ from conformance.drafts.draft import Draft
 from conformance.drafts.model import JsonObject
 from conformance.drafts.registry import description
 from conformance.extensions.discovery import extension_drafts, get_draft, supported_tokens
+from conformance.util.collecting import collecting_seldom
 from conformance.util.errors import SetupError
 from conformance.util.parsing import parse_plain
 from conformance.util.streams import check_size
@@ -30,6 +31,8 @@ if TYPE_CHECKING:
     from conformance.validator.pairs import Prior
 
 _NOT_A_VCON = "form.unknown"
+# From about this size on, the garbage collector would go through a parsed document again and again.
+_LARGE_BYTES = 1 << 16
 
 
 class Validator:
@@ -67,7 +70,13 @@ class Validator:
 
     def validate(self, data: bytes, source: str = "", parsed: JsonObject | None = None) -> Report:
         """The report on one document, whose value may be at hand. Raises LimitError for input past a stated limit."""
+        if len(data) < _LARGE_BYTES:
+            return self._validate(data, source, parsed)
         check_size(len(data))
+        with collecting_seldom():
+            return self._validate(data, source, parsed)
+
+    def _validate(self, data: bytes, source: str, parsed: JsonObject | None) -> Report:
         value = parsed or parse_plain(data)
         # Skip opening layers for plain JSON with a vCon's name and no mark of another form, as nearly all are.
         is_named = type(value) is dict and ("uuid" in value or "vcon" in value)

@@ -26,18 +26,19 @@ def check_extensions(doc: Inspection, override: Draft | None) -> None:
     """Adds the extensions' findings to `doc`, and removes those of core's that an extension accounts for."""
     if "extensions" not in doc.draft.root.parameters:
         return
-    judges = judging_drafts(override or doc.draft)
     found = find_data(doc.root, override or doc.draft)
     if not found and "extensions" not in doc.root and "critical" not in doc.root:
         return
+    judges = judging_drafts(override or doc.draft)
     declared, critical = names_in(doc.root, "extensions"), names_in(doc.root, "critical")
-    concerned = {*found, *(_meant_by(name[:100], judges) for name in {*declared.values(), *critical.values()})}
+    meant = {name: _meant_by(name[:100], judges) for name in (*declared.values(), *critical.values())}
+    concerned = {*found, *meant.values()}
     explained: set[str] = set()
     set_aside: set[tuple[str, str]] = set()
     about_data: list[tuple[Finding, bool]] = []
     about_tokens: list[Finding] = []
     to_list: list[str] = []
-    for registered in (each for each in judges if each in concerned):
+    for registered in filter(concerned.__contains__, judges):
         draft = override if override and override.name == registered.name else registered
         extension, data, own = draft.extension, found.get(registered, []), Inspection(draft, doc.root)
         assert extension
@@ -54,17 +55,22 @@ def check_extensions(doc: Inspection, override: Draft | None) -> None:
                 set_aside.update((rule, f"{each.at}/{name}") for rule, name in _OF_NEW_TYPES.items())
             if is_listed and each.site.in_string:
                 set_aside.add((_BODY_IN_STRING, f"{each.at}/body"))
-        checked = _check_data(doc, draft, data)
-        about_data += ((each, each.rule in extension.supersedes) for each in checked)
+        checked, own.findings = _check_data(own, data), []
+        for finding in checked:
+            about_data.append((finding, finding.rule in extension.supersedes))
         if lacks_token:
             _report_unlisted(own, data, checked, to_list)
         for index, name in declared.items():
-            if name != token and _meant_by(name[:100], judges) is registered:
+            if name != token and meant[name] is registered:
                 own.report(f"{prefix}.token.spelling", f"/extensions/{index}", f"did you mean {quote(token)}?")
-        for index in (index for index, name in critical.items() if name == token):
-            own.report(f"{prefix}.token.critical", f"/critical/{index}", "readers can ignore this extension; remove it")
+        for index, name in critical.items():
+            if name == token:
+                message = "readers can ignore this extension; remove it"
+                own.report(f"{prefix}.token.critical", f"/critical/{index}", message)
         about_tokens += own.findings
-    of_core = [each for each in doc.findings if each.rule not in _EXPLAINED or each.pointer not in explained]
+    of_core = doc.findings
+    if explained:
+        of_core = [each for each in of_core if each.rule not in _EXPLAINED or each.pointer not in explained]
     if set_aside:
         of_core = [each for each in of_core if (each.rule, each.pointer) not in set_aside]
     doc.findings = _merged(of_core, about_data) + about_tokens
@@ -96,7 +102,7 @@ def check_element(doc: Inspection, at: str, found: dict[Draft, list[ExtensionDat
         finding
         for draft, data in found.items()
         if is_defined_for(draft, doc.draft)
-        for finding in _check_data(doc, draft, [each._replace(at=at) for each in data])
+        for finding in _check_data(Inspection(draft, doc.root), [each._replace(at=at) for each in data])
     ]
 
 
@@ -104,10 +110,12 @@ def _merged(of_core: list[Finding], of_extensions: list[tuple[Finding, bool]]) -
     """Keeps core's findings at a pointer that both name, unless the extension's is more severe or supersedes them."""
     if not of_extensions:
         return of_core
-    worst = {finding.pointer: len(SEVERITIES) for finding, _ in of_extensions}
-    for finding in of_core:
-        if finding.pointer in worst:
-            worst[finding.pointer] = min(SEVERITIES.index(finding.severity), worst[finding.pointer])
+    named = {finding.pointer for finding, _ in of_extensions}
+    if not (rivals := [finding for finding in of_core if finding.pointer in named]):
+        return of_core + [finding for finding, _ in of_extensions]
+    worst = dict.fromkeys(named, len(SEVERITIES))
+    for finding in rivals:
+        worst[finding.pointer] = min(SEVERITIES.index(finding.severity), worst[finding.pointer])
     kept = [
         finding
         for finding, supersedes in of_extensions
@@ -126,9 +134,10 @@ def _check_undefined(doc: Inspection, extension: Extension, lacks_token: bool, d
         doc.report("vcon.extensions.required", "/extensions", f"add {quote(extension.token)} to extensions")
 
 
-def _check_data(doc: Inspection, draft: Draft, data: list[ExtensionData]) -> list[Finding]:
+def _check_data(own: Inspection, data: list[ExtensionData]) -> list[Finding]:
+    draft = own.draft
     assert draft.extension
-    own, schemas = Inspection(draft, doc.root), draft.extension.schemas
+    schemas = draft.extension.schemas
     for site, at, element in data:
         own.memo["element"] = element
         if schemas is not None:

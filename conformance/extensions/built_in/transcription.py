@@ -1,6 +1,8 @@
 """draft-howe-vcon-wtf-extension-02, the World Transcription Format."""
 
 import math
+from contextlib import suppress
+from operator import countOf, itemgetter
 from typing import Any
 
 from conformance.drafts.model import JsonObject, ObjectType, Rule
@@ -61,6 +63,11 @@ def _elements(value: object) -> list[Any]:
 
 
 def _ids(doc: Inspection, at: str, noun: str, elements: list[Any]) -> set[float]:
+    # Spare the usual case, whole numbers that all differ, a loop over thousands of elements.
+    with suppress(KeyError, TypeError):
+        ids = list(map(itemgetter("id"), elements))
+        if countOf(map(type, ids), int) == len(distinct := set(ids)) == len(ids):
+            return distinct
     seen: set[float] = set()
     for index, element in enumerate(elements):
         if type(element) is dict and (type(number := element.get("id", "")) is int or type(number) is float):
@@ -89,6 +96,9 @@ def fits_the_conversation(doc: Inspection, at: str, value: JsonObject, owner: Ob
     if type(duration) not in NUMBER_TYPES:
         return
     latest = duration + _OVERRUN_SECONDS
+    with suppress(KeyError, TypeError, ValueError):
+        if max(map(itemgetter("end"), segments)) <= latest:
+            return
     for index, segment in enumerate(segments):
         if type(segment) is dict and type(end := segment.get("end", "")) in NUMBER_TYPES and end > latest:
             doc.report("wtf.segment.end.overrun", f"{at}/segments/{index}/end", "this is after the end of the dialog")

@@ -40,7 +40,12 @@ def encoding_has_body(doc: Inspection, at: str, value: JsonObject, owner: Object
         doc.report("content.encoding.orphan", f"{at}/encoding", "there is no body to be encoded; remove encoding")
 
 
-@relation(*HOLDERS, has="body encoding")
+# Nearly every body is plain text or a JSON value, which leaves nothing to check.
+_IS_PLAIN = f"{{encoding}} == 'none' and not {{body}}.startswith({ENCODED_STARTS!r})"
+_IS_USUAL = f"({_IS_PLAIN}) if type({{body}}) is str else {{encoding}} == 'json'"
+
+
+@relation(*HOLDERS, has="body encoding", when=f"not ({_IS_USUAL})")
 def body_fits_encoding(doc: Inspection, at: str, value: JsonObject, owner: ObjectType) -> None:
     body, encoding = value["body"], value["encoding"]
     if type(body) is not str:
