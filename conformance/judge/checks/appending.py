@@ -4,7 +4,6 @@ The output is taken apart for that. Without the addition it is compared with the
 input to be validated there. So a fault in one part never shows as a fault in the other.
 """
 
-import dataclasses
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
@@ -76,7 +75,7 @@ def _faults_under_core(exchange: Exchange) -> list[Fault]:
     made = {name for name in returned if name not in sent and (returned[name] or name == _array_of(facts))}
     rest = {name: value for name, value in rest.items() if value or name not in made}
     renewed = VERSION_PARAMETERS if _is_amended_version(draft, sent, returned) else (_UPDATED,)
-    carried = carried_faults(validator, before, dataclasses.replace(after, document=_taking(rest, sent, renewed)))
+    carried = carried_faults(validator, before, replace(after, document=_taking(rest, sent, renewed)))
     faults += _marked_if_replaced(carried, returned, facts)
     if extended is None:
         return faults
