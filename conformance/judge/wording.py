@@ -64,6 +64,7 @@ WORDING = {
     "detail.large": "a number beyond 32 bits",
     # A value that did not come back as it was.
     "lost": "loses {subject}",
+    "not-added": "does not add what it was asked to add to {array}",
     "renamed": "renames {subject} to {new}",
     "added": "invents {subject}",
     "added.empty": "invents empty members: {names}",

@@ -143,6 +143,21 @@ def test_handing_the_input_back_passes_nothing():
         assert {graded(draft, "append", each.id, data[each.id]).status for each in tasks(draft)} == {"failed"}
 
 
+def test_not_adding_is_told_apart_from_losing():
+    (omission,), (loss,) = (
+        examine(append=processor(only("analysis", each))).gaps for each in (add_nothing, overwrite_same_type)
+    )
+    assert omission.message == "does not add what it was asked to add to analysis" and omission.family is None
+    assert loss.message == "loses an element of analysis"
+
+
+@pytest.mark.parametrize("is_claimed", [True, False])
+def test_handing_back_a_vcon_with_the_data_of_an_extension_is_not_called_a_loss(is_claimed):
+    claims = {} if is_claimed else {"extensions": ()}
+    found = examine("tool-invocation-00", claims=claims, append=lambda document: document).gaps
+    assert [gap.message for gap in found] == ["does not add what it was asked to add to analysis"]
+
+
 def test_adding_to_a_vcon_with_an_unsupported_critical_extension_is_a_gap():
     def append(document, addition, draft):
         sent = json.loads(document)

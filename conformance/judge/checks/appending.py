@@ -136,8 +136,7 @@ def _take_out_element(draft: Draft, sent: JsonObject, returned: JsonObject, fact
         if len(new) > len(old) or (not missed(new[place]) and changes(returned))
     ]
     if not places:
-        fault = change_fault(draft, Change("lost", (array, len(old))))
-        return Parts(returned, None, [replace(fault, difference=None, habit="habit.adds-nothing")])
+        return Parts(returned, None, [_omission(draft, array, len(old))])
     place = min(places, key=lambda place: missed(new[place]) + changes(without(place)))
     copies = [index for index in places if index != place and new[index] == new[place]][
         : max(len(new) - len(old) - 1, 0)
@@ -150,6 +149,12 @@ def _take_out_element(draft: Draft, sent: JsonObject, returned: JsonObject, fact
         faults.append(_misplacement(draft, array, place, len(old)))
     parts = Parts(without(place, *copies), sent | {array: [*old, new[place]]}, faults)
     return _take_out_session(draft, sent, parts) if array == "dialog" else parts
+
+
+def _omission(draft: Draft, array: str, count: int) -> Fault:
+    """It has the cause that a missing element has in `build`, but other words, as nothing that was sent is lost."""
+    fault = change_fault(draft, Change("lost", (array, count)))
+    return replace(fault, code="not-added", details={"array": array}, difference=None, habit="habit.adds-nothing")
 
 
 def _misplacement(draft: Draft, array: str, place: int, count: int) -> Fault:
