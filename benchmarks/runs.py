@@ -11,7 +11,7 @@ from pathlib import Path
 from benchmarks.commands import OURS, RIVALS, _peak_megabytes
 from benchmarks.inputs import conversation, encoded
 from benchmarks.timing import Row, Work, best_seconds, command, seconds
-from conformance.diagnosis.features import features_of, listed_features
+from conformance.diagnosis.features import forget_features
 from conformance.results.log import Run
 from conformance.results.reading import read_run
 from conformance.results.summary import summarise
@@ -124,8 +124,7 @@ def growth(scratch: Path) -> Iterator[Row]:
 
 
 def _summarise_afresh(run: Run) -> None:
-    features_of.cache_clear()
-    listed_features.cache_clear()
+    forget_features()
     summarise(run)
 
 
@@ -136,7 +135,7 @@ def _growth(what: str, usual: int, scratch: Path, large: list[object], small: li
 
     outs = scratch / f"many-{what}", scratch / f"few-{what}"
     yield row("`run`", _run(outs[0], *large, *_READING), _run(outs[1], *small, *_READING))
-    # One full collection of garbage, which visits both logs, can take longer than the smaller summary.
+    # Both logs have the same documents, so a side that found their features cached would seem several times as fast.
     yield row("Summary", *(partial(_summarise_afresh, read_run(out)) for out in outs), rounds=3)
     yield row(
         "HTML report", *(command([OURS, "report", out, "--format", "html", "--output", f"{out}.html"]) for out in outs)

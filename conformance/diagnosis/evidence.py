@@ -62,7 +62,9 @@ class Evidence:
         self._outcomes: dict[tuple[str, bool], list[int]] = defaultdict(list)
         self._neighbours: dict[str, list[int]] = defaultdict(list)
         self._holders: dict[Feature, list[int]] = defaultdict(list)
-        self._indexed = 0
+        self._indexed: Bits = 0
+        # The last answer of `features_among`. The next question is mostly about the same documents and a few more.
+        self._union: tuple[Bits, set[Feature]] = 0, set()
         self._bits: dict[Feature, tuple[int, Bits]] = {}
         for observation in observations:
             self.add(observation)
@@ -91,11 +93,12 @@ class Evidence:
 
     def having(self, signature: Iterable[Feature], among: Bits) -> Bits:
         """Those of the documents that have all of the features."""
-        # Features are taken only now, since most implementations refuse nothing.
-        for number in range(self._indexed, len(self.observations)):
-            for feature in self.features(self.observations[number]):
-                self._holders[feature].append(number)
-        self._indexed = len(self.observations)
+        # Only the documents that are asked about are indexed, and most questions are about the few that failed.
+        if fresh := among & ~self._indexed:
+            self._indexed |= fresh
+            for number in _numbers_in(fresh):
+                for feature in self.features(self.observations[number]):
+                    self._holders[feature].append(number)
         for feature in signature:
             holders = self._holders.get(feature, ())
             if (known := self._bits.get(feature)) is None or known[0] != len(holders):
@@ -107,7 +110,17 @@ class Evidence:
         return 1 << self.numbers[observation.vector.id]
 
     def members(self, bits: Bits) -> Iterator[Observation]:
-        return (self.observations[number] for number, bit in enumerate(reversed(bin(bits))) if bit == "1")
+        return map(self.observations.__getitem__, _numbers_in(bits))
+
+    def features_among(self, bits: Bits) -> set[Feature]:
+        """Those that any of the documents has."""
+        known, features = self._union
+        if known & ~bits:
+            known, features = 0, set()
+        if bits != known:
+            features = features.union(*map(self.features, self.members(bits & ~known)))
+            self._union = bits, features
+        return features
 
     def features(self, observation: Observation) -> tuple[Feature, ...]:
         if observation.features is not None:
@@ -158,6 +171,12 @@ class Evidence:
                 is_suspect = not is_sparse or is_in_focus(feature)
             if is_suspect:
                 yield feature
+
+
+def _numbers_in(bits: Bits) -> Iterator[int]:
+    digits, number = bin(bits)[::-1], -1
+    while (number := digits.find("1", number + 1)) >= 0:
+        yield number
 
 
 def bits_of(numbers: Iterable[int]) -> Bits:

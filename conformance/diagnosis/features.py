@@ -1,9 +1,10 @@
 """The features of a document, one of which may be why an implementation refuses it."""
 
-from collections.abc import Iterator
+import re
+from collections.abc import Iterable
 from enum import IntEnum
-from functools import cache, lru_cache
-from itertools import repeat
+from functools import cache, lru_cache, partial
+from itertools import chain, compress
 from typing import Any, NamedTuple
 
 from conformance.documents.opaque import ABSENT
@@ -35,6 +36,11 @@ _JSON_TYPES = {str: "string", int: "number", float: "number", bool: "boolean", l
 WITHHELD = "#"
 # The features of a string of up to this length are kept for the next document that has it.
 _SHORT = 200
+# A feature has no more characters of a value than this.
+_DETAIL = 100
+# From this size on, what is made of a document counts in time and memory. Only a user's own are so large.
+LARGE_BYTES = 20_000
+_ASTRAL, _CONTROL = re.compile(r"[\U00010000-\U0010ffff]"), re.compile(r"[\x00-\x1f]")
 
 
 class Rank(IntEnum):
@@ -72,134 +78,188 @@ class Feature(NamedTuple):
         return say("feature.in-variant", label=label, variant=self.variant) if self.variant else label
 
     @property
+    def is_cut_short(self) -> bool:
+        return len(self.detail) >= _DETAIL
+
+    @property
     def presence(self) -> "Feature":
         """The feature of having this one's parameter at all."""
         return self._replace(rank=Rank.PRESENCE, form="present", detail="")
 
 
+# Features that show at one pointer. Documents share these groups, so that few are made and a repeat is soon known.
+_Group = tuple[Feature, ...]
+_Found = list[tuple[_Group, str]]
+
+
+def forget_features() -> None:
+    """Empty what is kept of earlier documents, so that a measurement starts as a new process would."""
+    for each in (listed_features, _of_small, _of_large, _of_recent, _parameters, _limited_to):
+        each.cache_clear()
+
+
 @lru_cache(maxsize=1 << 17)
 def listed_features(draft: Draft, data: bytes) -> tuple[Feature, ...]:
     """The features without their places, in which form those of a very large set of vectors fit in memory."""
-    return tuple(features_of(draft, data))
+    return tuple(_distinct(draft, data))
 
 
-@lru_cache(maxsize=4096)
+def has_features(draft: Draft, data: bytes, features: Iterable[Feature]) -> bool:
+    """Whether a document has them all. Most of those that are asked about are only tried, so few are kept."""
+    return all(map(_of_recent(draft, data).__contains__, features))
+
+
 def features_of(draft: Draft, data: bytes) -> dict[Feature, list[str]]:
     """Each feature of a document, valid or not, with the pointers at which it shows."""
+    return (_of_small if len(data) < LARGE_BYTES else _of_large)(draft, data)
+
+
+def _distinct(draft: Draft, data: bytes) -> dict[Feature, None]:
+    groups = {id(group): group for group, _ in _walk(draft, data)}
+    return dict.fromkeys(chain.from_iterable(groups.values()))
+
+
+def _placed(draft: Draft, data: bytes) -> dict[Feature, list[str]]:
+    placed: dict[Feature, list[str]] = {}
+    for group, pointer in _walk(draft, data):
+        for feature in group:
+            placed.setdefault(feature, []).append(pointer)
+    return placed
+
+
+_of_small, _of_large, _of_recent = lru_cache(4096)(_placed), lru_cache(2)(_placed), lru_cache(8)(_distinct)
+
+
+def _walk(draft: Draft, data: bytes) -> _Found:
     try:
         document, _ = parse(data)
     except (NotJson, LimitError):
-        return {}
-    found: dict[Feature, list[str]] = {}
+        return []
+    found: _Found = []
     for steps, owner, value in roots(draft, document) if isinstance(document, dict) else ():
         at = pointers.join(steps)
-        for feature, pointer in _object_features(draft, owner, pointers.generalise(at), at, value):
-            # Core's sections mean something else in an extension's draft.
-            if not draft.extension or feature.rank is not Rank.ANYWHERE:
-                found.setdefault(feature, []).append(pointer)
+        _add_object(found, draft, owner, pointers.generalise(at), at, value)
+    if draft.extension:
+        # Core's sections mean something else in an extension's draft.
+        return [(tuple(each for each in group if each.rank is not Rank.ANYWHERE), at) for group, at in found]
     return found
 
 
-def _object_features(
-    draft: Draft, owner: ObjectType, pattern: str, at: str, value: dict[str, Any]
-) -> Iterator[tuple[Feature, str]]:
+def _add_object(found: _Found, draft: Draft, owner: ObjectType, pattern: str, at: str, value: dict[str, Any]) -> None:
     variant = owner.variant_of(value)
-    for each in _parameters(draft, owner.name, pattern):
-        name = each.parameter.name
-        place, member = f"{at}/{name}", value.get(name, ABSENT)
+    for name, each in _parameters(draft, owner.name, pattern).items():
+        member = value.get(name, ABSENT)
         if member is ABSENT or type(member) is int or (type(member) is str and len(member) <= _SHORT):
-            yield from zip(each.of_short(variant, member), repeat(place))
+            found.append((each.of_short(variant, member), f"{at}/{name}"))
         else:
-            yield from each.of(variant, member, place)
-    body = owner.parameters.get("body")
-    if body and value.keys().isdisjoint(("body", "url")) and body.presence_for(variant) is not Presence.FORBIDDEN:
-        yield Feature(Rank.PRESENCE, body.section, f"{pattern}/body", owner.name, "no-content"), f"{at}/body"
-    if owner.name in HOLDERS and value.get("encoding") == "json" and isinstance(value.get("body"), str) and body:
-        yield Feature(Rank.SHAPE, body.section, f"{pattern}/body", owner.name, "json-text"), f"{at}/body"
-    for name in value.keys() - owner.parameters.keys():
-        yield Feature(Rank.ANYWHERE, draft.extending_section, "", "", "anywhere", "extension"), f"{at}/{name}"
+            each.add(found, variant, member, f"{at}/{name}")
+    if body := owner.parameters.get("body"):
+        if "body" not in value and "url" not in value and body.presence_for(variant) is not Presence.FORBIDDEN:
+            empty = Feature(Rank.PRESENCE, body.section, f"{pattern}/body", owner.name, "no-content")
+            found.append(((empty,), f"{at}/body"))
+        if owner.name in HOLDERS and value.get("encoding") == "json" and isinstance(value.get("body"), str):
+            as_text = Feature(Rank.SHAPE, body.section, f"{pattern}/body", owner.name, "json-text")
+            found.append(((as_text,), f"{at}/body"))
+    for name in value:
+        if name not in owner.parameters:
+            unknown = Feature(Rank.ANYWHERE, draft.extending_section, "", "", "anywhere", "extension")
+            found.append(((unknown,), f"{at}/{name}"))
 
 
 @lru_cache(maxsize=16384)
-def _limited_to(variant: str, feature: Feature) -> Feature:
-    return feature._replace(variant=variant)
+def _limited_to(variant: str, group: _Group) -> _Group:
+    return tuple([Feature(*feature[:-1], variant) for feature in group if feature.pattern])
 
 
 @lru_cache(maxsize=1024)
-def _parameters(draft: Draft, owner: str, pattern: str) -> list["_ParameterFeatures"]:
-    parameters = draft.objects[owner].parameters
-    return [_ParameterFeatures(draft, owner, parameter, f"{pattern}/{name}") for name, parameter in parameters.items()]
+def _parameters(draft: Draft, owner: str, pattern: str) -> dict[str, "_ParameterFeatures"]:
+    parameters = draft.objects[owner].parameters.items()
+    return {name: _ParameterFeatures(draft, owner, parameter, f"{pattern}/{name}") for name, parameter in parameters}
 
 
 class _ParameterFeatures:
-    """A parameter at one place. Documents share its features, which saves making and keeping them again."""
+    """A parameter at one place."""
 
     def __init__(self, draft: Draft, owner: str, parameter: Parameter, pattern: str) -> None:
         self.draft, self.parameter, self.pattern = draft, parameter, pattern
-        self._name = f"{owner}.{parameter.name}".removeprefix("vcon.")
-        # A trait that can be anywhere is placed where the draft defines its types, as it does dates.
-        self._notation = draft.core.rules["date.syntax"].section
-        self.feature = cache(self._new_feature)
+        name = f"{owner}.{parameter.name}".removeprefix("vcon.")
+        self.feature = partial(Feature, section=parameter.section, pattern=pattern, name=name)
+        self._absent = (self.feature(Rank.ABSENCE, form="absent"),)
+        self._present = (self.feature(Rank.PRESENCE, form="present"),)
+        self._values = _ValueFeatures(self, parameter.kind, 0)
         # Most vectors differ from their twin in one value, so the same few come again and again.
         self.of_short = lru_cache(maxsize=256)(self._unplaced)
 
-    def _unplaced(self, variant: str | None, value: object) -> tuple[Feature, ...]:
-        return tuple(feature for feature, _ in self.of(variant, value, ""))
+    def _unplaced(self, variant: str | None, value: object) -> _Group:
+        found: _Found = []
+        self.add(found, variant, value, "")
+        return tuple([feature for group, _ in found for feature in group])
 
-    def of(self, variant: str | None, value: object, at: str) -> list[tuple[Feature, str]]:
-        """The features of a value, or of its absence, in an object of this variant."""
-        parameter = self.parameter
-        if value is ABSENT:
-            found = [(self.feature(Rank.ABSENCE, "absent"), at)]
-        else:
-            found = [(self.feature(Rank.PRESENCE, "present"), at), *self.value(parameter.kind, at, value, 0)]
-        limited = []
-        if variant and parameter.name != "type":
-            limited = [(_limited_to(variant, feature), where) for feature, where in found if feature.pattern]
-        # That a type lacks what it must not have is a feature of that type alone.
-        return limited if value is ABSENT and parameter.presence_for(variant) is Presence.FORBIDDEN else found + limited
+    def add(self, found: _Found, variant: str | None, value: object, at: str) -> None:
+        """Add the features of a value, or of its absence, in an object of this variant."""
+        start = len(found)
+        found.append((self._absent if value is ABSENT else self._present, at))
+        if value is not ABSENT:
+            self._values.add(found, value, at)
+        if variant and self.parameter.name != "type":
+            found += [(_limited_to(variant, group), where) for group, where in found[start:]]
+        if value is ABSENT and self.parameter.presence_for(variant) is Presence.FORBIDDEN:
+            # That a type lacks what it must not have is a feature of that type alone.
+            del found[start]
 
-    def _new_feature(self, rank: Rank, form: str, detail: str = "") -> Feature:
-        return Feature(rank, self.parameter.section, self.pattern, self._name, form, detail)
 
-    def value(self, kind: Kind, at: str, value: Any, depth: int) -> Iterator[tuple[Feature, str]]:
-        option = by_json_type(kind).get(type(value))
-        shape = _JSON_TYPES.get(type(value), "null")
-        yield self.feature(Rank.SHAPE, ("type", "entry", "inner-entry")[min(depth, 2)], shape), at
-        for trait in _traits(option, value):
-            yield self.feature(Rank.SHAPE, "trait", trait), at
-            yield Feature(Rank.ANYWHERE, self._notation, "", "", "anywhere", trait), at
-        if self.parameter.name == "uuid" and isinstance(value, str) and not is_uuid(value):
-            yield self.feature(Rank.SHAPE, "no-uuid"), at
+class _ValueFeatures:
+    """A parameter's value, or else the entries of its arrays at one depth."""
+
+    def __init__(self, owner: _ParameterFeatures, kind: Kind, depth: int) -> None:
+        self._owner, self._options = owner, by_json_type(kind)
+        self._form = ("type", "entry", "inner-entry")[min(depth, 2)]
+        if isinstance(array := self._options.get(list), Array):
+            self._entries = _ValueFeatures(owner, array.item, depth + 1)
+        # An object that can stand alone or in an array has the same features either way.
+        self._inner_pattern = owner.pattern + "/*" * (dict not in by_json_type(owner.parameter.kind))
+        self._of_shape, self._of_value = cache(self._shape_features), lru_cache(maxsize=256)(self._value_features)
+
+    def add(self, found: _Found, value: Any, at: str) -> None:
+        option, draft = self._options.get(type(value)), self._owner.draft
+        is_no_uuid = self._owner.parameter.name == "uuid" and isinstance(value, str) and not is_uuid(value)
+        found.append((self._of_shape(_JSON_TYPES.get(type(value), "null"), is_no_uuid, *_traits(option, value)), at))
         if isinstance(option, Nested):
-            # An object that can stand alone or in an array has the same features either way.
-            pattern = self.pattern + "/*" * (dict not in by_json_type(self.parameter.kind))
-            yield from _object_features(self.draft, self.draft.objects[option.name], pattern, at, value)
+            _add_object(found, draft, draft.objects[option.name], self._inner_pattern, at, value)
         elif isinstance(option, Array):
             for index, element in enumerate(value):
-                yield from self.value(option.item, f"{at}/{index}", element, depth + 1)
+                self._entries.add(found, element, f"{at}/{index}")
         elif isinstance(option, Choice) and value in option.values:
-            yield self.feature(Rank.LISTED_VALUE, "value", quote(value)), at
+            found.append((self._of_value(Rank.LISTED_VALUE, quote(value), False), at))
         else:
-            if isinstance(option, Choice):
-                yield self.feature(Rank.UNLISTED, "unlisted"), at
-            yield self._new_feature(Rank.EXACT_VALUE, "value", quote(value, 100)), at
+            found.append((self._of_value(Rank.EXACT_VALUE, quote(value, _DETAIL), isinstance(option, Choice)), at))
+
+    def _shape_features(self, shape: str, is_no_uuid: bool, *traits: str) -> _Group:
+        feature = partial(self._owner.feature, Rank.SHAPE)
+        # A trait that can be anywhere is placed where the draft defines its types, as it does dates.
+        anywhere = partial(Feature, Rank.ANYWHERE, self._owner.draft.core.rules["date.syntax"].section, "", "")
+        pairs = ((feature(form="trait", detail=trait), anywhere("anywhere", trait)) for trait in traits)
+        return feature(form=self._form, detail=shape), *chain(*pairs), *[feature(form="no-uuid")] * is_no_uuid
+
+    def _value_features(self, rank: Rank, detail: str, is_unlisted: bool) -> _Group:
+        own = self._owner.feature(rank, form="value", detail=detail)
+        return (self._owner.feature(Rank.UNLISTED, form="unlisted"), own) if is_unlisted else (own,)
 
 
-def _traits(kind: Kind | None, value: Any) -> Iterator[str]:
+def _traits(kind: Kind | None, value: Any) -> list[str]:
     """The traits of a value that are known to trip code up, wherever they occur."""
     if isinstance(kind, Text) and kind.syntax == "date":
         checks = {"fraction": "." in value, "numeric-offset": not value.endswith("Z")}
         checks["offset-z"] = value.endswith("Z")
-    elif isinstance(kind, Text | Choice) and kind.syntax == "mediatype":
+    elif isinstance(kind, (Text, Choice)) and kind.syntax == "mediatype":
         checks = {"mediatype-parameters": ";" in value}
     elif isinstance(value, str):
         checks = {
             "empty-string": not value,
             "non-ascii": not value.isascii(),
-            "astral": max(value, default="") > "\uffff",
+            "astral": not value.isascii() and bool(_ASTRAL.search(value)),
             "edge-space": value != value.strip(),
-            "control": min(value, default=" ") < " ",
+            "control": not value.isprintable() and bool(_CONTROL.search(value)),
         }
     elif isinstance(value, list):
         can_nest = isinstance(kind, Array) and list in by_json_type(kind.item)
@@ -207,7 +267,7 @@ def _traits(kind: Kind | None, value: Any) -> Iterator[str]:
         checks["flat"] = can_nest and bool(value) and list not in map(type, value)
     elif isinstance(value, dict):
         checks = {"empty-object": not value}
-    elif isinstance(value, int | float) and not isinstance(value, bool):
+    elif isinstance(value, (int, float)) and not isinstance(value, bool):
         checks = {
             "index-zero" if isinstance(kind, Index) else "zero": value == 0,
             "float": isinstance(value, float),
@@ -215,12 +275,13 @@ def _traits(kind: Kind | None, value: Any) -> Iterator[str]:
         }
     else:
         checks = {}
-    yield from (trait for trait, holds in checks.items() if holds)
+    traits = list(compress(checks, checks.values()))
     if isinstance(kind, Anything) and isinstance(value, dict | list):
         found = dict.fromkeys(
             trait for member in _unlike_members(value, {}).values() for trait in _traits(None, member)
         )
-        yield from (trait for trait in found if trait != "several")
+        traits += (trait for trait in found if trait != "several")
+    return traits
 
 
 def _unlike_members(container: dict[str, Any] | list[Any], found: dict[object, Any]) -> dict[object, Any]:

@@ -167,8 +167,9 @@ class _Ranking:
         def is_cleared(feature: Feature) -> bool:
             if feature.rank is Rank.UNLISTED and not self._has_a_closed_list(feature):
                 return True
-            stand_ins = 0 if feature.rank is Rank.ABSENCE else self._doubted
-            return bool(self._evidence.having([feature], self._accepted or stand_ins))
+            if not self._accepted and feature.rank is Rank.ABSENCE:
+                return False
+            return feature in self._evidence.features_among(self._accepted or self._doubted)
 
         return [feature for feature in features if not is_cleared(feature)]
 

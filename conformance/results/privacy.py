@@ -7,7 +7,7 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from conformance.diagnosis.features import WITHHELD, Feature, Rank, features_of
+from conformance.diagnosis.features import WITHHELD, Feature, Rank, listed_features
 from conformance.drafts.draft import Draft
 from conformance.drafts.model import Array, Choice, Index, JsonObject, Kind, Nested, by_json_type
 from conformance.extensions.discovery import known_draft
@@ -34,10 +34,10 @@ def withheld_input(sent: Input, origin: bytes) -> Input:
     data = json.dumps(likeness, ensure_ascii=False).encode() + b"\n"
     features: tuple[Feature, ...] = ()
     if draft and sent.vector.forms == ("unsigned",):
-        harmless, key = features_of(draft, data), hmac.new(b"mark" + origin, digestmod="sha256")
+        harmless, key = set(listed_features(draft, data)), hmac.new(b"mark" + origin, digestmod="sha256")
         features = tuple(
             each if each.rank is not Rank.EXACT_VALUE or each in harmless else _marked(each, key)
-            for each in features_of(draft, sent.data)
+            for each in listed_features(draft, sent.data)
         )
     return replace(sent, data=data, digest=hashlib.sha256(sent.data).hexdigest(), features=features)
 
