@@ -10,9 +10,9 @@ from msgspec.structs import replace
 from conformance.diagnosis.causes import label_of
 from conformance.diagnosis.edits import completions
 from conformance.diagnosis.evidence import Evidence, Observation, Signature
-from conformance.diagnosis.features import features_of
+from conformance.diagnosis.features import features_of, has_features, listed_features
 from conformance.diagnosis.ranking import explain, scope
-from conformance.diagnosis.shrinking import Exhausted, edited, is_bulky, shrink
+from conformance.diagnosis.shrinking import Exhausted, edited, is_bulky, is_large, shrink
 from conformance.generation.specimens import Specimen, findings_of
 from conformance.transports.interface import Answer
 from conformance.vectors.manifest import Vector
@@ -55,7 +55,7 @@ def fingerprint(*specimens: Specimen | None) -> str:
 
 
 def matches(signature: Signature, specimen: Specimen) -> bool:
-    return all(map(features_of(specimen.draft, specimen.unsigned_data).__contains__, signature))
+    return has_features(specimen.draft, specimen.unsigned_data, signature)
 
 
 def limited(ask: Callable[[Specimen], A]) -> Callable[[Specimen], A]:
@@ -116,7 +116,8 @@ def isolate(evidence: Evidence, failure: Observation, specimen: Specimen, ask: A
             if trials[smallest.unsigned_data][1].outcome != failure.outcome or name in evidence.numbers:
                 return
             yield _recorded(evidence, failure, smallest, trials, name)
-            if not any(unexplained(evidence, [failure])):
+            # One that stays large fails for its size, which another attempt would only put down to something else.
+            if is_large(smallest) or not any(unexplained(evidence, [failure])):
                 return
 
 
@@ -127,10 +128,16 @@ def _shrunk(specimen: Specimen, outcome: str, ask: Ask, avoided: list[Signature]
     """The smallest document that fails in the same way without a known signature, and the answers around it."""
     trials: _Trials = {}
 
+    def is_avoided(candidate: Specimen) -> bool:
+        return any(matches(signature, candidate) for signature in avoided)
+
     def answer_to(candidate: Specimen) -> Answer | None:
-        return None if any(matches(signature, candidate) for signature in avoided) else ask(candidate)
+        return None if is_avoided(candidate) else ask(candidate)
 
     def still_fails(candidate: Specimen) -> bool:
+        if is_large(candidate):
+            # Asking is quicker than listing its features. Hundreds of its like would be too much to keep as evidence.
+            return ask(candidate).outcome == outcome and not is_avoided(candidate)
         answer = answer_to(candidate)
         if answer and answer.outcome == "ok":
             trials[candidate.unsigned_data] = candidate, answer
@@ -145,6 +152,10 @@ def _shrunk(specimen: Specimen, outcome: str, ask: Ask, avoided: list[Signature]
     if is_bulky(smallest):
         # It fails for its size, and would be put down to features that merely happen to be left.
         raise Exhausted
+    if is_large(smallest):
+        # A feature has only the start of a long value, so a part of that value would seem to clear the whole.
+        cut = {each for each in listed_features(smallest.draft, smallest.unsigned_data) if each.is_cut_short}
+        return smallest, {data: t for data, t in trials.items() if cut.isdisjoint(listed_features(t[0].draft, data))}
     with suppress(Exhausted):
         # Nearly all of these fail as well, which takes too long to find out by time-outs.
         for edit in completions(smallest.draft, smallest.document) if outcome != "timeout" else ():
@@ -181,7 +192,8 @@ def _recorded(
 
     def distance(trial: Trial) -> tuple[bool, int, bytes]:
         data = trial.specimen.unsigned_data
-        return matches(signature[:1], trial.specimen), len(features_of(smallest.draft, data).keys() ^ own.keys()), data
+        features = set(listed_features(smallest.draft, data))
+        return features.issuperset(signature[:1]), len(features.symmetric_difference(own)), data
 
     closest = min((each for each in trials if each.answer.outcome == "ok"), key=distance, default=None)
     twin = closest and closest._replace(

@@ -99,3 +99,59 @@ def test_the_work_on_a_large_document_is_bounded(
     sizes = [len(json.loads(each.data).get("dialog", ())) for each in view.run.inputs.values() if each.vector.is_own]
     assert min(filter(None, sizes)) == dialogs_left and sum(sizes) < 500
     assert sum(len(each.document.get("dialog", ())) for each in checked) < most_dialogs_checked
+
+
+def with_transcript(document, body):
+    analysis = {"type": "transcript", "vendor": "A", "mediatype": "application/json", "encoding": "json", "body": body}
+    return document | {"analysis": [analysis]}
+
+
+def with_dialogs(document, count, **members):
+    return document | {"dialog": [document["dialog"][0] | members] * count}
+
+
+SEGMENTS = [{"start": number, "text": f"Line {number}", "speaker": ""} for number in range(1500)]
+EVENTS = [{"party": 0, "event": "join", "time": "2025-03-04T10:00:00Z"}] * 1000
+THE_DOCUMENT = "refuses valid input: The document call.vcon"
+
+
+@pytest.mark.parametrize(
+    ("enlarged", "title"),
+    [
+        (lambda each: with_dialogs(each, 1, body="\U0001f600 " + "word " * 14_000), "refuses a value of dialog.body"),
+        (lambda each: with_transcript(each, {"segments": SEGMENTS}), "refuses a value of analysis.body"),
+        (lambda each: with_dialogs(each, 40, body="word " * 350), THE_DOCUMENT),
+        (lambda each: with_dialogs(each, 1, party_history=EVENTS), THE_DOCUMENT),
+    ],
+    ids=["one long body", "many segments", "long dialogs", "many events"],
+)
+def test_a_refusal_for_size_blames_no_bystander_and_takes_bounded_work(tmp_path, write, enlarged, title):
+    document = enlarged(json.loads(golden_set("core-04").data["base.text"]))
+    own, sizes = write("own/call.vcon", json.dumps(document).encode()), []
+
+    def roundtrip(data):
+        sizes.append(len(data))
+        if len(data) > 40_000:
+            raise ValueError("no")
+        return data
+
+    plan = Plan([target(roundtrip=roundtrip)], selection=Selection(vectors=("own.*",)), vector_folders=[own.parent])
+    _, (view,) = execute(plan, tmp_path / "out")
+
+    assert [gap.message for gap in view.gaps] == [title]
+    assert sum(sizes) < 20_000_000
+    assert sum(each.vector.is_own for each in view.run.inputs.values()) < 30
+
+
+def test_a_word_in_a_large_transcript_is_found_in_few_calls(tmp_path, write):
+    segments = [*SEGMENTS[:1000], {"text": "unwelcome"}, *SEGMENTS[1000:]]
+    document = with_transcript(json.loads(golden_set("core-04").data["base.text"]), {"segments": segments})
+    own, sent = write("own/call.vcon", json.dumps(document).encode()), []
+    roundtrip = refusing(lambda each: sent.append(json.dumps(each)) or "unwelcome" in sent[-1])
+
+    plan = Plan([target(roundtrip=roundtrip)], selection=Selection(vectors=("own.*",)), vector_folders=[own.parent])
+    _, (view,) = execute(plan, tmp_path / "out")
+
+    assert [gap.message for gap in view.gaps] == ["refuses a value of analysis.body"]
+    assert min(len(each) for each in sent if "unwelcome" in each) < 400
+    assert sum(len(each) > 20_000 for each in sent) < 40
