@@ -48,7 +48,11 @@ def without_indices(pattern: str) -> str:
     return f"{pattern.replace('/*', '')}/"
 
 
+def damaged_places(result: Result) -> tuple[str, ...]:
+    """Where something was lost or changed. A parameter is damaged if its own place starts with one of these."""
+    return tuple(without_indices(each.pointer) for each in result.faults if each.kind in ("data-lost", "data-changed"))
+
+
 def is_damaged(result: Result, pattern: str) -> bool:
     """Whether the parameter, or something that holds it, was lost or changed."""
-    harms = (fault for fault in result.faults if fault.kind in ("data-lost", "data-changed"))
-    return any(without_indices(pattern).startswith(without_indices(fault.pointer)) for fault in harms)
+    return without_indices(pattern).startswith(damaged_places(result))

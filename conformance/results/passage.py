@@ -2,26 +2,23 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from functools import lru_cache
 from typing import Literal, NamedTuple, get_args
 
-from conformance.diagnosis.features import Feature, Rank, listed_features
 from conformance.drafts.draft import Draft
 from conformance.extensions.discovery import extension_drafts, is_defined_for, judging_drafts
 from conformance.judge.faults import Fault
 from conformance.operations import OPENING, OPERATIONS
-from conformance.results.features import FORM_OF, DraftFeature, features, is_damaged, of_parameter, without_indices
+from conformance.results.contents import UNDEFINED, Contents, contents_of, sorted_out
+from conformance.results.features import FORM_OF, DraftFeature, damaged_places, features, without_indices
 from conformance.results.gaps import Gap
 from conformance.results.log import Result
 from conformance.results.view import View
-from conformance.util.text import quote
 
 PassageStatus = Literal["kept", "accepted", "partly", "altered", "refused", "not tested"]
 PASSAGE_STATUSES: tuple[PassageStatus, ...] = get_args(PassageStatus)
 Safety = Literal["safe", "not safe", "not known"]
 SAFETIES: tuple[Safety, ...] = get_args(Safety)
 
-UNDEFINED = DraftFeature("extension", "a parameter of any other extension")
 # Takes the gaps on valid documents that are against none of the features, so that none is out of sight.
 ANYTHING_ELSE = DraftFeature("other", "whatever else the valid vectors have")
 # The operations in which an implementation is the receiver of a vCon.
@@ -59,7 +56,7 @@ class FeaturePassages(NamedTuple):
 def passages(draft: Draft, views: Sequence[View]) -> list[FeaturePassages]:
     """Each feature of a revision, kind by kind. An extension is one feature of the revision that it extends."""
     receivers = [_Receiver(view, draft) for view in views]
-    sections = {_sorted_out(feature): section for feature, section in features(draft) if feature.kind != "operation"}
+    sections = {sorted_out(feature): section for feature, section in features(draft) if feature.kind != "operation"}
     for extension in extension_drafts():
         feature = DraftFeature("extension", extension.name)
         # An extension without rules has no data in a vCon.
@@ -69,38 +66,6 @@ def passages(draft: Draft, views: Sequence[View]) -> list[FeaturePassages]:
     sections |= {UNDEFINED: draft.extending_section, ANYTHING_ELSE: ""}
     ordered = sorted(sections, key=lambda feature: _KINDS.index(feature.kind))
     return [FeaturePassages(each, sections[each], [one.passage(each) for one in receivers]) for each in ordered]
-
-
-def _sorted_out(feature: DraftFeature) -> DraftFeature:
-    """Give a value of `encoding` its own kind."""
-    is_encoding = feature.kind == "value" and feature.name.partition(" ")[0].endswith(".encoding")
-    return feature._replace(kind="encoding") if is_encoding else feature
-
-
-class _Contents(NamedTuple):
-    """What an unsigned document has."""
-
-    # Each parameter and listed value, with how the diagnosis describes it.
-    placed: list[tuple[DraftFeature, Feature]]
-    extensions: set[DraftFeature]
-    # The places at which some object lacks a parameter.
-    absent: set[str]
-
-
-@lru_cache(maxsize=8192)
-def _contents(draft: Draft, data: bytes) -> _Contents:
-    contents = _Contents([], set(), set())
-    tokens = {quote(each.extension.token): each.name for each in judging_drafts(draft) if each.extension}
-    for each in listed_features(draft, data):
-        if each.form in ("present", "value") and each.rank <= Rank.PRESENCE and not each.variant:
-            contents.placed.append((_sorted_out(of_parameter(each.name, each.detail)), each))
-        elif each.rank is Rank.ABSENCE:
-            contents.absent.add(without_indices(each.pattern))
-        elif each.name == "extensions" and each.detail in tokens:
-            contents.extensions.add(DraftFeature("extension", tokens[each.detail]))
-        elif each.rank is Rank.ANYWHERE and each.detail == "extension":
-            contents.extensions.add(UNDEFINED)
-    return contents
 
 
 class _Receiver:
@@ -152,12 +117,12 @@ class _Receiver:
         forms = set(sent.vector.forms)
         if result.operation in OPENING:
             forms = {FORM_OF[result.operation], *forms & {"gzip"}}
-        contents = _Contents([], set(), set())
+        contents = Contents()
         if result.draft != self._draft.name:
-            contents.extensions.add(DraftFeature("extension", result.draft))
+            contents = Contents(extensions=frozenset({DraftFeature("extension", result.draft)}))
         elif forms == {"unsigned"}:
-            contents = _contents(self._draft, sent.data)
-        present = {ANYTHING_ELSE, *contents.extensions, *(feature for feature, _ in contents.placed)}
+            contents = contents_of(self._draft, sent.data)
+        present = {ANYTHING_ELSE, *contents.extensions, *[each.feature for each in contents.placed]}
         present.update(DraftFeature("form", form) for form in forms)
         if not result.outcome:
             self._unanswered |= present
@@ -173,11 +138,11 @@ class _Receiver:
                 self._refusals[feature, result.operation].update(gap.id for gap, _ in shown)
             return
         self._accepted[result.operation] |= present
-        if result.operation == "roundtrip" and any(fault.kind in _LOSSES for fault in result.faults):
-            present -= {feature for feature, each in contents.placed if is_damaged(result, each.pattern)}
+        if result.operation == "roundtrip" and (damaged := damaged_places(result)):
+            present -= {each.feature for each in contents.placed if each.place.startswith(damaged)}
         self._unharmed[result.operation] |= present
 
-    def _blamed(self, gap: Gap, fault: Fault, contents: _Contents) -> Iterator[DraftFeature]:
+    def _blamed(self, gap: Gap, fault: Fault, contents: Contents) -> Iterator[DraftFeature]:
         """The features of a document that one of its faults is against."""
         place, is_loss = without_indices(fault.pointer), fault.kind in _LOSSES
         if fault.kind in ("data-added", "writes-invalid"):
@@ -190,10 +155,9 @@ class _Receiver:
         if not fault.pointer or (not is_loss and place in contents.absent):
             return
         value = fault.difference.sent if fault.difference else fault.details.get("refused")
-        for feature, each in contents.placed:
-            own = without_indices(each.pattern)
+        for feature, own, listed in contents.placed:
             is_of_body = feature.kind == "encoding" and place == f"{own.removesuffix('encoding/')}body/"
-            if is_of_body or (each.detail in ("", value) if own == place else is_loss and own.startswith(place)):
+            if is_of_body or (listed in ("", value) if own == place else is_loss and own.startswith(place)):
                 yield feature
 
 
