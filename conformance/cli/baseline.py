@@ -9,6 +9,7 @@ from conformance.results.gating.updating import updated
 from conformance.results.reading import read_run
 from conformance.results.view import views_of
 from conformance.util import files, stored
+from conformance.util.collecting import collecting_seldom
 from conformance.util.errors import SetupError
 from conformance.util.text import counted, printable
 
@@ -18,6 +19,7 @@ def configure(parser: ArgumentParser) -> None:
     parser.add_argument("--output", type=Path, metavar="FILE", help="a baseline to make or update (default: stdout)")
 
 
+@collecting_seldom()
 def main(arguments: Namespace) -> int:
     output: Path | None = arguments.output
     run = read_run(arguments.run)

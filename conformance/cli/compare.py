@@ -12,6 +12,7 @@ from conformance.results import log
 from conformance.results.gating.comparison import compare
 from conformance.results.reading import read_run
 from conformance.util import stored
+from conformance.util.collecting import collecting_seldom
 from conformance.util.errors import SetupError
 
 
@@ -22,6 +23,7 @@ def configure(parser: ArgumentParser) -> None:
     parser.epilog = "Exit status: 1 if there is a regression."
 
 
+@collecting_seldom()
 def main(arguments: Namespace) -> int:
     events = [each for each in (arguments.old, arguments.new) if is_event(each)]
     if len(events) == 2:

@@ -21,6 +21,7 @@ from conformance.reports.style import Style
 from conformance.reports.terminal import rule_page
 from conformance.reports.terminal.vector_page import vector_page
 from conformance.results.families import FAMILIES
+from conformance.util.collecting import collecting_seldom
 from conformance.util.errors import SetupError
 from conformance.util.shell import command_line
 from conformance.util.text import did_you_mean, quote
@@ -43,6 +44,7 @@ def configure(parser: ArgumentParser) -> None:
     parser.add_argument("--requirements", action="store_true", help="list the draft's requirements instead")
 
 
+@collecting_seldom()
 def main(arguments: Namespace) -> int:
     if os.path.isfile(os.path.join(arguments.name, "results.jsonl")) and not os.path.exists(arguments.results or ""):
         example = command_line(["explain", arguments.results or HARMS[0], arguments.name])

@@ -23,6 +23,7 @@ from conformance.interop.supplies import read_supplies
 from conformance.reports.style import Style
 from conformance.results.folder import claimed
 from conformance.util import files
+from conformance.util.collecting import collecting_seldom
 from conformance.util.errors import SetupError
 from conformance.util.stored import read_bytes
 from conformance.util.text import counted, printable
@@ -50,6 +51,7 @@ def configure(parser: ArgumentParser) -> None:
     parser.add_argument("--draft", default=DEFAULT_DRAFT, help="of the kit and the relay (default: %(default)s)")
 
 
+@collecting_seldom()
 def main(arguments: Namespace) -> int:
     if not (arguments.participants or arguments.kit or arguments.join):
         raise SetupError("name the participants, an event to --join, or a folder for a task kit with --kit")

@@ -8,6 +8,7 @@ from conformance.cli.verdict import add_baseline, baseline_of, conclude
 from conformance.results.folder import claimed, clear, save
 from conformance.results.merging import Part, merge
 from conformance.results.reading import read_run
+from conformance.util.collecting import collecting_seldom
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -17,6 +18,7 @@ def configure(parser: ArgumentParser) -> None:
     add_baseline(parser)
 
 
+@collecting_seldom()
 def main(arguments: Namespace) -> int:
     baseline = baseline_of(arguments)
     run = merge([Part(str(path), read_run(path)) for path in arguments.parts])

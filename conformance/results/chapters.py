@@ -35,9 +35,10 @@ def chapters(view: View, draft: str) -> list[Chapter]:
 
 
 def _by_depth(placed: _Placed, depth: int) -> dict[str, _Placed]:
+    names = {section: ".".join(section.split(".")[:depth]) for section in {each[1] for each in placed}}
     groups = defaultdict(list)
     for each in placed:
-        groups[".".join(each[1].split(".")[:depth])].append(each)
+        groups[names[each[1]]].append(each)
     return dict(groups)
 
 

@@ -16,7 +16,7 @@ from conformance.transports.interface import Outcome
 from conformance.util.errors import SetupError
 from conformance.util.files import ANYONE
 from conformance.util.text import counted
-from conformance.vectors.derived import before_diagnosis, is_narrowed
+from conformance.vectors.derived import RESHAPED, before_diagnosis, is_narrowed
 from conformance.vectors.manifest import Vector
 from conformance.vectors.recipes import made
 from conformance.vectors.selection import Selection
@@ -176,7 +176,8 @@ class Result(_Record, frozen=True):
     @property
     def stands_for(self) -> str:
         """The id of the vector that it counts for, which for a reshaped one is that of the original."""
-        return self.vector if is_narrowed(self.vector) else before_diagnosis(self.vector)
+        name = self.vector
+        return before_diagnosis(name) if RESHAPED in name and not is_narrowed(name) else name
 
     @property
     def test(self) -> Test:

@@ -11,7 +11,7 @@ import os
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cache
+from functools import cache, lru_cache
 from itertools import product
 from pathlib import Path
 from typing import NamedTuple
@@ -25,6 +25,7 @@ from conformance.util.errors import SetupError
 from conformance.util.shell import command_line
 from conformance.util.text import quote
 from conformance.vectors.derived import FUZZED, before_diagnosis, is_narrowed, is_reshaped
+from conformance.vectors.manifest import Vector
 from conformance.vectors.patterns import EVERY_VECTOR, Patterns, coverings
 
 # The vectors are named ever more widely until they and the marks take no more characters than this.
@@ -83,8 +84,12 @@ def _marks(gap: Gap, sightings: Iterable[Sighting]) -> set[str]:
     def name(fault: Fault) -> str:
         return fault.habit or (fault.rule if gap.kind == "writes-invalid" else None) or gap.id
 
-    names = {name(fault) for fault, _ in sightings if fault.severity != "note"}
-    return {hashlib.sha256(each.encode(errors="replace")).hexdigest()[:_MARK] for each in names}
+    return {_mark(name(fault)) for fault, _ in sightings if fault.severity != "note"}
+
+
+@lru_cache(maxsize=1024)
+def _mark(name: str) -> str:
+    return hashlib.sha256(name.encode(errors="replace")).hexdigest()[:_MARK]
 
 
 def _tells(result: Result, sort: str) -> bool:
@@ -176,7 +181,7 @@ class _RepeatPlanner:
         self._marks: dict[tuple[_Task, str], dict[str, set[tuple[str, str]]]] = defaultdict(lambda: defaultdict(set))
         # Many gaps end up with the same wide patterns, so what those select is worked out once.
         self._selected, self._known = cache(self._select), cache(self._marks_among)
-        self._telling = cache(self._count_telling)
+        self._telling, self._sorted_out = cache(self._count_telling), cache(self._sort_out)
         for gap, sightings in sighted:
             by_vector = self._marks[(gap.draft, gap.operation), _sort(gap)]
             for each in sightings:
@@ -198,7 +203,8 @@ class _RepeatPlanner:
             if choices[-1][0] <= _ROOM:
                 break
         _, options, patterns, others = min(choices, key=lambda each: each[0])
-        answers = sum(self._answers(task, patterns, sort, {each.test for each in shown}) for task in tasks)
+        tests = {each.test for each in shown}
+        answers = sum(self._answers(task, patterns, sort, tests) for task in tasks)
         check, has_hung = GapCheck(lead.id, sort, answers, others), any(r.outcome == "timeout" for r in shown)
         return Repeat(drafts, [*_each("--operation", operations), *options], has_hung, check)
 
@@ -225,23 +231,30 @@ class _RepeatPlanner:
     def _answers(self, task: _Task, patterns: Patterns, sort: str, own: set[Test]) -> int:
         """How many of the selected vectors are sure to get a telling answer once the gap is gone."""
         names = {test[2] for test in own if test[:2] == task} & self._selected(task, patterns)
-        mended = (each for each in self._countable(task, names, sort) if not self._tells_already(each, sort))
-        return self._telling(task, patterns, sort) + sum(1 for _ in mended)
+        return self._telling(task, patterns, sort) + len(names & self._sorted_out(task, sort)[False])
 
     def _count_telling(self, task: _Task, patterns: Patterns, sort: str) -> int:
-        results = self._countable(task, self._selected(task, patterns), sort)
-        return sum(self._tells_already(each, sort) for each in results)
+        return len(self._selected(task, patterns) & self._sorted_out(task, sort)[True])
 
-    def _countable(self, task: _Task, names: Iterable[str], sort: str) -> Iterator[Result]:
-        for result in (each for each in map(self._results[task].get, names) if each and not each.control):
-            vector = self._run.inputs[result.draft, result.vector].vector
-            twin = self._results[task].get(vector.twin or "")
-            # The refusal of an invalid vector would say nothing while its twin is refused too.
-            is_twin_refused = twin and twin.outcome != "ok" and not twin.layouts_taken
-            if not (sort == "accepts" and vector.expect != "accept" and is_twin_refused):
-                yield result
+    def _sort_out(self, task: _Task, sort: str) -> dict[bool, set[str]]:
+        """The vectors that count, by whether their answer tells already."""
+        names: dict[bool, set[str]] = {True: set(), False: set()}
+        for result in self._countable(task, sort):
+            names[self._tells_already(result, sort)].add(result.vector)
+        return names
+
+    def _countable(self, task: _Task, sort: str) -> Iterable[Result]:
+        results, inputs = self._results[task], self._run.inputs
+
+        def says_nothing(vector: Vector) -> bool:
+            """The refusal of an invalid vector would say nothing while its twin is refused too."""
+            twin = results.get(vector.twin or "") if vector.expect != "accept" else None
+            return twin is not None and twin.outcome != "ok" and not twin.layouts_taken
+
+        counted = (each for each in results.values() if not each.control)
+        return (each for each in counted if sort != "accepts" or not says_nothing(inputs[task[0], each.vector].vector))
 
     def _tells_already(self, result: Result, sort: str) -> bool:
         # Of a fuzzing run, only the vectors of its gaps are saved.
-        is_repeated = result.test not in self._reshaped and not result.vector.startswith(FUZZED)
-        return is_repeated and _tells(result, sort)
+        has_copy = bool(self._reshaped) and result.test in self._reshaped
+        return not has_copy and not result.vector.startswith(FUZZED) and _tells(result, sort)

@@ -87,8 +87,7 @@ def summary_of(view: View) -> ImplementationSummary:
         ContestedCase(
             r.draft, r.operation, r.vector, view.run.input_of(r).vector.section, r.outcome, r.faults[0].message
         )
-        for r in sorted(view.results, key=lambda r: (r.draft, r.vector, r.operation))
-        if r.status == "unscored" and r.faults
+        for r in sorted(view.contested, key=lambda r: (r.draft, r.vector, r.operation))
     ]
     conforms, sections = view.verdict() == "conforms", list(_sections(view))
     probes = {each.test: each.layouts_taken for each in view.logged if each.layouts_taken is not None}

@@ -91,6 +91,11 @@ class View:
     def results(self) -> list[Result]:
         return [result for result in self.logged if not result.control]
 
+    @property
+    def contested(self) -> list[Result]:
+        """Those on which readers of the draft can differ, and on which the implementation differs from us."""
+        return [result for result in self.results if result.faults and result.status == "unscored"]
+
     @cached_property
     def _found(self) -> Sighted:
         return find_gaps(self.run, self.claims, self.logged)
@@ -336,8 +341,9 @@ def _why_unsent(result: Result) -> str:
 
 def _with_what_was_hidden(logged: list[Result]) -> list[Result]:
     """Give each inconclusive result the status of its reshaped vector. That has faults only if the original counts."""
+    if not (copies := [each for each in logged if each.stands_for != each.vector]):
+        return logged
     counted = {each.test for each in logged if not each.control}
-    copies = [each for each in logged if each.stands_for != each.vector]
     worst_last: tuple[Status, ...] = ("passed", "missed", "failed")
     statuses = {each.test: status for status in worst_last for each in copies if each.status == status}
 
@@ -347,7 +353,7 @@ def _with_what_was_hidden(logged: list[Result]) -> list[Result]:
         is_open = result.status == "inconclusive" and not result.faults
         return replace(result, status=statuses[result.test]) if is_open and result.test in statuses else result
 
-    return list(map(settled, logged)) if copies else logged
+    return list(map(settled, logged))
 
 
 def views_of(runs: Sequence[Run], baseline: Baseline | None = None) -> list[View]:

@@ -3,8 +3,10 @@
 import codecs
 import json
 import re
+from collections.abc import Callable
+from functools import cache
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import msgspec
 
@@ -13,6 +15,8 @@ from conformance.util.errors import LimitError, SetupError
 from conformance.util.streams import read_limited
 
 T = TypeVar("T")
+# A log is decoded line by line, and working out a union of types takes longer than a line does.
+_decoder: Callable[[Any], msgspec.json.Decoder[Any]] = cache(msgspec.json.Decoder)
 
 _PREFIX = "vcon-conformance-"
 _FORMAT = re.compile(rf'"format"\s*:\s*"({_PREFIX}[\w-]+)"')
@@ -41,7 +45,8 @@ def encode(value: object) -> bytes:
 
 def decode(data: bytes, shape: type[T], where: object) -> T:
     try:
-        return msgspec.json.decode(data.decode("utf-8-sig"), type=shape)
+        decoded: T = _decoder(shape).decode(data.removeprefix(codecs.BOM_UTF8).decode())
+        return decoded
     except UnicodeDecodeError:
         raise SetupError(f"{where}: this is not UTF-8; save it as UTF-8") from None
     except (ValueError, RecursionError) as error:

@@ -17,6 +17,7 @@ from conformance.editors.reading.corpus import Corpus
 from conformance.reports.style import Style, fitting
 from conformance.runner.plan import Plan
 from conformance.transports.discovery import built_in, find_target
+from conformance.util.collecting import collecting_seldom
 from conformance.util.errors import SetupError
 from conformance.vectors.sets import golden_set
 
@@ -41,6 +42,7 @@ def configure(parser: ArgumentParser) -> None:
     )
 
 
+@collecting_seldom()
 def main(arguments: Namespace) -> int:
     draft = read_proposal(arguments.file)
     base, corpus = get_revision(draft.claimed_as), Corpus(arguments.corpus or ())
