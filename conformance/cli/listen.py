@@ -63,7 +63,10 @@ def configure(parser: ArgumentParser) -> None:
     parser.add_argument("--gap", type=_gap, metavar="ID", help="exit with 0 only if no document shows this gap")
     add_verbosity(parser)
     add_baseline(parser)
-    parser.epilog = "Exit status: 0 no error, 1 an error, 2 nothing received, a request not judged or a failed command."
+    parser.epilog = (
+        "Exit status: 0 no error, 1 an error or no document with a verdict, 2 usage or set-up fault, nothing received,"
+        " a request not judged or a failed command, 130 the command was interrupted."
+    )
 
 
 def main(arguments: Namespace) -> int:

@@ -9,7 +9,7 @@ from typing import Any
 
 from conformance.cli.console import print_bytes
 from conformance.cli.options import add_show_values
-from conformance.cli.verdict import add_baseline, baseline_of
+from conformance.cli.verdict import baseline_of
 from conformance.interop.folder import is_event
 from conformance.reports import badge, markdown, statement
 from conformance.reports.ci import allure, annotations, gate_page, junit
@@ -48,7 +48,9 @@ def configure(parser: ArgumentParser) -> None:
     parser.add_argument("--format", type=str.lower, choices=_FORMATS, help="default: by --output's ending, or markdown")
     parser.add_argument("--output", "-o", type=Path, metavar="PATH", help="default: stdout; a folder for allure")
     parser.add_argument("--implementation", action="append", default=[], metavar="NAME", help="leave out the others")
-    add_baseline(parser)
+    purpose = "mark each gap as known, new or fixed by this file; the exit status does not depend on it"
+    parser.add_argument("--baseline", type=Path, metavar="FILE", help=purpose)
+    parser.add_argument("--fail-on-stale", action="store_true", help="show it as a failure if it lists what is fixed")
     parser.add_argument("--check", type=Path, metavar="STATEMENT", help="check a statement against its log instead")
     parser.add_argument("--follow", action="store_true", help="write an event's page again as answers come in")
     add_show_values(parser)

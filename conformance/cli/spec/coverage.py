@@ -23,6 +23,10 @@ def configure(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--write-fingerprints", type=Path, metavar="FILE", help="record this text, keeping the links to requirements"
     )
+    parser.epilog = (
+        "Exit status: 1 if a sentence is new or gone or its keywords have changed, unless --write-fingerprints is"
+        " given, 2 usage or set-up fault, otherwise 0."
+    )
 
 
 def main(arguments: Namespace) -> int:
