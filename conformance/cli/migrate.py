@@ -102,7 +102,7 @@ def _onto_stdout(path: str, options: MigrationOptions, jobs: int) -> Ledger:
         with closing(_migrated([Planned(0, path)], options, jobs, PassedOverCount())) as results:
             if (first := next(results, None)) is None:
                 raise SetupError(f"{path}: this is not a vCon")
-            with ledger.recording(chain((first,), results)) as documents:
+            with ledger.recording(path, chain((first,), results)) as documents:
                 write_documents(documents, output, may_compress=not sys.stdout.isatty())
         if ledger.refusals:
             _name_refusals(ledger)
@@ -152,7 +152,7 @@ def _into_folder(paths: list[str], out: Path, options: MigrationOptions, jobs: i
 
 def _name_refusals(ledger: Ledger) -> None:
     if ledger.held_back:
-        others = counted(ledger.held_back, "other document")
+        others = counted(ledger.held_back.total(), "other document")
         complain(f"a file is written whole or not at all, so the refusals below also hold back {others}")
     for refusal in ledger.refusals:
         complain(refusal)

@@ -17,6 +17,7 @@ from conformance.util.files import ANYONE, OWNER, create, mode_of_copy, replacin
 from conformance.validator.sources import STDIN, PassedOver, Unreadable, find_files, read_documents
 
 REPORT = "migration-report.json"
+_ON_A_ZIP = "unpack it and migrate the folder that has the vCons"
 
 
 def plan(paths: Iterable[str], out: Path, passed_over: PassedOver) -> list[Planned]:
@@ -31,7 +32,7 @@ def plan(paths: Iterable[str], out: Path, passed_over: PassedOver) -> list[Plann
         is_folder = stat.S_ISDIR(os.stat(path).st_mode)
         if is_folder and out.resolve().is_relative_to(Path(path).resolve()):
             raise SetupError(f"{out} is inside the input {path}; choose a folder elsewhere")
-        for file in find_files([path], passed_over):
+        for file in find_files([path], passed_over, _ON_A_ZIP):
             if isinstance(file, Unreadable):
                 if file.source == path:
                     raise SetupError(f"{path}: {file.reason}")
@@ -79,7 +80,7 @@ def write_files(
         for position, of_file in groupby(results, attrgetter("position")):
             each, staged = planned[position], os.path.join(staging, str(position))
             report_mode &= each.mode
-            with ledger.recording(of_file) as documents:
+            with ledger.recording(each.source, of_file) as documents:
                 if first := next(documents, None):
                     with create(Path(staged), each.mode) as stream:
                         write_documents(chain((first,), documents), stream)

@@ -62,16 +62,16 @@ class Ledger:
         # Where the entries of the finished files end.
         self._end = 0
         self.standings: Counter[DocumentState] = Counter()
-        # The documents that were not written because their file holds a refused one.
-        self.held_back = 0
+        # For each file that holds a refused document, how many others were not written because of that.
+        self.held_back: Counter[str] = Counter()
         # The first few, for the terminal.
         self.refusals: list[str] = []
 
     @contextmanager
-    def recording(self, results: Iterator[Done]) -> Iterator[Iterator[Document]]:
+    def recording(self, file: str, results: Iterator[Done]) -> Iterator[Iterator[Document]]:
         """Gives the documents of one file that are still to be written, and records all once the block has ended.
 
-        If one is refused, the block ends early, and only the refusals are recorded.
+        If one is refused, the block ends early, and the others are only counted.
         """
         pending: Counter[DocumentState] = Counter()
         refused: list[Done] = []
@@ -88,7 +88,7 @@ class Ledger:
         try:
             yield documents()
         except Refused:
-            self.held_back += pending.total()
+            held_back = pending.total()
             pending.clear()
             self._spool.seek(self._end)
             for done in chain(refused, results):
@@ -96,7 +96,8 @@ class Ledger:
                     self._add(done, pending)
                     self.refusals += [done.refusal][: _MOST_NAMED - len(self.refusals)]
                 else:
-                    self.held_back += 1
+                    held_back += 1
+            self.held_back.update({file: held_back} if held_back else {})
         self._end = self._spool.tell()
         self.standings.update(pending)
 
@@ -111,7 +112,8 @@ class Ledger:
     def write_report(self, stream: IO[bytes], options: MigrationOptions, remaining: list[str]) -> None:
         """Write the report. This is the last use of the ledger's entries."""
         head = {"format": FORMAT, "version": VERSION, "complete": not remaining, **options._asdict()}
-        stream.write(encode(head | {"remaining": remaining})[:-1] + b',"documents":[\n')
+        held_back = [{"source": file, "documents": count} for file, count in self.held_back.items()]
+        stream.write(encode(head | {"remaining": remaining, "held_back": held_back})[:-1] + b',"documents":[\n')
         self._rewind(self._end - len(b",\n"))
         shutil.copyfileobj(self._spool, stream)
         stream.write(b"\n]}\n")

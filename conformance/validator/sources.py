@@ -84,21 +84,28 @@ class PassedOverCount:
 
 
 def find_files(
-    paths: Iterable[str | os.PathLike[str]], passed_over: PassedOver | None = None
+    paths: Iterable[str | os.PathLike[str]],
+    passed_over: PassedOver | None = None,
+    on_a_zip: str = "name it to have it read",
 ) -> Iterator[str | Unreadable]:
-    """Each named file, and the vCon and JSON files below each named folder. `passed_over` hears of all the rest."""
+    """Each named file, and the vCon and JSON files below each named folder. `passed_over` hears of all the rest.
+
+    `on_a_zip` tells the user what to do with a zip archive in a folder.
+    """
     for path in (os.fspath(path) for path in paths):
         if path == STDIN or not os.path.isdir(path):
             yield path
             continue
-        found = _walk(path, passed_over or PassedOverCount())
+        zips: list[str] = []
+        found = _walk(path, passed_over or PassedOverCount(), f"a zip archive; {on_a_zip}", zips)
         if first := next(found, None):
             yield from chain((first,), found)
         else:
-            yield Unreadable(path, f"the folder holds no file ending in {_ENDINGS}, and no {_BUNDLE_SUFFIX} bundle")
+            reason = f"the folder holds no file ending in {_ENDINGS}, and no {_BUNDLE_SUFFIX} bundle"
+            yield Unreadable(path, f"{reason}. {zips[0]} is a zip archive; {on_a_zip}" if zips else reason)
 
 
-def _walk(top: str, passed_over: PassedOver) -> Iterator[str | Unreadable]:
+def _walk(top: str, passed_over: PassedOver, zip_reason: str, zips: list[str]) -> Iterator[str | Unreadable]:
     """Visit each folder once. Linked folders come last, so that a folder is found under its real name if it has one."""
     pending, seen = deque([top]), set()
     while pending:
@@ -119,9 +126,11 @@ def _walk(top: str, passed_over: PassedOver) -> Iterator[str | Unreadable]:
                 passed_over(entry.path, "hidden")
             elif not is_dangling and entry.is_dir():
                 (pending if entry.is_symlink() else subfolders).append(entry.path)
+            elif not is_dangling and entry.name.lower().endswith(".zip"):
+                zips.append(entry.path)
+                passed_over(entry.path, zip_reason)
             elif not _has_ending(entry.name) and not entry.name.lower().endswith(_BUNDLE_SUFFIX):
-                reason = "a zip archive; name it to have it read" if entry.name.lower().endswith(".zip") else ""
-                passed_over(entry.path, "a dangling link" if is_dangling else reason or "another ending")
+                passed_over(entry.path, "a dangling link" if is_dangling else "another ending")
             elif entry.name == "schema.json" and is_ours(Path(folder, "scoring.json")):
                 # A JSON Schema cannot name a format of ours, so that of an export is known by its neighbour.
                 passed_over(entry.path, _OUR_RECORD)

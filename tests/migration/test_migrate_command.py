@@ -112,3 +112,21 @@ def test_one_value_that_is_named_as_json_lines_gets_one_message(cli, write, comm
 
 def test_json_lines_with_a_broken_first_line_are_not_taken_for_an_array(cli, write):
     assert "a.jsonl:1: " in cli("migrate", write("a.jsonl", b"[\n" + OLD + b"\n" + OLD)).stderr
+
+
+def test_what_a_refusal_holds_back_is_counted_and_recorded(run, write):
+    write("in/a.jsonl", OLD + b'\n{"cut\n' + OLD + b"\n")
+    write("in/b.vcon", OLD)
+    write("in/c.jsonl", b'{"cut\n')
+    done = run("in", out="out")
+    assert (done.status, done.report["held_back"]) == (2, [{"source": os.path.join("in", "a.jsonl"), "documents": 2}])
+    assert b"5 documents to core-04: 1 valid, 0 with errors left, 2 refused, 2 held back." in done.stdout
+
+
+@pytest.mark.parametrize("others", [[], ["in/a.vcon"]], ids=["alone", "beside a vCon"])
+def test_a_zip_in_a_folder_is_to_be_unpacked(run, write, others):
+    for name in ("in/calls.ZIP", *others):
+        write(name, OLD)
+    done = run("in", out="out")
+    said = done.stdout.decode() + done.stderr
+    assert "calls.ZIP" in said and "unpack it" in said and "name it" not in said

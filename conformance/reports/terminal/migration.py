@@ -62,8 +62,10 @@ def summary_lines(ledger: Ledger, to: str, style: Style, report: Path | None = N
     if waived := sum(count for standing, count in standings.items() if standing.valid and standing.has_waived):
         yield f"Without --waive, errors would be left in {counted(waived, 'more document')}."
     tally = f"{verdicts[True]:,} valid, {verdicts[False]:,} with errors left, {verdicts[None]:,} refused"
+    if held_back := ledger.held_back.total():
+        tally += f", {held_back:,} held back"
     where = f" The notes are in {report}" if report else ""
-    yield style(f"{counted(standings.total(), 'document')} to {to}: {tally}.{where}")
+    yield style(f"{counted(standings.total() + held_back, 'document')} to {to}: {tally}.{where}")
 
 
 def _arguments(prospect: Prospect) -> str:
