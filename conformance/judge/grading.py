@@ -14,6 +14,7 @@ from conformance.judge.faults import FAILURES, Fault, FaultKind, Grade, Status, 
 from conformance.judge.harm import FIELD_SHAPE
 from conformance.judge.keeping import as_core_weighs, is_about_keeping, is_unclaimed
 from conformance.judge.lapses import put_down_to_a_lapse
+from conformance.judge.mending import with_mending_allowed
 from conformance.judge.output import critical_faults
 from conformance.judge.wording import say
 from conformance.operations import OPERATIONS
@@ -112,9 +113,10 @@ def _grade_valid(exchange: Exchange) -> Grade:
         if vector.recipe:
             # A fault can show in each of a thousand dialogs. The first of each cause is enough.
             faults = list({(each.kind, each.cause): each for each in reversed(faults)}.values())
+        if vector.is_own:
+            return graded(with_mending_allowed(exchange, faults))
         # A document that could have been refused may as well be mended.
-        is_doubtful = vector.expect == "either" or (vector.is_own and vector.severity != "error")
-        is_mild = is_doubtful and (OPERATIONS[exchange.operation].general or is_reshaped(vector.id))
+        is_mild = vector.expect == "either" and (OPERATIONS[exchange.operation].general or is_reshaped(vector.id))
         # To report an addition that was not made is no mending.
         is_mild |= _is_for_interoperability(vector) and all(fault.habit != "habit.adds-nothing" for fault in faults)
         return graded([replace(fault, severity="warning") for fault in faults] if is_mild else faults)

@@ -22,7 +22,7 @@ from conformance.vectors.manifest import Vector
 # Core's remarks on names and values that it leaves to extensions. They free no reader from taking the document.
 _LEFT_OPEN = ("parameter.unknown", "analysis.type.enum")
 # A reader can skip such an element, even where core has only a note on it.
-_NEW_TYPES = ("dialog.type.enum", "event.type.enum")
+NEW_TYPES = ("dialog.type.enum", "event.type.enum")
 
 
 def is_about_keeping(draft: Draft, operation: str, vector: Vector) -> bool:
@@ -81,5 +81,5 @@ def _doubted_elements(core: Draft, document: JsonObject) -> set[str]:
     """The places of the elements that core objects to, such as a dialog of a new type."""
     doc = Inspection(core, document)
     compile_checks(core)(doc, "", document)
-    doubts = (f for f in doc.findings if f.rule in _NEW_TYPES or (f.severity != "note" and f.rule not in _LEFT_OPEN))
+    doubts = (f for f in doc.findings if f.rule in NEW_TYPES or (f.severity != "note" and f.rule not in _LEFT_OPEN))
     return {pointers.generalise(pointers.join(pointers.split(each.pointer)[:2])) for each in doubts}
