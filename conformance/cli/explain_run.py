@@ -63,4 +63,12 @@ class StoredRun:
         inputs = (each for view in self._views for each in view.run.inputs.values())
         if sent := next((each for each in inputs if each.vector.id.lower() == name), None):
             yield from vector_page(sent.draft, sent.vector, sent.data, self._style)
+            if sent.digest:
+                note = (
+                    "This is a stand-in. To keep your values and what the implementation said, run with --show-values."
+                )
+                yield from self._style.wrap(note, "dim")
             yield from self.results_on(sent.draft, sent.vector.id)
+        for view in self._views:
+            for each in (each for each in view.claims.left_out if each.vector == name):
+                yield self._style(f"{each.source} was not sent to {view.label}: {each.reason}.")

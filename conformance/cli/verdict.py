@@ -5,12 +5,14 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Sequence
 from pathlib import Path
 
+from conformance.cli.console import complain
 from conformance.reports.style import Style
 from conformance.reports.terminal import gate_lines, overview
 from conformance.results.gating.baseline import Baseline, load_baseline
 from conformance.results.gating.gate import gate
 from conformance.results.view import View
 from conformance.util.errors import SetupError
+from conformance.util.text import counted
 
 
 def add_baseline(parser: ArgumentParser) -> None:
@@ -24,12 +26,25 @@ def baseline_of(arguments: Namespace) -> Baseline | None:
     return load_baseline(arguments.baseline) if arguments.baseline else None
 
 
+def _status(views: Sequence[View]) -> int:
+    if any(view.verdict() != "conforms" for view in views):
+        return 1
+    # Otherwise a store would pass on an archive by not claiming its signed or older vCons.
+    for view in views:
+        if view.is_only_own and (unsent := view.own.sound_not_sent) and not view.run.header.selection.shard:
+            sys.stdout.flush()
+            return complain(
+                f"the verdict is not whole: {view.claims.name} was not sent {counted(unsent, 'vCon')} without errors"
+            )
+    return 0
+
+
 def conclude(folder: Path, views: Sequence[View], baseline: Baseline | None, arguments: Namespace) -> int:
     style = Style(sys.stdout)
     if baseline is None or arguments.verbosity == "verbose":
         print(*overview.render(views, folder, style, arguments.verbosity), *[""] * bool(baseline), sep="\n")
     if baseline is None:
-        return 0 if all(view.verdict() == "conforms" for view in views) else 1
+        return _status(views)
     outcome = gate(baseline, views, arguments.fail_on_stale)
     print(*gate_lines.render(outcome, style, arguments.verbosity, folder, arguments.baseline), sep="\n")
     return 0 if outcome.passes else 1

@@ -3,14 +3,12 @@
 from collections.abc import Iterator
 
 from conformance.judge.faults import Difference
-from conformance.reports import received
+from conformance.reports import own, received
 from conformance.results.gaps import Gap
 from conformance.results.view import View
-from conformance.util.text import counted, printable, shorten
+from conformance.util.text import printable, shorten
 
 _LINE = 2000
-# More of what was left out than this is counted and not named.
-_NAMED = 10
 
 
 def line(text: str) -> str:
@@ -19,16 +17,11 @@ def line(text: str) -> str:
 
 def scope_notes(view: View) -> Iterator[str]:
     """What a reader of the verdict has to know: whether the run was resumed, and what became of further vectors."""
-    sent, refused, left_out = view.own.sent, view.own.refused, view.own.left_out
     if view.claims.received:
         yield from received.notes(view.claims.received)
     if view.run.header.resumed:
         yield "This run was interrupted and resumed, so it gives no statement."
-    if sent:
-        yield f"{refused:,} of your {counted(sent, 'vCon')} {'was' if refused == 1 else 'were'} refused."
-    yield from (f"Left out: {each.source}: {each.reason}." for each in left_out[:_NAMED])
-    if len(left_out) > _NAMED:
-        yield f"Left out: {len(left_out) - _NAMED:,} more, which summary.json lists."
+    yield from own.notes(view.own)
 
 
 def elsewhere(gap: Gap) -> str:

@@ -77,7 +77,7 @@ def render(views: Sequence[View], limit: int = LIMIT) -> str:
 def _matrix(views: Sequence[View], draft: str) -> Iterator[str]:
     operations = operations_of(views, draft)
     yield from (f"## Draft {text(draft)}", "")
-    verdicts = [{each.role: each.verdict for each in view.roles if each.draft == draft} for view in views]
+    verdicts = [{each.role: each.verdict for each in view.shown_roles if each.draft == draft} for view in views]
     if roles := [role for role in ROLES if any(role in each for each in verdicts)]:
         marks = ([_ROLE_MARKS[each[role]] for role in roles] for each in verdicts)
         yield from table(["Roles", *roles], ([text(view.label), *row] for view, row in zip(views, marks, strict=True)))
@@ -101,7 +101,8 @@ def _matrix(views: Sequence[View], draft: str) -> Iterator[str]:
 
 
 def _verdict(view: View, draft: str | None = None) -> str:
-    return verdict_in_words(view, draft) + (" on the selected vectors" if view.is_partial else "")
+    is_scoped = view.is_partial and not view.is_only_own
+    return verdict_in_words(view, draft) + (" on the selected vectors" if is_scoped else "")
 
 
 def _cell(row: OperationSummary | None) -> str:

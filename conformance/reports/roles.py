@@ -26,6 +26,10 @@ def verdict_in_words(view: View, draft: str | None = None) -> str:
         return view.verdict(draft)
     if received := view.claims.received:
         return f"has no error in {counted(received.sound, 'document')}, and earns no role"
+    if view.is_only_own:
+        kept, given = view.own.kept, view.own.given
+        share = "all of your vCons" if kept == given else f"{kept:,} of your {counted(given, 'vCon')}"
+        return "has no error" if draft else f"kept {share} whole"
     earned = view.has_earned(draft)
     return f"conforms as {listing(earned, 'and')}" if earned else "earns no role"
 
@@ -49,6 +53,6 @@ def standing_in_words(view: View, draft: str) -> str:
 
 
 def role_lines(view: View) -> Iterator[str]:
-    """A line for each draft that was tested."""
-    for draft in view.tested_drafts:
+    """A line for each draft on which roles were tested."""
+    for draft in () if view.is_only_own else view.tested_drafts:
         yield f"{draft}: {standing_in_words(view, draft)}{detection_in_words(view, draft)}"

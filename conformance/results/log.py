@@ -1,9 +1,9 @@
 """The result log: JSON Lines from a header to a footer. docs/results.md is its reference."""
 
 import hashlib
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
-from itertools import islice
 
 import msgspec
 from msgspec import Struct
@@ -26,6 +26,8 @@ VERSION = 2
 FILE_NAME = "results.jsonl"
 SUMMARY_NAME = "summary.json"
 PARTIAL_NAME = f"{FILE_NAME}.partial"
+# More of what was left out for one reason than this is counted and not named.
+_NAMED = 2
 
 # A draft, an operation and the id of a vector.
 Test = tuple[str, str, str]
@@ -57,11 +59,25 @@ class Header(Struct, frozen=True):
         return dict(self.merged_python_options).get(implementation, self.python_options)
 
 
-class LeftOut(Struct, frozen=True):
+class LeftOut(Struct, frozen=True, omit_defaults=True):
     """Something given with --vectors that was not sent."""
 
     source: str
     reason: str
+    # For a vCon of the user's own: the id that it has or would have had, and whether it has an error.
+    vector: str | None = None
+    invalid: bool = False
+
+
+def left_out_lines(left_out: Iterable[LeftOut]) -> list[str]:
+    """A line for each reason, with the first few names. Those of vCons come before those of other files."""
+    sources: dict[str, list[str]] = defaultdict(list)
+    for each in sorted(left_out, key=lambda each: not each.vector):
+        sources[each.reason].append(each.source)
+    return [
+        f"{', '.join(names[:_NAMED])}{f' and {len(names) - _NAMED:,} more' * (len(names) > _NAMED)}: {reason}"
+        for reason, names in sources.items()
+    ]
 
 
 class Reception(Struct, frozen=True, kw_only=True):
@@ -235,10 +251,8 @@ class Run:
             all(each.control or each.status == "not-claimed" for each in self.results)
             and not self.header.selection.shard
         ):
-            left_out = (
-                f"\n{each.source}: {each.reason}" for claims in self.implementations for each in claims.left_out
-            )
-            reasons = "".join(islice(left_out, 5))
+            left_out = dict.fromkeys(each for claims in self.implementations for each in claims.left_out)
+            reasons = "".join(f"\n{line}" for line in left_out_lines(left_out)[:5])
             reasons += "".join(
                 f"\n{each.name} is tried only on those that claim its base" for each in self.header.proposals
             )

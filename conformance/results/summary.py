@@ -11,8 +11,9 @@ from conformance.drafts.draft import section_order
 from conformance.extensions.discovery import known_draft
 from conformance.results.gaps import Gap
 from conformance.results.log import Implementation, Run
+from conformance.results.own import OwnVectors
 from conformance.results.roles import Detection, RoleSummary
-from conformance.results.view import Counts, Family, OperationSummary, OwnVectors, View, counts_of, views_of
+from conformance.results.view import Counts, Family, OperationSummary, View, counts_of, views_of
 from conformance.transports.interface import Outcome
 from conformance.util.collecting import collecting_seldom
 from conformance.vectors.selection import Selection

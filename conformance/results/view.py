@@ -25,7 +25,8 @@ from conformance.results.families import in_words
 from conformance.results.fixes import Fixes
 from conformance.results.gaps import Gap, find_gaps, folded
 from conformance.results.gating.baseline import Baseline, KnownGap, key_of, waivers_of
-from conformance.results.log import Implementation, Input, LeftOut, Result, Run, Test, digest_of
+from conformance.results.log import Implementation, Input, Result, Run, Test, digest_of
+from conformance.results.own import OwnVectors, own_vectors
 from conformance.results.repeating import Repeat, Sighted, listen_command, repeats_of
 from conformance.results.roles import Detection, RoleSummary, detection, role_summaries
 from conformance.util.text import counted
@@ -48,15 +49,6 @@ class OperationSummary(Counts, frozen=True):
     draft: str
     operation: str
     verdict: Verdict
-
-
-class OwnVectors(Struct, frozen=True):
-    """What became of that which the user gave with --vectors."""
-
-    # Of their own vCons.
-    sent: int
-    refused: int
-    left_out: list[LeftOut]
 
 
 class Family(Struct, frozen=True):
@@ -323,20 +315,17 @@ class View:
 
     @cached_property
     def own(self) -> OwnVectors:
-        results = [result for result in self.results if result.vector.startswith(OWN)]
-        sent = [result for result in results if result.outcome and result.status != "not-claimed"]
-        unsent = (
-            LeftOut(self.run.input_of(result).vector.file, _why_unsent(result))
-            for result in results
-            if not result.outcome or result.status == "not-claimed"
-        )
-        return OwnVectors(len(sent), sum(each.outcome != "ok" for each in sent), [*self.claims.left_out, *unsent])
+        return own_vectors(self.run, self.claims, self.results)
 
+    @cached_property
+    def is_only_own(self) -> bool:
+        """Whether only the user's own vCons were selected. The run then asks whether they are kept, not about roles."""
+        is_chosen = self.run.header.selection.vectors and self.results
+        return bool(is_chosen) and all(result.vector.startswith(OWN) for result in self.results)
 
-def _why_unsent(result: Result) -> str:
-    if result.outcome:
-        return "the adapter has no way to send it"
-    return "its form or operation is not claimed" if result.status == "not-claimed" else "the implementation had hung"
+    @property
+    def shown_roles(self) -> list[RoleSummary]:
+        return [] if self.is_only_own else self.roles
 
 
 def _with_what_was_hidden(logged: list[Result]) -> list[Result]:

@@ -11,12 +11,13 @@ from conformance.drafts.proposals import proposal_of
 from conformance.extensions.discovery import added_folders, extensions_named, get_draft
 from conformance.operations import OPERATIONS
 from conformance.results import log
-from conformance.results.log import Header, LeftOut, Run, digest_of
+from conformance.results.log import Header, LeftOut, Run, digest_of, left_out_lines
 from conformance.transports.discovery import Target
 from conformance.transports.manifest import Manifest
 from conformance.util import bundled, limits
 from conformance.util.errors import SetupError
-from conformance.util.text import counted
+from conformance.util.text import counted, quote
+from conformance.vectors.manifest import OWN
 from conformance.vectors.own import FurtherVectors, load_further
 from conformance.vectors.selection import Selection
 from conformance.vectors.sets import VectorSet, golden_set, has_outside_vectors, joined, with_large_vectors
@@ -72,12 +73,14 @@ class Plan:
                 reason = f"its {counted(len(each.vectors), 'vector')} are for {each.draft.name}, which is not tested"
                 left_out.append(LeftOut(str(folder), reason))
         for document in self._further.documents:
-            if not (own := document.as_set(drafts)):
-                left_out.append(LeftOut(document.name, f"no draft that is tested has its syntax, {document.syntax}"))
-            elif set(own.vectors[document.id].operations).isdisjoint(self.operations()):
-                left_out.append(LeftOut(document.name, "it is only for roundtrip, which is not selected"))
-            else:
+            own = document.as_set(drafts)
+            if own and not set(own.vectors[document.id].operations).isdisjoint(self.operations()):
                 added.append(own)
+                continue
+            reason = "it is only for roundtrip, which is not selected" if own else document.why_unfit_for(drafts)
+            is_invalid = document.report.valid is False and not document.report.valid_under
+            left_out.append(LeftOut(document.name, reason, document.id, is_invalid))
+        self._check_own_are_sent(target, [name for each in added for name in each.vectors], left_out)
         sets = {
             d.name: joined([with_large_vectors(d.name), *(each for each in added if each.draft is d)]) for d in drafts
         }
@@ -85,6 +88,18 @@ class Plan:
         outside = [*added, *(golden_set(d.name) for d in drafts if has_outside_vectors(d))]
         digest = digest_of((v, each.data[v.id]) for each in outside for v in each.vectors.values()) if outside else None
         return Work(sets, tuple(left_out), digest)
+
+    def _check_own_are_sent(self, target: Target, added: Sequence[str], left_out: Sequence[LeftOut]) -> None:
+        """Raises SetupError with the reasons if a pattern asks for the user's own vCons, and all are left out."""
+        for pattern in (each for each in self.selection.vectors if each.lower().startswith(OWN.rstrip("."))):
+            selects = Selection(vectors=(pattern,)).has_id
+            if any(map(selects, added)):
+                continue
+            if not self.vector_folders:
+                raise SetupError(f"{quote(pattern)} selects your own vCons; name their folder with --vectors")
+            if missed := [each for each in left_out if (selects(each.vector) if each.vector else not added)]:
+                lead = f"nothing that {quote(pattern)} selects can be sent to {target.manifest.name}:"
+                raise SetupError("\n".join((lead, *left_out_lines(missed)[:5])))
 
     def new_run(self) -> Run:
         header = Header(

@@ -100,6 +100,8 @@ class Vector(Struct, frozen=True, kw_only=True, omit_defaults=True):
     lapse: str | None = None
     # The id of a vector that has to be refused. If that is taken, a wrong verdict on this one has the same cause.
     explained_by: str | None = None
+    # For a user's own vCon: the rules of its errors. Their places are not kept, since a name in a body can be data.
+    breaks: tuple[str, ...] = ()
 
     def recipe_in(self, layout: str | None) -> BytesRecipe | None:
         return next((recipe for name, recipe in self.other_recipes.items() if name == layout), self.recipe)

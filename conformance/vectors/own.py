@@ -41,6 +41,20 @@ class OwnDocument(NamedTuple):
             return label
         return get_draft(next(iter(self.report.valid_under), self.report.draft)).syntax
 
+    def why_unfit_for(self, drafts: Sequence[Draft]) -> str:
+        """Why none of the drafts can have it, and the way to one that can."""
+        # Imported here because few runs leave a document out.
+        from conformance.migration.api import targets
+
+        syntax, known = self.syntax, targets()
+        later = (
+            each.name for each in drafts if each.name in known and labelled(syntax)[0].is_older_than(each.revision)
+        )
+        reason = f"no draft that is tested has the syntax {syntax}"
+        if self.report.form == "unsigned" and (target := next(later, None)):
+            return f"{reason}; `vcon-conformance migrate --to {target}` writes upgraded copies"
+        return reason
+
     def as_set(self, drafts: Sequence[Draft]) -> VectorSet | None:
         """A set of this one vector, for the first of the drafts that has its syntax and under which it is valid."""
         syntax = self.syntax
@@ -63,6 +77,7 @@ class OwnDocument(NamedTuple):
             operations=("roundtrip",),
             forms=(report.form or "unsigned",),
             severity="warning" if report.valid and any(f.severity != "note" for f in report.findings) else "error",
+            breaks=tuple(sorted({each.rule for each in report.errors})) if report.valid is False else (),
         )
         return VectorSet(draft, {self.id: vector}, {self.id: self.data})
 

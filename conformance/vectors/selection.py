@@ -35,6 +35,10 @@ class Selection(Struct, frozen=True, omit_defaults=True):
         is_filtered = self.sections or self.rules or self.vectors or self.profile or self.shard
         return not is_filtered and operation in (self.operations or [operation])
 
+    def has_id(self, name: str) -> bool:
+        """Whether a vector of this id is among those that `vectors` selects."""
+        return not self.vectors or any(fnmatchcase(name, pattern.lower()) for pattern in self.vectors)
+
     def pick_from(self, sets: Mapping[str, "VectorSet"]) -> dict[str, list[Vector]]:
         """Pick from the sets of several drafts. A value has to match in one of them."""
         chosen = set(map(id, self.pick([vector for each in sets.values() for vector in each.vectors.values()])))

@@ -117,4 +117,4 @@ def test_refusing_valid_vcons_that_have_a_warning_is_a_gap(cli, shim, write, tmp
     done = cli("run", shim(REFUSES % condition), *OWN, "--vector", "base.minimal")
     (gap,) = implementation(tmp_path)["gaps"]
     assert (gap["kind"], gap["severity"], done.returncode) == ("rejects-valid", severity, severity == "error")
-    assert "20 of your 20 vCons were refused" in done.stdout
+    assert "Refused: 20 valid." in done.stdout

@@ -6,6 +6,8 @@ from pathlib import Path
 from conformance.drafts.catalogue import catalogue
 from conformance.extensions.discovery import known_draft
 from conformance.operations import OPERATIONS
+from conformance.reports.cases import line
+from conformance.reports.own import account_of
 from conformance.reports.style import Style
 from conformance.reports.terminal.gap_lines import short_gap, whole_gap
 from conformance.reports.terminal.role_page import DUTIES
@@ -57,4 +59,6 @@ def results_on(view: View, draft: str, vector: str, style: Style) -> Iterator[st
     gaps = {gap.id: gap for gap in view.gaps}
     for result in (each for each in view.results if (each.draft, each.vector) == (draft, vector)):
         yield style(f"{view.label} in {result.operation}: {result.status}", "bold")
-        yield from (line for gap in view.gaps_of(result) for line in short_gap(gaps[gap.id], style, 4, draft))
+        if (sent := view.run.input_of(result).vector).is_own:
+            yield from (style(f"  {line(each)}") for each in account_of(sent, result))
+        yield from (each for gap in view.gaps_of(result) for each in short_gap(gaps[gap.id], style, 4, draft))

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Literal
 
 from conformance.judge.harm import HARMS, MEANINGS, Harm
-from conformance.reports import received
+from conformance.reports import own, received
 from conformance.reports.cases import scope_notes
 from conformance.reports.roles import detection_in_words, role_lines, standing_in_words, verdict_in_words
 from conformance.reports.style import MOST_LINES, Style, Verbosity, columns, cut, fitting
@@ -97,6 +97,8 @@ def _verdict(view: View, is_brief: bool = False) -> tuple[str, str, str]:
     """The title, the words and their colour. In brief, the roles are counted and the version is left out."""
     title, figures, earned = view.claims.name if is_brief else _title(view), view.gap_counts(), view.has_earned()
     scope = (" on the selection" if is_brief else " on the selected vectors") if view.is_partial else ""
+    if view.verdict() == "conforms" and view.is_only_own:
+        return title, f"{verdict_in_words(view)}: {figures}.", "good" if view.own.kept == view.own.given else "warning"
     if view.verdict() == "conforms":
         words = f"conforms in {counted(len(earned), 'role')}" if is_brief and earned else verdict_in_words(view)
         return title, f"{words}{scope}: {figures}.", "good" if earned else "bold"
@@ -110,11 +112,21 @@ def _heading(view: View) -> str:
     return f"{_title(view)} ({', '.join(filter(None, (view.claims.transport, view.claims.runtime)))})"
 
 
+def _colour_of_notes(view: View) -> str:
+    is_all_kept = view.is_only_own and view.own.kept == view.own.given and not view.own.left_out
+    return "good" if is_all_kept and not view.run.header.resumed else "warning"
+
+
 def _everything(view: View, folder: Path, style: Style) -> Iterator[str]:
     implementation = summary_of(view)
     yield style(_heading(view), "bold")
     yield from (style(f"  {line}") for line in role_lines(view))
-    yield from (style(note, "warning") for note in scope_notes(view))
+    yield from (style(note, _colour_of_notes(view)) for note in scope_notes(view))
+    for heading, files in own.file_lists(view.own):
+        yield from ("", style(f"{heading}:", "bold"), *(style(f"  {each}") for each in files))
+    if refusals := view.own.refusals:
+        command = command_line(["vcon-conformance", "explain", refusals[0].vectors[0], folder])
+        yield from ("", style(f"To see what happened to one: {command}"))
     for gap in view.gaps:
         yield from ("", *whole_gap(view, gap, folder, style))
     if view.claims.received:
@@ -157,16 +169,17 @@ class _Overview:
         else:
             yield verdict_line([view], style)
         alike: dict[str, list[str]] = defaultdict(list)
-        for draft in view.tested_drafts:
+        tested = [] if view.is_only_own else view.tested_drafts
+        for draft in tested:
             alike[standing_in_words(view, draft)].append(draft)
         shown = list(alike.items())[: max(count, 1)]
         for words, drafts in shown:
             figure = "" if drafts[1:] else detection_in_words(view, drafts[0])
             yield from style.wrap(f"  {', '.join(drafts)}: {words}{figure}", indent=4, most=count + 1)
-        if count and (others := len(view.tested_drafts) - sum(len(drafts) for _, drafts in shown)):
+        if count and (others := len(tested) - sum(len(drafts) for _, drafts in shown)):
             yield style.fit(f"  and {counted(others, 'more draft')}", "dim")
         for note in list(scope_notes(view))[: count + 2]:
-            yield from style.wrap(note, "warning", indent=2, most=3)
+            yield from style.wrap(note, _colour_of_notes(view), indent=2, most=3)
 
     def details(self, layout: _Layout, count: int) -> list[str]:
         lines = list(self._worst_only(count) if layout == "worst only" else self._by_harm(count))
@@ -224,4 +237,6 @@ class _Overview:
             return list(profile.render(PROFILES[chosen], view, style, is_short=True))
         if view.claims.received:
             return list(received.by_section(view, style))
+        if view.is_only_own:
+            return []
         return [line for draft in view.tested_drafts[:1] for line in counts.by_chapter(view, draft, style)]
