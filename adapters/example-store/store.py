@@ -78,6 +78,10 @@ class Store:
 
 class Handler(BaseHTTPRequestHandler):
     server_version = "example-store"
+    # It serves one connection at a time, and keeps that until it has been idle for so many seconds.
+    protocol_version, timeout = "HTTP/1.1", 2
+    # The head and the body of an answer go out together.
+    wbufsize = -1
     store: Store
 
     def do_POST(self) -> None:

@@ -19,6 +19,7 @@ from conformance.transports.programs import as_started
 from conformance.util.errors import SetupError
 
 _TAIL_BYTES = 16 * 1024
+_LOG_SECONDS = 0.02
 # Every descendant of ours inherits this variable, and no other process has it.
 _MARK = f"VCON_CONFORMANCE_CHILD_{os.urandom(8).hex().upper()}"
 _serials = count()
@@ -88,11 +89,11 @@ class Child:
         self._ended = Event()
         self._killing = Lock()
         self._killed = False
-        self._drain = Thread(target=self._keep_tail, args=(self.process.stderr or self.stdout,), daemon=True)
+        self._drain = Thread(target=self._keep_tail, args=(self.process.stderr or self.stdout, merged), daemon=True)
         self._drain.start()
         Thread(target=self._watch, daemon=True).start()
 
-    def _keep_tail(self, stream: BufferedReader | None) -> None:
+    def _keep_tail(self, stream: BufferedReader | None, is_log: bool) -> None:
         if stream is None:
             return
         with stream:
@@ -101,6 +102,9 @@ class Child:
                     # Drop the line that is cut, since half of a secret would not be recognised.
                     tail = tail[-_TAIL_BYTES:].partition(b"\n")[2] or tail[-_TAIL_BYTES:]
                 self.stderr_tail = tail
+                if is_log and len(piece) < _TAIL_BYTES:
+                    # A server logs each request, and waking for each line would hold up the thread that makes them.
+                    self._ended.wait(_LOG_SECONDS)
 
     def _watch(self) -> None:
         self.process.wait()

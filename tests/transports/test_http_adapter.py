@@ -13,6 +13,7 @@ from threading import Event
 import pytest
 
 from conformance.transports.discovery import find_target
+from conformance.transports.http.connections import CAN_KEEP
 from conformance.transports.interface import Answer, Request
 from conformance.transports.stores.uuids import uuid_of
 from conformance.util import bundled, limits
@@ -384,17 +385,53 @@ def test_a_manifest_for_a_running_server_names_its_variables(name, monkeypatch):
         target.adapter(1)
 
 
-def test_a_server_that_keeps_connections_gets_a_new_one_for_each_request(store, adapter):
+def keeping_connections(store, hook=lambda seen, handler: None):
+    """Has the store speak HTTP/1.1. Returns a list that gets the handler, and so the connection, of each request."""
     handlers = []
 
     def keep_open(seen, handler):
         handlers.append(handler)
         handler.protocol_version, handler.close_connection = "HTTP/1.1", False
+        return hook(seen, handler)
 
     store.hook = keep_open
+    return handlers
+
+
+@pytest.mark.skipif(not CAN_KEEP, reason="no connection is kept on this system")
+def test_a_connection_is_kept_but_not_after_a_refusal(store, adapter):
+    handlers = keeping_connections(store, on_text((422, b"no")))
     with adapter() as started:
-        assert started.call(Request("roundtrip", TEXT)) == Answer("ok", TEXT)
-    assert len(set(handlers)) == len(store.seen) > 4
+        handlers.clear()
+        assert [started.call(Request("roundtrip", DATA["base.minimal"])).outcome for _ in range(3)] == ["ok"] * 3
+        assert len(set(handlers)) == 1 and len(handlers) >= 12
+        assert started.call(Request("roundtrip", TEXT)).outcome == "refused"
+        assert len(set(handlers)) == 2
+
+
+@pytest.mark.parametrize("method", ["POST", "GET", "DELETE"])
+@pytest.mark.parametrize("answer", [True, (400, b"bad request line", {"Connection": "close"})])
+def test_a_failure_of_a_kept_connection_is_no_fault(store, adapter, method, answer, capsys):
+    def fail_if_kept(seen, handler):
+        if seen.method != method or handlers.count(handler) == 1:
+            return None
+        store.behave(seen)
+        handler.close_connection = True
+        return answer
+
+    with adapter() as started:
+        started._inner.is_remote, handlers = False, keeping_connections(store, fail_if_kept)
+        assert [started.call(Request("roundtrip", TEXT)) for _ in range(3)] == [Answer("ok", TEXT)] * 3
+    assert not store.records and not capsys.readouterr().err
+
+
+def test_a_crash_on_a_kept_connection_is_still_a_crash(store, adapter):
+    def hang_up(handler):
+        return setattr(handler, "close_connection", True) or True
+
+    keeping_connections(store, on_text(hang_up))
+    with adapter() as started:
+        assert started.call(Request("roundtrip", TEXT)).outcome == "crash"
 
 
 def test_a_proxy_is_looked_up_once_and_credentials_come_from_their_own_urls(store, adapter, monkeypatch):

@@ -23,7 +23,7 @@ from conformance.transports.stores.uuids import uuid_of
 from conformance.transports.variables import fill
 from conformance.util.errors import SetupError
 
-_POLL_SECONDS = 0.02
+_POLL_SECONDS = 0.01
 _ANY_ANSWER = Route("/", "HEAD")
 
 
@@ -44,12 +44,12 @@ class HttpAdapter(StoreAdapter):
         super().__init__(manifest, http, store if http.store else None, folder, timeout)
         self._routes = Routes(manifest.name, http)
         self._server: LocalServer | None = None
+        self._ca_file = folder / name if (name := fill(http.ca_file)) else None
+        self._client = Client(str(self._ca_file) if self._ca_file else None, self.concurrency)
 
     def connect(self) -> tuple[str, str]:
-        ca_file = fill(self._http.ca_file)
-        if ca_file and not (self.folder / ca_file).is_file():
+        if self._ca_file and not self._ca_file.is_file():
             raise SetupError(f"{self.manifest.name}: the CA file {self._http.ca_file} does not exist")
-        self._client = Client(str(self.folder / ca_file) if ca_file else None, self.concurrency)
         if self._http.server:
             places = places_for(self.manifest, self.folder)
             self._server = LocalServer(self._http.server, self.folder, places, variables_for(self.manifest))
@@ -73,6 +73,7 @@ class HttpAdapter(StoreAdapter):
             raise SetupError(f"{self.manifest.name} has stopped answering at {self._http.url}: {problem}")
 
     def disconnect(self) -> None:
+        self._client.close()
         if self._server:
             self._server.close()
 

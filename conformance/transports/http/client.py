@@ -13,7 +13,7 @@ from requests.adapters import HTTPAdapter
 from urllib3 import HTTPConnectionPool, Timeout
 from urllib3.exceptions import HTTPError, ReadTimeoutError
 
-from conformance.transports.http.connections import single_use
+from conformance.transports.http.connections import CAN_KEEP, timed
 from conformance.transports.stores.replies import Lost
 from conformance.util import limits
 from conformance.util.errors import LimitError, SetupError
@@ -24,6 +24,9 @@ _REDIRECTS = 5
 # How long one request waits in all for a server that asks it to.
 _PATIENCE_SECONDS = 120.0
 _LOOPBACK = ("localhost", "127.0.0.1", "::1")
+_REPEATABLE = ("GET", "HEAD", "DELETE")
+# What a server says as it closes a connection that has idled, or on which it cannot find the start of a request.
+_OUT_OF_STEP = (400, 408, 414, 431, 501, 505)
 
 
 class Response(NamedTuple):
@@ -43,7 +46,7 @@ class _Way(NamedTuple):
 
 
 class Client:
-    """Sends each request on a new connection, so that one which the server has closed is never taken for a crash."""
+    """Keeps connections until the first failure that may be due to that, which is never taken for a crash."""
 
     def __init__(self, ca_file: str | None, concurrency: int) -> None:
         self._verify = ca_file or True
@@ -51,6 +54,16 @@ class Client:
         self._transport = HTTPAdapter(pool_maxsize=concurrency)
         self._way_to = lru_cache(maxsize=1)(self._find_way)
         self._paused_until = 0.0
+        self._pool: HTTPConnectionPool | None = None
+        self._may_keep, self._has_kept = CAN_KEEP, False
+
+    def close(self) -> None:
+        """Close the connections that are kept, and keep no more."""
+        pool, self._may_keep = self._may_keep and self._pool, False
+        if pool:
+            self._transport.close()
+            self._way_to.cache_clear()
+            pool.close()
 
     def send(self, request: requests.PreparedRequest, timeout: float) -> Response:
         """Raises Lost. Waiting after a 429 does not count towards the time-out."""
@@ -58,7 +71,7 @@ class Client:
         while True:
             if (pause := self._paused_until - time.monotonic()) > 0:
                 time.sleep(pause)
-            response = self._within(timeout, request)
+            response = self._on_sound_connection(timeout, request)
             if asked := asked_pause(response.status, response.headers, max(0.1, waited)):
                 if (waited := waited + asked) > _PATIENCE_SECONDS:
                     raise SetupError(f"the server asks for a pause of more than {_PATIENCE_SECONDS:g} s; run later")
@@ -71,6 +84,23 @@ class Client:
                 request.url, redirects = target, redirects + 1
             else:
                 return response._replace(see_other=see_other)
+
+    def _on_sound_connection(self, timeout: float, request: requests.PreparedRequest) -> Response:
+        if not (self._may_keep and self._has_kept):
+            return self._within(timeout, request)
+        try:
+            response = self._within(timeout, request)
+            if response.status not in _OUT_OF_STEP or response.headers.get("Connection", "").lower() != "close":
+                return response
+            lost = Lost("crash", f"HTTP {response.status} on a connection that was kept")
+        except Lost as failure:
+            lost = failure
+        self.close()
+        if request.method in _REPEATABLE and not request.body and lost.outcome == "crash":
+            return self._within(timeout, request)
+        # The server may have kept the document, so the caller repeats the whole call under another uuid.
+        lost.sent = False
+        raise lost
 
     def _within(self, timeout: float, request: requests.PreparedRequest) -> Response:
         earlier = sys.exception()
@@ -88,7 +118,8 @@ class Client:
         request = requests.Request("GET", url).prepare()
         proxies = {} if urlsplit(url).hostname in _LOOPBACK else requests.utils.get_environ_proxies(url)
         pool: Any = self._transport.get_connection_with_tls_context(request, self._verify, proxies)
-        pool.ConnectionCls = single_use(type(pool).ConnectionCls)
+        pool.ConnectionCls = timed(type(pool).ConnectionCls, self._may_keep)
+        self._pool = pool
         transport: Any = self._transport
         transport.cert_verify(pool, url, self._verify, None)
         return _Way(pool, transport.request_url(request, proxies) != request.path_url)
@@ -109,8 +140,9 @@ class Client:
             decode_content=False,
         )
         with closing(response):
+            self._has_kept |= bool(response.connection and not response.connection.is_closed)
             received = bytearray()
-            while piece := response.read1(1 << 16):
+            while not response.closed and (piece := response.read1(1 << 16)):
                 received += piece
                 if len(received) > limits.ADAPTER_OUTPUT_BYTES:
                     raise Lost("crash", limits.FLOODED)

@@ -1,4 +1,4 @@
-"""Connections that serve one request each, and whose time-out holds however slowly the bytes come."""
+"""Connections that are kept only where that is safe, and whose time-out holds however slowly the bytes come."""
 
 import io
 import socket
@@ -10,6 +10,10 @@ from typing import Any
 _INTERIM_RESPONSES = 1000
 # The most that one TLS record holds.
 _PIECE_BYTES = 1 << 14
+# On a kept connection, a server that writes head and body apart waits 40 ms for our acknowledgement of the head.
+# This option sends that at once. Where it is missing, a new connection is the quicker way.
+_QUICK_ACK: int | None = getattr(socket, "TCP_QUICKACK", None)
+CAN_KEEP = _QUICK_ACK is not None
 
 
 class _Deadline:
@@ -27,13 +31,15 @@ class _Deadline:
 
 class _TimedReader(io.RawIOBase):
     def __init__(self, link: socket.socket, stream: Any) -> None:
-        self._stream, self._deadline = stream, _Deadline(link)
+        self._link, self._stream, self._deadline = link, stream, _Deadline(link)
 
     def readable(self) -> bool:
         return True
 
     def readinto(self, buffer: Any) -> Any:
         self._deadline.enforce()
+        if _QUICK_ACK is not None:
+            self._link.setsockopt(socket.IPPROTO_TCP, _QUICK_ACK, 1)
         return self._stream.readinto(buffer)
 
     def close(self) -> None:
@@ -43,6 +49,9 @@ class _TimedReader(io.RawIOBase):
 
 class _FinalResponse(HTTPResponse):
     """Passes over every 1xx response, as RFC 9110, 15.2 demands. The standard library does so only for 100."""
+
+    may_keep = False
+    _method: str
 
     def __init__(self, link: socket.socket, *arguments: Any, **options: Any) -> None:
         super().__init__(link, *arguments, **options)
@@ -55,12 +64,16 @@ class _FinalResponse(HTTPResponse):
             super().begin()
             if self.status >= 200:
                 break
-        # No connection is kept, so one that the server has closed is never taken for a crash.
-        self.will_close = True
+        # After a refusal the server may not have read the whole document, and after HEAD it may wrongly send a body.
+        is_clean = self.status < 300 or (self.status in (404, 410) and self._method in ("GET", "DELETE"))
+        self.will_close = bool(self.will_close) or not (self.may_keep and is_clean and self._method != "HEAD")
 
 
-class _SingleUse:
-    response_class = _FinalResponse
+class _KeepingResponse(_FinalResponse):
+    may_keep = True
+
+
+class _Timed:
     sock: socket.socket | None
 
     def send(self, data: bytes) -> None:
@@ -75,6 +88,7 @@ class _SingleUse:
 
 
 @cache
-def single_use(connection: type) -> type:
+def timed(connection: type, may_keep: bool) -> type:
     """The same for one of urllib3's classes of connection, which differ in TLS and in the kind of proxy."""
-    return type(connection.__name__, (_SingleUse, connection), {})
+    response = _KeepingResponse if may_keep else _FinalResponse
+    return type(connection.__name__, (_Timed, connection), {"response_class": response})

@@ -30,6 +30,13 @@ _MEANINGS: dict[int, Meaning] = {
 _HEADERS = {"Accept": "application/json, application/vcon, */*", "User-Agent": f"vcon-conformance/{bundled.VERSION}"}
 
 
+# A record is fetched, deleted and fetched again under one URL.
+@lru_cache(maxsize=64)
+def _prepared_url(url: str, query: str) -> str | None:
+    (request := requests.PreparedRequest()).prepare_url(url, query)
+    return request.url
+
+
 class Routes:
     def __init__(self, name: str, table: HttpTransport) -> None:
         self._name = name
@@ -54,7 +61,7 @@ class Routes:
         headers = *labels.items(), *fill_table(self._table.headers | route.headers, places).items()
         try:
             request = self._pattern(route.method or method, base, headers).copy()
-            request.prepare_url(url, urlencode(fill_table(route.query, places)))
+            request.url = _prepared_url(url, urlencode(fill_table(route.query, places)) if route.query else "")
         except requests.exceptions.InvalidHeader:
             raise SetupError(f"{self._name}: a header has a name or a value that HTTP does not allow") from None
         except ValueError:

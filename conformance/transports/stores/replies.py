@@ -49,7 +49,7 @@ class Lost(Exception):
     def __init__(self, outcome: Literal["crash", "timeout"], message: str, sent: bool = True) -> None:
         super().__init__(message)
         self.outcome = outcome
-        # False if this happened before the document went out, which is then not to blame.
+        # False if the document is not to blame: it had not gone out yet, or it went on a connection that was kept.
         self.sent = sent
 
 

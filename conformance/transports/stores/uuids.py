@@ -67,9 +67,8 @@ class Renamed:
         if isinstance(value, dict) and form_of(value) == "signed":
             data = self._sign_again(data, value, depth)
         # Replace the uuid wherever it shows. In an encrypted form that is the header, which is all that a store sees.
-        for codec in ("utf-8", "utf-16-le", "utf-16-be"):
-            old, rest = (re.escape(text.encode(codec)) for text in (self._old, self._rest))
-            for found in set(re.findall(old + rest, data, re.IGNORECASE)):
+        for codec in ("utf-8", "utf-16-le", "utf-16-be") if 0 in data else ("utf-8",):
+            for found in _spellings_of((self._old + self._rest).encode(codec), data):
                 stem = found[: len(self._old.encode(codec))]
                 new = (self._new.upper() if found.isupper() else self._new).encode(codec)
                 data = data.replace(found, new + found[len(stem) :])
@@ -117,6 +116,14 @@ def uuid_of(document: bytes, depth: int = 0) -> str | None:
         claims = (resolve(value, f"{header}/uuid") for header in _HEADERS)
         uuid = (payload and uuid_of(payload, depth + 1)) or next(filter(None, claims), uuid)
     return uuid if uuid is None or isinstance(uuid, str) else json.dumps(uuid)
+
+
+def _spellings_of(text: bytes, data: bytes) -> set[bytes]:
+    """Each letter case in which the data has this lower-case text. A pattern would take longer to compile."""
+    lowered, found, end = data.lower(), set(), 0
+    while (start := lowered.find(text, end)) >= 0:
+        found.add(data[start : (end := start + len(text))])
+    return found
 
 
 def _lenient(data: bytes) -> Any:
