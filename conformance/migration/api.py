@@ -30,6 +30,12 @@ __all__ = ["Migration", "Refused", "migrate", "target_draft", "targets"]
 _SEVERAL_LINES = re.compile(rb"\s*+[^\n]++\s++\S")
 
 
+class NoStep(Refused):
+    """No step leads from the document's label to the base of a file of changes."""
+
+    label = ""
+
+
 class Migration(Struct, frozen=True):
     # The result. If nothing had to change, it is the input itself, inflated.
     document: bytes
@@ -121,7 +127,9 @@ class Migrator:
         if is_old and step_to(base.revision):
             take_steps(root, journey._replace(target=base))
         elif is_old and label not in (None, base.syntax):
-            raise Refused(f"no step leads from syntax {quote(label)} to {base.name}, the base of {self.target.name}")
+            refusal = NoStep(f"no step leads from syntax {quote(label)} to {base.name}, the base of {self.target.name}")
+            refusal.label = str(label)
+            raise refusal
         rename_all(root, self.target, is_old)
 
 

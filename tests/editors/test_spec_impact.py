@@ -115,12 +115,30 @@ def test_it_tells_what_flips_what_breaks_and_who_loses_what(command, write, shim
     assert "<b>" not in page and page.count('<code class="language-json">') >= 5
 
 
-def test_an_adapter_that_claims_another_base_is_not_tried(command, write, shim, few_vectors):
-    manifest = shim(PICKY)
+def test_an_adapter_that_claims_another_base_is_tried_on_its_own(command, write, shim, few_vectors):
+    def impact(base, changes, *arguments):
+        write("other.toml", f'name = "other"\nbase = "{base}"\nchange = [{changes}]')
+        status, output = command("spec", "impact", "other.toml", *arguments)
+        return status, " ".join(output.split())
+
+    write("corpus/old.vcon", dumped(vcon(vcon="0.0.1", parties=[{"dept": "A"}])))
+    manifest = shim(PICKY, claims='ways = { roundtrip = { strict = ["base.*"] } }')
+    changes = '{ add = "party.language", type = "String", optional = true }, { rename = "party.dept", to = "unit" }'
+    status, output = impact("core-03", changes, "--corpus", "corpus", manifest)
+    assert status == 1 and "loses 1 change, keeps 1 change" in output
+    assert "It does not claim core-03, so the changes were made to core-04." in output
+    assert "Its further ways were not tried: strict." in output
+    assert "migrate has no step from 0.0.1 to core-03, and so refuses 1 of" in output
+    assert re.search(r"These have the label of core-03: .*vcon-lib", impact("core-03", changes)[1])
+
     manifest.write_text(manifest.read_text().replace("core-04", "core-02"))
-    status, output = command("spec", "impact", "next.toml", manifest)
-    assert status == 2 and "mine was not tried: it claims core-02, and not core-04" in output
-    assert "These claim core-04:" in (output := command("spec", "impact", "next.toml"))[1] and output[0] == 0
+    unfit = '{ rename = "dialog.recordings", to = "parts" }'
+    status, output = impact("core-04", unfit, manifest)
+    assert status == 2 and "mine was not tried: no change applies to core-02" in output
+    assert (
+        "These do not apply to core-02: rename dialog.recordings to parts"
+        in impact("core-04", f"{unfit}, {changes}", manifest)[1]
+    )
     manifest.write_text(manifest.read_text().replace("core-02", "next.toml"))
     assert "a file of changes cannot be claimed" in command("run", manifest)[1]
 

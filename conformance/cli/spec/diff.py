@@ -18,6 +18,8 @@ def configure(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--corpus", action="extend", nargs="+", metavar="PATH", help="files and folders of vCons to judge by both"
     )
+    # The usual line puts A and B last, where --corpus would take them for paths.
+    parser.usage = "%(prog)s A B [options]"
     add_format(parser, "text", "markdown")
     parser.epilog = "Exit status: 1 if a document of the corpus becomes invalid, 2 usage or set-up fault, otherwise 0."
 

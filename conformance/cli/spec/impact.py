@@ -10,6 +10,7 @@ from conformance.drafts import get_revision
 from conformance.drafts.changes import titles_of
 from conformance.drafts.draft import Draft
 from conformance.drafts.proposals import read_proposal
+from conformance.drafts.registry import labelled
 from conformance.editors.impact import documents, page
 from conformance.editors.impact.implementations import HARMFUL, try_implementation
 from conformance.editors.impact.parts import parts_of
@@ -28,10 +29,12 @@ _EXAMPLE_BYTES = 2000
 
 def configure(parser: ArgumentParser) -> None:
     parser.add_argument("file", metavar="FILE", help="a file of changes")
-    parser.add_argument("adapters", nargs="*", metavar="ADAPTER", help="the implementations to try the new shapes on")
-    parser.add_argument(
-        "--corpus", action="extend", nargs="+", metavar="PATH", help="files and folders of vCons to judge by both"
-    )
+    # With nargs="*", argparse would take the list for empty as soon as an option follows FILE.
+    purpose = "the implementations to try the new shapes on"
+    parser.add_argument("adapters", nargs="+", default=[], metavar="ADAPTER", help=purpose).required = False
+    parser.usage = "%(prog)s [options] FILE [ADAPTER ...]"
+    purpose = "a file or a folder of vCons to judge by both; can be repeated"
+    parser.add_argument("--corpus", action="append", metavar="PATH", help=purpose)
     add_format(parser, "text", "markdown")
     parser.add_argument("-v", "--verbose", action="store_true", help="print everything")
     add_timeout(parser)
@@ -50,7 +53,7 @@ def main(arguments: Namespace) -> int:
     with progress_bar() as progress:
         of_corpus = documents.on_corpus(base, draft, corpus, progress) if arguments.corpus else None
         parts = parts_of(draft) if plan.targets else []
-        tried = [try_implementation(plan, target, base, parts, progress) for target in plan.targets]
+        tried = [try_implementation(plan, target, draft, progress) for target in plan.targets]
     of_vectors = documents.on_vectors(base, draft)
     impact = page.Impact(
         format=page.FORMAT,
@@ -85,8 +88,8 @@ def _examples(base: Draft, effects: documents.Effects) -> dict[str, str]:
 
 
 def _claiming(base: Draft) -> list[str]:
-    targets = map(find_target, built_in())
-    return [each.manifest.name for each in targets if base.name in each.manifest.drafts and not each.is_ours()]
+    manifests = (target.manifest for target in map(find_target, built_in()) if not target.is_ours())
+    return [each.name for each in manifests if any(own.name in each.drafts for own in labelled(base.syntax))]
 
 
 def _lines(impact: page.Impact, arguments: Namespace) -> list[str]:

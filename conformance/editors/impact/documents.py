@@ -1,15 +1,15 @@
 """What a proposed revision does to documents: the base's vectors, and a user's corpus."""
 
 from collections.abc import Callable, Iterable
-from contextlib import suppress
 
 from msgspec import Struct
 
 from conformance.documents.findings import Finding, Report
 from conformance.documents.renaming import real_place
 from conformance.drafts.draft import Draft
+from conformance.drafts.registry import labelled
 from conformance.editors.reading.corpus import Corpus
-from conformance.migration.api import MigrationOptions, Migrator
+from conformance.migration.api import MigrationOptions, Migrator, NoStep
 from conformance.util.errors import LimitError, SetupError
 from conformance.validator.document import Validator
 from conformance.validator.sources import Document
@@ -39,6 +39,8 @@ class Effects(Struct):
     newly_warned: list[Affected] = []
     # These were invalid already, and get a further error.
     further_errors: list[Affected] = []
+    # How many of all those `migrate` refuses for want of a step to the base, by their older label.
+    without_step: dict[str, int] = {}
 
 
 class _Judge:
@@ -60,7 +62,7 @@ class _Judge:
         if after.valid and not before.valid:
             effects.become_valid.append(Affected(document.source, _by_rule(before.errors)))
         errors, warnings = self._new(before, after, "error"), self._new(before, after, "warning")
-        left = self._after_migration(document) if self._migrator and (errors or warnings) else None
+        left = self._after_migration(effects, document) if self._migrator and (errors or warnings) else None
         broken = effects.become_invalid if before.valid else effects.further_errors
         for listed, rules, severity in ((broken, errors, "error"), (effects.newly_warned, warnings, "warning")):
             if not rules:
@@ -85,11 +87,17 @@ class _Judge:
         found = (each for each in after.findings if each.severity == severity and not each.waived)
         return _by_rule(each for each in found if (each.rule, each.pointer) not in known)
 
-    def _after_migration(self, document: Document) -> Report | None:
+    def _after_migration(self, effects: Effects, document: Document) -> Report | None:
         """None if the migration is refused, as that of a signed document is."""
         assert self._migrator
-        with suppress(SetupError):
+        try:
             return self._after.validate(self._migrator.migrate(document.data).document)
+        except NoStep as refusal:
+            # A label that we do not know would be a value from the corpus.
+            label = refusal.label if labelled(refusal.label) else "an unknown label"
+            effects.without_step[label] = effects.without_step.get(label, 0) + 1
+        except SetupError:
+            pass
         return None
 
 

@@ -1,12 +1,13 @@
 """How implementations take the new shapes of a proposed revision."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from typing import Literal, get_args
 
 from msgspec import Struct
 
+from conformance.drafts import get_revision
 from conformance.drafts.draft import Draft
-from conformance.editors.impact.parts import ChangePart
+from conformance.editors.impact.parts import ChangePart, moved_to, nearest_to, parts_of
 from conformance.judge.faults import Difference, Fault
 from conformance.operations import GENERAL, OPERATIONS
 from conformance.results.log import Result
@@ -45,19 +46,28 @@ class TriedImplementation(Struct, frozen=True, omit_defaults=True):
     reactions: list[Reaction]
     # Why it was not tried, if it was not.
     not_tried: str = ""
+    # The revision that the changes were made to, if it does not claim the base, and those that do not apply there.
+    tried_on: str = ""
+    unfit: list[str] = []
+    # Its further ways of validating or of a round trip, which are never tried.
+    ways: list[str] = []
 
 
 def try_implementation(
-    plan: Plan, target: Target, base: Draft, parts: Sequence[ChangePart], progress: Callable[[str, int, int], None]
+    plan: Plan, target: Target, draft: Draft, progress: Callable[[str, int, int], None]
 ) -> TriedImplementation:
+    """One that does not claim the base is tried on the nearest revision that it does claim."""
     manifest = target.manifest
-    if base.name not in manifest.drafts:
-        reason = f"it claims {', '.join(manifest.drafts)}, and not {base.name}"
+    if not (base := nearest_to(get_revision(draft.claimed_as), manifest.drafts)):
+        return TriedImplementation(manifest.name, manifest.version, [], "it claims no revision of core")
+    moved, unfit = moved_to(draft, base.name)
+    if not (parts := parts_of(moved)) and unfit:
+        reason = f"no change applies to {base.name}, which it claims; name an adapter that claims {draft.claimed_as}"
         return TriedImplementation(manifest.name, manifest.version, [], reason)
     try:
         with Driver.of(plan.new_run(), plan, target) as driver:
             claims, reactions = driver.start()[1], []
-            controls = {name: Task(driver, golden_set(base), name, claims.name) for name in GENERAL}
+            controls = {name: Task(driver, golden_set(base.name), name, claims.name) for name in GENERAL}
             for done, part in enumerate(parts):
                 progress(claims.name, done, len(parts))
                 reactions += _worst_reaction(driver, part, controls)
@@ -66,7 +76,9 @@ def try_implementation(
         return TriedImplementation(manifest.name, manifest.version, [], str(error))
     is_offered = not set(GENERAL).isdisjoint(claims.operations)
     reason = "" if is_offered else f"it offers neither {' nor '.join(GENERAL)}"
-    return TriedImplementation(claims.name, claims.version, reactions, reason)
+    ways = list(dict.fromkeys(way for operation in GENERAL for way in manifest.ways.get(operation, ())))
+    tried_on = "" if moved is draft else base.name
+    return TriedImplementation(claims.name, claims.version, reactions, reason, tried_on, unfit, ways)
 
 
 def _worst_reaction(driver: Driver, part: ChangePart, controls: dict[str, Task]) -> list[Reaction]:

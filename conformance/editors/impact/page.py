@@ -43,7 +43,7 @@ class Impact(Struct, frozen=True):
     implementations: list[TriedImplementation]
     # The changes that give no new valid shape to try an implementation on, such as a stricter rule.
     without_shape: list[str]
-    # The built-in adapters that claim the base, if none was named.
+    # The built-in adapters that claim a revision with the base's label, if none was named.
     untried: list[str]
 
 
@@ -110,6 +110,9 @@ def _summary(effects: Effects, noun: str) -> str:
 def _summaries(impact: Impact) -> Iterator[tuple[str, str]]:
     yield "Vectors", _summary(impact.vectors, "vector")
     yield "Corpus", _summary(impact.corpus, "document") if impact.corpus else "None was given; name one with --corpus."
+    if impact.corpus and (refused := impact.corpus.without_step):
+        cause = f"migrate has no step from {' or '.join(sorted(refused))} to {impact.base}"
+        yield "Not mended", f"{cause}, and so refuses {sum(refused.values()):,} of the affected documents."
     for parameter in dict.fromkeys(impact.unchecked.values()):
         rules = ", ".join(rule for rule, changed in impact.unchecked.items() if changed == parameter)
         yield "No longer checked", f"{rules}, after the change to {parameter}."
@@ -132,9 +135,20 @@ def _label(tried: TriedImplementation) -> str:
 def _tally(tried: TriedImplementation) -> str:
     counts = ((response, sum(each.response == response for each in tried.reactions)) for response in RESPONSES)
     told = ", ".join(
-        f"{'is inconclusive on' if name == 'inconclusive' else name} {count}" for name, count in counts if count
+        f"{'is inconclusive on' if name == 'inconclusive' else name} {counted(count, 'change')}"
+        for name, count in counts
+        if count
     )
     return f"not tried: {tried.not_tried}" if tried.not_tried else told or "has no new shape to be tried on"
+
+
+def _caveats(tried: TriedImplementation, base: str) -> str:
+    sentences = (
+        f"It does not claim {base}, so the changes were made to {tried.tried_on}." * bool(tried.tried_on),
+        f"These do not apply to {tried.tried_on}: {'; '.join(tried.unfit)}." * bool(tried.unfit),
+        f"Its further ways were not tried: {', '.join(tried.ways)}." * bool(tried.ways),
+    )
+    return " ".join(filter(None, sentences))
 
 
 def _evidence(reaction: Reaction) -> str:
@@ -151,9 +165,9 @@ def _without_shape(impact: Impact) -> str:
 
 def _untried(impact: Impact) -> str:
     claiming = (
-        f"These claim {impact.base}: {', '.join(impact.untried)}."
+        f"These have the label of {impact.base}: {', '.join(impact.untried)}."
         if impact.untried
-        else f"No built-in adapter claims {impact.base}."
+        else f"No built-in adapter has the label of {impact.base}."
     )
     return f"None was named. {claiming}"
 
@@ -177,6 +191,8 @@ def as_text(impact: Impact, style: Style, most: int | None) -> Iterator[str]:
         yield from style.wrap(f"Implementations: {_untried(impact)}", indent=2)
     for tried in impact.implementations:
         yield from style.wrap(f"{_label(tried)} {_tally(tried)}", "bold", indent=2, most=3)
+        if caveats := _caveats(tried, impact.base):
+            yield from style.wrap(f"  {caveats}", "dim", indent=2, most=4 if most else 20)
         shown = [each for each in tried.reactions if each.response in (*HARMFUL, "inconclusive")]
         for reaction in sorted(shown, key=lambda each: RESPONSES.index(each.response))[:most]:
             colour = "error" if reaction.response in HARMFUL else "dim"
@@ -211,7 +227,7 @@ def as_markdown(impact: Impact) -> Iterator[str]:
         yield from _fenced(impact.examples[name])
         yield from ("", f"In the corpus, see {code(row.documents[0].source)}.") if row.documents else ()
     yield from ("", "## Implementations", "")
-    yield from _matrix(impact.implementations) if impact.implementations else [text(_untried(impact))]
+    yield from _matrix(impact.implementations, impact.base) if impact.implementations else [text(_untried(impact))]
     yield from ("", text(_without_shape(impact))) if impact.without_shape else ()
     for tried in impact.implementations:
         for reaction in (each for each in tried.reactions if each.response in (*HARMFUL, "inconclusive")):
@@ -219,7 +235,7 @@ def as_markdown(impact: Impact) -> Iterator[str]:
             yield from (code(_evidence(reaction)), *_fenced(reaction.document))
 
 
-def _matrix(implementations: list[TriedImplementation]) -> Iterator[str]:
+def _matrix(implementations: list[TriedImplementation], base: str) -> Iterator[str]:
     tried = [each for each in implementations if each.reactions]
     responses = [{reaction.change: reaction.response for reaction in each.reactions} for each in tried]
     changes = dict.fromkeys(change for each in responses for change in each)
@@ -227,7 +243,9 @@ def _matrix(implementations: list[TriedImplementation]) -> Iterator[str]:
     yield from (
         (*markdown.table(["Change", *(markdown.text(_label(each)) for each in tried)], rows), "") if tried else ()
     )
-    yield from (f"- **{markdown.text(_label(each))}** {markdown.text(_tally(each))}" for each in implementations)
+    for each in implementations:
+        told = f"{_tally(each)}. {_caveats(each, base)}".rstrip()
+        yield f"- **{markdown.text(_label(each))}** {markdown.text(told)}"
 
 
 def _fenced(document: str) -> tuple[str, ...]:

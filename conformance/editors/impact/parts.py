@@ -1,7 +1,10 @@
 """A file of changes taken apart, so that an implementation's trouble with one change is not put down to another."""
 
+from collections.abc import Collection
 from typing import NamedTuple
 
+from conformance.drafts import get_revision
+from conformance.drafts.change_files import ChangeMistake
 from conformance.drafts.changes import (
     AddObject,
     AddParameter,
@@ -19,7 +22,9 @@ from conformance.drafts.changes import (
 )
 from conformance.drafts.draft import Draft, within
 from conformance.drafts.notation import squashed
-from conformance.drafts.proposals import propose
+from conformance.drafts.proposals import describe_file, propose
+from conformance.drafts.registry import all_revisions
+from conformance.drafts.revision import Revision
 from conformance.util.errors import SetupError
 from conformance.vectors.changed import PLAINEST
 from conformance.vectors.manifest import Vector
@@ -34,6 +39,29 @@ class ChangePart(NamedTuple):
     vectors: VectorSet
     # The valid ones that show the new shape. A change that only makes a rule stricter has none.
     shapes: list[Vector]
+
+
+def nearest_to(base: Draft, claimed: Collection[str]) -> Revision | None:
+    """The claimed revision that is most like the base: itself, or else the closest, and first one with its label."""
+    revisions = all_revisions()
+    return min(
+        (each for each in revisions if each.name in claimed),
+        key=lambda each: (each.syntax != base.syntax, abs(revisions.index(each) - revisions.index(base.revision))),
+        default=None,
+    )
+
+
+def moved_to(draft: Draft, base: str) -> tuple[Draft, list[str]]:
+    """The same changes made to another revision, and the titles of those that do not apply to it."""
+    if base == draft.claimed_as:
+        return draft, []
+    label = draft.syntax if draft.syntax != get_revision(draft.claimed_as).syntax else None
+    changes, unfit = [each for each in draft.revision.changes if not isinstance(each, RenumberSection)], list[str]()
+    while True:
+        try:
+            return describe_file(ChangeFile(draft.name, base, label, tuple(changes))), unfit
+        except ChangeMistake as mistake:
+            unfit.append(title_of(changes.pop(mistake.number - 1)))
 
 
 def parts_of(draft: Draft) -> list[ChangePart]:
