@@ -156,3 +156,10 @@ def test_a_revision_without_a_list_of_requirements_is_said_to_have_none(cli, wri
     write("example.json", EXAMPLE)
     page = cli("spec", "coverage", write("new.md", MARKDOWN), "--draft", draft).stdout
     assert "sentences:" in page and (f"{draft} has no list of requirements" in page) == is_said
+
+
+def test_an_excerpt_is_told_in_a_few_lines_and_does_not_pass(spec, write):
+    write("example.json", EXAMPLE)
+    done = spec("coverage", write("new.md", MARKDOWN), "--changes")
+    assert done.status == 1 and len(done.out.splitlines()) < 25
+    assert "is an excerpt or is cut short" in " ".join(done.out.split()) and "A kettle MUST" in done.out

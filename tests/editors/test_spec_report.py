@@ -238,3 +238,8 @@ def test_a_strangers_log_stays_text(cli, tmp_path):
 def test_bad_input(cli, arguments, message):
     done = cli("spec", "report", *arguments)
     assert (done.returncode, done.stdout) == (2, "") and message in done.stderr
+
+
+def test_a_draft_that_is_left_out_comes_with_the_option_that_makes_it_known(monkeypatch):
+    monkeypatch.setattr("conformance.editors.report.page.known_draft", lambda name: None)
+    assert "core-04. For an extension of your own, give its file or folder to `--extension`." in render(report())

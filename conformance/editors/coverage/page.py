@@ -9,6 +9,8 @@ from conformance.reports.style import Style
 from conformance.util.text import counted
 
 _COLOURS = {"tested": "good", "untestable": "dim", "not covered": "warning"}
+# When more sentences than this have gone with their sections, one message stands for them all.
+_MOST_GONE = 20
 _INDENT = " " * 14
 
 
@@ -17,7 +19,13 @@ def as_text(coverage: SentenceCoverage, known: object, titles: Mapping[str, str]
     yield style(f"{coverage.source}, compared with {known}", "bold")
     if coverage.requirements_of != coverage.draft:
         yield f"{NO_CATALOGUE.format(coverage.draft)} The requirements named here are {coverage.requirements_of}'s."
-    for section, group in groupby(coverage.sentences, key=lambda each: each.section):
+    listed = [each for each in coverage.sentences if each.change != "gone" or each.section in titles]
+    if (lacking := len(coverage.sentences) - len(listed)) > _MOST_GONE:
+        cause = f"the text is an excerpt or is cut short: it lacks the sections of {lacking} sentences"
+        yield from style.wrap(f"error: {cause}, which only --format json lists", "error", indent=2)
+    else:
+        listed = coverage.sentences
+    for section, group in groupby(listed, key=lambda each: each.section):
         yield from ("", style(f"§{section} {titles.get(section, '')}".rstrip(), "bold"))
         for each in group:
             before, after = ", ".join(each.known_keywords), ", ".join(each.keywords)

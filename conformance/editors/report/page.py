@@ -31,7 +31,8 @@ def as_markdown(report: ImplementationReport) -> Iterator[str]:
     headings = ["Implementation", "Code base", "Roles", "Operations", "Forms", "Extensions", "Options", "Tested"]
     yield from (*table(headings, map(_implementation, report.implementations)), "", _INDEPENDENCE)
     if unknown := {name for row in report.implementations for name in row.verdicts if not known_draft(name)}:
-        yield from ("", f"Left out below, since this release does not know them: {_names(sorted(unknown))}.")
+        remedy = "For an extension of your own, give its file or folder to `--extension`."
+        yield from ("", f"Left out below, since this release does not know them: {_names(sorted(unknown))}. {remedy}")
     for draft in report.drafts:
         yield from ("", f"## {draft.draft}", "", *_requirements(draft), "", *_features(draft), "", *_contested(draft))
 
