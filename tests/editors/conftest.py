@@ -1,4 +1,7 @@
 import json
+import os
+import shutil
+import subprocess
 from types import SimpleNamespace
 
 import pytest
@@ -30,3 +33,16 @@ def checked(spec, write):
         return json.loads(done.out) | {"status": done.status}
 
     return run
+
+
+@pytest.fixture
+def git(tmp_path, monkeypatch):
+    """Runs git in the test's folder, without the user's settings."""
+    if not shutil.which("git"):
+        pytest.skip("needs git")
+    for name in [name for name in os.environ if name.startswith("GIT_")]:
+        monkeypatch.delenv(name)
+    monkeypatch.setenv("GIT_CONFIG_GLOBAL", os.devnull)
+    monkeypatch.setenv("GIT_CEILING_DIRECTORIES", str(tmp_path.parent))
+    command = ["git", "-c", "user.name=A", "-c", "user.email=a@example.com"]
+    return lambda *arguments: subprocess.run([*command, *arguments], cwd=tmp_path, check=True, capture_output=True)

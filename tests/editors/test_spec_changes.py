@@ -312,3 +312,20 @@ def test_no_mechanical_edit_of_core_03_is_missed(spec, write):
         landed, left = outcome(spec("changes", "draft.md"))
         # A line right after that of `civicaddress` is taken for the first of the address's own.
         assert (landed or left) and (title is None or landed in ([], [title], ["add civicaddress.novel"]))
+
+
+def test_only_the_edits_since_a_commit(spec, changes, write, git):
+    merged = TEXT.replace("* tel:", "* phone:").replace(DEPT, f'{DEPT}\n* nick: "String" (optional)')
+    merged = merged.replace("be polite.", "be polite. It MUST bow.")
+    write("draft.md", merged.encode())
+    for command in (["init"], ["add", "draft.md"], ["commit", "-m", "Begin"]):
+        git(*command)
+
+    def since(text, name="draft.md"):
+        return spec("changes", write(name, text.encode()), "--fingerprints", "known.json", "--since", "HEAD")
+
+    assert outcome(since(merged)) == ([], [])
+    assert outcome(since(merged.replace(DEPT, '* dept: "String"'))) == (["require party.dept"], [])
+    made, [left] = outcome(since(merged.replace("* phone:", "* tel:")))
+    assert not made and "rename party.tel to phone" in left
+    assert "other.md is not in HEAD" in since(merged, "other.md").err

@@ -1,9 +1,7 @@
 """`spec check` in a draft's repository: its terminal output, SARIF, a baseline and an earlier commit."""
 
 import json
-import os
-import shutil
-import subprocess
+import re
 from pathlib import Path
 
 import pytest
@@ -13,10 +11,12 @@ from tests.editors.small_drafts import VCON, fenced, listed, manuscript
 NAME = "draft-ietf-vcon-vcon-core-04"
 FAULTY = "# First example\n" + fenced(VCON | {"subject": 1})
 OTHER = "# Second example\n" + fenced(VCON | {"subject": 2, "parties": [{"name": "A", "language": 3}]})
+PARTY = '# Party Object\n\n* name: "String" (optional)\n* dept: "String" (optional)\n\n'
+SCHEMA = {"$schema": "http://json-schema.org/draft-07/schema#", "title": "A", "description": "B"}
 NEW_LINE = '# Party Object\n\n* language: "String" (optional)\n\n'
 SHORT = """\
 draft.md, checked as core-04-edited
-2 of 2 examples judged, 0 without an error; 1 parameter line
+2 of 2 examples judged, 2 with errors; 1 parameter line
 judged with these edits: add party.language
 
 error   expected a string, found 1
@@ -92,20 +92,10 @@ def test_sarif_has_each_place_and_waives_what_is_known(spec, checked, write):
     assert {result["ruleId"] for result in run["results"]} == {rule["id"] for rule in run["tool"]["driver"]["rules"]}
 
 
-@pytest.mark.skipif(not shutil.which("git"), reason="needs git")
-def test_only_what_is_new_since_a_commit(spec, checked, write, tmp_path, monkeypatch):
-    def git(*arguments):
-        subprocess.run(
-            ["git", "-c", "user.name=A", "-c", "user.email=a@example.com", *arguments], check=True, capture_output=True
-        )
-
+def test_only_what_is_new_since_a_commit(spec, checked, write, tmp_path, git):
     def files():
         return {path: path.read_bytes() for path in tmp_path.rglob("*") if path.is_file()}
 
-    for name in [name for name in os.environ if name.startswith("GIT_")]:
-        monkeypatch.delenv(name)
-    monkeypatch.setenv("GIT_CONFIG_GLOBAL", os.devnull)
-    monkeypatch.setenv("GIT_CEILING_DIRECTORIES", str(tmp_path.parent))
     text = manuscript(NAME, FAULTY + "# Included example\n" + fenced("{::include call.pp}"))
     write("text/draft.md", text.encode())
     write("text/call.pp", json.dumps(VCON))
@@ -125,3 +115,83 @@ def test_only_what_is_new_since_a_commit(spec, checked, write, tmp_path, monkeyp
     for commit in ("nowhere", "--all", ""):
         done = spec("check", "text/draft.md", f"--since={commit}")
         assert done.status == 2 and "git knows no commit" in done.err
+
+
+@pytest.fixture
+def gate(spec, checked, write, monkeypatch):
+    """Records a draft that prints a drifted schema and an example, and then checks it against that."""
+    # Trying the schema on the vectors takes long, and has tests of its own.
+    monkeypatch.setattr("conformance.editors.checking.check.try_grammar", lambda *_: (1, []))
+    write("schema.pp", json.dumps(SCHEMA))
+    write("schema.json", json.dumps(SCHEMA | {"title": "Drifted"}))
+    write("call.pp", json.dumps(VCON | {"parties": [{"name": "A"}]}))
+    write("call.vcon", json.dumps(VCON | {"parties": [{"name": "A"}]}))
+    text = manuscript(
+        NAME, f"{PARTY}# Example\n{fenced('{::include call.pp}')}# Schema\n{fenced('{::include schema.pp}')}"
+    )
+    checked(text, "--write-baseline", "known.json")
+    return lambda old="", new="": checked(text.replace(old, new), "--baseline", "known.json")
+
+
+@pytest.mark.parametrize(
+    ("file", "content", "kind"),
+    [
+        ("schema.json", "not json", "schema.unread"),
+        ("call.vcon", "not json", "example.broken"),
+        ("schema.pp", "not json", "text.lost"),
+        ("schema.pp", "", "text.lost"),
+        ("schema.pp", "{{", "text.lost"),
+        ("schema.pp", json.dumps(SCHEMA | {"type": 7}), "text.lost"),
+        ("call.pp", "not json", "text.lost"),
+    ],
+)
+def test_a_destroyed_file_fails_the_gate_and_fixes_nothing(gate, write, file, content, kind):
+    assert gate()["status"] == 0
+    write(file, content)
+    report = gate()
+    assert report["status"] == 1 and not report["fixed"]
+    assert kind in {each["kind"] for each in report["findings"] if each["severity"] == "error"}
+
+
+def test_known_drift_hides_no_other_and_a_new_warning_fails(gate, write):
+    write("schema.json", json.dumps(SCHEMA | {"title": "Drifted", "description": "Too"}))
+    report = gate()
+    assert (report["status"], listed(report, "schema")) == (1, ["/description"])
+    write("schema.json", json.dumps(SCHEMA))
+    assert gate()["fixed"] == 1
+    Path("schema.json").unlink()
+    assert gate()["fixed"] is None
+
+
+def test_what_is_said_of_an_edit_does_not_fail_the_gate(gate):
+    report = gate("# Example", "A party MUST be polite.\n\n# Example")
+    assert (report["status"], [each["severity"] for each in report["findings"]]) == (0, ["warning"])
+
+
+def test_a_finding_whose_severity_changes_is_not_fixed(spec, checked):
+    def text(remark):
+        return manuscript(NAME, f'# Party Object\n\n* role: "String" {remark}\n\n# Example\n{fenced(VCON)}')
+
+    checked(text("(SHOULD be provided)"), "--write-baseline", "mild.json")
+    worse = checked(text(""), "--baseline", "mild.json")
+    assert (worse["status"], listed(worse, "example"), worse["fixed"]) == (1, ["party.role.required"], 0)
+    checked(text(""), "--write-baseline", "strict.json")
+    milder = checked(text("(SHOULD be provided)"), "--baseline", "strict.json")
+    assert (milder["status"], listed(milder, "example"), milder["fixed"]) == (0, [], 0)
+
+
+def test_known_and_fixed_are_counted_as_new_findings_are(spec, checked, write):
+    text = manuscript(NAME, FAULTY + FAULTY + OTHER)
+    checked(text, "--write-baseline", "k.json")
+    write("draft.md", re.sub(r'"subject": \d', '"subject": "Tea"', text).encode())
+    verdict = " ".join(spec("check", "draft.md", "--baseline", "k.json", "--quiet").out.split())
+    assert verdict.endswith("Earlier errors and warnings: 2 still there, 1 fixed.")
+
+
+def test_a_grammar_beside_the_draft_that_was_not_checked_is_named(spec, gate, write):
+    write("vcon.cddl", "vcon = {}")
+    write("other_schema.json", "{}")
+    for options in (("--write-baseline", "known.json"), ("--baseline", "known.json")):
+        page = " ".join(spec("check", "draft.md", *options).out.split())
+        assert "not checked without the option: --schema other_schema.json, --cddl vcon.cddl " in page
+    assert "--cddl" not in spec("check", "draft.md", "--cddl", "vcon.cddl").out

@@ -10,8 +10,10 @@ from conformance.drafts.change_files import parse_changes
 from conformance.drafts.changes import titles_of
 from conformance.editors.coverage.matching import revision_of
 from conformance.editors.coverage.sentences import find_sentences, load_fingerprints, shipped_fingerprints
-from conformance.editors.edits.revising import as_toml, name_for, read_edits, write_changes
+from conformance.editors.edits.revising import as_toml, edits_since, name_for, read_edits, write_changes
+from conformance.editors.reading.commits import checked_out
 from conformance.editors.reading.formats import read_draft
+from conformance.editors.reading.manuscript import Manuscript
 from conformance.editors.reading.parameters import find_parameter_lines
 from conformance.util.errors import SetupError
 from conformance.util.text import counted, printable
@@ -21,6 +23,7 @@ def configure(parser: ArgumentParser) -> None:
     add_source(parser)
     parser.add_argument("--name", type=str.lower, help="for the new revision (default: from the draft's name)")
     parser.add_argument("--fingerprints", type=Path, metavar="FILE", help="compare with these, in place of ours")
+    parser.add_argument("--since", metavar="COMMIT", help="leave out the edits that this commit of its repository had")
     parser.add_argument("--output", type=Path, metavar="FILE", help="default: standard output")
 
 
@@ -38,6 +41,9 @@ def main(arguments: Namespace) -> int:
         raise SetupError(f"nothing was compared: {arguments.source} has no parameter line or BCP 14 sentence")
 
     edited = read_edits(manuscript, base, known, arguments.name or name_for(manuscript, base))
+    if arguments.since is not None:
+        earlier = read_edits(_read_at(arguments.since, arguments.source), base, known, edited.file.name)
+        edited = edits_since(earlier, edited, manuscript.position_of())
     text = as_toml(edited, arguments.source, compares_prose=bool(known.prose))
     # Reading the text back refuses a name that no such file can have.
     parse_changes(text.encode(), "the file of changes")
@@ -52,3 +58,13 @@ def main(arguments: Namespace) -> int:
     lines += [f"{made} to {base.name}, {counted(len(left), 'edit')} not expressed"]
     print(*map(printable, lines), sep="\n", file=sys.stderr)
     return 0
+
+
+def _read_at(commit: str, source: Path) -> Manuscript:
+    with checked_out(commit, source.parent) as checkout:
+        if (earlier := checkout.then(source)) is None:
+            raise SetupError(f"{source} is not in {commit}; leave --since out to have every edit")
+        try:
+            return read_draft(earlier)
+        except SetupError as error:
+            raise SetupError(f"{commit} cannot be read: {checkout.told(error)}") from None

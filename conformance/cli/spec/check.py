@@ -9,7 +9,7 @@ from conformance.cli.console import complain
 from conformance.cli.options import add_verbosity
 from conformance.cli.spec.options import add_format, add_source, show
 from conformance.editors.checking.check import Sources, check_draft
-from conformance.editors.checking.known import Key, load_known, sift, write_known
+from conformance.editors.checking.known import EarlierCheck, load_known, sift, write_known
 from conformance.editors.checking.outcome import as_sarif, found_at, outcome_of
 from conformance.editors.checking.page import as_text
 from conformance.extensions.discovery import get_draft
@@ -35,22 +35,23 @@ def configure(parser: ArgumentParser) -> None:
 def main(arguments: Namespace) -> int:
     sources = Sources(arguments.source, arguments.schema, arguments.cddl, arguments.examples, arguments.core_schema)
     chosen = get_draft(arguments.draft) if arguments.draft else None
-    check, known = check_draft(sources, chosen), Counter[Key]()
+    check, known = check_draft(sources, chosen), EarlierCheck(Counter(), {})
     if arguments.write_baseline and not check.is_empty:
-        write_known(arguments.write_baseline, check.found)
+        write_known(arguments.write_baseline, check)
     elif arguments.baseline:
         known = load_known(arguments.baseline)
     elif arguments.since is not None:
-        known, obstacle = found_at(arguments.since, sources, chosen)
-        if obstacle:
-            complain(f"every finding counts as new, because {obstacle}")
-    sifted = sift(check.found, known)
+        if isinstance(earlier := found_at(arguments.since, sources, chosen), str):
+            complain(f"every finding counts as new, because {earlier}")
+        else:
+            known = earlier
+    sifted = sift(check, known)
     outcome = outcome_of(check, sifted, str(arguments.baseline or arguments.since or ""))
     if arguments.format == "sarif":
         show("sarif", outcome, [as_sarif(sifted).rstrip()])
     else:
         show(arguments.format, outcome, as_text(outcome, Style(sys.stdout), arguments.verbosity))
-    fails = not arguments.write_baseline and any(finding.severity == "error" for finding in outcome.findings)
+    fails = not arguments.write_baseline and outcome.fails
     if check.is_empty and not fails:
         return complain(f"nothing was checked: {sources.draft} has no example, grammar or parameter line to judge")
     return int(fails)

@@ -1,6 +1,7 @@
 """A draft against itself: its prose, its examples, its IANA tables, its JSON Schema and its CDDL."""
 
 import os
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
@@ -20,7 +21,7 @@ from conformance.editors.checking.subject import subject_of
 from conformance.editors.checking.trials import try_grammar
 from conformance.editors.reading.corpus import Corpus
 from conformance.editors.reading.formats import read_draft
-from conformance.editors.reading.manuscript import Manuscript
+from conformance.editors.reading.manuscript import Manuscript, Position
 from conformance.editors.reading.parameters import find_parameter_lines
 from conformance.extensions.discovery import extension_drafts
 from conformance.util.errors import SetupError
@@ -53,6 +54,8 @@ class DraftCheck(NamedTuple):
     grammars: list[GrammarRow]
     examples: list[ExampleRow]
     found: list[PlacedFinding]
+    # How much of each thing was checked, as `_reach` gives it.
+    reach: dict[str, int]
 
     @property
     def is_empty(self) -> bool:
@@ -83,13 +86,38 @@ def check_draft(sources: Sources, chosen: Draft | None = None) -> DraftCheck:
         judge.add_listing(listing)
     if sources.examples:
         found += _judge_files(sources.examples, judge, manuscript)
-    found += [*judge.found, *_copies(listings, sources)]
+    copies = list(_copies(listings, sources))
+    found += [*judge.found, *(each for pair in copies for each in compare_copy(*pair))]
+    found += _unchecked(sources, listings, [original for _, original in copies])
     found = [each._replace(finding=_completed(each.finding, draft, is_foreign)) for each in found]
     # Parameter lines were checked only if there was a model, a table or a grammar to compare them with.
     is_compared = (
         not is_foreign or grammars or any(table.rows[0].cells[:1] == ["Parameter Name"] for table in manuscript.tables)
     )
-    return DraftCheck(sources.draft, draft, is_foreign, len(lines) * bool(is_compared), rows, judge.rows, found)
+    reach = _reach(manuscript, listings, rows, judge.rows, len(copies))
+    return DraftCheck(sources.draft, draft, is_foreign, len(lines) * bool(is_compared), rows, judge.rows, found, reach)
+
+
+def _reach(
+    manuscript: Manuscript,
+    listings: Sequence[Listing],
+    grammars: Sequence[GrammarRow],
+    examples: Sequence[ExampleRow],
+    copies: int,
+) -> dict[str, int]:
+    """A grammar and an included file have 1 or 0. The rest can be taken out of a draft, and so never has 0."""
+    used, listed = {each.name for each in grammars}, {each.position.file for each in listings}
+    starts = (each.lines[0].position for each in manuscript.figures)
+    judged = sum(bool(each.verdicts) and each.kind != "broken" for each in examples)
+    return {
+        **{f"the {name}": int(name in used) for name in ("schema", "cddl", "core-schema")},
+        **{
+            Path(os.path.relpath(file, manuscript.path.parent)).as_posix(): int(file in listed)
+            for file, line in starts
+            if line == 1
+        },
+        **+Counter({"examples": judged, "copies": copies, "tables": len(manuscript.tables)}),
+    }
 
 
 def _completed(finding: DraftFinding, draft: Draft, is_foreign: bool) -> DraftFinding:
@@ -102,13 +130,26 @@ def _completed(finding: DraftFinding, draft: Draft, is_foreign: bool) -> DraftFi
     )
 
 
-def _copies(listings: Sequence[Listing], sources: Sources) -> Iterator[PlacedFinding]:
+def _copies(listings: Sequence[Listing], sources: Sources) -> Iterator[tuple[Listing, Path]]:
     beside = sources.draft.parent
     folders = [folder for folder in (sources.examples, beside / "examples", beside) if folder]
     given = next((each for each in listings if each.kind == "schema" and sources.schema), None)
     for listing in (each for each in listings if each.kind not in ("broken", "cddl")):
         if original := sources.schema if listing is given else original_of(listing, folders):
-            yield from compare_copy(listing, original)
+            yield listing, original
+
+
+def _unchecked(sources: Sources, listings: Sequence[Listing], originals: Sequence[Path]) -> Iterator[PlacedFinding]:
+    """Name each file beside the draft that is called like a grammar and was not read."""
+    read = (*filter(None, sources), *originals, *(Path(each.position.file) for each in listings))
+    seen = {os.path.realpath(each) for each in read}
+    for option, pattern in (("--schema", "*schema*.json"), ("--cddl", "*.cddl")):
+        for file in sorted(sources.draft.parent.glob(pattern)):
+            if os.path.realpath(file) not in seen:
+                message, position = "not checked without the option", Position(str(file), 1)
+                yield occurrence(
+                    "text.unchecked", "note", message, position, "", file.name, names=(f"{option} {file}",)
+                )
 
 
 def _judge_files(folder: Path, judge: ExampleJudge, manuscript: Manuscript) -> list[PlacedFinding]:

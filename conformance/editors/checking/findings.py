@@ -37,8 +37,10 @@ KINDS = {
     "text.changed": "No change says what an edit does",
     "text.edit": "The text differs from the revision, and is judged as it is edited",
     "text.include": "An include was not read",
+    "text.lost": "A grammar or an included listing was checked before, and is not now",
     "text.model": "The suite reads a parameter otherwise than its line says",
     "text.prose": "An edit probably changes no rule",
+    "text.unchecked": "A grammar beside the draft was not checked",
     **{f"schema.{kind}": f"The schema {words}" for kind, words in _OF_GRAMMARS.items()},
     **{f"cddl.{kind}": f"The CDDL {words}" for kind, words in _OF_GRAMMARS.items()},
 }

@@ -1,27 +1,29 @@
 """The findings that a repository has already: those of a baseline, or those of an earlier commit."""
 
-import os
-import subprocess
+import re
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Iterator
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Annotated, NamedTuple
 
 from msgspec import Meta, Struct
 from msgspec.structs import replace
 
-from conformance.drafts.model import Severity
-from conformance.editors.checking.findings import PlacedFinding
+from conformance.drafts.model import SEVERITIES, Presence, Severity
+from conformance.editors.checking.check import DraftCheck
+from conformance.editors.checking.findings import PlacedFinding, occurrence
+from conformance.editors.reading.manuscript import Position
 from conformance.util import stored
 from conformance.util.errors import SetupError
 from conformance.util.files import write_whole
-from conformance.util.text import quote
 
 FORMAT, VERSION = "vcon-conformance-spec-baseline", 1
 
-Key = tuple[str, str, str, str]
+# A finding of these kinds keeps others from being found.
+_OBSCURING = ("text.include", "text.changed", "example.broken", "schema.unread")
+_PRESENCE = re.compile(rf"\.(?:{'|'.join(Presence)})$")
+
+Key = tuple[str, Severity, str, str]
 
 
 class KnownFinding(Struct, frozen=True, forbid_unknown_fields=True):
@@ -43,69 +45,73 @@ class DraftBaseline(Struct, frozen=True):
     format: str
     version: int
     findings: tuple[KnownFinding, ...]
+    # As in `DraftCheck`.
+    reach: dict[str, int] = {}
+
+
+class EarlierCheck(NamedTuple):
+    findings: Counter[Key]
+    reach: dict[str, int]
 
 
 class Sifted(NamedTuple):
     new: list[PlacedFinding]
     known: list[PlacedFinding]
-    # How many of the known ones are no longer found.
-    fixed: int
+    # How many errors and warnings, folded as ever, are gone from every place. None if less was checked than before.
+    fixed: int | None
 
 
 def key_of(each: PlacedFinding) -> Key:
     return each.finding.kind, each.finding.severity, each.cause, each.subject
 
 
-def sift(found: Iterable[PlacedFinding], known: Counter[Key]) -> Sifted:
-    """A fault that shows more often than it did is new where it shows last."""
-    left, new, old = known.copy(), list[PlacedFinding](), list[PlacedFinding]()
-    for each in found:
-        (old if left[key_of(each)] > 0 else new).append(each)
+def sift(check: DraftCheck, earlier: EarlierCheck) -> Sifted:
+    """A fault that shows more often than it did is new where it shows last. One that has become milder is known."""
+    left, unmatched, old = earlier.findings.copy(), list[PlacedFinding](), list[PlacedFinding]()
+    for each in check.found:
+        (old if left[key_of(each)] > 0 else unmatched).append(each)
         left[key_of(each)] -= 1
-    return Sifted(new, old, sum(count for key, count in (+left).items() if key[1] != "note"))
+    gone, new = {_fault(key): key for key in +left}, list(_lost(check, earlier))
+    remaining = {key_of(each)[:3] for each in old}
+    for each in unmatched:
+        if before := gone.get(_fault(key_of(each))):
+            remaining.add(before[:3])
+        is_milder = before and SEVERITIES.index(each.finding.severity) > SEVERITIES.index(before[1])
+        (old if is_milder else new).append(each)
+    is_narrower = any(each.finding.kind in _OBSCURING for each in new) or any(
+        check.reach.get(name, 0) < count for name, count in earlier.reach.items()
+    )
+    fixed = {key[:3] for key in +left if key[1] != "note"} - remaining
+    return Sifted(new, old, None if is_narrower else len(fixed))
 
 
-def load_known(path: Path) -> Counter[Key]:
+def _fault(key: Key) -> tuple[str, str, str]:
+    """What stays when a keyword changes: not the severity, nor the word for a presence that ends a rule's id."""
+    kind, _, cause, subject = key
+    return kind, _PRESENCE.sub("", cause), _PRESENCE.sub("", subject)
+
+
+def _lost(check: DraftCheck, earlier: EarlierCheck) -> Iterator[PlacedFinding]:
+    for name in (name for name, count in earlier.reach.items() if count and check.reach.get(name) == 0):
+        message = f"{name} was checked before, but is now missing, unusable or not named by its option"
+        yield occurrence("text.lost", "error", message, Position(str(check.source), 1), name)
+
+
+def load_known(path: Path) -> EarlierCheck:
     if not path.exists():
         raise SetupError(f"{path}: no such file; --write-baseline writes one")
-    return Counter({each.key: each.count for each in stored.load(path, DraftBaseline, FORMAT, VERSION).findings})
+    baseline = stored.load(path, DraftBaseline, FORMAT, VERSION)
+    return EarlierCheck(Counter({each.key: each.count for each in baseline.findings}), baseline.reach)
 
 
-def write_known(path: Path, found: Sequence[PlacedFinding]) -> None:
+def write_known(path: Path, check: DraftCheck) -> None:
     if path.is_file() and not stored.is_ours(path, FORMAT):
         raise SetupError(f"{path} exists and holds something other than the baseline of a draft")
     earlier = stored.load(path, DraftBaseline, FORMAT, VERSION).findings if path.is_file() else ()
-    reasons, counts = {each.key: each.reason for each in earlier}, Counter(map(key_of, found))
+    reasons, counts = {each.key: each.reason for each in earlier}, Counter(map(key_of, check.found))
     entries = {
         key_of(each): KnownFinding(each.finding.kind, each.finding.severity, *each[1:], message=each.finding.text)
-        for each in reversed(found)
+        for each in reversed(check.found)
     }
     listed = (replace(entries[key], count=counts[key], reason=reasons.get(key, "")) for key in sorted(entries))
-    write_whole(path, stored.encode(DraftBaseline(FORMAT, VERSION, tuple(listed))))
-
-
-@contextmanager
-def checked_out(commit: str, inside: Path) -> Iterator[tuple[Path, Path]]:
-    """The top folder of the repository around `inside`, and a temporary copy of it as it was at the commit.
-
-    The copy is made through an index of its own, so neither the work tree nor the repository is written to.
-    """
-    if (top := _git(inside, "rev-parse", "--show-toplevel")) is None:
-        raise SetupError(f"--since needs a git repository, and {inside} is in none")
-    if (tree := _git(inside, "rev-parse", "--verify", "--end-of-options", f"{commit}^{{tree}}")) is None:
-        raise SetupError(f"git knows no commit {quote(commit)} in {top}; a shallow clone has to fetch it first")
-    with TemporaryDirectory(prefix="vcon-conformance-") as folder:
-        index, copy = os.path.join(folder, "index"), Path(folder, "tree").resolve()
-        for command in (("read-tree", tree), ("checkout-index", "--all", f"--prefix={copy}/")):
-            if _git(Path(top), "-c", "core.splitIndex=false", *command, GIT_INDEX_FILE=index) is None:
-                raise SetupError(f"git cannot copy the files of {quote(commit)} from {top}")
-        yield Path(top).resolve(), copy
-
-
-def _git(folder: Path, *arguments: str, **variables: str) -> str | None:
-    """What the command prints, or None if it fails."""
-    try:
-        done = subprocess.run(["git", "-C", folder, *arguments], capture_output=True, env=os.environ | variables)
-    except FileNotFoundError:
-        raise SetupError("--since needs git, which is not installed") from None
-    return None if done.returncode else os.fsdecode(done.stdout).rstrip("\r\n")
+    write_whole(path, stored.encode(DraftBaseline(FORMAT, VERSION, tuple(listed), check.reach)))

@@ -1,7 +1,6 @@
 """The outcome of `spec check`: what is new among its findings, as JSON and as SARIF."""
 
 from collections import Counter
-from pathlib import Path
 
 from msgspec import Struct
 
@@ -9,7 +8,8 @@ from conformance.drafts.draft import Draft
 from conformance.editors.checking.check import DraftCheck, GrammarRow, Sources, check_draft
 from conformance.editors.checking.examples import ExampleRow
 from conformance.editors.checking.findings import KINDS, DraftFinding, PlacedFinding, fold
-from conformance.editors.checking.known import Key, Sifted, checked_out, key_of
+from conformance.editors.checking.known import EarlierCheck, Sifted, key_of
+from conformance.editors.reading.commits import checked_out
 from conformance.reports.ci.positions import Region
 from conformance.reports.ci.sarif import Alert, AlertRule, render_sarif, uri_of
 from conformance.util.errors import SetupError
@@ -32,7 +32,17 @@ class DraftOutcome(Struct, frozen=True):
     # The baseline or the commit, what it has too, and how many of its errors and warnings are gone.
     compared_with: str
     known: list[DraftFinding]
-    fixed: int
+    # None if less was checked than there.
+    fixed: int | None
+
+    @property
+    def fails(self) -> bool:
+        """Where the known findings are set aside, a new warning fails too, unless it is on our reading of the text."""
+        is_gate = bool(self.compared_with)
+        return any(
+            each.severity == "error" or (is_gate and each.severity == "warning" and not each.kind.startswith("text."))
+            for each in self.findings
+        )
 
 
 def outcome_of(check: DraftCheck, sifted: Sifted, compared_with: str) -> DraftOutcome:
@@ -41,21 +51,16 @@ def outcome_of(check: DraftCheck, sifted: Sifted, compared_with: str) -> DraftOu
     return DraftOutcome(FORMAT, VERSION, *about, new, compared_with, known, sifted.fixed)
 
 
-def found_at(commit: str, sources: Sources, chosen: Draft | None) -> tuple[Counter[Key], str]:
+def found_at(commit: str, sources: Sources, chosen: Draft | None) -> EarlierCheck | str:
     """What the same check finds in the files as they were at a commit, or else why it finds nothing."""
-    with checked_out(commit, sources.draft.parent) as (top, copy):
-
-        def then(path: Path | None) -> Path | None:
-            if path is None or not path.resolve().is_relative_to(top):
-                return path
-            return earlier if (earlier := copy / path.resolve().relative_to(top)).exists() else None
-
-        if (draft := then(sources.draft)) is None:
-            return Counter(), f"{sources.draft} is not in {commit}"
+    with checked_out(commit, sources.draft.parent) as checkout:
+        if (draft := checkout.then(sources.draft)) is None:
+            return f"{sources.draft} is not in {commit}"
         try:
-            return Counter(map(key_of, check_draft(Sources(draft, *map(then, sources[1:])), chosen).found)), ""
+            check = check_draft(Sources(draft, *map(checkout.then, sources[1:])), chosen)
         except SetupError as error:
-            return Counter(), f"{commit} cannot be checked: {str(error).replace(str(copy), str(top))}"
+            return f"{commit} cannot be checked: {checkout.told(error)}"
+    return EarlierCheck(Counter(map(key_of, check.found)), check.reach)
 
 
 def as_sarif(sifted: Sifted) -> str:

@@ -11,6 +11,8 @@ from conformance.reports.style import Cell, Style, Verbosity, fitting
 from conformance.util.text import counted
 
 _COLOURS = {"passes": "good", "fails": "error"}
+# These notes say what was checked, and so are shown even when they are known.
+_AT_THE_TOP = ("text.edit", "text.unchecked")
 _INDENT = " " * 8
 # How many lines a message can take when everything is printed.
 _WHOLE = 1000
@@ -29,9 +31,9 @@ def _page(outcome: DraftOutcome, style: Style, most: int | None) -> Iterator[str
     judge = f"an unknown extension of {outcome.draft}" if outcome.is_foreign else outcome.draft
     yield from style.wrap(f"{outcome.source}, checked as {judge}", "bold", indent=2, most=3)
     yield from style.wrap(_checked(outcome), indent=2, most=4)
-    findings = [each for each in outcome.findings if each.kind != "text.edit"]
-    for edits in (each for each in (*outcome.findings, *outcome.known) if each.kind == "text.edit"):
-        yield from style.wrap(edits.text, indent=2, most=4 if most is not None else _WHOLE)
+    findings = [each for each in outcome.findings if each.kind not in _AT_THE_TOP]
+    for note in (each for each in (*outcome.findings, *outcome.known) if each.kind in _AT_THE_TOP):
+        yield from style.wrap(note.text, indent=2, most=4 if most is not None else _WHOLE)
     if most is None and outcome.examples:
         yield from ("", *_examples(outcome, style))
     yield from [""] * bool(findings[:most])
@@ -44,8 +46,8 @@ def _page(outcome: DraftOutcome, style: Style, most: int | None) -> Iterator[str
 
 def _checked(outcome: DraftOutcome) -> str:
     judged = [each for each in outcome.examples if each.verdicts]
-    passing = sum(set(each.verdicts.values()) <= {"passes", "no verdict"} for each in judged)
-    parts = [f"{len(judged)} of {counted(len(outcome.examples), 'example')} judged, {passing} without an error"]
+    failing = sum("fails" in each.verdicts.values() for each in judged)
+    parts = [f"{len(judged)} of {counted(len(outcome.examples), 'example')} judged, {failing} with errors"]
     parts *= bool(outcome.examples)
     parts += [counted(outcome.parameter_lines, "parameter line")] * bool(outcome.parameter_lines)
     for each in outcome.grammars:
@@ -97,8 +99,10 @@ def _totals(findings: list[DraftFinding], is_whole: bool = True) -> str:
 
 
 def _verdict(outcome: DraftOutcome, style: Style) -> list[str]:
-    colour = "error" if any(finding.severity == "error" for finding in outcome.findings) else "good"
+    colour = "error" if outcome.fails else "good"
     if not outcome.compared_with:
         return style.wrap(_totals(outcome.findings), colour, most=2)
-    rest = f"{len(outcome.known)} known, {outcome.fixed} fixed"
-    return style.wrap(f"New since {outcome.compared_with}: {_totals(outcome.findings)}; {rest}", colour, most=4)
+    known = sum(each.severity != "note" for each in outcome.known)
+    fixed = "none counted as fixed, since less was checked" if outcome.fixed is None else f"{outcome.fixed} fixed"
+    rest = f"Earlier errors and warnings: {known} still there, {fixed}."
+    return style.wrap(f"New since {outcome.compared_with}: {_totals(outcome.findings)}. {rest}", colour, most=6)

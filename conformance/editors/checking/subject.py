@@ -98,5 +98,5 @@ def _finding(edit: DraftEdit) -> PlacedFinding:
     if edit.is_slight:
         message, names = f"{edit.words} ({edit.obstacle})", (f"§{section}",) * bool(section)
         return occurrence("text.prose", "note", message, position, message, edit.subject, section=section, names=names)
-    message = f"{edit.words}; no change says so: {edit.obstacle}"
+    message = f"{edit.words.rstrip('.')}; no change says so: {edit.obstacle}"
     return occurrence("text.changed", "warning", message, position, edit.subject, section=section)

@@ -8,7 +8,16 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from conformance.drafts.change_files import ChangeMistake, format_change, format_changes
-from conformance.drafts.changes import ChangeFile, Delta, RenumberSection, SetPresence, subject_of
+from conformance.drafts.changes import (
+    AddObject,
+    AddParameter,
+    ChangeFile,
+    Delta,
+    RenumberSection,
+    SetPresence,
+    subject_of,
+    titles_of,
+)
 from conformance.drafts.draft import Draft, renumber, section_order
 from conformance.drafts.proposals import describe_file
 from conformance.drafts.registry import revision_names
@@ -24,7 +33,7 @@ from conformance.editors.coverage.sentences import (
 from conformance.editors.edits.edit import DraftEdit
 from conformance.editors.edits.parameters import LinePair, line_edits, pair_lines, parameter_of, table_edits
 from conformance.editors.edits.sentences import sentence_edits
-from conformance.editors.reading.manuscript import Manuscript, enclosing, read_text
+from conformance.editors.reading.manuscript import Manuscript, Position, enclosing, read_text
 from conformance.editors.reading.parameters import find_malformed_lines, find_parameter_lines
 from conformance.util import limits
 from conformance.util.errors import LimitError, SetupError
@@ -71,6 +80,31 @@ def read_edits(manuscript: Manuscript, base: Draft, known: Fingerprints, name: s
         *_unread(manuscript, known, is_excerpt, undo),
     ]
     return _tried(ChangeFile(name, base.name, label), edits)
+
+
+def edits_since(earlier: EditedDraft, edited: EditedDraft, position: Position) -> EditedDraft:
+    """The edits that an earlier text did not have, still as changes to the base. `position` is the draft's start."""
+
+    def plain(change: Delta) -> Delta:
+        # A parameter or an object that was added earlier is not new for having moved.
+        return replace(change, section=None) if isinstance(change, AddParameter | AddObject) else change
+
+    made, said = set(map(plain, earlier.file.changes)), {(each.subject, each.words) for each in earlier.edits}
+    edits = [edit for edit in edited.edits if not edit.changes and (edit.subject, edit.words) not in said]
+    for edit in edited.edits:
+        if own := tuple(each for each in edit.changes if plain(each) not in made):
+            edits.append(edit._replace(changes=own))
+    standing = {(type(each), subject_of(each), getattr(each, "value", "")) for each in edited.file.changes}
+    undone = [
+        each
+        for each in earlier.file.changes
+        if (type(each), subject_of(each), getattr(each, "value", "")) not in standing
+    ]
+    for title in titles_of(undone):
+        obstacle = f"that brings back what {edited.file.base} has"
+        edits.append(DraftEdit(position, "", title, f"an earlier edit is undone: {title}", obstacle=obstacle))
+    label = edited.file.syntax if edited.file.syntax != earlier.file.syntax else None
+    return _tried(replace(edited.file, syntax=label), edits)
 
 
 def _with_remark(pair: LinePair, sentences: Sequence[Sentence], undo: Callable[[str], str]) -> LinePair:
