@@ -8,6 +8,8 @@ from json.encoder import encode_basestring
 _as_json = json.JSONEncoder(ensure_ascii=False).encode
 # GitHub and Azure obey "::name::" at the start of a line of a job's log, and "##[name]" or "##vso[name]" anywhere.
 _LOG_COMMAND = re.compile(r"^ *:(?=:)|#(?=#(?:vso)?\[)", re.IGNORECASE)
+# The share of their letters that two words have in common if one is a misspelling of the other.
+_ALIKE = 0.8
 
 
 def shorten(text: str, limit: int) -> str:
@@ -46,10 +48,16 @@ def squashed(word: str) -> str:
 
 def closest(word: str, candidates: Iterable[str]) -> str | None:
     """The candidate that `word` is most likely a misspelling of."""
+    word, by_squashed = squashed(word[:100]), {squashed(candidate): candidate for candidate in candidates}
+    # difflib is slow, so it sees only the candidates that have enough of the word's letters to be alike.
+    letters = set(word)
+    shared = {each: len(word) - len(letters.difference(each)) for each in by_squashed}
+    near = [each for each, most in shared.items() if 2 * most + 1 >= _ALIKE * (len(word) + len(each))]
+    if not near:
+        return None
     from difflib import get_close_matches
 
-    by_squashed = {squashed(candidate): candidate for candidate in candidates}
-    matches = get_close_matches(squashed(word[:100]), by_squashed, n=1, cutoff=0.8)
+    matches = get_close_matches(word, near, n=1, cutoff=_ALIKE)
     return by_squashed[matches[0]] if matches else None
 
 
