@@ -44,11 +44,18 @@ def suggest(draft: Draft, owner: ObjectType, holder: JsonObject, name: str) -> S
     return _for_name(draft, owner, holder, name)
 
 
-@lru_cache(maxsize=4096)
-def _usages_of(owner: str, name: str) -> tuple[Usage, ...]:
-    word = squashed(name)
-    placed = (usage for usage in USAGES if not isinstance(usage, OtherSpelling))
-    return tuple(usage for usage in placed if owner in usage.owners.split() and word in _words(usage.names))
+@cache
+def _usages_by_word(owner: str) -> dict[str, list[Usage]]:
+    table: dict[str, list[Usage]] = {}
+    for usage in USAGES:
+        if not isinstance(usage, OtherSpelling) and owner in usage.owners.split():
+            for word in _words(usage.names):
+                table.setdefault(word, []).append(usage)
+    return table
+
+
+def _usages_of(owner: str, name: str) -> list[Usage]:
+    return _usages_by_word(owner).get(squashed(name), [])
 
 
 def _without_home(owner: str, name: str) -> Suggestion | None:
@@ -149,7 +156,9 @@ def _moved(
     if (present := holder.get(home, "")) not in _EMPTY:
         if present == value and type(present) is not bool:
             return Suggestion(f"{home} says the same, so leave it out", Fix((name, *others)), move.certain, usage=move)
-        if home == draft.critical and not any(_misfit(draft, parameter.kind, each) for each in (present, value)):
+        # Only a few spellings are merged, since each merge goes through the whole list.
+        is_merged = home == draft.critical and not is_guess and (len(name) <= len(home) or name in owner.legacy_names)
+        if is_merged and not any(_misfit(draft, parameter.kind, each) for each in (present, value)):
             merged = list(dict.fromkeys((*present, *value)))
             return Suggestion(f"add its names to {home}", Fix((name,), put={home: merged}), move.certain, home)
         return Suggestion(f"{home} is its home, and has another value; choose one, or {AS_AN_EXTENSION}", usage=move)

@@ -1,11 +1,11 @@
 """The difference in meaning between a vCon and what came back. docs/grading.md lists what counts as equal."""
 
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection, Hashable, Iterator
 from json import JSONEncoder
 from typing import Any, Literal, NamedTuple
 
-from conformance.documents.opaque import ABSENT, first_difference, identical
+from conformance.documents.opaque import ABSENT, first_difference, identical, identity
 from conformance.drafts.draft import Draft
 from conformance.drafts.model import (
     Anything,
@@ -62,6 +62,15 @@ def _is_nothing(owner: ObjectType, value: JsonObject, name: str) -> bool:
     return member is None or member == [] or member == {}
 
 
+def _unknown_by_value(owner: ObjectType, members: JsonObject) -> dict[Hashable, list[str]]:
+    """The names that are no parameter, by their values and from the last to the first."""
+    names: dict[Hashable, list[str]] = {}
+    for name in reversed(members):
+        if name not in owner.parameters:
+            names.setdefault(identity(members[name]), []).append(name)
+    return names
+
+
 class _Walk:
     def __init__(self, draft: Draft, with_padding: bool) -> None:
         self.draft = draft
@@ -73,15 +82,17 @@ class _Walk:
             for name, member in returned.items()
             if (name not in sent or _is_nothing(owner, sent, name)) and not _is_nothing(owner, returned, name)
         }
+        new_names: dict[Hashable, list[str]] | None = None
         for name, member in sent.items():
             if (name in returned and identical(member, returned[name])) or _is_nothing(owner, sent, name):
                 continue
             if name not in returned or (returned[name] is None and _is_nothing(owner, returned, name)):
-                new_name = next((n for n in added if n not in owner.parameters and identical(member, added[n])), None)
-                if new_name is None:
-                    yield Change("lost", (*steps, name), member)
-                else:
+                new_names = _unknown_by_value(owner, added) if new_names is None else new_names
+                if new_names and (equal := new_names.get(identity(member))):
+                    new_name = equal.pop()
                     yield Change("renamed", (*steps, name), member, added.pop(new_name), (new_name,))
+                else:
+                    yield Change("lost", (*steps, name), member)
             else:
                 kind = owner.parameters[name].kind if name in owner.parameters else Anything()
                 yield from self.value(kind, (*steps, name), member, returned[name])

@@ -1,5 +1,6 @@
 """Comparing values that the format does not look into: bodies and unknown parameters."""
 
+from collections.abc import Hashable
 from decimal import Decimal
 from itertools import count
 from typing import Any
@@ -25,6 +26,16 @@ def identical(sent: Any, returned: Any) -> bool:
         return bool(sent == returned)
     # A float stands for the shortest decimal that names it, which is how 1e22 comes back as an integer.
     return {type(sent), type(returned)} == {int, float} and Decimal(repr(sent)) == Decimal(repr(returned))
+
+
+def identity(value: Any) -> Hashable:
+    """A key that two values share exactly if they are `identical`."""
+    if type(value) is dict:
+        return frozenset((name, identity(member)) for name, member in value.items())
+    if type(value) is list:
+        return tuple(map(identity, value))
+    # The tuple keeps `true` apart from 1.
+    return Decimal(repr(value)) if type(value) in (int, float) else (bool, value) if type(value) is bool else value
 
 
 def is_rearranged(sent: Any, returned: Any) -> bool:

@@ -199,6 +199,14 @@ def has_unknown_token(core: Draft, declared: object) -> bool:
     return any(type(name) is not str or name not in supported_tokens(core) for name in names)
 
 
+def known_tokens_in(declared: object) -> list[str]:
+    """The tokens of known extensions that `extensions` names, however long that is."""
+    if type(declared) is not list:
+        return []
+    tokens = (draft.extension.token for draft in extension_drafts() if draft.extension)
+    return [token for token in tokens if token and token in declared]
+
+
 def known_draft(name: str) -> Draft | None:
     """The draft with exactly this name. None for a name in a log that this release does not know."""
     try:

@@ -8,7 +8,7 @@ from conformance.advice.model import OtherName, Suggestion
 from conformance.advice.suggesting import has_certain_home, suggest
 from conformance.documents.findings import Fix
 from conformance.drafts.draft import Draft
-from conformance.drafts.model import Array, Choice, Kind, ObjectType, Text, by_json_type
+from conformance.drafts.model import Array, Choice, JsonObject, Kind, ObjectType, Text, by_json_type
 from conformance.drafts.syntaxes import SYNTAXES
 from conformance.migration.assumptions import local_time
 from conformance.migration.editor import Node, flattened, is_empty
@@ -24,7 +24,7 @@ def follow_advice(root: Node, draft: Draft, only_root: bool = False) -> None:
     is_extended = has_unknown_extension(root)
     for owner, node in [(draft.root, root)] if only_root else root.objects(draft):
         # One mend can allow another, as a media type can settle the type of a dialog.
-        while sum(_follow(draft, owner, node, name) for name in _doubtful(draft, owner, node, is_extended)):
+        while (names := _doubtful(draft, owner, node, is_extended)) and _follow_all(draft, owner, node, names):
             for old, new in owner.legacy_names.items():
                 if old in node.members and write(node.get(old)) == write(node.get(new)):
                     node.rename(old, new)
@@ -65,23 +65,40 @@ def _never(value: object) -> bool:
     return False
 
 
-def _follow(draft: Draft, owner: ObjectType, node: Node, name: str) -> bool:
-    """Applies the advice on one member, and tells whether that changed anything."""
+def _follow_all(draft: Draft, owner: ObjectType, node: Node, names: list[str]) -> bool:
+    """Applies the advice on these members, and tells whether that changed anything."""
     holder, noted = {key: plain(value) for key, value in node.members.items()}, len(node.notes)
-    if type(held := holder.get(name)) is list:
+    for name in names:
+        if name in holder and (fix := _certain_fix(draft, owner, node, holder, name)):
+            _apply(fix, node)
+            # Only what has changed is copied anew, since an object can have any number of such members.
+            for key in (*fix.remove, *fix.rename, *fix.rename.values(), *fix.put):
+                holder.pop(key, None)
+                if key in node.members:
+                    holder[key] = plain(node.members[key])
+    return any(note.action != "unresolved" for note in node.notes[noted:])
+
+
+def _certain_fix(draft: Draft, owner: ObjectType, node: Node, holder: JsonObject, name: str) -> Fix | None:
+    """`holder` has the plain values of the node's members."""
+    if type(held := holder[name]) is list:
         holder[name] = list(map(plain, held))
-    suggestion = suggest(draft, owner, holder, name) if name in holder else None
+    suggestion = suggest(draft, owner, holder, name)
+    holder[name] = held
     fix = suggestion and (suggestion.fix if suggestion.certain else _for_local_time(suggestion, node, name))
     # Anything but a new name would go by the number as a float, and so lose digits.
     if not fix or ((fix.put or not fix.rename) and any(map(is_rounded, flattened(node.get(name))))):
-        return False
+        return None
+    return fix
+
+
+def _apply(fix: Fix, node: Node) -> None:
     for gone in fix.remove:
         node.drop(gone, "empty" if is_empty(node.get(gone)) else "its parameter is there too and says the same")
     for old, new in fix.rename.items():
         node.rename(old, new)
     for key, value in fix.put.items():
         node.put(key, value, f"now {shorten(write(value), 60)}", "renamed")
-    return any(note.action != "unresolved" for note in node.notes[noted:])
 
 
 def _for_local_time(suggestion: Suggestion, node: Node, name: str) -> Fix | None:

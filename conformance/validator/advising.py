@@ -17,7 +17,7 @@ from conformance.documents.inspection import Inspection
 from conformance.drafts.derived_rules import listing
 from conformance.drafts.draft import Draft
 from conformance.drafts.model import Index, JsonObject, Nested, ObjectType, leaves
-from conformance.extensions.discovery import has_unknown_token
+from conformance.extensions.discovery import has_unknown_token, known_tokens_in
 from conformance.extensions.locating import ExtensionData, find_data, may_hold_data
 from conformance.util import pointers
 from conformance.util.text import quote
@@ -48,6 +48,8 @@ class Adviser:
         self._taken: set[str] = set()
         # The names of unknown members, by the pointers that they may have been meant for.
         self._meant: dict[str, str] = {}
+        self._trials: dict[Draft, Inspection] = {}
+        self._tokens: list[str] | None = None
 
     def advise(self) -> None:
         draft, findings = self._draft, self._doc.findings
@@ -141,12 +143,20 @@ class Adviser:
 
     def _data_in(self, at: str, element: JsonObject) -> dict[Draft, list[ExtensionData]]:
         """The extensions' data in an object, if that is an element of a top-level array."""
+        if self._tokens is None:
+            self._tokens = known_tokens_in(self._doc.declared)
         array = at[1 : at.rfind("/")]
-        return (
-            find_data({array: [element], "extensions": self._doc.declared}, self._draft)
-            if may_hold_data(array, element, self._draft, self._doc.declared) and at
-            else {}
-        )
+        if at and may_hold_data(array, element, self._draft, self._tokens):
+            return find_data({array: [element], "extensions": self._tokens}, self._draft)
+        return {}
+
+    def _trial(self, draft: Draft) -> Inspection:
+        """An inspection without findings. It keeps what earlier trials learnt of the whole document."""
+        if draft not in self._trials:
+            self._trials[draft] = Inspection(draft, self._doc.root)
+        trial = self._trials[draft]
+        trial.findings = []
+        return trial
 
     def _new_error(self, member: _Member, fix: Fix, home: str) -> Finding | None:
         doc, at, owner, holder = self._doc, member.at, member.owner, member.holder
@@ -158,9 +168,9 @@ class Adviser:
         if not at:
             found = self._check(changed)
         else:
-            found = check_element(doc, at, self._data_in(at, changed))
+            found = check_element(self._draft, at, self._data_in(at, changed), self._trial)
             if is_open:
-                trial = Inspection(self._draft, doc.root)
+                trial = self._trial(self._draft)
                 compile_checks(self._draft, owner.name)(trial, at, changed)
                 found = trial.findings + found
             if (wanted := doc.memo.get(("wanted", at))) and fix.put.get("type", wanted[0]) not in wanted:

@@ -1,5 +1,6 @@
 """Checking the data of known extensions, each by its own draft."""
 
+from collections.abc import Callable
 from functools import lru_cache
 from typing import Any
 
@@ -94,15 +95,17 @@ def _report_unlisted(own: Inspection, data: list[ExtensionData], checked: list[F
         own.findings[-1].fix = Fix(put={"extensions": [*declared, *to_list]})
 
 
-def check_element(doc: Inspection, at: str, found: dict[Draft, list[ExtensionData]]) -> list[Finding]:
-    """The extensions' findings on their data in one element, if that were at the pointer `at` of `doc`."""
-    if not found or "extensions" not in doc.draft.root.parameters:
+def check_element(
+    core: Draft, at: str, found: dict[Draft, list[ExtensionData]], inspection_by: Callable[[Draft], Inspection]
+) -> list[Finding]:
+    """The extensions' findings on their data in one element, if that were at the pointer `at` of a document."""
+    if not found or "extensions" not in core.root.parameters:
         return []
     return [
         finding
         for draft, data in found.items()
-        if is_defined_for(draft, doc.draft)
-        for finding in _check_data(Inspection(draft, doc.root), [each._replace(at=at) for each in data])
+        if is_defined_for(draft, core)
+        for finding in _check_data(inspection_by(draft), [each._replace(at=at) for each in data])
     ]
 
 

@@ -56,8 +56,9 @@ def _check_hash(doc: Inspection, at: str, token: object, element: JsonObject) ->
         return
     key = id(element), token.partition("-")[0]
     if key not in doc.memo:
-        doc.memo[key] = [Digests((token,), (data,)) for data in _readings(element) if data is not None]
-    if all(digests.contradicts(token) for digests in doc.memo[key]):
+        # The element is kept too, so that no other gets its id.
+        doc.memo[key] = element, [Digests((token,), (data,)) for data in _readings(element) if data is not None]
+    if all(digests.contradicts(token) for digests in doc.memo[key][1]):
         doc.report("provenance.hash.mismatch", at, "this is the hash of neither the element nor its content")
 
 
