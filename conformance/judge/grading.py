@@ -134,9 +134,6 @@ def _grade_valid(exchange: Exchange) -> Grade:
         return Grade("inconclusive", (_fault(exchange, kind, vector.severity, outcome, "advisable"),))
     if outcome == "refused":
         return Grade("passed")
-    if outcome == "crash" and not gives_verdict:
-        # Only a validator is there to judge documents. Any other code may simply fail on an unclear one.
-        return Grade("inconclusive")
     return Grade("inconclusive", (_fault(exchange, kind, "warning", outcome, "doubtful"),))
 
 

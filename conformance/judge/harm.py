@@ -30,7 +30,8 @@ def harm_of(fault: Fault, vector: Vector, operation: str) -> Harm:
         # Outside the general operations, what has to be refused is a forgery, altered content or a denied purpose.
         return "unsafe" if vector.expect == "refuse" or not OPERATIONS[operation].general else "leniency"
     if fault.kind in FAILURES.values():
-        return "refusal" if vector.expect == "accept" or cause == FIELD_SHAPE else "leniency"
+        is_valid = vector.expect == "accept" or (vector.expect == "either" and vector.valid)
+        return "refusal" if is_valid or cause == FIELD_SHAPE else "leniency"
     # The output of a vCon that had to be refused has a fault only if it has lost its `critical`.
     if fault.code == "extend.secret" or cause in _UNSAFE or vector.expect == "refuse":
         return "unsafe"

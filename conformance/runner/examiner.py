@@ -165,6 +165,8 @@ class Examiner:
         answer, layout = self._reported(vector)
         if self._layouts and answer and (fault := self._layouts.fault_of(self._set.draft, vector, answer)):
             return self._result(vector, Grade("failed", (fault,)))
+        if self._layouts and answer and self._layouts.explains_crash(vector, answer):
+            return self._result(vector, Grade("inconclusive"))
         claimed = self._claims.drafts, self._claims.migrates_on_load
         answers = ChainMap({vector.id: answer} if answer else {}, self._answers)
         exchange = Exchange(

@@ -35,6 +35,11 @@ class ProbedLayouts(NamedTuple):
         outcome = self._in_own_layout.outcome
         return layout_fault(draft, self.probe, outcome) if is_due and self.taken and outcome in FAILURES else None
 
+    def explains_crash(self, vector: Vector, answer: Answer) -> bool:
+        """Whether a form that may be refused exists in no layout that is taken, and crashes as the probe does."""
+        is_foreign = vector.expect == "either" and bool(self.taken) and self.layout_for(vector) not in self.taken
+        return is_foreign and answer.outcome == self._in_own_layout.outcome == "crash"
+
     @property
     def _in_own_layout(self) -> Answer:
         return next(iter(self.answers.values()))

@@ -200,7 +200,7 @@ function statusOf(operation, vector, outcome, isTwinOk, arePartsOk, faults, clai
   if (!isTwinOk) return ["inconclusive"];
   if (vector.expect === "accept") return ["inconclusive", true];
   if (outcome === "refused") return ["passed"];
-  return ["inconclusive", operation === "validate"];
+  return ["inconclusive", true];
 }
 
 /**

@@ -57,7 +57,7 @@ def test_refusing_everything_passes_nothing_and_is_one_gap():
     assert [place.operation for place in result.gaps[0].places] == ["validate", "roundtrip"]
 
 
-def test_a_crash_on_an_unclear_document_is_held_only_against_a_validator():
+def test_a_crash_on_a_document_that_could_be_refused_is_a_warning_in_each_operation():
     def crash_on_empty_amended(data):
         if b'"amended": {}' in data:
             raise KeyError("uuid")
@@ -67,7 +67,8 @@ def test_a_crash_on_an_unclear_document_is_held_only_against_a_validator():
         strict(data)
 
     result = examine(validate=validate, roundtrip=lambda data: crash_on_empty_amended(data) or reader(len)(data))
-    assert {(gap.operation, gap.kind, gap.severity) for gap in result.gaps} == {("validate", "crash", "warning")}
+    assert {(gap.kind, gap.severity, gap.harm) for gap in result.gaps} == {("crash", "warning", "refusal")}
+    assert {place.operation for gap in result.gaps for place in gap.places} == {"validate", "roundtrip"}
 
 
 def test_a_crash_is_never_a_rejection():

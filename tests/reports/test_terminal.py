@@ -287,3 +287,12 @@ def test_a_long_name_leaves_room_for_the_verdict_and_a_gap_takes_two_lines(style
 def test_explain_says_where_the_folder_goes(explain):
     done = explain("reports/whole", "refusal")
     assert done.status == 2 and done.err.endswith("`explain refusal reports/whole`\n")
+
+
+def test_explain_gives_the_outcome_and_the_message_of_a_result_without_a_gap(command, tmp_path):  # noqa: F811
+    def roundtrip(data):
+        raise KeyError("parties\x1b[2J")
+
+    store(run_of("mine", ["vcon.content.absent"], roundtrip=roundtrip), tmp_path / "out")
+    page = command("explain", "vcon.content.absent", "out").out
+    assert re.search(r"in roundtrip: inconclusive \(outcome: crash\)\n  said .*parties", page) and "\x1b" not in page

@@ -218,3 +218,13 @@ def test_each_vector_is_in_the_layout_that_its_manifest_names(draft, own):
 
     assert golden.vectors["jws.text"].layout == own
     assert [each.id for each, layout in valid if layout_of(golden.in_layout(each, layout)) != layout] == []
+
+
+def test_a_crash_on_the_drafts_layout_is_not_blamed_on_what_else_a_form_has():
+    def decrypt(data, **arguments):
+        if layout_of(data) != "protected":
+            raise KeyError("protected")
+        return call(reference.decrypt, data, arguments)
+
+    plan = Plan([target(decrypt=decrypt)], selection=Selection(vectors=("jwe.text", "jwe.alg.*")))
+    assert [gap.severity for gap in views_of([driven(plan)])[0].gaps] == ["error"]

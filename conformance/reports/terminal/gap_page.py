@@ -6,7 +6,7 @@ from pathlib import Path
 from conformance.drafts.catalogue import catalogue
 from conformance.extensions.discovery import known_draft
 from conformance.operations import OPERATIONS
-from conformance.reports.cases import line
+from conformance.reports.cases import line, quoted_lines
 from conformance.reports.own import account_of
 from conformance.reports.style import Style
 from conformance.reports.terminal.gap_lines import short_gap, whole_gap
@@ -58,7 +58,10 @@ def gap_list(view: View, gaps: Sequence[Gap], what: str, style: Style) -> Iterat
 def results_on(view: View, draft: str, vector: str, style: Style) -> Iterator[str]:
     gaps = {gap.id: gap for gap in view.gaps}
     for result in (each for each in view.results if (each.draft, each.vector) == (draft, vector)):
-        yield style(f"{view.label} in {result.operation}: {result.status}", "bold")
+        outcome = f" (outcome: {result.outcome})" * bool(result.outcome)
+        yield style(f"{view.label} in {result.operation}: {result.status}{outcome}", "bold")
         if (sent := view.run.input_of(result).vector).is_own:
             yield from (style(f"  {line(each)}") for each in account_of(sent, result))
+        else:
+            yield from (style(f"  {each}") for each in quoted_lines("", result.message))
         yield from (each for gap in view.gaps_of(result) for each in short_gap(gaps[gap.id], style, 4, draft))
