@@ -8,7 +8,7 @@ from importlib import import_module
 from typing import Any, NoReturn
 
 from conformance.cli.console import complain, discard_unwritten, prepare_streams
-from conformance.util.collecting import collecting_seldom
+from conformance.util.collecting import collecting_seldom, never_collect_what_exists
 from conformance.util.errors import SetupError
 from conformance.util.shell import with_wildcards_expanded
 from conformance.util.text import printable
@@ -40,7 +40,11 @@ def main(argv: Sequence[str] | None = None) -> int:
             signal.signal(getattr(signal, name), signal.default_int_handler)
     try:
         prepare_streams()
-        arguments = _parse(argv)
+        # Parsing imports the command's modules, which makes many objects that stay until the process ends.
+        with collecting_seldom():
+            arguments = _parse(argv)
+            if argv is None:
+                never_collect_what_exists()
         status: int = arguments.main(arguments)
         sys.stdout.flush()
         return status
@@ -58,9 +62,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         discard_unwritten()
 
 
-@collecting_seldom()
 def _parse(argv: Sequence[str] | None) -> argparse.Namespace:
-    # Most of a command's modules are imported in here, which makes many objects and no garbage.
     from conformance.util.bundled import VERSION
 
     parser = _Parser(
@@ -70,7 +72,9 @@ def _parse(argv: Sequence[str] | None) -> argparse.Namespace:
     )
     parser.add_argument("--version", action="version", version=f"%(prog)s {VERSION}")
     parser.set_defaults(extension=[])
-    _add_commands(parser, "conformance.cli", COMMANDS)
+    # The other commands are needed only for the help and for a message that lists them.
+    first = next(iter(sys.argv[1:] if argv is None else argv), "")
+    _add_commands(parser, "conformance.cli", {first: COMMANDS[first]} if first in COMMANDS else COMMANDS)
     arguments = parser.parse_args(argv)
     if arguments.extension:
         from conformance.extensions.discovery import add_folders

@@ -23,6 +23,11 @@ def collecting_seldom() -> Iterator[None]:
         gc.set_threshold(*usual)
 
 
+def never_collect_what_exists() -> None:
+    """Leave the present objects out of every later search. That is only for a program that owns its process."""
+    gc.freeze()
+
+
 def skip_last_collection() -> None:
     """Spare the process Python's search for garbage at its end, which takes a tenth of a short command's time."""
-    atexit.register(gc.freeze)
+    atexit.register(never_collect_what_exists)

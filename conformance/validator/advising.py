@@ -153,7 +153,7 @@ class Adviser:
     def _trial(self, draft: Draft) -> Inspection:
         """An inspection without findings. It keeps what earlier trials learnt of the whole document."""
         if draft not in self._trials:
-            self._trials[draft] = Inspection(draft, self._doc.root)
+            self._trials[draft] = Inspection(draft, self._doc.root, only_errors=True)
         trial = self._trials[draft]
         trial.findings = []
         return trial

@@ -129,7 +129,7 @@ class Validator:
         return self.draft
 
     def _inspect(self, document: JsonObject) -> Inspection:
-        draft = self._draft_for(document)
+        draft = self.draft if document.get("vcon") == self.draft.syntax else self._draft_for(document)
         doc = self._check(draft, document, self._prior, self._content)
         if not doc.findings:
             return doc

@@ -17,7 +17,7 @@ from conformance.validator.compiler import compile_checks
 from conformance.validator.relations.top_level import names_in
 
 # Core's rules on unknown names and types. Their findings are dropped where an extension defines the thing.
-_EXPLAINED = ("parameter.unknown", "analysis.type.enum")
+_EXPLAINED = frozenset(("parameter.unknown", "analysis.type.enum"))
 # Core's rules that an extension can set aside, which it does only in a vCon that lists its token.
 _OF_NEW_TYPES = {"dialog.type.enum": "type", "event.type.enum": "type", "dialog.mediatype.enum": "mediatype"}
 _BODY_IN_STRING = "content.body.serialised"

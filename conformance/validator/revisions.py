@@ -115,7 +115,7 @@ def _defined_names(revision: Revision) -> frozenset[tuple[str, str]]:
 
 def _is_valid(revision: Revision, document: JsonObject) -> bool:
     draft = description(revision)
-    trial = Inspection(draft, document)
+    trial = Inspection(draft, document, only_errors=True)
     trial.findings = _UpToAnError()
     try:
         compile_checks(draft)(trial, "", document)
