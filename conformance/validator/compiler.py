@@ -148,7 +148,13 @@ class _Compiler:
         reporter = self.constant(ParameterReporter(owner, parameter))
         presence = parameter.presence_for(variant)
         body = "seen += 1\n" if self.is_closed else ""
-        yield f"{member} = {value}.get({name!r})\n"
+        if value == "value":
+            yield f"{member} = {value}.get({name!r})\n"
+        elif presence is Presence.REQUIRED:
+            # In the thousands of objects that are checked in place, even the call of `get` shows.
+            yield _block("try", f"{member} = {value}[{name!r}]") + _block("except KeyError", f"{member} = None")
+        else:
+            yield f"{member} = {value}[{name!r}] if {name!r} in {value} else None\n"
         if isinstance(parameter.kind, Anything):
             yield _block(f"if {member} is None and is_null_body({value}, {name!r})", f"{member} = True")
         elif variant or not owner.open_variants or isinstance(parameter.presence, Presence):
