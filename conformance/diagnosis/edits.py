@@ -24,6 +24,8 @@ from conformance.util.pointers import Steps
 
 # Up to this length a string is also tried without its first or last character.
 _SHORT = 12
+# Tells the places at which edits are wanted. Making them for the others can be saved.
+_Where = Callable[[Steps], bool]
 
 
 class Edit(NamedTuple):
@@ -32,7 +34,11 @@ class Edit(NamedTuple):
     kind: Literal["loss", "spelling", "addition"] = "loss"
 
 
-def edits_of(draft: Draft, document: JsonObject) -> Iterator[Edit]:
+def _anywhere(steps: Steps) -> bool:
+    return True
+
+
+def edits_of(draft: Draft, document: JsonObject, where: _Where = _anywhere) -> Iterator[Edit]:
     """Those that take something away, the boldest first. Any edit can leave the document invalid."""
     if "vcon" not in document:
         yield Edit(("vcon",), lambda each: {"vcon": draft.syntax, **each})
@@ -44,7 +50,7 @@ def edits_of(draft: Draft, document: JsonObject) -> Iterator[Edit]:
         yield from _unknown(draft.root, (), document)
     for site in sites(draft, document):
         # Without its label, a reproduction would not say which syntax it is in.
-        if site.steps == ("vcon",):
+        if site.steps == ("vcon",) or not where(site.steps):
             continue
         if len(site.steps) == 1 and site.steps[0] in draft.indexed_arrays and isinstance(site.kind, Array):
             yield from _indexed(draft, site)
@@ -57,9 +63,9 @@ def edits_of(draft: Draft, document: JsonObject) -> Iterator[Edit]:
             yield from (_put(site.steps, value) for value in _plainer(site))
 
 
-def respellings(draft: Draft, document: JsonObject) -> Iterator[Edit]:
+def respellings(draft: Draft, document: JsonObject, where: _Where = _anywhere) -> Iterator[Edit]:
     """The same values in their other spelling: UTC as an offset, and one value alone or in an array."""
-    for site in sites(draft, document):
+    for site in (each for each in sites(draft, document) if where(each.steps)):
         value, others = site.value, []
         if site.kind == Text("date"):
             others.append(value.removesuffix("Z") + "+00:00" if value.endswith("Z") else value.replace("+00:00", "Z"))
@@ -68,9 +74,9 @@ def respellings(draft: Draft, document: JsonObject) -> Iterator[Edit]:
         yield from (_put(site.steps, other)._replace(kind="spelling") for other in others if other != value)
 
 
-def completions(draft: Draft, document: JsonObject) -> Iterator[Edit]:
+def completions(draft: Draft, document: JsonObject, where: _Where = _anywhere) -> Iterator[Edit]:
     """Each thing added that the document might be refused for lacking."""
-    for steps, owner, value in objects(draft, document):
+    for steps, owner, value in (each for each in objects(draft, document) if where(each[0])):
         additions = [{name: plain(each.kind, name)} for name, each in owner.parameters.items() if name not in value]
         if owner.name in content.HOLDERS and "body" not in value:
             additions.append(content.plain(owner, value))

@@ -10,6 +10,7 @@ from conformance.diagnosis.shrinking import edited
 from conformance.documents.opaque import ABSENT
 from conformance.generation.specimens import Specimen
 from conformance.util import pointers
+from conformance.util.pointers import Steps
 
 # Makes an edit, or gives None if the specimen would no longer deserve its label.
 Change = Callable[[Specimen, Edit], Specimen | None]
@@ -60,9 +61,13 @@ def _with_one_fewer(specimen: Specimen, feature: Feature, change: Change) -> Spe
         is_still_there = feature.form == "present" and after is not ABSENT and pointers.join(edit.steps) == places[0]
         return (after is not before or (edit.kind == "loss" and lacks_something)) and not is_still_there
 
+    def leads_there(steps: Steps) -> bool:
+        return len(steps) <= len(way) and way[: len(steps)] == list(map(str, steps))
+
+    way = pointers.split(places[0])
     lacks_something = pointers.resolve(document, places[0], ABSENT) is ABSENT
     for edits in (completions if lacks_something else respellings, edits_of):
-        near = [each for each in edits(draft, document) if pointers.contains(pointers.join(each.steps), places[0])]
+        near = [each for each in edits(draft, document, leads_there) if leads_there(each.steps)]
         for edit in filter(is_promising, sorted(near, key=lambda each: -len(each.steps))):
             changed = change(specimen, edit)
             if changed and len(places_of(changed, feature)) < len(places):
