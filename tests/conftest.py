@@ -1,3 +1,4 @@
+import gc
 import os
 import subprocess
 import sys
@@ -17,6 +18,11 @@ os.environ["COLUMNS"] = "80"
 def _run_on_one_core(monkeypatch):
     """A `run` inside the tests' own process does not fork, since that process has threads."""
     monkeypatch.setattr("conformance.cli.run.usable_cores", lambda: 1)
+
+
+def pytest_collection_finish():
+    """The tests and the runs that they cache stay to the end, and full collections would visit them again and again."""
+    gc.set_threshold(*gc.get_threshold()[:2], 300)
 
 
 @pytest.fixture

@@ -3,7 +3,7 @@
 import inspect
 import json
 from dataclasses import dataclass, field, replace
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 from unittest.mock import patch
 
@@ -125,6 +125,11 @@ def reader(change):
     return roundtrip
 
 
+@cache
+def _object_in(draft, owner, name):
+    return draft.object_in(draft.objects[owner].parameters[name])
+
+
 def objects_in(draft, value, owner=None):
     """Each object of a document with its type, outermost first."""
     owner = owner or draft.root
@@ -134,6 +139,6 @@ def objects_in(draft, value, owner=None):
     elif isinstance(value, dict):
         yield owner, value
         for name, member in list(value.items()):
-            if isinstance(member, dict | list) and (parameter := owner.parameters.get(name)):
-                inner = draft.object_in(parameter)
+            if isinstance(member, (dict, list)) and name in owner.parameters:
+                inner = _object_in(draft, owner.name, name)
                 yield from objects_in(draft, member, inner) if inner else ()

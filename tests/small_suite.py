@@ -62,11 +62,11 @@ SHIM = textwrap.dedent("""
 
 
 @cache
-def small_set(draft):
+def small_set(draft, starts=_KEPT):
     whole = golden_set(draft)
     kept = set()
     for name in whole.vectors:
-        if name.startswith(_KEPT) and "validate" in whole.vectors[name].operations:
+        if name.startswith(starts) and "validate" in whole.vectors[name].operations:
             while name:
                 kept.add(name)
                 name = whole.vectors[name].twin

@@ -41,9 +41,13 @@ def test_secrets_in_messages_documents_and_options_are_hidden(cli, write, tmp_pa
 
 
 def test_a_variable_in_a_command_is_hidden(cli, write):
-    command = ["{python}", "-Sc", "import sys; sys.exit(sys.argv[1])", "${DB_PASS}"]
+    # It fails on one vector and takes its twin. To find out why it failed on all, the run would start it for hundreds.
+    script = "import sys; said = sys.stdin.read(); sys.exit(sys.argv[1] if 'subject' in said else print(said))"
+    command = ["{python}", "-Sc", script, "${DB_PASS}"]
     manifest = write("m.toml", f"{HEAD}cli.roundtrip.command = {json.dumps(command)}")
-    done = cli("run", manifest, "--vector", "base.minimal", "--verbose", env=os.environ | {"DB_PASS": "swordfish"})
+    done = cli(
+        "run", manifest, "--vector", "vcon.subject.plain", "--verbose", env=os.environ | {"DB_PASS": "swordfish"}
+    )
     assert "[secret]" in done.stdout and "swordfish" not in done.stdout + done.stderr
 
 

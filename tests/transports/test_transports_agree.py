@@ -1,5 +1,8 @@
 import json
+from functools import partial
 
+from conformance.runner import plan
+from tests.small_suite import command, small_set  # noqa: F401
 from tests.transports.every_transport import TRANSPORTS, WITH_MCP, connect
 
 FAULTY = """
@@ -17,13 +20,15 @@ FAULTY = """
 """
 
 
-def test_one_faulty_implementation_has_the_same_gaps_through_every_transport(cli, write, tmp_path):
+def test_one_faulty_implementation_has_the_same_gaps_through_every_transport(command, write, tmp_path, monkeypatch):  # noqa: F811
+    # To explain a refusal, a run sends all the valid vectors that it knows, and the CLI starts a process for each.
+    monkeypatch.setattr(plan, "with_large_vectors", partial(small_set, starts=("analysis.", "base.")))
     manifests = [connect(write, transport, FAULTY) for transport in TRANSPORTS]
     selection = [part for name in ("schema", "vendor", "product") for part in ("--vector", f"analysis.{name}.*")]
 
-    done = cli("run", *manifests, *selection, "--out", "out")
+    done = command("run", *manifests, *selection, "--out", "out")
 
-    assert done.returncode == 1, done.stderr
+    assert done.status == 1, done.err
     fields = ("kind", "severity", "operation", "section", "pointer", "vectors")
     first, *others = (
         [[gap[name] for name in fields] for gap in each["gaps"]]

@@ -2,6 +2,7 @@
 
 import json
 from dataclasses import replace
+from functools import cache
 
 import pytest
 from msgspec import structs
@@ -10,6 +11,7 @@ from conformance.drafts.model import SEVERITIES, Choice, Presence, by_json_type,
 from conformance.drafts.registry import revision_names
 from conformance.extensions.discovery import get_draft
 from conformance.util import bundled
+from conformance.validator import compiler
 from conformance.validator.document import Validator
 from conformance.validator.external import folder_source
 from conformance.vectors.identities import keyring_of
@@ -72,8 +74,17 @@ def test_the_large_vectors_are_valid_and_not_committed(draft):
         assert vector.operations == ("hash",) or check(get_draft(draft), vector) == (True, set()), vector.id
 
 
+@pytest.fixture
+def many_drafts(monkeypatch):
+    """Drafts that differ in one rule have nearly all of their source in common, and are of no use afterwards."""
+    monkeypatch.setattr(compiler, "compile", cache(compile), raising=False)
+    yield
+    compiler.compile_checks.cache_clear()
+    compiler._compiler.cache_clear()
+
+
 @drafts
-def test_switching_off_any_one_rule_makes_a_vector_fail(draft):
+def test_switching_off_any_one_rule_makes_a_vector_fail(draft, many_drafts):
     whole = get_draft(draft)
     witnesses = {finding.rule: vector for vector in documents(draft) for finding in vector.findings}
     witnesses |= {vector.rule: vector for vector in documents(draft)}
@@ -83,7 +94,7 @@ def test_switching_off_any_one_rule_makes_a_vector_fail(draft):
         assert check(without, witnesses[rule]) != expected(witnesses[rule]), rule
 
 
-def test_falsifying_the_severity_of_any_one_rule_of_core05_makes_a_vector_fail():
+def test_falsifying_the_severity_of_any_one_rule_of_core05_makes_a_vector_fail(many_drafts):
     whole = get_draft("core-05")
     witnesses = {(finding.rule, finding.severity): v for v in documents("core-05") for finding in v.findings}
     unnoticed = []
