@@ -12,17 +12,14 @@ from tests.browser import browser, visit  # noqa: F401
 PYTHON = os.environ.get("VCON_TEST_PYTHON", sys.executable)
 # What a command prints would depend on it.
 os.environ["COLUMNS"] = "80"
+# The tests and the runs that they cache stay to the end, and full collections would visit them again and again.
+gc.set_threshold(*gc.get_threshold()[:2], 300)
 
 
 @pytest.fixture(autouse=True)
 def _run_on_one_core(monkeypatch):
     """A `run` inside the tests' own process does not fork, since that process has threads."""
     monkeypatch.setattr("conformance.cli.run.usable_cores", lambda: 1)
-
-
-def pytest_collection_finish():
-    """The tests and the runs that they cache stay to the end, and full collections would visit them again and again."""
-    gc.set_threshold(*gc.get_threshold()[:2], 300)
 
 
 @pytest.fixture
