@@ -16,7 +16,7 @@ inputs:
   baseline:
     description: A file of known gaps.
   arguments:
-    description: Further arguments of `run`, one a line.
+    description: Further arguments of `run` or `merge`, one a line, such as `--timeout=20` or `--fail-on-stale`.
   out:
     description: The folder for the result log, summary.json and junit.xml.
     default: vcon-results
@@ -45,13 +45,22 @@ runs:
         VCON_PYTHON: ${{ inputs.python }}
         VCON_PLUG_INS: ${{ inputs.plug-ins }}
       run: |
+        fault="Installing it or a plug-in failed, and the step's log has the cause."
+        explain() {
+          if (( $1 == 0 )); then return; fi
+          printf '# ❌ The vCon suite could not run\n\n%s\n' "$fault" >> "$GITHUB_STEP_SUMMARY"
+          echo "::error title=The vCon suite could not run::$fault"
+          exit 2
+        }
+        trap 'explain $?' EXIT
+
         # The job's Python may be too old for the suite, and then another on PATH serves.
         base=
         for each in "$VCON_PYTHON" python3 python3.{14,13,12,11}; do
           if "$each" -I -c 'import sys; sys.exit(sys.version_info < (3, 11))' 2> /dev/null; then base=$each; break; fi
         done
         if [[ -z $base ]]; then
-          echo "::error::The suite needs Python 3.11 or later on PATH, beside the job's own."
+          fault="It needs Python 3.11 or later on PATH, beside the job's own."
           exit 2
         fi
 
@@ -88,12 +97,38 @@ runs:
         VCON_CHECKOUT_PYTHON: ${{ inputs.checkout-python }}
         VCON_SUITE_PYTHON: ${{ steps.install.outputs.python }}
       run: |
+        # The runner ignores workflow commands while the suite runs, so no implementation can issue one.
+        token=$("$VCON_SUITE_PYTHON" -I -c 'import secrets; print(secrets.token_hex(), end="")')
+        echo "::stop-commands::$token"
+        exec 2>&1
+        annotations=
+        errors=$(mktemp)
+        # shellcheck disable=SC2317,SC2329 # The trap calls it.
+        finish() {
+          if (( $1 > 1 )); then
+            # Indented lines are plain text in Markdown, and an annotation has to be one line.
+            cause=$(tail -n 20 "$errors" | tail -c 3000 | tr -d '\r')
+            printf '# ❌ The vCon suite could not run\n\n    %s\n' "${cause//$'\n'/$'\n    '}" >> "$GITHUB_STEP_SUMMARY"
+            cause=${cause//%/%25}
+            annotations="::error title=The vCon suite could not run::${cause//$'\n'/%0A}"$'\n'
+          fi
+          rm "$errors"
+          printf '\n::%s::\n%s' "$token" "$annotations"
+        }
+        trap 'finish $?' EXIT
+
         # -I keeps the job's PYTHONPATH and working directory from hiding the suite or its dependencies.
-        suite=("$VCON_SUITE_PYTHON" -I -X utf8 -m conformance)
+        suite() {
+          { "$VCON_SUITE_PYTHON" -I -X utf8 -m conformance "$@" 2>&1 >&3 | tee "$errors" >&2; } 3>&1
+        }
+        set -o pipefail
         baseline=${VCON_BASELINE:+--baseline=$VCON_BASELINE}
         add_lines() {
           while read -r line; do
-            if [[ -n ${line%$'\r'} ]]; then arguments+=("$1${line%$'\r'}"); fi
+            line=${line%$'\r'}
+            # An option and its value on one line are one argument.
+            if [[ $line =~ ^(--[a-z-]+)\ +(.+) ]]; then line=${BASH_REMATCH[1]}=${BASH_REMATCH[2]}; fi
+            if [[ -n $line ]]; then arguments+=("$1$line"); fi
           done <<< "$2"
         }
 
@@ -105,22 +140,18 @@ runs:
           add_lines "" "$VCON_ARGUMENTS"
           arguments+=(--)
           add_lines "" "$VCON_ADAPTER"
-        elif [[ -n $VCON_MERGE && -z $VCON_ADAPTER$VCON_DRAFT$VCON_SHARD$VCON_ARGUMENTS$VCON_CHECKOUT_PYTHON ]]; then
-          arguments=(merge "--out=$VCON_OUT" ${baseline:+"$baseline"} -- "$VCON_MERGE"/*/)
+        elif [[ -n $VCON_MERGE && -z $VCON_ADAPTER$VCON_DRAFT$VCON_SHARD$VCON_CHECKOUT_PYTHON ]]; then
+          arguments=(merge "--out=$VCON_OUT" ${baseline:+"$baseline"})
+          add_lines "" "$VCON_ARGUMENTS"
+          arguments+=(-- "$VCON_MERGE"/*/)
         else
-          echo "::error::Give either adapter or merge. Only adapter goes with draft, shard, arguments and checkout-python."
+          echo "Give either adapter or merge. Only adapter goes with draft, shard and checkout-python." > "$errors"
           echo status=2 >> "$GITHUB_OUTPUT"
           exit 2
         fi
 
-        # The runner ignores workflow commands while the suite runs, so no implementation can issue one.
-        token=$("$VCON_SUITE_PYTHON" -I -c 'import secrets; print(secrets.token_hex(), end="")')
-        echo "::stop-commands::$token"
-        annotations=
-        trap 'printf "\n::%s::\n%s" "$token" "$annotations"' EXIT
-        exec 2>&1
         status=0
-        "${suite[@]}" "${arguments[@]}" || status=$?
+        suite "${arguments[@]}" || status=$?
 
         # Python also exits with 1 when it cannot start the suite, and then there is no summary.
         if [[ $status == 1 && ! -f $VCON_OUT/summary.json ]]; then status=2; fi
@@ -128,7 +159,7 @@ runs:
         if (( status > 1 )); then exit "$status"; fi
         if [[ -n $VCON_SHARD ]]; then exit 0; fi
 
-        report=("${suite[@]}" report ${baseline:+"$baseline"})
+        report=(suite report ${baseline:+"$baseline"})
         for each in "${arguments[@]}"; do
           if [[ $each == --fail-on-stale || $each == --extension=* ]]; then report+=("$each"); fi
         done

@@ -42,14 +42,18 @@ def load(path: Path) -> ModuleType:
         specification.loader.exec_module(shim)
     except Exception as error:
         where = f", in {sys.executable}" if isinstance(error, ImportError) else ""
-        sys.exit(f"loading {path.name} failed: {describe(error)}{where}")
+        sys.exit(f"loading {path.name} failed: {describe(error, with_path=True)}{where}")
     return shim
 
 
-def describe(error: BaseException) -> str:
+def describe(error: BaseException, with_path: bool = False) -> str:
+    """The error with its place. An answer has only the file's name, so that it is the same on every machine."""
     frame = traceback.extract_tb(error.__traceback__)[-1]
-    place = "" if frame.filename.startswith("<") else f" ({Path(frame.filename).name}, line {frame.lineno})"
-    return f"{type(error).__name__}: {error}{place}"
+    file, line, text = frame.filename, frame.lineno, str(error)
+    if with_path and isinstance(error, SyntaxError) and error.filename:
+        file, line, text = error.filename, error.lineno, error.msg
+    place = "" if file.startswith("<") else f" ({file if with_path else Path(file).name}, line {line})"
+    return f"{type(error).__name__}: {text}{place}"
 
 
 def offers(shim: ModuleType, name: str, argument: str | None) -> bool:

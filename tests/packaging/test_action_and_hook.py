@@ -3,6 +3,7 @@
 import os
 import re
 import shlex
+import shutil
 import subprocess
 import sys
 from types import SimpleNamespace
@@ -64,12 +65,38 @@ def test_no_input_becomes_shell_text():
 
 
 def test_a_missing_or_surplus_input_is_a_set_up_fault(action):
-    assert action().ending == action(adapter="reference", merge="parts").ending == (2, "2")
+    for done in (action(), action(adapter="reference", merge="parts")):
+        assert done.ending == (2, "2") and "Give either" in done.page and "\n::error title=" in done.log
+
+
+def test_the_cause_of_a_set_up_fault_is_text_in_the_summary_and_in_an_annotation(action, shim, write):
+    library = write("library/broken.py", 'raise ImportError("50%0A\\r<img src=c>\\n\\n# h\\n::add-mask::a")')
+    done = action(adapter=shim(f"import sys\nsys.path.append({str(library.parent)!r})\nimport broken"))
+    *_, resumed, annotation = done.log.splitlines()
+    assert done.ending == (2, "2") and re.fullmatch(r"::\w+::", resumed)
+    assert annotation.startswith("::error title=") and "50%250A" in annotation and f"{library}, line 1" in annotation
+    page = MarkdownIt("commonmark").render(done.page)
+    assert "&lt;img src=c&gt;" in page and "<img" not in page and "<h1>h" not in page and str(library) in page
+
+
+def test_a_failed_installation_is_in_the_summary_and_in_an_annotation(action, tmp_path):
+    (tmp_path / "bash").symlink_to(shutil.which("bash"))
+    done = action(installs=True, job={"PATH": str(tmp_path)}, python="absent", adapter="reference")
+    assert done.ending[0] == 2 and "needs Python 3.11" in done.page and done.log.startswith("::error title=")
+
+
+def test_a_merge_takes_arguments(action, cli, shim):
+    cli("run", shim("def roundtrip(document): return b'{}'"), ONE_VECTOR, "--out", "before")
+    cli("baseline", "before", "--output", "known.json")
+    cli("run", shim(ECHO), ONE_VECTOR, "--out", "parts/1")
+    done = action(merge="parts", baseline="known.json", arguments="--fail-on-stale")
+    assert done.ending == (1, "1") and "told to fail on that" in done.page
 
 
 def test_the_python_of_a_checkout_replaces_the_pins(action, shim):
     manifest = shim(ECHO, claims='python.packages = ["./absent"]')
-    assert action(adapter=manifest, arguments=ONE_VECTOR, **{"checkout-python": sys.prefix}).ending == (0, "0")
+    done = action(adapter=manifest, arguments="--vector base.text", **{"checkout-python": sys.prefix})
+    assert done.ending == (0, "0")
 
 
 def test_an_implementation_can_write_neither_commands_to_the_log_nor_markup_to_the_summary(action, shim):

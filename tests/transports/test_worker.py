@@ -73,7 +73,7 @@ def test_a_shim_gets_its_options_and_the_arguments_that_it_names(shim):
     ("source", "operation", "said"),
     [
         ("import no_such_library", "validate", "did not start.*\n.*No module named 'no_such_library'"),
-        ("def validate(:", "validate", "SyntaxError"),
+        ("def validate(:", "validate", r"SyntaxError.*[/\\]shim.py, line 1"),
         ("def check(document): pass", "validate", "offers none of the operations"),
         ("def validate(document): return False", "validate", "raise ValueError to refuse"),
         ("def validate(): pass", "validate", "is broken: validate.. takes 0"),
