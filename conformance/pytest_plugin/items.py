@@ -17,7 +17,7 @@ from conformance.operations import OPERATIONS
 from conformance.pytest_plugin.ids import UNCLAIMED, ChosenTests
 from conformance.reports.cases import diff_lines
 from conformance.reports.ci.outcomes import excuse
-from conformance.results.gating.past import BaselinePast, golden_count, is_gated
+from conformance.results.gating.past import BaselinePast, is_gated
 from conformance.results.gating.traces import trace_of
 from conformance.results.log import Input, Result
 from conformance.runner.driver import Driver
@@ -87,11 +87,9 @@ class OperationTests(pytest.Collector):
         with _stopping_on_set_up_fault(self, self.subject):
             list(self.task.examine([*vectors, *(probe for each in vectors for probe in self.probes[each.id])]))
 
-    def claims_less(self) -> bool:
-        """Whether fewer vectors are within the claims than the baseline has counted."""
-        before = self.subject.past.claimed.get((self.draft, self.name), 0) if self.subject.past else 0
-        scored = (each for each in self.task.vectors.vectors.values() if is_scored(self.name, each))
-        return bool(before) and golden_count(self.draft, (v.id for v in scored if self.task.is_claimed(v))) < before
+    def was_claimed(self, vector: Vector) -> bool:
+        past = self.subject.past
+        return past is not None and (self.draft, self.name, vector.id) in past.claimed
 
     def teardown(self) -> None:
         with _stopping_on_set_up_fault(self, self.subject):
@@ -126,7 +124,8 @@ class UnclaimedTest(pytest.Item):
             counts[operation.name] += len(vectors)
         with _stopping_on_set_up_fault(self, subject):
             subject.driver.settle()
-        if dropped := [f"{each.name} in {each.draft}" for each in self._vectors if each.claims_less()]:
+        lost = (each for each, vectors in self._vectors.items() if any(map(each.was_claimed, vectors)))
+        if dropped := [f"{each.name} in {each.draft}" for each in lost]:
             pytest.fail(printable(f"claims less than in the baseline: {', '.join(dropped)}"), pytrace=False)
         named = ", ".join(f"{name} {count:,}" for name, count in counts.items())
         pytest.skip(printable(f"not claimed: {counted(counts.total(), 'test')} ({named})"))

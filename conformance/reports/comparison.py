@@ -1,10 +1,11 @@
 """What changed since another run, for terminals and for Markdown."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from conformance.reports import markdown
-from conformance.reports.news import headline, some, withdrawal_line
+from conformance.reports.news import HEADINGS, headline, some, withdrawal_line
 from conformance.reports.style import Style
 from conformance.results.gaps import Gap
 from conformance.results.gating.changes import Changes, GapChange
@@ -25,14 +26,25 @@ def _repeat(change: GapChange) -> Iterator[str]:
         yield f"repeat: {change.gap.command}"
 
 
+def _reach(change: GapChange, partly: str) -> str:
+    reshaped = set(change.reshaped)
+    names = [name + " (refused; seen on a reshaped copy)" * (name in reshaped) for name in change.vectors]
+    return f"{'on' if change.whole else partly} {counted(len(names), 'vector')}: {some(names)}"
+
+
 def _changes(changes: Sequence[GapChange], partly: str, repeat: bool = True) -> list[tuple[str, ...]]:
+    """One item for each gap, as in the gate's report, with a line for each draft and operation."""
+    by_gap: dict[str, list[GapChange]] = defaultdict(list)
+    for change in changes:
+        by_gap[change.gap.id].append(change)
     return [
         (
-            f"{headline(change.gap)} [{change.gap.id}]",
-            f"{'on' if change.whole else partly} {counted(len(change.vectors), 'vector')}: {some(change.vectors)}",
-            *(_repeat(change) if repeat else ()),
+            f"{headline(first.gap)} [{first.gap.id}]",
+            _reach(first, partly),
+            *(f"in {each.gap.draft} {each.gap.operation}, {_reach(each, partly)}" for each in others),
+            *dict.fromkeys(line for each in (first, *others) if repeat for line in _repeat(each)),
         )
-        for change in changes
+        for first, *others in by_gap.values()
     ]
 
 
@@ -41,9 +53,9 @@ def _blocks_of(each: Changes) -> Iterator[_Block]:
     title = f"{each.name} {versions}".strip()
     yield _Block(f"Regressions in {title}", "error", _changes(each.regressions, "spread to"))
     yield _Block(f"Fixes in {title}", "good", _changes(each.fixes, "in part, on", repeat=False))
-    for uncovered, heading in ((True, "that a fix has uncovered"), (False, "on vectors that were not tested before")):
+    for uncovered, heading in ((True, HEADINGS["uncovered"]), (False, HEADINGS["untested"])):
         chosen = [change for change in each.newly_tested if change.uncovered == uncovered]
-        yield _Block(f"Faults in {title} {heading}", "warning", _changes(chosen, "also on"))
+        yield _Block(f"{heading}, in {title}", "warning", _changes(chosen, "also on"))
     yield _Block(f"New warnings and notes in {title}", "warning", _changes(each.new_warnings, "spread to"))
     withdrawn: list[tuple[str, ...]] = [(withdrawal_line(lost),) for lost in each.withdrawn]
     yield _Block(f"No longer passed by {title}", "error" if each.regressed else "warning", withdrawn)
@@ -63,8 +75,10 @@ def _blocks(comparison: Comparison) -> list[_Block]:
 
 
 def _total(changes: Sequence[Changes]) -> str:
-    regressions = sum(len(each.regressions) + sum(w.is_regression for w in each.withdrawn) for each in changes)
-    return f"{counted(regressions, 'regression')}, {counted(sum(len(each.fixes) for each in changes), 'fix', 'fixes')}"
+    regressions = len({(each.name, change.gap.id) for each in changes for change in each.regressions})
+    regressions += sum(lost.is_regression for each in changes for lost in each.withdrawn)
+    fixes = len({(each.name, change.gap.id) for each in changes for change in each.fixes})
+    return f"{counted(regressions, 'regression')}, {counted(fixes, 'fix', 'fixes')}"
 
 
 def _lines(blocks: Iterable[_Block], style: Style) -> Iterator[str]:

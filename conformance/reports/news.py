@@ -17,14 +17,13 @@ from conformance.util.text import counted
 HEADINGS: dict[Topic, str] = {
     "new": "New",
     "spread": "Known, and spread to further vectors",
-    "uncovered": "Faults that a fix has uncovered",
+    "uncovered": "Uncovered: faults that another fault can have hidden",
     "untested": "Faults on vectors that were not tested before",
     "fixed": "Fixed",
     "partly fixed": "Fixed in part",
 }
-DEPARTURES = "What else fails the gate"
 _NAMED = 5
-_NOW = {"not-claimed": "not claimed", "inconclusive": "inconclusive", "crash": "a crash or a hang"}
+_NOW = {"not-claimed": "no longer claims", "inconclusive": "is now inconclusive on", "crash": "now crashes or hangs on"}
 
 # One change, with the implementation that has it.
 Told = tuple[Gate, News]
@@ -52,6 +51,7 @@ def verdict_of(outcome: GateResult) -> str:
     counts = [f"{len(told):,} {topic}" for topic, told in by_topic(outcome).items()]
     lost = {each.status for gate in gates for each in gate.changes.withdrawn if each.is_regression}
     counts += ["less is claimed"] * ("not-claimed" in lost) + ["new crashes"] * ("crash" in lost)
+    counts += ["more is claimed"] * any(gate.newly_claimed for gate in gates)
     counts += ["no verdict"] * any(gate.lacks_verdict for gate in gates)
     verb = "meets" if outcome.passes else "departs from"
     scope = " on the selected vectors" * any(gate.view.is_partial for gate in gates)
@@ -77,12 +77,10 @@ def the_rest(told: Iterable[Told], follows_others: bool = True) -> str:
 
 
 def withdrawal_line(lost: Withdrawal) -> str:
-    now = f"now {_NOW[lost.status]} in {lost.operation}, {lost.draft}"
+    place = f"{lost.draft} {lost.operation}"
     if not lost.vectors:
-        return f"{now}: the whole operation"
-    if 0 < lost.fewer < len(lost.vectors):
-        return f"{now}: {counted(lost.fewer, 'vector')} more than in the baseline"
-    return f"{now}, on {counted(len(lost.vectors), 'vector')}: {some(lost.vectors)}"
+        return f"{place} is no longer claimed"
+    return f"{place} {_NOW[lost.status]} {counted(len(lost.vectors), 'vector')}: {some(lost.vectors)}"
 
 
 def departures(gate: Gate) -> Iterator[str]:
@@ -91,8 +89,20 @@ def departures(gate: Gate) -> Iterator[str]:
     yield from gate.view.shortfalls
     if gate.lacks_verdict and not gate.view.shortfalls:
         yield "nothing was shown to pass, and a baseline does not make up for that"
-    if gate.fail_on_stale and gate.changes.fixes:
-        yield "the baseline is stale: it lists what has been fixed, and the run was told to fail on that"
+    if gate.fail_on_stale and gate.is_stale:
+        yield f"the baseline is stale: {_staleness([gate])}, and the run was told to fail on that"
+
+
+def departures_heading(outcome: GateResult) -> str:
+    return "What else fails the gate" if any(g.changes.regressions for g in outcome.gates) else "What fails the gate"
+
+
+def _staleness(gates: Sequence[Gate]) -> str:
+    parts = ["lists what has been fixed"] * any(gate.changes.fixes for gate in gates)
+    if added := [test for gate in gates for test in gate.newly_claimed]:
+        operations = some(list(dict.fromkeys(operation for _, operation, _ in added)))
+        parts.append(f"lacks {counted(len(added), 'vector')} now claimed in {operations}")
+    return f"it {' and '.join(parts)}"
 
 
 def all_departures(outcome: GateResult) -> list[str]:
@@ -102,7 +112,7 @@ def all_departures(outcome: GateResult) -> list[str]:
 
 def remarks(outcome: GateResult) -> Iterator[str]:
     if outcome.is_stale and not any(gate.fail_on_stale for gate in outcome.gates):
-        yield "The baseline is stale: it lists what has been fixed, and would not notice its return."
+        yield f"The baseline is stale: {_staleness(outcome.gates)}, so it would not notice a step back."
     for gate in outcome.gates:
         if gate.other_names and gate.news:
             yield f"The baseline has nothing on {gate.view.claims.name}, only on {some(gate.other_names)}."

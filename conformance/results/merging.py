@@ -51,6 +51,15 @@ def merge(parts: Sequence[Part]) -> Run:
     return merged
 
 
+def with_shards_merged(parts: Sequence[Part]) -> list[Run]:
+    """The runs, with several shards of one implementation as one, since each alone knows only part of a gap."""
+    shards = [part for part in parts if part.run.header.selection.shard]
+    names = [each.name for part in shards for each in part.run.implementations]
+    if len(names) == len(set(names)):
+        return [part.run for part in parts]
+    return [merge(shards), *(part.run for part in parts if not part.run.header.selection.shard)]
+
+
 def each_once(results: Iterable[Result]) -> list[Result]:
     """The results in a fixed order, without repeats. One that was also sent as a control keeps its grade."""
     kept: dict[tuple[str, ...], Result] = {}

@@ -21,6 +21,7 @@ from conformance.results.log import (
     Run,
     digest_of,
 )
+from conformance.results.merging import Part, with_shards_merged
 from conformance.results.privacy import withhold_all
 from conformance.results.upgrading import OldResult, upgraded
 from conformance.util import stored
@@ -31,8 +32,9 @@ from conformance.vectors.manifest import find_loop
 
 
 def read_runs(paths: Sequence[Path], show_values: bool = False) -> list[Run]:
-    """Read each log once, however often it is named."""
-    return [read_run(path, show_values) for path in {path.resolve(): path for path in paths}.values()]
+    """Read each log once, however often it is named, and merge the shards of a run."""
+    distinct = {path.resolve(): path for path in paths}.values()
+    return with_shards_merged([Part(str(path), read_run(path, show_values)) for path in distinct])
 
 
 def read_run(path: Path, show_values: bool = False) -> Run:

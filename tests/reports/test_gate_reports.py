@@ -146,7 +146,7 @@ def test_a_new_gap_that_also_shows_behind_a_known_refusal_is_told_once():
         return driven(Plan([target(name="mine", roundtrip=roundtrip)], selection=selection))
 
     outcome = held(without_transfers(b"\0"), without_transfers(b'"tel"'))
-    assert outcome.gates[0].changes.newly_tested
+    assert "uncovered" in {each.novelty for each in outcome.gates[0].standings.values()}
     assert [news.topic for news in outcome.gates[0].news] == ["new"]
 
 
@@ -160,7 +160,7 @@ def test_what_a_fix_uncovers_in_a_filtered_run_passes_and_is_folded_into_familie
         return driven(Plan([target(name="mine", claims={"roles": ()}, validate=validate)], selection=selection))
 
     outcome = held(lax(b'"transfer"'), lax(b"\0"))
-    assert outcome.passes and re.search(r"uncovered\n  \d+ checks for forbidden", "\n".join(printed(outcome)))
+    assert outcome.passes and re.search(r"have hidden\n  \d+ checks for forbidden", "\n".join(printed(outcome)))
     assert "accepts" not in "".join(printed(outcome)) and "accepts" in "".join(printed(outcome, "verbose"))
 
 

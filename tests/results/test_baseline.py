@@ -56,7 +56,7 @@ def test_a_fault_that_a_fix_uncovers_passes_and_is_named(run, accept):
     run("refuses:address allows:civicaddress.a1.type unread:subject drops:subject")
     accept()
     fixed = run("allows:civicaddress.a1.type drops:subject", *KNOWN)
-    uncovered = fixed.out.partition("that a fix has uncovered")[2]
+    uncovered = fixed.out.partition("Uncovered: ")[2]
     assert fixed.status == 0 and "loses subject" in uncovered and "accepts an invalid" in uncovered
 
 
@@ -72,9 +72,35 @@ def test_claiming_less_fails(run, accept, command, tmp_path, withdrawal):
     accept()
     (tmp_path / "mine/shim.py").write_text(f"{SHIM}\n{withdrawal}")
     done = command("run", "mine", *KNOWN, "--out", "less")
-    assert done.status == 1 and "now not claimed" in done.out
+    assert done.status == 1 and "no longer claims" in done.out
     assert command("compare", "out", "less").status == 1
-    assert '<failure message="now not claimed' in command("report", "less", *KNOWN, "--format", "junit").out
+    assert '<failure message="core-04 ' in command("report", "less", *KNOWN, "--format", "junit").out
+
+
+def test_wider_claims_are_stale_and_a_partial_update_keeps_the_others(run, accept, command, tmp_path):
+    make_adapter(tmp_path / "mine").with_name("shim.py").write_text(f"{SHIM}\ndel validate")
+    command("run", "mine", "--out", "out")
+    accept()
+    wider = run("", *KNOWN)
+    assert wider.status == 0 and "more is claimed" in wider.out and "To accept this run" in wider.out
+    assert run("", *KNOWN, "--fail-on-stale").status == 1
+    whole = accept()
+    run("", "--vector", "party.*")
+    assert accept() == whole and run("", *KNOWN, "--fail-on-stale").status == 0
+
+
+def test_a_reason_stays_in_one_entry_and_moves_only_if_that_goes(run, accept, command, tmp_path):
+    run("refuses:address")
+    (tmp_path / "mine/shim.py").write_text(f"{SHIM}\ndef roundtrip(document): return validate(document) or document")
+    command("run", "mine", "--out", "out")
+    for reason in ("OLD", "NEW"):
+        known = accept()
+        known["entries"][0]["reason"] = reason
+        (tmp_path / "known.json").write_text(json.dumps(known))
+    assert [(e["operation"], e["reason"]) for e in accept()["entries"]] == [("roundtrip", "NEW"), ("validate", "")]
+    assert "**Waived:** NEW" in (page := command("report", "out", *KNOWN).out) and "OLD" not in page
+    run("refuses:address")
+    assert [(e["operation"], e["reason"]) for e in accept()["entries"]] == [("validate", "NEW")]
 
 
 def test_an_entry_is_stale_only_where_the_run_reached_it(run, accept):

@@ -56,7 +56,7 @@ def test_a_known_gap_that_spreads_to_other_vectors_fails(cli, shim):
 def test_a_fix_passes_although_it_uncovers_a_fault(cli, shim):
     done = gated(cli, shim, REFUSES_AND_DROPS + "    REFUSES = True", REFUSES_AND_DROPS + "    REFUSES = False")
     assert done.returncode == cli("compare", "first", "second").returncode == 0
-    assert "that a fix has uncovered" in done.stdout
+    assert "Uncovered: " in done.stdout
 
 
 def test_a_report_is_not_written_over_a_baseline_whose_keys_were_sorted(cli, shim, write):
@@ -139,7 +139,7 @@ def test_a_new_crash_on_a_vector_that_could_be_refused_fails_until_it_is_accepte
     cli("baseline", "before", "--output", "known.json")
     crashing = shim(CRASHES_ON_NULL.format(crashes=True))
     done = cli("run", crashing, "--baseline", "known.json", "--out", "after")
-    assert done.returncode == 1 and "now a crash or a hang in roundtrip" in done.stdout
+    assert done.returncode == 1 and "roundtrip now crashes or hangs" in done.stdout
     assert cli("compare", "before", "after").returncode == 1
     cli("baseline", "after", "--output", "known.json")
     assert cli("run", crashing, "--baseline", "known.json", "--out", "accepted").returncode == 0

@@ -1,6 +1,7 @@
 """Joining the parts of a run, and telling two runs apart."""
 # ruff: noqa: F811
 
+import io
 import json
 import os
 import sys
@@ -9,10 +10,15 @@ from pathlib import Path
 import pytest
 from msgspec.structs import replace
 
+from conformance.reports.comparison import as_text
+from conformance.reports.style import Style
 from conformance.results.gating.comparison import compare
 from conformance.results.merging import Part, merge
 from conformance.results.reading import read_run
+from conformance.runner.plan import Plan
 from conformance.util.errors import SetupError
+from conformance.vectors.selection import Selection
+from tests.miniatures import driven, target
 from tests.samples import encoded
 from tests.small_suite import command, gaps_in, make_adapter, summary_in  # noqa: F401
 
@@ -158,3 +164,31 @@ def test_shards_of_different_vectors_are_refused(run, command, write):
         run(f"part{number}", "", "--operation", "roundtrip", "--vectors", "own", "--shard", f"{number}/2")
     done = command("merge", "part1", "part2")
     assert done.status == 2 and "vectors digest" in done.err
+
+
+def test_a_report_on_shards_is_that_of_their_merge(run, command):
+    shards = [run(f"part{n}", FAULTS, "--shard", f"{n}/3") for n in (1, 2, 3)]
+    command("merge", *shards, "--out", "merged")
+    assert command("report", *shards, shards[0]).out == command("report", "merged").out
+    assert "lacks the shard 3/3" in command("report", *shards[:2]).err
+    assert command("report", shards[0]).status == 0
+
+
+def test_a_fault_behind_a_refusal_that_stays_is_put_down_to_no_fix():
+    def compared(*selected):
+        def runs(loses):
+            def roundtrip(data):
+                vcon = json.loads(data)
+                if b"party_history" in data:
+                    raise ValueError("no")
+                return json.dumps({name: value for name, value in vcon.items() if name != loses})
+
+            double = target(roundtrip=roundtrip)
+            return driven(Plan([double], selection=Selection(vectors=selected, operations=("roundtrip",))))
+
+        return "\n".join(as_text(compare(runs(""), runs("subject")), Style(io.StringIO())))
+
+    behind = compared("conversation.conference", "party_history.event.*", "base.*")
+    assert "conversation.conference (refused; seen on a reshaped copy)" in behind and "a fix" not in behind
+    regressed = compared("conversation.conference", "party_history.event.*", "base.*", "vcon.subject.plain")
+    assert regressed.count("loses subject") == 1 and regressed.endswith("1 regression, 0 fixes.")

@@ -7,8 +7,11 @@ from fnmatch import fnmatchcase
 import msgspec
 import pytest
 
+from conformance.results.gating.baseline import Baseline
 from conformance.results.gating.changes import changes_since
+from conformance.results.gating.gate import gate
 from conformance.results.gating.past import RunPast
+from conformance.results.gating.updating import updated
 from tests.miniatures import reader, target, viewed
 
 WAYS = {"ways": {"roundtrip": {"loadFile": ["base.*", "vcon.subject.*"]}}}
@@ -47,6 +50,13 @@ def test_a_fault_of_all_ways_is_the_one_gap_that_it_is_without_them(faulty):
 
     assert (gap.id, gap.message) == (alone.id, alone.message)
     assert any(name.endswith("~loadfile") for name in gap.vectors)
+
+
+def test_giving_up_a_way_is_claiming_less():
+    before, after = run(faithful, faithful), viewed(roundtrip=faithful)
+
+    assert not gate(updated(Baseline(), [before]), [after]).passes
+    assert changes_since(RunPast(before, set()), after).regressed
 
 
 def test_a_way_that_has_no_call_for_a_vector_changes_no_count():

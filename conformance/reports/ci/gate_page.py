@@ -21,10 +21,11 @@ def render(outcome: GateResult) -> str:
     lines = [f"# {mark} {text(words.verdict_of(outcome))}", ""]
     lines += (each for topic, told in topics.items() if told[0][1].is_regression for each in _topic(outcome, told))
     if lost := words.all_departures(outcome):
-        lines += [f"## {words.DEPARTURES}", "", *table(["Departure"], ([text(each)] for each in lost[:_ROWS])), ""]
+        lines += [f"## {words.departures_heading(outcome)}", ""]
+        lines += [*table(["Departure"], ([text(each)] for each in lost[:_ROWS])), ""]
     lines += (each for topic, told in topics.items() if not told[0][1].is_regression for each in _topic(outcome, told))
     lines += (part for remark in words.remarks(outcome) for part in (text(remark), ""))
-    if not outcome.passes or topics:
+    if not outcome.passes or topics or outcome.is_stale:
         update = code("vcon-conformance baseline RESULTS --output BASELINE")
         lines += [f"To accept these changes, run {update} on this run's results.", ""]
     page = markdown.within("\n".join(lines) + "\n", markdown.LIMIT // 2)

@@ -17,7 +17,7 @@ _NO_VERDICT = {
     "not-claimed": "not claimed by the implementation",
     "unscored": "not scored: the draft can be read either way",
 }
-_NOT_LISTED = {"uncovered": "uncovered by a fix", "untested": "not tested before"}
+_NOT_LISTED = {"uncovered": "uncovered", "untested": "not tested before"}
 
 
 class Case(NamedTuple):

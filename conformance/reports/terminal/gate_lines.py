@@ -39,7 +39,7 @@ def render(outcome: GateResult, style: Style, verbosity: Verbosity, folder: Path
 
     ending = style.wrap(words.known_line(outcome), indent=2)
     ending += [style(f"Results: {folder / SUMMARY_NAME}")] if folder else []
-    if outcome.passes and not any(gate.news for gate in outcome.gates):
+    if outcome.passes and not outcome.is_stale and not any(gate.news for gate in outcome.gates):
         rest = [*_notes(outcome, style), *checklists, *[""] * bool(checklists)]
         return [*verdict, *fitting(lambda _: rest, style, MOST_LINES - len(verdict) - len(ending)), *ending]
     if folder and not outcome.gates[0].view.run.header.selection.shard:
@@ -66,7 +66,7 @@ def _changes(outcome: GateResult, folder: Path | None, style: Style, count: int 
             yield from ("", style(words.HEADINGS[topic], "error"))
             yield from _listed(told, count, len(told) if count is None else _IN_FULL, names_them, folder, style)
     if lost := words.all_departures(outcome):
-        yield from ("", style(words.DEPARTURES, "error"))
+        yield from ("", style(words.departures_heading(outcome), "error"))
         yield from (line for each in lost[:count] for line in style.wrap(f"  {each}", indent=4, most=2))
         yield from [style(f"  {len(lost) - count:,} more", "dim")] if count is not None and lost[count:] else ()
     for topic, told in topics.items():

@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from itertools import product
 from pathlib import Path
+from urllib.parse import unquote
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -72,10 +73,25 @@ class Tested(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     implementation: str
     draft: str
     operation: str
-    # How many golden vectors fell within the claims, so that claiming fewer shows. It is 0 if only some were run.
-    claimed: int
+    # Whether only some of its vectors have been run.
+    partial: bool = False
+    # The suite's vectors that fell within the claims, as `grouped_ids` writes them.
+    claimed: dict[str, str] = {}
     # The vectors that gave no clear answer, and on which a fix can therefore uncover a fault.
     inconclusive: tuple[str, ...] = ()
+
+    @property
+    def claimed_vectors(self) -> set[str]:
+        return {start + unquote(end) for start, ends in self.claimed.items() for end in ends.split()}
+
+
+def grouped_ids(vectors: Iterable[str]) -> dict[str, str]:
+    """Ids under their first two parts, as in {"party.tel.": "local plain"}, so that a group is one line of a diff."""
+    groups = defaultdict(list)
+    for vector in sorted(vectors):
+        *start, end = vector.split(".", 2)
+        groups["".join(f"{part}." for part in start)].append(end.replace("%", "%25").replace(" ", "%20"))
+    return {start: " ".join(groups[start]) for start in sorted(groups)}
 
 
 class Baseline(Struct, frozen=True):

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import TypeVar
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from conformance.judge.faults import FAILURES
 from conformance.results.gaps import Gap
@@ -17,9 +18,10 @@ from conformance.results.gating.past import (
     gated_faults,
     unexcused_crashes,
     ungated_gaps,
+    withdrawals,
 )
 from conformance.results.gating.received import hides, uncovers
-from conformance.results.gating.traces import Trace
+from conformance.results.gating.traces import Trace, is_about_output
 from conformance.results.log import Result, Test
 from conformance.results.view import View
 from conformance.vectors.derived import RECEIVED
@@ -35,6 +37,8 @@ class GapChange(Struct, frozen=True):
     # Whether the other side has no such gap at all.
     whole: bool
     uncovered: bool = False
+    # Those of the vectors that are refused, and that show the gap only in a reshaped copy.
+    reshaped: list[str] = []
 
 
 class Changes(Struct, frozen=True, kw_only=True):
@@ -118,24 +122,37 @@ def changes_since(past: Past, view: View) -> Changes:
     for what, changed, vector in _received_changes(past, view, gated) if view.claims.received else ():
         came[what].append((changed, vector))
     old_ids = {gap.id for listed in (past.listed, past.warnings or {}) for gaps in listed.values() for gap in gaps}
+    # A gap that has regressed also shows behind known refusals, and is not told a second time for that.
+    regressed = {gap.id for gap, _ in came["regression"]}
+    refused = {each.test for each in view.results if each.outcome in FAILURES}
+    newly_tested = [
+        replace(each, uncovered=novelty == "uncovered", reshaped=_reshaped(each, refused))
+        for novelty in ("uncovered", "untested")
+        for each in _grouped(came[novelty], old_ids)
+        if each.gap.id not in regressed
+    ]
     return Changes(
         name=view.claims.name,
         old_version=past.version,
         new_version=view.claims.version,
         regressions=_grouped(came["regression"], old_ids),
         fixes=_grouped(came["fix"], {gap.id for gap in view.gaps}),
-        newly_tested=_grouped(came["uncovered"], old_ids, uncovered=True) + _grouped(came["untested"], old_ids),
+        newly_tested=newly_tested,
         new_warnings=_grouped(came["warning"], old_ids),
         withdrawn=[] if view.claims.received else [*past.withdrawn(view), *_new_crashes(past, view)],
     )
 
 
-def _new_crashes(past: Past, view: View) -> Iterator[Withdrawal]:
-    grouped: dict[tuple[str, str], list[str]] = defaultdict(list)
-    for each in unexcused_crashes(view):
-        if past.had_passed(each.test, view.run.input_of(each).vector):
-            grouped[each.draft, each.operation].append(each.vector)
-    return (Withdrawal(*task, "crash", sorted(vectors)) for task, vectors in sorted(grouped.items()))
+def _reshaped(change: GapChange, refused: set[Test]) -> list[str]:
+    gap = change.gap
+    return [
+        name for name in change.vectors if is_about_output(gap.kind) and (gap.draft, gap.operation, name) in refused
+    ]
+
+
+def _new_crashes(past: Past, view: View) -> list[Withdrawal]:
+    new = (each for each in unexcused_crashes(view) if past.had_passed(each.test, view.run.input_of(each).vector))
+    return withdrawals("crash", (each.test for each in new))
 
 
 def _absent_from(others: Sequence[Gap], gaps: Sequence[Gap]) -> list[Gap]:
@@ -151,8 +168,8 @@ def fixed_on(result: Result, gone: Iterable[AnyGap]) -> list[AnyGap]:
     return [gap for gap in gone if result.outcome == "ok" or gap.kind in ("accepts-invalid", *FAILURES.values())]
 
 
-def _grouped(found: list[tuple[Gap | KnownGap, str]], others: set[str], uncovered: bool = False) -> list[GapChange]:
+def _grouped(found: list[tuple[Gap | KnownGap, str]], others: set[str]) -> list[GapChange]:
     grouped: dict[tuple[str, ...], GapChange] = {}
     for gap, vector in {(key_of(gap), vector): (gap, vector) for gap, vector in found}.values():
-        grouped.setdefault(key_of(gap), GapChange(gap, [], gap.id not in others, uncovered)).vectors.append(vector)
+        grouped.setdefault(key_of(gap), GapChange(gap, [], gap.id not in others)).vectors.append(vector)
     return list(grouped.values())

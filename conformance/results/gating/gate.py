@@ -11,7 +11,7 @@ from conformance.results.gaps import Gap
 from conformance.results.gating.baseline import Baseline, KnownGap, key_of
 from conformance.results.gating.changes import Changes, changes_since, standings
 from conformance.results.gating.news import News, news_of
-from conformance.results.gating.past import BaselinePast, Gated, Standing, gated_faults
+from conformance.results.gating.past import BaselinePast, Gated, Standing, gated_faults, lasting_claims
 from conformance.results.log import Input, Result, Test
 from conformance.results.view import View
 
@@ -95,9 +95,18 @@ class Gate:
         is_saved = self.view.input_of(gap).vector.id == example.result.vector and key_of(gap) == key_of(news.gap)
         return gap.input if is_saved else None
 
+    @cached_property
+    def newly_claimed(self) -> list[Test]:
+        """The claims that the baseline lacks, and whose loss it would not notice. Version 1 has no claims to lack."""
+        return sorted(lasting_claims(self.view) - self._past.claimed) if self._past.claimed else []
+
+    @property
+    def is_stale(self) -> bool:
+        return bool(self.changes.fixes or self.newly_claimed)
+
     @property
     def passes(self) -> bool:
-        return not (self.changes.regressed or self.lacks_verdict or (self.fail_on_stale and self.changes.fixes))
+        return not (self.changes.regressed or self.lacks_verdict or (self.fail_on_stale and self.is_stale))
 
     @property
     def lacks_verdict(self) -> bool:
@@ -117,7 +126,7 @@ class GateResult(NamedTuple):
 
     @property
     def is_stale(self) -> bool:
-        return any(each.changes.fixes for each in self.gates)
+        return any(each.is_stale for each in self.gates)
 
     @property
     def passes(self) -> bool:

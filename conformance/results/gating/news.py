@@ -39,10 +39,7 @@ def news_of(changes: Changes, ranked: Sequence[Gap]) -> list[News]:
     leads = {gap.id: (gap.draft, gap.operation) for gap in ranked}
     told: list[tuple[Topic, GapChange]] = []
     told += (("new" if each.whole else "spread", each) for each in changes.regressions)
-    # A gap that has regressed also shows behind known refusals, and is not told a second time for that.
-    regressed = {each.gap.id for each in changes.regressions}
-    excused = (each for each in changes.newly_tested if each.gap.id not in regressed)
-    told += (("uncovered" if each.uncovered else "untested", each) for each in excused)
+    told += (("uncovered" if each.uncovered else "untested", each) for each in changes.newly_tested)
     told += (("fixed" if each.whole else "partly fixed", each) for each in changes.fixes)
     folded: dict[tuple[Topic, str], News] = {}
     for topic, change in sorted(told, key=lambda e: (e[1].gap.draft, e[1].gap.operation) != leads.get(e[1].gap.id)):

@@ -2,11 +2,11 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import groupby
 from typing import Literal, NamedTuple, get_args
 
 from msgspec import Struct
 
-from conformance.extensions.discovery import known_draft
 from conformance.judge.faults import FAILURES, Fault, Status
 from conformance.operations import OPENING
 from conformance.results.gaps import Gap
@@ -14,14 +14,17 @@ from conformance.results.gating.baseline import Baseline, KnownGap, entry_of, ke
 from conformance.results.gating.traces import Trace, can_hide, trace_of
 from conformance.results.log import Result, Test
 from conformance.results.view import View
-from conformance.vectors.manifest import Vector
-from conformance.vectors.sets import golden_set
+from conformance.vectors.derived import FUZZED, RECEIVED, WAY, underived
+from conformance.vectors.manifest import OWN, Vector
 
 # The worst comes first. uncovered: a fault that the past has kept from showing.
 # untested: the past has nothing on the vector. known: the past has the fault.
 Novelty = Literal["regression", "uncovered", "untested", "known"]
 # The faults of one test that a baseline has to list, each with its gap.
 Gated = list[tuple[Gap, Trace]]
+Loss = Literal["not-claimed", "inconclusive", "crash"]
+# How the ids of the vectors that come with --vectors start.
+FURTHER = (OWN, "generated.", *FUZZED)
 
 
 class Standing(NamedTuple):
@@ -38,21 +41,39 @@ class Standing(NamedTuple):
         return min(self.novelties, key=get_args(Novelty).index, default=None)
 
 
-class Withdrawal(Struct, frozen=True, omit_defaults=True):
+class Withdrawal(Struct, frozen=True):
     """Vectors that had a verdict, and now earn nothing."""
 
     draft: str
     operation: str
     # crash: it used to pass, and now crashes or hangs where that is no error.
-    status: Literal["not-claimed", "inconclusive", "crash"]
+    status: Loss
+    # Empty if a baseline of version 1 has lost the whole operation.
     vectors: list[str]
-    # A baseline only counts its claims. So `vectors` has all that are not claimed, and this is how many are new.
-    fewer: int = 0
 
     @property
     def is_regression(self) -> bool:
         """Claiming less is one, or it would be a way to pass."""
         return self.status != "inconclusive"
+
+
+def withdrawals(status: Loss, tests: Iterable[Test]) -> list[Withdrawal]:
+    grouped = groupby(sorted(tests), lambda test: test[:2])
+    return [Withdrawal(draft, operation, status, [test[2] for test in own]) for (draft, operation), own in grouped]
+
+
+def is_unclaimed(result: Result) -> bool:
+    return result.status == "not-claimed" or (result.outcome == "unsupported" and WAY in result.vector)
+
+
+def claimed_tests(view: View) -> set[Test]:
+    """Those that were answered and scored. Of a vector that was not sent, there is no telling."""
+    return {each.test for each in view.results if each.outcome and each.status not in ("not-claimed", "unscored")}
+
+
+def lasting_claims(view: View) -> set[Test]:
+    """The claims that a baseline keeps: those on the suite's own vectors, which every run can have."""
+    return {test for test in claimed_tests(view) if not test[2].startswith((*FURTHER, RECEIVED))}
 
 
 def is_gated(fault: Fault, result: Result, gap: Gap | None = None) -> bool:
@@ -96,8 +117,8 @@ class Past:
 
     version = ""
 
-    def __init__(self, listed: Mapping[Test, Sequence[KnownGap]]) -> None:
-        self.listed = listed
+    def __init__(self, listed: Mapping[Test, Sequence[KnownGap]], claimed: set[Test]) -> None:
+        self.listed, self.claimed = listed, claimed
         # Only a run has these: its other gaps on each test, and each gap in full under the key of its entry.
         self.warnings: Mapping[Test, Sequence[Gap]] | None = None
         self.gaps: Mapping[tuple[str, ...], Gap] = {}
@@ -109,8 +130,17 @@ class Past:
     def had_passed(self, test: Test, vector: Vector) -> bool:
         return test not in self.listed and self.status(test, vector) == "passed"
 
-    def withdrawn(self, view: View) -> Iterator[Withdrawal]:
-        raise NotImplementedError
+    def withdrawn(self, view: View) -> list[Withdrawal]:
+        now = {each.test: each for each in view.results}
+
+        def is_lost(test: Test) -> bool:
+            if test in now:
+                return is_unclaimed(now[test])
+            # A draft or a way that is given up leaves no results. Nor does a vector that the suite no longer has.
+            is_given_up = test[0] not in view.claims.drafts or (*test[:2], underived(test[2])) in now
+            return is_given_up and covers(view, *test[:2])
+
+        return withdrawals("not-claimed", filter(is_lost, self.claimed))
 
     def standing(self, result: Result, vector: Vector, traces: Sequence[Trace]) -> Standing:
         """Hold the gated faults of a result against the entries on its vector."""
@@ -159,14 +189,11 @@ class BaselinePast(Past):
         for entry in self.entries:
             for vector in entry.vectors:
                 listed[entry.draft, entry.operation, vector].append(entry)
-        super().__init__(dict(listed))
         own = {(each.draft, each.operation): each for each in baseline.tested if each.implementation == name}
         self._inconclusive = {(*task, vector) for task, each in own.items() for vector in each.inconclusive}
         # The drafts and operations that were run whole.
-        self._tested = {task: each for task, each in own.items() if each.claimed}
-        # The least number of golden vectors that have to be within the claims, by draft and operation.
-        self.claimed = {(entry.draft, entry.operation): 1 for entry in self.entries}
-        self.claimed |= {task: each.claimed for task, each in self._tested.items()}
+        self._tested = {task for task, each in own.items() if each.claimed and not each.partial}
+        super().__init__(dict(listed), {(*task, name) for task, each in own.items() for name in each.claimed_vectors})
 
     def status(self, test: Test, vector: Vector) -> Status | None:
         if test in self._inconclusive:
@@ -189,13 +216,12 @@ class BaselinePast(Past):
         is_unlisted = self.entries and result.test[:2] not in self._tested and vector.severity != "error"
         return "untested" if novelty == "regression" and is_unlisted and result.status == "missed" else novelty
 
-    def withdrawn(self, view: View) -> Iterator[Withdrawal]:
-        for (draft, operation), before in self.claimed.items():
-            results = [each for each in view.results if (each.draft, each.operation) == (draft, operation)]
-            if covers(view, draft, operation) and (fewer := before - claimed_count(results)) > 0:
-                lost = [each.vector for each in results if each.status == "not-claimed"]
-                is_counted = (draft, operation) in self._tested
-                yield Withdrawal(draft, operation, "not-claimed", sorted(lost), fewer if is_counted else 0)
+    def withdrawn(self, view: View) -> list[Withdrawal]:
+        found = super().withdrawn(view)
+        # Version 1 has no claims, but it shows that an operation with an entry was offered.
+        offered = {test[:2] for test in self.listed} - {test[:2] for test in self.claimed}
+        offered -= {each.test[:2] for each in view.results if not is_unclaimed(each)}
+        return found + [Withdrawal(*task, "not-claimed", []) for task in sorted(offered) if covers(view, *task)]
 
 
 class RunPast(Past):
@@ -207,42 +233,25 @@ class RunPast(Past):
         gated = gated_faults(view)
         entries = entries_by_key(view.claims.name, gated)
         keys = {test: dict.fromkeys(key_of(gap) for gap, _ in gated[test]) for test in gated if test in self.statuses}
-        super().__init__({test: [entries[key] for key in own] for test, own in keys.items()})
+        listed = {test: [entries[key] for key in own] for test, own in keys.items()}
+        super().__init__(listed, claimed_tests(view) & self.statuses.keys())
         self.warnings = {each.test: gaps for each in view.results if (gaps := ungated_gaps(view, each))}
         self.gaps = {key_of(gap): gap for gap in view.placed_gaps}
 
     def status(self, test: Test, vector: Vector) -> Status | None:
         return self.statuses.get(test)
 
-    def withdrawn(self, view: View) -> Iterator[Withdrawal]:
-        now: dict[Test, Status] = {each.test: each.status for each in view.results}
-        crashes = {each.test for each in unexcused_crashes(view)}
-        grouped: dict[tuple[str, str, Literal["not-claimed", "inconclusive"]], list[str]] = defaultdict(list)
-        for (draft, operation, vector), before in self.statuses.items():
-            is_dropped = draft not in view.claims.drafts and covers(view, draft, operation)
-            status = now.get((draft, operation, vector), "not-claimed" if is_dropped else None)
-            if (status == "not-claimed" and before in ("passed", "failed", "missed")) or (
-                status == "inconclusive" and before == "passed" and (draft, operation, vector) not in crashes
-            ):
-                grouped[draft, operation, status].append(vector)
-        return (Withdrawal(*key, sorted(vectors)) for key, vectors in sorted(grouped.items()))
+    def withdrawn(self, view: View) -> list[Withdrawal]:
+        unclear = {each.test for each in view.results if each.status == "inconclusive"}
+        unclear -= {each.test for each in unexcused_crashes(view)}
+        passed = (test for test in unclear if self.statuses.get(test) == "passed")
+        return super().withdrawn(view) + withdrawals("inconclusive", passed)
 
 
 def covers(view: View, draft: str, operation: str) -> bool:
     """Whether the run was to have every vector of a draft in an operation."""
     header = view.run.header
     return draft in (header.drafts or [draft]) and header.selection.has_all_of(operation)
-
-
-def claimed_count(results: Sequence[Result]) -> int:
-    """How many of the golden vectors among one operation's results fell within the claims."""
-    claimed = (each.vector for each in results if each.status != "not-claimed")
-    return golden_count(results[0].draft, claimed) if results else 0
-
-
-def golden_count(draft: str, vectors: Iterable[str]) -> int:
-    golden = golden_set(draft).vectors if known_draft(draft) else None
-    return sum(golden is None or name in golden for name in vectors)
 
 
 def unexcused_crashes(view: View) -> Iterator[Result]:

@@ -7,15 +7,29 @@ from msgspec.structs import replace
 
 from conformance.drafts.draft import section_order
 from conformance.judge.harm import HARMS
-from conformance.results.gating.baseline import Baseline, FamilyReason, KnownGap, Tested, entries_for, key_of, reason_of
-from conformance.results.gating.changes import changes_since, fixed_on, standings
-from conformance.results.gating.past import BaselinePast, claimed_count, covers, entries_by_key, gated_faults
+from conformance.results.gaps import Gap
+from conformance.results.gating.baseline import (
+    Baseline,
+    FamilyReason,
+    KnownGap,
+    Tested,
+    entries_for,
+    grouped_ids,
+    key_of,
+    reason_of,
+)
+from conformance.results.gating.changes import fixed_on, standings
+from conformance.results.gating.past import (
+    FURTHER,
+    BaselinePast,
+    covers,
+    entries_by_key,
+    gated_faults,
+    is_unclaimed,
+    lasting_claims,
+)
 from conformance.results.view import View
-from conformance.vectors.derived import FUZZED, is_narrowed
-from conformance.vectors.manifest import OWN
-
-# How the ids of the vectors that come with --vectors start.
-_FURTHER = (OWN, "generated.", *FUZZED)
+from conformance.vectors.derived import is_narrowed
 
 
 def updated(baseline: Baseline, views: Sequence[View]) -> Baseline:
@@ -41,22 +55,21 @@ def _families(baseline: Baseline, entries: Sequence[KnownGap]) -> tuple[FamilyRe
 def _entries(baseline: Baseline, view: View) -> Iterator[KnownGap]:
     name = view.claims.name
     past, shown, written = BaselinePast(baseline, name), gated_faults(view), baseline.entries_of(name)
-    changes, held = changes_since(past, view), standings(past, view)
+    held = standings(past, view)
     gone = {
         (key_of(entry), result.vector)
         for result in view.results
         if result.test in held
         for entry in fixed_on(result, held[result.test].gone)
     }
-    dropped = {(each.draft, each.operation) for each in changes.withdrawn if each.status == "not-claimed"}
+    dropped = {(each.draft, each.operation) for each in past.withdrawn(view)}
     statuses = {result.test: result.status for result in view.results}
-    # Part of a run can name another cause than the whole, so it adds only the vectors that are new.
-    new = {(key_of(each.gap), vector) for each in changes.regressions + changes.newly_tested for vector in each.vectors}
     vectors: dict[tuple[str, ...], set[str]] = defaultdict(set)
-    for (draft, operation, vector), faults in shown.items():
-        for gap, _ in faults:
-            if covers(view, draft, operation) or (key_of(gap), vector) in new:
-                vectors[key_of(gap)].add(vector)
+    for test, faults in shown.items():
+        for (gap, _), novelty in zip(faults, held[test].novelties, strict=True):
+            # Part of a run can name another cause than the whole, so it adds only the vectors that are new.
+            if covers(view, *test[:2]) or novelty != "known":
+                vectors[key_of(gap)].add(test[2])
 
     def is_kept(entry: KnownGap, vector: str) -> bool:
         test = entry.draft, entry.operation, vector
@@ -64,24 +77,37 @@ def _entries(baseline: Baseline, view: View) -> Iterator[KnownGap]:
             return (key_of(entry), vector) not in gone
         if test not in statuses:
             # Further vectors may be given again. One of the suite's own has been withdrawn, or was made by shrinking.
-            is_further = vector.startswith(_FURTHER) and not is_narrowed(vector)
+            is_further = vector.startswith(FURTHER) and not is_narrowed(vector)
             return is_further and test[:2] not in dropped
         return statuses[test] != "not-claimed" and all(gap.kind != entry.kind for gap, _ in shown.get(test, ()))
 
     left = {key_of(entry): {vector for vector in entry.vectors if is_kept(entry, vector)} for entry in written}
     listed = [gap for gap in view.placed_gaps if key_of(gap) in vectors]
     fresh, earlier = entries_by_key(name, shown), {key_of(entry): entry for entry in written}
+    remaining = [entry for entry in written if left[key_of(entry)] and key_of(entry) not in vectors]
+    reasons = _reasons(listed, written, {entry.id for entry in remaining if entry.reason})
     for gap in listed:
-        # A reason stays in its own draft and operation, and is copied to another only if that has none.
-        old = entries_for(gap, written, listed)
-        reason = reason_of(each for each in old if key_of(each)[1:] == key_of(gap)[1:]) or reason_of(old)
         key = key_of(gap)
-        entry = replace(fresh[key], reason=reason, vectors=tuple(sorted(vectors[key])))
+        entry = replace(fresh[key], reason=reasons[key], vectors=tuple(sorted(vectors[key])))
         unreached = tuple(left.pop(key, set()) - vectors[key])
         yield _joined(entry, replace(earlier[key], vectors=unreached)) if unreached else entry
     for entry in written:
         if rest := left.get(key_of(entry)):
             yield replace(entry, vectors=tuple(sorted(rest)))
+
+
+def _reasons(gaps: Sequence[Gap], written: Sequence[KnownGap], explained: set[str]) -> dict[tuple[str, ...], str]:
+    """A reason stays in its own draft and operation. It moves to one other entry only if its gap would have none."""
+    old = {key_of(gap): entries_for(gap, written, gaps) for gap in gaps}
+    reasons: dict[tuple[str, ...], str] = {
+        key: reason_of(each for each in own if key_of(each)[1:] == key[1:]) for key, own in old.items()
+    }
+    explained = explained | {key[0] for key, reason in reasons.items() if reason}
+    for key, own in old.items():
+        if key[0] not in explained and (reason := reason_of(own)):
+            reasons[key] = reason
+            explained.add(key[0])
+    return reasons
 
 
 def _joined(entry: KnownGap, old: KnownGap) -> KnownGap:
@@ -94,24 +120,25 @@ def _joined(entry: KnownGap, old: KnownGap) -> KnownGap:
 
 
 def _tested(baseline: Baseline, view: View) -> Iterator[Tested]:
-    name, listed = view.claims.name, gated_faults(view)
+    name, listed, claims = view.claims.name, gated_faults(view), lasting_claims(view)
     earlier = {(each.draft, each.operation): each for each in baseline.tested if each.implementation == name}
     kept = {task: each for task, each in earlier.items() if not covers(view, *task)}
     for row in view.operations:
-        task, is_whole = (row.draft, row.operation), covers(view, row.draft, row.operation)
-        if row.verdict == "not claimed" or (task in kept and kept[task].claimed):
-            continue
+        task = row.draft, row.operation
         results = [each for each in view.results if each.test[:2] == task]
+        claimed = {each.vector for each in results if each.test in claims}
         unclear = {each.vector for each in results if each.status == "inconclusive" and each.test not in listed}
-        # Part of a run counts no claims. It keeps what was inconclusive, or a fix that uncovers a fault would fail.
+        # Part of a run changes only the vectors that it has reached.
         if before := kept.pop(task, None):
+            claimed |= before.claimed_vectors - {each.vector for each in results if is_unclaimed(each)}
             unclear |= set(before.inconclusive) - {each.vector for each in results}
-        if is_whole or unclear:
+        if claimed or unclear:
             yield Tested(
                 implementation=name,
                 draft=row.draft,
                 operation=row.operation,
-                claimed=claimed_count(results) if is_whole else 0,
+                partial=before.partial if before else not covers(view, *task),
+                claimed=grouped_ids(claimed),
                 inconclusive=tuple(sorted(unclear)),
             )
     yield from kept.values()
