@@ -1,4 +1,5 @@
-# Copy to .github/workflows/. Replace OWNER with the account that hosts the suite, and name your own manifests.
+# Copy to .github/workflows/. Replace OWNER with the account that hosts the suite and REF with a release's tag or a
+# commit, and name your own manifests.
 name: vCon conformance
 
 on:
@@ -25,7 +26,7 @@ jobs:
         with:
           python-version: "3.12"
       # Build or install your implementation here.
-      - uses: OWNER/vcon-conformance@v0.2.0
+      - uses: OWNER/vcon-conformance@REF
         with:
           adapter: vcon/${{ matrix.adapter }}.toml
           shard: ${{ matrix.shard }}/3
@@ -54,10 +55,11 @@ jobs:
         with:
           pattern: part-*
           path: parts
-      - uses: OWNER/vcon-conformance@v0.2.0
+      - uses: OWNER/vcon-conformance@REF
         with:
           merge: parts
           baseline: vcon/baseline.json
+          arguments: --fail-on-stale
       - uses: actions/upload-artifact@v4
         if: ${{ !cancelled() }}
         with:
