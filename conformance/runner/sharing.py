@@ -33,8 +33,11 @@ class Delivery(msgspec.Struct):
     is_last: bool = False
     # The first call that was accepted in an operation. Whoever takes over the work can tell an outage by it.
     accepted: Request | None = None
-    # Set if the worker gives up. It holds words for the user if an answer changed, so that none can be trusted.
-    doubt: str | None = None
+    # Whether the worker has given up this implementation, and in words, the answer that changed if one did.
+    has_doubt: bool = False
+    changed: str = ""
+    # Whether it has met a set-up fault. If that is real, the main process meets it too, and reports it.
+    has_failed: bool = False
 
 
 @dataclass
@@ -72,17 +75,24 @@ def serve(line: Connection, prepare: Callable[[], None], briefing: Briefing) -> 
         order: Order | None = line.recv()
         try:
             while order:
-                number = order[0]
-                with ExitStack() as stack:
-                    copy = _Copy(briefing, number, stack, deliver)
-                    while order and order[0] == number:
-                        copy.do(order[1])
-                        order = line.recv()
-        except _Doubt as doubt:
-            deliver(Delivery(doubt=str(doubt)))
+                order = _serve_one(order, line, briefing, deliver)
         except (SetupError, OSError):
-            # If the fault is real, the main process meets it too, and reports it.
-            deliver(Delivery(doubt=""))
+            deliver(Delivery(has_failed=True))
+
+
+def _serve_one(first: Order, line: Connection, briefing: Briefing, deliver: Callable[[Delivery], None]) -> Order | None:
+    """Do the orders for one implementation. Returns the first that is not for it."""
+    order: Order | None = first
+    try:
+        with ExitStack() as stack:
+            copy = _Copy(briefing, first[0], stack, deliver)
+            while order and order[0] == first[0]:
+                copy.do(order[1])
+                order = line.recv()
+    except _Doubt as doubt:
+        deliver(Delivery(is_last=True, has_doubt=True, changed=str(doubt)))
+        order = line.recv()
+    return order
 
 
 class _Copy:

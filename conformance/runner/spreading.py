@@ -1,14 +1,15 @@
 """Spreading a run over worker processes, with the log that one process would write.
 
-The workers do what may run side by side, and end before anything else starts. At any doubt they all stop, and the main
-process does their work itself.
+The workers do what may run side by side, and end before anything else starts. An implementation whose answers they
+doubt is left to the main process, which tests it alone.
 """
 
 import sys
-from collections import defaultdict, deque
+from collections import Counter, defaultdict, deque
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
+from itertools import dropwhile
 from multiprocessing import Pipe, Process
 from multiprocessing.connection import Connection, wait
 from typing import cast
@@ -29,7 +30,7 @@ from conformance.workers import initializer
 _CLOSING_SECONDS = 15
 
 
-@dataclass
+@dataclass(eq=False)
 class _Piece:
     """One part of one implementation's assignment."""
 
@@ -47,106 +48,114 @@ class Spread:
     def __init__(self, log: LogWriter, assignments: Sequence[Assignment], shared: Sequence[int], least: int) -> None:
         """The workers get the implementations whose numbers are in `shared`. A second copy needs `least` to do."""
         self._log, self._assignments, self._least = log, assignments, least
-        # All that is not in the log yet, in its order.
-        self._pieces = deque(
+        # In the order of the log, which has the first so many whole.
+        self._pieces = [
             _Piece(number, part, size) for number, each in enumerate(assignments) for part, size in each.sizes.items()
-        )
+        ]
+        self._logged = 0
+        # What is still to be given out, for each implementation that the workers have not given up.
         self._queues = {number: deque(each for each in self._pieces if each.number == number) for number in shared}
         self._unstarted = deque(shared)
-        self._whole = list(self._pieces)
+        self._busy: dict[Connection, _Piece] = {}
         # For each implementation, calls that it has accepted from a worker.
         self.accepted: dict[int, list[Request]] = defaultdict(list)
 
     def work(self, plan: Plan, jobs: int, progress: Progress | None) -> None:
         """Have so many workers do their share."""
-        briefing = Briefing(plan, self._log.run.header, dict(enumerate(self._assignments)))
-        with _workers(briefing, jobs) as lines:
-            if (doubt := self._collect(lines, progress)) is not None:
-                left = self._whole if doubt else self._pieces
-                self._pieces = deque(_Piece(each.number, each.part, each.size) for each in left)
-                self._take_back(left)
-        if doubt:
-            hint = "If copies of it share a file, put `concurrency = 1` in its manifest."
-            print(printable(f"{doubt}, so the run starts again on one core. {hint}"), file=sys.stderr)
+        done, total = 0, sum(each.size for queue in self._queues.values() for each in queue)
+        with _workers(Briefing(plan, self._log.run.header, dict(enumerate(self._assignments))), jobs) as lines:
+            for line in lines:
+                self._give_next(line)
+            while self._queues and self._busy:
+                done += sum(map(self._receive, cast(list[Connection], wait(list(self._busy)))))
+                if progress and self._busy:
+                    names = sorted({self._assignments[each.number].name for each in self._busy.values()})
+                    progress(shorten(", ".join(names), 40), done, total)
 
     def left_of(self, number: int) -> list[Part]:
         """Log what is next in order. Returns the parts of this implementation that the caller has to do now."""
         self._write()
-        parts = []
-        while self._pieces and self._pieces[0].number == number:
-            parts.append(self._pieces.popleft().part)
+        parts = [each.part for each in self._pieces[self._logged :] if each.number == number]
+        self._logged += len(parts)
         return parts
 
     def save(self) -> None:
         """Log all that has been delivered, in or out of order, so that an interrupted run can go on from there."""
-        self._take_back(self._pieces)
-        self._log.add(record for each in self._pieces for record in each.records)
+        waiting = self._pieces[self._logged :]
+        if waiting and waiting[0].mark:
+            self._log.take_back(waiting[0].mark)
+        self._log.add(record for each in waiting for record in each.records)
 
-    def _take_back(self, pieces: Sequence[_Piece]) -> None:
-        if pieces and pieces[0].mark:
-            self._log.take_back(pieces[0].mark)
+    def _receive(self, line: Connection) -> int:
+        """Take one delivery. Returns how many results it has that count."""
+        delivery, piece = _delivery_on(line), self._busy[line]
+        if delivery.accepted:
+            self.accepted[piece.number].append(delivery.accepted)
+        if delivery.has_failed:
+            # The fault is most likely real, and the user should not have to wait for it.
+            for number in list(self._queues):
+                self._give_up(number)
+            return 0
+        if delivery.changed:
+            hint = "If it shares a file with its copies or with another adapter, put `concurrency = 1` in its manifest."
+            print(printable(f"{delivery.changed}, so it is tested again, alone. {hint}"), file=sys.stderr)
+        if delivery.has_doubt:
+            self._give_up(piece.number, wholly=bool(delivery.changed))
+        elif piece.number in self._queues:
+            piece.records += delivery.records
+            piece.is_done = delivery.is_last
+        if delivery.is_last:
+            self._give_next(line)
+        self._write()
+        return sum(isinstance(each, Result) and not each.control for each in delivery.records)
 
-    def _collect(self, lines: Sequence[Connection], progress: Progress | None) -> str | None:
-        """Returns the doubt that ended the work, if there was one."""
-        doubts: list[str] = []
-        busy: dict[Connection, _Piece] = {}
-        done, total = 0, sum(each.size for queue in self._queues.values() for each in queue)
+    def _give_up(self, number: int, wholly: bool = False) -> None:
+        """Leave an implementation to the main process, from its first piece that is not done or from its start."""
+        self._queues.pop(number, None)
+        own = (each for each in self._pieces if each.number == number)
+        if not (undone := list(dropwhile(lambda each: each.is_done and not wholly, own))):
+            return
+        first = self._pieces.index(undone[0])
+        self._pieces[first : first + len(undone)] = [_Piece(number, each.part, each.size) for each in undone]
+        if undone[0].mark:
+            self._log.take_back(undone[0].mark)
+            self._logged = first
 
-        def give_next(line: Connection) -> None:
-            piece = self._next_after(busy.pop(line, None))
-            # If the worker has died, reading will show it.
-            with suppress(ConnectionError):
-                line.send(piece and (piece.number, piece.part))
-            if piece:
-                busy[line] = piece
-            else:
-                line.close()
-
-        for line in lines:
-            give_next(line)
-        while busy and not doubts:
-            for line in cast(list[Connection], wait(list(busy))):
-                delivery, piece = _delivery_on(line), busy[line]
-                if delivery.doubt is not None:
-                    doubts.append(delivery.doubt)
-                if delivery.accepted:
-                    self.accepted[piece.number].append(delivery.accepted)
-                piece.records += delivery.records
-                if delivery.is_last:
-                    piece.is_done = True
-                    give_next(line)
-                self._write()
-                done += sum(isinstance(each, Result) and not each.control for each in delivery.records)
-                if progress and busy:
-                    names = sorted({self._assignments[each.number].name for each in busy.values()})
-                    progress(shorten(", ".join(names), 40), done, total)
-        return max(doubts, default=None)
+    def _give_next(self, line: Connection) -> None:
+        piece = self._next_after(self._busy.pop(line, None))
+        # If the worker has died, reading will show it.
+        with suppress(ConnectionError):
+            line.send(piece and (piece.number, piece.part))
+        if piece:
+            self._busy[line] = piece
+        else:
+            line.close()
 
     def _next_after(self, last: _Piece | None) -> _Piece | None:
         """More of the implementation that is running, or else a new one, or else a share of the largest rest."""
-        if last and self._queues[last.number]:
+        if last and self._queues.get(last.number):
             return self._queues[last.number].popleft()
-        if self._unstarted:
+        if self._unstarted and self._queues:
             return self._queues[self._unstarted.popleft()].popleft()
+        copies = Counter(each.number for each in self._busy.values())
         rests = {
-            number: sum(each.size for each in queue) for number, queue in self._queues.items() if self._may_copy(number)
+            number: sum(each.size for each in queue)
+            for number, queue in self._queues.items()
+            if copies[number] < self._assignments[number].target.manifest.most_copies
         }
         number = max(rests, key=rests.__getitem__, default=None)
         return self._queues[number].popleft() if number is not None and rests[number] >= self._least else None
 
-    def _may_copy(self, number: int) -> bool:
-        copies = sum(each.number == number and not each.is_done for each in self._pieces) - len(self._queues[number])
-        return copies < self._assignments[number].target.manifest.most_copies
-
     def _write(self) -> None:
-        while self._pieces:
-            first = self._pieces[0]
+        while self._logged < len(self._pieces):
+            first = self._pieces[self._logged]
             first.mark = first.mark or self._log.mark()
             self._log.add(first.records[first.written :])
             first.written = len(first.records)
             if not first.is_done:
                 return
-            self._pieces.popleft().records.clear()
+            self._logged += 1
+            first.records.clear()
 
 
 def _delivery_on(line: Connection) -> Delivery:
@@ -154,7 +163,7 @@ def _delivery_on(line: Connection) -> Delivery:
         return msgspec.json.decode(line.recv_bytes(), type=Delivery)
     except (EOFError, OSError):
         # The worker was killed, perhaps for lack of memory.
-        return Delivery(doubt="")
+        return Delivery(has_failed=True)
 
 
 @contextmanager

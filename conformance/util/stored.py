@@ -27,10 +27,10 @@ class Stamp(msgspec.Struct):
     version: int = 0
 
 
-def read_bytes(path: Path) -> bytes:
+def read_bytes(path: Path | str) -> bytes:
     """The content of a file that a user names. Raises SetupError if it cannot be read or is past the limit."""
     try:
-        with path.open("rb") as file:
+        with open(path, "rb", buffering=0) as file:
             return read_limited(file)
     except LimitError as error:
         raise LimitError(f"{path}: {error}") from None

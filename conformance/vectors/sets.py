@@ -1,5 +1,6 @@
 """Loading and exporting a folder of vectors."""
 
+import os
 from collections import ChainMap
 from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
@@ -85,7 +86,7 @@ def load_set(folder: Path) -> VectorSet:
     vectors = {vector.id: vector for vector in manifest.vectors}
     if problem := next(_problems(manifest, vectors), None):
         raise SetupError(f"{folder / MANIFEST}: {problem}")
-    read = cache(lambda name: stored.read_bytes(folder / vectors[name].file))
+    read = cache(lambda name: stored.read_bytes(os.path.join(folder, vectors[name].file)))
     data = LazyBytes(vectors, lambda name: made(recipe) if (recipe := vectors[name].recipe) else read(name))
     return VectorSet(_draft_of(folder, manifest), vectors, data, varied=_varied(folder, vectors))
 

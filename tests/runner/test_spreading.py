@@ -128,8 +128,8 @@ HARMS = {
 
 @pytest.mark.parametrize("harm", HARMS)
 def test_harm_from_another_copy_is_no_gap(library, log_of, harm, capsys):
-    manifest = library(HARMS[harm])
-    assert log_of(2, manifest) == log_of(1, manifest) and len(starters(manifest)) > 1
+    manifests = library(HARMS[harm]), library(name="unharmed")
+    assert log_of(3, *manifests) == log_of(1, *manifests) and len(starters(manifests[0])) > 1
     assert ("put `concurrency = 1`" in capsys.readouterr().err) == (harm == "a file that is shared")
 
 
