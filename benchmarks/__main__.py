@@ -30,6 +30,7 @@ with tempfile.TemporaryDirectory() as folder:
         "real-files": lambda: commands.real_files(schema, arguments.corpus, arguments.old, scratch),
         "run": lambda: runs.beside_pytest(schema, scratch),
         "transports": lambda: runs.for_each_vector(scratch),
+        "cores": lambda: runs.on_all_cores(arguments.old, scratch),
         "http": lambda: runs.over_http(arguments.old, scratch),
         "narrowing": lambda: runs.narrowing(scratch),
         "run-growth": lambda: runs.growth(scratch),

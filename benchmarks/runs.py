@@ -3,6 +3,7 @@
 import json
 import os
 import shutil
+import subprocess
 import sys
 from collections.abc import Iterator
 from functools import partial
@@ -12,7 +13,8 @@ from benchmarks.commands import OURS, RIVALS, _peak_megabytes
 from benchmarks.inputs import conversation, encoded
 from benchmarks.timing import Row, Work, best_seconds, command, seconds
 from conformance.diagnosis.features import forget_features
-from conformance.results.log import Run
+from conformance.operations import OPERATIONS
+from conformance.results.log import Result, Run
 from conformance.results.reading import read_run
 from conformance.results.summary import summarise
 from conformance.util import bundled
@@ -27,6 +29,21 @@ _IMPLEMENTATIONS = 3
 _STORED = 700
 # They come to about 267 KB.
 _DIALOGS = 1500
+# Without -P, Python would take the package from the current folder.
+_MODULE = ("-P", "-m", "conformance")
+# Release 0.1.0 has these adapters too, and lacks these operations.
+_EIGHT = (
+    *("reference", "vcon-lib", "vcon-lib-0.9.6", "vcon-lib-0.3.10"),
+    *("pydantic-vcon", "python-vcon", "example-store", "example-store-faulty"),
+)
+_NEWER_OPERATIONS = ("read", "append")
+_STORE = """name = "store"
+drafts = ["core-04"]
+[http]
+store.path = "/vcons"
+fetch.path = "/vcons/{uuid}"
+delete.path = "/vcons/{uuid}"
+"""
 
 
 def _run(out: Path, *arguments: object) -> Work:
@@ -34,26 +51,40 @@ def _run(out: Path, *arguments: object) -> Work:
 
 
 def beside_pytest(schema: Path, scratch: Path) -> Iterator[Row]:
-    """The same shim through an import adapter, and imported by a plain pytest suite, which has no large vectors."""
+    """The same shim through an import adapter, and imported by a plain pytest suite.
+
+    That suite is timed on just the vectors that we send, and also on its own choice, which has no large ones.
+    """
     pytest = [sys.executable, "-m", "pytest", "-q", "--tb=line", "-p", "no:cacheprovider", "-c", RIVALS / "pytest.ini"]
-    os.environ.update(SCHEMA=str(schema), VECTORS=str(bundled.VECTORS / "core-04"))
+    # The export has the large vectors as files, so the plain suite need not make them.
+    command([OURS, "vectors", "export", scratch / "export", "--draft", "core-04"])()
+    os.environ.update(SCHEMA=str(schema), VECTORS=str(scratch / "export" / "core-04"))
+    (run := _run(scratch / "run", RIVALS / "adapter.toml", *_READING))()
+    (sent := scratch / "sent.json").write_text(json.dumps([each.test[1:] for each in _answered(scratch / "run")]))
     # Given no path, pytest would search the working directory and run the plain suite as well.
     (no_tests := scratch / "no-tests").mkdir()
     vectors = ["--vcon-adapter", RIVALS / "adapter.toml", "-k", "validate or roundtrip"]
-    ours, plain, plug_in = best_seconds(
-        _run(scratch / "run", RIVALS / "adapter.toml", *_READING),
+    ours, same, smaller, plug_in = best_seconds(
+        run,
+        command(["env", f"SENT={sent}", *pytest, RIVALS / "plain_suite.py"], (0, 1)),
         command([*pytest, RIVALS / "plain_suite.py"], (0, 1)),
         command([*pytest, no_tests, *vectors], (0, 1)),
         rounds=3,
     )
-    yield Row("`run` through an import adapter", "pytest, jsonschema and DeepDiff", ours, plain, "s", "5")
-    yield Row("The same through our pytest plug-in", "pytest, jsonschema and DeepDiff", plug_in, plain, "s", "1")
+    rival = "pytest, jsonschema and DeepDiff"
+    for work, taken, target in (("`run` through an import adapter", ours, "5"), ("Our pytest plug-in", plug_in, "1")):
+        yield Row(work, f"{rival}, on the same vectors", taken, same, "s", target)
+        yield Row(work, f"{rival}, without the large vectors", taken, smaller, "s")
+
+
+def _answered(out: Path) -> list[Result]:
+    return [result for result in read_run(out).results if result.outcome]
 
 
 def _milliseconds_a_vector(out: Path, *arguments: object) -> tuple[float, int]:
     """Of the whole command, its start included, and the number of vectors that were sent."""
     (taken,) = best_seconds(_run(out, *arguments), rounds=1)
-    sent = sum(result.outcome is not None for result in read_run(out).results)
+    sent = len(_answered(out))
     return 1e3 * taken / sent, sent
 
 
@@ -75,17 +106,39 @@ def for_each_vector(scratch: Path) -> Iterator[Row]:
         yield Row(f"Each of {sent:,} vectors through {name}", "import (the Python template)", ours, imported, "ms")
 
 
-def over_http(old: Path | None, scratch: Path) -> Iterator[Row]:
-    """Each release with its example store, on the same vectors. `old` is the interpreter of release 0.1.0."""
+def _beside_release(old: Path, scratch: Path, *arguments: object, rounds: int) -> list[tuple[float, int]]:
+    """For this code and then for release 0.1.0, the seconds of one `run` and the number of vectors that it sent."""
+    outs = {sys.executable: scratch / "ours", str(old): scratch / "old"}
+    works = (command([python, *_MODULE, "run", *arguments, "--out", out], (0, 1)) for python, out in outs.items())
+    counts = (len(_answered(out)) for out in outs.values())
+    return list(zip(best_seconds(*works, rounds=rounds), counts, strict=True))
+
+
+def on_all_cores(old: Path | None, scratch: Path) -> Iterator[Row]:
+    """Each release with its own adapters and vectors. `old` is the interpreter of release 0.1.0."""
     if old is None:
         return
-    # Without -P, Python would take the package from the current folder.
-    module, folder = ("-P", "-m", "conformance"), scratch / "stored"
-    command([old, *module, "generate", "--count", _STORED, "--out", folder])()
-    run = "run", "example-store", "--operation", "roundtrip", "--vectors", folder, "--vector", "generated.*", "--out"
-    works = (command([python, *module, *run, scratch / f"http-{n}"]) for n, python in enumerate((sys.executable, old)))
-    ours, theirs = best_seconds(*works, rounds=3)
-    yield Row(f"`roundtrip` of {_STORED} vectors over HTTP", "release 0.1.0", ours, theirs, "s", "2")
+    operations = [f"--operation={name}" for name in OPERATIONS if name not in _NEWER_OPERATIONS]
+    for work, adapters in (("`run` with eight adapters", _EIGHT), ("`run reference` on all its drafts", _EIGHT[:1])):
+        (ours, sent), (theirs, fewer) = _beside_release(old, scratch, *adapters, *operations, rounds=1)
+        yield Row(f"{work}, {sent:,} vectors", f"release 0.1.0, {fewer:,} vectors", ours, theirs, "s", "1.5")
+
+
+def over_http(old: Path | None, scratch: Path) -> Iterator[Row]:
+    """Both releases with the same server and vectors. Today's example store keeps connections, and 0.1.0's does not."""
+    if old is None:
+        return
+    command([old, *_MODULE, "generate", "--count", _STORED, "--out", scratch / "stored"])()
+    selection = "--operation", "roundtrip", "--vectors", scratch / "stored", "--vector", "generated.*"
+    stores = ("keeps", sys.executable, "conformance.util.bundled"), ("closes", str(old), "conformance.bundled")
+    for habit, python, module in stores:
+        asking = f"from {module} import ADAPTERS; print(ADAPTERS / 'example-store/store.py', end='')"
+        store = subprocess.check_output([python, "-P", "-c", asking], text=True)
+        server = json.dumps([python, store, "{port}", "{scratch}/vcons.sqlite"])
+        (manifest := scratch / "store.toml").write_text(f"{_STORE}server.command = {server}")
+        (ours, _), (theirs, _) = _beside_release(old, scratch, manifest, *selection, rounds=3)
+        work = f"`roundtrip` of {_STORED} vectors over HTTP, with a server that {habit} connections"
+        yield Row(work, "release 0.1.0", ours, theirs, "s", "2")
 
 
 def narrowing(scratch: Path) -> Iterator[Row]:

@@ -12,14 +12,21 @@ from deepdiff.diff import DeepDiff
 
 FOLDER = Path(os.environ["VECTORS"])
 SCHEMA = jsonschema.Draft7Validator(json.loads(Path(os.environ["SCHEMA"]).read_bytes()))
-VECTORS = [
-    vector
-    for vector in json.loads((FOLDER / "manifest.json").read_bytes())["vectors"]
-    if vector.keys().isdisjoint(("operations", "forms", "recipe"))
-]
+VECTORS = {vector["id"]: vector for vector in json.loads((FOLDER / "manifest.json").read_bytes())["vectors"]}
+# Pairs of an operation and a vector's id. They come from a file, or else they are those of the small unsigned vectors.
+if "SENT" in os.environ:
+    SENT = json.loads(Path(os.environ["SENT"]).read_bytes())
+else:
+    small = [each for each in VECTORS.values() if each.keys().isdisjoint(("operations", "forms", "recipe"))]
+    SENT = [("validate", each["id"]) for each in small] + [("roundtrip", each["id"]) for each in small if each["valid"]]
 
 
-@pytest.mark.parametrize("vector", VECTORS, ids=lambda vector: vector["id"])
+def each_vector(operation: str) -> pytest.MarkDecorator:
+    names = [name for sent_to, name in SENT if sent_to == operation]
+    return pytest.mark.parametrize("vector", [VECTORS[name] for name in names], ids=names)
+
+
+@each_vector("validate")
 def test_validate(vector: dict[str, Any]) -> None:
     try:
         shim.validate((FOLDER / vector["file"]).read_bytes())
@@ -29,7 +36,7 @@ def test_validate(vector: dict[str, Any]) -> None:
         assert vector["expect"] not in ("reject", "refuse")
 
 
-@pytest.mark.parametrize("vector", [each for each in VECTORS if each["valid"]], ids=lambda vector: vector["id"])
+@each_vector("roundtrip")
 def test_roundtrip(vector: dict[str, Any]) -> None:
     sent = (FOLDER / vector["file"]).read_bytes()
     returned = json.loads(shim.roundtrip(sent))
