@@ -25,7 +25,7 @@ def refuse_unless_valid(report: conformance.Report) -> None:
 def validate(document: bytes, draft: str | None = None, changes: str = "") -> None:
     if changes:
         draft = propose(parse_changes(changes.encode(), "changes")).name
-    report = conformance.validate(document, draft=draft)
+    report = conformance.validate(document, draft=draft, advice=False)
     if report.errors or not any(finding.rule in _UNOPENED for finding in report.findings):
         refuse_unless_valid(report)
 

@@ -26,6 +26,7 @@ from conformance.runner.plan import Plan
 from conformance.runner.run import execute
 from conformance.transports.discovery import find_target
 from conformance.util import limits
+from conformance.util.collecting import collecting_seldom, skip_last_collection
 from conformance.util.errors import SetupError
 from conformance.workers import usable_cores
 
@@ -63,7 +64,9 @@ def configure(parser: ArgumentParser) -> None:
     add_selection(parser)
 
 
+@collecting_seldom()
 def main(arguments: Namespace) -> int:
+    skip_last_collection()
     baseline = baseline_of(arguments)
     check = None if arguments.gap is None else GapCheck.parse(arguments.gap)
     if check and (arguments.baseline or arguments.adapters[1:]):

@@ -38,9 +38,18 @@ def identity(value: Any) -> Hashable:
     return Decimal(repr(value)) if type(value) in (int, float) else (bool, value) if type(value) is bool else value
 
 
-def is_rearranged(sent: Any, returned: Any) -> bool:
+def is_rearranged(sent: Any, returned: Any, is_large: bool = False) -> bool:
     """Equal down to the type of each number, with only the order of members free."""
+    if is_large:
+        # A large document is mostly a few long texts, which take far longer to encode than to pass over.
+        return bool(sent == returned) and _same_types(sent, returned)
     return bool(sent == returned) and encode(sent, order="sorted") == encode(returned, order="sorted")
+
+
+def _same_types(sent: Any, returned: Any) -> bool:
+    if type(sent) is dict:
+        return all(_same_types(value, returned[name]) for name, value in sent.items())
+    return all(map(_same_types, sent, returned)) if type(sent) is list else type(sent) is type(returned)
 
 
 def _same_bytes(sent: Any, returned: Any) -> bool:

@@ -4,7 +4,6 @@ The command selects all of the gap's vectors, by patterns if they are many. It n
 option carries what the first run knew of that selection.
 """
 
-import fnmatch
 import glob
 import hashlib
 import os
@@ -26,7 +25,7 @@ from conformance.util.shell import command_line
 from conformance.util.text import quote
 from conformance.vectors.derived import FUZZED, before_diagnosis, is_narrowed, is_reshaped
 from conformance.vectors.manifest import Vector
-from conformance.vectors.patterns import EVERY_VECTOR, Patterns, coverings
+from conformance.vectors.patterns import EVERY_VECTOR, Patterns, coverings, selected_by
 
 # The vectors are named ever more widely until they and the marks take no more characters than this.
 _ROOM = 180
@@ -217,7 +216,8 @@ class _RepeatPlanner:
         exact, *wider = coverings(names)
         yield list(_each("--vector", exact.words())), exact
         if first.vectors:
-            wider = [Patterns(globs=tuple(each for each in first.vectors if fnmatch.filter(names, each.lower())))]
+            ordered = sorted(names)
+            wider = [Patterns(globs=tuple(each for each in first.vectors if selected_by(each, ordered)))]
         yield from (([*limits, *_each("--vector", each.words())], each) for each in wider)
 
     def _select(self, task: _Task, patterns: Patterns) -> set[str]:

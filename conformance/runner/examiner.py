@@ -14,12 +14,14 @@ from conformance.operations import OPERATIONS
 from conformance.results.log import Implementation, Result
 from conformance.runner.calls import MakeRequest, requests_for
 from conformance.runner.layouts import ProbedLayouts
-from conformance.transports.interface import Adapter, Answer
+from conformance.transports.interface import Adapter, Answer, Request
 from conformance.vectors.manifest import Vector
 from conformance.vectors.sets import VectorSet
 
 # An implementation that hangs on this many calls and has answered none is not waited for again.
 _PATIENCE = 5
+# So many calls are made before any is graded, which is quicker than taking turns.
+_BATCH = 16
 
 
 class Examiner:
@@ -32,8 +34,10 @@ class Examiner:
         vector_set: VectorSet,
         operation: str,
         earlier: Iterable[Result] = (),
+        is_urgent: bool = False,
     ) -> None:
-        """`earlier` has results whose answers need not be asked for again."""
+        """`earlier` has results whose answers need not be asked for again. If `is_urgent`, no result is held back."""
+        self._batch = 1 if is_urgent and adapter.concurrency == 1 else adapter.concurrency * _BATCH
         self._adapter = adapter
         self._claims = claims
         self._set = vector_set
@@ -68,7 +72,7 @@ class Examiner:
             explaining = (self._set.explanations_of(vector, self._operation) for vector in claimed)
             self._ask([each for line in explaining for each in line], make_request)
             for generation in generations:
-                self._ask([vector for vector in generation if self._is_worth_sending(vector)], make_request)
+                self._ask(filter(self._is_worth_sending, generation), make_request)
                 for vector in generation:
                     yield self._graded(vector) if vector.id in wanted else self._control(vector)
             probes = [vector for vector in selected if vector.id not in self._answers and self._is_probe(vector)]
@@ -129,8 +133,7 @@ class Examiner:
             depth(vector)
         for level in sorted(set(depths.values())):
             generation = [self._set.vectors[name] for name in sorted(depths) if depths[name] == level]
-            size = self._adapter.concurrency * 16 if self._adapter.concurrency > 1 else 1
-            yield from (generation[start : start + size] for start in range(0, len(generation), size))
+            yield from (generation[start : start + self._batch] for start in range(0, len(generation), self._batch))
 
     def _twin_outcome(self, vector: Vector) -> str | None:
         twin = self._answers.get(vector.twin or "")
@@ -146,12 +149,17 @@ class Examiner:
         is_unscored = self._operation in vector.operations and not is_scored(self._operation, vector)
         return is_unscored and self.is_claimed(vector) and self._twin_outcome(vector) in ("refused", "crash")
 
-    def _ask(self, vectors: list[Vector], make_request: MakeRequest) -> None:
-        fresh = {vector.id: vector for vector in vectors if vector.id not in self._answers}
-        requests = [make_request(each, self._set.in_layout(each, self._layout_for(each))) for each in fresh.values()]
-        if len(requests) < 2 or self._adapter.concurrency == 1:
-            self._answers.update(zip(fresh, map(self._adapter.call, requests), strict=True))
+    def _ask(self, vectors: Iterable[Vector], make_request: MakeRequest) -> None:
+        due: Iterable[tuple[str, Request]] = (
+            (each.id, make_request(each, self._set.in_layout(each, self._layout_for(each))))
+            for each in vectors
+            if each.id not in self._answers
+        )
+        if self._adapter.concurrency == 1 or len(due := dict(due).items()) < 2:
+            for name, request in due:
+                self._answers[name] = self._adapter.call(request)
             return
+        fresh, requests = zip(*due, strict=True)
         from concurrent.futures import ThreadPoolExecutor
 
         pool = ThreadPoolExecutor(self._adapter.concurrency)

@@ -18,14 +18,12 @@ from conformance.runner.driver import Driver
 from conformance.runner.plan import Plan, Work
 from conformance.runner.rechecks import first_changed, gist_of
 from conformance.transports.interface import Request
-from conformance.util.collecting import collecting_seldom
 from conformance.util.errors import SetupError
 
 # Starting a worker or an implementation takes at least as long as getting so many results.
 _RESULTS_IN_A_START = 400
 
 
-@collecting_seldom()
 def execute(
     plan: Plan, out: Path | None, progress: Progress | None = None, resume: bool = False, jobs: int = 1
 ) -> tuple[Path, list[View]]:

@@ -96,7 +96,7 @@ def _serve_one(first: Order, line: Connection, briefing: Briefing, deliver: Call
 
 
 class _Copy:
-    """One running copy of an implementation. Its parts have to come in the order of the log."""
+    """One running copy of an implementation. The parts of one draft have to come in the order of the log."""
 
     def __init__(self, briefing: Briefing, number: int, stack: ExitStack, deliver: Callable[[Delivery], None]) -> None:
         self._assignment, self._deliver = briefing.assignment(number), deliver

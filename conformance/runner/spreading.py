@@ -54,7 +54,7 @@ class Spread:
         ]
         self._logged = 0
         # What is still to be given out, for each implementation that the workers have not given up.
-        self._queues = {number: deque(each for each in self._pieces if each.number == number) for number in shared}
+        self._queues = {number: [each for each in self._pieces if each.number == number] for number in shared}
         self._unstarted = deque(shared)
         self._busy: dict[Connection, _Piece] = {}
         # For each implementation, calls that it has accepted from a worker.
@@ -134,9 +134,9 @@ class Spread:
     def _next_after(self, last: _Piece | None) -> _Piece | None:
         """More of the implementation that is running, or else a new one, or else a share of the largest rest."""
         if last and self._queues.get(last.number):
-            return self._queues[last.number].popleft()
+            return self._take(last.number, last.part[0])
         if self._unstarted and self._queues:
-            return self._queues[self._unstarted.popleft()].popleft()
+            return self._take(self._unstarted.popleft())
         copies = Counter(each.number for each in self._busy.values())
         rests = {
             number: sum(each.size for each in queue)
@@ -144,7 +144,13 @@ class Spread:
             if copies[number] < self._assignments[number].target.manifest.most_copies
         }
         number = max(rests, key=rests.__getitem__, default=None)
-        return self._queues[number].popleft() if number is not None and rests[number] >= self._least else None
+        return self._take(number) if number is not None and rests[number] >= self._least else None
+
+    def _take(self, number: int, draft: str = "") -> _Piece:
+        """The next piece of this draft, or else of one that no worker has loaded, or else of any."""
+        queue, taken = self._queues[number], {each.part[0] for each in self._busy.values() if each.number == number}
+        queue.remove(piece := min(queue, key=lambda each: (each.part[0] != draft, each.part[0] in taken)))
+        return piece
 
     def _write(self) -> None:
         while self._logged < len(self._pieces):

@@ -1,5 +1,6 @@
 """The work of the driver on one draft in one operation: grading vectors, and gathering evidence on failures."""
 
+import math
 import time
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import cached_property
@@ -47,10 +48,14 @@ class Task:
 
     @cached_property
     def _examiner(self) -> Examiner:
-        return Examiner(*self._driver.start(), self.vectors, self.operation, self.results.values())
+        return self._new_examiner(self.vectors, self.results.values())
 
     def _examiner_of(self, vectors: VectorSet) -> Examiner:
-        return self._examiner if vectors is self.vectors else Examiner(*self._driver.start(), vectors, self.operation)
+        return self._examiner if vectors is self.vectors else self._new_examiner(vectors)
+
+    def _new_examiner(self, vectors: VectorSet, earlier: Iterable[Result] = ()) -> Examiner:
+        has_deadline = self._driver.deadline < math.inf
+        return Examiner(*self._driver.start(), vectors, self.operation, earlier, is_urgent=has_deadline)
 
     def is_claimed(self, vector: Vector) -> bool:
         return self._examiner.is_claimed(vector)

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from copy import copy
 from fnmatch import filter as matching
+from functools import lru_cache
 from typing import TYPE_CHECKING
 
 from conformance.documents.findings import Finding, Report, worded
@@ -230,6 +231,12 @@ def rules_matching(patterns: Iterable[str], chosen: str | Draft | None) -> froze
         return frozenset()
     draft = chosen if isinstance(chosen, Draft) else get_draft(chosen or DEFAULT_DRAFT).core
     drafts = (draft, *later_drafts(), *extension_drafts())
+    return _rules_among(tuple(patterns), drafts)
+
+
+# A run makes a validator for each answer, with the same few waivers.
+@lru_cache(maxsize=32)
+def _rules_among(patterns: tuple[str, ...], drafts: tuple[Draft, ...]) -> frozenset[str]:
     return frozenset(rule for pattern in patterns for rule in matching_rules(pattern, *drafts))
 
 

@@ -2,12 +2,14 @@
 
 import glob
 import sys
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from fnmatch import fnmatchcase
 from os.path import commonprefix
 from typing import NamedTuple
+
+_WILDCARDS = frozenset("*?[")
 
 
 class Patterns(NamedTuple):
@@ -24,10 +26,17 @@ class Patterns(NamedTuple):
 
     def among(self, ordered: Sequence[str]) -> set[str]:
         """The ids that match, of some that are in order. A whole id counts even if it is not among them."""
-        found = {name for each in self.globs for name in ordered if fnmatchcase(name, each.lower())}
+        found = {name for each in self.globs for name in selected_by(each, ordered)}
         for start in self.starts:
             found.update(ordered[bisect_left(ordered, start) : bisect_left(ordered, start + chr(sys.maxunicode))])
         return found.union(self.names)
+
+
+def selected_by(pattern: str, ordered: Sequence[str]) -> Sequence[str]:
+    """The ids that a value of `--vector` selects, of some that are in order. A whole id needs no pattern compiled."""
+    if not _WILDCARDS.isdisjoint(pattern := pattern.lower()):
+        return [name for name in ordered if fnmatchcase(name, pattern)]
+    return ordered[bisect_left(ordered, pattern) : bisect_right(ordered, pattern)]
 
 
 EVERY_VECTOR = Patterns(starts=("",))

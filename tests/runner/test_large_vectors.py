@@ -6,6 +6,7 @@ import json
 import pytest
 from msgspec.structs import replace
 
+from conformance.documents.opaque import is_rearranged
 from conformance.results import folder
 from conformance.results.reading import read_run
 from conformance.results.view import views_of
@@ -102,3 +103,9 @@ def test_no_bytes_are_made_for_one_that_does_not_claim_the_vector():
 def test_a_damaged_recipe_is_a_set_up_fault(recipe):
     with pytest.raises(SetupError, match="recipe"):
         recipes.made(recipe)
+
+
+@pytest.mark.parametrize(("returned", "is_same"), [(1, True), (True, False), (1.0, False), (2, False)])
+def test_a_large_answer_is_compared_as_strictly_as_a_small_one(returned, is_same):
+    pair = {"a": [{"b": 1}], "c": "d"}, {"c": "d", "a": [{"b": returned}]}
+    assert is_rearranged(*pair, is_large=True) == is_rearranged(*pair) == is_same

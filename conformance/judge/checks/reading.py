@@ -10,6 +10,8 @@ from conformance.judge.output import carried_faults, open_output, outer_faults
 from conformance.util.parsing import parse_plain
 from conformance.validator.document import Validator
 
+_LARGE_BYTES = 500_000
+
 
 def check_round_trip(exchange: Exchange) -> list[Fault]:
     if _is_untouched(exchange.sent, exchange.returned):
@@ -30,4 +32,4 @@ def _is_untouched(sent: bytes, returned: bytes) -> bool:
     if sent == returned:
         return True
     before = parse_plain(sent)
-    return type(before) is dict and is_rearranged(before, parse_plain(returned))
+    return type(before) is dict and is_rearranged(before, parse_plain(returned), len(sent) > _LARGE_BYTES)
