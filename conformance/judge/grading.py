@@ -134,6 +134,9 @@ def _grade_valid(exchange: Exchange) -> Grade:
         return Grade("inconclusive", (_fault(exchange, kind, vector.severity, outcome, "advisable"),))
     if outcome == "refused":
         return Grade("passed")
+    if outcome == "crash" and not (vector.findings or gives_verdict or OPERATIONS[exchange.operation].general):
+        # It is the request that may be declined, such as one that leaves out a value. No draft says how a call does so.
+        return Grade("inconclusive")
     return Grade("inconclusive", (_fault(exchange, kind, "warning", outcome, "doubtful"),))
 
 

@@ -8,7 +8,10 @@ import pytest
 import conformance
 from conformance.drafts.model import Text
 from conformance.extensions.discovery import get_draft
-from tests.miniatures import examine, objects_in, reader
+from conformance.results.view import views_of
+from conformance.runner.plan import Plan
+from conformance.vectors.selection import Selection
+from tests.miniatures import driven, examine, objects_in, reader, target
 
 DRAFT = get_draft()
 
@@ -69,6 +72,16 @@ def test_a_crash_on_a_document_that_could_be_refused_is_a_warning_in_each_operat
     result = examine(validate=validate, roundtrip=lambda data: crash_on_empty_amended(data) or reader(len)(data))
     assert {(gap.kind, gap.severity, gap.harm) for gap in result.gaps} == {("crash", "warning", "refusal")}
     assert {place.operation for gap in result.gaps for place in gap.places} == {"validate", "roundtrip"}
+
+
+def test_a_crash_in_appending_to_a_valid_vcon_without_parties_is_a_warning():
+    def append(data, addition):
+        vcon = json.loads(data)
+        vcon["parties"].append({"tel": addition["people"][0]["phone"]})
+        return json.dumps(vcon)
+
+    plan = Plan([target(append=append)], selection=Selection(vectors=("append.party.absent",)))
+    assert [(gap.kind, gap.severity) for gap in views_of([driven(plan)])[0].gaps] == [("crash", "warning")]
 
 
 def test_a_crash_is_never_a_rejection():
