@@ -55,7 +55,8 @@ class Spread:
         self._logged = 0
         # What is still to be given out, for each implementation that the workers have not given up.
         self._queues = {number: [each for each in self._pieces if each.number == number] for number in shared}
-        self._unstarted = deque(shared)
+        # Those that cannot be split go first, so that all workers can share what is left at the end.
+        self._unstarted = deque(sorted(shared, key=lambda number: assignments[number].target.manifest.most_copies > 1))
         self._busy: dict[Connection, _Piece] = {}
         # For each implementation, calls that it has accepted from a worker.
         self.accepted: dict[int, list[Request]] = defaultdict(list)
