@@ -1,8 +1,6 @@
 """The vectors that come from a data file's schemas, and asking whether a library keeps its data."""
 
 import json
-import re
-import shlex
 
 import jsonschema
 import pytest
@@ -15,10 +13,10 @@ from conformance.util.errors import SetupError
 from conformance.vectors.from_schemas import samples
 from conformance.vectors.sets import golden_set, load_set
 from tests.extensions.conftest import ATTACHED, HEAD
-from tests.extensions.test_extension_plug_ins import BLOCKS
 from tests.miniatures import driven, target
+from tests.packaging.manual import ROOT
 
-DOCUMENTED = {name[1]: text for info, text in BLOCKS if (name := re.search(r"file=feedback/(\S+)", info))}
+DOCUMENTED = {file.name: file.read_text("utf-8") for file in (ROOT / "docs/examples/feedback").iterdir()}
 DRAWN = {}
 
 
@@ -143,8 +141,10 @@ def test_a_type_that_core_does_not_have_binds_nobody(change):
 def test_the_docs_lead_from_a_schema_to_a_run_against_vcon_lib(cli, write):
     for name, text in DOCUMENTED.items():
         write(f"feedback/{name}", text)
-    lines = next(text for info, text in BLOCKS if info == "sh").splitlines()
-    exported, validated, ran = (cli(*shlex.split(line)[1:]) for line in lines)
+    options = "--extension", "feedback", "--draft", "feedback-00"
+    exported = cli("vectors", "export", "made", *options)
+    validated = cli("validate", "made/feedback-00/generated/feedback.answers.score.range.vcon", *options[:2])
+    ran = cli("run", "vcon-lib", *options, "--out", "out")
     assert (exported.returncode, validated.returncode, ran.returncode) == (0, 1, 0)
     assert "/attachments/1/body/score" in validated.stdout
     assert "feedback-00: not claimed; keeps its data in roundtrip and append" in ran.stdout

@@ -27,7 +27,7 @@ def runs_anywhere(block):
 @pytest.mark.skipif(not shutil.which("bash"), reason="needs bash")
 @each_of([page for page in MANUAL if any(map(runs_anywhere, blocks_of(page)))])
 def test_commands_run(page, tmp_path):
-    shutil.copytree(ROOT / "docs/examples", tmp_path / "docs/examples")
+    shutil.copytree(ROOT / "docs/examples/survey", tmp_path / "docs/examples/survey")
     for block in blocks_of(page):
         if "file" in block.words:
             save(block, tmp_path)
