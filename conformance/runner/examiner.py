@@ -121,19 +121,19 @@ class Examiner:
     def _generations(self, vectors: Sequence[Vector]) -> Iterator[list[Vector]]:
         """The vectors and their twins in batches, each twin in an earlier one than what was made from it."""
         depths: dict[str, int] = {}
-
-        def depth(vector: Vector) -> int:
-            if vector.id not in depths:
-                twin = self._twin_of(vector)
-                parts = (self._set.vectors[name] for name in vector.parts if name in self._set.vectors)
-                depths[vector.id] = max((depth(each) + 1 for each in (twin, *parts) if each), default=0)
-            return depths[vector.id]
-
         for vector in vectors:
-            depth(vector)
+            self._depth(vector, depths)
         for level in sorted(set(depths.values())):
             generation = [self._set.vectors[name] for name in sorted(depths) if depths[name] == level]
             yield from (generation[start : start + self._batch] for start in range(0, len(generation), self._batch))
+
+    def _depth(self, vector: Vector, depths: dict[str, int]) -> int:
+        # As an inner function this would be a cycle, which keeps each tried document until garbage is collected.
+        if vector.id not in depths:
+            twin = self._twin_of(vector)
+            parts = (self._set.vectors[name] for name in vector.parts if name in self._set.vectors)
+            depths[vector.id] = max((self._depth(each, depths) + 1 for each in (twin, *parts) if each), default=0)
+        return depths[vector.id]
 
     def _twin_outcome(self, vector: Vector) -> str | None:
         twin = self._answers.get(vector.twin or "")

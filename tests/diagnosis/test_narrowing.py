@@ -1,4 +1,6 @@
+import gc
 import json
+import weakref
 
 import pytest
 
@@ -9,6 +11,7 @@ from conformance.generation.sets import numbered
 from conformance.results.merging import Part, merge
 from conformance.results.reading import read_run
 from conformance.results.summary import summarise
+from conformance.runner.examiner import Examiner
 from conformance.runner.plan import Plan
 from conformance.runner.run import execute
 from conformance.vectors.selection import Selection
@@ -155,3 +158,14 @@ def test_a_word_in_a_large_transcript_is_found_in_few_calls(tmp_path, write):
     assert [gap.message for gap in view.gaps] == ["refuses a value of analysis.body"]
     assert min(len(each) for each in sent if "unwelcome" in each) < 400
     assert sum(len(each) > 20_000 for each in sent) < 40
+
+
+def test_a_tried_document_is_let_go_without_a_collection_of_garbage(tmp_path, monkeypatch):
+    examiners, results = [], Examiner.results
+    monkeypatch.setattr(Examiner, "results", lambda one, each: examiners.append(weakref.ref(one)) or results(one, each))
+    gc.disable()
+    try:
+        golden_run(tmp_path, in_a_conversation)
+        assert len(examiners) > 20 and sum(each() is not None for each in examiners) < 5
+    finally:
+        gc.enable()
