@@ -1,4 +1,4 @@
-"""`compare`: the regressions and fixes between two runs, or two events."""
+"""`compare`: the regressions and fixes between two runs or two events, or during one event."""
 
 import sys
 from argparse import ArgumentParser, Namespace
@@ -18,18 +18,26 @@ from conformance.util.errors import SetupError
 
 def configure(parser: ArgumentParser) -> None:
     parser.add_argument("old", type=Path, metavar="OLD", help="the folder or the log of the earlier run, or an event")
-    parser.add_argument("new", type=Path, metavar="NEW", help="that of the later one")
+    parser.add_argument(
+        "new",
+        type=Path,
+        nargs="?",
+        metavar="NEW",
+        help="that of the later one; without it, all that changed during the event",
+    )
     parser.add_argument("--format", type=str.lower, choices=("text", "markdown", "json"), default="text")
     parser.epilog = "Exit status: 1 if there is a regression."
 
 
 @collecting_seldom()
 def main(arguments: Namespace) -> int:
-    events = [each for each in (arguments.old, arguments.new) if is_event(each)]
-    if len(events) == 2:
+    events = [each for each in (arguments.old, arguments.new) if each and is_event(each)]
+    if len(events) == (2 if arguments.new else 1):
         from conformance.cli.events import compare_events
 
         return compare_events(arguments.old, arguments.new, arguments.format)
+    if not arguments.new:
+        raise SetupError(f"{arguments.old} is not the folder of an event, so name the later run too")
     if events and not (events[0] / log.FILE_NAME).exists():
         raise SetupError(f"{events[0]} is an event, and can only be compared with another")
     comparison = compare(read_run(arguments.old), read_run(arguments.new))

@@ -10,7 +10,7 @@ from msgspec.structs import asdict
 from conformance.cli.console import print_bytes
 from conformance.interop import pages, terminal
 from conformance.interop.causes import changes_between
-from conformance.interop.event import reopened
+from conformance.interop.event import moments, reopened
 from conformance.interop.folder import ANSWERS, TEAMS, team_files
 from conformance.interop.grid import Memory
 from conformance.reports import markdown
@@ -79,10 +79,12 @@ def _state_of(folder: Path) -> object:
     return [(path, (status := path.lstat()).st_size, status.st_mtime_ns) for path in paths]
 
 
-def compare_events(old: Path, new: Path, form: str) -> int:
+def compare_events(old: Path, new: Path | None, form: str) -> int:
+    """Without `new`, the event is compared with its own past."""
     memory = Memory()
-    before, after = (reopened(each, memory, looks_back=False)[0] for each in (old, new))
-    changes = changes_between(before.cells, after.cells, before.answering, after.answering)
+    opened = [reopened(each, memory, looks_back=False) for each in (old, new) if each]
+    first, attendance = opened[0]
+    changes = changes_between([first.moment] if new else list(moments(attendance, memory)), opened[-1][0].moment)
     if form == "json":
         stamp = {"format": _COMPARISON_FORMAT, "version": _COMPARISON_VERSION}
         print_bytes(stored.encode(stamp | asdict(changes)))
@@ -93,6 +95,6 @@ def compare_events(old: Path, new: Path, form: str) -> int:
             else terminal.render_changes(changes, Style(sys.stdout))
         )
         print_bytes("\n".join([*lines, ""]).encode())
-    for note in (*before.left_out, *after.left_out):
+    for note in (note for event, _ in opened for note in event.left_out):
         print(printable(note), file=sys.stderr)
     return 1 if changes.regressed else 0

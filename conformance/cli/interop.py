@@ -15,7 +15,7 @@ from conformance.extensions.discovery import get_draft
 from conformance.interop import kit, pages, terminal
 from conformance.interop.attendance import Attendance
 from conformance.interop.event import PAGE_NAME, ask_all, judged, save, save_answers
-from conformance.interop.folder import TEAMS, hand_in, is_shared
+from conformance.interop.folder import TEAMS, hand_in, is_event, is_shared, shared_near
 from conformance.interop.grid import Grids, Memory
 from conformance.interop.records import TeamRecord
 from conformance.interop.relay import Leg, Relayed, default_relay, relay
@@ -27,6 +27,8 @@ from conformance.util.collecting import collecting_seldom
 from conformance.util.errors import SetupError
 from conformance.util.stored import read_bytes
 from conformance.util.text import counted, printable
+
+_MOST_NEAR = 3
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -132,7 +134,7 @@ def _hold(arguments: Namespace, attendance: Attendance, draft: str, running: Exi
         files.write_whole(folder / PAGE_NAME, pages.as_markdown(event).encode(), mode)
     told = _handed_in(arguments.join, attendance) if arguments.join else []
     is_down = any(each.presence == "unavailable" for each in attendance.unshared)
-    if arguments.join and event.status == 2 and attendance.records and not is_down:
+    if arguments.join and event.status == 2 and attendance.records and not is_down and not event.incomplete:
         # Someone has to be the first to join.
         print(*map(printable, (*event.left_out, *told, "There is nothing to judge yet.")), sep="\n")
         return 0
@@ -142,11 +144,18 @@ def _hold(arguments: Namespace, attendance: Attendance, draft: str, running: Exi
 
 
 def _handed_in(folder: Path, attendance: Attendance) -> Sequence[str]:
-    records = attendance.unshared
+    records, is_new = attendance.unshared, not is_event(folder)
     paths = [hand_in(folder, each) for each in records]
     if len(records) > 1:
-        return [f"Added {len(paths)} files to {folder / TEAMS}. Share them."]
-    return [f"Added {paths[0]}, {_summary(records[0])}. Share it."] if paths else ["There is nothing new to share."]
+        told = [f"Added {len(paths)} files to {folder / TEAMS}. Share them."]
+    else:
+        told = [f"Added {paths[0]}, {_summary(records[0])}. Share it." if paths else "There is nothing new to share."]
+    if is_new:
+        told.insert(0, f"Started a new event, since {folder} held none." if paths else f"{folder} holds no event.")
+        if others := " or ".join(map(str, shared_near(folder)[:_MOST_NEAR])):
+            undo = "delete what was just added and " if paths else ""
+            told.append(f"If you meant the event in {others}, {undo}--join that folder.")
+    return told
 
 
 def _summary(record: TeamRecord) -> str:

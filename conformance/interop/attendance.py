@@ -1,7 +1,7 @@
 """Who takes part in an event: live adapters, returned kits, folders of vCons, earlier rounds and the logs of runs."""
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import ExitStack
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -52,6 +52,10 @@ class Attendance:
     @property
     def teams(self) -> list[Participant]:
         return [each for each in self.participants.values() if each.name != ORGANISER and each.presence != "dropped"]
+
+    @property
+    def kits(self) -> list[Participant]:
+        return [each for each in self.teams if each.claims.transport == kit.TRANSPORT]
 
     @property
     def organiser(self) -> Participant:
@@ -172,11 +176,17 @@ class Attendance:
         goes_on = bool(old.history) and old.history[-1].id in (each.id for each in new.history)
         history, answers, claims = new.history if goes_on else old.history, new.answers, new.claims
         is_same = (old.claims.version, old.claims.transport) == (claims.version, claims.transport)
+        operations = tuple(dict.fromkeys(old.claims.operations + claims.operations))
         # Only a folder that is handed in whole can take a file back.
         if is_same and not (new.live or goes_on or claims.transport == files_only.TRANSPORT or new.name == ORGANISER):
-            operations = tuple(dict.fromkeys(old.claims.operations + claims.operations))
             drafts = tuple(dict.fromkeys(old.claims.drafts + claims.drafts))
             answers, claims = old.answers | answers, replace(claims, operations=operations, drafts=drafts)
+        elif not goes_on and old.claims.transport == claims.transport == kit.TRANSPORT:
+            # Its operations stay, so that the next kit asks again for all that is dropped here.
+            claims = replace(claims, operations=operations)
+            if dropped := len(old.answers.keys() - answers.keys()):
+                told = f"{counted(dropped, 'answer')} dropped, as its version is no longer {quote(old.claims.version)}"
+                self.replaced.append(f"{new.name}: {told}.")
         if not new.live:
             self._tell_of_replaced(old, answers, f"those in {new.source}")
         source = old.source if new.live else new.source
@@ -201,13 +211,13 @@ class Attendance:
                 self._tell_of_replaced(Participant.recorded(each.history, each.source), each.answers, "live ones")
             each.history += (replace(record, round=now),)
 
-    def before(self) -> "Attendance | None":
-        """As the last round left it. None in the first round."""
-        earlier, now = Attendance(), self.round
+    def with_only(self, records: Iterable[TeamRecord]) -> "Attendance":
+        """As it was when these records were all that had been handed in."""
+        earlier, ids = Attendance(logs=self.logs, proposal=self.proposal), {each.id for each in records}
         for each in self.participants.values():
-            if history := tuple(record for record in each.history if record.round < now):
+            if history := tuple(record for record in each.history if record.id in ids):
                 earlier._admit_history(history, each.source)
-        return earlier if earlier.teams else None
+        return earlier
 
 
 def _refuse_near_miss(path: Path, is_folder: bool) -> None:

@@ -1,7 +1,7 @@
 """Whose fault it is that a document did not get through. Only a duty in the text can put it on anyone."""
 
 import hashlib
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -41,12 +41,23 @@ class Reading(NamedTuple):
         return [each for each in self.foreign if each.severity == "error"]
 
 
+def cause_id(cause: object) -> str:
+    return hashlib.sha256(repr(cause).encode()).hexdigest()[:10]
+
+
 def _failure(blame: Blame, place: tuple[str, str, str], message: str, cause: object, case: FailedTask) -> Failure:
     """`place` is a draft, a section and a pointer."""
-    digest = hashlib.sha256(repr(cause).encode()).hexdigest()[:10]
     draft, section, pointer = place
     return Failure(
-        blame, draft, section, pointers.generalise(pointer), message, (case.task,), case.answer, digest, (case,)
+        blame,
+        draft,
+        section,
+        pointers.generalise(pointer),
+        message,
+        (case.task,),
+        case.answer,
+        cause_id(cause),
+        (case,),
     )
 
 
@@ -93,17 +104,38 @@ def of_invalid(reading: Reading, result: Result) -> Iterator[Failure]:
     if result.outcome in FAILURES:
         yield from _of_findings("writer", written.errors, case, _STOPPED)
         yield from _of_findings("neither", reading.foreign_errors, case, _FOREIGN)
-    elif result.outcome == "ok" and result.operation in OPENING:
-        # What a reader takes although it is no signed or encrypted vCon is no success of the format.
-        yield from _of_findings("writer", filter(_is_about_form, written.errors), case, "although the reader takes it")
+    elif result.outcome == "ok":
+        for error in written.errors:
+            # What a reader takes although it is no signed or encrypted vCon is no success of the format.
+            is_tolerated = not (result.operation in OPENING and _is_about_form(error))
+            failures = _of_findings("writer", [error], case, "although the reader takes it")
+            yield from (replace(each, is_tolerated=is_tolerated) for each in failures)
+
+
+def doubts_in(reading: Reading) -> Iterator[Finding | OpenPoint]:
+    """All that a reader could hold against a document."""
+    yield from (*reading.written.findings, *reading.foreign)
+    yield from reading.written.open_points
+
+
+def kind_of(doubt: Finding | OpenPoint) -> tuple[str, str]:
+    """The same for the same doubt in another document."""
+    return pointers.generalise(doubt.pointer), doubt.words if isinstance(doubt, OpenPoint) else doubt.message
 
 
 def of_gap(
-    reading: Reading, gap: Gap, fault: Fault, result: Result, habit: str | None, cases: OpenCases | None
+    reading: Reading,
+    gap: Gap,
+    fault: Fault,
+    result: Result,
+    habit: str | None,
+    cases: OpenCases | None,
+    taken: Collection[object],
 ) -> Iterator[Failure]:
     """What the judge holds against the reader, unless the writer has given cause at the same place.
 
     There are no `cases` if the gap shows on a golden vector too, and so needs no open case to explain it.
+    `taken` has the kinds of doubt that the reader has taken in other documents. None is named as a refusal's cause.
     """
     written, is_refusal = reading.written, gap.kind in FAILURES.values()
     if (is_refusal and (written.errors or reading.foreign_errors)) or not _counts(written, gap, fault):
@@ -113,18 +145,20 @@ def of_gap(
     # The diagnosis has found no feature to blame, so anything doubtful in the document can be the cause.
     is_unexplained = is_refusal and (fault.cause or ())[:2] == (fault.section, fault.pointer)
     is_anywhere = is_unexplained and gap.operation in GENERAL
-    doubts = (each for each in (*written.findings, *reading.foreign) if is_anywhere or _bears_on(gap, each))
-    points = (each for each in written.open_points if is_anywhere or _is_at(gap, fault, each))
-    if doubt := next(doubts, None):
+    doubts = [each for each in (*written.findings, *reading.foreign) if is_anywhere or _bears_on(gap, each)]
+    points = [each for each in written.open_points if is_anywhere or _is_at(gap, fault, each)]
+    cleared = taken if is_refusal else ()
+    point = next((each for each in points if kind_of(each) not in cleared), None)
+    if doubt := next((each for each in doubts if kind_of(each) not in cleared), None):
         blame: Blame = "writer" if doubt in written.errors else "neither"
         yield from _of_findings(blame, [doubt], case, _STOPPED if doubt in written.findings else _FOREIGN)
-    elif point := next(points, None) or (cases and _open_case(cases, written, gap, result)):
+    elif point := point or (_open_case(cases, written, gap, result) if cases else None):
         words = f"the reader {'does not take' if is_refusal else 'does not keep'} {point.words}, and need not"
         failure = _failure("neither", (gap.draft, point.section, point.pointer), words, words, case)
         yield replace(failure, is_tolerated=not is_refusal)
     else:
-        # No draft defines tags, so to misread one breaks no duty.
-        blame = "neither" if gap.code == "read.tag" else "reader"
+        # No draft defines tags, so to misread one breaks no duty. A cleared doubt may still have played a part.
+        blame = "neither" if gap.code == "read.tag" or doubts or points else "reader"
         words = _habit_words(habit, fault) if habit else lead + gap.message
         cause = habit or (is_unexplained and gist(result.message)) or gap.id
         yield _failure(blame, (gap.draft, fault.section, fault.pointer), words, cause, case)
@@ -170,7 +204,7 @@ def _counts(written: Written, gap: Gap | Fault, fault: Fault) -> bool:
 def _of_findings(blame: Blame, findings: Iterable[Finding], case: FailedTask, effect: str) -> Iterator[Failure]:
     for each in findings:
         lead = _SIGNATURE_FAILS if each.rule == "jws.signature.invalid" else ""
-        place, message = (each.draft, each.section, each.pointer), f"{lead}the output breaks {each.rule} {effect}"
+        place, message = (each.draft, each.section, each.pointer), f"{lead}the document breaks {each.rule} {effect}"
         shown = replace(case, finding=f"{each.pointer}: {each.message}" if each.pointer else each.message)
         yield _failure(blame, place, message, each.rule, shown)
 
@@ -194,7 +228,9 @@ def folded(failures: Iterable[Failure]) -> tuple[Failure, ...]:
     for failure in sorted(failures, key=lambda each: each.tasks):
         alike.setdefault((failure.blame, failure.cause), []).append(failure)
     joined = []
-    for group in alike.values():
+    for shown in alike.values():
+        # Where a cause stops some tasks, those that get through in spite of it are not listed with them.
+        group = [each for each in shown if not each.is_tolerated] or shown
         cases = {case.task: case for each in reversed(group) for case in each.cases}
         tasks = tuple(sorted(cases))
         joined.append(replace(group[0], tasks=tasks, cases=tuple(cases[task] for task in tasks)))

@@ -10,6 +10,9 @@ from conformance.judge.faults import Difference
 Blame = Literal["writer", "reader", "neither"]
 State = Literal["works", "fails", "no shared syntax", "not answered", "unavailable"]
 
+# Stands for the exchange in a cell that holds a team's own results on the golden vectors.
+GOLDEN = "golden"
+
 
 class FailedTask(Struct, frozen=True, omit_defaults=True):
     """How a failure shows on one document."""
@@ -38,7 +41,7 @@ class Failure(Struct, frozen=True):
     cases: tuple[FailedTask, ...] = ()
     # Whether there is no document, so that the words are the writer's.
     is_unwritten: bool = False
-    # Whether the reader only changed what it is not bound to keep, so that the task still gets through.
+    # Whether the task still gets through: the reader changed only what it need not keep, or took an invalid document.
     is_tolerated: bool = False
 
 
@@ -71,12 +74,14 @@ class Pairing(Struct, frozen=True):
     in_part: int = 0
     # Of those that passed: the document does not say what its task said.
     untrue: int = 0
+    # Of those that passed: the tasks whose document is invalid.
+    invalid: tuple[str, ...] = ()
 
     @property
     def is_whole(self) -> bool:
         """Whether both did all that there was to do. Only then is a cell green."""
         lacking = self.waiting, self.declined, self.unwritten, self.in_part, self.untrue, self.verdict_only
-        return not any(lacking)
+        return not any(lacking) and not self.invalid
 
     @property
     def is_scored(self) -> bool:

@@ -1,17 +1,13 @@
 """An event, judged from its answers. A live run and a weekend differ only in when those were given."""
 
 from collections.abc import Callable, Iterator
-from functools import partial
-from itertools import product
 from pathlib import Path
 
 from msgspec import Struct
 from msgspec.structs import replace
 
-from conformance.drafts.proposals import proposal_of
-from conformance.interop import kit
 from conformance.interop.attendance import Attendance
-from conformance.interop.causes import RoundChanges, changes_between
+from conformance.interop.causes import Moment, RoundChanges, changes_between
 from conformance.interop.cells import Pairing, SharedDocument
 from conformance.interop.exchanges import EXCHANGES
 from conformance.interop.folder import ANSWERS, file_name, is_shared, plain_file
@@ -19,13 +15,10 @@ from conformance.interop.grid import Grids, Memory
 from conformance.interop.participants import Outage, Participant
 from conformance.interop.records import Presence, encode_records
 from conformance.interop.relay import Leg, Relayed, default_relay, relay
+from conformance.interop.scores import Score, judged_kits, scores
 from conformance.results import folder as output
-from conformance.results.log import Footer, Implementation, Run
-from conformance.results.view import View, views_of
-from conformance.runner.plan import Plan
-from conformance.runner.task import Task
+from conformance.results.log import Implementation
 from conformance.util import bundled, files, stored
-from conformance.vectors.selection import Selection
 from conformance.vectors.sets import golden_set
 
 FORMAT = "vcon-conformance-interop"
@@ -34,19 +27,6 @@ FILE_NAME = "interop.json"
 PAGE_NAME = "interop.md"
 _EVIDENCE = "written"
 NAMES = {**output.RUN_NAMES, ANSWERS: ANSWERS, **dict.fromkeys((FILE_NAME, PAGE_NAME, _EVIDENCE), FILE_NAME)}
-
-
-class Score(Struct, frozen=True):
-    """How one implementation did on the golden vectors."""
-
-    name: str
-    version: str
-    # Its answers to a kit, judged here; or a result log, taken at its word.
-    basis: str
-    passed: int
-    failed: int
-    # Gaps of the severity error.
-    errors: int
 
 
 class TeamStanding(Struct, frozen=True):
@@ -76,10 +56,12 @@ class Event(Struct, frozen=True):
 
     @property
     def status(self) -> int:
-        """The exit status: 1 if something failed, 2 if there was nothing to judge, and otherwise 0."""
+        """1 if something failed, 2 if there was nothing to judge or a kit is incomplete, and otherwise 0."""
         lost = any(leg.is_failure for leg in self.relay)
         if lost or any(cell.state == "fails" for cell in self.cells) or any(score.errors for score in self.scores):
             return 1
+        if self.incomplete:
+            return 2
         relayed = any(leg.state == "passed on" for leg in self.relay)
         scored = any(score.passed or score.failed for score in self.scores)
         return 0 if relayed or scored or any(cell.is_scored for cell in self.cells) else 2
@@ -87,6 +69,21 @@ class Event(Struct, frozen=True):
     @property
     def answering(self) -> list[str]:
         return [each.name for each in self.teams if each.round]
+
+    @property
+    def incomplete(self) -> list[str]:
+        """The kit teams that have yet to answer some of their golden tasks."""
+        return [each.name for each in self.scores if each.is_waiting]
+
+    @property
+    def all_cells(self) -> list[Pairing]:
+        """Those of the grids and of the golden vectors."""
+        return [*self.cells, *(each.cell for each in self.scores if each.cell)]
+
+    @property
+    def moment(self) -> Moment:
+        versions = {each.name: each.version for each in self.participants if each.name in self.answering}
+        return Moment(self.all_cells, {each.name: each.version for each in self.scores} | versions, self.relay)
 
 
 class _Told(Struct):
@@ -116,8 +113,6 @@ def judged(
     """`legs` are those of a relay that has been run already."""
     grids = Grids(attendance.teams, attendance.organiser, memory)
     cells = grids.cells()
-    scores = [_score(view, "kit") for view in views_of([_judged_kits(attendance, memory)])]
-    scores += (_score(view, "own log") for view in views_of(attendance.logs))
     event = Event(
         FORMAT,
         VERSION,
@@ -125,17 +120,16 @@ def judged(
         [each.claims for each in attendance.teams],
         cells,
         list(relay(attendance.teams, relayed)) if legs is None else legs,
-        scores,
+        scores(attendance, memory),
         attendance.replaced,
         attendance.left_out,
         max(attendance.round, 1),
         [_standing(each) for each in attendance.participants.values() if each.name],
         list(grids.documents(cells)),
     )
-    if looks_back and (earlier := attendance.before()):
-        old = Grids(earlier.teams, earlier.organiser, memory).cells()
-        answering = [each.name for each in earlier.teams if _standing(each).round]
-        event = replace(event, changes=changes_between(old, cells, answering, event.answering))
+    earlier = attendance.with_only(each for each in attendance.records if looks_back and each.round < event.round)
+    if earlier.teams:
+        event = replace(event, changes=changes_between([judged(earlier, relayed, memory, False).moment], event.moment))
     return event
 
 
@@ -151,42 +145,19 @@ def reopened(folder: Path, memory: Memory, looks_back: bool = True) -> tuple[Eve
     return event, attendance
 
 
+def moments(attendance: Attendance, memory: Memory) -> Iterator[Moment]:
+    """How the event stood after each file that was handed in."""
+    records, relayed = sorted(attendance.records, key=lambda each: (each.round, each.time)), default_relay()
+    for count in range(len(records)):
+        yield judged(attendance.with_only(records[: count + 1]), relayed, memory, looks_back=False).moment
+
+
 def _standing(team: Participant) -> TeamStanding:
     given = [each for each in team.history if each.presence == "present"]
     if not given or team.presence == "dropped":
         return TeamStanding(team.name, team.presence, 0, 0)
     earlier = {task for each in given[:-1] for task in each.answers}
     return TeamStanding(team.name, team.presence, given[-1].round, len(earlier.intersection(given[-1].answers)))
-
-
-def _judged_kits(attendance: Attendance, memory: Memory) -> Run:
-    """The golden vectors that the kits have answered, also of a proposed revision whose base they claim."""
-    proposals = [attendance.proposal] if attendance.proposal else []
-    # The run is marked as a selection, since each participant chose which tasks to answer.
-    plan = Plan(selection=Selection(operations=kit.KIT_OPERATIONS))
-
-    def judge(team: Participant) -> Run:
-        driver = team.driver(plan.new_run())
-        drafts = (*team.claims.drafts, *(each.name for each in proposals if each.claimed_as in team.claims.drafts))
-        for vectors, operation in product(map(golden_set, drafts), kit.KIT_OPERATIONS):
-            list(Task(driver, vectors, operation, team.name).examine(list(vectors.vectors.values())))
-        driver.settle()
-        return driver.run
-
-    run = Run(replace(plan.new_run().header, proposals=tuple(filter(None, map(proposal_of, proposals)))))
-    for team in (each for each in attendance.teams if each.claims.transport == kit.TRANSPORT):
-        own = memory.recall(("kit", team.key), partial(judge, team))
-        run.implementations += own.implementations
-        run.inputs |= own.inputs
-        run.results += own.results
-    run.add(Footer(len(run.results), 0))
-    return run
-
-
-def _score(view: View, basis: str) -> Score:
-    passed, failed = sum(row.passed for row in view.operations), sum(row.failed for row in view.operations)
-    errors = sum(gap.severity == "error" for gap in view.gaps)
-    return Score(view.claims.name, view.claims.version, basis, passed, failed, errors)
 
 
 def save_answers(attendance: Attendance, folder: Path) -> None:
@@ -197,7 +168,7 @@ def save_answers(attendance: Attendance, folder: Path) -> None:
 def save(event: Event, attendance: Attendance, folder: Path, memory: Memory, mode: int) -> None:
     """Write all but the page into a folder of results."""
     save_answers(attendance, folder)
-    if (kits := _judged_kits(attendance, memory)).implementations:
+    if (kits := judged_kits(attendance, memory, attendance.kits)).implementations:
         output.save(folder, kits)
     files.write_whole(folder / FILE_NAME, stored.encode(event), mode)
     for name, data in dict(_evidence(event, attendance)).items():

@@ -28,6 +28,14 @@ def is_shared(folder: Path) -> bool:
     return any(folder.glob(f"{TEAMS}/*-{'[0-9a-f]' * 8}*"))
 
 
+def shared_near(folder: Path) -> list[Path]:
+    """The shared folders that are in this one, around it or beside it."""
+    whole = folder.resolve()
+    near = (*sorted(whole.glob("*/")), *whole.parents, *sorted(whole.parent.glob("*/")))
+    found = (each.resolve() for each in near if os.access(each, os.X_OK) and is_shared(each))
+    return [Path(os.path.relpath(each)) for each in dict.fromkeys(found) if each != whole]
+
+
 def file_name(name: str) -> str:
     """A name that is safe on any file system, and that differs for names which differ only in case."""
     plain = "-".join(re.findall("[a-z0-9]+", name.lower()))[:40].rstrip("-") or ("team" if name else "organiser")

@@ -4,12 +4,15 @@ import os
 import re
 import tomllib
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import product
 from pathlib import Path
 from typing import Annotated, cast
 
 import msgspec
 from msgspec.structs import replace
 
+from conformance.drafts.draft import Draft
+from conformance.drafts.proposals import proposed
 from conformance.drafts.registry import revision_names
 from conformance.extensions.discovery import get_draft
 from conformance.interop.exchanges import READINGS, SOURCES
@@ -20,8 +23,10 @@ from conformance.interop.publishing import Scrubber
 from conformance.interop.writing import writing_tasks
 from conformance.judge.grading import is_scored
 from conformance.operations import KEY_ARGUMENTS, OPERATIONS
-from conformance.results.log import Implementation
+from conformance.results.log import Implementation, Test
 from conformance.runner.calls import requests_for
+from conformance.runner.plan import Plan
+from conformance.runner.task import Task
 from conformance.transports.interface import Answer, Outcome, Request
 from conformance.transports.redaction import as_message
 from conformance.util import limits, stored
@@ -38,7 +43,7 @@ KIT_OPERATIONS = tuple(name for name, operation in OPERATIONS.items() if not ope
 _ANSWER = re.compile(r"([a-z]+-[0-9a-f]{16})\.(ok|refused|crash|unsupported)", re.IGNORECASE)
 _TOTAL_BYTES = 512 * limits.MIB
 _FORM = """\
-# Fill this in, write one file in answers/ for each task that you take on, and send both back.
+# Fill this in, write one file in answers/ for each task of the operations that you offer, and send both back.
 name = ""
 version = ""
 drafts = ["{draft}"]
@@ -46,7 +51,7 @@ drafts = ["{draft}"]
 forms = ["unsigned"]
 """
 
-_LATER_FORM = "# Replace this file with the one that you sent in the first round.\n"
+_LATER_FORM = "# Replace this file with the one that you sent last.\n"
 # By name, each task with the teams that it is for. It is for anyone if there are none.
 KitTasks = dict[str, tuple[Request, list[str]]]
 
@@ -65,11 +70,24 @@ def kit_tasks(draft: str, grids: Grids) -> KitTasks:
     newcomer = Participant(Implementation("", "", "", TRANSPORT, "", claimed, forms, (), KIT_OPERATIONS, {}))
     tasks: KitTasks = {} if returned else {task_name(each): (each, []) for each in _golden_tasks(draft)}
     for team in returned or [newcomer]:
-        for request in _event_tasks(team, grids):
+        golden = (request for _, request in lacking(team, proposed(draft))) if returned else ()
+        for request in (*golden, *_event_tasks(team, grids)):
             if (name := task_name(request)) not in team.answers:
                 _, names = tasks.setdefault(name, (request, []))
                 names += [team.name] if returned and team.name not in names else []
     return tasks
+
+
+def lacking(team: Participant, proposal: Draft | None) -> Iterator[tuple[Test, Request]]:
+    """The golden tasks that a team's claims call for, and that it has no answer to."""
+    drafts = (proposal.name,) if proposal and proposal.claimed_as in team.claims.drafts else team.claims.drafts
+    driver = team.driver(Plan().new_run())
+    operations = (each for each in KIT_OPERATIONS if each in team.claims.operations)
+    for vectors, operation in product(map(golden_set, drafts), operations):
+        claimed = filter(Task(driver, vectors, operation, team.name).is_claimed, vectors.vectors.values())
+        for vector, request in _golden_requests(vectors, operation, claimed):
+            if task_name(request) not in team.answers:
+                yield (vectors.draft.name, operation, vector.id), request
 
 
 def _event_tasks(team: Participant, grids: Grids) -> Iterator[Request]:
@@ -110,7 +128,7 @@ def write_kit(folder: Path, draft: str, tasks: KitTasks) -> int:
 def _golden_tasks(draft: str) -> Iterator[Request]:
     vectors = golden_set(draft)
     for operation in KIT_OPERATIONS:
-        yield from _golden_requests(vectors, operation, vectors.vectors.values())
+        yield from (each for _, each in _golden_requests(vectors, operation, vectors.vectors.values()))
 
 
 def _in_any_layout(drafts: Sequence[str]) -> Iterator[Request]:
@@ -118,14 +136,14 @@ def _in_any_layout(drafts: Sequence[str]) -> Iterator[Request]:
     for vectors in map(golden_set, drafts):
         for operation in filter(vectors.probe_of, KIT_OPERATIONS):
             varied = (each for each in vectors.vectors.values() if each.other_layouts)
-            yield from _golden_requests(vectors, operation, varied)
+            yield from (each for _, each in _golden_requests(vectors, operation, varied))
 
 
-def _golden_requests(vectors: VectorSet, operation: str, chosen: Iterable[Vector]) -> Iterator[Request]:
+def _golden_requests(vectors: VectorSet, operation: str, chosen: Iterable[Vector]) -> Iterator[tuple[Vector, Request]]:
     with requests_for(operation, vectors.draft.name) as make_request:
         for vector in (each for each in chosen if is_scored(operation, each)):
             layouts = () if OPERATIONS[operation].general else vector.other_layouts
-            yield from (make_request(vector, vectors.in_layout(vector, each)) for each in (None, *layouts))
+            yield from ((vector, make_request(vector, vectors.in_layout(vector, each))) for each in (None, *layouts))
 
 
 def _arguments(request: Request, files: dict[str, bytes]) -> dict[str, object]:

@@ -6,13 +6,16 @@ no question is asked about them. `open_cases` finds all the others, by trying a 
 
 import re
 from collections.abc import Iterable, Iterator
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from conformance.documents.findings import Finding
 from conformance.documents.forms.model import Opened
 from conformance.documents.walking import sites
 from conformance.drafts.draft import Draft
 from conformance.util import pointers
+
+if TYPE_CHECKING:
+    from cryptography.x509 import Certificate
 
 _DATE_TRAITS = {
     re.compile(r"\d{4}-\d\d-\d\dT\d\d:\d\d:60"): "a leap second",
@@ -40,9 +43,15 @@ def open_points(draft: Draft, opened: Opened, findings: Iterable[Finding]) -> It
         yield OpenPoint("", section, "a signed form within another")
     if any(each.trusted is False for each in opened.signatures):
         yield OpenPoint("", section, "a chain that does not lead to the anchor")
+    if any(map(is_self_signed, opened.signers)):
+        yield OpenPoint("", section, "a signer's certificate that is self-signed")
     for site in sites(draft, opened.document) if opened.document else ():
         if words := _trait_of(site.parameter.name, site.value):
             yield OpenPoint(pointers.join(site.steps), site.parameter.section, words)
+
+
+def is_self_signed(certificate: "Certificate") -> bool:
+    return certificate.issuer == certificate.subject
 
 
 def _trait_of(name: str, value: Any) -> str | None:

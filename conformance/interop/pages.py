@@ -6,14 +6,14 @@ from typing import NamedTuple
 
 from conformance.interop import files_only
 from conformance.interop.causes import CellPlace, RoundChanges, Todo, to_do
-from conformance.interop.cells import Failure, Pairing
+from conformance.interop.cells import GOLDEN, Failure, Pairing
 from conformance.interop.event import Event
 from conformance.interop.exchanges import EXCHANGES
 from conformance.interop.relay import Leg
 from conformance.reports import markdown
 from conformance.util.text import counted, shorten
 
-SCORE_HEADINGS = ("participant", "version", "basis", "passed", "failed", "errors")
+SCORE_HEADINGS = ("participant", "version", "basis", "passed", "failed", "errors", "untried")
 UNSCORED = "A count in brackets is of a pair with no shared syntax. It was tried anyway, and is not scored."
 
 
@@ -54,6 +54,7 @@ def remarks(cell: Pairing) -> list[str]:
     undone = {"not as asked": cell.untrue, "in part": cell.in_part, "untried": cell.declined + cell.unwritten}
     told = {
         f"{cell.passed - cell.verdict_only} opened": cell.verdict_only,
+        f"{len(cell.invalid)} invalid": cell.invalid,
         f"{cell.altered} altered": cell.altered,
         **{f"{count} {words}": count for words, count in undone.items() if cell.state == "works"},
         f"{len(cell.waiting)} waiting": cell.waiting,
@@ -87,7 +88,11 @@ def blamed(cell: Pairing, problem: Failure) -> str:
 
 
 def entry_words(entry: Todo) -> str:
-    return f"{entry.team} ({entry.blame}) §{entry.section}: {entry.message}"
+    return f"{entry.team} ({fault_words(entry)}) §{entry.section}: {entry.message}"
+
+
+def fault_words(entry: Todo) -> str:
+    return f"nobody's fault; written by {', '.join(entry.writers)}" if entry.blame == "neither" else entry.blame
 
 
 def said(entry: Todo) -> str:
@@ -95,12 +100,14 @@ def said(entry: Todo) -> str:
 
 
 def place_words(place: CellPlace) -> str:
+    if place[0] == GOLDEN:
+        return f"{place[1]}, golden vectors"
     return f"{place[1]} to {place[2]}, {EXCHANGES[place[0]].title.lower()}"
 
 
 def effects(leg: Leg) -> Iterator[str]:
     if not leg.faults:
-        state = "kept everything" if leg.state == "passed on" else leg.state
+        (state,) = leg.gist
         yield f"{state}: {shorten(leg.answer, 200)}" if leg.answer else state
     for fault in leg.faults:
         where = f" at {fault.difference.pointer}" if fault.difference else ""
@@ -112,21 +119,42 @@ def effects(leg: Leg) -> Iterator[str]:
 def change_lines(changes: RoundChanges) -> Iterator[tuple[str, str]]:
     """Each change in words, with the name of its colour. What matters most comes first."""
     for cell in changes.cells:
-        told = {"no longer getting through": cell.broken, "no longer offered": cell.withdrawn}
-        if cell.is_scored and any(told.values()):
+        told = {
+            "no longer getting through": cell.broken,
+            "no longer valid": cell.spoilt,
+            "no longer offered": cell.withdrawn,
+        }
+        if cell.is_worse:
             what = " and ".join(f"{counted(len(tasks), 'task')} {words}" for words, tasks in told.items() if tasks)
             yield f"Worse: {place_words(cell.place)}: {what}", "error"
     yield from ((f"Fixed: {entry_words(each)}", "good") for each in changes.causes_gone)
     yield from ((f"Not yet confirmed as fixed: {entry_words(each)}", "warning") for each in changes.causes_unconfirmed)
+    for cell in (each for each in changes.cells if each.exchange == GOLDEN and each.before[1]):
+        if cell.reader not in changes.teams_removed:
+            errors = (counted(each, "error") for each in cell.causes)
+            counts = " to ".join(
+                f"{told} ({passed}/{tried} passed)"
+                for told, (passed, tried) in zip(errors, (cell.before, cell.after), strict=True)
+            )
+            yield f"Golden vectors: {cell.writer}: from {counts}", ""
+    for was, now in changes.relay:
+        colour = "error" if now.is_failure else "good"
+        yield f"Relay: {now.participant}: now {'; '.join(now.gist)} (before: {'; '.join(was.gist)})", colour
+    for name, versions in changes.versions.items():
+        yield f"Version: {name}: from {' to '.join(each or 'none' for each in versions)}", ""
     yield from ((f"Joined: {name}", "") for name in changes.teams_added)
     yield from ((f"Left: {name}", "") for name in changes.teams_removed)
     yield from ((f"New cause: {entry_words(each)}", "warning") for each in changes.causes_new)
     for cell in changes.cells:
-        if cell.fixed or (cell.broken and not cell.is_scored):
-            counts = " to ".join(f"{passed}/{tried}" for passed, tried in (cell.before, cell.after))
+        if cell.exchange != GOLDEN and (cell.fixed or (cell.broken and not cell.is_scored)):
+            invalid = (f" with {each} invalid" if each else "" for each in cell.invalid)
+            counts = " to ".join(
+                f"{passed}/{tried}{told}"
+                for (passed, tried), told in zip((cell.before, cell.after), invalid, strict=True)
+            )
             word, colour = ("Better", "good") if cell.is_scored else ("Unscored", "dim")
             yield f"{word}: {place_words(cell.place)}: from {counts}", colour
-    if answered := sum(cell.after[1] > cell.before[1] for cell in changes.cells):
+    if answered := sum(cell.after[1] > cell.before[1] for cell in changes.cells if cell.exchange != GOLDEN):
         yield f"More tasks have been answered in {counted(answered, 'cell')}.", ""
 
 
@@ -150,6 +178,8 @@ def notes(event: Event) -> Iterator[str]:
     if waiting := waiting_for(event):
         owed = ", ".join(f"{name} ({counted(count, 'task')})" for name, count in waiting.items())
         yield f"Waiting for answers to new or replaced documents from {owed}."
+    for cell in (each for each in event.all_cells if each.exchange == GOLDEN and each.waiting):
+        yield f"{cell.reader} has yet to answer {counted(len(cell.waiting), 'golden vector')}, which --kit writes."
     if names := ", ".join(dict.fromkeys(cell.reader for cell in event.cells if cell.verdict_only)):
         yield f"In {names} signatures verify, but there is no call for the payload. That is no failure."
     exchanged = any(cell.tried for cell in event.cells)
@@ -168,7 +198,11 @@ def notes(event: Event) -> Iterator[str]:
 
 def verdict(event: Event) -> str:
     scored = sum(cell.is_scored for cell in event.cells)
-    parts = {"the grids": scored, "the relay": event.relay, "the golden vectors": event.scores}
+    parts = {
+        "the grids": scored,
+        "the relay": event.relay,
+        "the golden vectors": any(each.passed for each in event.scores),
+    }
     judged = " or ".join(name for name, present in parts.items() if present)
     failing = sum(cell.state == "fails" for cell in event.cells)
     failures = {
@@ -177,15 +211,23 @@ def verdict(event: Event) -> str:
         "the golden vectors": any(score.errors for score in event.scores),
     }
     failed = " and ".join(name for name, present in failures.items() if present)
-    reasons = (f"no error in {judged}", f"failures in {failed}", "there was nothing to judge")
+    undone = f"the kit of {', '.join(event.incomplete)} is not complete" if event.incomplete else ""
+    reasons = (f"no error in {judged}", f"failures in {failed}", undone or "there was nothing to judge")
     absent = sum(each.presence == "unavailable" for each in event.teams)
-    return f"Exit status {event.status}: {reasons[event.status]}{f'; {absent} unavailable' if absent else ''}."
+    lax = ", ".join(dict.fromkeys(cell.writer for cell in event.cells if cell.invalid))
+    told = (
+        reasons[event.status],
+        lax and f"invalid documents of {lax} got through",
+        f"{absent} unavailable" if absent else "",
+    )
+    return f"Exit status {event.status}: {'; '.join(each for each in told if each)}."
 
 
 def score_rows(event: Event) -> list[list[str]]:
-    ranked = sorted(event.scores, key=lambda score: (not score.passed, score.errors, -score.passed))
+    ranked = sorted(event.scores, key=lambda score: (score.is_waiting, not score.passed, score.errors, -score.passed))
     return [
-        [each.name, each.version, each.basis, *map(str, (each.passed, each.failed, each.errors))] for each in ranked
+        [each.name, each.version, each.basis, *map(str, (each.passed, each.failed, each.errors, each.untried))]
+        for each in ranked
     ]
 
 
@@ -213,8 +255,8 @@ def _markdown_lines(event: Event) -> Iterator[str]:
     yield from table("Relay", ["participant", "effect"], legs)
     yield from table("Golden vectors", list(SCORE_HEADINGS), score_rows(event))
     entries = [
-        [it.team, it.blame, f"{it.draft} §{it.section}", it.pointer, it.message, said(it), str(it.tasks)]
-        for it in sorted(to_do(event.cells), key=lambda each: each.team)
+        [it.team, fault_words(it), f"{it.draft} §{it.section}", it.pointer, it.message, said(it), str(it.tasks)]
+        for it in sorted(to_do(event.all_cells), key=lambda each: each.team)
     ]
     headings = ["team", "at fault", "section", "parameter", "what happens", "words", "tasks"]
     yield from table("Failures", headings, entries)

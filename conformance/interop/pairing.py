@@ -1,5 +1,6 @@
 """One reader on one writer's documents, through the driver and the judge of every run."""
 
+from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -122,13 +123,18 @@ class Handover:
         of_result = blame.of_invalid if self.is_scored else blame.of_stranger
         failures = {name: list(of_result(self.readings[name], result)) for name, result in results.items()}
         has_faults = self.is_scored and any(each.faults for each in results.values())
+        accepted = (self.readings[name] for name, each in results.items() if has_faults and each.outcome == "ok")
+        taken: defaultdict[str, set[object]] = defaultdict(set)
+        for reading in accepted:
+            taken[reading.request.operation].update(map(blame.kind_of, blame.doubts_in(reading)))
         for gap, sightings in find_gaps(run, run.implementations[0], run.results) if has_faults else ():
             habit = blame.habit_in(fault for fault, _ in sightings)
             is_golden = any(not each.vector.startswith(_WRITTEN) and each.status == "failed" for _, each in sightings)
             cases = None if is_golden else OpenCases(self.reader, self.reader_draft)
             for fault, result in sightings:
                 if (name := result.stands_for) in failures:
-                    failures[name] += blame.of_gap(self.readings[name], gap, fault, result, habit, cases)
+                    reading = self.readings[name]
+                    failures[name] += blame.of_gap(reading, gap, fault, result, habit, cases, taken[result.operation])
         for name, result in results.items():
             # A document that the reader cannot even load is refused for that cause, whatever is asked about it.
             loaded = results.get(_vector_id("roundtrip", self.readings[name].written.task.id, 0))
@@ -171,12 +177,13 @@ class Handover:
         failures = [failure for each, _ in own for failure in by_call.get(each.vector.id, ())]
         failures += self._of_the_writer(exchange, read) if read or not own else ()
         failed = {task for each in failures if not each.is_tolerated for task in each.tasks}
-        altered = {task for each in failures if each.is_tolerated for task in each.tasks}
+        altered = {task for each in failures if each.is_tolerated and each.blame != "writer" for task in each.tasks}
         through = read - failed - waiting
         unopened = {each.written.task.id for each, it in answered if any(f.code == VERDICT_ONLY for f in it.faults)}
         in_part = {each.written.task.id for each, it in own if it and it.outcome == "unsupported"}
         if "roundtrip" in EXCHANGES[exchange].readings and "roundtrip" not in self.reader.claims.operations:
             in_part = through
+        invalid = {each.task.id for each in self.written if each.errors and self.is_scored}
         state: State = "fails" if failed else "works" if through else "not answered"
         return Pairing(
             exchange,
@@ -196,6 +203,7 @@ class Handover:
             unwritten=self.unwritten,
             in_part=len(in_part & through),
             untrue=sum(each.task.id in through for each in self.written if each.untrue),
+            invalid=tuple(sorted(invalid & through)),
         )
 
     def _of_the_writer(self, exchange: str, read: set[str]) -> Iterator[Failure]:

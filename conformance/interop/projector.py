@@ -33,6 +33,7 @@ def render(event: Event, attendance: Attendance, follows: bool = False) -> str:
         saved_as = f"{file_name(name)}.vcon"
         return shown_document(title, saved_as, answer.document) if answer and answer.document else None
 
+    todo = to_do(event.all_cells)
     changed = {each.place: each for each in event.changes.cells} if event.changes else {}
     return render_page(
         "event.html",
@@ -43,10 +44,13 @@ def render(event: Event, attendance: Attendance, follows: bool = False) -> str:
         follows=follows,
         words=pages,
         grids=list(pages.grids(event)),
-        todo=to_do(event.cells),
+        todo=todo,
         changes=list(pages.change_lines(event.changes)) if event.changes else [],
         changed=changed,
         waiting=pages.waiting_for(event),
+        exchanges=EXCHANGES,
+        faults=lambda team: [each for each in todo if each.team == team.name and each.blame != "neither"],
+        failed_legs=lambda team: [each for each in event.relay if each.participant == team.name and each.is_failure],
         versions={each.name: each.version for each in event.participants},
         batches=batches,
         batch_of=lambda cell: Batch(cell.writer, EXCHANGES[cell.exchange].source, cell.draft),

@@ -66,6 +66,16 @@ class Leg(Struct, frozen=True):
     def is_failure(self) -> bool:
         return self.state == "refused" or any(each.severity == "error" for each in self.faults)
 
+    @property
+    def is_judged(self) -> bool:
+        return self.state in ("passed on", "refused")
+
+    @property
+    def gist(self) -> list[str]:
+        """In a few words, what it did to the vCon."""
+        told = sorted({each.message for each in self.faults})
+        return told or ["kept everything" if self.state == "passed on" else self.state]
+
 
 def relay(participants: Sequence[Participant], relayed: Relayed) -> Iterator[Leg]:
     document = original = relayed.data

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from conformance.interop import pages
 from conformance.interop.causes import RoundChanges, to_do
-from conformance.interop.cells import Pairing
+from conformance.interop.cells import GOLDEN, Pairing
 from conformance.interop.event import FILE_NAME, PAGE_NAME, Event, evidence_name
 from conformance.interop.exchanges import EXCHANGES
 from conformance.interop.pages import ShownGrid
@@ -55,13 +55,14 @@ def _everything(event: Event, folder: Path | None, style: Style) -> Iterator[str
     for grid in pages.grids(event):
         yield style(f"{grid.title}: {_LEGEND}", "bold")
         yield from (*style.table("<" * (len(grid.readers) + 1), _cells(grid.readers, grid.rows)), "")
-    for cell in (cell for cell in event.cells if cell.problems):
+    for cell in (cell for cell in event.all_cells if cell.problems):
         yield style(pages.place_words(cell.place) + ("" if cell.is_scored else " (not scored)"), "bold")
         for problem in cell.problems:
             yield style(f"  {problem.draft} §{problem.section} {problem.pointer}: {problem.message}")
             yield from [style(f"    {cell.speaker_of(problem)} says: {problem.answer}")] * bool(problem.answer)
-            path = folder and folder / evidence_name(event, cell, problem.tasks[0])
-            example = path if path and path.exists() else problem.tasks[0]
+            example = next(iter(problem.tasks), "")
+            if folder and cell.exchange != GOLDEN and (path := folder / evidence_name(event, cell, example)).exists():
+                example = str(path)
             tasks = f"{counted(len(problem.tasks), 'task')}, as in {example}"
             yield style(f"    at fault: {pages.blamed(cell, problem)}; {tasks}", "dim")
         yield ""
@@ -107,8 +108,8 @@ def _part(total: int, shown: int, noun: str) -> str:
 
 
 def _short_causes(event: Event, count: int, style: Style, own: Collection[str]) -> Iterator[str]:
-    if causes := sorted(to_do(event.cells), key=lambda each: each.team not in own):
-        yield style.fit(f"Why tasks do not get through ({_part(len(causes), count, 'cause')})", "bold")
+    if causes := sorted(to_do(event.all_cells), key=lambda each: each.team not in own):
+        yield style.fit(f"What goes wrong ({_part(len(causes), count, 'cause')})", "bold")
         for each in causes[:count]:
             yield from style.wrap(f"  {pages.entry_words(each)}", indent=4, most=2, tail=counted(each.tasks, "task"))
             if each.answer:
@@ -145,7 +146,7 @@ def _short_grid(grid: ShownGrid, style: Style) -> Iterator[str]:
         yield from style.table("<".ljust(end, ">"), [line[:end] for line in cells], fit=True)
         cells = [[line[0], *line[end:]] for line in cells]
     legend += ["- not offered"] * any(_mark(cell) == "-" for cell in grid.cells)
-    legend += ["* not all was done or kept"] * any(_mark(it).endswith("*") for it in grid.cells)
+    legend += ["* not all was done, kept or valid"] * any(_mark(it).endswith("*") for it in grid.cells)
     yield from style.wrap(f"  {'; '.join(legend)}", "dim", indent=2) if legend else ()
 
 
@@ -158,4 +159,4 @@ def _mark(cell: Pairing) -> str:
 def _scores(event: Event, style: Style, fit: bool) -> Iterator[str]:
     if event.scores:
         yield style("Golden vectors", "bold")
-        yield from (*style.table("<<<>>>", [pages.SCORE_HEADINGS, *pages.score_rows(event)], fit), "")
+        yield from (*style.table("<<<>>>>", [pages.SCORE_HEADINGS, *pages.score_rows(event)], fit), "")

@@ -4,15 +4,22 @@ import base64
 import json
 
 import pytest
+from cryptography import x509
+from cryptography.hazmat.primitives.asymmetric import ec
+from cryptography.hazmat.primitives.hashes import SHA256
+from cryptography.hazmat.primitives.serialization import Encoding, NoEncryption, PrivateFormat, load_pem_private_key
 
+from conformance.interop.causes import to_do
 from conformance.interop.files_only import read_vcons
 from conformance.interop.grid import Grids
-from conformance.interop.supplies import read_supplies
+from conformance.interop.pages import entry_words
+from conformance.interop.supplies import WORDS, objects_in, read_supplies
 from conformance.util import bundled
 from conformance.util.errors import SetupError
 from conformance.vectors.sets import golden_set
 from tests.interop.teams import KEEPS
 from tests.interop.test_interop import participant, reference
+from tests.miniatures import call
 from tests.samples import data
 
 SCENARIO = {
@@ -33,6 +40,10 @@ from protecting import decrypt, encrypt, sign, verify
 from reading import roundtrip
 """
 READER = {name: getattr(reference, name) for name in ("validate", "roundtrip", "read", "append", "verify", "decrypt")}
+
+
+def pem_of(key):
+    return key.private_bytes(Encoding.PEM, PrivateFormat.PKCS8, NoEncryption())
 
 
 def test_each_file_goes_to_the_grid_of_its_form_and_the_row_of_its_label(write, tmp_path):
@@ -104,13 +115,57 @@ def test_the_organisers_scenarios_media_and_keys_reach_every_team(assets, cli, j
     assert json.loads(base64.b64decode(answers[name]["document"]))["dialog"][0]["body"] == "UklGRg0K_wA"
 
 
+def test_the_files_that_are_used_and_ignored_are_listed(assets, write, tmp_path):
+    write("assets/hack.key", "")
+    told = []
+    read_supplies(tmp_path / "assets", 60, told.append)
+    assert told[0].endswith(": Call.scenario, media/call.wav, ours.chain.pem, ours.key.pem")
+    assert told[1].startswith("Ignored") and ": hack.key. " in told[1]
+
+
+def test_an_organiser_can_use_every_word_of_the_golden_scenarios():
+    vectors = golden_set("core-05")
+    scenarios = (json.loads(vectors.data[it.id]) for it in vectors.vectors.values() if "build" in it.operations)
+    used = {(kind, word) for each in scenarios for kind, _, element in objects_in(each) for word in element}
+    assert {word for kind, word in used if word not in WORDS[kind].split()} == {"example_word"}
+
+
+def test_a_doubt_that_the_reader_takes_elsewhere_is_not_the_cause_of_a_refusal(write, tmp_path):
+    """Each signature draws the same warning, and only the one with a self-signed certificate is refused."""
+
+    def sign(document, **arguments):
+        signed = json.loads(call(reference.sign, document, arguments))
+        signed["signatures"][0]["header"]["typ"] = "JOSE+JSON"
+        return json.dumps(signed).encode()
+
+    def verify(document):
+        if len(json.loads(document)["signatures"][0]["header"]["x5c"]) < 2:
+            raise ValueError("no CA")
+        return document
+
+    key = load_pem_private_key(
+        write("assets/own.key.pem", (bundled.PKI / "direct.key.pem").read_bytes()).read_bytes(), None
+    )
+    leaf = x509.load_pem_x509_certificate((bundled.PKI / "direct.chain.pem").read_bytes())
+    own = x509.CertificateBuilder(
+        leaf.subject, leaf.subject, key.public_key(), 1, leaf.not_valid_before_utc, leaf.not_valid_after_utc
+    )
+    write("assets/own.chain.pem", own.sign(key, SHA256()).public_bytes(Encoding.PEM))
+    teams = [participant("w", ("0.0.2",), sign=sign), participant("r", ("0.0.2",), verify=verify)]
+    entries = to_do(Grids(teams, read_supplies(tmp_path / "assets", 60, print)).cells())
+    assert entry_words(entries[0]) == (
+        "r (nobody's fault; written by w) §5.2: the reader does not take a signer's certificate that is self-signed,"
+        " and need not"
+    )
+
+
 def test_an_expired_key_is_taken_and_no_verifier_is_blamed_for_refusing_it(write, tmp_path):
     for part in ("key", "chain"):
         write(f"assets/old.{part}.pem", (bundled.PKI / f"expired.{part}.pem").read_bytes())
     warnings = []
     organiser = read_supplies(tmp_path / "assets", 60, warnings.append)
     (cell,) = Grids([participant("team", sign=reference.sign, verify=reference.verify)], organiser).cells()
-    assert len(warnings) == 1 and [(it.blame, it.tasks) for it in cell.problems] == [
+    assert "No verifier will be blamed" in warnings[0] and [(it.blame, it.tasks) for it in cell.problems] == [
         ("neither", ("supplied.sign.old",))
     ]
 
@@ -123,8 +178,11 @@ def test_an_expired_key_is_taken_and_no_verifier_is_blamed_for_refusing_it(write
         ("ours.key.pem", (bundled.PKI / "signer.key.pem").read_bytes(), "the reference cannot"),
         ("ours.chain.pem", "", "no certificate"),
         ("theirs.key.pem", "", "needs both"),
+        ("Call.scenario", json.dumps(SCENARIO).replace("phone", "tel"), 'no member "tel" in /people/0'),
+        ("Call.scenario", json.dumps(SCENARIO).replace("media_type", "mediatype"), "did you mean media_type?"),
+        ("ours.key.pem", pem_of(ec.generate_private_key(ec.SECP256R1())), "give an RSA key"),
     ],
-    ids=["outside", "index", "other key", "no chain", "half"],
+    ids=["outside", "index", "other key", "no chain", "half", "member", "inner member", "curve"],
 )
 def test_an_organisers_slip_is_refused_before_a_team_is_blamed_for_it(
     assets, cli, write, tmp_path, name, content, words

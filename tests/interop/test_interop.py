@@ -10,10 +10,10 @@ import pytest
 from msgspec.structs import replace
 
 from conformance.interop.attendance import Attendance
-from conformance.interop.causes import to_do
+from conformance.interop.causes import Moment, changes_between, to_do
 from conformance.interop.grid import Grids
 from conformance.interop.kit import kit_tasks, read_returned_kit, write_kit
-from conformance.interop.pages import remarks, shade, tally
+from conformance.interop.pages import change_lines, remarks, shade, tally
 from conformance.interop.participants import Participant
 from conformance.interop.relay import Relayed, relay
 from conformance.results.log import Implementation
@@ -79,7 +79,6 @@ GOOD = {"build": reference.build}
             {"validate": reference.validate},
             [("writer", "4.5.6", "/analysis/*/vendor")],
         ),
-        ({"build": builder(without_vendor)}, {"roundtrip": reader(id)}, []),
         (
             {"build": builder(lambda vcon: vcon.update(redacted={}))},
             {"roundtrip": reader(needs_redaction_type)},
@@ -92,6 +91,20 @@ GOOD = {"build": reference.build}
 )
 def test_a_cell_names_the_parameter_and_whose_fault_it_is(writer, reading, problems):
     assert outcome(writer, reading) == ("fails" if problems else "works", problems)
+
+
+def test_an_invalid_document_that_a_lenient_reader_takes_is_shown_and_so_is_its_fix():
+    def moment(build):
+        return Moment(pairings([participant("w", build=build), participant("r", roundtrip=reader(id))]), teams, [])
+
+    teams = {"w": "1", "r": "1"}
+    faulty, sound = moment(builder(without_vendor)), moment(reference.build)
+    (cell,), (entry,) = faulty.cells, to_do(faulty.cells)
+    assert (cell.state, shade(cell), cell.altered) == ("works", "short", 0) and f"{entry.tasks} invalid" in tally(cell)
+    assert (entry.team, entry.blame, entry.pointer) == ("w", "writer", "/analysis/*/vendor")
+    fix, relapse = changes_between([faulty], sound), changes_between([sound], faulty)
+    assert [words.partition(":")[0] for words, _ in change_lines(fix)] == ["Fixed", "Better"]
+    assert relapse.regressed and "no longer valid" in next(change_lines(relapse))[0]
 
 
 @pytest.mark.parametrize(("verify", "verdict_only"), [(reference.verify, 0), (lambda signed: signed, 9)])
@@ -307,7 +320,7 @@ def answer_kit(folder, name, **operations):
             except ValueError as error:
                 ending, output = "refused", str(error).encode()
             except NotImplementedError:
-                continue
+                ending, output = "unsupported", b""
             (folder / "answers" / f"{task['task']}.{ending}").write_bytes(output)
     (folder / "participant.toml").write_text(f'\ufeffname = {json.dumps(name)}\r\ndrafts = ["Core-04"]\r\n', "utf-8")
 

@@ -1,13 +1,15 @@
 """Answers from several rounds: the newest win, and none is ignored."""
 
+import hashlib
 import json
 import tarfile
 from pathlib import Path
 
 import pytest
 
+from conformance.util import base64url
 from tests.interop.teams import BUILDS, KEEPS
-from tests.interop.test_interop import answer_kit
+from tests.interop.test_interop import answer_kit, reference
 
 DROPS = "import json\ndef roundtrip(data): return json.dumps(json.loads(data) | {'subject': None})"
 FIXED = "def roundtrip(data): return data"
@@ -51,8 +53,6 @@ def test_a_later_kit_holds_only_the_new_tasks_in_each_teams_own_revision(cli, sh
         cli("interop", "--join", "event", kit)
 
     cli("interop", "--kit", "first", "--draft", "0.0.1")
-    listing = tmp_path / "first/tasks.json"
-    listing.write_text(json.dumps({"tasks": [each for each in tasks("first") if each["operation"] == "roundtrip"][:5]}))
     hand_back("first")
     cli("interop", "--join", "event", shim(BUILDS, "new"), "--kit", "second")
     assert [(it["operation"], it["arguments"], it["for"]) for it in tasks("second")] == [
@@ -61,6 +61,36 @@ def test_a_later_kit_holds_only_the_new_tasks_in_each_teams_own_revision(cli, sh
     hand_back("second")
     assert judged("event")["cells"]["build", "new", "old"]["passed"] == 4
     assert "Wrote 0 tasks" in cli("interop", "event", "--kit", "third").stdout
+
+
+def test_a_new_version_is_asked_again_for_all_that_it_drops_and_passes_only_then(cli, write, shim, tmp_path):
+    def hand_back(kit, version, **operations):
+        answer_kit(tmp_path / kit, "closed", **operations)
+        write(f"{kit}/participant.toml", f'name = "closed"\nversion = "{version}"\ndrafts = ["core-04"]')
+        return cli("interop", "--join", "event", kit)
+
+    def sha512(data):
+        return b"sha512-" + base64url.encode(hashlib.sha512(data).digest()).encode()
+
+    def next_kit(name):
+        cli("interop", "event", "--kit", name)
+        return {each["operation"] for each in json.loads((tmp_path / name / "tasks.json").read_text())["tasks"]}
+
+    cli("interop", "--kit", "first")
+    assert hand_back("first", "7.0", hash=lambda data: b"sha512-AAAA").returncode == 1
+    cli("report", "event", "--output", "grid.html")
+    assert "Nothing to fix" not in (tmp_path / "grid.html").read_text()
+    cli("interop", "--join", "event", shim(BUILDS + KEEPS))
+    next_kit("second")
+    done = hand_back("second", "7.1", roundtrip=lambda data: data)
+    assert done.returncode == 2 and "the kit of closed is not complete" in done.words and "dropped" in done.words
+    assert "Fixed" not in (told := cli("compare", "event").stdout) and "Not yet confirmed as fixed: closed" in told
+
+    assert next_kit("third") == {"hash", "roundtrip"}
+    assert hand_back("third", "7.1", hash=sha512, roundtrip=reference.roundtrip).returncode == 0
+    told = cli("compare", "event").stdout
+    assert "Fixed: closed" in told and "from 1 error (" in told and "Version: closed: from 7.0 to 7.1" in told
+    assert next_kit("fourth") == set()
 
 
 def test_a_file_of_changes_is_the_revision_of_the_kit_and_the_relay(cli, shim, write, judged, tmp_path):
@@ -91,7 +121,8 @@ def test_what_release_0_1_0_wrote_opens_whole(cli, judged, tmp_path):
     for sources in (["scoreboard"], ["event", "kit"]):
         event = judged(*sources)
         assert counts(event["cells"].values()) == counts(stored["cells"])
-        assert (event["scores"], event["left_out"]) == (stored["scores"], [])
+        ((now,), (then,)) = event["scores"], stored["scores"]
+        assert then.items() <= now.items() and event["left_out"] == []
     assert {place[0] for place in counts(stored["cells"])} == {"build", "sign", "encrypt"}
     assert cli("report", "scoreboard", "--output", "grid.html").returncode == 0
     assert "loses subject" in (tmp_path / "grid.html").read_text()

@@ -139,6 +139,28 @@ def test_to_offer_less_is_a_regression_and_no_fix(rounds, cli, shim, tmp_path):
     assert done.returncode == 1 and "2 tasks no longer offered" in done.stdout and "- Fixed" not in done.stdout
 
 
+def test_one_folder_tells_what_changed_over_the_whole_event(rounds, cli, shim):
+    """The late team's fault comes and goes after the first round, and a further round follows."""
+    for source, version in ((FORGETS, "1"), (KEEPS, "2"), (KEEPS, "3")):
+        cli("interop", "--join", "event", shim(source, "late", claims=f'version = "{version}"'))
+    done = cli("compare", "event")
+    assert done.returncode == 0 and {
+        "Fixed: reader (reader) §4.1.7: loses subject",
+        "Fixed: late (reader) §4.1.7: loses subject",
+        "Relay: late: now kept everything (before: loses subject)",
+        "Version: late: from 1 to 3",
+        "Better: writer to late, build and read: from 2/4 to 4/4",
+    } <= set(done.stdout.splitlines())
+
+
+@pytest.mark.parametrize("folder", ["evnt", ".", "event/teams/mine"])
+def test_to_join_the_wrong_folder_is_told(rounds, cli, write, folder):
+    write("ours/a.vcon", data("base.text"))
+    told = cli("interop", "--join", folder, "ours").words
+    assert "Started a new event" in told and "If you meant the event in event" in told
+    assert "new event" not in cli("interop", "--join", folder, "ours").words
+
+
 def test_the_page_follows_the_folder_until_it_is_stopped(rounds, cli, monkeypatch, tmp_path):
     fix, pages = rounds[1].read_bytes(), []
     steps = [lambda: rounds[1].write_bytes(fix[:99]), lambda: rounds[1].write_bytes(fix)]
@@ -163,6 +185,7 @@ def test_the_page_follows_the_folder_until_it_is_stopped(rounds, cli, monkeypatc
         ("report event --format junit", "HTML or Markdown"),
         ("report event --output event/teams/grid.html", "another --output"),
         ("compare event nowhere", "only be compared with another"),
+        ("compare nowhere", "name the later run too"),
         ("interop event --out event", "--join"),
     ],
 )
