@@ -114,22 +114,33 @@ def _beside_release(old: Path, scratch: Path, *arguments: object, rounds: int) -
     return list(zip(best_seconds(*works, rounds=rounds), counts, strict=True))
 
 
+def _generated_by(old: Path, folder: Path) -> list[object]:
+    """The options that select vectors which both releases can read."""
+    command([old, *_MODULE, "generate", "--count", _STORED, "--out", folder])()
+    return ["--vectors", folder, "--vector", "generated.*"]
+
+
 def on_all_cores(old: Path | None, scratch: Path) -> Iterator[Row]:
-    """Each release with its own adapters and vectors. `old` is the interpreter of release 0.1.0."""
+    """Each release with its own adapters and vectors, and then with the same ones."""
     if old is None:
         return
     operations = [f"--operation={name}" for name in OPERATIONS if name not in _NEWER_OPERATIONS]
     for work, adapters in (("`run` with eight adapters", _EIGHT), ("`run reference` on all its drafts", _EIGHT[:1])):
         (ours, sent), (theirs, fewer) = _beside_release(old, scratch, *adapters, *operations, rounds=1)
         yield Row(f"{work}, {sent:,} vectors", f"release 0.1.0, {fewer:,} vectors", ours, theirs, "s", "1.5")
+    alike = [_flawed(scratch, f"alike-{number}") for number in range(len(_EIGHT))]
+    selection = *_READING, *_generated_by(old, scratch / "alike")
+    (ours, _), (theirs, _) = _beside_release(old, scratch, *alike, *selection, rounds=3)
+    yield Row(
+        f"`run` with eight small adapters, on the same {_STORED} vectors", "release 0.1.0", ours, theirs, "s", "1.5"
+    )
 
 
 def over_http(old: Path | None, scratch: Path) -> Iterator[Row]:
     """Both releases with the same server and vectors. Today's example store keeps connections, and 0.1.0's does not."""
     if old is None:
         return
-    command([old, *_MODULE, "generate", "--count", _STORED, "--out", scratch / "stored"])()
-    selection = "--operation", "roundtrip", "--vectors", scratch / "stored", "--vector", "generated.*"
+    selection = "--operation", "roundtrip", *_generated_by(old, scratch / "stored")
     stores = ("keeps", sys.executable, "conformance.util.bundled"), ("closes", str(old), "conformance.bundled")
     for habit, python, module in stores:
         asking = f"from {module} import ADAPTERS; print(ADAPTERS / 'example-store/store.py', end='')"
