@@ -23,7 +23,8 @@ mkdir -p current
 runs=("${libraries[@]}" go-vcon-cli "${servers[@]}" rust-vcon-server)
 vcon-conformance report "${runs[@]/#/runs/}" runs/python-vcon-cli --output runs/matrix.md
 # A filtered run shows no feature to be safe to send, so the page leaves it out.
-vcon-conformance report "${runs[@]/#/runs/}" --output current/matrix.html
+# Some messages name a file by its path in this checkout.
+vcon-conformance report "${runs[@]/#/runs/}" --format html | sed "s#$(dirname "$PWD")##g" >current/matrix.html
 sed '/^This is self-assessed/q' runs/matrix.md >current/matrix.md
 { printf '# Harmful gaps\n\nThe counts include the gaps of the harm leniency, which only matrix.html lists.\n'
   sed '1,/^This is self-assessed/d; /, leniency | /d' runs/matrix.md; } >current/gaps.md
