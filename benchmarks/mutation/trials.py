@@ -3,6 +3,7 @@
 import json
 import shutil
 import subprocess
+import sys
 import time
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
@@ -80,6 +81,8 @@ class Trials:
     def _results(self, run: Run, tasks: Mapping[tuple[str, str], Iterable[str]]) -> Iterator[Result]:
         """Drive the named vectors of each draft and operation. A result that differs is in the run when it is given."""
         driver = Driver(run, lambda _: (self._adapter, self._claims))
+        # With a deadline it asks for one answer at a time, so the lines in the trace are those of the next result.
+        driver.deadline = sys.float_info.max
         for (draft, operation), names in tasks.items():
             vectors = self._sets[draft]
             for result in Task(driver, vectors, operation, self._claims.name).examine(

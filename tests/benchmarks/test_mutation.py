@@ -30,9 +30,9 @@ set_aside = { "The same codec" = ["__init__.py:token:9:string.upper:2"] }
 LEFT_OUT = 'left_out = { "No vCon" = ["*:greet"] }\n'
 
 
-def benchmark(folder, data, *arguments):
+def benchmark(folder, data, *arguments, library=LIBRARY):
     files = {
-        "toy/__init__.py": LIBRARY,
+        "toy/__init__.py": library,
         "shim.py": "import toy\n\ndef hash(document):\n    return toy.token(document)\n",
         "adapter.toml": 'name = "toy"\ndrafts = ["core-04"]\nimport = { file = "shim.py" }\n',
         "data.toml": data,
@@ -64,6 +64,15 @@ def test_each_mutant_gets_its_fate_and_a_fresh_sample_has_none_of_an_earlier_one
     caught, scored = list(second.values()).count("caught"), sum(fate != "set aside" for fate in second.values())
     assert f"Caught {caught} of {scored}:" in outputs[1]
     assert (tmp_path / "toy/__init__.py").read_text() == LIBRARY
+
+
+def test_a_line_is_put_down_to_the_vector_that_reaches_it(tmp_path):
+    # Only an empty input reaches this line, and that is not the first vector to be sent.
+    library = LIBRARY.replace('    logging.debug("hashing")', '    if not data:\n        data = b""')
+    data = DATA.split("set_aside")[0].replace("size = 3", "size = 99") + "set_aside = {}\n"
+    output = benchmark(tmp_path, data + LEFT_OUT, "--seed", "1", "--only", "*:token:6:*", library=library).stdout
+
+    assert "caught    __init__.py:token:6:" in output and "survived" not in output
 
 
 def test_a_function_cannot_be_left_out_without_a_reason(tmp_path):

@@ -1,5 +1,6 @@
 """Every command in the manual runs and prints what its page shows, every link leads somewhere, and counts are right."""
 
+import json
 import re
 import shutil
 
@@ -85,6 +86,13 @@ def test_the_readme_counts_the_vectors_rightly():
     names = [*revision_names(), *(draft.name for draft in extension_drafts())]
     counts = {name: len(with_large_vectors(name).vectors) for name in names}
     assert f"{counts['core-04']:,} vectors for core-04, and {sum(counts.values()):,} over all" in README
+
+
+def test_the_manual_counts_the_survey_rightly():
+    files = json.loads((ROOT / "vectors/source/field/counts.json").read_text("utf-8"))["files"]
+    page = " ".join(prose_of(ROOT / "docs/strength.md").split())
+    assert f"{sum(files.values()):,} distinct vCons in {len(files)} repositories" in page
+    assert [name for name in files if name not in page] == []
 
 
 def test_the_readme_lists_every_page():
