@@ -32,7 +32,7 @@ with tempfile.TemporaryDirectory() as folder:
         "transports": lambda: runs.for_each_vector(scratch),
         "cores": lambda: runs.on_all_cores(arguments.old, scratch),
         "http": lambda: runs.over_http(arguments.old, scratch),
-        "narrowing": lambda: runs.narrowing(scratch),
+        "shrinking": lambda: runs.narrowing(scratch),
         "run-growth": lambda: runs.growth(scratch),
         "generate": lambda: (Row(*row, target="4") for row in generation.measure(schema)),
     }

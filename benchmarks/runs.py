@@ -161,7 +161,7 @@ def narrowing(scratch: Path) -> Iterator[Row]:
     for cause, option in (("one word", 'refuse = "unwelcome"'), ("its size", 'most_bytes = "100000"')):
         run = [OURS, "run", _flawed(scratch, "picky", f"options.{option}"), "--operation", "roundtrip"]
         run += "--vectors", own, "--vector", "own.*", "--out", scratch / "narrowed"
-        work = f"Narrowing {size / 1000:.0f} KB, refused for {cause}"
+        work = f"Shrinking {size / 1000:.0f} KB, refused for {cause}"
         yield Row(work, "the budget", best_seconds(command(run, (1,)), rounds=2)[0], 5, "s", "1")
         yield Row(f"{work}: peak memory", "the budget", _peak_megabytes(*run), 150, "MB", "1")
 
