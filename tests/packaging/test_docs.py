@@ -85,7 +85,8 @@ def test_the_code_cites_only_pages_that_exist():
 def test_the_readme_counts_the_vectors_rightly():
     names = [*revision_names(), *(draft.name for draft in extension_drafts())]
     counts = {name: len(with_large_vectors(name).vectors) for name in names}
-    assert f"{counts['core-04']:,} vectors for core-04, and {sum(counts.values()):,} over all" in README
+    said = f"{counts['core-04']:,} test documents, called *vectors*, for core-04, and {sum(counts.values()):,} over all"
+    assert said in " ".join(README.split())
 
 
 def test_the_manual_counts_the_survey_rightly():
