@@ -42,10 +42,10 @@ def prose_of(page):
     return BLOCK.sub("", page.read_text("utf-8"))
 
 
-def run_line(line, status, folder, python=sys.executable, **variables):
+def run_line(line, status, folder, python=sys.executable):
     """Runs a line as a reader does who has activated the environment of `python`, and returns what it printed."""
     path = os.pathsep.join((str(Path(python).parent), os.environ["PATH"]))
-    environment = os.environ | {"PATH": path, **variables}
+    environment = os.environ | {"PATH": path}
     done = subprocess.run(["bash", "-c", line], cwd=folder, env=environment, capture_output=True, text=True)
     assert done.returncode == status and "Traceback" not in done.stderr, f"{line}\n{done.stdout[-3000:]}{done.stderr}"
     return done.stdout

@@ -42,17 +42,19 @@ def test_the_readme_sets_up_the_pins_and_prints_what_it_shows_and_pip_installs(c
     pins = clone / "constraints.txt"
     others = [line for line in pins.read_text().splitlines() if not line.startswith("requests==")]
     pins.write_text("\n".join([*others, "requests==2.33.0"]))
-    commands = [(narrowed(line), status) for page, line, status in IN_A_CLONE if page == "README.md"]
-    outputs = [run_line(line, status, clone, PIP_COMPILE="false") for line, status in commands]
-    assert " passed" in outputs[1] and versions_in(clone / ".venv")["requests"] == "2.33.0"
-    assert_printed(next(block for block in blocks_of(ROOT / "README.md") if "output" in block.words), outputs[0])
+    first, tests = ((narrowed(line), status) for page, line, status in IN_A_CLONE if page == "README.md")
+    printed = run_line(*first, clone)
+    assert versions_in(clone / ".venv")["requests"] == "2.33.0"
+    # If that very command has set up this checkout, the tests' packages need not be installed again.
+    assert " passed" in run_line(*tests, ROOT if (ROOT / ".venv/installed[test]").exists() else clone)
+    assert_printed(next(block for block in blocks_of(ROOT / "README.md") if "output" in block.words), printed)
 
     write("conformance/__init__.py", "raise SystemExit('the package of the project')")
     write("call.vcon", '{"uuid": "x"}')
     assert "/uuid" in run_line(f"python3 '{clone}/bootstrap.py' validate call.vcon", 1, tmp_path)
 
     ((line, status),) = ((line, status) for page, line, status in IN_A_CLONE if page == "install.md")
-    run_line(line, status, clone, clone / ".venv/bin/python", PIP_COMPILE="false")
+    run_line(line, status, clone, clone / ".venv/bin/python")
     assert list(clone.glob(".venv/lib/*/site-packages/conformance/data/vectors"))
     assert "/uuid" in run_line("vcon-conformance validate call.vcon", 1, tmp_path, clone / ".venv/bin/python")
 
