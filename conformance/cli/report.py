@@ -156,12 +156,12 @@ def _check(path: Path, views: list[View], has_baseline: bool) -> int:
     read = stored.load(path, statement.Statement, statement.FORMAT, statement.VERSION)
     plain = stored.load(path, dict[str, Any], statement.FORMAT, statement.VERSION)
     named = [view for view in views if view.claims.name == read.implementation] or views[:1]
-    outcomes = [(list(statement.discrepancies(plain, read, view, has_baseline)), view) for view in named]
+    outcomes = [(statement.discrepancies(plain, read, view, has_baseline), view) for view in named]
     found, view = min(outcomes, key=lambda outcome: len(outcome[0]))
     style = Style(sys.stdout)
     if found:
         print(style(f"{path} does NOT agree with the log, in {counted(len(found), 'member')}:", "error"))
-        print(*(style(f"  {each}") for each in found), sep="\n")
+        print(*(style(f"  {name}: {words}") for name, words in found.items()), sep="\n")
         if statement.is_from_another_run(found):
             print(style("It is from another run, and this one bears out all its claims, verdicts and counts.", "good"))
     else:

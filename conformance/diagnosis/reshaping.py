@@ -50,7 +50,7 @@ def obstacles_in(evidence: Evidence) -> list[Obstacle]:
 def _remedies(evidence: Evidence, signature: Signature) -> Iterator[Remedy]:
     """What was added to a document with the signature, in each doubtful vector that was then taken."""
     for probe in evidence.members(evidence.having(signature[1:], evidence.doubtful_with("ok"))):
-        twin, holder = evidence.twin(probe), probe.vector.pointer.rpartition("/")[0]
+        twin, holder = evidence.twin(probe), pointers.holder(probe.vector.pointer)
         if twin and twin.is_clear and twin.outcome != "ok" and evidence.having(signature, evidence.bit(twin)):
             before, after = (pointers.resolve(parse_plain(each.data), holder) for each in (twin, probe))
             if isinstance(before, dict) and isinstance(after, dict) and after.keys() > before.keys():
@@ -148,7 +148,7 @@ def _findings(specimen: Specimen) -> Counter[tuple[str, str]]:
 
 
 def _has_same_value(before: Specimen, after: Specimen, pointer: str) -> bool:
-    holders = (pointers.resolve(each.document, pointer.rpartition("/")[0]) for each in (before, after))
+    holders = (pointers.resolve(each.document, pointers.holder(pointer)) for each in (before, after))
     old, new = (pointers.resolve(each.document, pointer, ABSENT) for each in (before, after))
     return len(set(map(type, holders))) == 1 and type(old) is type(new) and identical(old, new)
 

@@ -19,6 +19,11 @@ class Fix(Struct, frozen=True, omit_defaults=True, gc=False):
     # Names to new values.
     put: dict[str, Any] = {}
 
+    @property
+    def names(self) -> tuple[str, ...]:
+        """The members that it changes, under their old names and their new ones."""
+        return (*self.remove, *self.rename, *self.rename.values(), *self.put)
+
     def applied_to(self, holder: JsonObject) -> JsonObject:
         """A copy of the object with the change made."""
         remove, rename = self.remove, self.rename

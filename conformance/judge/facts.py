@@ -29,7 +29,7 @@ def holds(draft: Draft, document: JsonObject, fact: Fact) -> bool:
     parameter = draft.locate(fact.pointer).parameter
     wanted = [expected for expected in fact.one_of if expected is not None]
     if parameter and isinstance(parameter.kind, Anything):
-        encoding = pointers.resolve(document, fact.pointer.rpartition("/")[0] + "/encoding")
+        encoding = pointers.resolve(document, pointers.holder(fact.pointer) + "/encoding")
         return any(_is_payload(expected, found, encoding) for expected in wanted)
     return any(_same(draft, fact.pointer, expected, found) for expected in wanted)
 

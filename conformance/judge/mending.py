@@ -43,7 +43,7 @@ class _Doubts:
         findings = [each for each in findings if each.severity != "note" or each.rule in NEW_TYPES]
         self._places = {place for each in findings for place in self._places_of(each)}
         self._patterns = set(map(pointers.generalise, self._places))
-        self._holders = {_holder(each.pointer) for each in findings if each.pointer}
+        self._holders = {pointers.holder(each.pointer) for each in findings if each.pointer}
         self._is_invalid = any(each.severity == "error" for each in findings)
         self._has_surrogate = any(each.rule == "json.surrogate" for each in findings)
         lost = (each.difference.pointer for each in faults if each.kind == "data-lost" and each.difference)
@@ -60,15 +60,15 @@ class _Doubts:
         if not finding.pointer:
             return []
         fix, names = finding.fix, _ALSO_ABOUT.get(finding.rule, ())
-        names += (*fix.remove, *fix.rename, *fix.rename.values(), *fix.put) if fix else ()
-        return [finding.pointer, *(_holder(finding.pointer) + pointers.join([name]) for name in names)]
+        names += fix.names if fix else ()
+        return [finding.pointer, *(pointers.holder(finding.pointer) + pointers.join([name]) for name in names)]
 
     def excuse(self, fault: Fault) -> bool:
         if not fault.difference:
             # Invalid output is placed only by a pattern.
             return _is_within(fault.pointer, self._patterns)
         pointer = fault.difference.pointer
-        if fault.kind == "data-added" and (self._is_invalid or _holder(pointer) in self._holders):
+        if fault.kind == "data-added" and (self._is_invalid or pointers.holder(pointer) in self._holders):
             return True
         if fault.kind == "data-changed" and self._has_skipped and self._holds_indices(pointer):
             return True
@@ -92,10 +92,6 @@ class _Doubts:
 def _is_within(pointer: str, places: set[str]) -> bool:
     steps = pointer.split("/")
     return any("/".join(steps[:end]) in places for end in range(1, len(steps) + 1))
-
-
-def _holder(pointer: str) -> str:
-    return pointer.rpartition("/")[0]
 
 
 def _element(pointer: str) -> str:

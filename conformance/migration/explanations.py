@@ -59,12 +59,12 @@ def explain(errors: list[Finding], root: Node, journey: Journey) -> list[Note]:
     """A note for each error of the migrated document."""
     is_needed = any(error.pointer.startswith("/attachments/") for error in errors)
     notes, of_attachments = [], _attachment_reasons(root, journey) if is_needed else {}
-    holders = {at: pointers.resolve(root.members, at) for at in {each.pointer.rpartition("/")[0] for each in errors}}
+    holders = {at: pointers.resolve(root.members, at) for at in {pointers.holder(each.pointer) for each in errors}}
     for error in errors:
         if error.waived:
             notes.append(Note("waived", error.pointer, error.message, rule=error.rule))
         else:
-            reason, options = _reason(error, holders[error.pointer.rpartition("/")[0]], journey, of_attachments)
+            reason, options = _reason(error, holders[pointers.holder(error.pointer)], journey, of_attachments)
             message = f"{error.message}. Left as it is: {reason}"
             notes.append(Note("unresolved", error.pointer, message, rule=error.rule, options=options))
     return notes
@@ -77,7 +77,7 @@ def _reason(error: Finding, holder: Any, journey: Journey, of_attachments: dict[
     if not isinstance(holder, dict):
         return _by_rule(error.rule), ()
     value = holder.get(name)
-    if at.rpartition("/")[0] == "/attachments" and name in of_attachments and value in (None, ""):
+    if pointers.holder(at) == "/attachments" and name in of_attachments and value in (None, ""):
         return of_attachments[name] if holder else ("the attachment is empty, so nothing is assumed of it", ())
     if error.rule == "date.syntax" and (local := local_time(value)):
         return _for_local_time(local, journey)

@@ -72,7 +72,7 @@ def _follow_all(draft: Draft, owner: ObjectType, node: Node, names: list[str]) -
         if name in holder and (fix := _certain_fix(draft, owner, node, holder, name)):
             _apply(fix, node)
             # Only what has changed is copied anew, since an object can have any number of such members.
-            for key in (*fix.remove, *fix.rename, *fix.rename.values(), *fix.put):
+            for key in fix.names:
                 holder.pop(key, None)
                 if key in node.members:
                     holder[key] = plain(node.members[key])

@@ -1,7 +1,7 @@
 """The conformance statement of one implementation, and its check against a log."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterable
 from contextlib import suppress
 from typing import Any
 
@@ -155,8 +155,8 @@ def _declaration(view: View, drafts: list[str], waivers: list[Waiver]) -> str:
     )
 
 
-def discrepancies(stated: dict[str, Any], statement: Statement, view: View, has_baseline: bool) -> Iterator[str]:
-    """Where a statement, given as plain JSON and as read, says other than its log."""
+def discrepancies(stated: dict[str, Any], statement: Statement, view: View, has_baseline: bool) -> dict[str, str]:
+    """Each member in which a statement, given as plain JSON and as read, says other than its log, with words for it."""
     shown = {gap.id for gap in view.gaps}
     waivers = _waivers(view) if has_baseline else [replace(each, open=each.gap in shown) for each in statement.waivers]
     expected = json.loads(render(_statement(view, waivers)))
@@ -164,16 +164,18 @@ def discrepancies(stated: dict[str, Any], statement: Statement, view: View, has_
         expected = {name: value for name, value in expected.items() if name not in ("roles", "detection")}
         expected |= {name: stated[name] for name in _COUNTED_ANEW}
         expected["operations"] = [{k: v for k, v in row.items() if k != "missed"} for row in expected["operations"]]
+    found = {}
     for name in expected | stated:
         if name not in expected:
-            yield f"{name}: a statement has no such member"
+            found[name] = "a statement has no such member"
         elif stated.get(name) != expected[name]:
-            yield f"{name}: stated as {quote(stated.get(name), 90)}, but the log gives {quote(expected[name], 90)}"
+            found[name] = f"stated as {quote(stated.get(name), 90)}, but the log gives {quote(expected[name], 90)}"
+    return found
 
 
-def is_from_another_run(found: list[str]) -> bool:
+def is_from_another_run(members: Iterable[str]) -> bool:
     """Whether the discrepancies are only those that an honest repeat has: its time, and outputs such as new uuids."""
-    return {each.partition(":")[0] for each in found} - {"results_digest"} == {"started"}
+    return set(members) - {"results_digest"} == {"started"}
 
 
 def unchecked(statement: Statement, view: View) -> tuple[str, ...]:

@@ -16,6 +16,7 @@ from conformance.judge.faults import FAILURES, Cause, Fault, FaultKind
 from conformance.judge.wording import say
 from conformance.operations import OPERATIONS
 from conformance.results.log import Input, Result, Run, Test
+from conformance.util import pointers
 
 # A habit that shows on this many different parameters is one gap, not one for each.
 _PERVASIVE = 3
@@ -120,7 +121,7 @@ def _with_omissions_joined(groups: list[list[Sighting]]) -> Iterator[list[Sighti
     alike: dict[tuple[str, frozenset[Test]], list[list[Sighting]]] = defaultdict(list)
     for sightings in groups:
         fault = sightings[0].fault
-        holder = fault.pointer.rpartition("/")[0]
+        holder = pointers.holder(fault.pointer)
         if fault.code == "breaks" and (fault.rule or "").endswith(".required") and holder.endswith("/*"):
             alike[holder, frozenset(on.test for _, on in sightings)].append(sightings)
         else:

@@ -20,6 +20,16 @@ def split(pointer: str) -> list[str]:
     return [step.replace("~1", "/").replace("~0", "~") for step in pointer.split("/")[1:]]
 
 
+def steps_of(pointer: str) -> Steps:
+    """The same with each index as a number."""
+    return tuple(int(step) if step.isdecimal() else step for step in split(pointer))
+
+
+def holder(pointer: str) -> str:
+    """The pointer of the object or array that holds this place."""
+    return pointer.rpartition("/")[0]
+
+
 def generalise(pointer: str) -> str:
     """With `*` for each index."""
     return "/".join("*" if step.isdecimal() else step for step in pointer.split("/"))

@@ -231,7 +231,7 @@ def _expressible(grammar: Grammar, draft: Draft) -> Callable[[_VectorTrial], boo
 def _is_described(trial: _VectorTrial, grammar: Grammar) -> bool:
     owner, _, check = (trial.vector.rule or "").rpartition(".")
     # A body that is a string of JSON is closed to a grammar.
-    holder = pointers.resolve(trial.document, trial.vector.findings[0].pointer.rpartition("/")[0])
+    holder = pointers.resolve(trial.document, pointers.holder(trial.vector.findings[0].pointer))
     return (
         type(holder) in (dict, list)
         and check not in ("range", "target")

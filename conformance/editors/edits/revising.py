@@ -94,17 +94,18 @@ def edits_since(earlier: EditedDraft, edited: EditedDraft, position: Position) -
     for edit in edited.edits:
         if own := tuple(each for each in edit.changes if plain(each) not in made):
             edits.append(edit._replace(changes=own))
-    standing = {(type(each), subject_of(each), getattr(each, "value", "")) for each in edited.file.changes}
-    undone = [
-        each
-        for each in earlier.file.changes
-        if (type(each), subject_of(each), getattr(each, "value", "")) not in standing
-    ]
+    standing = set(map(_target_of, edited.file.changes))
+    undone = [each for each in earlier.file.changes if _target_of(each) not in standing]
     for title in titles_of(undone):
         obstacle = f"that brings back what {edited.file.base} has"
         edits.append(DraftEdit(position, "", title, f"an earlier edit is undone: {title}", obstacle=obstacle))
     label = edited.file.syntax if edited.file.syntax != earlier.file.syntax else None
     return _tried(replace(edited.file, syntax=label), edits)
+
+
+def _target_of(change: Delta) -> object:
+    """The same for two changes of one kind to the same thing."""
+    return type(change), subject_of(change), getattr(change, "value", "")
 
 
 def _with_remark(pair: LinePair, sentences: Sequence[Sentence], undo: Callable[[str], str]) -> LinePair:

@@ -55,7 +55,7 @@ class Printed:
     def position_of(self, pointer: str) -> Position:
         """Where the pointer leads, or for something absent, the nearest thing that should hold it."""
         while pointer not in self.positions:
-            pointer = pointer.rpartition("/")[0]
+            pointer = pointers.holder(pointer)
         return self.positions[pointer]
 
     def read_as_sketch(self) -> None:
@@ -67,7 +67,7 @@ class Printed:
         }
         if 2 * (len(named) + len(self.typed)) > len(plain):
             for at, sample in named.items():
-                holder, step = values[at.rpartition("/")[0]], pointers.split(at)[-1]
+                holder, step = values[pointers.holder(at)], pointers.split(at)[-1]
                 holder[int(step) if type(holder) is list else step] = sample
             self.typed.update(named)
 

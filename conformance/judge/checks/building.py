@@ -68,7 +68,7 @@ def unreadable_faults(exchange: Exchange, validator: Validator, findings: list[F
 def _for_value_at(draft: Draft, pointer: str, fault: Fault) -> Fault:
     if fault.rule != "json.syntax":
         return fault
-    place = change_fault(draft, Change("lost", _steps(pointer)))
+    place = change_fault(draft, Change("lost", pointers.steps_of(pointer)))
     told = {"code": "build.unreadable", "details": place.details, "habit": "habit.unreadable"}
     return replace(fault, section=place.section, pointer=place.pointer, cause=(fault.rule, place.pointer), **told)
 
@@ -83,8 +83,8 @@ def repeats_twins_fault(exchange: Exchange, faults: list[Fault], check: Callable
     if not twin or twin.id not in exchange.answers or exchange.answers[twin.id].outcome != "ok":
         return False
     spoilt = (each for each in check(exchange._replace(vector=twin)) if each.severity == "error" and each.difference)
-    holders = {each.pointer.rpartition("/")[0] for each in spoilt}
-    return all(fault.pointer.rpartition("/")[0] in holders for fault in faults)
+    holders = {pointers.holder(each.pointer) for each in spoilt}
+    return all(pointers.holder(fault.pointer) in holders for fault in faults)
 
 
 def counts_against_writer(draft: Draft, facts: Iterable[Fact], document: JsonObject, finding: Finding) -> bool:
@@ -107,7 +107,7 @@ def stated_faults(
     draft = validator.draft
     shortened = _shortened_arrays(document, facts)
     faults = [
-        replace(change_fault(draft, Change("lost", _steps(at))), difference=None, habit=None)
+        replace(change_fault(draft, Change("lost", pointers.steps_of(at))), difference=None, habit=None)
         for at in shortened.values()
     ]
     # The elements after a lost one have moved, so nothing more can be said of their values.
@@ -142,15 +142,11 @@ def repeated_uuid(draft: Draft) -> Fault:
     return Fault("writes-invalid", "error", section, "/uuid", "build.uuid-repeated", ("uuid",))
 
 
-def _steps(pointer: str) -> pointers.Steps:
-    return tuple(int(step) if step.isdecimal() else step for step in pointers.split(pointer))
-
-
 def _shortened_arrays(document: JsonObject, facts: list[Fact]) -> dict[str, str]:
     """Each array that lacks an element that the facts are about, with the pointer of one such element."""
     shortened: dict[str, str] = {}
     for fact in facts:
-        steps = _steps(fact.pointer)
+        steps = pointers.steps_of(fact.pointer)
         for depth in (depth for depth, step in enumerate(steps) if isinstance(step, int)):
             if not isinstance(pointers.resolve(document, element := pointers.join(steps[: depth + 1])), dict):
                 shortened.setdefault(pointers.join(steps[:depth]), element)
@@ -209,7 +205,7 @@ def _is_misnamed(draft: Draft, document: JsonObject, fact: Fact, finding: Findin
 
 
 def _fact_fault(draft: Draft, document: JsonObject, fact: Fact) -> Fault:
-    steps, found = _steps(fact.pointer), pointers.resolve(document, fact.pointer)
+    steps, found = pointers.steps_of(fact.pointer), pointers.resolve(document, fact.pointer)
     expected: Any = fact.one_of[0]
     if found is None:
         change = Change("lost", steps, expected)

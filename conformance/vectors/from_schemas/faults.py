@@ -24,7 +24,7 @@ def schema_faults(draft: Draft, document: JsonObject) -> Iterator[tuple[str, str
     sizes = {name: len(value) for name, value in document.items() if type(value) is list}
     broken = set()
     for site, at, element in find_data(document, draft).get(draft, ()):
-        steps = tuple(int(step) if step.isdecimal() else step for step in pointers.split(at))
+        steps = pointers.steps_of(at)
         for part, schema in draft.extension.schemas[site].items():
             whole, below = (json_body(element), ("body",)) if part == "body" else (element, ())
             for changed in _changes(whole, schema):

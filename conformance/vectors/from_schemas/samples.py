@@ -132,7 +132,8 @@ def _elements(
     def around(own: JsonObject) -> JsonObject:
         """Core's own values stay, unless the schema objects to them."""
         element = own | of_core | markers[0]
-        return element | {name: own[name] for name in own if name in objected("parameters", element)}
+        refused = objected("parameters", element)
+        return element | {name: own[name] for name in own if name in refused}
 
     elements = [around(each) for each in parts.get("parameters", [{}]) if type(each) is dict]
     # If none is allowed they all stay, so that the validator says why.
