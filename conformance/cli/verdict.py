@@ -26,8 +26,8 @@ def baseline_of(arguments: Namespace) -> Baseline | None:
     return load_baseline(arguments.baseline) if arguments.baseline else None
 
 
-def _status(views: Sequence[View]) -> int:
-    if any(view.verdict() != "conforms" for view in views):
+def _status(views: Sequence[View], passes: bool) -> int:
+    if not passes:
         return 1
     # Otherwise a store would pass on an archive by not claiming its signed or older vCons.
     for view in views:
@@ -44,7 +44,7 @@ def conclude(folder: Path, views: Sequence[View], baseline: Baseline | None, arg
     if baseline is None or arguments.verbosity == "verbose":
         print(*overview.render(views, folder, style, arguments.verbosity), *[""] * bool(baseline), sep="\n")
     if baseline is None:
-        return _status(views)
+        return _status(views, all(view.verdict() == "conforms" for view in views))
     outcome = gate(baseline, views, arguments.fail_on_stale)
     print(*gate_lines.render(outcome, style, arguments.verbosity, folder, arguments.baseline), sep="\n")
-    return 0 if outcome.passes else 1
+    return _status(views, outcome.passes)

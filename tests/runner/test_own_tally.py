@@ -73,6 +73,14 @@ def test_a_store_does_not_pass_on_valid_vcons_that_it_was_not_sent(run, unsent):
     assert (done.status, "not sent 1 vCon without errors" in done.err) == (2, True)
 
 
+def test_a_baseline_does_not_make_up_for_vcons_that_were_not_sent(run):
+    run({"a.vcon": encoded()})
+    run.command("baseline", "out", "--output", "known.json")
+    assert run({}, "--baseline", "known.json").status == 0
+    done = run({"b.vcon": OLD}, "--baseline", "known.json")
+    assert (done.status, "not sent 1 vCon without errors" in done.err) == (2, True)
+
+
 def test_what_is_not_selected_is_not_missed(run, shim):
     run({"a.vcon": encoded(), "b.vcon": OLD})
     done = run.command("run", shim(STORE), "--vectors", "calls", "--vector", "own.calls/a.*")
