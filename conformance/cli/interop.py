@@ -53,7 +53,8 @@ def configure(parser: ArgumentParser) -> None:
     parser.add_argument("--draft", default=DEFAULT_DRAFT, help="of the kit and the relay (default: %(default)s)")
     parser.epilog = (
         "Exit status: 1 if a scored cell failed, the relay's vCon was damaged or a participant has an error on the"
-        " golden vectors, 2 usage or set-up fault or nothing to judge (except for the first team to join), otherwise 0."
+        " golden vectors, 2 usage or set-up fault, an incomplete kit, or nothing to judge (except for the first team"
+        " to join), otherwise 0."
     )
 
 
